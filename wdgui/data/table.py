@@ -1,0 +1,61 @@
+"""A table as it was read: named columns of numbers, times or text."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+import numpy as np
+
+from wdgui.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. Missing values are NaN in numbers, NaT in times and "" in text.
+
+    A column that is meant as numbers or times but cannot be read as such (a stray word, an ambiguous date)
+    stays text, and `fault` holds the sentence to show to whoever wants to use it.
+    """
+
+    name: str
+    values: np.ndarray
+    unit: str = ""
+    fault: str = ""
+
+    @property
+    def kind(self) -> Literal["number", "time", "text"]:
+        if self.values.dtype.kind in "fiu":
+            return "number"
+        return "time" if self.values.dtype.kind == "M" else "text"
+
+    @property
+    def missing(self) -> np.ndarray:
+        """Return True for each row that has no value."""
+        return self.values == "" if self.kind == "text" else ~np.isfinite(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length. `source` names it in messages; `notes` say what was skipped, and why."""
+
+    source: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def column(self, name: str, setting: str = "") -> Column:
+        """Return the column of that name, in whatever letter case if only one column is meant."""
+        if name in self.names:
+            return self.columns[self.names.index(name)]
+        alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        shown = get_close_matches(name, self.names, n=3) or self.names[:8]
+        choices = ", ".join(f'"{other}"' for other in shown) + (", …" if len(shown) < len(self.names) else "")
+        raise UserError(f'{self.source} has no column "{name}"; it has {choices}.', setting)
