@@ -1,0 +1,43 @@
+"""Writing a file so that a failure leaves the earlier one whole."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wdgui.errors import UserError
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a temporary path beside `path`; once it is written, sync it and rename it onto `path`."""
+    check_output(path)
+    target = Path(path).resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else error
+        raise UserError(f"{path} could not be written ({reason}). Choose another place.") from error
+    finally:
+        if os.path.lexists(temporary):
+            temporary.unlink()
+
+
+def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse an output that cannot be written, or that is one of the job's own inputs."""
+    target = Path(path).resolve()
+    if target.exists() and any(Path(other).exists() and target.samefile(other) for other in inputs):
+        raise UserError(f"{path} is an input of this command, so it cannot be the output. Choose another name.")
+    if target.exists() and not target.is_file():
+        raise UserError(f"{path} is not a file. Give the name of a file to write.")
+    if not target.parent.is_dir():
+        raise UserError(f"{path} cannot be written, because its folder does not exist.")
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise UserError(f"{path} cannot be written, because it or its folder is read-only.")
