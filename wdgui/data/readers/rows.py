@@ -1,0 +1,97 @@
+"""Splitting text into rows of cells."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from wdgui.data.readers.cells import is_missing
+
+COMMENT_MARK = r"(?:#|%|//)"
+RULE = re.compile(r"[-=_:+* ]{3,}")
+
+
+@dataclass(frozen=True)
+class Row:
+    """The cells of one row, without quotes or padding. It spans `text[start:end]`, from line `line` on."""
+
+    cells: list[str]
+    line: int
+    start: int
+    end: int
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def reach(self) -> int:
+        """Return the number of cells, not counting empty ones at the end."""
+        reach = len(self.cells)
+        while reach and not self.cells[reach - 1]:
+            reach -= 1
+        return reach
+
+    @property
+    def is_empty(self) -> bool:
+        """Tell whether the row holds nothing, or only a line drawn across the table."""
+        return all(RULE.fullmatch(cell) for cell in self.cells if cell)
+
+    @property
+    def has_comment_mark(self) -> bool:
+        first = self.cells[0]
+        return bool(re.match(COMMENT_MARK, first)) and not is_missing(first)
+
+    @property
+    def excerpt(self) -> str:
+        return shortened(" ".join(self.filled))
+
+
+def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
+    """Yield the rows from `start` on. The text must end with a line feed."""
+    while start < len(text):
+        end = text.index("\n", start) + 1
+        if '"' in text[start:end]:
+            cells, end = split_quoted(text, separator, start)
+        else:
+            cells = text[start:end].split(separator)
+        yield Row([cell.strip() for cell in cells], line, start, end)
+        line += text.count("\n", start, end)
+        start = end
+
+
+def split_quoted(text: str, separator: str, start: int) -> tuple[list[str], int]:
+    """Return the cells of the row at `start`, and where it ends."""
+    cells = []
+    for match in cell_pattern(separator).finditer(text, start):
+        cells.append(match["bare"] if match["quoted"] is None else match["quoted"].replace('""', '"'))
+        if match["end"] == "\n":
+            break
+    return cells, match.end()
+
+
+@cache
+def cell_pattern(separator: str) -> re.Pattern[str]:
+    """Match a cell and what ends it.
+
+    The csv module lets a stray quote (a ditto mark, a typing slip) swallow the rows below it.
+    Here a quote that does not properly enclose a cell is an ordinary character.
+    """
+    mark = re.escape(separator)
+    ditto = rf'(?:\n|{mark}[^"\n]*\n)(?:[^"]*[{mark}\n])?"'
+    quoted = rf' *"(?!{ditto})(?P<quoted>(?:[^"]++|"")*+)" *'
+    return re.compile(rf"(?:{quoted}|(?P<bare>[^{mark}\n]*))(?P<end>[{mark}\n])")
+
+
+def shortened(text: str) -> str:
+    """Return text that fits in a one-line message."""
+    text = " ".join(
+        "".join(character if character.isprintable() else " " for character in text[:200]).split()
+    )
+    return text if len(text) <= 50 else text[:49] + "…"
+
+
+def line_list(lines: list[int]) -> str:
+    """Return "line 4", or "lines 4, 9, 12 and 20 more"."""
+    more = f" and {len(lines) - 3} more" if len(lines) > 3 else ""
+    return f"line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines[:3]))}{more}"

@@ -1,0 +1,36 @@
+"""Units, as they appear in a column's name or in a row of their own."""
+
+import re
+
+BRACKETED = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)$|\[([^\[\]]*)\]$")
+SYMBOL = (
+    r"(?:[fpnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|Pa|Hz|F|H|T|S|C|L|l|M|eV|Wh|Ah|Ω|[Oo]hms?|mol|bar|rad|Bq|Gy|Sv)"
+    r"|[°º] ?[CF]?|%|‰|h|d|Å|dBm?|pp[mb]|rpm|psi|atm|[Tt]orr|mmHg|Nm|ft|lb|a\.u\."
+    r"|(?i:deg(?:rees?)? ?[CF]?|(?:sec|second|min|minute|hr|hour|day|year|volt|amp|ampere|watt|count|unit)s?"
+    r"|met(?:er|re)s?|kelvin|celsius|percent|y{2,4}-mm-dd))(?:\^?-?[1-4]|⁻?[¹²³])?"
+)
+KNOWN_UNIT = re.compile(rf"(?:1/)?{SYMBOL}(?:[/*·. ]{SYMBOL})*")
+
+
+def unit_in_name(name: str) -> str:
+    """Return "s" for "Time (s)" or "Time [s]", but nothing for "log(x)", "x[0]" or a remark in brackets."""
+    match = BRACKETED.search(name)
+    if not match:
+        return ""
+    unit = (match[1] or match[2] or "").strip()
+    set_apart = match[2] or name[: match.start()].endswith(" ")
+    plausible = len(unit) <= 16 and not unit.isdigit() and unit != "-"
+    return unit if KNOWN_UNIT.fullmatch(unit) or (set_apart and plausible) else ""
+
+
+def unit_in_cell(cell: str) -> str:
+    match = BRACKETED.fullmatch(cell)
+    unit = (match[1] or match[2] or "").strip() if match else cell
+    return "" if unit == "-" else unit
+
+
+def are_units(cells: list[str]) -> bool:
+    """Tell whether at least half of the filled cells are known units, or are in brackets."""
+    filled = [cell for cell in cells if cell not in ("", "-")]
+    units = [cell for cell in filled if BRACKETED.fullmatch(cell) or KNOWN_UNIT.fullmatch(cell)]
+    return bool(units) and 2 * len(units) >= len(filled)

@@ -1,0 +1,64 @@
+"""Writing a table as plain CSV."""
+
+import csv
+import re
+from pathlib import Path
+
+import numpy as np
+
+from wdgui.data.readers.cells import NUMBER
+from wdgui.data.readers.units import unit_in_name
+from wdgui.data.table import Column, Table
+from wdgui.files import replacing
+
+ROWS_AT_ONCE = 20_000
+# Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
+CELL_START = r"(^|[;\t\r\n])"
+FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
+
+
+def write_csv(table: Table, path: str | Path) -> None:
+    """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
+    with (
+        replacing(path) as temporary,
+        temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(guarded(heading(column)) for column in table.columns)
+        columns = [with_coarsest_times(column.values) for column in table.columns]
+        for start in range(0, len(table), ROWS_AT_ONCE):
+            writer.writerows(
+                zip(*(spelled(values[start : start + ROWS_AT_ONCE]) for values in columns), strict=True)
+            )
+
+
+def heading(column: Column) -> str:
+    if column.unit and not unit_in_name(column.name):
+        return f"{column.name} [{column.unit}]"
+    return column.name
+
+
+def with_coarsest_times(values: np.ndarray) -> np.ndarray:
+    """Drop the fractions of a second, or the time of day, if the whole column has none."""
+    if values.dtype.kind == "M":
+        for unit in ("D", "s", "ms"):
+            coarse = values.astype(f"datetime64[{unit}]")
+            if np.array_equal(coarse, values, equal_nan=True):
+                return coarse
+    return values
+
+
+def spelled(values: np.ndarray) -> list[str]:
+    if values.dtype.kind == "O":
+        return [guarded(text) for text in values]
+    return np.where(np.isfinite(values), values.astype(str), "").tolist()
+
+
+def guarded(text: str) -> str:
+    """Put an apostrophe wherever a spreadsheet could take what follows for a formula."""
+    return text if NUMBER["."].fullmatch(text) else re.sub(CELL_START + FORMULA, r"\1'", text)
+
+
+def unguarded(text: str) -> str:
+    """Undo `guarded`."""
+    return re.sub(CELL_START + "'" + FORMULA, r"\1", text) if "'" in text else text
