@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wdgui.data.readers import body, read, text
+from wdgui.data.readers import body, delimited, read, text
 from wdgui.errors import UserError
 
 ROOT = Path(__file__).parents[2]
@@ -112,6 +112,7 @@ def test_totals_without_a_label_are_skipped_only_if_they_add_up(load):
         ("name,y\na,oops\nb,2\nc,3\nd,oops\n", 4),
         ("x,y,z\n1,,\n2,oops,4\n3,4,5\n4,5,6\n", 4),
         ("x,y\noops,1\n3,4\n5,6\n7,8\noops,9\n", 5),
+        ("x,y,site\nERR,ERR,a\n1,2,a\n3,4,b\n", 3),
         ("x,y\n<1,<2\n3,4\n5,6\n", 3),
         ('x,remark\n1,cold\n2,"\n3,"\n4,"warm\n5,hot\n', 5),
         ('x,remark\n1,"two\n\n# lines, and more"\n2,"a\nb"\n', 2),
@@ -136,6 +137,10 @@ def test_odd_rows_of_data_are_kept(load, file, rows):
         ("% fat,y\n1,2\n2,3\n", ("% fat", "y")),
         ("Sample id\ty\nrun 12\t3\nrun 13\t4\n", ("Sample id", "y")),
         ("x,y\n1,2\n,3\n", ("x", "y")),
+        ("x y\n1 200\n2 300\n", ("x", "y")),
+        ("Operator,Ada\nt,V\n1,2\n3,4\n", ("t", "V")),
+        ("id,y\na,1\nb,2\nExported by Ada,\n", ("id", "y")),
+        ("Details,Values\nyear,count\n1700,5\n1701,11\n", ("year", "count")),
         ("id,Na\na,2\nb,3\n", ("id", "Na")),
         ("Time (s) U (mV)\n1 2\n2 3\n", ("Time (s)", "U (mV)")),
         ('"Flow\nrate",y\n1,2\n2,3\n', ("Flow rate", "y")),
@@ -253,6 +258,16 @@ def test_a_doubtful_column_stays_text_with_a_fault(column, cells, fault):
     doubtful = column(*cells)
     assert doubtful.values.tolist() == list(cells)
     assert doubtful.fault.startswith(f"run7.csv, {fault}")
+
+
+def test_a_column_may_change_its_spelling_far_down(load, monkeypatch):
+    monkeypatch.setattr(delimited, "CELLS_AT_ONCE", 1)
+    table = load("x;y;code\n" + "1,125;1;007\n" * 2500 + "1.000,5;2,5;A\n" * 3000)
+    assert [column.values[[0, -1]].tolist() for column in table.columns] == [
+        [1.125, 1000.5],
+        [1, 2.5],
+        ["007", "A"],
+    ]
 
 
 def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):

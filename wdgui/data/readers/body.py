@@ -16,6 +16,7 @@ from wdgui.data.readers.shape import Shape
 from wdgui.errors import UserError
 
 CHUNK_CHARACTERS = 65_536
+PROSE = re.compile(r": |(?: \S+){2}")
 SUMMARY_LABEL = re.compile(
     r"(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
     r"|min(?:imum)?|max(?:imum)?) ?:?",
@@ -60,7 +61,6 @@ def find_body(text: str, layout: Layout, source: str) -> Body:
         start, line = stop, line + count
     if not data.tell():
         raise UserError(f"{source} has a header but no rows of data.")
-    data.seek(0)
     notes = [f"Skipped {what}: {line_list(where)}." for what, where in sieve.skipped.items()]
     if footer:
         what = "1 line" if len(footer) == 1 else f"{len(footer)} lines"
@@ -145,7 +145,9 @@ def is_remark_below(row: Row, shape: Shape) -> bool:
         return False
     if 0 in shape.value_columns:
         return not shape.fits(row) or len(row.filled) == 1 < shape.reach
-    return not shape.fits(row) and not any(map(is_value, row.cells))
+    if shape.fits(row):
+        return len(row.filled) == 1 and bool(PROSE.search(row.cells[0]))
+    return not any(map(is_value, row.cells))
 
 
 def is_summary(row: Row, layout: Layout) -> bool:

@@ -1,4 +1,4 @@
-"""From a pandas frame to named columns of numbers, times or text."""
+"""From pandas' series to named columns of numbers, times or text."""
 
 import re
 import unicodedata
@@ -50,12 +50,11 @@ class TableBuilder:
     decimal: str
     notes: list[str] = field(default_factory=list)
 
-    def build(self, frame: pd.DataFrame, names: Sequence[str], units: Sequence[str]) -> Table:
+    def build(self, data: Sequence[pd.Series], names: Sequence[str], units: Sequence[str]) -> Table:
         names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
         taken = set(names)
         columns: dict[str, Column] = {}
-        for index, (given, unit) in enumerate(zip(names, units, strict=True)):
-            series = frame.iloc[:, index]
+        for index, (series, given, unit) in enumerate(zip(data, names, units, strict=True)):
             if not given and series.isna().all():
                 continue
             name = given

@@ -16,6 +16,8 @@ from wdgui.data.readers.units import unit_in_cell
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 
+CELLS_AT_ONCE = 500_000
+FEWEST_ROWS_AT_ONCE = 2000
 # pandas matches these exactly. Other spellings make a column text, which TableBuilder then reads more slowly.
 COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
 
@@ -39,21 +41,36 @@ def parse(text: str, source: str) -> Table:
     return without_unlabelled_totals(table, int(body.lines[-1]))
 
 
-def parse_body(body: Body, layout: Layout) -> pd.DataFrame:
-    separator = layout.dialect.separator
+def parse_body(body: Body, layout: Layout) -> list[pd.Series]:
+    """Parse in parts, which is twice as fast. A column whose parts differ in kind is read again as text."""
     with body.data:
-        return pd.read_csv(
-            body.data,
-            engine="c",
-            header=None,
-            sep=separator,
-            decimal="," if layout.decimal == "," and separator != "," else ".",
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            na_values=COMMON_MISSING,
-            keep_default_na=False,
-            low_memory=False,
-        )
+        parts = parse_parts(body, layout)
+        by_column = zip(*(part.dtypes for part in parts), strict=True)
+        kinds = {index: {dtype.kind for dtype in dtypes} for index, dtypes in enumerate(by_column)}
+        mixed = [index for index, found in kinds.items() if len(found) > 1 and found != {"i", "f"}]
+        texts = parse_parts(body, layout, as_text=mixed) if mixed else []
+    return [pd.concat([part[index] for part in (texts if index in mixed else parts)]) for index in kinds]
+
+
+def parse_parts(body: Body, layout: Layout, as_text: list[int] | None = None) -> list[pd.DataFrame]:
+    separator = layout.dialect.separator
+    body.data.seek(0)
+    with pd.read_csv(
+        body.data,
+        engine="c",
+        header=None,
+        sep=separator,
+        decimal="," if layout.decimal == "," and separator != "," else ".",
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        na_values=COMMON_MISSING,
+        keep_default_na=False,
+        usecols=as_text,
+        dtype=str if as_text else None,
+        chunksize=max(CELLS_AT_ONCE // layout.shape.width, FEWEST_ROWS_AT_ONCE),
+        low_memory=False,
+    ) as parts:
+        return list(parts)
 
 
 def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:

@@ -20,7 +20,8 @@ def read_frame(data: object) -> Table:
         sample = frame.head(SAMPLE_CELLS).to_numpy(object).ravel()[: 20 * SAMPLE_CELLS]
         decimal = decimal_mark(str(cell).strip() for cell in sample)
         builder = TableBuilder(SOURCE, "row", np.arange(1, len(frame) + 1), decimal)
-        table = builder.build(frame, [name_of(label) for label in frame.columns], [""] * frame.shape[1])
+        names = [name_of(label) for label in frame.columns]
+        table = builder.build([series for _, series in frame.items()], names, [""] * len(names))
         if table.columns:
             return table
     raise UserError("The data has no rows or no columns.")

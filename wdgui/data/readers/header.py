@@ -68,6 +68,7 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
         if is_units_row(lower, shape) and is_complete(upper, shape):
             return upper
     complete = [row for row in stack if is_complete(row, shape) and not shape.values(row)] or stack
+    complete = [row for row in complete if len(set(row.filled)) == len(row.filled)] or complete
     # With one column of values, a second row of words may be data with a stray word, and must not be lost.
     return complete[0] if len(shape.value_columns) == 1 < shape.reach else complete[-1]
 

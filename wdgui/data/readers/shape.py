@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from wdgui.data.readers.cells import is_missing, is_value, is_word
+from wdgui.data.readers.cells import is_missing, is_number, is_value, is_word
 from wdgui.data.readers.rows import Row
 
 
@@ -43,7 +43,7 @@ class Shape:
 def find_shape(rows: list[Row]) -> Shape:
     """Return the shape of the rows that hold most of the values, or in a table of words most of the cells."""
     rows = [row for row in rows if not row.has_comment_mark or any(map(is_value, row.cells[1:]))] or rows
-    weights = [sum(len(cell) + 1 for cell in row.cells if is_value(cell)) for row in rows]
+    weights = [sum(map(weight_of, row.cells)) for row in rows]
     by_width: Counter[int] = Counter()
     for row, weight in zip(rows, weights, strict=True):
         by_width[len(row.cells)] += weight if any(weights) else len(row.cells)
@@ -59,6 +59,13 @@ def find_shape(rows: list[Row]) -> Shape:
         value_columns=tuple(index for index, cells in enumerate(columns) if mostly_values(cells)),
         weight=by_width[width] if with_values else 0,
     )
+
+
+def weight_of(cell: str) -> int:
+    """Count a value's characters and its separator. `1 200` weighs less as one number than as two."""
+    if is_number(cell):
+        return len(cell.replace(" ", "")) + 1
+    return len(cell) + 1 if is_value(cell) else 0
 
 
 def mostly_values(cells: tuple[str, ...]) -> bool:

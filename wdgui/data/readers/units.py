@@ -6,7 +6,8 @@ BRACKETED = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)$|\[([^\[\]]*)\]$")
 SYMBOL = (
     r"(?:[fpnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|Pa|Hz|F|H|T|S|C|L|l|M|eV|Wh|Ah|Ω|[Oo]hms?|mol|bar|rad|Bq|Gy|Sv)"
     r"|[°º] ?[CF]?|%|‰|h|d|Å|dBm?|pp[mb]|rpm|psi|atm|[Tt]orr|mmHg|Nm|ft|lb|a\.u\."
-    r"|(?i:deg(?:rees?)? ?[CF]?|(?:sec|second|min|minute|hr|hour|day|year|volt|amp|ampere|watt|count|unit)s?"
+    r"|(?i:deg(?:rees?)? ?[CF]?|(?:sec|second|min|hr|volt|amp|ampere|watt|unit)s?"
+    r"|(?:minute|hour|day|year|count)s"  # in the singular, these are more often names
     r"|met(?:er|re)s?|kelvin|celsius|percent|y{2,4}-mm-dd))(?:\^?-?[1-4]|⁻?[¹²³])?"
 )
 KNOWN_UNIT = re.compile(rf"(?:1/)?{SYMBOL}(?:[/*·. ]{SYMBOL})*")
@@ -30,7 +31,8 @@ def unit_in_cell(cell: str) -> str:
 
 
 def are_units(cells: list[str]) -> bool:
-    """Tell whether at least half of the filled cells are known units, or are in brackets."""
+    """Tell whether most of the filled cells are known units or are in brackets."""
     filled = [cell for cell in cells if cell not in ("", "-")]
     units = [cell for cell in filled if BRACKETED.fullmatch(cell) or KNOWN_UNIT.fullmatch(cell)]
-    return bool(units) and 2 * len(units) >= len(filled)
+    # Half is enough, unless they are single letters, which are as often names: `t,V`.
+    return 2 * len(units) + any(len(unit) > 1 for unit in units) > len(filled)
