@@ -1,3 +1,7 @@
 """Fit a small neural network to a table, with its weight decay chosen for you."""
 
-__version__ = "0.1.0"
+from wdgui.api import fit, load, read
+from wdgui.errors import UserError
+from wdgui.version import __version__
+
+__all__ = ["UserError", "__version__", "fit", "load", "read"]

@@ -170,9 +170,7 @@ def test_units(load):
     ]
 
 
-@pytest.mark.parametrize(
-    "gap", ["", "NA", "n/A", "NaN", "Null", "None", "-", "#N/A", "#DIV/0!", "-Inf", "1e999"]
-)
+@pytest.mark.parametrize("gap", ["", "NA", "n/A", "NaN", "Null", "None", "-", "#N/A", "#DIV/0!", "-Inf", "1e999"])
 def test_missing_numbers(column, gap):
     np.testing.assert_array_equal(column("1", gap, "2.5").values, [1, np.nan, 2.5])
 
@@ -199,10 +197,7 @@ def test_other_columns_settle_a_comma(load):
 @pytest.mark.parametrize(
     ("cell", "time"),
     [
-        *(
-            (cell, "2026-01-31")
-            for cell in ("2026-01-31", "2026/1/31", "31.01.2026", "31/01/2026", "1/31/26")
-        ),
+        *((cell, "2026-01-31") for cell in ("2026-01-31", "2026/1/31", "31.01.2026", "31/01/2026", "1/31/26")),
         *((cell, "2026-01-31") for cell in ("31 Jan 2026", "31-JAN-26", "January 31, 2026")),
         ("03.04.2026", "2026-04-03"),
         ("2026-03", "2026-03-01"),
@@ -336,8 +331,6 @@ def test_instrument_files_are_read_right_or_refused():
         text_columns = expected.get("text_columns", ())
         numbers = [c.values for c in table.columns if c.kind == "number" and c.name not in text_columns]
         for row, key in ((0, "first"), (-1, "last")):
-            np.testing.assert_array_equal(
-                [values[row] for values in numbers], np.array(expected[key], float), name
-            )
+            np.testing.assert_array_equal([values[row] for values in numbers], np.array(expected[key], float), name)
     binary = (".tdms", ".xlsx", ".mat", ".h5", ".root", "sipm.dat")
     assert [name for name in refused if not name.endswith(binary)] == ["caen_compass_waveforms.csv"]

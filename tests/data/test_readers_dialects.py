@@ -29,8 +29,7 @@ def tables(draw):
     names = draw(st.lists(st.sampled_from(NAMES), min_size=2, max_size=5, unique=True))
     kinds = draw(st.permutations(["decimal", *(draw(st.sampled_from(list(CELLS))) for _ in names[1:])]))
     return {
-        name: draw(st.lists(CELLS[kind], min_size=rows, max_size=rows))
-        for name, kind in zip(names, kinds, strict=True)
+        name: draw(st.lists(CELLS[kind], min_size=rows, max_size=rows)) for name, kind in zip(names, kinds, strict=True)
     }
 
 
@@ -47,9 +46,7 @@ def written(table, draw):
         return value.strftime(time_format) if isinstance(value, datetime) else value
 
     rows = [[spelled(value) for value in row] for row in zip(*table.values(), strict=True)]
-    for extra in draw(
-        st.lists(st.sampled_from([[], [""] * len(table), ["# paused"], list(table)]), max_size=2)
-    ):
+    for extra in draw(st.lists(st.sampled_from([[], [""] * len(table), ["# paused"], list(table)]), max_size=2)):
         rows.insert(draw(st.integers(1, len(rows))), extra)
     above = choose([], [["Run 7"], []], [["Operator: Ada"], ["Gain: 12"]])
     below = choose([], [[], ["End of export"]])

@@ -27,9 +27,7 @@ def write_csv(table: Table, path: str | Path) -> None:
         writer.writerow(guarded(heading(column)) for column in table.columns)
         columns = [with_coarsest_times(column.values) for column in table.columns]
         for start in range(0, len(table), ROWS_AT_ONCE):
-            writer.writerows(
-                zip(*(spelled(values[start : start + ROWS_AT_ONCE]) for values in columns), strict=True)
-            )
+            writer.writerows(zip(*(spelled(values[start : start + ROWS_AT_ONCE]) for values in columns), strict=True))
 
 
 def heading(column: Column) -> str:

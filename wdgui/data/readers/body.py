@@ -91,16 +91,12 @@ class Sieve:
         """Return the number of lines if each is plainly a whole row of data, and otherwise 0."""
         skeleton = chunk.translate(None, self.content).replace(b'""', b"")
         count = len(skeleton) // len(self.tidy_skeleton)
-        return (
-            count if skeleton == self.tidy_skeleton * count and not self.suspect.search(b"\n" + chunk) else 0
-        )
+        return count if skeleton == self.tidy_skeleton * count and not self.suspect.search(b"\n" + chunk) else 0
 
     def keeps(self, row: Row) -> bool:
         if row.is_empty:
             reason = "empty rows"
-        elif row.filled in self.header or (
-            row.has_comment_mark and without_comment_mark(row).filled in self.header
-        ):
+        elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
             reason = "repeats of the header"
         elif self.shape.is_comment(row):
             reason = "comments"

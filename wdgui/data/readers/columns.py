@@ -71,9 +71,7 @@ class TableBuilder:
     def column(self, name: str, series: pd.Series) -> Column:
         kind = series.dtype.kind
         if kind == "M":
-            return Column(
-                name, pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy(TIME, copy=True)
-            )
+            return Column(name, pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy(TIME, copy=True))
         if kind == "m":
             return Column(name, narrowed(series.dt.total_seconds().to_numpy(float)), "s")
         if kind in "biu" and not series.hasnans and int(series.max()) < 2**63:
@@ -107,9 +105,7 @@ class TableBuilder:
             return self.faulty(cells, pd.isna(parsed), "is not a number. Correct it")
         unclear = np.array([not decimal and "," in cell for cell in distinct])[codes]
         if unclear.any():
-            problem = (
-                "may have a decimal comma or a thousands comma. Write it with a decimal point or no mark,"
-            )
+            problem = "may have a decimal comma or a thousands comma. Write it with a decimal point or no mark,"
             return self.faulty(cells, unclear, problem)
         whole = all(isinstance(number, int) and abs(number) < 2**63 for number in parsed)
         values = cells.spread(parsed.astype(np.int64 if whole else float), np.nan)
@@ -139,9 +135,7 @@ class TableBuilder:
         """Return the column as text, with a fault that points to the first wrong cell."""
         index = int(np.argmax(wrong))
         where = f"{self.source}, {self.place} {self.positions[cells.present][index]}"
-        fault = (
-            f'{where}: "{shortened(cells.texts[index])}" in column "{cells.name}" {problem} {OR_LEAVE_OUT}'
-        )
+        fault = f'{where}: "{shortened(cells.texts[index])}" in column "{cells.name}" {problem} {OR_LEAVE_OUT}'
         return Column(cells.name, cells.labels, fault=fault)
 
 

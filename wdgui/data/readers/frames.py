@@ -31,9 +31,7 @@ def to_frame(data: object) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
     if not isinstance(data, Mapping):
-        raise UserError(
-            f"A {type(data).__name__} is not a table; give a path, a DataFrame or a dict of columns."
-        )
+        raise UserError(f"A {type(data).__name__} is not a table; give a path, a DataFrame or a dict of columns.")
     try:
         return pd.DataFrame(dict(data))
     except (ValueError, TypeError) as error:

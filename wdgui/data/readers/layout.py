@@ -51,9 +51,7 @@ class Layout:
         if self.header:
             return [row for row in self.rows if row.line < self.header.names.line]
         above = self.rows[: first_data_index(self.rows, self.shape)]
-        while (
-            above and self.shape.fits(above[-1]) and self.shape.values(above[-1]) and not is_remark(above[-1])
-        ):
+        while above and self.shape.fits(above[-1]) and self.shape.values(above[-1]) and not is_remark(above[-1]):
             above.pop()
         return above
 
@@ -128,9 +126,7 @@ def is_plausible(layout: Layout, sample: str) -> bool:
         top = sample[layout.top.start : layout.top.end].strip()
         return top.startswith('"') or not any(separator in top for separator in SEPARATORS)
     if layout.dialect.aligned_cell:  # Any title has spaces, and many have a number.
-        return (
-            layout.shape.reach > 1 and sum(map(layout.shape.is_data, layout.rows)) + bool(layout.header) > 1
-        )
+        return layout.shape.reach > 1 and sum(map(layout.shape.is_data, layout.rows)) + bool(layout.header) > 1
     return layout.shape.width > 1 or layout.shape.weight > 0
 
 

@@ -85,9 +85,7 @@ def cell_pattern(separator: str) -> re.Pattern[str]:
 
 def shortened(text: str) -> str:
     """Return text that fits in a one-line message."""
-    text = " ".join(
-        "".join(character if character.isprintable() else " " for character in text[:200]).split()
-    )
+    text = " ".join("".join(character if character.isprintable() else " " for character in text[:200]).split())
     return text if len(text) <= 50 else text[:49] + "…"
 
 

@@ -49,9 +49,7 @@ def find_shape(rows: list[Row]) -> Shape:
         by_width[len(row.cells)] += weight if any(weights) else len(row.cells)
     width = max(by_width, key=by_width.__getitem__)
     typical = [row for row in rows if len(row.cells) == width]
-    with_values = [
-        row for row, weight in zip(rows, weights, strict=True) if weight and len(row.cells) == width
-    ]
+    with_values = [row for row, weight in zip(rows, weights, strict=True) if weight and len(row.cells) == width]
     columns = zip(*(row.cells for row in with_values), strict=True)
     return Shape(
         width,

@@ -1,0 +1,61 @@
+"""The commands. Each has a module with `add_arguments(parser)` and `run(arguments)`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from wdgui.cli import generate, inspect, predict, self_test, train, window
+from wdgui.errors import Cancelled, UserError
+from wdgui.version import __version__
+
+COMMANDS = {
+    "train": train,
+    "predict": predict,
+    "inspect": inspect,
+    "generate": generate,
+    "self-test": self_test,
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}; see {self.prog} --help.")
+
+
+def parser_for(first_word: str) -> Parser:
+    """Return the parser of a command or, where the first word is none, of the window."""
+    if command := COMMANDS.get(first_word):
+        parser = Parser(prog=f"wdgui {first_word}", description=command.__doc__, allow_abbrev=False)
+    else:
+        command = window
+        listing = "\n".join(f"  {name:<11}{module.__doc__}" for name, module in COMMANDS.items())
+        parser = Parser(
+            prog="wdgui",
+            usage="wdgui [FILE]\n       wdgui COMMAND ...",
+            description=window.__doc__,
+            epilog=f"commands (each has --help):\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"wdgui {__version__}")
+    command.add_arguments(parser)
+    parser.set_defaults(command=command.run)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run a command line. The exit status is 2 for what the user can mend, and 130 after Ctrl-C."""
+    words = list(sys.argv[1:] if words is None else words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every terminal has λ
+    first = words[0] if words else ""
+    try:
+        arguments = parser_for(first).parse_args(words[1:] if first in COMMANDS else words)
+        return arguments.command(arguments) or 0
+    except UserError as error:
+        print("wdgui:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except (Cancelled, KeyboardInterrupt):
+        return 130

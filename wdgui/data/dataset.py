@@ -1,0 +1,190 @@
+"""A table made ready for training: its usable rows, and which of them are held out for the test."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wdgui.data.choice import choose_features
+from wdgui.data.features import Features
+from wdgui.data.series import group_numbers, numbers, time_order
+from wdgui.data.splits import bundle_numbers, choose_test
+from wdgui.data.table import Table
+from wdgui.errors import UserError
+from wdgui.settings import DatasetSettings
+
+FEWEST_TRAINING_ROWS = 8
+FEW_TARGET_VALUES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows in use, with an entry for each in `rows`, `test` and `bundles`.
+
+    `rows` numbers them from 0 in `table`, followed by `test_table`. Where `ordered`, they are in time order.
+    """
+
+    table: Table
+    test_table: Table | None
+    features: Features
+    rows: np.ndarray
+    test: np.ndarray
+    bundles: np.ndarray
+    ordered: bool
+    split: str  # how the test rows were chosen, in words
+    notes: tuple[str, ...] = ()
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return (self.table,) if self.test_table is None else (self.table, self.test_table)
+
+    @cached_property
+    def inputs(self) -> np.ndarray:
+        """Return [rows, inputs], in the file's units."""
+        return np.vstack([self.features.input_values(table) for table in self.tables])[self.rows]
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        """Return [rows, targets], in the file's units."""
+        return np.vstack([self.features.target_values(table) for table in self.tables])[self.rows]
+
+    @property
+    def target_units(self) -> tuple[str, ...]:
+        return tuple(self.table.column(name).unit for name in self.features.targets)
+
+    @cached_property
+    def stepped_target(self) -> str:
+        """Return a target that takes only a few values, each many times, and is not yet the group; or ""."""
+        for name, values in zip(self.features.targets, self.targets.T, strict=True):
+            if 2 < len(np.unique(values)) <= min(FEW_TARGET_VALUES, len(values) / 5) and not self.features.group:
+                return name
+        return ""
+
+    def describe(self) -> str:
+        tested = int(self.test.sum())
+        test = f"{tested:,} test rows ({self.split})" if tested else self.split
+        return f"{len(self.rows) - tested:,} training rows, {test}."
+
+
+def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = None) -> Dataset:
+    """Choose the columns, leave out the rows that cannot be used, and hold out the test rows."""
+    _check_one_test(settings, test_table is not None)
+    features, notes = choose_features(table, settings)
+    timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
+    ordered = settings.split != "random" and (timed or settings.split == "last")
+    rows, values = _usable_rows(table, features, notes)
+    _check_enough(table, len(rows), notes)
+    bundles = _bundles(table, features, rows, values)
+
+    if test_table is not None:
+        test_rows, test_values = _usable_rows(test_table, features, notes)
+        if not len(test_rows):
+            raise UserError(f"{test_table.source} has no complete row to test on.", "test")
+        twins = bundle_numbers(np.vstack([values, test_values]))
+        if seen := np.isin(twins[len(rows) :], twins[: len(rows)]).sum():
+            notes.append(f"{_rows(seen)} of {test_table.source} also stand in {table.source}, which flatters the test.")
+        test_bundles = _bundles(test_table, features, test_rows, test_values)
+        rows = np.concatenate([rows, len(table) + test_rows])
+        bundles = np.concatenate([bundles, bundles.max() + 1 + test_bundles])
+        test, split = rows >= len(table), test_table.source
+    elif settings.test_last:
+        test, split = np.arange(len(rows)) >= len(rows) - settings.test_last, "the last"
+        keep = test | ~np.isin(bundles, bundles[test])
+        if not keep.all():
+            notes.append(f"{_rows((~keep).sum())} left out as twins of test rows, or for sharing their group.")
+        rows, bundles, test = rows[keep], bundles[keep], test[keep]
+    elif settings.test_share:
+        test = choose_test(bundles, rows, settings.test_share, last=ordered)
+        split = ("the last" if ordered else "at random") + (f", by {features.group}" if features.group else "")
+    else:
+        test, split = np.zeros(len(rows), bool), "no test rows"
+
+    dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split)
+    _check_training_rows(dataset, notes)
+    dataset = _without_constant_inputs(dataset, notes)
+    if name := dataset.stepped_target:
+        notes.append(
+            f'"{name}" takes only a few values, so the error holds at those values only. '
+            "To test between them, make it the group."
+        )
+    return replace(dataset, notes=tuple(notes))
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def _check_one_test(settings: DatasetSettings, test_file: bool) -> None:
+    ways = [test_file, settings.test_last is not None, settings.test_share != DatasetSettings.test_share]
+    if sum(ways) > 1 or (settings.test_last and settings.split == "random"):
+        message = "Choose the test rows in one way only: by a share, as the last rows, or from a test file."
+        raise UserError(message, "test" if test_file else "test_last")
+
+
+def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the numbers of the complete rows, in time order, and their inputs beside their targets."""
+    values = np.hstack([features.target_values(table), features.input_values(table)])
+    usable = np.isfinite(values).all(axis=1)
+    needed = [name for name in (features.group, features.time) if name in table.names]
+    for name in needed:
+        usable &= ~table.column(name).missing
+    unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
+    if unreached.any():
+        notes.append(
+            f"{_rows(unreached.sum())} of {table.source} left out because their lags reach across "
+            "the start, a gap or a group."
+        )
+    if incomplete := (~usable & ~unreached).sum():
+        names = dict.fromkeys([*features.targets, *features.inputs, *needed])
+        worst = max(names, key=lambda name: table.column(name).missing.sum())
+        notes.append(f'{_rows(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
+    order = time_order(table, features.time if features.time in table.names else "", group_numbers(table, ""))
+    rows = order[usable[order]]
+    return rows, values[rows]
+
+
+def _bundles(table: Table, features: Features, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    # Equal readings at different times, or in different groups, are chance and not copies.
+    if features.time in table.names:
+        values = np.column_stack([values, numbers(table.column(features.time), table.source)[rows]])
+    elif features.lags:
+        values = rows[:, None]
+    return bundle_numbers(values, group_numbers(table, features.group)[rows] if features.group else None)
+
+
+def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:
+    if count < FEWEST_TRAINING_ROWS:
+        causes = "".join(f"; {note[:-1]}" for note in notes if "left out" in note)
+        raise UserError(
+            f"{table.source} has too few rows: {count} to train on, where {FEWEST_TRAINING_ROWS} are needed{causes}.",
+            setting,
+        )
+
+
+def _check_training_rows(dataset: Dataset, notes: list[str]) -> None:
+    training, features = ~dataset.test, dataset.features
+    if features.group and len(np.unique(dataset.bundles[training])) < 2:
+        raise UserError(
+            f'"{features.group}" leaves too few groups: training needs two that are not in the test.', "group"
+        )
+    _check_enough(dataset.table, int(training.sum()), notes, "test_share")
+    for name, values in zip(features.targets, dataset.targets[training].T, strict=True):
+        if np.ptp(values) == 0:
+            raise UserError(
+                f'The target "{name}" is constant ({values[0]:g}) in the training rows, so there is nothing to learn.',
+                "target",
+            )
+
+
+def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
+    features = dataset.features
+    varies = (np.ptp(dataset.inputs[~dataset.test], axis=0) > 0).reshape(len(features.inputs), -1).any(axis=1)
+    if varies.all():
+        return dataset
+    constant = [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]
+    names = ", ".join(f'"{name}"' for name in constant)
+    if not varies.any():
+        raise UserError(f"Every input is constant in the training rows ({names}); choose another.", "inputs")
+    notes.append(f"Not used as inputs, being constant in the training rows: {names}.")
+    inputs = tuple(name for name in features.inputs if name not in constant)
+    return replace(dataset, features=replace(features, inputs=inputs))

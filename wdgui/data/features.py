@@ -1,0 +1,58 @@
+"""How the columns of a table become a network's inputs and targets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.data.series import numbers, past_rows
+from wdgui.data.table import Table
+from wdgui.errors import UserError
+
+MOST_VALUES = 500_000_000
+
+
+@dataclass(frozen=True)
+class Features:
+    """The recipe that training and prediction share.
+
+    With `lags`, a row's inputs are past values of each column in `inputs`, the latest `horizon` steps back.
+    `time` names the column that orders the rows, and `step` is its usual step.
+    """
+
+    targets: tuple[str, ...]
+    inputs: tuple[str, ...]
+    lags: int = 0
+    horizon: int = 1
+    time: str = ""
+    step: float = 0.0
+    group: str = ""
+
+    @property
+    def width(self) -> int:
+        return len(self.inputs) * max(self.lags, 1)
+
+    def target_values(self, table: Table) -> np.ndarray:
+        """Return [rows, targets], with NaN where a value is missing."""
+        return _stack(table, self.targets, "target")
+
+    def input_values(self, table: Table) -> np.ndarray:
+        """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
+        if len(table) * self.width > MOST_VALUES:
+            raise UserError(
+                f"{len(table):,} rows of {self.width:,} inputs pass the limit of {MOST_VALUES:,} values; "
+                "use fewer inputs or lags.",
+                "inputs",
+            )
+        values = _stack(table, self.inputs, "inputs")
+        if not self.lags:
+            return values
+        padded = np.vstack([values, np.full(len(self.inputs), np.nan)])  # row −1 is the missing past
+        return padded[self.past(table)].transpose(0, 2, 1).reshape(len(table), self.width)
+
+    def past(self, table: Table) -> np.ndarray:
+        """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
+        return past_rows(table, self.time, self.group, self.step, self.horizon + np.arange(self.lags))
+
+
+def _stack(table: Table, names: tuple[str, ...], setting: str) -> np.ndarray:
+    return np.column_stack([numbers(table.column(name, setting), table.source, setting) for name in names])

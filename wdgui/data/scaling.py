@@ -1,0 +1,28 @@
+"""Standardisation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The mean and standard deviation of each column, taken from training rows."""
+
+    mean: np.ndarray
+    scale: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Scaling":
+        """Measure [rows, columns]. A constant column gets an infinite scale, so that it always gives 0."""
+        mean, span = values.mean(axis=0), np.ptp(values, axis=0)
+        constant = span == 0
+        span[constant] = np.inf
+        deviation = ((values - mean) / span).std(axis=0)  # over the span, so that no square overflows
+        return cls(mean, np.where(constant, 1, deviation) * span)
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.mean) / self.scale
+
+    def undo(self, values: np.ndarray) -> np.ndarray:
+        return values * np.where(np.isinf(self.scale), 0, self.scale) + self.mean

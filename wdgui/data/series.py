@@ -1,0 +1,120 @@
+"""Time: which column is the axis, the order of the rows, and where a series is broken."""
+
+import re
+
+import numpy as np
+
+from wdgui.data.table import Column, Table
+from wdgui.errors import UserError
+
+TIME_NAME = re.compile(
+    r"(^|[^a-z])(time|timestamp|timetag|datetime|date|year|month|day|hour|minute|second|elapsed|zeit)s?($|[^a-z])"
+    r"|^t\s*[(\[/_ ]\s*([mµμun]?s|sec|min|h)\b",
+    re.IGNORECASE,
+)
+BARE_TIME_NAME = re.compile(r"(t|time|timestamp|date|year|day)\s*([(\[].*)?", re.IGNORECASE)
+
+
+def numbers(column: Column, source: str, setting: str = "") -> np.ndarray:
+    """Return a column as float64, with NaN where it is missing and times as seconds since 1970."""
+    if column.kind == "text" and not column.missing.all():
+        word = column.values[~column.missing][0]
+        message = f'{source}: column "{column.name}" holds text such as "{word}", where numbers are needed.'
+        raise UserError(column.fault or message, setting)
+    if column.kind == "text":
+        return np.full(len(column.values), np.nan)
+    values = column.values
+    if column.kind == "time":
+        values = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return np.where(column.missing, np.nan, values)
+
+
+def group_numbers(table: Table, group: str) -> np.ndarray:
+    """Number the groups from 0; a row with no group gets −1. With no group column, all rows are group 0."""
+    if not group:
+        return np.zeros(len(table), int)
+    column = table.column(group, "group")
+    values = column.values
+    if column.kind == "text":
+        values = np.array([word.strip().casefold() for word in values], object)
+    return np.where(column.missing, -1, np.unique(values, return_inverse=True)[1])
+
+
+def direction(times: np.ndarray, groups: np.ndarray) -> int:
+    """Return 1 if time runs forward down the rows of each group, −1 if backward, and otherwise 0.
+
+    One step in fifty may go the other way, as when a clock is put back.
+    """
+    order = np.argsort(groups, kind="stable")
+    order = order[np.isfinite(times[order])]
+    steps = np.diff(times[order])[np.diff(groups[order]) == 0]
+    forward, backward = (steps > 0).sum(), (steps < 0).sum()
+    if min(forward, backward) >= 0.02 * max(forward, backward):
+        return 0
+    return 1 if forward > backward else -1
+
+
+def find_time(table: Table, group: str = "", lagged: bool = False) -> str:
+    """Return the name of the column that orders the rows in time, or "".
+
+    It holds dates, or numbers under a name such as `time` or `year`, in order. Lags put the rows in order
+    themselves, so for them a shuffled column will do.
+    """
+    named = [c for c in table.columns if c.kind == "number" and (TIME_NAME.search(c.name) or c.name == "t")]
+    candidates = [c for c in table.columns if c.kind == "time"] + named
+    candidates = [c for c in candidates if c.name != group and c.missing.mean() < 0.5]
+    for groups in (group_numbers(table, ""), group_numbers(table, group)):
+        for column in candidates:
+            if direction(numbers(column, table.source), groups):
+                return column.name
+    if lagged:
+        for column in candidates:
+            plainly_time = column.kind == "time" or (column.name != "T" and BARE_TIME_NAME.fullmatch(column.name))
+            if plainly_time and len(np.unique(column.values)) > 1:
+                return column.name
+    return ""
+
+
+def time_order(table: Table, time: str, groups: np.ndarray) -> np.ndarray:
+    """Return the row numbers, group by group, from the earliest to the latest."""
+    rows = np.arange(len(table))
+    if not time:
+        return np.lexsort((rows, groups))
+    times = numbers(table.column(time), table.source)
+    return np.lexsort((rows * (direction(times, groups) or 1), times, groups))
+
+
+def usual_step(table: Table, time: str, group: str) -> float:
+    """Return the median time from a row to the next, and refuse several series that no group tells apart."""
+    groups = group_numbers(table, group)
+    times = numbers(table.column(time), table.source)
+    order = time_order(table, time, groups)
+    steps = np.diff(times[order])[np.diff(groups[order]) == 0]
+    far_apart = np.abs(np.diff(order))[np.diff(groups[order]) == 0] > 1
+    if ((steps == 0) & far_apart).sum() > 0.1 * len(steps) and not (group and direction(times, groups)):
+        raise UserError(
+            f'{table.source}: the times in column "{time}" start over, so it seems to hold several series; '
+            "choose the column that tells them apart as the group.",
+            "group",
+        )
+    return float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
+
+
+def past_rows(table: Table, time: str, group: str, step: float, distances: np.ndarray) -> np.ndarray:
+    """Return [rows, distances]: the row that lies each distance before each row.
+
+    A row has −1 throughout if its past reaches across the start, another group or a gap, which is a step in
+    time that differs from `step` by more than half.
+    """
+    groups = group_numbers(table, group)
+    order = time_order(table, time, groups)
+    broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)
+    if time:
+        steps = np.diff(numbers(table.column(time), table.source)[order])
+        broken |= ~((np.abs(steps - step) <= step / 2) | (steps == 0))
+    stretch = np.concatenate([[0], np.cumsum(broken)])
+    places = np.arange(distances.max(), len(table))
+    places = places[stretch[places] == stretch[places - distances.max()]]
+    past = np.full((len(table), len(distances)), -1, np.int32)
+    past[order[places]] = order[places[:, None] - distances]
+    return past

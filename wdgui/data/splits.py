@@ -1,0 +1,56 @@
+"""Splitting rows. A bundle is a set of rows that stay together: a group, or a row and its twins."""
+
+import numpy as np
+
+TEST_SEED = 1996  # not the training seed, so that runs on one table share their test rows
+
+
+def bundle_numbers(values: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
+    """Number the bundles in the order of their first rows. `values` is [rows, columns].
+
+    Identical rows share a bundle, as do the rows of a group, and so do groups that share a row.
+    """
+    rows = np.ascontiguousarray(values + 0.0)  # adding 0 turns −0 into 0
+    keys = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
+    twins = np.unique(keys, return_inverse=True)[1]
+    first, previous = np.arange(len(rows)), np.empty(0, int)
+    while not np.array_equal(first, previous):
+        previous = first
+        for labels in (twins,) if groups is None else (twins, groups):
+            lowest = np.full(labels.max() + 1, len(rows))
+            np.minimum.at(lowest, labels, first)
+            first = lowest[labels]
+        first = first[first]
+    return np.unique(first, return_inverse=True)[1]
+
+
+def choose_test(bundles: np.ndarray, rows: np.ndarray, share: float, last: bool) -> np.ndarray:
+    """Mark whole bundles, the last or random ones, that come nearest to `share` of the rows.
+
+    The draw follows `rows`, the row numbers in the file, so leaving out some rows hardly moves the others.
+    """
+    _, first, sizes = np.unique(bundles, return_index=True, return_counts=True)
+    draw = np.random.default_rng(TEST_SEED).random(rows.max() + 1)[rows[first]]
+    order = np.argsort(-first if last else draw)
+    count = 1 + np.argmin(np.abs(np.cumsum(sizes[order]) - share * len(bundles)))
+    return np.isin(bundles, order[:count])
+
+
+def hold_out(bundles: np.ndarray, ordered: bool, count: int, share: float, rng: np.random.Generator) -> np.ndarray:
+    """Return [count, rows]: for each network, the rows that it holds out, about `share` of the bundles.
+
+    Successive networks take successive folds, so that ten shares of 0.1 hold out each row once; then the
+    folds are drawn anew. Rows in time order are held out in blocks, which start at a random place.
+    """
+    bundles = np.unique(bundles, return_inverse=True)[1]
+    total = bundles.max() + 1
+    size = max(share * total, 1)
+    folds = int(total / size + 1e-9)
+    edges = np.rint(np.arange(folds + 1) * size)
+    held = np.empty((count, len(bundles)), bool)
+    for network in range(count):
+        fold = network % folds
+        if fold == 0:
+            places = (np.roll(np.arange(total), rng.integers(total)) if ordered else rng.permutation(total))[bundles]
+        held[network] = (edges[fold] <= places) & (places < edges[fold + 1])
+    return held

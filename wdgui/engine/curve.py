@@ -1,0 +1,36 @@
+"""Recording a population's errors and weight norm, in memory that grows with the logarithm of the epochs."""
+
+import numpy as np
+
+from wdgui.run.history import Curve
+
+ENTRIES_EACH_DOUBLING = 64
+
+
+def granule(count: int, least: int, parts: int = 8) -> int:
+    """Return the power of two that divides the octave of `count` into `parts`, but at least `least`."""
+    return max(least, (1 << count.bit_length()) // (2 * parts))
+
+
+class CurveRecorder:
+    """Keeps the means over networks at fixed epochs, and at the latest one."""
+
+    def __init__(self, outputs: int) -> None:
+        self._outputs = outputs
+        self._kept = self._latest = np.empty((0, 4))
+
+    def add(self, first_epoch: int, log: np.ndarray) -> None:
+        """Take [epochs, 3, networks]: E₀ on the training rows, the same on the validation rows, and ‖W‖²."""
+        epochs = range(first_epoch, first_epoch + len(log))
+        due = np.array([epoch % granule(epoch, 1, ENTRIES_EACH_DOUBLING) == 0 for epoch in epochs])
+        entries = log.astype(float)
+        entries[:, :2] *= 2 / self._outputs
+        entries[:, 2] **= 0.5
+        finite = np.isfinite(entries).all(axis=1, keepdims=True)
+        means = entries.sum(axis=2, where=finite) / np.maximum(finite.sum(axis=2), 1)
+        rows = np.column_stack([epochs, means])
+        self._kept, self._latest = np.vstack([self._kept, rows[due]]), rows[-1:][~due[-1:]]
+
+    def curve(self, name: str) -> Curve:
+        epochs, training, validation, norm = np.vstack([self._kept, self._latest]).T
+        return Curve(name, epochs.astype(int), training, validation, norm)

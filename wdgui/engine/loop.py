@@ -1,0 +1,92 @@
+"""The compiled loop: some epochs of one tile of networks."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from wdgui.engine.callbacks import Callback, Networks, Outcome
+from wdgui.engine.objective import Objective, Rows, dot, select
+from wdgui.engine.rules import Rule
+from wdgui.model.network import Architecture, Array
+
+LONGEST_CHUNK = 512
+
+tf.config.experimental.enable_tensor_float_32_execution(False)
+
+
+class State(NamedTuple):
+    """All that training needs to go on. Every array in it has the networks on its first axis."""
+
+    networks: Networks
+    rule: Rule
+    callbacks: tuple[Callback, ...]
+
+
+def one_epoch(architecture: Architecture, rows: Rows, state: State) -> State:
+    """Update the running networks. One whose error is not finite stays at its last finite point."""
+    before = state.networks
+    # Until a network is measured it has no gradient, and so its first "update" only measures it.
+    objective = Objective(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay))
+    rule, point = state.rule.update(before.point, objective)
+    finite = tf.math.is_finite(objective.value(point))
+    networks, callbacks = before._replace(point=point, epoch=before.epoch + 1), []
+    for callback in state.callbacks:
+        callback, networks = callback.update(networks, before.point, objective)
+        callbacks.append(callback)
+    stepped = finite & (before.outcome == int(Outcome.RUNNING))
+    networks, kept = select(stepped, (networks, tuple(callbacks)), (before, state.callbacks))
+    return State(networks.stop(~finite, Outcome.DIVERGED), rule, kept)
+
+
+def run_chunk(architecture: Architecture, rows: Rows, state: State, epochs: Array) -> tuple[State, Array, Array]:
+    """Run `epochs` epochs, or until no network is running. Here the rows' masks are boolean.
+
+    Return the state, the count of epochs run, and [LONGEST_CHUNK, 3, networks]: for each epoch the training
+    error, the validation error and ‖W‖².
+    """
+    dtype = state.networks.decay.dtype
+
+    def shares(mask: Array) -> Array:
+        ones = tf.cast(mask, dtype)
+        return tf.math.divide_no_nan(ones, tf.reduce_sum(ones, axis=1, keepdims=True))
+
+    rows = rows._replace(training=shares(rows.training), validation=shares(rows.validation))
+
+    def unfinished(state: State, count: Array, log: Array) -> Array:
+        return (count < epochs) & tf.reduce_any(state.networks.outcome == int(Outcome.RUNNING))
+
+    def step(state: State, count: Array, log: Array) -> tuple[State, Array, Array]:
+        state = one_epoch(architecture, rows, state)
+        point = state.networks.point
+        entry = tf.stack([point.fit, point.validation, dot(point.weights, point.weights)])
+        return state, count + 1, tf.tensor_scatter_nd_update(log, [[count]], [entry])
+
+    log = tf.zeros((LONGEST_CHUNK, 3, rows.training.shape[0]), dtype)
+    return tf.while_loop(unfinished, step, (state, tf.constant(0), log))
+
+
+@cache
+def xla_works() -> bool:
+    """Probe once: some builds of TensorFlow come without the compiler."""
+    try:
+        tf.function(tf.negative, jit_compile=True, autograph=False)(tf.constant(1.0))
+    except tf.errors.OpError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=64)
+def compiled(architecture: Architecture, specs: tuple[Rows, State], kinds: tuple[str, ...], use_xla: bool) -> Any:
+    """Return `run_chunk` for arguments of these specs, taking and giving flat lists, which are quicker to pass.
+
+    `kinds` names the rule and the callbacks, because named tuples compare by their values alone.
+    """
+
+    def flat_chunk(epochs: Array, *arrays: Array) -> list[Array]:
+        rows, state = tf.nest.pack_sequence_as(specs, arrays)
+        state, count, log = run_chunk(architecture, rows, state, epochs)
+        return [count, log, *tf.nest.flatten(state)]
+
+    function = tf.function(flat_chunk, jit_compile=use_xla, autograph=False)
+    return function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))

@@ -1,0 +1,79 @@
+"""The objective E = E₀ + Σ λw² and its gradient, with the backward pass written out."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from wdgui.model.network import ACTIVATIONS, Architecture, Array
+
+
+class Point(NamedTuple):
+    """Weights and what was measured there. The penalty is left out, so that λ may change under a point."""
+
+    weights: Array  # [networks, weights]
+    fit_gradient: Array  # ∇E₀
+    fit: Array  # E₀ = SSE / 2M on the training rows, [networks]
+    validation: Array  # the same on the validation rows
+
+
+class Rows(NamedTuple):
+    """The data. Inputs and targets may have a first axis of networks, to give each a sample of its own."""
+
+    inputs: Array  # [inputs + 1, rows]
+    targets: Array  # [targets, rows]
+    training: Array  # [networks, rows]: 1/M on each of a network's M training rows, else 0
+    validation: Array
+
+
+@dataclass(frozen=True)
+class Objective:
+    architecture: Architecture
+    rows: Rows
+    decay: Array  # λ for each weight, [networks, weights]
+
+    def value(self, point: Point) -> Array:
+        return point.fit + dot(self.decay * point.weights, point.weights)
+
+    def gradient(self, point: Point) -> Array:
+        return point.fit_gradient + 2 * self.decay * point.weights
+
+    def at(self, weights: Array) -> Point:
+        """Measure both errors and the gradient from one forward pass."""
+        layers = self.architecture.layers(tf, weights)
+        *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
+        residuals = outputs - self.rows.targets
+        squares = tf.reduce_sum(residuals * residuals, axis=1) / 2
+        first, *later = self._backward(layers, hidden, residuals * self.rows.training[:, None])
+        if len(self.rows.inputs.shape) == 2:
+            first = tf.reshape(first, (-1, first.shape[-1]))
+        parts = [tf.matmul(first, self.rows.inputs, transpose_b=True)]
+        for delta, fed in zip(later, hidden, strict=True):
+            biases = tf.reduce_sum(delta, axis=2, keepdims=True)
+            parts.append(tf.concat([tf.matmul(delta, fed, transpose_b=True), biases], axis=2))
+        gradient = tf.concat([tf.reshape(part, (weights.shape[0], -1)) for part in parts], axis=1)
+        return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
+
+    def _backward(self, layers: list[Array], hidden: list[Array], delta: Array) -> list[Array]:
+        """Carry a derivative at the outputs back to each layer's sums, [networks, units, rows]."""
+        slope = ACTIVATIONS[self.architecture.activation][1]
+        deltas = [delta]
+        for layer, values in zip(layers[:0:-1], hidden[::-1], strict=True):
+            back = tf.transpose(layer[:, :, :-1], (0, 2, 1))
+            # From a single unit it is an outer product, which XLA fuses with the slope.
+            carried = back * deltas[0] if layer.shape[1] == 1 else back @ deltas[0]
+            deltas.insert(0, carried * slope(tf, values))
+        return deltas
+
+
+def dot(a: Array, b: Array) -> Array:
+    return tf.reduce_sum(a * b, axis=-1)
+
+
+def select(chosen: Array, new: Any, old: Any) -> Any:
+    """Take `new` for the chosen networks and `old` for the others, through any nest of [networks, ...]."""
+
+    def pick(a: Array, b: Array) -> Array:
+        return a if a is b else tf.where(tf.reshape(chosen, [-1] + [1] * (len(a.shape) - 1)), a, b)
+
+    return tf.nest.map_structure(pick, new, old)

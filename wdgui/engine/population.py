@@ -1,0 +1,155 @@
+"""Training many networks at once: in tiles that fit the cache, on all cores, a chunk of epochs at a time.
+
+Tiles follow from the job's sizes and are repacked at fixed epochs only, so the result depends neither on the
+length of the chunks, which follows the clock, nor on the number of cores.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from wdgui.engine import loop
+from wdgui.engine.callbacks import Networks, Outcome
+from wdgui.engine.curve import CurveRecorder, granule
+from wdgui.engine.loop import State
+from wdgui.engine.objective import Point, Rows
+from wdgui.model.network import Architecture, Array, with_ones
+
+CHUNK_SECONDS = 0.05
+REPACK_EPOCHS = 256
+CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values and their derivatives
+FIRST_WEIGHT = 0.3
+
+_threads = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="wdgui-engine")
+
+
+def first_weights(architecture: Architecture, count: int, rng: np.random.Generator) -> np.ndarray:
+    return rng.uniform(-FIRST_WEIGHT, FIRST_WEIGHT, (count, architecture.size))
+
+
+def unmeasured(weights: np.ndarray, decay: np.ndarray | float) -> Networks:
+    """Return networks that stand at `weights`. `decay` is one λ, or broadcasts to [networks, weights]."""
+    count, unknown = len(weights), np.full(len(weights), np.inf, weights.dtype)
+    point = Point(weights, np.zeros_like(weights), unknown, unknown)
+    decay = np.broadcast_to(decay, weights.shape).astype(weights.dtype)
+    return Networks(point, decay, np.full(count, -1, np.int32), np.zeros(count, np.int32))
+
+
+def _tile_size(networks: int, unit_bytes: int) -> int:
+    """Choose from a few sizes, so that the stages of a method share a compiled loop.
+
+    Small networks go twenty to a tile, since a loop's own cost would show. Five give two cores a half each
+    of a committee, and huge networks go one by one, which bounds the memory.
+    """
+    if networks >= 10 and 20 * unit_bytes <= CACHE_BYTES:
+        return 20
+    return 5 if networks >= 4 and 5 * unit_bytes <= TILE_BYTES else 1
+
+
+class Population:
+    """Networks of one shape. `state` holds NumPy arrays, and `train` moves it on.
+
+    `inputs` and `targets` are [rows, columns], or [networks, rows, columns] to give each network its own.
+    `training` and `validation` are [networks, rows], and mark the rows that each network uses.
+    """
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        inputs: np.ndarray,
+        targets: np.ndarray,
+        training: np.ndarray,
+        validation: np.ndarray,
+        state: State,
+    ) -> None:
+        self.architecture = architecture
+        self.state: State = tf.nest.map_structure(np.array, state)
+        self.epoch = int(state.networks.epoch.max())
+        self.recorder = CurveRecorder(architecture.outputs)
+
+        # Rounding the rows up to a few sizes lets jobs share compiled loops; the masks hide the padding.
+        count, dtype = training.shape[1], state.networks.decay.dtype
+        padding = -count % granule(count, 16)
+        arrays = (
+            with_ones(inputs.astype(dtype)),
+            targets.astype(dtype).swapaxes(-1, -2),
+            training,
+            validation,
+        )
+        rows = [np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, padding)]) for array in arrays]
+        self._shared = [tf.constant(array) for array in rows[:2]] if inputs.ndim == 2 else []
+        self._own_rows = rows[len(self._shared) :]
+        self._own_state = tf.nest.flatten(self.state)
+
+        unit_bytes = 2 * dtype.itemsize * (count + padding) * sum(architecture.hidden)
+        self._tile_size = _tile_size(len(training), unit_bytes)
+        specs = [tf.TensorSpec(array.shape, array.dtype) for array in self._gather(np.arange(1))]
+        nested = tf.nest.pack_sequence_as((Rows(*rows), self.state), specs)
+        kinds = tuple(type(part).__qualname__ for part in (state.rule, *state.callbacks))
+        self._run_chunk = loop.compiled(architecture, nested, kinds, loop.xla_works())
+
+    @property
+    def running(self) -> np.ndarray:
+        return self.state.networks.outcome == Outcome.RUNNING
+
+    def train(self, ceiling: int, chunk: int | None = None) -> Iterator[None]:
+        """Train until every network has stopped or has had `ceiling` epochs, and yield after each chunk.
+
+        A chunk lasts about CHUNK_SECONDS, unless its length in epochs is given.
+        """
+        length = chunk or 2
+        while self.epoch < ceiling and self.running.any():
+            period = granule(self.epoch, REPACK_EPOCHS)
+            repack = min(ceiling, (max(self.epoch, 0) // period + 1) * period)
+            running = np.flatnonzero(self.running)
+            tiles = np.split(running, range(self._tile_size, len(running), self._tile_size))
+            while self.epoch < repack and self.running.any():
+                epochs = min(length, repack - self.epoch, loop.LONGEST_CHUNK)
+                started = time.perf_counter()
+                self._advance([tile for tile in tiles if self.running[tile].any()], epochs)
+                fitting = int(epochs * CHUNK_SECONDS / (time.perf_counter() - started))
+                length = chunk or max(1, fitting)
+                yield
+
+    def _gather(self, tile: np.ndarray) -> list[Array]:
+        """Return a tile's rows and state, flat. Copies of its networks fill it up to the compiled size."""
+        members = np.resize(tile, self._tile_size)
+        return self._shared + [tf.constant(array[members]) for array in self._own_rows + self._own_state]
+
+    def _run_tile(self, epochs: int, log: np.ndarray, tile: np.ndarray) -> None:
+        count, entries, *state = self._run_chunk(tf.constant(epochs), *self._gather(tile))
+        for whole, part in zip(self._own_state, state, strict=True):
+            whole[tile] = part.numpy()[: len(tile)]
+        log[:, :, tile] = entries.numpy()[np.minimum(np.arange(epochs), int(count) - 1), :, : len(tile)]
+
+    def _advance(self, tiles: list[np.ndarray], epochs: int) -> None:
+        point = self.state.networks.point
+        standing = np.stack([point.fit, point.validation, np.einsum("kw,kw->k", point.weights, point.weights)])
+        log = np.repeat(standing[None], epochs, axis=0)
+        list(_threads.map(partial(self._run_tile, epochs, log), tiles))
+        first, self.epoch = self.epoch + 1, int(self.state.networks.epoch.max())
+        if self.epoch >= first:
+            self.recorder.add(first, log[: self.epoch + 1 - first])
+
+    def named_state(self) -> dict[str, np.ndarray]:
+        """Return the state's arrays by name, such as "Rprop.step"."""
+        state = self.state
+        return {
+            ".".join((type(part).__name__, *path)): array
+            for part in (state.networks, state.rule, *state.callbacks)
+            for path, array in _named(part)
+        }
+
+
+def _named(nest: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
+    if isinstance(nest, np.ndarray):
+        yield path, nest
+    else:
+        for name, part in nest._asdict().items():
+            yield from _named(part, (*path, name))

@@ -1,0 +1,20 @@
+"""Update rules. Each is a named state of [networks, ...] arrays with two pure functions."""
+
+from typing import Protocol, Self
+
+import numpy as np
+
+from wdgui.engine.objective import Objective, Point
+from wdgui.engine.rules.rprop import Rprop, Rprop1993
+
+
+class Rule(Protocol):
+    @classmethod
+    def init(cls, weights: np.ndarray) -> Self:
+        """Return the state for these first weights, [networks, weights]."""
+
+    def update(self, point: Point, objective: Objective) -> tuple[Self, Point]:
+        """Take one step. The first point has no gradient and an infinite error: measure it, and stay there."""
+
+
+RULES: dict[str, type[Rule]] = {"rprop": Rprop, "rprop-1993": Rprop1993}

@@ -1,0 +1,16 @@
+"""A committee at the λ that the user gives."""
+
+from wdgui.methods.task import COMMITTEE, Fit, Steps, Task
+from wdgui.run.summary import power_of_ten
+
+USUAL_LAMBDA = 0.002  # 10^−2.7, the mean over Rögnvaldsson's experiments
+
+
+def fixed(task: Task) -> Steps[Fit]:
+    settings = task.settings.regularization
+    lambda_ = USUAL_LAMBDA if settings.lambda_ is None else settings.lambda_
+    held_out = task.hold_out(settings.networks or COMMITTEE)
+    population = task.populate(held_out, lambda_)
+    yield from task.train(population, "Fixed λ")
+    choice = f"λ = {power_of_ten(lambda_)}, fixed."
+    return task.keep(population, population.state.networks.point, held_out, lambda_, choice)

@@ -1,0 +1,1 @@
+"""A fitted committee of networks, and how well it predicts. NumPy only."""

@@ -1,0 +1,96 @@
+"""The honest error: on rows that were held out, with its uncertainty, beside simple baselines."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.scaling import Scaling
+
+RESAMPLES = 2000
+MOST_BLOCKS = 1000
+
+
+@dataclass(frozen=True)
+class Score:
+    """The root-mean-square errors of one target, in its units. `low` and `high` bound `rmse` at 95%."""
+
+    target: str
+    unit: str
+    rmse: float
+    low: float  # NaN where the rows are all one group
+    high: float
+    linear: float
+    last_value: float | None = None  # for a series: repeating the latest known value
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """`predicted` is [rows, targets] for all rows of the dataset; `scored` marks those that were held out."""
+
+    basis: str  # "test" or "validation"
+    predicted: np.ndarray
+    scored: np.ndarray
+    scores: tuple[Score, ...]
+
+
+def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndarray) -> Evaluation:
+    """Score predictions. `folds` is [folds, rows]: each fold's rows were predicted without being trained on."""
+    scored = np.logical_or.reduce(folds)
+    measured = dataset.targets[scored]
+    linear = np.zeros_like(predicted)
+    for fold in folds:
+        linear[fold] = linear_fit(dataset.inputs[~fold], dataset.targets[~fold], dataset.inputs[fold])
+    features, scores = dataset.features, []
+    for index, (name, unit) in enumerate(zip(features.targets, dataset.target_units, strict=True)):
+        residuals = predicted[scored, index] - measured[:, index]
+        low, high = bootstrap(residuals, dataset.bundles[scored], dataset.ordered and not features.group)
+        last_value = None
+        if features.lags and name in features.inputs:
+            latest = dataset.inputs[scored, features.inputs.index(name) * features.lags]
+            last_value = rms(latest - measured[:, index])
+        line = rms(linear[scored, index] - measured[:, index])
+        scores.append(Score(name, unit, rms(residuals), low, high, line, last_value))
+    return Evaluation(basis, predicted, scored, tuple(scores))
+
+
+def rms(values: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(np.square(values))))
+
+
+def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) -> np.ndarray:
+    """Predict by least squares.
+
+    With under three rows an input that would be a straw man, so a ridge penalty is then chosen by
+    generalized cross-validation.
+    """
+    scaling, mean, rows = Scaling.of(inputs), targets.mean(axis=0), len(inputs)
+    x, y = scaling.apply(inputs), targets - mean
+    if rows >= 3 * x.shape[1]:
+        return scaling.apply(new_inputs) @ np.linalg.lstsq(x, y, rcond=None)[0] + mean
+    left, singular, right = np.linalg.svd(x, full_matrices=False)
+    projected = left.T @ y
+
+    def criterion(penalty: float) -> float:
+        kept = singular**2 / (singular**2 + penalty)
+        residuals = Scaling.of(targets).apply(mean + y - left @ (kept[:, None] * projected))
+        return rms(residuals) / max(rows - 1 - kept.sum(), 1e-9)
+
+    penalty = min(rows * np.logspace(-8, 3, 23), key=criterion)
+    return scaling.apply(new_inputs) @ right.T @ ((singular / (singular**2 + penalty))[:, None] * projected) + mean
+
+
+def bootstrap(residuals: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:
+    """Return 95% limits of the RMSE, resampling whole bundles or, for a series, about √n blocks of them."""
+    bundles = np.unique(bundles, return_inverse=True)[1]
+    total = bundles.max() + 1
+    count = min(math.ceil(math.sqrt(total)) if in_blocks else total, MOST_BLOCKS)
+    if count < 2:
+        return math.nan, math.nan
+    rng = np.random.default_rng(0)
+    blocks = (bundles if in_blocks else rng.permutation(total)[bundles]) * count // total
+    squares, sizes = np.bincount(blocks, residuals**2), np.bincount(blocks)
+    draws = rng.integers(count, size=(RESAMPLES, count))
+    low, high = np.sqrt(np.quantile(squares[draws].sum(axis=1) / sizes[draws].sum(axis=1), [0.025, 0.975]))
+    return float(low), float(high)

@@ -1,0 +1,75 @@
+"""The network's shape and its forward pass, written once for NumPy and TensorFlow.
+
+Arrays are [networks, units, rows]: with the rows last, the first layer of all networks is one matrix product
+and every other step runs along contiguous memory, however few the networks or units.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+Array = Any  # from NumPy or TensorFlow; `xp` is the module that it belongs to
+
+# Each activation, and its slope in terms of its own value.
+ACTIVATIONS = {
+    "tanh": (lambda xp, z: xp.tanh(z), lambda xp, h: 1 - h * h),
+    "sigmoid": (lambda xp, z: 0.5 + 0.5 * xp.tanh(0.5 * z), lambda xp, h: h * (1 - h)),
+    "relu": (lambda xp, z: xp.maximum(z, 0), lambda xp, h: xp.sign(h)),
+}
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """Fully connected layers with a linear output.
+
+    A network's weights are one vector: layer after layer, each a matrix [units, inputs + 1] with biases last.
+    """
+
+    inputs: int
+    hidden: tuple[int, ...]
+    outputs: int
+    activation: str = "tanh"
+
+    @property
+    def shapes(self) -> list[tuple[int, int]]:
+        return [(units, fed + 1) for fed, units in pairwise((self.inputs, *self.hidden, self.outputs))]
+
+    @property
+    def size(self) -> int:
+        return sum(units * fed for units, fed in self.shapes)
+
+    def layers(self, xp: Any, weights: Array) -> list[Array]:
+        """Split [networks, weights] into a [networks, units, inputs + 1] for each layer."""
+        layers, start = [], 0
+        for units, fed in self.shapes:
+            layers.append(xp.reshape(weights[:, start : start + units * fed], (-1, units, fed)))
+            start += units * fed
+        return layers
+
+    def forward(self, xp: Any, layers: list[Array], inputs: Array) -> list[Array]:
+        """Return each layer's values, [networks, units, rows], the outputs last.
+
+        `inputs` comes from `with_ones`: one matrix for all networks, or one for each.
+        """
+        first, *later = layers
+        if len(inputs.shape) == 2:
+            product = xp.reshape(first, (-1, self.inputs + 1)) @ inputs
+            total = xp.reshape(product, (-1, first.shape[1], inputs.shape[1]))
+        else:
+            total = first @ inputs
+        values = []
+        for layer in later:
+            values.append(ACTIVATIONS[self.activation][0](xp, total))
+            total = layer[:, :, :-1] @ values[-1] + layer[:, :, -1:]
+        return [*values, total]
+
+    def outputs_of(self, weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+        """Return [networks, rows, outputs] for weights [networks, weights] and inputs [rows, inputs]."""
+        return self.forward(np, self.layers(np, weights), with_ones(inputs))[-1].transpose(0, 2, 1)
+
+
+def with_ones(inputs: np.ndarray) -> np.ndarray:
+    """Turn [..., rows, inputs] into [..., inputs + 1, rows], with a row of ones for the biases."""
+    return np.concatenate([inputs, np.ones_like(inputs[..., :1])], axis=-1).swapaxes(-1, -2)

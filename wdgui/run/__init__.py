@@ -1,0 +1,1 @@
+"""What a job yields (Progress) and returns (Run): plain, immutable records."""

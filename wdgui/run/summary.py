@@ -1,0 +1,97 @@
+"""A run in words and as JSON, the same in the window and the terminal."""
+
+import math
+from typing import Any
+
+from wdgui.model.evaluation import Score
+from wdgui.run.record import Run
+
+
+def figure(value: float, beside: float | None = None) -> str:
+    """Write a number to three digits, or to as many decimals as that gives the number `beside` it."""
+    size = abs(value if beside is None else beside)
+    if not 1e-4 <= size < 1e6:
+        return f"{value:.3g}"
+    return f"{value:.{max(0, 2 - math.floor(math.log10(size)))}f}"
+
+
+def power_of_ten(value: float) -> str:
+    return f"10^{math.log10(value):.2f}".replace("-", "−") if value else "0"
+
+
+def headline(run: Run, score: Score) -> str:
+    """Return, say, "Test error 5.12 ± 0.43 MPa". The ± is half the width of the 95% interval."""
+    spread = f" ± {figure((score.high - score.low) / 2, score.rmse)}" if math.isfinite(score.low) else ""
+    target = f" of {score.target}" if len(run.evaluation.scores) > 1 else ""
+    return f"{run.evaluation.basis.capitalize()} error{target} {figure(score.rmse)}{spread} {score.unit}".rstrip()
+
+
+def baselines(score: Score) -> str:
+    last = "" if score.last_value is None else f", last value: {figure(score.last_value)}"
+    return f"straight line: {figure(score.linear)}{last}"
+
+
+def basis(run: Run, score: Score) -> str:
+    """Say what the headline was measured on."""
+    rows = f"RMSE on {run.evaluation.scored.sum():,} {run.evaluation.basis} rows ({run.dataset.split})"
+    if not math.isfinite(score.low):
+        return f"{rows}; too few to give an interval."
+    return f"{rows}; 95% interval {figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}."
+
+
+def ending(run: Run) -> str:
+    committee = run.model.committee
+    shape = committee.architecture
+    layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
+    count = "One network" if len(committee.weights) == 1 else f"{len(committee.weights)} networks"
+    return f"{count} of {layers}, up to {run.training.epochs:,} epochs, {run.seconds:.1f} s: {run.training.stopped}."
+
+
+def as_text(run: Run) -> str:
+    lines = []
+    for score in run.evaluation.scores:
+        lines += [f"{headline(run, score)}   ({baselines(score)})", basis(run, score)]
+    dataset = run.dataset
+    notes = [note for table in dataset.tables for note in table.notes]
+    return "\n".join([*lines, run.training.choice, ending(run), dataset.describe(), *dataset.notes, *notes])
+
+
+def as_json(run: Run) -> dict[str, Any]:
+    """Return what `wdgui train --json` prints."""
+    evaluation, dataset, estimates = run.evaluation, run.dataset, run.history.estimates
+    errors = {score.target: score.rmse**2 for score in evaluation.scores}
+    tested = evaluation.basis == "test"
+    result: dict[str, Any] = {
+        "name": run.name,
+        "method": run.settings.regularization.method,
+        "log10_lambda": run.log10_lambda,
+        "hidden": list(run.model.committee.architecture.hidden),
+        "inputs": list(run.model.features.inputs),
+        "rows": {"train": int((~dataset.test).sum()), "test": int(evaluation.scored.sum()) if tested else 0},
+        "split": dataset.split,
+        "test_mse": errors if tested else {},
+        **({} if tested else {"validation_mse": errors}),
+        "scores": [vars(score) for score in evaluation.scores],
+        "networks": run.training.networks,
+        "epochs": run.training.epochs,
+        "stopped": run.training.stopped,
+        "choice": run.training.choice,
+        "seconds": run.seconds,
+        "notes": [*(note for table in dataset.tables for note in table.notes), *dataset.notes],
+    }
+    if estimates is not None:
+        first = estimates.log1
+        result["estimates"] = {
+            "lambda1": {"mean": first.mean, "sd": first.sd},
+            "lambda2": vars(estimates.log2),
+        }
+    return without_nan(result)
+
+
+def without_nan(value: Any) -> Any:
+    """Put None for NaN and infinity, which JSON cannot hold."""
+    if isinstance(value, dict):
+        return {key: without_nan(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_nan(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

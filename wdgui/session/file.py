@@ -1,0 +1,121 @@
+"""The session file: each table once under /datasets/<hash>, each run under /runs/<name>.
+
+h5py is imported only when a session is used, so that the window comes up without it.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wdgui.data.table import Table
+from wdgui.errors import UserError
+from wdgui.files import check_output, replacing
+from wdgui.run.record import Run, unique_name
+
+FORMAT, FORMAT_VERSION = "wdgui session", 1
+HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+
+
+def is_hdf5(path: str | Path) -> bool:
+    """Tell whether a file is to be opened as a session, and not as a table."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(len(HDF5_SIGNATURE)) == HDF5_SIGNATURE
+    except OSError:
+        return False
+
+
+def load(path: str | Path) -> list[Run]:
+    """Return a session's runs, the oldest first."""
+    from wdgui.session.records import Damaged, member, read_fields
+
+    with _opened(path) as file:
+        datasets, runs = member(file, "datasets"), member(file, "runs")
+        tables = {key: read_fields(member(datasets, key), Table, {}) for key in datasets}
+        if any(_key(table) != key for key, table in tables.items()):
+            raise Damaged("a table does not match its hash")
+        return [read_fields(member(runs, name), Run, tables) for name in runs]
+
+
+def pick(runs: Sequence[Run], name: str | None = None) -> Run:
+    """Return the run of that name, or else the latest."""
+    for run in reversed(runs):
+        if name in (None, run.name):
+            return run
+    names = ", ".join(run.name for run in runs)
+    raise UserError(f'The session has no run "{name}"; it has {names}.' if runs else "The session has no runs.")
+
+
+def check_target(path: str | Path) -> None:
+    """Refuse a place that a session cannot be saved to, or a file that is not a whole session."""
+    check_output(path)
+    if _occupied(path):
+        try:
+            load(path)
+        except UserError as error:
+            raise UserError(f"{str(error)[:-1]}, so it is left as it is; choose another name.") from error
+
+
+def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
+    """Add the runs that the session at `path` lacks, and return the name that each of `runs` has there.
+
+    What the file already holds is kept, so a run that another program has added since is not lost.
+    """
+    import h5py
+
+    from wdgui.session.records import write_fields
+
+    check_target(path)
+    with replacing(path) as temporary:
+        if _occupied(path):
+            shutil.copyfile(path, temporary)
+        with h5py.File(temporary, "a", libver=("v108", "v108")) as file:  # 1.8 checksums its own structures
+            if "runs" not in file:
+                file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
+                file.create_group("datasets")
+                file.create_group("runs", track_order=True)
+            names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
+            for run in (run for run in runs if run.identifier not in names):
+                tables = {table: _key(table) for table in run.dataset.tables}
+                for table, key in tables.items():
+                    if key not in file["datasets"]:
+                        write_fields(file["datasets"].create_group(key), table, {})
+                name = names[run.identifier] = unique_name(run.name, set(names.values()))
+                write_fields(file["runs"].create_group(name), replace(run, name=name), tables)
+    return [names[run.identifier] for run in runs]
+
+
+def _occupied(path: str | Path) -> bool:
+    return Path(path).exists() and Path(path).stat().st_size > 0
+
+
+def _key(table: Table) -> str:
+    digest = hashlib.sha256("\0".join((table.source, *table.notes)).encode())
+    for column in table.columns:
+        digest.update("\0".join(("", column.name, column.unit, column.fault, "")).encode())
+        digest.update("\0".join(column.values).encode() if column.kind == "text" else column.values.tobytes())
+    return digest.hexdigest()[:16]
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[Any]:
+    """Open a session to read, and turn whatever is wrong with the file into a message."""
+    import h5py
+
+    from wdgui.session.records import Damaged
+
+    if not is_hdf5(path):
+        raise UserError(f"{path} is not a wdgui session." if Path(path).exists() else f"{path} does not exist.")
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            if str(file.attrs.get("format")) != FORMAT:
+                raise UserError(f"{path} is an HDF5 file but not a wdgui session.")
+            if file.attrs["format_version"] > FORMAT_VERSION:
+                raise UserError(f"{path} was saved by a newer wdgui than this one.")
+            yield file
+    except (Damaged, OSError, KeyError, ValueError, TypeError, AttributeError, RuntimeError) as error:
+        raise UserError(f"{path} is a damaged or truncated session ({error}).") from error

@@ -1,0 +1,262 @@
+"""Every setting, declared once. The panels, the command's flags, the session and the manual read it here."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Any, cast, get_args, get_origin, get_type_hints
+
+from wdgui.errors import UserError
+
+METHODS = {
+    "estimate": "Estimate λ from early stopping",
+    "fixed": "Fixed λ",
+    "early-stopping": "Early stopping, no decay",
+}
+OPTIMIZERS = {"rprop": "RPROP (iRprop⁻)", "rprop-1993": "RPROP (1993 rule)"}
+ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
+SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The declaration of one setting. `name`, `default`, `type` and `many` come from its dataclass field."""
+
+    label: str
+    help: str
+    low: float | None = None
+    high: float | None = None
+    choices: dict[str, str] | None = None  # value: label
+    refers_to: str = ""  # "column" or "file"
+    methods: tuple[str, ...] = ()  # the methods that it applies to, where not to all
+    advanced: bool = False
+    flag: str = ""
+    name: str = ""
+    default: Any = None
+    type: Any = str  # str, int or float
+    many: bool = False  # a tuple of that type
+
+    def applies_to(self, method: str) -> bool:
+        return not self.methods or method in self.methods
+
+    def parse(self, value: Any) -> Any:
+        """Return a value, typed or given in Python, in the declared type, or say what is wrong with it."""
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return self.default
+        if not self.many:
+            return self._parse_one(value)
+        if isinstance(value, str) and self.type is not str:
+            value = value.replace(",", " ").split()
+        items = [value] if isinstance(value, str | Real) else value
+        return tuple(self._parse_one(item) for item in items) or self.default
+
+    def _parse_one(self, value: Any) -> Any:
+        if self.choices:
+            choice = str(value).strip().lower()
+            if choice not in self.choices:
+                raise self._refusal("one of " + ", ".join(self.choices), value)
+            return choice
+        if self.type is str:
+            return str(value)
+        try:
+            number = float(value.replace("−", "-") if isinstance(value, str) else value)
+        except (TypeError, ValueError):
+            number = math.nan
+        assert self.low is not None
+        assert self.high is not None
+        if not self.low <= number <= self.high or self.type(number) != number:
+            kind = "a whole number" if self.type is int else "a number"
+            raise self._refusal(f"{kind} from {self.low:.10g} to {self.high:.10g}", value)
+        return self.type(number)
+
+    def _refusal(self, expected: str, value: Any) -> UserError:
+        return UserError(f'{self.label} must be {expected}, not "{value}".', self.name)
+
+
+def declare(default: Any, label: str, help: str, **details: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(label, help, **details)})
+
+
+@cache
+def declarations(section: type) -> tuple[Setting, ...]:
+    """Return the settings of DatasetSettings, ModelSettings or RegularizationSettings, in order."""
+    found = []
+    hints = get_type_hints(section)
+    for member in fields(section):
+        hint = hints[member.name]
+        many = get_origin(hint) is tuple
+        if many or isinstance(hint, UnionType):
+            hint = next(part for part in get_args(hint) if part is not NoneType)
+        setting = member.metadata["setting"]
+        flag = setting.flag or "--" + member.name.strip("_").replace("_", "-")
+        found.append(replace(setting, name=member.name, default=member.default, type=hint, many=many, flag=flag))
+    return tuple(found)
+
+
+class Section:
+    """A group of settings, each parsed and checked as the group is made."""
+
+    def __post_init__(self) -> None:
+        for setting in declarations(cast(type, type(self))):
+            object.__setattr__(self, setting.name, setting.parse(getattr(self, setting.name)))
+
+
+@dataclass(frozen=True)
+class DatasetSettings(Section):
+    target: tuple[str, ...] = declare((), "Target", "A column to predict.", refers_to="column")
+    inputs: tuple[str, ...] = declare(
+        (),
+        "Inputs",
+        "A column to predict from. By default, every other usable column.",
+        refers_to="column",
+        flag="--input",
+    )
+    ignore: tuple[str, ...] = declare((), "Ignore", "A column to leave out of the inputs.", refers_to="column")
+    lags: int = declare(
+        0,
+        "Lags",
+        "For a series: predict from this many past values of the target and of each input.",
+        low=0,
+        high=1000,
+    )
+    horizon: int = declare(1, "Horizon", "With lags: how many steps ahead the target lies.", low=1, high=10_000)
+    split: str = declare(
+        "auto",
+        "Test rows",
+        "Which rows are held out for the test. Automatic takes the last rows of a series, else random ones.",
+        choices=SPLITS,
+    )
+    test_share: float = declare(
+        0.2, "Test share", "The share of the rows held out for the test; 0 for no test.", low=0, high=0.9
+    )
+    test_last: int | None = declare(
+        None, "Test on last", "Hold out exactly this many rows at the end.", low=1, high=1e9, advanced=True
+    )
+    test: str = declare(
+        "",
+        "Test file",
+        "Test on this second file, and train on all of the first.",
+        refers_to="file",
+        advanced=True,
+    )
+    group: str = declare(
+        "",
+        "Group",
+        "Rows with the same value in this column (a specimen, a day) stay on one side of every split.",
+        refers_to="column",
+    )
+
+
+@dataclass(frozen=True)
+class ModelSettings(Section):
+    hidden: tuple[int, ...] = declare(
+        (),
+        "Hidden units",
+        "The units in each hidden layer, such as 8 or 9,9,9. By default 8.",
+        low=1,
+        high=1024,
+    )
+    activation: str = declare("tanh", "Activation", "The function of the hidden units.", choices=ACTIVATIONS)
+    optimizer: str = declare("rprop", "Optimizer", "The rule that updates the weights.", choices=OPTIMIZERS)
+    epochs: int | None = declare(
+        None,
+        "Epoch ceiling",
+        "No network trains for longer. By default it follows from the size of the job.",
+        low=1,
+        high=1e9,
+        advanced=True,
+    )
+    tolerance: float = declare(
+        1e-5,
+        "Tolerance",
+        "A network has converged when its error changes by less than this for each unit that its weights move. "
+        "0 turns the check off.",
+        low=0,
+        high=1,
+        advanced=True,
+    )
+    seed: int = declare(
+        0,
+        "Seed",
+        "Decides the first weights and the validation rows, but not the test rows.",
+        low=0,
+        high=2**32 - 1,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class RegularizationSettings(Section):
+    method: str = declare("estimate", "Method", "How the weight decay λ is chosen.", choices=METHODS)
+    lambda_: float | None = declare(
+        None,
+        "λ",
+        "The weight decay, such as 0.001: more gives a smoother fit. By default 0.002.",
+        low=0,
+        high=1e6,
+        methods=("fixed",),
+    )
+    networks: int | None = declare(
+        None,
+        "Networks",
+        "How many networks estimate λ (by default 100); for other methods, how many are averaged (10).",
+        low=1,
+        high=10_000,
+    )
+    validation_share: float = declare(
+        0.1,
+        "Validation share",
+        "The share of the training rows that each network holds out to measure its own error.",
+        low=0.01,
+        high=0.5,
+        advanced=True,
+    )
+    patience: int = declare(
+        100,
+        "Patience",
+        "Early stopping ends a network after this many epochs without a lower validation error.",
+        low=1,
+        high=1e9,
+        methods=("estimate", "early-stopping"),
+        advanced=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for setting in declarations(RegularizationSettings):
+            if not setting.applies_to(self.method) and getattr(self, setting.name) != setting.default:
+                methods = " or ".join(setting.methods)
+                raise UserError(
+                    f"{setting.label} has no effect on the method {self.method}; "
+                    f"leave it out or choose the method {methods}.",
+                    setting.name,
+                )
+
+
+SECTIONS = (DatasetSettings, ModelSettings, RegularizationSettings)
+ALL_SETTINGS = {setting.name: setting for section in SECTIONS for setting in declarations(section)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides a run, apart from the data."""
+
+    dataset: DatasetSettings = DatasetSettings()
+    model: ModelSettings = ModelSettings()
+    regularization: RegularizationSettings = RegularizationSettings()
+
+    @classmethod
+    def of(cls, **values: Any) -> "Settings":
+        """Sort named values, such as `target="y", hidden=8`, into their sections."""
+        for name in values.keys() - ALL_SETTINGS.keys():
+            raise UserError(f'There is no setting "{name}"; there are {", ".join(ALL_SETTINGS)}.')
+        sections: list[Any] = [
+            section(**{s.name: values[s.name] for s in declarations(section) if s.name in values})
+            for section in SECTIONS
+        ]
+        return cls(*sections)
+
+    def values(self) -> dict[str, Any]:
+        """Return what `of` takes."""
+        return vars(self.dataset) | vars(self.model) | vars(self.regularization)
