@@ -1,0 +1,31 @@
+# To choose the Python of a new environment: make run PYTHON=python3.12
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+BENCHMARKS := population window
+
+.PHONY: run test lint bench qt
+
+run: qt
+	$(BIN)/wdgui --example sunspots
+
+test: qt
+	QT_QPA_PLATFORM=offscreen $(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: qt
+	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+
+qt: $(INSTALLED)
+	@sh scripts/setup.sh qt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@PYTHON="$(PYTHON)" sh scripts/setup.sh venv
+	$(BIN)/python -m pip install --compile -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m compileall -q wdgui
+	@touch $@
