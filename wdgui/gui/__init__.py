@@ -1,0 +1,1 @@
+"""The window. `workspace` holds the state and runs the jobs; the other modules show it."""

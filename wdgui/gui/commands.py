@@ -1,0 +1,86 @@
+"""The window's actions, with their menus, the toolbar and the progress bar."""
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
+
+from wdgui.data.examples import EXAMPLES
+from wdgui.gui.workspace import Workspace
+
+PROGRESS_STEPS = 1000
+
+
+class Commands(QObject):
+    """Enables each action when it can work. The window connects them."""
+
+    def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._workspace = workspace
+        self.open = self._action("&Open…", "Ctrl+O", "Open a table or a session")
+        self.save = self._action("&Save", "Ctrl+S", "Save the runs and their data as a session")
+        self.save_as = self._action("Save &As…", "Ctrl+Shift+S", "Save the session to another file")
+        self.quit = self._action("&Quit", "Ctrl+Q", "Close the window")
+        self.train = self._action("&Train", "Ctrl+R", "Train with the settings on the left")
+        self.stop = self._action("&Stop", "Esc", "Stop, and keep what has been learned")
+        self.train.setIconText("▶ Train")
+        self.stop.setIconText("■ Stop")
+        self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
+
+        window.menuBar().addMenu("&File").addActions([self.open, self.save, self.save_as, self.quit])
+        examples = window.menuBar().addMenu("&Examples")
+        examples.addActions(list(self.examples.values()))
+        window.menuBar().addMenu("&Run").addActions([self.train, self.stop])
+        self.progress = QProgressBar()
+        self.progress.setFixedWidth(260)
+        self.progress.setAccessibleName("Progress")
+        self._build_toolbar(window, examples)
+
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_progress)
+        workspace.activity_changed.connect(self._update)
+        self._update()
+
+    def _action(self, text: str, keys: str, purpose: str) -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(keys))
+        action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+        return action
+
+    def _build_toolbar(self, window: QMainWindow, examples: QMenu) -> None:
+        self.toolbar = window.addToolBar("Main")
+        self.toolbar.setMovable(False)
+        self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.toolbar.setStyleSheet("QToolButton { padding: 4px 10px }")
+        self.toolbar.addActions([self.open, examples.menuAction(), self.save])
+        menu_button = self.toolbar.widgetForAction(examples.menuAction())
+        assert isinstance(menu_button, QToolButton)
+        menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.toolbar.addSeparator()
+        self.toolbar.addActions([self.train, self.stop])
+        font = self.train.font()
+        font.setBold(True)
+        self.train.setFont(font)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.toolbar.addWidget(spacer)
+        self._progress_slot = self.toolbar.addWidget(self.progress)
+
+    def _update(self) -> None:
+        workspace = self._workspace
+        running = workspace.training is not None and not workspace.training.stop.is_set()
+        self.train.setEnabled(workspace.source is not None and not running)
+        self.stop.setEnabled(running)
+        for action in (self.save, self.save_as):
+            action.setEnabled(bool(workspace.runs))
+        self._progress_slot.setVisible(workspace.busy)
+        self._show_progress()
+        if workspace.busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
+
+    def _show_progress(self) -> None:
+        job = self._workspace.training
+        fraction = job.progress.fraction if job else 0
+        self.progress.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
+        self.progress.setValue(round(PROGRESS_STEPS * fraction))

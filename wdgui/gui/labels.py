@@ -1,0 +1,39 @@
+"""Labels that show users' text as text."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+
+class Text(QLabel):
+    """Plain, wrapped, selectable, and hidden while empty. A long word never widens the window."""
+
+    def __init__(self, scale: float = 1, bold: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        self.setFont(font)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Alert(Text):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet("background: rgba(213, 94, 0, 45); border-left: 3px solid #d55e00; padding: 5px")
+
+
+def tip(text: str) -> str:
+    """Return a tooltip that wraps, and in which no text can become markup."""
+    return f"<p>{escape(text)}</p>"

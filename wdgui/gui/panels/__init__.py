@@ -1,0 +1,1 @@
+"""The Dataset, Model and Regularization panels, generated from the declarations in `settings`."""

@@ -1,0 +1,61 @@
+"""A control for each kind of setting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QWidget
+
+from wdgui.gui.labels import tip
+from wdgui.settings import Setting
+
+
+@dataclass(frozen=True)
+class Field:
+    """`get` gives what `Setting.parse` takes, `put` takes a parsed value, and `changed` is a signal."""
+
+    widget: QWidget
+    get: Callable[[], Any]
+    put: Callable[[Any], Any]
+    changed: Any
+
+
+def field_for(setting: Setting) -> Field:
+    if setting.choices or setting.refers_to == "column":
+        field = _choice(setting)
+    elif setting.type is int and not setting.many and setting.default is not None:
+        field = _count(setting)
+    else:
+        field = _typed(setting)
+    field.widget.setToolTip(tip(setting.help))
+    field.widget.setAccessibleName(setting.label)
+    field.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return field
+
+
+def _choice(setting: Setting) -> Field:
+    box = QComboBox()
+    for value, label in (setting.choices or {"": "none"}).items():
+        box.addItem(label, value)
+    return Field(box, box.currentData, lambda value: box.setCurrentIndex(box.findData(value)), box.currentIndexChanged)
+
+
+def _count(setting: Setting) -> Field:
+    box = QSpinBox()
+    box.setRange(int(setting.low or 0), int(min(setting.high or 0, 2**31 - 1)))
+    return Field(box, box.value, lambda value: box.setValue(min(value, box.maximum())), box.valueChanged)
+
+
+def _typed(setting: Setting) -> Field:
+    def written(value: Any) -> str:
+        return ",".join(map(str, value)) if setting.many else "" if value is None else str(value)
+
+    edit = QLineEdit()
+    edit.setPlaceholderText(written(setting.default) or ("none" if setting.name.startswith("test") else "automatic"))
+    if setting.refers_to == "file":
+        icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
+        browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
+        browse.triggered.connect(
+            lambda: edit.setText(QFileDialog.getOpenFileName(edit, setting.label)[0] or edit.text())
+        )
+    return Field(edit, edit.text, lambda value: edit.setText(written(value)), edit.textChanged)

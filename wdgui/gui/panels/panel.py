@@ -1,0 +1,96 @@
+"""A panel: the form for one section of the settings."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QGroupBox, QLabel, QToolButton
+
+from wdgui.errors import UserError
+from wdgui.gui.labels import Alert
+from wdgui.gui.panels.fields import Field, field_for
+from wdgui.settings import Setting, declarations
+
+LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
+
+
+class Panel(QGroupBox):
+    """Shows the settings that apply, with the advanced ones folded away."""
+
+    changed = Signal()
+
+    def __init__(self, title: str, section: type, left_to_subclass: tuple[str, ...] = ()) -> None:
+        super().__init__(title)
+        self._settings = [setting for setting in declarations(section) if setting.name not in left_to_subclass]
+        self._method = ""
+        self.fields: dict[str, Field] = {}
+        self.alert = Alert()
+        self.advanced = QToolButton()
+        self.advanced.setText("Advanced")
+        self.advanced.setCheckable(True)
+        self.advanced.setStyleSheet("QToolButton { border: none } QToolButton:focus { text-decoration: underline }")
+        self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.advanced.toggled.connect(self.arrange)
+        self.form = QFormLayout(self)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.form.setContentsMargins(8, 6, 8, 2)
+        self.form.setVerticalSpacing(3)
+        self.form.addRow(self.alert)
+        for advanced in (False, True):
+            for setting in (setting for setting in self._settings if setting.advanced == advanced):
+                self._add(setting)
+            if not advanced:
+                self.form.addRow(self.advanced)
+        self.arrange()
+
+    def _add(self, setting: Setting) -> None:
+        field = self.fields[setting.name] = field_for(setting)
+        field.put(setting.default)
+        field.changed.connect(self.edited)
+        label = QLabel(setting.label)
+        label.setMinimumWidth(LABEL_WIDTH)
+        label.setToolTip(field.widget.toolTip())
+        self.form.addRow(label, field.widget)
+
+    def applies(self, setting: Setting) -> bool:
+        return setting.applies_to(self._method)
+
+    def values(self) -> dict[str, Any]:
+        """Return what is entered for the settings that apply."""
+        return {setting.name: self.fields[setting.name].get() for setting in self._settings if self.applies(setting)}
+
+    def put(self, values: dict[str, Any]) -> None:
+        with QSignalBlocker(self):
+            for name, field in self.fields.items():
+                field.put(values[name])
+        self.advanced.setChecked(any(s.advanced and values[s.name] != s.default for s in self._settings))
+
+    def set_method(self, method: str) -> None:
+        self._method = method
+        self.arrange()
+
+    def edited(self) -> None:
+        self.arrange()
+        self.changed.emit()
+
+    def arrange(self) -> None:
+        unfolded = self.advanced.isChecked()
+        self.advanced.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+        for setting in self._settings:
+            visible = self.applies(setting) and (unfolded or not setting.advanced)
+            self.form.setRowVisible(self.fields[setting.name].widget, visible)
+
+    def control_for(self, name: str) -> Any:
+        return self.fields[name].widget if name in self.fields else None
+
+    def show_error(self, error: UserError) -> bool:
+        """Put the message under the control at fault, if that is in this panel."""
+        control = self.control_for(error.setting)
+        if control is None:
+            return False
+        if any(setting.advanced and setting.name == error.setting for setting in self._settings):
+            self.advanced.setChecked(True)
+        self.form.takeRow(self.alert)
+        place: Any = self.form.getWidgetPosition(control)
+        self.form.insertRow(place[0] + 1, self.alert)
+        self.alert.say(str(error))
+        return True

@@ -1,0 +1,67 @@
+"""The list of runs."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from wdgui.data.places import comparable
+from wdgui.gui.workspace import Workspace
+from wdgui.plots.plot import RUN_COLOURS
+from wdgui.run.record import Run
+from wdgui.run.summary import figure, power_of_ten
+
+
+def colour_of(run: Run, runs: list[Run]) -> str:
+    return RUN_COLOURS[runs.index(run) % len(RUN_COLOURS)]
+
+
+class RunList(QTreeWidget):
+    """Ranks by validation error, never by test error. Runs that cannot be compared are marked, and come last."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Runs")
+        self.setHeaderLabels(["Runs (tick to overlay)", "Method", "λ", "Size", "Validation error", "Data"])
+        self.setRootIsDecorated(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setMinimumSectionSize(90)
+        self.setMinimumHeight(70)
+        self._workspace = workspace
+        self._listed: list[Run] = []
+        workspace.runs_changed.connect(self._refill)
+        # The list is rebuilt in answer, which must wait until Qt has finished with the click.
+        later = QTimer(self, singleShot=True, interval=0)
+        later.timeout.connect(self._chosen)
+        self.itemChanged.connect(lambda *_: later.start())
+        self.itemSelectionChanged.connect(later.start)
+
+    def _refill(self) -> None:
+        workspace = self._workspace
+        runs, focus = workspace.runs, workspace.focus
+        other = {run: bool(focus and not comparable(run.dataset, focus.dataset)) for run in runs}
+        self._listed = sorted(runs, key=lambda run: (other[run], run.training.validation_error))
+        with QSignalBlocker(self):
+            self.clear()
+            for run in self._listed:
+                data = f"{', '.join(run.dataset.features.targets)} in {run.dataset.table.source}"
+                item = QTreeWidgetItem(
+                    [
+                        run.name,
+                        run.settings.regularization.method,
+                        power_of_ten(run.training.lambda_),
+                        ",".join(map(str, run.model.committee.architecture.hidden)),
+                        f"{figure(run.validation_rmse)} {run.history.error_unit}",
+                        f"≠ other rows or targets: {data}" if other[run] else data,
+                    ]
+                )
+                item.setCheckState(0, Qt.CheckState.Checked if run in workspace.overlaid else Qt.CheckState.Unchecked)
+                item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(colour_of(run, runs)))
+                self.addTopLevelItem(item)
+                if run is focus:
+                    self.setCurrentItem(item)
+
+    def _chosen(self) -> None:
+        items = {run: item for index, run in enumerate(self._listed) if (item := self.topLevelItem(index))}
+        focus = next((run for run, item in items.items() if item.isSelected()), self._workspace.focus)
+        ticked = [run for run, item in items.items() if item.checkState(0) == Qt.CheckState.Checked]
+        self._workspace.show(focus or next(iter(ticked), None), ticked)

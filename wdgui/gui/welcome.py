@@ -1,0 +1,32 @@
+"""What the empty window shows: a place to drop a file, and the examples."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout
+
+
+class Welcome(QFrame):
+    def __init__(self, open_file: QAction, examples: Sequence[QAction]) -> None:
+        super().__init__()
+        self.setStyleSheet("Welcome { border: 2px dashed gray; border-radius: 12px; margin: 24px }")
+        self._layout = QVBoxLayout(self)
+        self._layout.addStretch(1)
+        self._label("<h1>Drop a table here</h1>")
+        self._label("A CSV or other delimited text file with a header, or a saved session.")
+        self._button(open_file)
+        self._layout.addSpacing(24)
+        self._label("Or try an example:")
+        for example in examples:
+            self._button(example)
+        self._layout.addStretch(1)
+
+    def _label(self, text: str) -> None:
+        self._layout.addWidget(QLabel(text), alignment=Qt.AlignmentFlag.AlignCenter)
+
+    def _button(self, action: QAction) -> None:
+        button = QPushButton(action.text())
+        button.setMinimumSize(300, 30)
+        button.clicked.connect(action.trigger)
+        self._layout.addWidget(button, alignment=Qt.AlignmentFlag.AlignCenter)

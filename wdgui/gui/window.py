@@ -1,0 +1,178 @@
+"""The main window: it lays out the parts, wires them to the workspace, and asks the user's questions."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from wdgui.errors import UserError
+from wdgui.gui.commands import Commands
+from wdgui.gui.labels import Alert
+from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.results import Results
+from wdgui.gui.runs import RunList
+from wdgui.gui.source import Source
+from wdgui.gui.welcome import Welcome
+from wdgui.gui.workspace import Workspace
+from wdgui.session import is_hdf5
+from wdgui.settings import Settings
+
+Button = QMessageBox.StandardButton
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self)
+        self.commands = commands = Commands(self, workspace)
+        self.sidebar, self.results, self.runs = Sidebar(), Results(workspace), RunList(workspace)
+        self.alert = Alert()
+        self._folder = Path.cwd()
+        self._may_close = False
+        self._lay_out()
+        self.setAcceptDrops(True)
+
+        commands.open.triggered.connect(self._choose_file)
+        commands.save.triggered.connect(lambda: self._save(workspace.path))
+        commands.save_as.triggered.connect(lambda: self._save(None))
+        commands.quit.triggered.connect(self.close)
+        commands.train.triggered.connect(self._train)
+        commands.stop.triggered.connect(workspace.stop)
+        for key, action in commands.examples.items():
+            action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
+        self.sidebar.dataset_changed.connect(self._prepare)
+        workspace.source_opened.connect(self._opened)
+        workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
+        workspace.failed.connect(self._show_error)
+        workspace.activity_changed.connect(self._retitle)
+        self._retitle()
+
+    def _lay_out(self) -> None:
+        centre, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
+        for splitter, parts, sizes, growing in (
+            (centre, (self.results, self.runs), [560, 100], 0),
+            (across, (self.sidebar, centre), [340, 1000], 1),
+        ):
+            for part in parts:
+                splitter.addWidget(part)
+            splitter.setSizes(sizes)
+            splitter.setStretchFactor(growing, 1)
+            splitter.setChildrenCollapsible(False)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(Welcome(self.commands.open, list(self.commands.examples.values())))
+        self.pages.addWidget(across)
+        self.setCentralWidget(whole := QWidget())
+        layout = QVBoxLayout(whole)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.alert)
+        layout.addWidget(self.pages, 1)
+        self.resize(1340, 720)
+
+    def open(self, path: Path) -> None:
+        """Open a table beside the present runs, or a session in their place."""
+        self._folder = path.parent
+        if is_hdf5(path):
+            self._after_asking(partial(self.workspace.open_session, path))
+        else:
+            self.workspace.open_table(path)
+
+    def _choose_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open a table or a session", str(self._folder))[0]:
+            self.open(Path(name))
+
+    def _opened(self, source: Source, settings: Settings | None) -> None:
+        self._clear_errors()
+        self.pages.setCurrentIndex(1)
+        self.sidebar.dataset.describe(None)
+        self.sidebar.dataset.open(source)
+        if settings:
+            self.sidebar.put(settings)
+
+    def _prepare(self) -> None:
+        try:
+            self.workspace.prepare(self.sidebar.dataset_settings())
+        except UserError as error:
+            self._show_error(error)
+
+    def _train(self) -> None:
+        self._clear_errors()
+        try:
+            self.workspace.train(self.sidebar.settings())
+        except UserError as error:
+            self._show_error(error)
+        else:
+            self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
+
+    def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
+        if path := path or self._choose_session():
+            self.alert.hide()
+            self.workspace.save(path, then)
+
+    def _choose_session(self) -> Path | None:
+        stem = Path(self.workspace.source.table.source).stem if self.workspace.source else "session"
+        name, _ = QFileDialog.getSaveFileName(
+            self,
+            "Save the session (an existing one keeps its runs and gains these)",
+            str(self.workspace.path or self._folder / f"{stem}.h5"),
+            "Sessions (*.h5)",
+            options=QFileDialog.Option.DontConfirmOverwrite,
+        )
+        return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+
+    def _after_asking(self, proceed: Callable[[], Any]) -> None:
+        """Do something that would lose the runs, once they are saved or the user has let them go."""
+        count = self.workspace.unsaved
+        question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = QMessageBox.question(self, "wdgui", question, buttons, Button.Save) if count else Button.Discard
+        if answer == Button.Discard:
+            proceed()
+        elif answer == Button.Save and (path := self.workspace.path or self._choose_session()):
+            self.workspace.stop()
+            self._save(path, lambda: self._after_asking(proceed))
+
+    def _show_error(self, error: UserError) -> None:
+        if not (self.workspace.source and self.sidebar.show_error(error)):
+            self.alert.say(str(error))
+
+    def _clear_errors(self) -> None:
+        self.alert.hide()
+        self.sidebar.clear_errors()
+
+    def _retitle(self) -> None:
+        workspace = self.workspace
+        name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
+        self.setWindowModified(workspace.unsaved > 0)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        if len(paths) == 1:
+            self.open(paths[0])
+        else:
+            self.alert.say("Drop one file at a time.")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        asking = True
+
+        def close() -> None:
+            self._may_close = True
+            if not asking:  # the answer came later, after a save
+                self.close()
+
+        if not self._may_close:
+            self._after_asking(close)
+        asking = False
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.hide()  # at once, though TensorFlow may still be loading
+            self.workspace.shut_down()

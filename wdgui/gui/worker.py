@@ -1,0 +1,92 @@
+"""Work off the window's thread."""
+
+import gc
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from threading import Event
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from wdgui.errors import Cancelled, UserError
+from wdgui.run.history import Progress
+
+STACK_BYTES = 64 * 2**20  # macOS's default is too small for TensorFlow
+
+
+@dataclass(eq=False)
+class Job:
+    """`work` runs in the worker. `done` then gets its result, or its exception, in the window's thread."""
+
+    work: Callable[["Job"], Any]
+    done: Callable[["Job", Any], object]
+    stop: Event = field(default_factory=Event)
+    progress: Progress = field(default_factory=lambda: Progress("Starting", 0))
+
+    def report(self, progress: Progress) -> None:
+        self.progress = progress
+
+
+class Worker(QThread):
+    """Does jobs one after another."""
+
+    _ended = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
+        self.pending: list[Job] = []
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._ended.connect(self._deliver)
+
+    def submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], object]) -> Job:
+        job = Job(work, done)
+        self.pending.append(job)
+        self._queue.put(job)
+        self.start()
+        return job
+
+    def shut_down(self) -> None:
+        """Stop the jobs, drop their results, and wait for the thread."""
+        for job in self.pending:
+            job.stop.set()
+        self.pending.clear()
+        self._queue.put(None)
+        self.wait()
+
+    def run(self) -> None:
+        while job := self._queue.get():
+            try:
+                result = Cancelled() if job.stop.is_set() else job.work(job)
+            except (UserError, Cancelled) as error:
+                result = error
+            except Exception as error:
+                logging.getLogger("wdgui").exception("A job failed")
+                result = UserError(f"wdgui is at fault, and your runs are safe: {error!r}")
+            self._ended.emit(job, result)
+
+    def _deliver(self, job: Job, result: Any) -> None:
+        if job in self.pending:
+            self.pending.remove(job)
+            job.done(job, result)
+
+
+class Collector(QTimer):
+    """Collects reference cycles in the window's thread; in a worker it could destroy Qt objects there."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start(200)
+
+    def _collect(self) -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))
+
+    def shut_down(self) -> None:
+        self.stop()
+        gc.enable()

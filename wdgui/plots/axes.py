@@ -1,0 +1,42 @@
+"""An axis with a plain-text label and readable logarithmic ticks."""
+
+import math
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+
+LONGEST_LABEL = 44
+
+
+class Axis(pg.AxisItem):
+    """pyqtgraph's own log mode skips scatter items and crowds its labels, so plots pass logarithms instead."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTickLevel=0, tickLength=4)
+        self.setTickDensity(1.6)
+        self._described = ("", False)
+
+    def describe(self, label: str, logarithmic: bool) -> None:
+        if (label, logarithmic) != self._described:
+            self._described = (label, logarithmic)
+            self.setLabel(escape(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"))
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if not self._described[1] or not -300 < low < high < 300:
+            return super().tickValues(low, high, size)
+        if high - low < 0.8:
+            levels = super().tickValues(10**low, 10**high, size)
+            return [(step, [math.log10(value) for value in values if value > 0]) for step, values in levels]
+        room = size / (high - low) / (45 if self.orientation == "bottom" else 22)  # labels in a decade
+        digits = (1, 2, 5) if room >= 3.3 else (1, 3) if room >= 2 else (1,)
+        decades = range(math.floor(low), math.ceil(high) + 1, math.ceil(1 / max(room, 0.01)))
+        ticks = [decade + math.log10(digit) for decade in decades for digit in digits]
+        return [(1, [tick for tick in ticks if low <= tick <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
+        if self._described[1]:
+            return [f"{10 ** min(value, 300):.5g}" for value in values]
+        return [f"{0 if abs(value) < 1e-6 * spacing else value:.8g}" for value in values]

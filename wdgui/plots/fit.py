@@ -1,0 +1,112 @@
+"""How a finished run's predictions compare with what was measured."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from wdgui.data.places import natural_axis
+from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, faded, with_unit
+
+MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some rows of one run, for one target."""
+
+    key: str
+    legend: str
+    colour: Any
+    size: int
+    rows: np.ndarray
+    measured: np.ndarray
+    predicted: np.ndarray
+    in_focus: bool
+
+
+def parts(shown: Sequence[Shown]) -> Iterator[Part]:
+    """Yield a lone run's training and held-out rows, or the held-out rows of each overlaid run."""
+    for each in shown:
+        if each.run is None:
+            continue
+        evaluation = each.run.evaluation
+        kinds = [(evaluation.basis, each.name, evaluation.scored, faded(each.colour, 170), 6)]
+        if len(shown) == 1:
+            kinds = [
+                ("training", "training rows", ~evaluation.scored, faded(GREY, 100), 5),
+                (evaluation.basis, f"{evaluation.basis} rows", evaluation.scored, faded(BLUE, 200), 6),
+            ]
+        for kind, legend, mask, colour, size in kinds:
+            rows = np.flatnonzero(mask)
+            if len(rows) > MOST_POINTS:
+                legend += f" ({MOST_POINTS:,} of {len(rows):,})"
+                rows = rows[np.linspace(0, len(rows) - 1, MOST_POINTS).astype(int)]
+            if len(rows):
+                values = each.run.dataset.targets[rows, each.target], evaluation.predicted[rows, each.target]
+                yield Part(f"{each.name}/{kind}", legend, colour, size, rows, *values, each is shown[0])
+
+
+class RowsPlot(Plot):
+    """A plot whose points are rows. Clicking one of the run in focus gives its place in the dataset."""
+
+    row_picked = Signal(int)
+    awaiting = "Drawn when training ends."
+    legend_offset = (6, 4)
+
+    def compose(self, shown: Sequence[Shown]) -> None:
+        if run := shown[0].run:
+            score = run.evaluation.scores[shown[0].target]
+            self.compose_rows(shown, score.target, score.unit)
+
+    def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
+        raise NotImplementedError
+
+    def rows(self, part: Part, x: np.ndarray, y: np.ndarray) -> None:
+        new = part.key not in self.items_drawn
+        item = self.points(
+            part.key, x, y, part.colour, part.legend, part.size, data=part.rows if part.in_focus else None
+        )
+        if new:
+            item.sigClicked.connect(self._pick)
+
+    def _pick(self, item: Any, spots: Any, event: Any = None) -> None:
+        if spots[0].data() is not None:
+            self.row_picked.emit(int(spots[0].data()))
+
+
+class AgreementPlot(RowsPlot):
+    heading = "Predicted against measured"
+
+    def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
+        self.name_axes(with_unit(f"Measured {target}", unit), with_unit("Predicted", unit))
+        for part in parts(shown):
+            self.rows(part, part.measured, part.predicted)
+        self.guide("equal", (part.measured[0], part.measured[0]), 45)
+
+
+class ResidualPlot(RowsPlot):
+    heading = "Residuals"
+
+    def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
+        self.name_axes(with_unit(f"Predicted {target}", unit), with_unit("Measured − predicted", unit))
+        for part in parts(shown):
+            self.rows(part, part.predicted, part.measured - part.predicted)
+        self.guide("zero", 0, 0)
+
+
+class CoursePlot(RowsPlot):
+    heading = "Measured (points) and predicted (line)"
+
+    def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
+        focus = shown[0]
+        assert focus.run is not None
+        name, axis_unit, positions = natural_axis(focus.run.dataset)
+        self.name_axes(with_unit(name, axis_unit), with_unit(target, unit))
+        for part in parts(shown[:1]):
+            self.rows(part, positions[part.rows], part.measured)
+        order = np.argsort(positions, kind="stable")[:: -(-len(positions) // MOST_POINTS)]
+        predicted = focus.run.evaluation.predicted[order, focus.target]
+        self.line("predicted", positions[order], predicted, RED, width=1)

@@ -1,0 +1,141 @@
+"""What all plots share: what they are given, their look, and items that are reused from draw to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from wdgui.plots.axes import Axis
+from wdgui.run.history import History
+from wdgui.run.record import Run
+
+# Okabe and Ito's colours, which stay apart for colour-blind eyes, on light and on dark.
+BLUE, ORANGE, GREEN, PURPLE, SKY, RED = "#1a82c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
+GREY = "#8c8c8c"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A run to draw. One that is still training has only a history. `target` counts from 0."""
+
+    name: str
+    colour: str
+    history: History
+    run: Run | None = None
+    target: int = 0
+
+
+def with_unit(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit and unit not in label else label
+
+
+def faded(colour: str, alpha: int) -> QColor:
+    result = QColor(colour)
+    result.setAlpha(alpha)
+    return result
+
+
+class Plot(pg.PlotWidget):
+    """A subclass fills in `compose`. `items_drawn` holds what is on the plot, by key."""
+
+    heading = ""
+    awaiting = ""  # shown while there is nothing to draw
+    legend_offset = (-6, 4)  # from the right and top edges; positive from the left
+
+    def __init__(self) -> None:
+        super().__init__(axisItems={"left": Axis("left"), "bottom": Axis("bottom")}, enableMenu=False)
+        self.setAccessibleName(self.heading)
+        self.setMinimumSize(240, 150)
+        self.items_drawn: dict[str, Any] = {}
+        self._shown: Sequence[Shown] = ()
+        self._entries: dict[str, str] = {}  # key: text in the legend, for the items of this draw
+        self._legend_entries: list[tuple[str, str]] = []
+        self._legend = pg.LegendItem(offset=self.legend_offset, labelTextSize="8pt", verSpacing=-7)
+        self._legend.setParentItem(self.plotItem.vb)
+        self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._message = pg.LabelItem(parent=self.plotItem.vb)
+        self._message.anchor((0.5, 0.5), (0.5, 0.5))
+        self.plotItem.layout.setContentsMargins(4, 2, 12, 4)
+        self._apply_theme()
+
+    def compose(self, shown: Sequence[Shown]) -> None:
+        raise NotImplementedError
+
+    def draw(self, shown: Sequence[Shown]) -> None:
+        """Draw these runs. The first is the one in focus, and the others are overlaid."""
+        if [s.name for s in shown] != [s.name for s in self._shown]:
+            self.plotItem.vb.enableAutoRange()
+        self._shown, self._entries = shown, {}
+        if shown:
+            self.compose(shown)
+        for key in self.items_drawn.keys() - self._entries.keys():
+            self.plotItem.removeItem(self.items_drawn.pop(key))
+        entries = [(key, text) for key, text in self._entries.items() if text]
+        if entries != self._legend_entries:
+            self._legend_entries = entries
+            self._legend.clear()
+            for key, text in entries:
+                self._legend.addItem(self.items_drawn[key], escape(text))
+        self._legend.setVisible(bool(entries))
+        self._message.setVisible(not self.items_drawn)
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).setVisible(bool(self.items_drawn))
+
+    def name_axes(self, bottom: str, left: str, log: str = "") -> None:
+        """Label the axes. Along those in `log` ("x", "y"), the data are given as base-10 logarithms."""
+        self.plotItem.getAxis("bottom").describe(bottom, "x" in log)
+        self.plotItem.getAxis("left").describe(left, "y" in log)
+
+    def line(self, key: str, x: Any, y: Any, colour: Any, legend: str = "", dashed: bool = False, **more: Any) -> None:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        pen = pg.mkPen(colour, width=more.pop("width", 2), style=style)
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        self.item(key, legend, pg.PlotCurveItem).setData(x, y, pen=pen, antialias=True, connect="finite", **more)
+
+    def points(self, key: str, x: Any, y: Any, colour: Any, legend: str = "", size: int = 6, **more: Any) -> Any:
+        item = self.item(key, legend, pg.ScatterPlotItem)
+        item.setData(x=x, y=y, **more)
+        item.setSize(size)
+        item.setPen(None)
+        item.setBrush(colour)
+        return item
+
+    def guide(self, key: str, position: Any, angle: float, colour: Any = GREY) -> None:
+        """Draw a dashed line right across the plot."""
+        item = self.item(key, "", pg.InfiniteLine)
+        item.setPos(position)
+        item.setAngle(angle)
+        item.setPen(pg.mkPen(colour, style=Qt.PenStyle.DashLine))
+
+    def item(self, key: str, legend: str, kind: type) -> Any:
+        if key not in self.items_drawn:
+            self.items_drawn[key] = kind()
+            self.plotItem.addItem(self.items_drawn[key])
+        self._entries[key] = legend
+        return self.items_drawn[key]
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and "_message" in vars(self):
+            self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        palette = QApplication.palette()
+        paper, ink = palette.color(QPalette.ColorRole.Base), palette.color(QPalette.ColorRole.Text)
+        self.setBackground(paper)
+        self.plotItem.setTitle(self.heading, color=ink.name(), bold=True, size="10pt")
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).setPen(GREY)
+            self.plotItem.getAxis(side).setTextPen(ink)
+        self._message.setText(self.awaiting, color=GREY)
+        self._legend.setBrush(faded(paper.name(), 190))
+        self._legend.setLabelTextColor(ink)
+        self._legend_entries = []
+        self.draw(self._shown)
