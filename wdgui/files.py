@@ -9,6 +9,11 @@ from pathlib import Path
 from wdgui.errors import UserError
 
 
+def exists(path: str | Path) -> bool:
+    """Tell whether there is something at `path`. Unlike Path.exists, a closed folder or too long a name is a no."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a temporary path beside `path`; once it is written, sync it and rename it onto `path`."""
@@ -19,7 +24,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        if target.exists():
+        if exists(target):
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
@@ -33,11 +38,11 @@ def replacing(path: str | Path) -> Iterator[Path]:
 def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     """Refuse an output that cannot be written, or that is one of the job's own inputs."""
     target = Path(path).resolve()
-    if target.exists() and any(Path(other).exists() and target.samefile(other) for other in inputs):
+    if exists(target) and any(exists(other) and target.samefile(other) for other in inputs):
         raise UserError(f"{path} is an input of this command, so it cannot be the output. Choose another name.")
-    if target.exists() and not target.is_file():
+    if exists(target) and not target.is_file():
         raise UserError(f"{path} is not a file. Give the name of a file to write.")
-    if not target.parent.is_dir():
+    if not (exists(target.parent) and target.parent.is_dir()):
         raise UserError(f"{path} cannot be written, because its folder does not exist.")
-    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+    if not os.access(target.parent, os.W_OK) or (exists(target) and not os.access(target, os.W_OK)):
         raise UserError(f"{path} cannot be written, because it or its folder is read-only.")

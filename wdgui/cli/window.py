@@ -3,12 +3,12 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from wdgui.cli.train import train_and_print
 from wdgui.data.dataset import prepare
 from wdgui.data.examples import EXAMPLES
 from wdgui.errors import UserError
+from wdgui.files import exists
 from wdgui.settings import Settings
 
 
@@ -23,7 +23,7 @@ def has_display() -> bool:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.file and not Path(arguments.file).exists():
+    if arguments.file and not exists(arguments.file):
         raise UserError(f"{arguments.file} is neither a file nor a command; see wdgui --help.")
     if has_display():
         from wdgui.gui.application import run_window

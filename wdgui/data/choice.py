@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from wdgui.data.features import Features
+from wdgui.data.features import Features, units_of
 from wdgui.data.series import find_time, usual_step
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
@@ -44,7 +44,7 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     if settings.horizon > 1 and not settings.lags:
         raise UserError("A horizon needs lags: say how many past values to predict from.", "horizon")
     group = table.column(settings.group, "group").name if settings.group else ""
-    time = find_time(table, group, lagged=settings.lags > 0)
+    time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
     ignored = _names(table, settings.ignore, "ignore")
     inputs = _names(table, settings.inputs, "inputs")
     notes: list[str] = []
@@ -58,8 +58,9 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
         raise UserError(f'"{both[0]}" is a target, so it cannot be an input too, except through lags.', "inputs")
     if not inputs:
         raise UserError(f"{table.source} has no column to predict from; choose an input or use lags.", "inputs")
-    step = usual_step(table, time, group) if time and settings.lags else 0.0
-    return Features(targets, inputs, settings.lags, settings.horizon, time, step, group), notes
+    step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
+    units = units_of(table, targets), units_of(table, inputs)
+    return Features(targets, inputs, *units, settings.lags, settings.horizon, time, step, group), notes
 
 
 def _names(table: Table, names: tuple[str, ...], setting: str) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.choice import choose_features
-from wdgui.data.features import Features
-from wdgui.data.series import group_numbers, numbers, time_order
+from wdgui.data.features import Features, units_of
+from wdgui.data.series import group_numbers, time_order, times_of, unread_dates
 from wdgui.data.splits import bundle_numbers, choose_test
 from wdgui.data.table import Table
 from wdgui.errors import UserError
@@ -50,7 +50,7 @@ class Dataset:
 
     @property
     def target_units(self) -> tuple[str, ...]:
-        return tuple(self.table.column(name).unit for name in self.features.targets)
+        return self.features.target_units
 
     @cached_property
     def stepped_target(self) -> str:
@@ -71,6 +71,9 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     _check_one_test(settings, test_table is not None)
     features, notes = choose_features(table, settings)
     timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
+    if not features.time and (dates := unread_dates(table)):
+        timed = True
+        notes.append(f'The dates in "{dates}" cannot be read, so the rows are taken to run from earliest to latest.')
     ordered = settings.split != "random" and (timed or settings.split == "last")
     rows, values = _usable_rows(table, features, notes)
     _check_enough(table, len(rows), notes)
@@ -100,7 +103,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         test, split = np.zeros(len(rows), bool), "no test rows"
 
     dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split)
-    _check_training_rows(dataset, notes)
+    _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
     if name := dataset.stepped_target:
         notes.append(
@@ -125,7 +128,7 @@ def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np
     """Return the numbers of the complete rows, in time order, and their inputs beside their targets."""
     values = np.hstack([features.target_values(table), features.input_values(table)])
     usable = np.isfinite(values).all(axis=1)
-    needed = [name for name in (features.group, features.time) if name in table.names]
+    needed = [name for name in (features.group, features.time) if table.find(name)]
     for name in needed:
         usable &= ~table.column(name).missing
     unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
@@ -138,18 +141,20 @@ def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np
         names = dict.fromkeys([*features.targets, *features.inputs, *needed])
         worst = max(names, key=lambda name: table.column(name).missing.sum())
         notes.append(f'{_rows(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
-    order = time_order(table, features.time if features.time in table.names else "", group_numbers(table, ""))
+    order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
     rows = order[usable[order]]
     return rows, values[rows]
 
 
 def _bundles(table: Table, features: Features, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     # Equal readings at different times, or in different groups, are chance and not copies.
-    if features.time in table.names:
-        values = np.column_stack([values, numbers(table.column(features.time), table.source)[rows]])
+    if table.find(features.group):
+        values = group_numbers(table, features.group)[rows, None]
+    elif time := table.find(features.time):
+        values = np.column_stack([values, times_of(time, table.source)[rows]])
     elif features.lags:
         values = rows[:, None]
-    return bundle_numbers(values, group_numbers(table, features.group)[rows] if features.group else None)
+    return bundle_numbers(values)
 
 
 def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:
@@ -161,13 +166,13 @@ def _check_enough(table: Table, count: int, notes: list[str], setting: str = "")
         )
 
 
-def _check_training_rows(dataset: Dataset, notes: list[str]) -> None:
+def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> None:
     training, features = ~dataset.test, dataset.features
     if features.group and len(np.unique(dataset.bundles[training])) < 2:
         raise UserError(
             f'"{features.group}" leaves too few groups: training needs two that are not in the test.', "group"
         )
-    _check_enough(dataset.table, int(training.sum()), notes, "test_share")
+    _check_enough(dataset.table, int(training.sum()), notes, setting)
     for name, values in zip(features.targets, dataset.targets[training].T, strict=True):
         if np.ptp(values) == 0:
             raise UserError(
@@ -187,4 +192,4 @@ def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
         raise UserError(f"Every input is constant in the training rows ({names}); choose another.", "inputs")
     notes.append(f"Not used as inputs, being constant in the training rows: {names}.")
     inputs = tuple(name for name in features.inputs if name not in constant)
-    return replace(dataset, features=replace(features, inputs=inputs))
+    return replace(dataset, features=replace(features, inputs=inputs, input_units=units_of(dataset.table, inputs)))

@@ -1,6 +1,7 @@
 """How the columns of a table become a network's inputs and targets."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -21,6 +22,8 @@ class Features:
 
     targets: tuple[str, ...]
     inputs: tuple[str, ...]
+    target_units: tuple[str, ...]
+    input_units: tuple[str, ...]
     lags: int = 0
     horizon: int = 1
     time: str = ""
@@ -33,7 +36,7 @@ class Features:
 
     def target_values(self, table: Table) -> np.ndarray:
         """Return [rows, targets], with NaN where a value is missing."""
-        return _stack(table, self.targets, "target")
+        return _stack(table, self.targets, self.target_units, "target")
 
     def input_values(self, table: Table) -> np.ndarray:
         """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
@@ -43,7 +46,7 @@ class Features:
                 "use fewer inputs or lags.",
                 "inputs",
             )
-        values = _stack(table, self.inputs, "inputs")
+        values = _stack(table, self.inputs, self.input_units, "inputs")
         if not self.lags:
             return values
         padded = np.vstack([values, np.full(len(self.inputs), np.nan)])  # row −1 is the missing past
@@ -54,5 +57,17 @@ class Features:
         return past_rows(table, self.time, self.group, self.step, self.horizon + np.arange(self.lags))
 
 
-def _stack(table: Table, names: tuple[str, ...], setting: str) -> np.ndarray:
-    return np.column_stack([numbers(table.column(name, setting), table.source, setting) for name in names])
+def units_of(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(table.column(name).unit for name in names)
+
+
+def _stack(table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str) -> np.ndarray:
+    columns = [table.column(name, setting) for name in names]
+    for column, unit in zip(columns, units, strict=True):
+        if unit and column.unit and normalize("NFKC", unit) != normalize("NFKC", column.unit):
+            raise UserError(
+                f'{table.source}: column "{column.name}" is in {column.unit}, but the training data is in {unit}; '
+                "convert it, or write its unit in the same way.",
+                setting,
+            )
+    return np.column_stack([numbers(column, table.source, setting) for column in columns])

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from wdgui.data.readers.cells import MOMENT
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
@@ -12,7 +13,8 @@ TIME_NAME = re.compile(
     r"|^t\s*[(\[/_ ]\s*([mµμun]?s|sec|min|h)\b",
     re.IGNORECASE,
 )
-BARE_TIME_NAME = re.compile(r"(t|time|timestamp|date|year|day)\s*([(\[].*)?", re.IGNORECASE)
+BARE_TIME_NAME = re.compile(r"(t|time|timestamp|date|year|day)\s*([(\[].*|_([mun]?s|sec|min|h))?", re.IGNORECASE)
+DAY = 86_400.0
 
 
 def numbers(column: Column, source: str, setting: str = "") -> np.ndarray:
@@ -27,6 +29,25 @@ def numbers(column: Column, source: str, setting: str = "") -> np.ndarray:
     if column.kind == "time":
         values = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     return np.where(column.missing, np.nan, values)
+
+
+def times_of(column: Column, source: str) -> np.ndarray:
+    """Return a time column as numbers. A time of day goes on counting past midnight."""
+    times = numbers(column, source)
+    known = times[~column.missing]
+    if column.unit == "s" and ((known >= 0) & (known <= DAY)).all():
+        steps = np.diff(known, prepend=known[:1])
+        times[~column.missing] = known - DAY * np.cumsum(np.sign(steps) * (np.abs(steps) > 0.9 * DAY))
+    return times
+
+
+def unread_dates(table: Table) -> str:
+    """Return the name of a column that is meant as dates but has a fault, or ""."""
+    for column in table.columns:
+        cells = column.values[~column.missing][:9] if column.fault else ()
+        if 2 * sum(bool(MOMENT.fullmatch(cell)) for cell in cells) > len(cells):
+            return column.name
+    return ""
 
 
 def group_numbers(table: Table, group: str) -> np.ndarray:
@@ -54,18 +75,18 @@ def direction(times: np.ndarray, groups: np.ndarray) -> int:
     return 1 if forward > backward else -1
 
 
-def find_time(table: Table, group: str = "", lagged: bool = False) -> str:
+def find_time(table: Table, group: str = "", lagged: bool = False, targets: tuple[str, ...] = ()) -> str:
     """Return the name of the column that orders the rows in time, or "".
 
     It holds dates, or numbers under a name such as `time` or `year`, in order. Lags put the rows in order
-    themselves, so for them a shuffled column will do.
+    themselves, so for them a shuffled column will do. A target is an outcome, never the axis.
     """
     named = [c for c in table.columns if c.kind == "number" and (TIME_NAME.search(c.name) or c.name == "t")]
     candidates = [c for c in table.columns if c.kind == "time"] + named
-    candidates = [c for c in candidates if c.name != group and c.missing.mean() < 0.5]
+    candidates = [c for c in candidates if c.name not in (group, *targets) and c.missing.mean() < 0.5]
     for groups in (group_numbers(table, ""), group_numbers(table, group)):
         for column in candidates:
-            if direction(numbers(column, table.source), groups):
+            if direction(times_of(column, table.source), groups):
                 return column.name
     if lagged:
         for column in candidates:
@@ -80,17 +101,25 @@ def time_order(table: Table, time: str, groups: np.ndarray) -> np.ndarray:
     rows = np.arange(len(table))
     if not time:
         return np.lexsort((rows, groups))
-    times = numbers(table.column(time), table.source)
+    times = times_of(table.column(time), table.source)
     return np.lexsort((rows * (direction(times, groups) or 1), times, groups))
 
 
-def usual_step(table: Table, time: str, group: str) -> float:
+def usual_step(table: Table, time: str, group: str, ignored: tuple[str, ...] = ()) -> float:
     """Return the median time from a row to the next, and refuse several series that no group tells apart."""
     groups = group_numbers(table, group)
-    times = numbers(table.column(time), table.source)
-    order = time_order(table, time, groups)
-    steps = np.diff(times[order])[np.diff(groups[order]) == 0]
-    far_apart = np.abs(np.diff(order))[np.diff(groups[order]) == 0] > 1
+    times = times_of(table.column(time), table.source)
+    order, _ = _readings(table, time, groups)
+    within = np.diff(groups[order]) == 0
+    steps = np.diff(times[order])[within]
+    far_apart = np.abs(np.diff(order))[within] > 1
+    columns = [column for column in table.columns if column.name not in ignored]
+    if (steps == 0).sum() > 0.1 * len(steps) and (label := _series_label(columns, order, times, groups)):
+        raise UserError(
+            f'{table.source}: each time in column "{time}" comes once for each "{label}", so it seems to hold '
+            f'several series; choose "{label}" as the group, or ignore it if there is only one.',
+            "group",
+        )
     if ((steps == 0) & far_apart).sum() > 0.1 * len(steps) and not (group and direction(times, groups)):
         raise UserError(
             f'{table.source}: the times in column "{time}" start over, so it seems to hold several series; '
@@ -107,14 +136,48 @@ def past_rows(table: Table, time: str, group: str, step: float, distances: np.nd
     time that differs from `step` by more than half.
     """
     groups = group_numbers(table, group)
-    order = time_order(table, time, groups)
+    order, place_of_row = _readings(table, time, groups)
     broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)
     if time:
-        steps = np.diff(numbers(table.column(time), table.source)[order])
+        steps = np.diff(times_of(table.column(time), table.source)[order])
         broken |= ~((np.abs(steps - step) <= step / 2) | (steps == 0))
     stretch = np.concatenate([[0], np.cumsum(broken)])
-    places = np.arange(distances.max(), len(table))
+    places = np.arange(distances.max(), len(order))
     places = places[stretch[places] == stretch[places - distances.max()]]
-    past = np.full((len(table), len(distances)), -1, np.int32)
-    past[order[places]] = order[places[:, None] - distances]
-    return past
+    past = np.full((len(order), len(distances)), -1, np.int32)
+    past[places] = order[places[:, None] - distances]
+    return past[place_of_row]
+
+
+def _readings(table: Table, time: str, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows in time order without their copies, and the place in that order of each row.
+
+    A copy would have its own target as its latest lag. But where rows that differ also share their times, the
+    clock is coarse, and equal rows are readings of their own.
+    """
+    order = time_order(table, time, groups)
+    new = np.ones(len(order), bool)
+    if time:
+        tied = np.flatnonzero(np.diff(times_of(table.column(time), table.source)[order]) == 0) + 1
+        tied = tied[groups[order[tied]] == groups[order[tied - 1]]]
+        later, earlier = order[tied], order[tied - 1]
+        copies = np.ones(len(tied), bool)
+        for column in table.columns:
+            missing = column.missing
+            copies &= (column.values[later] == column.values[earlier]) | (missing[later] & missing[earlier])
+        if copies.sum() >= 0.9 * len(tied):
+            new[tied[copies]] = False
+    return order[new], (np.cumsum(new) - 1)[np.argsort(order)]
+
+
+def _series_label(columns: list[Column], rows: np.ndarray, times: np.ndarray, groups: np.ndarray) -> str:
+    """Return a column, such as a station's name, that has each of its few values once at each time; or ""."""
+    _, moments, sizes = np.unique(
+        np.column_stack([groups[rows], times[rows]]), axis=0, return_inverse=True, return_counts=True
+    )
+    for column in columns:
+        if column.values.dtype.kind in "Oi" and column.unit != "s" and not TIME_NAME.search(column.name):
+            labels, codes = np.unique(column.values[rows], return_inverse=True)
+            if len(labels) <= sizes.max() and len(np.unique(moments.ravel() * len(labels) + codes)) == len(rows):
+                return column.name
+    return ""

@@ -5,23 +5,12 @@ import numpy as np
 TEST_SEED = 1996  # not the training seed, so that runs on one table share their test rows
 
 
-def bundle_numbers(values: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
-    """Number the bundles in the order of their first rows. `values` is [rows, columns].
-
-    Identical rows share a bundle, as do the rows of a group, and so do groups that share a row.
-    """
+def bundle_numbers(values: np.ndarray) -> np.ndarray:
+    """Give identical rows of [rows, columns] one number, counting from 0 in the order of their first rows."""
     rows = np.ascontiguousarray(values + 0.0)  # adding 0 turns −0 into 0
     keys = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
-    twins = np.unique(keys, return_inverse=True)[1]
-    first, previous = np.arange(len(rows)), np.empty(0, int)
-    while not np.array_equal(first, previous):
-        previous = first
-        for labels in (twins,) if groups is None else (twins, groups):
-            lowest = np.full(labels.max() + 1, len(rows))
-            np.minimum.at(lowest, labels, first)
-            first = lowest[labels]
-        first = first[first]
-    return np.unique(first, return_inverse=True)[1]
+    _, first, twins = np.unique(keys, return_index=True, return_inverse=True)
+    return np.unique(first[twins], return_inverse=True)[1]
 
 
 def choose_test(bundles: np.ndarray, rows: np.ndarray, share: float, last: bool) -> np.ndarray:
@@ -29,11 +18,11 @@ def choose_test(bundles: np.ndarray, rows: np.ndarray, share: float, last: bool)
 
     The draw follows `rows`, the row numbers in the file, so leaving out some rows hardly moves the others.
     """
-    _, first, sizes = np.unique(bundles, return_index=True, return_counts=True)
+    labels, first, sizes = np.unique(bundles, return_index=True, return_counts=True)
     draw = np.random.default_rng(TEST_SEED).random(rows.max() + 1)[rows[first]]
     order = np.argsort(-first if last else draw)
     count = 1 + np.argmin(np.abs(np.cumsum(sizes[order]) - share * len(bundles)))
-    return np.isin(bundles, order[:count])
+    return np.isin(bundles, labels[order[:count]])
 
 
 def hold_out(bundles: np.ndarray, ordered: bool, count: int, share: float, rng: np.random.Generator) -> np.ndarray:

@@ -49,13 +49,17 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    def column(self, name: str, setting: str = "") -> Column:
+    def find(self, name: str) -> Column | None:
         """Return the column of that name, in whatever letter case if only one column is meant."""
         if name in self.names:
             return self.columns[self.names.index(name)]
         alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
-        if len(alike) == 1:
-            return alike[0]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str, setting: str = "") -> Column:
+        """Return what `find` does, or say which columns there are."""
+        if found := self.find(name):
+            return found
         shown = get_close_matches(name, self.names, n=3) or self.names[:8]
         choices = ", ".join(f'"{other}"' for other in shown) + (", …" if len(shown) < len(self.names) else "")
         raise UserError(f'{self.source} has no column "{name}"; it has {choices}.', setting)

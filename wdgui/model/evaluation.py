@@ -56,7 +56,8 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
 
 
 def rms(values: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(np.square(values))))
+    largest = np.abs(values).max() or 1.0  # so that no square overflows or vanishes
+    return float(largest * np.sqrt(np.mean(np.square(values / largest))))
 
 
 def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) -> np.ndarray:
@@ -90,7 +91,8 @@ def bootstrap(residuals: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tu
         return math.nan, math.nan
     rng = np.random.default_rng(0)
     blocks = (bundles if in_blocks else rng.permutation(total)[bundles]) * count // total
-    squares, sizes = np.bincount(blocks, residuals**2), np.bincount(blocks)
+    scale = rms(residuals) or 1.0
+    squares, sizes = np.bincount(blocks, (residuals / scale) ** 2), np.bincount(blocks)
     draws = rng.integers(count, size=(RESAMPLES, count))
     low, high = np.sqrt(np.quantile(squares[draws].sum(axis=1) / sizes[draws].sum(axis=1), [0.025, 0.975]))
-    return float(low), float(high)
+    return float(scale * low), float(scale * high)

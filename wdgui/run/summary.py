@@ -59,7 +59,7 @@ def as_text(run: Run) -> str:
 def as_json(run: Run) -> dict[str, Any]:
     """Return what `wdgui train --json` prints."""
     evaluation, dataset, estimates = run.evaluation, run.dataset, run.history.estimates
-    errors = {score.target: score.rmse**2 for score in evaluation.scores}
+    errors = {score.target: score.rmse * score.rmse for score in evaluation.scores}
     tested = evaluation.basis == "test"
     result: dict[str, Any] = {
         "name": run.name,

@@ -5,7 +5,7 @@ h5py is imported only when a session is used, so that the window comes up withou
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 from wdgui.data.table import Table
 from wdgui.errors import UserError
-from wdgui.files import check_output, replacing
+from wdgui.files import check_output, exists, replacing
 from wdgui.run.record import Run, unique_name
 
 FORMAT, FORMAT_VERSION = "wdgui session", 1
@@ -84,20 +84,26 @@ def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
                 for table, key in tables.items():
                     if key not in file["datasets"]:
                         write_fields(file["datasets"].create_group(key), table, {})
-                name = names[run.identifier] = unique_name(run.name, set(names.values()))
+                wanted = run.name.replace("/", "∕").strip(".") or "run"  # HDF5 reads these as a path
+                name = names[run.identifier] = unique_name(wanted, set(names.values()))
                 write_fields(file["runs"].create_group(name), replace(run, name=name), tables)
     return [names[run.identifier] for run in runs]
 
 
 def _occupied(path: str | Path) -> bool:
-    return Path(path).exists() and Path(path).stat().st_size > 0
+    return exists(path) and Path(path).stat().st_size > 0
 
 
 def _key(table: Table) -> str:
-    digest = hashlib.sha256("\0".join((table.source, *table.notes)).encode())
+    from wdgui.session.records import storable
+
+    def joined(texts: Iterable[str]) -> bytes:
+        return "\0".join(map(storable, texts)).encode()
+
+    digest = hashlib.sha256(joined((table.source, *table.notes)))
     for column in table.columns:
-        digest.update("\0".join(("", column.name, column.unit, column.fault, "")).encode())
-        digest.update("\0".join(column.values).encode() if column.kind == "text" else column.values.tobytes())
+        digest.update(joined(("", column.name, column.unit, column.fault, "")))
+        digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())
     return digest.hexdigest()[:16]
 
 
@@ -109,7 +115,7 @@ def _opened(path: str | Path) -> Iterator[Any]:
     from wdgui.session.records import Damaged
 
     if not is_hdf5(path):
-        raise UserError(f"{path} is not a wdgui session." if Path(path).exists() else f"{path} does not exist.")
+        raise UserError(f"{path} is not a wdgui session." if exists(path) else f"{path} does not exist.")
     try:
         with h5py.File(path, "r", locking=False) as file:
             if str(file.attrs.get("format")) != FORMAT:

@@ -4,6 +4,7 @@ A number or a string is an attribute; an array, or a tuple of numbers or strings
 dict or a tuple of dataclasses is a group. None is absent, and a field that is absent takes its default.
 """
 
+import re
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -16,6 +17,7 @@ from wdgui.data.table import Table
 
 MOST_BYTES = 16_000_000_000  # declared by one dataset
 TIME_UNITS = "microseconds since 1970-01-01"
+UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 _hints = cache(get_type_hints)
 
@@ -32,6 +34,11 @@ def member(group: h5py.Group, name: str) -> Any:
     if isinstance(found, h5py.Dataset) and (found.is_virtual or found.external or found.nbytes > MOST_BYTES):
         raise Damaged(f"{found.name} lies outside the file, or is too large")
     return found
+
+
+def storable(text: str) -> str:
+    """Replace what HDF5's UTF-8 cannot hold: NUL, and the stray bytes of a file name in another encoding."""
+    return UNSTORABLE.sub("\ufffd", text)
 
 
 def write_fields(group: h5py.Group, record: Any, tables: dict[Table, str]) -> None:
@@ -67,12 +74,14 @@ def _write(group: h5py.Group, name: str, value: Any, tables: dict[Table, str]) -
     elif isinstance(value, np.ndarray | tuple):
         _write_array(group, name, np.asarray(value))
     elif value is not None:
-        group.attrs[name] = value
+        group.attrs[name] = storable(value) if isinstance(value, str) else value
 
 
 def _write_array(group: h5py.Group, name: str, array: np.ndarray) -> None:
     if array.dtype.kind in "OU":  # HDF5 has no checksum for text; a table's is its key
-        group.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())
+        group.create_dataset(
+            name, data=np.array([storable(text) for text in array.tolist()], object), dtype=h5py.string_dtype()
+        )
     elif array.dtype.kind == "M":
         _write_array(group, name, array.astype("datetime64[us]").view(np.int64))
         group[name].attrs["units"] = TIME_UNITS
