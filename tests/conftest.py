@@ -1,0 +1,56 @@
+"""Shared fixtures. Most tests train 2-8-1 on 160 rows, because each new shape has to be compiled."""
+
+from pathlib import Path
+
+import hypothesis
+import numpy as np
+import pytest
+
+import wdgui
+from wdgui.data.generators import bilinear
+from wdgui.data.table import Column, Table
+from wdgui.data.writer import write_csv
+
+hypothesis.settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the shared data is not there")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def make_table():
+    """Return a function that makes a table of named columns."""
+
+    def make(units=None, source="data.csv", **columns):
+        arrays = {name: np.asarray(values) for name, values in columns.items()}
+        arrays = {name: array.astype(object) if array.dtype.kind == "U" else array for name, array in arrays.items()}
+        return Table(source, tuple(Column(name, array, (units or {}).get(name, "")) for name, array in arrays.items()))
+
+    return make
+
+
+@pytest.fixture
+def bilinear_columns():
+    return {column.name: column.values for column in bilinear().columns}
+
+
+@pytest.fixture
+def bilinear_file(tmp_path):
+    write_csv(bilinear(), tmp_path / "bilinear.csv")
+    return tmp_path / "bilinear.csv"
+
+
+@pytest.fixture(scope="session")
+def estimated_run():
+    return wdgui.fit(bilinear(), "y", method="estimate", networks=20, epochs=600)
+
+
+@pytest.fixture(scope="session")
+def fixed_run():
+    return wdgui.fit(bilinear(), "y", method="fixed", epochs=100)

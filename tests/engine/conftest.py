@@ -1,0 +1,51 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from wdgui.engine.callbacks import NEVER, Convergence, EarlyStopping
+from wdgui.engine.loop import State
+from wdgui.engine.population import Population, first_weights, unmeasured
+from wdgui.engine.rules import RULES
+from wdgui.model.network import Architecture
+
+
+@dataclass
+class Problem:
+    """Seven small networks in float64, with errors and gradients that owe nothing to the engine."""
+
+    architecture: Architecture
+    inputs: np.ndarray
+    targets: np.ndarray
+    held_out: np.ndarray
+    weights: np.ndarray
+
+    def population(self, rule="rprop", decay=0.0, patience=NEVER, tolerance=0.0, members=slice(None)):
+        networks, held_out = unmeasured(self.weights[members], decay), self.held_out[members]
+        callbacks = (EarlyStopping.init(networks.point, patience), Convergence.init(networks.point, tolerance))
+        state = State(networks, RULES[rule].init(networks.point.weights), callbacks)
+        return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state)
+
+    def trained(self, epochs, chunk=None, **options):
+        population = self.population(**options)
+        list(population.train(epochs, chunk))
+        return population
+
+    def error(self, weights, rows):
+        """Return SSE / 2M for each of [networks, weights], on the marked rows."""
+        residuals = self.architecture.outputs_of(weights, self.inputs) - self.targets
+        return ((residuals**2).sum(axis=2) * rows).sum(axis=1) / (2 * rows.sum(axis=-1))
+
+    def gradient(self, weights, network, decay):
+        """Differentiate by a complex step, which is exact to rounding."""
+        nudged = weights + 1e-30j * np.eye(len(weights))
+        return self.error(nudged, ~self.held_out[network]).imag / 1e-30 + 2 * decay * weights
+
+
+@pytest.fixture
+def problem():
+    rng, architecture = np.random.default_rng(0), Architecture(2, (3,), 1)
+    inputs = rng.normal(size=(30, 2))
+    targets = np.tanh(inputs[:, :1] - inputs[:, 1:]) + 0.3 * rng.normal(size=(30, 1))
+    held_out = rng.permuted(np.tile(np.arange(30) < 8, (7, 1)), axis=1)
+    return Problem(architecture, inputs, targets, held_out, first_weights(architecture, 7, rng))

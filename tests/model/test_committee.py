@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from wdgui.errors import UserError
+from wdgui.model.committee import Committee
+from wdgui.model.network import Architecture
+
+
+def test_a_committee_averages_its_voters_over_many_blocks():
+    rng, architecture = np.random.default_rng(0), Architecture(2, (600,), 2)
+    weights, inputs = rng.normal(size=(3, architecture.size)), rng.normal(size=(150, 2))
+    committee, outputs = Committee(architecture, weights), architecture.outputs_of(weights, inputs)
+    np.testing.assert_allclose(committee.predict(inputs), outputs.mean(axis=0))
+    voters = np.zeros((3, 150), bool)
+    voters[1:, 1:] = True
+    voted = committee.predict(inputs, voters)
+    assert np.isnan(voted[0]).all()
+    np.testing.assert_allclose(voted[1:], outputs[1:, 1:].mean(axis=0))
+
+
+def test_an_incomplete_row_stays_and_has_no_prediction(fixed_run, make_table):
+    table = fixed_run.model.with_predictions(make_table(x1=[0.5, np.nan], x2=[0.5, 0.5]))
+    np.testing.assert_allclose(table.column("y_predicted").values, [0.25, np.nan], atol=0.1)
+    assert "1 of 2 rows" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"), [({"x2": [np.nan]}, "No row"), ({"x2": [1], "y_predicted": [1]}, "already has")]
+)
+def test_useless_predictions_are_refused(fixed_run, make_table, columns, message):
+    with pytest.raises(UserError, match=message):
+        fixed_run.model.with_predictions(make_table(x1=[0.5], **columns))

@@ -1,0 +1,50 @@
+import errno
+import os
+
+import pytest
+
+from wdgui.errors import UserError
+from wdgui.files import check_output, replacing
+
+
+@pytest.fixture
+def old(tmp_path):
+    (tmp_path / "out").write_text("old")
+    return tmp_path / "out"
+
+
+def test_a_file_is_replaced_only_once_written_and_keeps_its_mode(old):
+    old.chmod(0o640)
+    mode = old.stat().st_mode
+    with replacing(old) as temporary:
+        temporary.write_text("new")
+        assert old.read_text() == "old"
+    assert (old.read_text(), old.stat().st_mode) == ("new", mode)
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_a_full_disk_leaves_the_old_file(old, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(UserError, match="could not be written"), replacing(old) as temporary:
+        temporary.write_text("new")
+    assert old.read_text() == "old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_an_input_is_refused_under_another_name(old):
+    old.with_name("link").hardlink_to(old)
+    with pytest.raises(UserError, match="is an input"):
+        check_output(old.with_name("link"), [old])
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [(".", "not a file"), ("no/out", "folder does not exist"), ("x" * 300, "could not be written")],
+    ids=["folder", "no folder", "long name"],
+)
+def test_an_impossible_place_is_refused(tmp_path, name, message):
+    with pytest.raises(UserError, match=message), replacing(tmp_path / name) as temporary:
+        temporary.write_text("new")
