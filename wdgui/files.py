@@ -8,6 +8,17 @@ from pathlib import Path
 
 from wdgui.errors import UserError
 
+HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+
+
+def is_hdf5(path: str | Path) -> bool:
+    """Tell whether a file may be a session."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(len(HDF5_SIGNATURE)) == HDF5_SIGNATURE
+    except OSError:
+        return False
+
 
 def exists(path: str | Path) -> bool:
     """Tell whether there is something at `path`. Unlike Path.exists, a closed folder or too long a name is a no."""

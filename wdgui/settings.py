@@ -10,7 +10,7 @@ from typing import Any, cast, get_args, get_origin, get_type_hints
 from wdgui.errors import UserError
 
 METHODS = {
-    "estimate": "Estimate λ from early stopping",
+    "estimate": "Quick estimate of λ",
     "fixed": "Fixed λ",
     "early-stopping": "Early stopping, no decay",
 }

@@ -208,3 +208,15 @@ def test_a_real_process_prints_json_and_nothing_else(bilinear_file):
     result = subprocess.run(words, cwd=bilinear_file.parent, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
     assert json.loads(result.stdout)["rows"] == {"train": 160, "test": 40}
+
+
+def test_self_test_passes_without_a_display():
+    result = subprocess.run([sys.executable, ROOT / "main.py", "self-test"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "draw: ok" in result.stdout
+
+
+def test_a_table_never_replaces_a_session(refusal, fixed_run):
+    fixed_run.save("kept.h5")
+    assert "kept.h5 is a session" in refusal("generate bilinear --out kept.h5")
+    assert wdgui.load("kept.h5").identifier == fixed_run.identifier

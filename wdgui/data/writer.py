@@ -9,7 +9,8 @@ import numpy as np
 from wdgui.data.readers.cells import NUMBER
 from wdgui.data.readers.units import unit_in_name
 from wdgui.data.table import Column, Table
-from wdgui.files import replacing
+from wdgui.errors import UserError
+from wdgui.files import is_hdf5, replacing
 
 ROWS_AT_ONCE = 20_000
 # Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
@@ -19,6 +20,10 @@ FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
 
 def write_csv(table: Table, path: str | Path) -> None:
     """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
+    if is_hdf5(path):
+        raise UserError(
+            f"{path} is a session or another HDF5 file, which a table must not replace; choose another name."
+        )
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,

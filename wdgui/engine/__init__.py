@@ -1,7 +1,16 @@
 """Trains a population of networks in compiled loops. Importing this package loads TensorFlow."""
 
 import os
+import sys
 
 # TensorFlow reads these as it loads. They keep its start-up messages off the user's terminal.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
+if "keras" not in sys.modules:
+    # TensorFlow loads Keras if it can: a quarter of its start-up time and 80 MB, for nothing that the engine uses.
+    sys.modules["keras"] = None  # type: ignore[assignment]
+    try:
+        import tensorflow  # noqa: F401
+    finally:
+        del sys.modules["keras"]

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from wdgui.errors import UserError
+from wdgui.files import is_hdf5
 from wdgui.gui.commands import Commands
 from wdgui.gui.labels import Alert
 from wdgui.gui.panels.sidebar import Sidebar
@@ -18,7 +19,6 @@ from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
 from wdgui.gui.welcome import Welcome
 from wdgui.gui.workspace import Workspace
-from wdgui.session import is_hdf5
 from wdgui.settings import Settings
 
 Button = QMessageBox.StandardButton

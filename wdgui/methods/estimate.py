@@ -27,7 +27,7 @@ def estimate_lambda(task: Task, population: Population, span: tuple[float, float
             task.history, estimates=estimates_of(population, sound(population) & ~population.running)
         )
 
-    yield from task.train(population, "Early stopping, for λ̂", span, watch)
+    yield from task.train(population, "Early stopping", span, watch)
     estimates = estimates_of(population, sound(population))
     task.history = replace(task.history, estimates=estimates)
     return float(np.nan_to_num(10**estimates.log1.mean))
@@ -55,7 +55,7 @@ def estimate(task: Task) -> Steps[Fit]:
 
     # Going on from early-stopped networks saves epochs, and a Stop from here on still finds a trained model.
     final = task.populate(held_out[members], lambda_, weights=best_point(early).weights[members])
-    yield from task.train(final, "At λ̂₁", (0.7, 1))
+    yield from task.train(final, "With decay", (0.7, 1))
     choice = f"λ = {power_of_ten(lambda_)}, from {len(held_out)} early-stopped networks"
     if early.running.any() or not sound(early).all():
         choice += f" ({task.why_stopped(early)})"

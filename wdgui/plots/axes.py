@@ -15,7 +15,7 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side)
         self.enableAutoSIPrefix(False)
-        self.setStyle(maxTickLevel=0, tickLength=4)
+        self.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=False)
         self.setTickDensity(1.6)
         self._described = ("", False)
 

@@ -12,9 +12,9 @@ def stages(shown: Shown) -> Iterator[tuple[Curve, int, str]]:
     """Yield a run's first and last stages, each with its opacity and what tells it from the other."""
     curves = shown.history.curves
     if len(curves) > 1:
-        yield curves[0], 110, f" · {curves[0].name}"
+        yield curves[0], 110, f", {curves[0].name.lower()}"
     if curves:
-        yield curves[-1], 255, f" · {curves[-1].name}" if len(curves) > 1 else ""
+        yield curves[-1], 255, f", {curves[-1].name.lower()}" if len(curves) > 1 else ""
 
 
 def log_epochs(curve: Curve) -> np.ndarray:
@@ -46,12 +46,12 @@ class ErrorPlot(Plot):
 class NormPlot(Plot):
     heading = "Size of the weights"
     awaiting = "Weight decay holds the weights small."
-    legend_offset = (6, 4)
+    legend_offset = (-4, -1)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "‖W‖", log="xy")
         if len(shown) == 1:
-            lines = [(shown[0], c, faded(GREEN, opacity), suffix[3:]) for c, opacity, suffix in stages(shown[0])]
+            lines = [(shown[0], c, faded(GREEN, opacity), suffix[2:]) for c, opacity, suffix in stages(shown[0])]
         else:
             lines = [(run, c, faded(run.colour, 255), run.name) for run in shown for c in run.history.curves[-1:]]
         for run, curve, colour, legend in lines:

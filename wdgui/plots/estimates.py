@@ -24,7 +24,7 @@ def caption(symbol: str, summary: LogSummary) -> str:
 class EstimatesPlot(Plot):
     heading = "Estimates of λ"
     awaiting = "Each early-stopped network gives an estimate."
-    legend_offset = (6, 4)
+    legend_offset = (4, 1)
     estimators: tuple[tuple[str, str, str], ...] = (("lambda2", "λ̂₂", ORANGE), ("lambda1", "λ̂₁", BLUE))
 
     def compose(self, shown: Sequence[Shown]) -> None:

@@ -54,7 +54,7 @@ class RowsPlot(Plot):
 
     row_picked = Signal(int)
     awaiting = "Drawn when training ends."
-    legend_offset = (6, 4)
+    legend_offset = (4, 1)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         if run := shown[0].run:

@@ -47,17 +47,19 @@ class Plot(pg.PlotWidget):
 
     heading = ""
     awaiting = ""  # shown while there is nothing to draw
-    legend_offset = (-6, 4)  # from the right and top edges; positive from the left
+    legend_offset = (-4, 1)  # from the left and top edges or, where negative, from the right and bottom
 
     def __init__(self) -> None:
         super().__init__(axisItems={"left": Axis("left"), "bottom": Axis("bottom")}, enableMenu=False)
         self.setAccessibleName(self.heading)
         self.setMinimumSize(240, 150)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)  # partial ones leave specks
         self.items_drawn: dict[str, Any] = {}
         self._shown: Sequence[Shown] = ()
         self._entries: dict[str, str] = {}  # key: text in the legend, for the items of this draw
         self._legend_entries: list[tuple[str, str]] = []
         self._legend = pg.LegendItem(offset=self.legend_offset, labelTextSize="8pt", verSpacing=-7)
+        self._legend.layout.setContentsMargins(4, 0, 4, 4)
         self._legend.setParentItem(self.plotItem.vb)
         self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._message = pg.LabelItem(parent=self.plotItem.vb)

@@ -13,20 +13,10 @@ from typing import Any
 
 from wdgui.data.table import Table
 from wdgui.errors import UserError
-from wdgui.files import check_output, exists, replacing
+from wdgui.files import check_output, exists, is_hdf5, replacing
 from wdgui.run.record import Run, unique_name
 
 FORMAT, FORMAT_VERSION = "wdgui session", 1
-HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
-
-
-def is_hdf5(path: str | Path) -> bool:
-    """Tell whether a file is to be opened as a session, and not as a table."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(len(HDF5_SIGNATURE)) == HDF5_SIGNATURE
-    except OSError:
-        return False
 
 
 def load(path: str | Path) -> list[Run]:

@@ -62,8 +62,9 @@ class ColumnList(QTableWidget):
 
     def values(self) -> dict[str, tuple[str, ...]]:
         targets, inputs = self._with(TARGET), self._with(INPUT)
-        # No inputs at all would mean the default ones, so say that the others are to be ignored.
-        ignore = () if inputs else tuple(name for name in self._names if name not in targets)
+        # No inputs at all would mean the default ones, so then every other column is ignored.
+        unticked = tuple(name for name in self._names if name not in {*targets, *inputs})
+        ignore = tuple(name for name in unticked if not (inputs and self._remarks[name]))
         return {"target": targets, "inputs": inputs, "ignore": ignore}
 
     def _box(self, row: int, role: int) -> QTableWidgetItem:

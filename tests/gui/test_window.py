@@ -1,0 +1,214 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+import wdgui
+from wdgui import session
+from wdgui.data.examples import EXAMPLES
+
+Button = QMessageBox.StandardButton
+
+
+def longest_curve(user):
+    return max((len(x) for x, _ in user.plot("Training", 0).values()), default=0)
+
+
+def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_path):
+    user.set(method="estimate", networks=400, patience=1500, epochs=4000)
+    user.click("train")
+    lengths, counted, norms, bars = set(), set(), set(), set()
+
+    def watch():
+        if user.workspace.training:
+            lengths.add(longest_curve(user))
+            counted.add(sum(y.sum() for key, (_, y) in user.plot("Training", 1).items() if key.endswith("lambda1")))
+            norms.update(len(x) for x, _ in user.plot("Training", 2).values())
+            bars.add(user.window.commands.progress.value())
+        return not user.workspace.training
+
+    user.wait_until(watch)
+    assert len(lengths - {0}) >= 2
+    assert len(norms) >= 2
+    assert any(0 < count < 400 for count in counted)
+    assert max(bars) > 0
+    user.settle()
+    run = user.workspace.focus
+    assert user.results.headline.text().startswith("Test error 0.1")
+    assert "straight line" in user.results.headline.text()
+    drawn, predicted = user.everything_drawn(), run.predict(bilinear_file)
+    assert drawn["Training", 1, "estimate/lambda1"][1].sum() == 400
+    np.testing.assert_array_equal(drawn["Fit", 0, "estimate/test"][0], run.dataset.targets[run.dataset.test, 0])
+
+    user.save(tmp_path / "work")
+    assert not user.window.isWindowModified()
+    rows = wdgui.read(bilinear_file)
+    bilinear_file.unlink()
+    other = new_user()
+    other.open(tmp_path / "work.h5")
+    np.testing.assert_equal(other.everything_drawn(), drawn)
+    np.testing.assert_array_equal(other.workspace.focus.predict(rows), predicted)
+    assert other.results.headline.text() == user.results.headline.text()
+    assert other.sidebar.settings() == run.settings
+    assert other.train().evaluation.scores == run.evaluation.scores
+
+
+def test_the_window_gives_what_python_gives(user, bilinear_file):
+    assert user.train().evaluation.scores == wdgui.fit(bilinear_file, "y").evaluation.scores
+
+
+def test_stop_keeps_what_was_learned_and_another_run_can_start_at_once(user):
+    user.start_long_run()
+    user.wait_until(lambda: user.workspace.training.progress.history.curves[0].epochs[-1] > 200)
+    user.click("stop")
+    user.train(method="early-stopping", epochs=None)
+    stopped, second = user.workspace.runs
+    assert stopped.training.stopped == "stopped by the user"
+    assert stopped.evaluation.scores[0].rmse < stopped.evaluation.scores[0].linear / 2
+    assert "stopped early" in second.training.stopped
+    assert user.workspace.focus is second
+    assert all(key.startswith("early-stopping/") for key in user.plot("Training", 0))
+
+
+def test_closing_during_a_run_asks_and_then_ends_it(user):
+    user.start_long_run()
+    user.answer = Button.Cancel
+    assert not user.close()
+    assert user.workspace.training
+    user.answer = Button.Discard
+    assert user.close()
+    assert user.questions == ["One run is not saved. Save it?"] * 2
+
+
+def test_closing_during_a_run_can_save_it(user, tmp_path):
+    user.start_long_run()
+    user.answer, user.file = Button.Save, tmp_path / "kept.h5"
+    user.close()
+    user.wait_until(lambda: not user.window.isVisible())
+    assert wdgui.load(user.file).training.stopped == "stopped by the user"
+
+
+def test_a_failed_save_keeps_the_window_open_and_the_file_whole(user, bilinear_file):
+    user.train(method="fixed")
+    before = bilinear_file.read_bytes()
+    user.answer, user.file = Button.Save, bilinear_file
+    user.close()
+    user.settle()
+    assert user.window.isVisible()
+    assert "not a wdgui session" in user.window.alert.text()
+    assert bilinear_file.read_bytes() == before
+
+
+def test_saved_runs_close_without_a_question_and_keep_what_others_added(user, bilinear_file, tmp_path):
+    path = tmp_path / "shared.h5"
+    user.train(method="fixed")
+    user.save(path)
+    wdgui.fit(bilinear_file, "y", method="early-stopping").save(path)
+    user.train(lambda_=0.1)
+    user.save(path)
+    assert [run.name for run in session.load(path)] == ["fixed", "early-stopping", "fixed-2"]
+    assert user.close()
+    assert not user.questions
+
+
+def test_opening_a_session_asks_about_unsaved_runs(user, bilinear_file, tmp_path):
+    wdgui.fit(bilinear_file, "y", method="early-stopping").save(tmp_path / "other.h5")
+    mine = user.train(method="fixed")
+    user.answer = Button.Cancel
+    user.open(tmp_path / "other.h5")
+    assert user.workspace.runs == [mine]
+    user.answer = Button.Discard
+    user.open(tmp_path / "other.h5")
+    assert [run.name for run in user.workspace.runs] == ["early-stopping"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\x00\x01\x02\xff" * 50, b"\x89HDF\r\n\x1a\n cut short"])
+def test_a_bad_file_gets_a_message_and_changes_nothing(user, tmp_path, content):
+    run = user.train(method="fixed")
+    source = user.workspace.source
+    (tmp_path / "bad.csv").write_bytes(content)
+    user.open(tmp_path / "bad.csv")
+    assert user.window.alert.isVisible()
+    assert "bad.csv" in user.window.alert.text()
+    assert (user.workspace.source, user.workspace.runs, user.workspace.focus) == (source, [run], run)
+
+
+def test_a_dropped_file_is_ready_to_train(new_user, bilinear_file):
+    user, data = new_user(), QMimeData()
+    assert not user.window.commands.train.isEnabled()
+    data.setUrls([QUrl.fromLocalFile(bilinear_file)])
+    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), *how))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
+    user.settle()
+    assert user.sidebar.dataset.notes.text() == "160 training rows, 40 test rows (at random)."
+    features = user.train(method="fixed").model.features
+    assert (features.targets, features.inputs) == (("y",), ("x1", "x2"))
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_each_example_opens_ready_to_train(new_user, key):
+    user = new_user()
+    user.window.commands.examples[key].trigger()
+    user.settle()
+    assert "rows" in user.sidebar.dataset.notes.text()
+    assert user.sidebar.settings().dataset.target == EXAMPLES[key].settings.target
+    assert not user.sidebar.dataset.alert.isVisible()
+
+
+def test_runs_are_ranked_marked_and_overlaid(user):
+    user.train(method="fixed", lambda_=0.001, test_share=0.21)
+    user.train(lambda_=1.0, test_share=0.2)
+    user.train(lambda_=0.002)
+    listing = user.window.runs
+    assert [listing.topLevelItem(n).text(0) for n in range(3)] == ["fixed-3", "fixed-2", "fixed"]
+    assert [listing.topLevelItem(n).text(5).startswith("≠") for n in range(3)] == [False, False, True]
+    listing.topLevelItem(1).setCheckState(0, Qt.CheckState.Checked)
+    user.settle()
+    assert set(user.plot("Training", 3)) == {"fixed-3/test", "fixed-2/test"}
+    listing.setCurrentItem(listing.topLevelItem(1))
+    user.settle()
+    assert set(user.plot("Training", 3)) == {"fixed-2/test", "fixed-2/training"}
+    assert "λ = 10^0.00" in user.results.details.text()
+
+
+def test_clicking_a_point_shows_its_row(user):
+    run = user.train(method="fixed")
+    plot = user.results.plots["Training"][3]
+    user.qtbot.wait(50)
+    place = int(run.dataset.targets.argmax())
+    spot = plot.plotItem.vb.mapViewToScene(QPointF(run.dataset.targets[place, 0], run.evaluation.predicted[place, 0]))
+    user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.mapFromScene(spot))
+    assert user.results.row.isVisible()
+    assert user.results.row.headerItem().text(0) == f"Row {place + 1}"
+
+
+REAL_WINDOW = """
+import sys
+from wdgui.gui.application import application, open_window
+window = open_window(example="sunspots")
+assert window.isVisible() and "tensorflow" not in sys.modules
+app, workspace = application(), window.workspace
+workspace.source_opened.connect(lambda *_: workspace.train(window.sidebar.settings()))
+workspace.runs_changed.connect(lambda: workspace.runs and app.exit())
+workspace.failed.connect(lambda _: app.exit())
+app.exec()
+workspace.shut_down()
+print(app.platformName(), window.results.headline.text(), window.minimumSizeHint().width() <= 1366)
+"""
+
+
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
+def test_a_real_window_is_up_before_tensorflow_and_trains():
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, "-c", REAL_WINDOW]
+    environment = os.environ | {"QT_QPA_PLATFORM": "xcb"}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.startswith("xcb Test error ")
+    assert result.stdout.split()[-1] == "True"
