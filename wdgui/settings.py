@@ -11,10 +11,18 @@ from wdgui.errors import UserError
 
 METHODS = {
     "estimate": "Quick estimate of λ",
+    "trace": "Trace: try 16 values of λ",
+    "evidence": "Bayesian evidence",
     "fixed": "Fixed λ",
     "early-stopping": "Early stopping, no decay",
 }
-OPTIMIZERS = {"rprop": "RPROP (iRprop⁻)", "rprop-1993": "RPROP (1993 rule)"}
+OPTIMIZERS = {
+    "auto": "Automatic",
+    "rprop": "RPROP (iRprop⁻)",
+    "rprop-1993": "RPROP (1993 rule)",
+    "lbfgs": "L-BFGS",
+    "lm": "Levenberg–Marquardt",
+}
 ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
 SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
 
@@ -153,12 +161,17 @@ class ModelSettings(Section):
     hidden: tuple[int, ...] = declare(
         (),
         "Hidden units",
-        "The units in each hidden layer, such as 8 or 9,9,9. By default 8.",
+        "The units in each hidden layer, such as 8 or 9,9,9. By default Auto chooses; other methods take 8.",
         low=1,
         high=1024,
     )
     activation: str = declare("tanh", "Activation", "The function of the hidden units.", choices=ACTIVATIONS)
-    optimizer: str = declare("rprop", "Optimizer", "The rule that updates the weights.", choices=OPTIMIZERS)
+    optimizer: str = declare(
+        "auto",
+        "Optimizer",
+        "The rule that updates the weights. Automatic goes by the size of the problem.",
+        choices=OPTIMIZERS,
+    )
     epochs: int | None = declare(
         None,
         "Epoch ceiling",
@@ -192,7 +205,7 @@ class RegularizationSettings(Section):
     lambda_: float | None = declare(
         None,
         "λ",
-        "The weight decay, such as 0.001: more gives a smoother fit. By default 0.002.",
+        "The weight decay, such as 0.001: more gives a smoother fit. By default Auto chooses it, and Fixed λ takes 0.002.",
         low=0,
         high=1e6,
         methods=("fixed",),
@@ -200,7 +213,8 @@ class RegularizationSettings(Section):
     networks: int | None = declare(
         None,
         "Networks",
-        "How many networks estimate λ (by default 100); for other methods, how many are averaged (10).",
+        "How many networks give the quick estimate (by default 100), train at each λ of a trace (10), "
+        "or otherwise are averaged.",
         low=1,
         high=10_000,
     )
@@ -218,7 +232,7 @@ class RegularizationSettings(Section):
         "Early stopping ends a network after this many epochs without a lower validation error.",
         low=1,
         high=1e9,
-        methods=("estimate", "early-stopping"),
+        methods=("estimate", "trace", "early-stopping"),
         advanced=True,
     )
 
@@ -245,6 +259,14 @@ class Settings:
     dataset: DatasetSettings = DatasetSettings()
     model: ModelSettings = ModelSettings()
     regularization: RegularizationSettings = RegularizationSettings()
+
+    def __post_init__(self) -> None:
+        if self.regularization.method == "evidence" and self.model.optimizer not in ("auto", "lm"):
+            raise UserError(
+                "The evidence needs the curvature that Levenberg–Marquardt computes; "
+                "choose the optimizer lm, or another method.",
+                "optimizer",
+            )
 
     @classmethod
     def of(cls, **values: Any) -> "Settings":

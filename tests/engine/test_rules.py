@@ -30,7 +30,7 @@ def scalar_rprop(weights, gradient_at, epochs, takes_back):
 
 
 def test_every_rule_is_offered():
-    assert RULES.keys() == OPTIMIZERS.keys()
+    assert {"auto", *RULES} == OPTIMIZERS.keys()
 
 
 @pytest.mark.parametrize("rule", TAKES_BACK)

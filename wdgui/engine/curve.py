@@ -13,24 +13,24 @@ def granule(count: int, least: int, parts: int = 8) -> int:
 
 
 class CurveRecorder:
-    """Keeps the means over networks at fixed epochs, and at the latest one."""
+    """Keeps the means over networks at fixed epochs, and at the latest one, for each of some equal groups."""
 
-    def __init__(self, outputs: int) -> None:
-        self._outputs = outputs
-        self._kept = self._latest = np.empty((0, 4))
+    def __init__(self, outputs: int, groups: int = 1) -> None:
+        self._outputs, self._groups = outputs, groups
+        self._kept = self._latest = np.empty((0, 4, groups))
 
     def add(self, first_epoch: int, log: np.ndarray) -> None:
         """Take [epochs, 3, networks]: E₀ on the training rows, the same on the validation rows, and ‖W‖²."""
         epochs = range(first_epoch, first_epoch + len(log))
         due = np.array([epoch % granule(epoch, 1, ENTRIES_EACH_DOUBLING) == 0 for epoch in epochs])
-        entries = log.astype(float)
+        entries = log.astype(float).reshape(len(log), 3, self._groups, -1)
         entries[:, :2] *= 2 / self._outputs
         entries[:, 2] **= 0.5
         finite = np.isfinite(entries).all(axis=1, keepdims=True)
-        means = entries.sum(axis=2, where=finite) / np.maximum(finite.sum(axis=2), 1)
-        rows = np.column_stack([epochs, means])
+        means = entries.sum(axis=3, where=finite) / np.maximum(finite.sum(axis=3), 1)
+        rows = np.hstack([np.tile(np.reshape(epochs, (-1, 1, 1)), self._groups), means])
         self._kept, self._latest = np.vstack([self._kept, rows[due]]), rows[-1:][~due[-1:]]
 
-    def curve(self, name: str) -> Curve:
-        epochs, training, validation, norm = np.vstack([self._kept, self._latest]).T
+    def curve(self, name: str, group: int = 0) -> Curve:
+        epochs, training, validation, norm = np.vstack([self._kept, self._latest])[:, :, group].T
         return Curve(name, epochs.astype(int), training, validation, norm)

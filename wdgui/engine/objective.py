@@ -54,6 +54,19 @@ class Objective:
         gradient = tf.concat([tf.reshape(part, (weights.shape[0], -1)) for part in parts], axis=1)
         return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
 
+    def gauss_newton(self, weights: Array) -> Array:
+        """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows."""
+        layers, outputs = self.architecture.layers(tf, weights), self.architecture.outputs
+        *hidden, _ = self.architecture.forward(tf, layers, self.rows.inputs)
+        feeds = [self.rows.inputs, *(tf.concat([values, tf.ones_like(values[:, :1])], axis=1) for values in hidden)]
+        roots, total = tf.sqrt(self.rows.training)[:, None], 0
+        for output in range(outputs):
+            deltas = self._backward(layers, hidden, tf.eye(outputs, dtype=roots.dtype)[:, output, None] * roots)
+            blocks = [delta[:, :, None] * fed[..., None, :, :] for delta, fed in zip(deltas, feeds, strict=True)]
+            jacobian = tf.concat([tf.reshape(block, (roots.shape[0], -1, roots.shape[2])) for block in blocks], axis=1)
+            total += tf.matmul(jacobian, jacobian, transpose_b=True)
+        return total
+
     def _backward(self, layers: list[Array], hidden: list[Array], delta: Array) -> list[Array]:
         """Carry a derivative at the outputs back to each layer's sums, [networks, units, rows]."""
         slope = ACTIVATIONS[self.architecture.activation][1]

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import tensorflow as tf
@@ -19,7 +19,10 @@ from wdgui.engine.callbacks import Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point, Rows
+from wdgui.engine.rules.levenberg_marquardt import LevenbergMarquardt
 from wdgui.model.network import Architecture, Array, with_ones
+
+Kind = TypeVar("Kind")
 
 CHUNK_SECONDS = 0.05
 REPACK_EPOCHS = 256
@@ -57,6 +60,7 @@ class Population:
 
     `inputs` and `targets` are [rows, columns], or [networks, rows, columns] to give each network its own.
     `training` and `validation` are [networks, rows], and mark the rows that each network uses.
+    The networks may form equal `groups`, one after another, each with a curve of its own.
     """
 
     def __init__(
@@ -67,11 +71,14 @@ class Population:
         training: np.ndarray,
         validation: np.ndarray,
         state: State,
+        groups: int = 1,
     ) -> None:
-        self.architecture = architecture
+        self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
-        self.recorder = CurveRecorder(architecture.outputs)
+        self.recorder = CurveRecorder(architecture.outputs, groups)
+        point = state.networks.point
+        self._latest = np.stack([point.fit, point.validation, np.einsum("kw,kw->k", point.weights, point.weights)])
 
         # Rounding the rows up to a few sizes lets jobs share compiled loops; the masks hide the padding.
         count, dtype = training.shape[1], state.networks.decay.dtype
@@ -89,14 +96,22 @@ class Population:
 
         unit_bytes = 2 * dtype.itemsize * (count + padding) * sum(architecture.hidden)
         self._tile_size = _tile_size(len(training), unit_bytes)
+        use_xla = loop.xla_works()
+        if isinstance(state.rule, LevenbergMarquardt):
+            # Its time goes on large matrices, which XLA factorises forty times slower than TensorFlow's own kernels.
+            jacobian_bytes = dtype.itemsize * architecture.size * (count + architecture.size)
+            self._tile_size, use_xla = min(5, _tile_size(len(training), jacobian_bytes)), False
         specs = [tf.TensorSpec(array.shape, array.dtype) for array in self._gather(np.arange(1))]
         nested = tf.nest.pack_sequence_as((Rows(*rows), self.state), specs)
         kinds = tuple(type(part).__qualname__ for part in (state.rule, *state.callbacks))
-        self._run_chunk = loop.compiled(architecture, nested, kinds, loop.xla_works())
+        self._run_chunk = loop.compiled(architecture, nested, kinds, use_xla)
 
     @property
     def running(self) -> np.ndarray:
         return self.state.networks.outcome == Outcome.RUNNING
+
+    def callback(self, kind: type[Kind]) -> Kind:
+        return next(callback for callback in self.state.callbacks if isinstance(callback, kind))
 
     def train(self, ceiling: int, chunk: int | None = None) -> Iterator[None]:
         """Train until every network has stopped or has had `ceiling` epochs, and yield after each chunk.
@@ -129,10 +144,9 @@ class Population:
         log[:, :, tile] = entries.numpy()[np.minimum(np.arange(epochs), int(count) - 1), :, : len(tile)]
 
     def _advance(self, tiles: list[np.ndarray], epochs: int) -> None:
-        point = self.state.networks.point
-        standing = np.stack([point.fit, point.validation, np.einsum("kw,kw->k", point.weights, point.weights)])
-        log = np.repeat(standing[None], epochs, axis=0)
+        log = np.repeat(self._latest[None], epochs, axis=0)
         list(_threads.map(partial(self._run_tile, epochs, log), tiles))
+        self._latest = log[-1]
         first, self.epoch = self.epoch + 1, int(self.state.networks.epoch.max())
         if self.epoch >= first:
             self.recorder.add(first, log[: self.epoch + 1 - first])

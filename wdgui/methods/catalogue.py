@@ -4,11 +4,15 @@ from collections.abc import Callable
 
 from wdgui.methods.early_stopping import early_stopping
 from wdgui.methods.estimate import estimate
+from wdgui.methods.evidence import evidence
 from wdgui.methods.fixed import fixed
 from wdgui.methods.task import Fit, Steps, Task
+from wdgui.methods.trace import trace
 
 METHODS: dict[str, Callable[[Task], Steps[Fit]]] = {
     "estimate": estimate,
+    "trace": trace,
+    "evidence": evidence,
     "fixed": fixed,
     "early-stopping": early_stopping,
 }

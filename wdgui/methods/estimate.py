@@ -19,45 +19,49 @@ def estimates_of(population: Population, chosen: np.ndarray) -> Estimates:
     return Estimates(norm_ratio(gradient, weights), regression_slope(gradient, weights))
 
 
-def estimate_lambda(task: Task, population: Population, span: tuple[float, float]) -> Steps[float]:
-    """Train an early-stopping population, put its estimates in the history, and return λ̂₁."""
+def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Steps[Population]:
+    """Train early-stopped networks, and put their estimates in the history as they stop.
 
-    def watch(population: Population) -> None:
-        task.history = replace(
-            task.history, estimates=estimates_of(population, sound(population) & ~population.running)
-        )
-
-    yield from task.train(population, "Early stopping", span, watch)
-    estimates = estimates_of(population, sound(population))
-    task.history = replace(task.history, estimates=estimates)
-    return float(np.nan_to_num(10**estimates.log1.mean))
-
-
-def early_splits(task: Task, count: int) -> np.ndarray:
-    """Return validation rows drawn at random, as in the paper.
-
-    The first networks become the committee, so theirs are folds that respect time and give an honest error.
+    Validation rows are drawn at random, as in the paper. But the first networks may become the committee, so
+    theirs are folds that respect time and give an honest error.
     """
-    members = min(count, COMMITTEE)
-    return np.vstack([task.hold_out(members), task.hold_out(count - members, shuffled=True)])
+
+    def record(chosen: np.ndarray) -> None:
+        task.history = replace(task.history, estimates=estimates_of(population, chosen & sound(population)))
+
+    members = min(networks, COMMITTEE)
+    held_out = np.vstack([task.hold_out(members), task.hold_out(networks - members, shuffled=True)])
+    population = task.populate(held_out, 0, patience=task.settings.regularization.patience)
+    yield from task.train(population, "Early stopping", span, lambda population: record(~population.running))
+    record(np.ones(networks, bool))
+    return population
+
+
+def first_estimate(task: Task) -> float:
+    """Return λ̂₁: the geometric mean of the estimates in the history."""
+    assert task.history.estimates is not None
+    return float(np.nan_to_num(10**task.history.estimates.log1.mean))
+
+
+def stopped_estimating(task: Task, early: Population) -> Fit:
+    """Keep what there is when the user stops a method before it has applied any decay."""
+    choice = "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
+    committee, training = task.keep(early, best_point(early), 0, choice, np.flatnonzero(sound(early))[:COMMITTEE])
+    return committee, replace(training, stopped=STOPPED)
 
 
 def estimate(task: Task) -> Steps[Fit]:
-    settings = task.settings.regularization
-    held_out = early_splits(task, settings.networks or NETWORKS)
-    early = task.populate(held_out, 0, settings.patience)
-    lambda_ = yield from estimate_lambda(task, early, (0, 0.7))
-    members = np.flatnonzero(sound(early))[:COMMITTEE]
+    networks = task.settings.regularization.networks or NETWORKS
+    early = yield from estimate_lambda(task, networks, (0, 0.7))
     if task.stop.is_set():
-        choice = "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
-        committee, training = task.keep(early, best_point(early), held_out, 0, choice, members)
-        return committee, replace(training, stopped=STOPPED)
+        return stopped_estimating(task, early)
 
     # Going on from early-stopped networks saves epochs, and a Stop from here on still finds a trained model.
-    final = task.populate(held_out[members], lambda_, weights=best_point(early).weights[members])
+    lambda_, members = first_estimate(task), np.flatnonzero(sound(early))[:COMMITTEE]
+    final = task.populate(early.held_out[members], lambda_, weights=best_point(early).weights[members])
     yield from task.train(final, "With decay", (0.7, 1))
-    choice = f"λ = {power_of_ten(lambda_)}, from {len(held_out)} early-stopped networks"
+    choice = f"λ = {power_of_ten(lambda_)}, from {networks} early-stopped networks"
     if early.running.any() or not sound(early).all():
         choice += f" ({task.why_stopped(early)})"
-    committee, training = task.keep(final, final.state.networks.point, held_out[members], lambda_, choice + ".")
-    return committee, replace(training, networks=len(held_out))
+    committee, training = task.keep(final, final.state.networks.point, lambda_, choice + ".")
+    return committee, replace(training, networks=networks)

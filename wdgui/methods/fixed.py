@@ -13,4 +13,4 @@ def fixed(task: Task) -> Steps[Fit]:
     population = task.populate(held_out, lambda_)
     yield from task.train(population, "Fixed λ")
     choice = f"λ = {power_of_ten(lambda_)}, fixed."
-    return task.keep(population, population.state.networks.point, held_out, lambda_, choice)
+    return task.keep(population, population.state.networks.point, lambda_, choice)

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from itertools import chain
 from threading import Event
 from typing import TypeVar
 
 import numpy as np
 
 from wdgui.data.splits import hold_out
-from wdgui.engine.callbacks import NEVER, Convergence, EarlyStopping, Outcome
+from wdgui.engine.callbacks import NEVER, Callback, Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
+from wdgui.methods.sizes import Size
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
@@ -27,9 +29,7 @@ Fit = tuple[Committee, Training]
 STOPPED = "stopped by the user"
 HIDDEN = (8,)
 COMMITTEE = 10
-WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
-FEWEST_EPOCHS, MOST_EPOCHS = 500, 20_000
-MOST_WEIGHTS = 50_000_000  # in a population
+MOST_PAUSES = 1000
 
 
 @dataclass
@@ -55,26 +55,38 @@ class Task:
         return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng)
 
     def populate(
-        self, held_out: np.ndarray, decay: float, patience: int = NEVER, weights: np.ndarray | None = None
+        self,
+        held_out: np.ndarray,
+        decay: np.ndarray | float,
+        *,
+        patience: int = NEVER,
+        weights: np.ndarray | None = None,
+        architecture: Architecture | None = None,
+        optimizer: str = "",
+        groups: int = 1,
+        more_callbacks: Callable[[Networks], tuple[Callback, ...]] = lambda networks: (),
     ) -> Population:
-        """Make a network for each row of `held_out`, with random weights unless they are given."""
-        architecture, model = self.architecture(), self.settings.model
-        if architecture.size * len(held_out) > MOST_WEIGHTS:
-            raise UserError(
-                f"{len(held_out):,} networks of {architecture.size:,} weights pass the limit of "
-                f"{MOST_WEIGHTS:,} weights in all; use fewer networks or units.",
-                "hidden",
-            )
+        """Make a network for each row of `held_out`, with random weights unless they are given.
+
+        The user's optimizer goes before `optimizer`, and without either it is chosen from the sizes.
+        """
+        model, architecture = self.settings.model, architecture or self.architecture()
+        size = Size(architecture, len(held_out), held_out.shape[1])
+        if model.optimizer != "auto":
+            optimizer = model.optimizer
+        optimizer = optimizer or ("rprop" if patience != NEVER else size.best_optimizer())
+        size.check(optimizer)
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
-        networks = unmeasured(weights.astype(np.float32), decay)
+        networks = unmeasured(weights.astype(np.float64 if optimizer == "lm" else np.float32), decay)
         point = networks.point
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, model.tolerance))
-        state = State(networks, RULES[model.optimizer].init(point.weights), callbacks)
-        return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state)
+        state = State(networks, RULES[optimizer].init(point.weights), (*callbacks, *more_callbacks(networks)))
+        return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups)
 
     def ceiling(self, population: Population) -> int:
-        work = population.state.networks.decay.size * len(self.inputs)
-        return self.settings.model.epochs or int(np.clip(round(WORK / work, -2), FEWEST_EPOCHS, MOST_EPOCHS))
+        optimizer = next(name for name, rule in RULES.items() if type(population.state.rule) is rule)
+        size = Size(population.architecture, len(population.running), len(self.inputs))
+        return self.settings.model.epochs or size.ceiling(optimizer)
 
     def train(
         self,
@@ -82,13 +94,16 @@ class Task:
         name: str,
         span: tuple[float, float] = (0, 1),
         watch: Callable[[Population], None] = lambda population: None,
+        pause_every: int | None = None,
     ) -> Steps[None]:
         """Train until the networks end or the user stops them, as the part `span` of the whole job.
 
-        `watch` sees the population after each chunk, and may add to the history.
+        `watch` sees the population after each chunk, and may add to the history. For what it records not
+        to depend on the clock, give `pause_every`: chunks then end at each multiple of that epoch.
         """
         ceiling, earlier = self.ceiling(population), self.history.curves
-        for _ in population.train(ceiling):
+        stops = [*range(pause_every or ceiling, ceiling, pause_every or ceiling)[:MOST_PAUSES], ceiling]
+        for _ in chain.from_iterable(map(population.train, stops)):
             self.history = replace(self.history, curves=(*earlier, population.recorder.curve(name)))
             watch(population)
             done = np.where(population.running, population.epoch / ceiling, 1).mean()
@@ -98,8 +113,8 @@ class Task:
         if not sound(population).any():
             raise UserError("Every network diverged; try a larger λ or another activation.", "activation")
 
-    def why_stopped(self, population: Population) -> str:
-        outcome = population.state.networks.outcome
+    def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> str:
+        outcome = population.state.networks.outcome[members]
         stopped_by_user = self.stop.is_set() and population.epoch < self.ceiling(population)
         words = {
             Outcome.CONVERGED: "converged",
@@ -114,21 +129,21 @@ class Task:
         self,
         population: Population,
         point: Point,
-        held_out: np.ndarray,
         lambda_: float,
         choice: str,
         members: np.ndarray | None = None,
     ) -> Fit:
-        """Make a committee of the weights at `point`: of `members`, or of all networks that did not diverge."""
-        kept, architecture = sound(population) if members is None else members, population.architecture
+        """Make a committee of the weights at `point`: of those among `members`, or all, that did not diverge."""
+        members = np.arange(len(population.held_out)) if members is None else members
+        kept, architecture = members[sound(population)[members]], population.architecture
         training = Training(
             lambda_=lambda_,
             choice=choice,
-            networks=len(held_out),
+            networks=len(population.held_out),
             epochs=population.epoch,
-            stopped=self.why_stopped(population),
+            stopped=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / architecture.outputs),
-            held_out=held_out[kept],
+            held_out=population.held_out[kept],
             state=population.named_state(),
         )
         return Committee(architecture, point.weights[kept]), training
@@ -140,4 +155,4 @@ def sound(population: Population) -> np.ndarray:
 
 def best_point(population: Population) -> Point:
     """Return each network's point of lowest validation error."""
-    return next(c.best for c in population.state.callbacks if isinstance(c, EarlyStopping))
+    return population.callback(EarlyStopping).best

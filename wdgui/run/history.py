@@ -53,11 +53,52 @@ class Estimates:
 
 
 @dataclass(frozen=True, eq=False)
+class Trace:
+    """Errors against λ: mean squared errors of the standardised targets, [λ, networks], NaN where one diverged."""
+
+    log_lambda: np.ndarray
+    training: np.ndarray
+    validation: np.ndarray
+
+    @property
+    def best(self) -> int:
+        """Return the index of the lowest mean validation error."""
+        return int(np.argmin(mean_and_limit(self.validation)[0]))
+
+    @property
+    def likely(self) -> tuple[float, float]:
+        """Return the ends of the stretch of log λ around the best whose errors lie within the best's 95% limit."""
+        mean, limit = mean_and_limit(self.validation)
+        worse = np.flatnonzero(mean > mean[self.best] + limit[self.best])
+        low, high = max(worse[worse < self.best], default=-1) + 1, min(worse[worse > self.best], default=len(mean)) - 1
+        return float(self.log_lambda[low]), float(self.log_lambda[high])
+
+
+def mean_and_limit(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mean of each row's finite errors, and the half-width of its 95% confidence interval."""
+    masked = np.ma.masked_invalid(errors)
+    limit = 1.96 * masked.std(axis=1) / np.sqrt(np.maximum(masked.count(axis=1) - 1, 1))
+    return masked.mean(axis=1).filled(np.inf), limit.filled(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The course of MacKay's re-estimation: means over the networks of γ and of log₁₀ λ."""
+
+    epochs: np.ndarray
+    gamma: np.ndarray
+    log_lambda: np.ndarray
+    weights: int  # in a network, of which γ are effective
+
+
+@dataclass(frozen=True, eq=False)
 class History:
     """`error_scale` times the root of a curve's error gives an RMSE in `error_unit`."""
 
     curves: tuple[Curve, ...] = ()
     estimates: Estimates | None = None
+    trace: Trace | None = None
+    evidence: Evidence | None = None
     error_scale: float = 1.0
     error_unit: str = ""
 

@@ -1,0 +1,58 @@
+"""What follows from a population's size: its optimizer, its epoch ceiling, and whether it can run at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.errors import UserError
+from wdgui.model.network import Architecture
+
+WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
+EPOCHS = {"lbfgs": (200, 2000), "lm": (50, 500)}  # the least and most of a default ceiling
+RPROP_EPOCHS = (500, 20_000)
+MOST_WEIGHTS = 50_000_000  # in a population
+MOST_LBFGS_WEIGHTS = 4_000_000  # each takes 48 more numbers
+MOST_LM_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
+
+
+@dataclass(frozen=True)
+class Size:
+    architecture: Architecture
+    networks: int
+    rows: int
+
+    @property
+    def weights(self) -> int:
+        return self.networks * self.architecture.size
+
+    def epoch_work(self, optimizer: str) -> float:
+        shape = self.architecture
+        if optimizer == "lm":
+            return self.weights * (self.rows * shape.outputs + shape.size) * (20 + shape.size / 2)
+        return self.weights * self.rows
+
+    def ceiling(self, optimizer: str) -> int:
+        return int(np.clip(round(WORK / self.epoch_work(optimizer), -2), *EPOCHS.get(optimizer, RPROP_EPOCHS)))
+
+    def best_optimizer(self) -> str:
+        """Choose for training to convergence. ReLU's kinks mislead the rules that measure curvature."""
+        if self.architecture.activation == "relu" or self.weights > MOST_LBFGS_WEIGHTS:
+            return "rprop"
+        return "lm" if self.networks <= 20 and self.epoch_work("lm") <= WORK / 25_000 else "lbfgs"
+
+    def check(self, optimizer: str) -> None:
+        each = self.architecture.size
+        most = MOST_LBFGS_WEIGHTS if optimizer == "lbfgs" else MOST_WEIGHTS
+        if self.weights > most:
+            raise UserError(
+                f"{self.networks:,} networks of {each:,} weights pass the limit of {most:,} weights in all "
+                f"for the optimizer {optimizer}; use fewer networks or units.",
+                "hidden",
+            )
+        if optimizer == "lm" and (each > MOST_LM_WEIGHTS or each * self.rows > MOST_JACOBIAN):
+            raise UserError(
+                f"Levenberg–Marquardt, which the evidence needs too, cannot hold {each:,} weights on {self.rows:,} "
+                f"rows (the limits are {MOST_LM_WEIGHTS:,} weights, and {MOST_JACOBIAN:,} weights × rows); "
+                "use fewer units, or another optimizer and method.",
+                "optimizer",
+            )

@@ -1,0 +1,76 @@
+"""The search that λ̂ replaces: networks at each of 16 values of λ, trained to convergence as one population."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.engine.population import Population, first_weights
+from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
+from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
+from wdgui.run.history import Trace
+from wdgui.run.summary import power_of_ten
+
+STEP = 0.5
+GRID = np.arange(-6.5, 1.01, STEP)
+EXTENSION = STEP * np.arange(1, 5)
+LOWEST, HIGHEST = -10.5, 3.0
+
+
+def trace_of(population: Population, grid: np.ndarray) -> Trace:
+    """Read the errors of a population that has an equal group of networks for each log λ in `grid`."""
+    point, scale = population.state.networks.point, 2 / population.architecture.outputs
+    training, validation = (
+        np.where(sound(population), scale * error.astype(float), np.nan).reshape(len(grid), -1)
+        for error in (point.fit, point.validation)
+    )
+    return Trace(grid, training, validation)
+
+
+def joined(traces: list[Trace]) -> Trace:
+    order = np.argsort(np.concatenate([trace.log_lambda for trace in traces]))
+    return Trace(*(np.concatenate(parts)[order] for parts in zip(*(vars(t).values() for t in traces), strict=True)))
+
+
+def beyond_edge(trace: Trace) -> np.ndarray:
+    """Return more values of log λ to try, if the best so far is the lowest or the highest."""
+    best = trace.log_lambda[trace.best]
+    more = np.concatenate([best - EXTENSION, best + EXTENSION])
+    on_edge = trace.best in (0, len(trace.log_lambda) - 1)
+    return more[on_edge & ~np.isin(more, trace.log_lambda) & (more >= LOWEST) & (more <= HIGHEST)]
+
+
+def trace(task: Task) -> Steps[Fit]:
+    early = yield from estimate_lambda(task, NETWORKS, (0, 0.15))
+    if task.stop.is_set():
+        return stopped_estimating(task, early)
+
+    # The same splits and first weights at every λ, so that the errors differ by λ alone.
+    count = task.settings.regularization.networks or COMMITTEE
+    held_out, weights = task.hold_out(count), first_weights(task.architecture(), count, task.rng)
+    parts: list[tuple[Population, np.ndarray]] = []
+    earlier, grid, span = task.history.curves, GRID, (0.15, 0.9)
+
+    def best() -> tuple[Trace, Population, int]:
+        whole = joined([trace_of(*part) for part in parts])
+        found = ((part, np.flatnonzero(values == whole.log_lambda[whole.best])) for part, values in parts)
+        return next((whole, part, int(groups[0])) for part, groups in found if len(groups))
+
+    def watch(_: Population) -> None:
+        whole, population, group = best()
+        curve = population.recorder.curve("At the best λ", group)
+        task.history = replace(task.history, trace=whole, curves=(*earlier, curve))
+
+    while len(grid) and not (parts and task.stop.is_set()):
+        tiled, decay = np.tile(held_out, (len(grid), 1)), np.repeat(10.0**grid, count)[:, None]
+        parts.append((task.populate(tiled, decay, weights=np.tile(weights, (len(grid), 1)), groups=len(grid)), grid))
+        yield from task.train(parts[-1][0], "Tracing λ", span, watch)
+        grid, span = beyond_edge(best()[0]), (span[1], (span[1] + 1) / 2)
+
+    whole, population, group = best()
+    lambda_, (low, high) = float(10 ** whole.log_lambda[whole.best]), whole.likely
+    choice = f"λ = {power_of_ten(lambda_)} has the lowest validation error of the {len(whole.log_lambda)} tried"
+    if low < high:
+        choice += f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it"
+    members = group * count + np.arange(count)
+    committee, training = task.keep(population, population.state.networks.point, lambda_, choice + ".", members)
+    return committee, replace(training, networks=count)
