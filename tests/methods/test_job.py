@@ -157,7 +157,7 @@ def spoil(monkeypatch):
 @pytest.mark.parametrize("method", ["estimate", "fixed", "early-stopping"])
 def test_a_diverged_network_is_named_and_left_out(spoil, method):
     spoil(3)
-    run = finish(job(method=method, networks=11, epochs=200))
+    run = finish(job(method=method, optimizer="rprop", networks=11, epochs=200))
     assert "1 diverged" in run.training.stopped + run.training.choice
     assert len(run.model.committee.weights) == 10
     assert run.evaluation.scores[0].rmse < 0.15
