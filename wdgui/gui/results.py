@@ -1,27 +1,34 @@
 """The centre of the window: the headline, and the tabs of plots."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from wdgui.gui.labels import Text
+from wdgui.gui.pages import Kinds, Page
 from wdgui.gui.runs import colour_of
 from wdgui.gui.tables import DataView, RowView
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
+from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
 from wdgui.plots.fit import AgreementPlot, CoursePlot, ResidualPlot, RowsPlot
 from wdgui.plots.plot import RUN_COLOURS, Plot, Shown
+from wdgui.plots.trace import TracePlot
 from wdgui.run import summary
+from wdgui.settings import ALL_SETTINGS
 
-TABS: dict[str, list[list[type[Plot]]]] = {
-    "Training": [[ErrorPlot, EstimatesPlot], [NormPlot, AgreementPlot]],
-    "λ": [[FirstEstimatePlot, SecondEstimatePlot]],
+TABS: dict[str, list[list[Kinds]]] = {
+    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, AgreementPlot]],
+    "λ": [[TracePlot], [GammaPlot, EvidenceLambdaPlot], [FirstEstimatePlot, SecondEstimatePlot]],
     "Fit": [[AgreementPlot, ResidualPlot], [CoursePlot]],
 }
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
 
 class Results(QWidget):
+    training_asked = Signal(object, float)  # a run, and the λ at which to train its network
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -33,7 +40,7 @@ class Results(QWidget):
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
-        self.plots = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
+        self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
         self.tabs.setCurrentIndex(1)
         beside = QHBoxLayout()
         beside.addWidget(self.tabs, 1)
@@ -45,6 +52,7 @@ class Results(QWidget):
         layout.addWidget(self.details)
         layout.addLayout(beside, 1)
 
+        self.offer = QMenu(self)
         self.stale: list[Plot] = []
         self._drawn_progress: object = None
         self._timer = QTimer(self, interval=REDRAW_MS)
@@ -54,22 +62,23 @@ class Results(QWidget):
         workspace.source_opened.connect(lambda source, _: self.data.table.take(source.table))
         self.tabs.currentChanged.connect(self._refresh)
         self.target.currentIndexChanged.connect(self._refresh)
+        self._refresh()
 
-    def _add_tab(self, title: str, rows: list[list[type[Plot]]]) -> list[Plot]:
-        page, plots = QWidget(), []
-        grid = QGridLayout(page)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(2)
-        for row, kinds in enumerate(rows):
-            grid.setRowStretch(row, 1)
-            for column, kind in enumerate(kinds):
-                plots.append(plot := kind())
-                grid.addWidget(plot, row, column, 1, 2 // len(kinds))
-                grid.setColumnStretch(column, 1)
-                if isinstance(plot, RowsPlot):
-                    plot.row_picked.connect(self._show_row)
+    @property
+    def plots(self) -> dict[str, list[Plot]]:
+        """Return, by tab, the plot that is now in each place."""
+        return {title: [place.plot for place in page.places] for title, page in self.pages.items()}
+
+    def _add_tab(self, title: str, rows: list[list[Kinds]]) -> Page:
+        page = Page(rows)
+        for plot in (plot for place in page.places for plot in place.plots):
+            if isinstance(plot, RowsPlot):
+                plot.row_picked.connect(self._show_row)
+            elif isinstance(plot, TracePlot):
+                plot.lambda_picked.connect(self._offer_training)
+                plot.setToolTip("Click to train at the λ under the pointer.")
         self.tabs.addTab(page, title)
-        return plots
+        return page
 
     def shown(self) -> list[Shown]:
         """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
@@ -97,7 +106,13 @@ class Results(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.stale = list(self.plots.get(self.tabs.tabText(self.tabs.currentIndex()), []))
+        shown, title = self.shown(), self.tabs.tabText(self.tabs.currentIndex())
+        if shown and shown[0].history.curves:
+            self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
+            self.pages["Training"].arrange(shown, "")
+        else:
+            self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
+        self.stale = self.plots.get(title, [])
         self._write_headline()
         self._timer.start()
 
@@ -123,6 +138,15 @@ class Results(QWidget):
         else:
             self.headline.say("Ready to train")
             self.details.say("Check the target and the inputs on the left, then press Train.")
+
+    def _offer_training(self, log_lambda: float) -> None:
+        run = next((each.run for each in self.shown() if each.history.trace), None)
+        if run and not self._workspace.training:
+            lambda_ = min(float(f"{10 ** min(log_lambda, 300):.2g}"), ALL_SETTINGS["lambda_"].high or 0)
+            self.offer.clear()
+            action = self.offer.addAction(f"Train at λ = {summary.power_of_ten(lambda_)} ({lambda_:g})")
+            action.triggered.connect(lambda: self.training_asked.emit(run, lambda_))
+            self.offer.popup(QCursor.pos())
 
     def _show_row(self, place: int) -> None:
         if run := self._workspace.focus:

@@ -19,6 +19,7 @@ from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
 from wdgui.gui.welcome import Welcome
 from wdgui.gui.workspace import Workspace
+from wdgui.run.record import Run
 from wdgui.settings import Settings
 
 Button = QMessageBox.StandardButton
@@ -44,6 +45,7 @@ class Window(QMainWindow):
         commands.stop.triggered.connect(workspace.stop)
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
+        self.results.training_asked.connect(self._train_at)
         self.sidebar.dataset_changed.connect(self._prepare)
         workspace.source_opened.connect(self._opened)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
@@ -106,6 +108,11 @@ class Window(QMainWindow):
             self._show_error(error)
         else:
             self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
+
+    def _train_at(self, run: Run, lambda_: float) -> None:
+        self._clear_errors()
+        self.workspace.train(run.settings_at(lambda_), run.dataset)
+        self.results.tabs.setCurrentIndex(1)
 
     def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
         if path := path or self._choose_session():

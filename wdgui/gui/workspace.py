@@ -1,20 +1,23 @@
 """The window's state, and the jobs that change it. A job that fails changes nothing."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from wdgui import session
+from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
 from wdgui.data.readers import read
 from wdgui.errors import UserError
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Collector, Job, Worker
 from wdgui.methods.job import finish, load_engine, train
+from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
 
@@ -95,14 +98,10 @@ class Workspace(QObject):
         if source := self.source:
             self._preparing = self._submit(lambda _: source.prepare(settings), done)
 
-    def train(self, settings: Settings) -> None:
+    def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
+        """Train on the open table, or on the dataset of an earlier run."""
         if source := self.source:
-            job = self._trainer.submit(
-                lambda job: finish(train(source.prepare(settings.dataset), settings, job.stop), job.report),
-                self._trained,
-            )
-            self._trainings.append(job)
-            self.activity_changed.emit()
+            self._start(lambda stop: train(dataset or source.prepare(settings.dataset), settings, stop))
 
     def stop(self) -> None:
         for job in self._trainings:
@@ -130,6 +129,10 @@ class Workspace(QObject):
     def show(self, focus: Run | None, overlaid: list[Run]) -> None:
         self.focus, self.overlaid = focus, overlaid
         self.runs_changed.emit()
+
+    def _start(self, steps: Callable[[Event], Generator[Progress, None, Run]]) -> None:
+        self._trainings.append(self._trainer.submit(lambda job: finish(steps(job.stop), job.report), self._trained))
+        self.activity_changed.emit()
 
     def _submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> Job:
         def ended(job: Job, result: Any) -> None:

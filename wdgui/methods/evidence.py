@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.engine.evidence import PERIOD, Reestimation
-from wdgui.engine.population import Population
 from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
 from wdgui.run.history import Evidence
 from wdgui.run.summary import power_of_ten
 
 FIRST_LAMBDA = 1e-4
+RECORD_EVERY = 2 * PERIOD
 
 
 def evidence(task: Task) -> Steps[Fit]:
@@ -18,24 +18,27 @@ def evidence(task: Task) -> Steps[Fit]:
     population = task.populate(
         held_out, FIRST_LAMBDA, optimizer="lm", more_callbacks=lambda networks: (Reestimation.init(networks.point),)
     )
-    course: list[tuple[int, float, float]] = []
+    size = population.architecture.size
+    course: dict[int, tuple[float, float]] = {}  # epoch: γ and log λ
 
-    def watch(population: Population) -> None:
-        gamma = population.callback(Reestimation).gamma
-        known = sound(population) & np.isfinite(gamma)
-        if population.epoch % (2 * PERIOD) == 0 and known.any():
-            log_lambda = np.log10(population.state.networks.decay[known, 0]).mean()
-            course.append((population.epoch, gamma[known].mean(), log_lambda))
-            columns = map(np.array, zip(*course, strict=True))
-            task.history = replace(task.history, evidence=Evidence(*columns, population.architecture.size))
+    def mean_log_lambda() -> float:
+        return float(np.log10(population.state.networks.decay[sound(population), 0]).mean())
 
-    yield from task.train(population, "Evidence", watch=watch, pause_every=2 * PERIOD)
-    lambda_ = float(10 ** np.log10(population.state.networks.decay[sound(population), 0]).mean())
+    def record(due: bool) -> None:
+        gamma = population.callback(Reestimation).gamma[sound(population)]
+        if due and np.isfinite(gamma).any():
+            course[population.epoch] = float(np.nanmean(gamma)), mean_log_lambda()
+        gamma, log_lambda = np.reshape(list(course.values()), (-1, 2)).T
+        task.history = replace(task.history, evidence=Evidence(np.array(list(course), int), gamma, log_lambda, size))
+
+    yield from task.train(
+        population, "Evidence", watch=lambda _: record(population.epoch % RECORD_EVERY == 0), pause_every=RECORD_EVERY
+    )
+    record(due=True)
+    lambda_ = 10 ** mean_log_lambda()
     choice = f"λ = {power_of_ten(lambda_)}, "
-    if course:
-        choice += (
-            f"by the evidence: the data determine γ = {course[-1][1]:.1f} of {population.architecture.size} weights."
-        )
+    if population.epoch in course:
+        choice += f"by the evidence: the data determine γ = {course[population.epoch][0]:.1f} of {size} weights."
     else:
         choice += "the starting value: training ended before the evidence was computed."
     return task.keep(population, population.state.networks.point, lambda_, choice)

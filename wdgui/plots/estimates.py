@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wdgui.plots.plot import BLUE, ORANGE, Plot, Shown, faded
+from wdgui.plots.plot import BLUE, ORANGE, Plot, Shown, faded, signed
 from wdgui.run.history import LogSummary
 
 BIN = 0.25
@@ -15,7 +15,7 @@ def caption(symbol: str, summary: LogSummary) -> str:
     parts = []
     if math.isfinite(summary.mean):
         spread = f" ± {summary.sd:.2f}" if math.isfinite(summary.sd) else ""
-        parts.append(f"{summary.mean:.2f}{spread}".replace("-", "−"))
+        parts.append(signed(summary.mean) + spread)
     if summary.zero:
         parts.append(f"{summary.zero} at zero")
     return f"{symbol}: {', '.join(parts)}"
@@ -24,6 +24,7 @@ def caption(symbol: str, summary: LogSummary) -> str:
 class EstimatesPlot(Plot):
     heading = "Estimates of λ"
     awaiting = "Each early-stopped network gives an estimate."
+    needs = "estimates"
     legend_offset = (4, 1)
     estimators: tuple[tuple[str, str, str], ...] = (("lambda2", "λ̂₂", ORANGE), ("lambda1", "λ̂₁", BLUE))
 

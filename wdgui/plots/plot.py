@@ -36,6 +36,10 @@ def with_unit(label: str, unit: str) -> str:
     return f"{label} ({unit})" if unit and unit not in label else label
 
 
+def signed(value: float, decimals: int = 2) -> str:
+    return f"{value:.{decimals}f}".replace("-", "−")
+
+
 def faded(colour: str, alpha: int) -> QColor:
     result = QColor(colour)
     result.setAlpha(alpha)
@@ -47,6 +51,7 @@ class Plot(pg.PlotWidget):
 
     heading = ""
     awaiting = ""  # shown while there is nothing to draw
+    needs = ""  # the part of a History that it draws, where only some methods leave one
     legend_offset = (-4, 1)  # from the left and top edges or, where negative, from the right and bottom
 
     def __init__(self) -> None:
@@ -70,6 +75,9 @@ class Plot(pg.PlotWidget):
     def compose(self, shown: Sequence[Shown]) -> None:
         raise NotImplementedError
 
+    def applies_to(self, run: Shown) -> bool:
+        return not self.needs or getattr(run.history, self.needs) is not None
+
     def draw(self, shown: Sequence[Shown]) -> None:
         """Draw these runs. The first is the one in focus, and the others are overlaid."""
         if [s.name for s in shown] != [s.name for s in self._shown]:
@@ -85,6 +93,7 @@ class Plot(pg.PlotWidget):
             self._legend.clear()
             for key, text in entries:
                 self._legend.addItem(self.items_drawn[key], escape(text))
+            self._legend.resize(self._legend.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize))
         self._legend.setVisible(bool(entries))
         self._message.setVisible(not self.items_drawn)
         for side in ("left", "bottom"):

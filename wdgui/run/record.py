@@ -1,6 +1,6 @@
 """A finished run: what was asked, what was learned, and how well it predicts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from wdgui.errors import UserError
 from wdgui.model.committee import Model
 from wdgui.model.evaluation import Evaluation
 from wdgui.run.history import History
-from wdgui.settings import Settings
+from wdgui.settings import RegularizationSettings, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,13 @@ class Run:
     def validation_rmse(self) -> float:
         """Return the validation error in `history.error_unit`."""
         return float(self.history.error_scale * np.sqrt(self.training.validation_error))
+
+    def settings_at(self, lambda_: float) -> Settings:
+        """Return the settings that train a committee of this run's size at a fixed λ."""
+        model = replace(self.settings.model, hidden=self.model.committee.architecture.hidden)
+        share = self.settings.regularization.validation_share
+        fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), share)
+        return Settings(self.settings.dataset, model, fixed)
 
     def predict(self, rows: Any) -> np.ndarray:
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.

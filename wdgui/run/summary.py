@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from wdgui.model.evaluation import Score
+from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 
 
@@ -85,7 +86,19 @@ def as_json(run: Run) -> dict[str, Any]:
             "lambda1": {"mean": first.mean, "sd": first.sd},
             "lambda2": vars(estimates.log2),
         }
+    if run.history.trace is not None:
+        result["trace"] = _trace_json(run.history.trace, run.history.error_scale)
+    if run.history.evidence is not None and len(run.history.evidence.gamma):
+        result["gamma"] = float(run.history.evidence.gamma[-1])
     return without_nan(result)
+
+
+def _trace_json(trace: Trace, scale: float) -> dict[str, Any]:
+    errors = {"log10_lambda": trace.log_lambda.tolist()}
+    for kind in ("training", "validation"):
+        for key, values in zip((kind, f"{kind}_limit"), mean_and_limit(getattr(trace, kind)), strict=True):
+            errors[key] = [scale * scale * value for value in values.tolist()]
+    return {"best": float(trace.log_lambda[trace.best]), "range": list(trace.likely), "errors": errors}
 
 
 def without_nan(value: Any) -> Any:
