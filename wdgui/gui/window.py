@@ -17,6 +17,7 @@ from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.results import Results
 from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
+from wdgui.gui.study_menu import StudyMenu
 from wdgui.gui.welcome import Welcome
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
@@ -31,7 +32,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(self)
         self.commands = commands = Commands(self, workspace)
         self.sidebar, self.results, self.runs = Sidebar(), Results(workspace), RunList(workspace)
-        self.alert = Alert()
+        self.alert, self.studies = Alert(), StudyMenu(self)
         self._folder = Path.cwd()
         self._may_close = False
         self._lay_out()
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
         self.results.training_asked.connect(self._train_at)
+        self.studies.run_asked.connect(self._open_and_train)
         self.sidebar.dataset_changed.connect(self._prepare)
         workspace.source_opened.connect(self._opened)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
@@ -113,6 +115,13 @@ class Window(QMainWindow):
         self._clear_errors()
         self.workspace.train(run.settings_at(lambda_), run.dataset)
         self.results.tabs.setCurrentIndex(1)
+
+    def _open_and_train(self, source: Source, settings: Settings) -> None:
+        self.workspace.source = source
+        self.workspace.source_opened.emit(source, settings)
+        self._train()
+        self.raise_()
+        self.activateWindow()
 
     def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
         if path := path or self._choose_session():
@@ -182,4 +191,5 @@ class Window(QMainWindow):
         event.setAccepted(self._may_close)
         if self._may_close:
             self.hide()  # at once, though TensorFlow may still be loading
+            self.studies.shut_down()
             self.workspace.shut_down()

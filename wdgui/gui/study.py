@@ -1,0 +1,125 @@
+"""What the windows of all studies share: a preset, Start and Stop, and a worker of their own."""
+
+from collections.abc import Generator, Mapping
+from threading import Event
+from typing import Any, Protocol
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from wdgui.errors import UserError
+from wdgui.gui.commands import PROGRESS_STEPS
+from wdgui.gui.labels import Alert, Text
+from wdgui.gui.worker import Job, Worker
+from wdgui.methods.job import finish
+from wdgui.run.history import Progress
+from wdgui.studies.parts import StudyProgress
+
+REFRESH_MS = 100
+
+
+class Described(Protocol):
+    def describe(self) -> str: ...
+
+
+class StudyWindow(QWidget):
+    """A subclass adds its views to `body`, and fills in `steps` and `present`. Closing the window stops the study."""
+
+    run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
+
+    def __init__(self, title: str, presets: Mapping[str, Described]) -> None:
+        super().__init__()  # no parent, or it would always cover the main window
+        self.setWindowTitle(f"{title} – wdgui")
+        self.job: Job | None = None
+        self._presets = presets
+        self._worker, self.files = Worker(self), Worker(self)
+        self._timer = QTimer(self, interval=REFRESH_MS)
+        self._timer.timeout.connect(self._show_progress)
+
+        self.preset, self.progress = QComboBox(), QProgressBar()
+        self.start, self.stop = QPushButton("▶ &Start"), QPushButton("■ S&top")
+        self.alert, self.description = Alert(), Text()
+        self.preset.addItems(list(presets))
+        self.progress.setMaximum(PROGRESS_STEPS)
+        self.progress.setAccessibleName("Progress")
+        self.stop.setShortcut("Esc")
+        self.stop.setToolTip("Stop, and keep what is finished (Esc)")
+        self.bar, self.body = QHBoxLayout(), QVBoxLayout(self)
+        self.add_choice("&Preset", self.preset)
+        for widget in (self.start, self.stop, self.progress):
+            self.bar.addWidget(widget)
+        self.body.addLayout(self.bar)
+        self.body.addWidget(self.alert)
+        self.body.addWidget(self.description)
+        self.resize(1340, 720)
+
+        self.preset.currentTextChanged.connect(self._update)
+        self.start.clicked.connect(self._start)
+        self.stop.clicked.connect(self._stop)
+        self._update()
+
+    def steps(self, preset: Any, stop: Event) -> Generator[Progress, None, tuple[Any, ...]]:
+        raise NotImplementedError
+
+    def present(self, progress: StudyProgress, preset: Any) -> None:
+        """Show the finished parts, and the one under way. After the end, `progress.part` is empty."""
+        raise NotImplementedError
+
+    def add_choice(self, text: str, choice: QComboBox) -> None:
+        self.bar.addWidget(label := QLabel(text))
+        self.bar.addWidget(choice)
+        label.setBuddy(choice)
+
+    def succeeded(self, result: Any) -> bool:
+        if isinstance(result, UserError):
+            self.alert.say(str(result))
+        return not isinstance(result, Exception)
+
+    def shut_down(self) -> None:
+        self.close()
+        self._timer.stop()
+        self._worker.shut_down()
+        self.files.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._stop()
+        event.accept()
+
+    @property
+    def _chosen(self) -> Described:
+        return self._presets[self.preset.currentText()]
+
+    def _start(self) -> None:
+        preset = self._chosen
+        self.alert.hide()
+        self.job = self._worker.submit(lambda job: finish(self.steps(preset, job.stop), job.report), self._ended)
+        self._timer.start()
+        self._show_progress()
+        self._update()
+
+    def _stop(self) -> None:
+        if self.job:
+            self.job.stop.set()
+            self._update()
+
+    def _ended(self, job: Job, result: Any) -> None:
+        finished = result if self.succeeded(result) else getattr(job.progress, "finished", ())
+        self.job = None
+        self._timer.stop()
+        self.progress.reset()
+        self.present(StudyProgress("Ended", 1, finished=finished), self._chosen)
+        self._update()
+
+    def _show_progress(self) -> None:
+        if self.job:
+            latest = self.job.progress
+            self.progress.setValue(round(PROGRESS_STEPS * latest.fraction))
+            self.progress.setFormat(f"{latest.stage}  %p%")
+            self.present(latest if isinstance(latest, StudyProgress) else StudyProgress(latest.stage, 0), self._chosen)
+
+    def _update(self) -> None:
+        self.description.say(self._chosen.describe())
+        self.preset.setEnabled(not self.job)
+        self.start.setEnabled(not self.job)
+        self.stop.setEnabled(bool(self.job and not self.job.stop.is_set()))

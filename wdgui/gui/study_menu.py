@@ -1,0 +1,40 @@
+"""The Studies menu, and the windows that it opens."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from wdgui.gui.study import StudyWindow
+from wdgui.gui.study_lambda import LambdaStudyWindow
+
+STUDIES: dict[str, Callable[[], StudyWindow]] = {"The λ study…": LambdaStudyWindow}
+
+
+class StudyMenu(QMenu):
+    """A study's window is made when it is first asked for, and keeps its results until the main window closes."""
+
+    run_asked = Signal(object, object)  # a Source and its Settings
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__("S&tudies", window)
+        self.windows: dict[str, StudyWindow] = {}
+        for title in STUDIES:
+            self.addAction(title).triggered.connect(lambda _=False, title=title: self._open(title))
+        window.menuBar().addMenu(self)
+
+    def shut_down(self) -> None:
+        while self.windows:
+            _, window = self.windows.popitem()
+            window.shut_down()
+            window.deleteLater()
+
+    def _open(self, title: str) -> None:
+        if title not in self.windows:
+            window = self.windows[title] = STUDIES[title]()
+            window.resize(window.size().boundedTo(window.screen().availableSize()))
+            window.run_asked.connect(self.run_asked)
+        window = self.windows[title]
+        window.show()
+        window.raise_()
+        window.activateWindow()

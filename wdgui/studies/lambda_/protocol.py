@@ -1,0 +1,111 @@
+"""The paper's procedure for one set-up, the same for all 20. Importing this loads TensorFlow."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from threading import Event
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.generators import bilinear
+from wdgui.data.scaling import Scaling
+from wdgui.data.splits import hold_out
+from wdgui.engine.callbacks import NEVER
+from wdgui.engine.population import Population
+from wdgui.methods.estimate import estimates_of
+from wdgui.methods.task import Steps, Task, sound
+from wdgui.methods.trace import GRID, trace_of
+from wdgui.model.committee import Committee
+from wdgui.model.network import Architecture
+from wdgui.run.history import History
+from wdgui.studies.lambda_.results import Preset, Result
+from wdgui.studies.lambda_.setups import Setup
+
+ESTIMATING = 0.1  # of a set-up's progress
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Standardised rows: [rows, columns], or [networks, rows, columns] where each network has its own."""
+
+    inputs: np.ndarray
+    targets: np.ndarray
+    test_inputs: np.ndarray
+    test_targets: np.ndarray
+    target_scale: float
+
+
+def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator) -> Sample:
+    """Standardise on all rows that are not test rows, so that the networks' errors are in one unit."""
+    inputs, targets = dataset.inputs[~dataset.test], dataset.targets[~dataset.test]
+    shape: tuple[int, ...] = (setup.rows, -1)
+    if setup.noise is not None:
+        fresh, shape = bilinear(networks * setup.rows, setup.noise, int(rng.integers(2**32))), (networks, *shape)
+        inputs, targets = dataset.features.input_values(fresh), dataset.features.target_values(fresh)
+    input_scaling, target_scaling = Scaling.of(inputs), Scaling.of(targets)
+    return Sample(
+        input_scaling.apply(inputs).reshape(shape),
+        target_scaling.apply(targets).reshape(shape),
+        input_scaling.apply(dataset.inputs[dataset.test]),
+        target_scaling.apply(dataset.targets[dataset.test]),
+        float(target_scaling.scale[0]),
+    )
+
+
+def populate(task: Task, setup: Setup, decay: np.ndarray, patience: int = NEVER) -> Population:
+    """Make a network for each λ in `decay`. Their validation rows are drawn one by one, and so may overlap."""
+    share = setup.validation / setup.rows
+    held_out = np.vstack([hold_out(task.bundles, False, 1, share, task.rng) for _ in decay])
+    architecture = Architecture(task.inputs.shape[-1], (setup.hidden,), 1)
+    return task.populate(held_out, decay[:, None], patience=patience, architecture=architecture)
+
+
+def timed(
+    task: Task, population: Population, name: str, span: tuple[float, float], record: Callable[[], History]
+) -> Steps[float]:
+    """Train, and return the seconds since the end of the first chunk, which is two epochs and the compiling."""
+    moments = []
+
+    def watch(_: Population) -> None:
+        moments.append(time.perf_counter())
+        task.history = record()
+
+    yield from task.train(population, name, span, watch)
+    return moments[-1] - moments[0]
+
+
+def errors_on_test(population: Population, sample: Sample) -> np.ndarray:
+    """Return each network's mean squared error on the test rows, or NaN where it diverged."""
+    alone = (Committee(population.architecture, weights[None]) for weights in population.state.networks.point.weights)
+    errors = [np.mean((network.predict(sample.test_inputs) - sample.test_targets) ** 2) for network in alone]
+    return np.where(sound(population), errors, np.nan)
+
+
+def measure(setup: Setup, preset: Preset, stop: Event) -> Steps[Result]:
+    """Find λ̂₁ and λ̂₂, trace λ, and only then look at the test rows, for the "true" λ."""
+    dataset, rng = setup.dataset(), np.random.default_rng(list(setup.name.encode()))
+
+    def task_on(sample: Sample, epochs: int, history: History) -> Task:
+        history = replace(history, error_scale=sample.target_scale, error_unit=dataset.target_units[0])
+        settings = setup.settings(epochs=epochs)
+        return Task(sample.inputs, sample.targets, np.arange(setup.rows), False, settings, stop, history, rng)
+
+    task = task_on(draw(setup, dataset, preset.estimate_networks, rng), preset.estimate_epochs, History())
+    early = populate(task, setup, np.zeros(preset.estimate_networks), task.settings.regularization.patience)
+
+    def with_estimates() -> History:
+        ended = ~early.running | (early.epoch >= preset.estimate_epochs)
+        return replace(task.history, estimates=estimates_of(early, ended & sound(early)))
+
+    estimate_seconds = yield from timed(task, early, "Early stopping", (0, ESTIMATING), with_estimates)
+
+    decay = np.repeat(10.0**GRID, preset.trace_networks)
+    sample = draw(setup, dataset, len(decay), rng)
+    task = task_on(sample, preset.trace_epochs, task.history)
+    traced = populate(task, setup, decay)
+    trace_seconds = yield from timed(
+        task, traced, "Tracing λ", (ESTIMATING, 1), lambda: replace(task.history, trace=trace_of(traced, GRID))
+    )
+    test = replace(trace_of(traced, GRID), validation=errors_on_test(traced, sample).reshape(len(GRID), -1))
+    return Result(setup, task.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))
