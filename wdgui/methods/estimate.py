@@ -52,6 +52,7 @@ def stopped_estimating(task: Task, early: Population) -> Fit:
 
 def estimate(task: Task) -> Steps[Fit]:
     networks = task.settings.regularization.networks or NETWORKS
+    task.optimizer_for(min(networks, COMMITTEE))
     early = yield from estimate_lambda(task, networks, (0, 0.7))
     if task.stop.is_set():
         return stopped_estimating(task, early)

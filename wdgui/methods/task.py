@@ -54,6 +54,19 @@ class Task:
         share = self.settings.regularization.validation_share
         return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng)
 
+    def optimizer_for(self, networks: int, preferred: str = "", architecture: Architecture | None = None) -> str:
+        """Return the user's optimizer, or else the preferred, or else the best for the size; refuse what cannot run.
+
+        A method asks this about its later stages before it trains the first.
+        """
+        size, chosen = (
+            Size(architecture or self.architecture(), networks, len(self.inputs)),
+            self.settings.model.optimizer,
+        )
+        optimizer = (preferred or size.best_optimizer()) if chosen == "auto" else chosen
+        size.check(optimizer)
+        return optimizer
+
     def populate(
         self,
         held_out: np.ndarray,
@@ -71,11 +84,7 @@ class Task:
         The user's optimizer goes before `optimizer`, and without either it is chosen from the sizes.
         """
         model, architecture = self.settings.model, architecture or self.architecture()
-        size = Size(architecture, len(held_out), held_out.shape[1])
-        if model.optimizer != "auto":
-            optimizer = model.optimizer
-        optimizer = optimizer or ("rprop" if patience != NEVER else size.best_optimizer())
-        size.check(optimizer)
+        optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if patience != NEVER else ""), architecture)
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
         networks = unmeasured(weights.astype(np.float64 if optimizer == "lm" else np.float32), decay)
         point = networks.point
@@ -84,9 +93,8 @@ class Task:
         return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups)
 
     def ceiling(self, population: Population) -> int:
-        optimizer = next(name for name, rule in RULES.items() if type(population.state.rule) is rule)
         size = Size(population.architecture, len(population.running), len(self.inputs))
-        return self.settings.model.epochs or size.ceiling(optimizer)
+        return self.settings.model.epochs or size.ceiling(optimizer_of(population))
 
     def train(
         self,
@@ -145,8 +153,13 @@ class Task:
             validation_error=float(2 * point.validation[kept].mean() / architecture.outputs),
             held_out=population.held_out[kept],
             state=population.named_state(),
+            optimizer=optimizer_of(population),
         )
         return Committee(architecture, point.weights[kept]), training
+
+
+def optimizer_of(population: Population) -> str:
+    return next(name for name, rule in RULES.items() if type(population.state.rule) is rule)
 
 
 def sound(population: Population) -> np.ndarray:

@@ -40,12 +40,13 @@ def beyond_edge(trace: Trace) -> np.ndarray:
 
 
 def trace(task: Task) -> Steps[Fit]:
+    count = task.settings.regularization.networks or COMMITTEE
+    optimizer = task.optimizer_for(count * len(GRID))  # for the extensions too, so that errors differ by λ alone
     early = yield from estimate_lambda(task, NETWORKS, (0, 0.15))
     if task.stop.is_set():
         return stopped_estimating(task, early)
 
     # The same splits and first weights at every λ, so that the errors differ by λ alone.
-    count = task.settings.regularization.networks or COMMITTEE
     held_out, weights = task.hold_out(count), first_weights(task.architecture(), count, task.rng)
     parts: list[tuple[Population, np.ndarray]] = []
     earlier, grid, span = task.history.curves, GRID, (0.15, 0.9)
@@ -62,7 +63,8 @@ def trace(task: Task) -> Steps[Fit]:
 
     while len(grid) and not (parts and task.stop.is_set()):
         tiled, decay = np.tile(held_out, (len(grid), 1)), np.repeat(10.0**grid, count)[:, None]
-        parts.append((task.populate(tiled, decay, weights=np.tile(weights, (len(grid), 1)), groups=len(grid)), grid))
+        first = np.tile(weights, (len(grid), 1))
+        parts.append((task.populate(tiled, decay, weights=first, optimizer=optimizer, groups=len(grid)), grid))
         yield from task.train(parts[-1][0], "Tracing λ", span, watch)
         grid, span = beyond_edge(best()[0]), (span[1], (span[1] + 1) / 2)
 

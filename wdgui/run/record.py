@@ -27,6 +27,7 @@ class Training:
     validation_error: float  # held-out mean squared error of the standardised targets
     held_out: np.ndarray  # [networks, training rows]
     state: dict[str, np.ndarray] = field(default_factory=dict)  # the optimizer's and the callbacks'
+    optimizer: str = ""  # of the last stage, as the setting names it
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from typing import Any
 from wdgui.model.evaluation import Score
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
+from wdgui.settings import OPTIMIZERS
 
 
 def figure(value: float, beside: float | None = None) -> str:
@@ -45,7 +46,9 @@ def ending(run: Run) -> str:
     shape = committee.architecture
     layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
     count = "One network" if len(committee.weights) == 1 else f"{len(committee.weights)} networks"
-    return f"{count} of {layers}, up to {run.training.epochs:,} epochs, {run.seconds:.1f} s: {run.training.stopped}."
+    training = run.training
+    optimizer = f" of {OPTIMIZERS[training.optimizer]}" if training.optimizer in OPTIMIZERS else ""
+    return f"{count} of {layers}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {training.stopped}."
 
 
 def as_text(run: Run) -> str:
@@ -74,6 +77,7 @@ def as_json(run: Run) -> dict[str, Any]:
         **({} if tested else {"validation_mse": errors}),
         "scores": [vars(score) for score in evaluation.scores],
         "networks": run.training.networks,
+        "optimizer": run.training.optimizer,
         "epochs": run.training.epochs,
         "stopped": run.training.stopped,
         "choice": run.training.choice,

@@ -25,6 +25,8 @@ class Sidebar(QScrollArea):
         self.pause.timeout.connect(self.dataset_changed)
         self.dataset.changed.connect(self.pause.start)
         self.fields["method"].changed.connect(self._method_changed)
+        for name in ("method", "optimizer"):
+            self.fields[name].changed.connect(self._check_pairing)
 
         column = QWidget()
         layout = QVBoxLayout(column)
@@ -61,6 +63,14 @@ class Sidebar(QScrollArea):
     def clear_errors(self) -> None:
         for panel in self.panels:
             panel.alert.hide()
+
+    def _check_pairing(self) -> None:
+        """Explain at once an optimizer that the method cannot use."""
+        self.model.alert.hide()
+        try:
+            Settings.of(**{name: self.fields[name].get() for name in ("method", "optimizer")})
+        except UserError as error:
+            self.show_error(error)
 
     def _method_changed(self) -> None:
         for panel in self.panels:
