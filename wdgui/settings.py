@@ -135,8 +135,13 @@ class DatasetSettings(Section):
         "Which rows are held out for the test. Automatic takes the last rows of a series, else random ones.",
         choices=SPLITS,
     )
-    test_share: float = declare(
-        0.2, "Test share", "The share of the rows held out for the test; 0 for no test.", low=0, high=0.9
+    test_share: float | None = declare(
+        None,
+        "Test share",
+        "The share of the rows held out for the test; 0 for no test. "
+        "By default 0.2, or five outer folds where that would leave under 30 test rows.",
+        low=0,
+        high=0.9,
     )
     test_last: int | None = declare(
         None, "Test on last", "Hold out exactly this many rows at the end.", low=1, high=1e9, advanced=True
@@ -205,7 +210,8 @@ class RegularizationSettings(Section):
     lambda_: float | None = declare(
         None,
         "λ",
-        "The weight decay, such as 0.001: more gives a smoother fit. By default Auto chooses it, and Fixed λ takes 0.002.",
+        "The weight decay, such as 0.001: more gives a smoother fit. "
+        "By default Auto chooses it, and Fixed λ takes 0.002.",
         low=0,
         high=1e6,
         methods=("fixed",),

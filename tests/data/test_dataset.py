@@ -83,7 +83,7 @@ def test_twins_stay_on_one_side(make_table, seed, settings):
 def test_groups_stay_on_one_side(make_table, seed, split):
     groups = np.random.default_rng(seed).integers(12, size=200)
     names = [f"{'Ss'[row % 2]}pecimen {group}" for row, group in enumerate(groups)]
-    dataset = prepared(make_table(name=names, x=X, y=Y), group="name", split=split)
+    dataset = prepared(make_table(name=names, x=X, y=Y), group="name", split=split, test_share=0.2)
     assert dataset.test.any()
     assert not set(groups[dataset.rows[dataset.test]]) & set(groups[dataset.rows[~dataset.test]])
 

@@ -36,7 +36,7 @@ def test_other_rising_columns_are_not_time(make_table, name):
 def test_lags_follow_time_and_never_cross_a_gap(make_table, absent, lags, horizon, direction):
     times = np.setdiff1d(STEPS, list(absent))
     written = times[::direction] if direction else np.random.default_rng(0).permutation(times)
-    dataset = lagged(make_table(time=written, y=written), lags=lags, horizon=horizon)
+    dataset = lagged(make_table(time=written, y=written), lags=lags, horizon=horizon, test_share=0.2)
     whole = [time for time in times if set(range(time - lags - horizon + 1, time)) <= set(times)]
     np.testing.assert_array_equal(dataset.targets[:, 0], whole)
     np.testing.assert_array_equal(dataset.inputs, dataset.targets - horizon - np.arange(lags))

@@ -8,13 +8,14 @@ import numpy as np
 from wdgui.data.choice import choose_features
 from wdgui.data.features import Features, units_of
 from wdgui.data.series import group_numbers, time_order, times_of, unread_dates
-from wdgui.data.splits import bundle_numbers, choose_test
+from wdgui.data.splits import bundle_numbers, choose_test, outer_folds
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
 FEWEST_TRAINING_ROWS = 8
 FEW_TARGET_VALUES = 20
+TEST_SHARE, FEWEST_TEST_ROWS, OUTER_FOLDS = 0.2, 30, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Dataset:
     ordered: bool
     split: str  # how the test rows were chosen, in words
     notes: tuple[str, ...] = ()
+    folds: np.ndarray | None = None  # [folds, rows]: a small table's outer folds, which stand in for `test`
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -61,6 +63,10 @@ class Dataset:
         return ""
 
     def describe(self) -> str:
+        if self.folds is not None:
+            return (
+                f"{len(self.rows):,} rows, too few to spare a test: all train, and each is tested once ({self.split})."
+            )
         tested = int(self.test.sum())
         test = f"{tested:,} test rows ({self.split})" if tested else self.split
         return f"{len(self.rows) - tested:,} training rows, {test}."
@@ -79,6 +85,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     _check_enough(table, len(rows), notes)
     bundles = _bundles(table, features, rows, values)
 
+    folds = None
     if test_table is not None:
         test_rows, test_values = _usable_rows(test_table, features, notes)
         if not len(test_rows):
@@ -96,13 +103,18 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         if not keep.all():
             notes.append(f"{_rows((~keep).sum())} left out as twins of test rows, or for sharing their group.")
         rows, bundles, test = rows[keep], bundles[keep], test[keep]
-    elif settings.test_share:
-        test = choose_test(bundles, rows, settings.test_share, last=ordered)
-        split = ("the last" if ordered else "at random") + (f", by {features.group}" if features.group else "")
+    elif settings.test_share != 0:
+        test = choose_test(bundles, rows, settings.test_share or TEST_SHARE, last=ordered)
+        split = "the last" if ordered else "at random"
+        if settings.test_share is None and test.sum() < FEWEST_TEST_ROWS:
+            folds = _workable_folds(bundles, rows, ordered)
+        if folds is not None:
+            test, split = np.zeros_like(test), f"{len(folds)} outer folds, {'in blocks' if ordered else split}"
+        split += f", by {features.group}" if features.group else ""
     else:
         test, split = np.zeros(len(rows), bool), "no test rows"
 
-    dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split)
+    dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split, folds=folds)
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
     if name := dataset.stepped_target:
@@ -118,10 +130,17 @@ def _rows(count: int) -> str:
 
 
 def _check_one_test(settings: DatasetSettings, test_file: bool) -> None:
-    ways = [test_file, settings.test_last is not None, settings.test_share != DatasetSettings.test_share]
+    ways = [test_file, settings.test_last is not None, settings.test_share is not None]
     if sum(ways) > 1 or (settings.test_last and settings.split == "random"):
         message = "Choose the test rows in one way only: by a share, as the last rows, or from a test file."
         raise UserError(message, "test" if test_file else "test_last")
+
+
+def _workable_folds(bundles: np.ndarray, rows: np.ndarray, ordered: bool) -> np.ndarray | None:
+    """Return outer folds, unless one of them would leave too little to train on."""
+    folds = outer_folds(bundles, rows, OUTER_FOLDS, ordered)
+    enough = all((~fold).sum() >= FEWEST_TRAINING_ROWS and np.ptp(bundles[~fold]) > 0 for fold in folds)
+    return folds if enough else None
 
 
 def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -14,15 +14,28 @@ def bundle_numbers(values: np.ndarray) -> np.ndarray:
 
 
 def choose_test(bundles: np.ndarray, rows: np.ndarray, share: float, last: bool) -> np.ndarray:
-    """Mark whole bundles, the last or random ones, that come nearest to `share` of the rows.
+    """Mark whole bundles, the last or random ones, that come nearest to `share` of the rows."""
+    labels, sizes = _in_test_order(bundles, rows, last)
+    count = 1 + np.argmin(np.abs(np.cumsum(sizes) - share * len(bundles)))
+    return np.isin(bundles, labels[:count])
+
+
+def outer_folds(bundles: np.ndarray, rows: np.ndarray, count: int, in_blocks: bool) -> np.ndarray:
+    """Return [folds, rows]: up to `count` folds of whole bundles, near in size, that hold each row once."""
+    labels, sizes = _in_test_order(bundles, rows, in_blocks)
+    folds = (count * (np.cumsum(sizes) - sizes / 2) / len(bundles)).astype(int)
+    return np.array([np.isin(bundles, labels[folds == fold]) for fold in np.unique(folds)])
+
+
+def _in_test_order(bundles: np.ndarray, rows: np.ndarray, last: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Return the bundles and their sizes, from the last backwards or at random.
 
     The draw follows `rows`, the row numbers in the file, so leaving out some rows hardly moves the others.
     """
     labels, first, sizes = np.unique(bundles, return_index=True, return_counts=True)
     draw = np.random.default_rng(TEST_SEED).random(rows.max() + 1)[rows[first]]
     order = np.argsort(-first if last else draw)
-    count = 1 + np.argmin(np.abs(np.cumsum(sizes[order]) - share * len(bundles)))
-    return np.isin(bundles, labels[order[:count]])
+    return labels[order], sizes[order]
 
 
 def hold_out(bundles: np.ndarray, ordered: bool, count: int, share: float, rng: np.random.Generator) -> np.ndarray:

@@ -22,6 +22,9 @@ class Commands(QObject):
         self.quit = self._action("&Quit", "Ctrl+Q", "Close the window")
         self.train = self._action("&Train", "Ctrl+R", "Train with the settings on the left")
         self.stop = self._action("&Stop", "Esc", "Stop, and keep what has been learned")
+        self.refit = self._action(
+            "Re&fit on all rows", "Ctrl+Shift+R", "Repeat this run's method on its training and test rows together"
+        )
         self.train.setIconText("▶ Train")
         self.stop.setIconText("■ Stop")
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
@@ -29,7 +32,7 @@ class Commands(QObject):
         window.menuBar().addMenu("&File").addActions([self.open, self.save, self.save_as, self.quit])
         examples = window.menuBar().addMenu("&Examples")
         examples.addActions(list(self.examples.values()))
-        window.menuBar().addMenu("&Run").addActions([self.train, self.stop])
+        window.menuBar().addMenu("&Run").addActions([self.train, self.stop, self.refit])
         self.progress = QProgressBar()
         self.progress.setFixedWidth(260)
         self.progress.setAccessibleName("Progress")
@@ -38,6 +41,7 @@ class Commands(QObject):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         workspace.activity_changed.connect(self._update)
+        workspace.runs_changed.connect(self._update)
         self._update()
 
     def _action(self, text: str, keys: str, purpose: str) -> QAction:
@@ -70,6 +74,7 @@ class Commands(QObject):
         running = workspace.training is not None and not workspace.training.stop.is_set()
         self.train.setEnabled(workspace.source is not None and not running)
         self.stop.setEnabled(running)
+        self.refit.setEnabled(not workspace.training and workspace.focus is not None and workspace.focus.can_refit)
         for action in (self.save, self.save_as):
             action.setEnabled(bool(workspace.runs))
         self._progress_slot.setVisible(workspace.busy)

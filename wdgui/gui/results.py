@@ -1,8 +1,8 @@
 """The centre of the window: the headline, and the tabs of plots."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from wdgui.gui.labels import Text
 from wdgui.gui.pages import Kinds, Page
@@ -29,7 +29,7 @@ REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 class Results(QWidget):
     training_asked = Signal(object, float)  # a run, and the λ at which to train its network
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, refit: QAction) -> None:
         super().__init__()
         self._workspace = workspace
         self.headline, self.details = Text(scale=1.35, bold=True), Text()
@@ -42,13 +42,19 @@ class Results(QWidget):
         self.tabs.addTab(self.data, "Data")
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
         self.tabs.setCurrentIndex(1)
-        beside = QHBoxLayout()
+        self.refit = QToolButton()
+        self.refit.setDefaultAction(refit)
+        self.refit.hide()
+        refit.enabledChanged.connect(self.refit.setVisible)
+        top, beside = QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self.headline, 1)
+        top.addWidget(self.refit)
         beside.addWidget(self.tabs, 1)
         beside.addWidget(self.row)
         self.row.setFixedWidth(230)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 0)
-        layout.addWidget(self.headline)
+        layout.addLayout(top)
         layout.addWidget(self.details)
         layout.addLayout(beside, 1)
 

@@ -39,11 +39,17 @@ class RunList(QTreeWidget):
         workspace = self._workspace
         runs, focus = workspace.runs, workspace.focus
         other = {run: bool(focus and not comparable(run.dataset, focus.dataset)) for run in runs}
-        self._listed = sorted(runs, key=lambda run: (other[run], run.training.validation_error))
+        self._listed = sorted(
+            runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
+        )
         with QSignalBlocker(self):
             self.clear()
             for run in self._listed:
                 data = f"{', '.join(run.dataset.features.targets)} in {run.dataset.table.source}"
+                if run.evaluation.before_refit:
+                    data = f"≠ refitted on all rows, so not comparable: {data}"
+                elif other[run]:
+                    data = f"≠ other rows or targets: {data}"
                 item = QTreeWidgetItem(
                     [
                         run.name,
@@ -51,7 +57,7 @@ class RunList(QTreeWidget):
                         power_of_ten(run.training.lambda_),
                         ",".join(map(str, run.model.committee.architecture.hidden)),
                         f"{figure(run.validation_rmse)} {run.history.error_unit}",
-                        f"≠ other rows or targets: {data}" if other[run] else data,
+                        data,
                     ]
                 )
                 item.setCheckState(0, Qt.CheckState.Checked if run in workspace.overlaid else Qt.CheckState.Unchecked)

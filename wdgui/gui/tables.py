@@ -10,7 +10,7 @@ from wdgui.data.places import locate
 from wdgui.data.table import Column, Table
 from wdgui.plots.plot import with_unit
 from wdgui.run.record import Run
-from wdgui.run.summary import figure
+from wdgui.run.summary import figure, qualifier
 
 MOST_VALUES_LISTED = 200
 
@@ -83,7 +83,9 @@ class RowView(QTreeWidget):
     def show_row(self, run: Run, place: int) -> None:
         dataset, evaluation = run.dataset, run.evaluation
         table, row = locate(dataset, place)
-        lines = [("used for", evaluation.basis if evaluation.scored[place] else "training")]
+        lines = [
+            ("used for", f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training")
+        ]
         for score, predicted in zip(evaluation.scores, evaluation.predicted[place], strict=True):
             lines += [(score.target, cell_text(table.column(score.target), row))]
             lines += [("predicted", figure(predicted, score.rmse))]

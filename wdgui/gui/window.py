@@ -31,7 +31,7 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = workspace = Workspace(self)
         self.commands = commands = Commands(self, workspace)
-        self.sidebar, self.results, self.runs = Sidebar(), Results(workspace), RunList(workspace)
+        self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunList(workspace)
         self.alert, self.studies = Alert(), StudyMenu(self)
         self._folder = Path.cwd()
         self._may_close = False
@@ -43,6 +43,7 @@ class Window(QMainWindow):
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.quit.triggered.connect(self.close)
         commands.train.triggered.connect(self._train)
+        commands.refit.triggered.connect(self._refit)
         commands.stop.triggered.connect(workspace.stop)
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
@@ -110,6 +111,10 @@ class Window(QMainWindow):
             self._show_error(error)
         else:
             self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
+
+    def _refit(self) -> None:
+        self._clear_errors()
+        self.workspace.refit()
 
     def _train_at(self, run: Run, lambda_: float) -> None:
         self._clear_errors()

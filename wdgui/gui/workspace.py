@@ -16,7 +16,7 @@ from wdgui.data.readers import read
 from wdgui.errors import UserError
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Collector, Job, Worker
-from wdgui.methods.job import finish, load_engine, train
+from wdgui.methods.job import finish, load_engine, refit, train
 from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
@@ -102,6 +102,10 @@ class Workspace(QObject):
         """Train on the open table, or on the dataset of an earlier run."""
         if source := self.source:
             self._start(lambda stop: train(dataset or source.prepare(settings.dataset), settings, stop))
+
+    def refit(self) -> None:
+        if (run := self.focus) and run.can_refit:
+            self._start(lambda stop: refit(run, stop))
 
     def stop(self) -> None:
         for job in self._trainings:

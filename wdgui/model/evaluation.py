@@ -33,6 +33,7 @@ class Evaluation:
     predicted: np.ndarray
     scored: np.ndarray
     scores: tuple[Score, ...]
+    before_refit: bool = False  # the scored rows were predicted by an earlier model, and have since been trained on
 
 
 def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndarray) -> Evaluation:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 
 from wdgui.data.places import natural_axis
 from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, faded, with_unit
+from wdgui.run.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
 
@@ -32,12 +33,18 @@ def parts(shown: Sequence[Shown]) -> Iterator[Part]:
     for each in shown:
         if each.run is None:
             continue
-        evaluation = each.run.evaluation
-        kinds = [(evaluation.basis, each.name, evaluation.scored, faded(each.colour, 170), 6)]
+        evaluation, remark = each.run.evaluation, qualifier(each.run)
+        kinds = [(evaluation.basis, f"{each.name} {remark}".rstrip(), evaluation.scored, faded(each.colour, 170), 6)]
         if len(shown) == 1:
             kinds = [
                 ("training", "training rows", ~evaluation.scored, faded(GREY, 100), 5),
-                (evaluation.basis, f"{evaluation.basis} rows", evaluation.scored, faded(BLUE, 200), 6),
+                (
+                    evaluation.basis,
+                    f"{evaluation.basis} rows {remark}".rstrip(),
+                    evaluation.scored,
+                    faded(BLUE, 200),
+                    6,
+                ),
             ]
         for kind, legend, mask, colour, size in kinds:
             rows = np.flatnonzero(mask)
@@ -108,5 +115,7 @@ class CoursePlot(RowsPlot):
         for part in parts(shown[:1]):
             self.rows(part, positions[part.rows], part.measured)
         order = np.argsort(positions, kind="stable")[:: -(-len(positions) // MOST_POINTS)]
-        predicted = focus.run.evaluation.predicted[order, focus.target]
-        self.line("predicted", positions[order], predicted, RED, width=1)
+        predicted, legend = focus.run.evaluation.predicted[order], ""
+        if qualifier(focus.run):  # other models predicted the scored rows
+            predicted, legend = focus.run.model.predict_values(focus.run.dataset.inputs[order]), "fitted on all rows"
+        self.line("predicted", positions[order], predicted[:, focus.target], RED, legend, width=1)

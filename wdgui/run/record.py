@@ -54,6 +54,11 @@ class Run:
         return float(np.log10(self.training.lambda_)) if self.training.lambda_ else None
 
     @property
+    def can_refit(self) -> bool:
+        """Tell whether there are test rows that the model has not been trained on."""
+        return bool(self.dataset.test.any()) and not self.evaluation.before_refit
+
+    @property
     def validation_rmse(self) -> float:
         """Return the validation error in `history.error_unit`."""
         return float(self.history.error_scale * np.sqrt(self.training.validation_error))

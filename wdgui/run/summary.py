@@ -21,11 +21,23 @@ def power_of_ten(value: float) -> str:
     return f"10^{math.log10(value):.2f}".replace("-", "−") if value else "0"
 
 
+def qualifier(run: Run) -> str:
+    """Say what sets a run's error apart from that of a plain test, where anything does."""
+    if run.evaluation.before_refit:
+        return "before the refit"
+    return "over outer folds" if run.dataset.folds is not None and run.evaluation.basis == "test" else ""
+
+
 def headline(run: Run, score: Score) -> str:
     """Return, say, "Test error 5.12 ± 0.43 MPa". The ± is half the width of the 95% interval."""
     spread = f" ± {figure((score.high - score.low) / 2, score.rmse)}" if math.isfinite(score.low) else ""
     target = f" of {score.target}" if len(run.evaluation.scores) > 1 else ""
-    return f"{run.evaluation.basis.capitalize()} error{target} {figure(score.rmse)}{spread} {score.unit}".rstrip()
+    words = (
+        f"{run.evaluation.basis.capitalize()} error{target} {figure(score.rmse)}{spread}",
+        score.unit,
+        qualifier(run),
+    )
+    return " ".join(filter(None, words))
 
 
 def baselines(score: Score) -> str:
@@ -35,10 +47,17 @@ def baselines(score: Score) -> str:
 
 def basis(run: Run, score: Score) -> str:
     """Say what the headline was measured on."""
-    rows = f"RMSE on {run.evaluation.scored.sum():,} {run.evaluation.basis} rows ({run.dataset.split})"
-    if not math.isfinite(score.low):
-        return f"{rows}; too few to give an interval."
-    return f"{rows}; 95% interval {figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}."
+    evaluation, dataset = run.evaluation, run.dataset
+    unfinished = dataset.folds is not None and evaluation.basis != "test"
+    split = "stopped before the outer folds were done" if unfinished else dataset.split
+    interval = "too few to give an interval"
+    if math.isfinite(score.low):
+        interval = f"95% interval {figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}"
+    text = f"RMSE on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
+    if qualifier(run):
+        fitted = "then refitted" if evaluation.before_refit else "fitted"
+        text += f" The model was {fitted} on all {len(dataset.rows):,} rows."
+    return text
 
 
 def ending(run: Run) -> str:
@@ -57,7 +76,9 @@ def as_text(run: Run) -> str:
         lines += [f"{headline(run, score)}   ({baselines(score)})", basis(run, score)]
     dataset = run.dataset
     notes = [note for table in dataset.tables for note in table.notes]
-    return "\n".join([*lines, run.training.choice, ending(run), dataset.describe(), *dataset.notes, *notes])
+    # The dataset's own account does not hold after a refit, or where its folds were stopped.
+    rows = [] if run.evaluation.before_refit or dataset.folds is not None else [dataset.describe()]
+    return "\n".join([*lines, run.training.choice, ending(run), *rows, *dataset.notes, *notes])
 
 
 def as_json(run: Run) -> dict[str, Any]:
@@ -65,14 +86,17 @@ def as_json(run: Run) -> dict[str, Any]:
     evaluation, dataset, estimates = run.evaluation, run.dataset, run.history.estimates
     errors = {score.target: score.rmse * score.rmse for score in evaluation.scores}
     tested = evaluation.basis == "test"
+    trained = len(dataset.rows) if evaluation.before_refit else int((~dataset.test).sum())
     result: dict[str, Any] = {
         "name": run.name,
         "method": run.settings.regularization.method,
         "log10_lambda": run.log10_lambda,
         "hidden": list(run.model.committee.architecture.hidden),
         "inputs": list(run.model.features.inputs),
-        "rows": {"train": int((~dataset.test).sum()), "test": int(evaluation.scored.sum()) if tested else 0},
+        "rows": {"train": trained, "test": int(evaluation.scored.sum()) if tested else 0},
         "split": dataset.split,
+        "refit": evaluation.before_refit,
+        "error_basis": f"{evaluation.basis} {qualifier(run)}".rstrip(),
         "test_mse": errors if tested else {},
         **({} if tested else {"validation_mse": errors}),
         "scores": [vars(score) for score in evaluation.scores],

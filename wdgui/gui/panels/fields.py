@@ -51,7 +51,8 @@ def _typed(setting: Setting) -> Field:
         return ",".join(map(str, value)) if setting.many else "" if value is None else str(value)
 
     edit = QLineEdit()
-    edit.setPlaceholderText(written(setting.default) or ("none" if setting.name.startswith("test") else "automatic"))
+    unset = "none" if setting.name in ("test", "test_last") else "automatic"
+    edit.setPlaceholderText(written(setting.default) or unset)
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
         browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
