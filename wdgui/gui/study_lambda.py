@@ -45,6 +45,7 @@ class Cells(QTreeWidget):
         self.setAccessibleName(name)
         self.setRootIsDecorated(False)
         self.setAlternatingRowColors(True)
+        self.setStyleSheet("QTreeView::item { padding: 4px 6px }")
         self.setHeaderLabels(cells[0])
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
@@ -124,7 +125,9 @@ class LambdaStudyWindow(StudyWindow):
         self.table_1.fill(summary.table_1(results))
         self.table_2.fill(summary.table_2(results))
         self.caption_2.say(summary.table_2_caption(results))
-        self.headline.say(summary.agreement_sentence(results) or "Rögnvaldsson's 20 set-ups: λ̂ against a search for λ")
+        self.headline.say(
+            summary.agreement_sentence(results) or "Rögnvaldsson's 20 set-ups: estimating λ, or searching"
+        )
         self.details.say(details)
 
     def _setup_chosen(self, index: int) -> None:

@@ -24,6 +24,9 @@ def in_turn(parts: Mapping[str, Part[Result]], stop: Event) -> Generator[StudyPr
     """Run the named parts one after another. Once `stop` is set, return the results of those that had finished."""
     finished: tuple[Result, ...] = ()
     for name, part in parts.items():
+        if stop.is_set():
+            break
+        yield StudyProgress(name, len(finished) / len(parts), part=name, finished=finished)
         job = part(stop)
         try:
             while not stop.is_set():
@@ -31,7 +34,7 @@ def in_turn(parts: Mapping[str, Part[Result]], stop: Event) -> Generator[StudyPr
                 fraction = (len(finished) + progress.fraction) / len(parts)
                 yield StudyProgress(f"{name}: {progress.stage}", fraction, progress.history, name, finished)
         except StopIteration as end:
-            finished += () if stop.is_set() else (end.value,)
+            finished += () if stop.is_set() else (end.value,)  # a part that saw the Stop has ended short
         except Cancelled:
             break
     return finished

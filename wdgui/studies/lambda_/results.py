@@ -29,7 +29,7 @@ class Preset:
         )
 
 
-PRESETS = {preset.name: preset for preset in (Preset("quick", trace_epochs=3000), Preset("published"))}
+PRESETS = {preset.name: preset for preset in (Preset("quick", trace_epochs=10_000), Preset("published"))}
 
 
 @dataclass(frozen=True, eq=False)

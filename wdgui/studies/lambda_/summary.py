@@ -17,9 +17,9 @@ COLUMNS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "true":
 ESTIMATORS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "constant": "Always 10^−2.7"}
 FIGURE_SETUP = "B.2"  # the one in the paper's Figures 1 and 2, and in its timing
 TABLE_1_CAPTION = (
-    "Table 1: log₁₀ λ, ours beside the paper's. ± is the standard deviation of λ̂, and otherwise half the range that "
-    "cannot be told from the best. The true λ has the lowest test error: this study alone chooses by test rows. "
-    "D is on stand-in data, and is left out of every comparison."
+    "Table 1: log₁₀ λ, ours beside the paper's. ± is the standard deviation of the estimates, and otherwise half the "
+    "range that cannot be told from the best. The true λ has the lowest test error: this study alone chooses by "
+    "test rows. D is on stand-in data, and is left out of every comparison."
 )
 
 
@@ -82,7 +82,7 @@ def speed_sentence(results: Sequence[Result]) -> str:
     if math.isnan(whole):
         return ""
     beside = "" if math.isnan(timed) else f"; {timed:.0f} times on {FIGURE_SETUP} (paper: {published.SPEED_UP:.0f})"
-    return f"λ̂ was {whole:.0f} times as fast as the trace, compiling aside{beside}."
+    return f"Estimating λ was {whole:.0f} times as fast as tracing it, compiling aside{beside}."
 
 
 def ending(results: Sequence[Result], preset: Preset) -> str:
