@@ -1,6 +1,7 @@
 """What the study is asked for, and what it finds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Result:
     trace_seconds: float
     unconverged: int  # networks of the trace that reached the ceiling
 
-    @property
+    @cached_property
     def row(self) -> Row:
         estimates, trace = self.history.estimates, self.history.trace
         assert estimates is not None
