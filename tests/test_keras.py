@@ -1,0 +1,94 @@
+import subprocess
+import sys
+
+import keras
+import numpy as np
+import pytest
+
+import wdgui.keras
+from wdgui.engine.rules import RULES
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(40, 3))
+Y = X @ RNG.normal(size=(3, 2)) + RNG.normal(size=(40, 2))
+FULL = {"batch_size": 30, "shuffle": False, "verbose": 0}
+
+
+def linear(optimizer, l2=0.0):
+    """Return a model whose gradient NumPy can write down."""
+    keras.utils.set_random_seed(0)
+    penalty = keras.regularizers.L2(l2)
+    layer = keras.layers.Dense(2, kernel_regularizer=penalty, bias_regularizer=penalty)
+    model = keras.Sequential([keras.Input((3,)), layer])
+    model.compile(optimizer, "mse")
+    return model
+
+
+def weights_of(model):
+    return np.vstack(model.get_weights())
+
+
+def fit_gradient(weights):
+    inputs = np.column_stack([X[:30], np.ones(30)])
+    return inputs.T @ (inputs @ weights - Y[:30]) / 30
+
+
+@pytest.mark.parametrize(("take_back", "rule"), [(False, "rprop"), (True, "rprop-1993")])
+def test_rprop_follows_the_engine_and_resumes_exactly_from_a_file(take_back, rule, tmp_path):
+    model = linear(wdgui.keras.Rprop(first_step=0.2, take_back=take_back))
+    weights = weights_of(model)
+    state = RULES[rule](np.full_like(weights, 0.2), np.zeros_like(weights))
+    for _ in range(14):
+        state, change = state.change(fit_gradient(weights).astype(np.float32))
+        weights = weights + change.numpy()
+    model.fit(X[:30], Y[:30], epochs=7, **FULL)
+    model.save(tmp_path / "model.keras")
+    resumed = keras.saving.load_model(tmp_path / "model.keras")
+    for each in (model, resumed):
+        each.fit(X[:30], Y[:30], epochs=7, **FULL)
+    np.testing.assert_allclose(weights_of(model), weights, atol=1e-5)
+    np.testing.assert_array_equal(weights_of(resumed), weights_of(model))
+
+
+def test_the_estimates_are_taken_at_the_best_epoch_and_ignore_the_regularizers():
+    model, seen = linear(wdgui.keras.Rprop(), l2=0.05), []
+    estimate = wdgui.keras.EstimateLambda(X[:30], Y[:30], batch_size=16)
+    watch = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: seen.append(weights_of(model)))
+    history = model.fit(X, Y, validation_split=0.25, epochs=25, callbacks=[estimate, watch], **FULL).history
+    assert estimate.best_epoch == np.argmin(history["val_loss"]) < 24
+    best = seen[estimate.best_epoch]
+    gradient = fit_gradient(best)
+    assert estimate.lambda1 == pytest.approx(np.linalg.norm(gradient) / np.linalg.norm(2 * best), rel=1e-4)
+    assert estimate.lambda2 == pytest.approx(-(gradient * best).sum() / (2 * (best**2).sum()), rel=1e-4)
+    np.testing.assert_array_equal(weights_of(model), seen[-1])
+
+
+def test_at_a_minimum_the_estimates_give_back_the_l2_that_was_used(capsys):
+    model = linear(wdgui.keras.Rprop(), l2=wdgui.keras.to_l2(0.1, targets=2))
+    estimate = wdgui.keras.EstimateLambda(X[:30], Y[:30], monitor="loss")
+    model.fit(X[:30], Y[:30], epochs=60, callbacks=[estimate], **FULL)
+    assert (estimate.lambda1, estimate.lambda2, estimate.l2) == pytest.approx((0.1, 0.1, 0.1), rel=0.01)
+    assert f"l2 = {estimate.l2:.3g}" in capsys.readouterr().out
+
+
+def test_without_validation_there_is_a_warning_and_no_estimate():
+    estimate = wdgui.keras.EstimateLambda(X, Y)
+    with pytest.warns(UserWarning, match="validation data"):
+        linear("sgd").fit(X, Y, callbacks=[estimate], **FULL)
+    assert np.isnan(estimate.lambda1)
+    with pytest.raises(wdgui.UserError, match="same number of rows"):
+        wdgui.keras.EstimateLambda(X, Y[:30])
+
+
+LATE_IMPORT = """
+import sys, wdgui
+assert not {"keras", "tensorflow", "wdgui.keras"} & sys.modules.keys()
+import wdgui.engine, tensorflow
+assert "keras" not in sys.modules
+assert isinstance(wdgui.keras.Rprop(), tensorflow.keras.optimizers.Optimizer)
+"""
+
+
+def test_keras_is_loaded_on_first_use_even_after_the_engine():
+    result = subprocess.run([sys.executable, "-c", LATE_IMPORT], capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr

@@ -1,0 +1,6 @@
+"""The engine's rules for users' own Keras models. Importing this package loads Keras and TensorFlow."""
+
+from wdgui.keras.callback import EstimateLambda, to_l2
+from wdgui.keras.optimizer import Rprop
+
+__all__ = ["EstimateLambda", "Rprop", "to_l2"]
