@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.engine.evidence import PERIOD, Reestimation
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
+from wdgui.methods.task import COMMITTEE, MOST_PAUSES, Fit, Steps, Task, sound
 from wdgui.run.history import Evidence
 from wdgui.run.summary import power_of_ten
 
@@ -31,8 +31,9 @@ def evidence(task: Task) -> Steps[Fit]:
         gamma, log_lambda = np.reshape(list(course.values()), (-1, 2)).T
         task.history = replace(task.history, evidence=Evidence(np.array(list(course), int), gamma, log_lambda, size))
 
+    pauses = range(0, MOST_PAUSES * RECORD_EVERY + 1, RECORD_EVERY)  # where chunks end whatever the clock does
     yield from task.train(
-        population, "Evidence", watch=lambda _: record(population.epoch % RECORD_EVERY == 0), pause_every=RECORD_EVERY
+        population, "Evidence", watch=lambda _: record(population.epoch in pauses), pause_every=RECORD_EVERY
     )
     record(due=True)
     lambda_ = 10 ** mean_log_lambda()

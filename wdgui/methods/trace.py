@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.engine.population import Population, first_weights
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
+from wdgui.methods.task import COMMITTEE, STOPPED, Fit, Steps, Task, sound
 from wdgui.run.history import Trace
 from wdgui.run.summary import power_of_ten
 
@@ -14,6 +14,7 @@ STEP = 0.5
 GRID = np.arange(-6.5, 1.01, STEP)
 EXTENSION = STEP * np.arange(1, 5)
 LOWEST, HIGHEST = -10.5, 3.0
+FEWEST_EPOCHS = 50  # a trace that is stopped sooner has learned less than the early-stopped networks
 
 
 def trace_of(population: Population, grid: np.ndarray) -> Trace:
@@ -37,6 +38,12 @@ def beyond_edge(trace: Trace) -> np.ndarray:
     more = np.concatenate([best - EXTENSION, best + EXTENSION])
     on_edge = trace.best in (0, len(trace.log_lambda) - 1)
     return more[on_edge & ~np.isin(more, trace.log_lambda) & (more >= LOWEST) & (more <= HIGHEST)]
+
+
+def in_words(trace: Trace) -> str:
+    best, (low, high) = power_of_ten(10 ** trace.log_lambda[trace.best]), trace.likely
+    others = f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it" if low < high else ""
+    return f"λ = {best} has the lowest validation error of the {len(trace.log_lambda)} tried{others}."
 
 
 def trace(task: Task) -> Steps[Fit]:
@@ -68,11 +75,17 @@ def trace(task: Task) -> Steps[Fit]:
         yield from task.train(parts[-1][0], "Tracing λ", span, watch)
         grid, span = beyond_edge(best()[0]), (span[1], (span[1] + 1) / 2)
 
+    last = parts[-1][0]
+    cut_short = bool(len(grid)) or STOPPED in task.why_stopped(last)
+    if cut_short and len(parts) == 1 and last.epoch < FEWEST_EPOCHS:
+        return stopped_estimating(task, early)
     whole, population, group = best()
-    lambda_, (low, high) = float(10 ** whole.log_lambda[whole.best]), whole.likely
-    choice = f"λ = {power_of_ten(lambda_)} has the lowest validation error of the {len(whole.log_lambda)} tried"
-    if low < high:
-        choice += f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it"
-    members = group * count + np.arange(count)
-    committee, training = task.keep(population, population.state.networks.point, lambda_, choice + ".", members)
-    return committee, replace(training, networks=count)
+    members, lambda_ = group * count + np.arange(count), float(10 ** whole.log_lambda[whole.best])
+    committee, training = task.keep(population, population.state.networks.point, lambda_, in_words(whole), members)
+    return committee, replace(
+        training,
+        networks=count,
+        epochs=int(population.state.networks.epoch[members].max()),
+        stopped=STOPPED if cut_short else training.stopped,
+        state={name: array[members] for name, array in training.state.items()},
+    )

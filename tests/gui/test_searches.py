@@ -1,0 +1,117 @@
+"""The trace, the evidence, outer folds and the refit, in the window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+import wdgui
+from wdgui.data.generators import bilinear
+from wdgui.data.writer import write_csv
+from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
+from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
+from wdgui.plots.trace import TracePlot
+
+
+def on_show(user, tab):
+    user.show_tab(tab)
+    plots = [plot for plot in user.results.plots[tab] if plot.isVisible()]
+    assert all(plot.items_drawn for plot in plots)
+    return [type(plot) for plot in plots]
+
+
+@pytest.mark.parametrize(("method", "key"), [("trace", "training/validation"), ("evidence", "training/gamma")])
+def test_the_search_fills_in_on_the_training_tab(user, method, key):
+    user.set(method=method, networks=5, patience=10, epochs=10**9, tolerance=0)
+    user.click("train")
+    seen = set()
+
+    def watch():
+        seen.update(y.tobytes() for name, (_, y) in user.plot("Training", 1).items() if name == key)
+        return len(seen) >= 2
+
+    user.wait_until(watch)
+    assert user.results.plots["Training"][1].isVisible()
+    assert user.workspace.training
+
+
+def test_only_the_plots_that_apply_are_shown(user):
+    weighed = user.train(method="evidence", networks=5, epochs=45)
+    assert on_show(user, "Training")[1] is GammaPlot
+    assert on_show(user, "λ") == [GammaPlot, EvidenceLambdaPlot]
+    np.testing.assert_array_equal(user.plot("λ", 1)["evidence/gamma"][1], weighed.history.evidence.gamma)
+    estimated = user.train(method="estimate", networks=20)
+    assert on_show(user, "Training")[1] is EstimatesPlot
+    fixed = user.train(method="fixed")
+    assert (len(on_show(user, "Training")), on_show(user, "λ")) == (3, [])
+    assert user.results.pages["λ"].note.isVisible()
+    user.workspace.show(fixed, [weighed, estimated])
+    assert on_show(user, "λ") == [GammaPlot, EvidenceLambdaPlot, FirstEstimatePlot, SecondEstimatePlot]
+
+
+@pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # the offscreen platform, on a popup
+def test_the_trace_is_marked_and_a_click_offers_to_train_there(user):
+    run = user.train(method="trace", networks=3, epochs=150)
+    assert on_show(user, "λ") == [TracePlot, FirstEstimatePlot, SecondEstimatePlot]
+    drawn, history = user.plot("λ", 0), run.history
+    rmse = history.error_scale * np.sqrt(history.trace.validation.mean(axis=1))
+    np.testing.assert_allclose(10 ** drawn["trace/validation"][1], rmse)
+    low, high, _ = 10 ** drawn["trace/validation/limits"][1].reshape(-1, 3).T
+    assert ((low < rmse) & (rmse < high)).all()
+    assert drawn["trace/best"][0] == pytest.approx([run.log10_lambda])
+    assert tuple(drawn["trace/range"][0]) == history.trace.likely
+    marks = [drawn[f"trace/{name}"][0][0] for name in ("lambda1", "lambda2")]
+    assert marks == [history.estimates.log1.mean, history.estimates.log2.mean]
+
+    user.set(hidden=(3,))
+    user.qtbot.wait(50)
+    plot = user.results.plots["λ"][0]
+    spot = plot.plotItem.vb.mapViewToScene(QPointF(-2, np.log10(rmse.mean())))
+    user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.mapFromScene(spot))
+    offer = user.results.offer
+    assert (offer.isVisible(), len(user.workspace.runs), user.workspace.training) == (True, 1, None)
+    user.qtbot.mouseClick(offer, Qt.MouseButton.LeftButton, pos=offer.actionGeometry(offer.actions()[0]).center())
+    user.settle()
+    fixed = user.workspace.focus
+    assert (fixed.name, fixed.settings.model.hidden, fixed.dataset) == ("fixed", (8,), run.dataset)
+    assert fixed.log10_lambda == pytest.approx(-2, abs=0.05)
+
+
+def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tmp_path):
+    wdgui.fit(bilinear_file, "y", method="fixed", optimizer="rprop", epochs=100).save(tmp_path / "one.h5")
+    bilinear_file.unlink()
+    user = new_user()
+    user.open(tmp_path / "one.h5")
+    error = user.results.headline.text().split("  ")[0]
+    user.qtbot.mouseClick(user.results.refit, Qt.MouseButton.LeftButton)
+    user.settle()
+    assert user.workspace.focus.training.held_out.shape[1] == 200
+    assert user.results.headline.text().startswith(f"{error} before the refit")
+    assert "test rows before the refit" in [label.text for _, label in user.results.plots["Training"][3]._legend.items]
+    assert [user.window.runs.topLevelItem(n).text(5).startswith("≠") for n in range(2)] == [False, True]
+    assert not user.results.refit.isVisible()
+    assert not user.window.commands.refit.isEnabled()
+
+
+def test_a_small_table_says_that_it_is_tested_over_folds(new_user, tmp_path):
+    write_csv(bilinear(60), tmp_path / "small.csv")
+    user = new_user()
+    user.open(tmp_path / "small.csv")
+    assert "5 outer folds" in user.sidebar.dataset.notes.text()
+    run = user.train(method="fixed", optimizer="rprop", epochs=100)
+    assert "over outer folds" in user.results.headline.text()
+    assert not user.results.refit.isVisible()
+    user.show_tab("Fit")
+    assert len(user.plot("Fit", 0)["fixed/test"][0]) == 60
+    np.testing.assert_allclose(user.plot("Fit", 2)["predicted"][1], run.predict(bilinear(60)))
+
+
+def test_what_cannot_work_is_explained_beside_its_control(user):
+    panel = user.sidebar.model
+    user.set(optimizer="rprop", method="evidence")
+    assert panel.alert.isVisible()
+    assert "needs the curvature" in panel.alert.text()
+    user.set(method="trace")
+    assert not panel.alert.isVisible()
+    assert user.train(optimizer="lbfgs", networks=10_000) is None
+    assert panel.alert.isVisible()
+    assert "fewer networks" in panel.alert.text()
