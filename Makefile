@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-BENCHMARKS := population window
+BENCHMARKS := population trace window
 
 .PHONY: run test lint bench qt
 
