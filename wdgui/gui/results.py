@@ -33,7 +33,7 @@ class Results(QWidget):
         super().__init__()
         self._workspace = workspace
         self.headline, self.details = Text(scale=1.35, bold=True), Text()
-        self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
+        self.details.setMinimumHeight(3 * self.details.fontMetrics().lineSpacing())
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
         self.target.setAccessibleName("Target shown")
@@ -140,7 +140,7 @@ class Results(QWidget):
         elif run:
             score = run.evaluation.scores[self.target.currentIndex()]
             self.headline.say(f"{summary.headline(run, score)}    ({summary.baselines(score)})")
-            self.details.say(f"{summary.basis(run, score)}\n{run.training.choice} {summary.ending(run)}")
+            self.details.say(f"{summary.basis(run, score)}\n{run.training.choice}\n{summary.ending(run)}")
         else:
             self.headline.say("Ready to train")
             self.details.say("Check the target and the inputs on the left, then press Train.")

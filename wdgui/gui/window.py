@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
@@ -169,6 +169,13 @@ class Window(QMainWindow):
         name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
         self.setWindowModified(workspace.unsaved > 0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            for widget in self.findChildren(QWidget):
+                if sheet := widget.styleSheet():  # it holds on to the colours that it was set with
+                    widget.setStyleSheet(sheet)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -110,7 +110,7 @@ def _task(dataset: Dataset, rows: np.ndarray, settings: Settings, stop: Event) -
     if targets.shape[1] == 1:
         history = History(error_scale=float(target_scaling.scale[0]), error_unit=dataset.target_units[0])
     else:
-        history = History(error_unit="standard deviations")
+        history = History(error_unit="SD")
     task = Task(
         input_scaling.apply(inputs),
         target_scaling.apply(targets),

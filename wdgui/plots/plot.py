@@ -53,6 +53,7 @@ class Plot(pg.PlotWidget):
     awaiting = ""  # shown while there is nothing to draw
     needs = ""  # the part of a History that it draws, where only some methods leave one
     legend_offset = (-4, 1)  # from the left and top edges or, where negative, from the right and bottom
+    legend_columns = 1
 
     def __init__(self) -> None:
         super().__init__(axisItems={"left": Axis("left"), "bottom": Axis("bottom")}, enableMenu=False)
@@ -63,7 +64,9 @@ class Plot(pg.PlotWidget):
         self._shown: Sequence[Shown] = ()
         self._entries: dict[str, str] = {}  # key: text in the legend, for the items of this draw
         self._legend_entries: list[tuple[str, str]] = []
-        self._legend = pg.LegendItem(offset=self.legend_offset, labelTextSize="8pt", verSpacing=-7)
+        self._legend = pg.LegendItem(
+            offset=self.legend_offset, labelTextSize="8pt", verSpacing=-7, colCount=self.legend_columns
+        )
         self._legend.layout.setContentsMargins(4, 0, 4, 4)
         self._legend.setParentItem(self.plotItem.vb)
         self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)

@@ -11,6 +11,7 @@ from wdgui.plots.plot import BLUE, GREEN, ORANGE, PURPLE, RED, Plot, Shown, fade
 from wdgui.run.history import History, mean_and_limit
 
 LOWEST_LIMIT = 0.1  # of the mean: a limit at or under zero has no place on a logarithmic axis
+HEADROOM = 0.3  # for the legend, as a share of the curves' height
 
 
 def log_errors(history: History, kind: str) -> np.ndarray:
@@ -27,7 +28,7 @@ class TracePlot(Plot):
     heading = "Error against λ, with 95% limits"
     awaiting = "Networks are trained at each value of λ."
     needs = "trace"
-    legend_offset = (-4, -1)
+    legend_offset, legend_columns = (4, 1), 3
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,16 +40,22 @@ class TracePlot(Plot):
             return
         first = traced[0]
         self.name_axes("log₁₀ λ", with_unit("RMSE", first.history.error_unit), log="y")
+        heights = np.hstack([log_errors(run.history, kind) for run in traced for kind in ("training", "validation")])
+        if np.isnan(heights).all():
+            return
+        bottom, top = np.nanmin(heights), np.nanmax(heights)
         if len(traced) == 1:
             prefix = "" if len(shown) == 1 else f"{first.name}, "
             self._errors(first, "validation", ORANGE, prefix + "validation")
             self._errors(first, "training", BLUE, prefix + "training")
-            self._marks(first)
+            self._marks(first, bottom, top)
         else:
             for run in traced:
                 self._errors(run, "validation", run.colour, f"{run.name}, validation")
                 self._errors(run, "training", run.colour, "training" if run is first else "", dashed=True)
                 self._best(run, run.colour)
+        left = self.items_drawn[f"{first.name}/validation"].xData[0]
+        self.line("headroom", [left, left], [top, top + HEADROOM * (top - bottom)], faded(RED, 0))
 
     def _errors(self, run: Shown, kind: str, colour: str, legend: str, dashed: bool = False) -> None:
         assert run.history.trace is not None
@@ -63,18 +70,17 @@ class TracePlot(Plot):
         height = np.nan_to_num(log_errors(run.history, "validation")[0, [trace.best]])
         self.points(f"{run.name}/best", trace.log_lambda[[trace.best]], height, colour, legend, size=10).setZValue(1)
 
-    def _marks(self, run: Shown) -> None:
+    def _marks(self, run: Shown, bottom: float, top: float) -> None:
         """Mark the best λ, shade the range that cannot be told from it, and stand a line at each estimate."""
         history, trace = run.history, run.history.trace
         assert trace is not None
-        heights = np.array([log_errors(history, kind) for kind in ("training", "validation")])
-        if np.isnan(heights).all():
-            return
-        bottom, top, (low, high) = np.nanmin(heights), np.nanmax(heights), trace.likely
+        low, high = trace.likely
         self._best(run, RED, f"best: {signed(trace.log_lambda[trace.best], 1)}")
         if low < high:
             shade, legend = faded(RED, 35), f"as good: {signed(low, 1)} to {signed(high, 1)}"
-            self.line(f"{run.name}/range", [low, high], [top, top], shade, legend, fillLevel=bottom, brush=shade)
+            self.line(
+                f"{run.name}/range", [low, high], [top, top], faded(RED, 110), legend, fillLevel=bottom, brush=shade
+            )
         if estimates := history.estimates:
             marks = (("lambda1", "λ̂₁", estimates.log1.mean, GREEN), ("lambda2", "λ̂₂", estimates.log2.mean, PURPLE))
             for name, symbol, mean, colour in marks:
