@@ -1,6 +1,6 @@
 """Time a trace beside scikit-learn's GridSearchCV: 160 fits of 12-8-1 on the sunspots of 1700–1920.
 
-Both sides use every core, tanh units, L-BFGS, and the same ten splits at each of the same 16 values of λ.
+Both sides use every core, tanh units, L-BFGS with the same ceiling, and the same ten splits at the same 16 λ.
 wdgui's time is the whole of a warm `wdgui.fit`, its 100 early-stopped networks included. scikit-learn's is the
 search alone, with a warm pool and no refit. Its penalty, alpha = 2Mλ, spares the biases, so the objective is
 evaluated on both sides' weights with the biases (wdgui's) and without (scikit-learn's).
@@ -19,6 +19,7 @@ from sklearn.neural_network import MLPRegressor
 
 import wdgui
 from wdgui.data.examples import EXAMPLES
+from wdgui.methods.sizes import Size
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
 
@@ -102,10 +103,10 @@ def report_objectives(grid: np.ndarray, ours: np.ndarray, theirs: np.ndarray) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes (default: %(default)s)")
-    parser.add_argument("--iterations", type=int, default=1000, help="scikit-learn's max_iter (default: %(default)s)")
+    parser.add_argument("--iterations", type=int, help="scikit-learn's max_iter (default: wdgui's epoch ceiling)")
     parser.add_argument("--tolerance", type=float, default=1e-7, help="scikit-learn's tol (default: %(default)s)")
     arguments = parser.parse_args()
-    if min(arguments.rounds, arguments.iterations) < 1:
+    if arguments.rounds < 1 or (arguments.iterations is not None and arguments.iterations < 1):
         parser.error("--rounds and --iterations must be at least 1")
 
     table = EXAMPLES["sunspots"].load()
@@ -113,13 +114,19 @@ def main() -> None:
     series = {name: table.column(name).values[early] for name in table.names}
     run, ours = watched_trace(series)
     search(run, 1, arguments.tolerance)  # starts the pool
-    print(f"{LAMBDAS * SPLITS} fits, {os.cpu_count()} cores; medians of {arguments.rounds} rounds", flush=True)
+    ceiling = Size(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(run.training.optimizer)
+    iterations = arguments.iterations or ceiling
+    print(
+        f"{LAMBDAS * SPLITS} fits of up to {ceiling} epochs (scikit-learn: {iterations} iterations), "
+        f"{os.cpu_count()} cores; medians of {arguments.rounds} rounds",
+        flush=True,
+    )
     clock = []
     for _ in range(arguments.rounds):
         started = time.perf_counter()
         trace(series)
         between = time.perf_counter()
-        theirs = search(run, arguments.iterations, arguments.tolerance)
+        theirs = search(run, iterations, arguments.tolerance)
         clock.append((between - started, time.perf_counter() - between))
     ratio = report_objectives(run.history.trace.log_lambda, ours, theirs)
     for name, seconds in zip(("wdgui", "GridSearchCV"), np.transpose(clock), strict=True):
