@@ -10,6 +10,7 @@ from typing import Any, cast, get_args, get_origin, get_type_hints
 from wdgui.errors import UserError
 
 METHODS = {
+    "auto": "Auto",
     "estimate": "Quick estimate of λ",
     "trace": "Trace: try 16 values of λ",
     "evidence": "Bayesian evidence",
@@ -20,6 +21,7 @@ OPTIMIZERS = {
     "auto": "Automatic",
     "rprop": "RPROP (iRprop⁻)",
     "rprop-1993": "RPROP (1993 rule)",
+    "bfgs": "BFGS",
     "lbfgs": "L-BFGS",
     "lm": "Levenberg–Marquardt",
 }
@@ -185,11 +187,11 @@ class ModelSettings(Section):
         high=1e9,
         advanced=True,
     )
-    tolerance: float = declare(
-        1e-5,
+    tolerance: float | None = declare(
+        None,
         "Tolerance",
         "A network has converged when its error changes by less than this for each unit that its weights move. "
-        "0 turns the check off.",
+        "By default 1e-5, and 1e-8 for Auto; 0 turns the check off.",
         low=0,
         high=1,
         advanced=True,
@@ -206,7 +208,7 @@ class ModelSettings(Section):
 
 @dataclass(frozen=True)
 class RegularizationSettings(Section):
-    method: str = declare("estimate", "Method", "How the weight decay λ is chosen.", choices=METHODS)
+    method: str = declare("auto", "Method", "How the weight decay λ is chosen.", choices=METHODS)
     lambda_: float | None = declare(
         None,
         "λ",
@@ -214,7 +216,7 @@ class RegularizationSettings(Section):
         "By default Auto chooses it, and Fixed λ takes 0.002.",
         low=0,
         high=1e6,
-        methods=("fixed",),
+        methods=("fixed", "auto"),
     )
     networks: int | None = declare(
         None,
@@ -230,6 +232,7 @@ class RegularizationSettings(Section):
         "The share of the training rows that each network holds out to measure its own error.",
         low=0.01,
         high=0.5,
+        methods=tuple(method for method in METHODS if method != "auto"),
         advanced=True,
     )
     patience: int = declare(
@@ -238,7 +241,7 @@ class RegularizationSettings(Section):
         "Early stopping ends a network after this many epochs without a lower validation error.",
         low=1,
         high=1e9,
-        methods=("estimate", "trace", "early-stopping"),
+        methods=("auto", "estimate", "trace", "early-stopping"),
         advanced=True,
     )
 

@@ -47,7 +47,7 @@ def test_the_trace_keeps_the_networks_of_the_best_lambda(runs):
         np.testing.assert_allclose(errors[found.best], squares.mean(axis=1, where=rows), rtol=1e-4)
     np.testing.assert_array_equal(run.training.state["Networks.point.weights"], model.committee.weights)
     assert run.evaluation.scores[0].rmse < 0.15
-    assert "epochs of L-BFGS" in ending(run)
+    assert "epochs of BFGS" in ending(run)
 
 
 def test_the_grid_grows_past_an_edge_with_the_same_splits_and_first_weights(monkeypatch):

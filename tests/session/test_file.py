@@ -73,7 +73,7 @@ def test_runs_are_added_once_in_order_and_share_their_table(saved, fixed_run, es
     assert [run.name for run in session.load(saved)] == ["fixed", "estimate", "fixed-2"]
     with h5py.File(saved) as file:
         assert (file.attrs["format_version"], len(file["datasets"])) == (1, 1)
-        assert file["runs/fixed/model/committee/weights"].fletcher32
+        assert file["runs/fixed/model/committees/0/weights"].fletcher32
 
 
 @pytest.mark.parametrize("name", ["a/b", ".", ""])
@@ -96,7 +96,7 @@ def truncate(path):
 
 def flip_a_weight(path):
     with h5py.File(path) as file:
-        offset = file["runs/fixed/model/committee/weights"].id.get_chunk_info(0).byte_offset
+        offset = file["runs/fixed/model/committees/0/weights"].id.get_chunk_info(0).byte_offset
     content = bytearray(path.read_bytes())
     content[offset] ^= 1
     path.write_bytes(content)

@@ -26,7 +26,7 @@ Kind = TypeVar("Kind")
 
 CHUNK_SECONDS = 0.05
 REPACK_EPOCHS = 256
-CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values and their derivatives
+CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, their derivatives and the rule's state
 FIRST_WEIGHT = 0.3
 
 _threads = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="wdgui-engine")
@@ -95,7 +95,8 @@ class Population:
         self._own_state = tf.nest.flatten(self.state)
 
         unit_bytes = 2 * dtype.itemsize * (count + padding) * sum(architecture.hidden)
-        self._tile_size = _tile_size(len(training), unit_bytes)
+        rule_bytes = sum(array[0].nbytes for array in tf.nest.flatten(state.rule))
+        self._tile_size = _tile_size(len(training), unit_bytes + rule_bytes)
         use_xla = loop.xla_works()
         if isinstance(state.rule, LevenbergMarquardt):
             # Its time goes on large matrices, which XLA factorises forty times slower than TensorFlow's own kernels.

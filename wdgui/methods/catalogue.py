@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from wdgui.methods.auto import auto
 from wdgui.methods.early_stopping import early_stopping
 from wdgui.methods.estimate import estimate
 from wdgui.methods.evidence import evidence
@@ -10,6 +11,7 @@ from wdgui.methods.task import Fit, Steps, Task
 from wdgui.methods.trace import trace
 
 METHODS: dict[str, Callable[[Task], Steps[Fit]]] = {
+    "auto": auto,
     "estimate": estimate,
     "trace": trace,
     "evidence": evidence,

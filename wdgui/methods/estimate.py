@@ -46,8 +46,8 @@ def first_estimate(task: Task) -> float:
 def stopped_estimating(task: Task, early: Population) -> Fit:
     """Keep what there is when the user stops a method before it has applied any decay."""
     choice = "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
-    committee, training = task.keep(early, best_point(early), 0, choice, np.flatnonzero(sound(early))[:COMMITTEE])
-    return committee, replace(training, stopped=STOPPED)
+    committees, training = task.keep(early, best_point(early), 0, choice, np.flatnonzero(sound(early))[:COMMITTEE])
+    return committees, replace(training, stopped=STOPPED)
 
 
 def estimate(task: Task) -> Steps[Fit]:
@@ -64,5 +64,5 @@ def estimate(task: Task) -> Steps[Fit]:
     choice = f"λ = {power_of_ten(lambda_)}, from {networks} early-stopped networks"
     if early.running.any() or not sound(early).all():
         choice += f" ({task.why_stopped(early)})"
-    committee, training = task.keep(final, final.state.networks.point, lambda_, choice + ".")
-    return committee, replace(training, networks=networks)
+    committees, training = task.keep(final, final.state.networks.point, lambda_, choice + ".")
+    return committees, replace(training, networks=networks)

@@ -128,8 +128,8 @@ def _fit(dataset: Dataset, rows: np.ndarray, settings: Settings, stop: Event) ->
     from wdgui.methods.catalogue import METHODS
 
     task, input_scaling, target_scaling = _task(dataset, rows, settings, stop)
-    committee, training = yield from METHODS[settings.regularization.method](task)
-    return Model(dataset.features, input_scaling, target_scaling, committee), training, task.history
+    committees, training = yield from METHODS[settings.regularization.method](task)
+    return Model(dataset.features, input_scaling, target_scaling, committees), training, task.history
 
 
 def _test_in_folds(
@@ -152,8 +152,7 @@ def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
     if dataset.test.any():
         return evaluate(dataset, "test", predicted, dataset.test[None])
     # Without a test, each row is predicted by the networks that held it out.
-    held_out = training.held_out
-    votes = model.committee.predict(model.input_scaling.apply(dataset.inputs), held_out)
+    held_out, votes = training.held_out, training.predictions
     predicted = np.where(np.isfinite(votes), model.target_scaling.undo(votes), predicted)
     first_fold = held_out & (np.cumsum(held_out, axis=0) == 1)
     return evaluate(dataset, "validation", predicted, first_fold[first_fold.any(axis=1)])

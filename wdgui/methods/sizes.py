@@ -8,10 +8,12 @@ from wdgui.errors import UserError
 from wdgui.model.network import Architecture
 
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
-EPOCHS = {"lbfgs": (200, 2000), "lm": (50, 500)}  # the least and most of a default ceiling
+EPOCHS = {"bfgs": (200, 2000), "lbfgs": (200, 1000), "lm": (50, 500)}  # the least and most of a default ceiling
 RPROP_EPOCHS = (500, 20_000)
 MOST_WEIGHTS = 50_000_000  # in a population
 MOST_LBFGS_WEIGHTS = 4_000_000  # each takes 48 more numbers
+MOST_BFGS_VALUES = 100_000_000  # networks × weights²
+MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
 MOST_LM_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 
 
@@ -29,7 +31,7 @@ class Size:
         shape = self.architecture
         if optimizer == "lm":
             return self.weights * (self.rows * shape.outputs + shape.size) * (20 + shape.size / 2)
-        return self.weights * self.rows
+        return self.weights * (self.rows + (4 * shape.size if optimizer == "bfgs" else 0))
 
     def ceiling(self, optimizer: str) -> int:
         return int(np.clip(round(WORK / self.epoch_work(optimizer), -2), *EPOCHS.get(optimizer, RPROP_EPOCHS)))
@@ -38,11 +40,13 @@ class Size:
         """Choose for training to convergence. ReLU's kinks mislead the rules that measure curvature."""
         if self.architecture.activation == "relu" or self.weights > MOST_LBFGS_WEIGHTS:
             return "rprop"
-        return "lm" if self.networks <= 20 and self.epoch_work("lm") <= WORK / 25_000 else "lbfgs"
+        if self.networks <= 20 and self.epoch_work("lm") <= WORK / 25_000:
+            return "lm"
+        return "bfgs" if self.networks <= 50 and self.architecture.size <= np.clip(self.rows / 4, 260, 600) else "lbfgs"
 
     def check(self, optimizer: str) -> None:
         each = self.architecture.size
-        most = MOST_LBFGS_WEIGHTS if optimizer == "lbfgs" else MOST_WEIGHTS
+        most = {"lbfgs": MOST_LBFGS_WEIGHTS, "bfgs": MOST_BFGS_VALUES // each}.get(optimizer, MOST_WEIGHTS)
         if self.weights > most:
             raise UserError(
                 f"{self.networks:,} networks of {each:,} weights pass the limit of {most:,} weights in all "

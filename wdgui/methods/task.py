@@ -24,11 +24,12 @@ from wdgui.settings import Settings
 
 Result = TypeVar("Result")
 Steps = Generator[Progress, None, Result]
-Fit = tuple[Committee, Training]
+Fit = tuple[tuple[Committee, ...], Training]
 
 STOPPED = "stopped by the user"
 HIDDEN = (8,)
 COMMITTEE = 10
+TOLERANCE = 1e-5
 MOST_PAUSES = 1000
 
 
@@ -44,6 +45,9 @@ class Task:
     stop: Event
     history: History
     rng: np.random.Generator
+
+    def on_rows(self, rows: np.ndarray) -> "Task":
+        return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
 
     def architecture(self) -> Architecture:
         model = self.settings.model
@@ -77,18 +81,21 @@ class Task:
         architecture: Architecture | None = None,
         optimizer: str = "",
         groups: int = 1,
+        precise: bool = False,
         more_callbacks: Callable[[Networks], tuple[Callback, ...]] = lambda networks: (),
     ) -> Population:
         """Make a network for each row of `held_out`, with random weights unless they are given.
 
         The user's optimizer goes before `optimizer`, and without either it is chosen from the sizes.
+        `precise` asks for float64.
         """
         model, architecture = self.settings.model, architecture or self.architecture()
         optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if patience != NEVER else ""), architecture)
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
-        networks = unmeasured(weights.astype(np.float64 if optimizer == "lm" else np.float32), decay)
+        networks = unmeasured(weights.astype(np.float64 if precise or optimizer == "lm" else np.float32), decay)
         point = networks.point
-        callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, model.tolerance))
+        tolerance = TOLERANCE if model.tolerance is None else model.tolerance
+        callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
         state = State(networks, RULES[optimizer].init(point.weights), (*callbacks, *more_callbacks(networks)))
         return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups)
 
@@ -144,6 +151,7 @@ class Task:
         """Make a committee of the weights at `point`: of those among `members`, or all, that did not diverge."""
         members = np.arange(len(population.held_out)) if members is None else members
         kept, architecture = members[sound(population)[members]], population.architecture
+        committee = Committee(architecture, point.weights[kept])
         training = Training(
             lambda_=lambda_,
             choice=choice,
@@ -152,10 +160,11 @@ class Task:
             stopped=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / architecture.outputs),
             held_out=population.held_out[kept],
+            predictions=committee.predict(self.inputs, population.held_out[kept]),
             state=population.named_state(),
             optimizer=optimizer_of(population),
         )
-        return Committee(architecture, point.weights[kept]), training
+        return (committee,), training
 
 
 def optimizer_of(population: Population) -> str:

@@ -81,8 +81,8 @@ def trace(task: Task) -> Steps[Fit]:
         return stopped_estimating(task, early)
     whole, population, group = best()
     members, lambda_ = group * count + np.arange(count), float(10 ** whole.log_lambda[whole.best])
-    committee, training = task.keep(population, population.state.networks.point, lambda_, in_words(whole), members)
-    return committee, replace(
+    committees, training = task.keep(population, population.state.networks.point, lambda_, in_words(whole), members)
+    return committees, replace(
         training,
         networks=count,
         epochs=int(population.state.networks.epoch[members].max()),

@@ -19,6 +19,7 @@ class Committee:
 
     architecture: Architecture
     weights: np.ndarray
+    share: float = 1.0  # of the model's prediction
 
     def predict(self, inputs: np.ndarray, voters: np.ndarray | None = None) -> np.ndarray:
         """Return the mean output, [rows, targets].
@@ -26,7 +27,7 @@ class Committee:
         With `voters`, [networks, rows], only the networks marked for a row count; a row with none gets NaN.
         """
         weights = self.weights.astype(float)
-        block = max(64, BLOCK_VALUES // (len(weights) * max(self.architecture.hidden)))
+        block = max(64, BLOCK_VALUES // (len(weights) * max(self.architecture.hidden, default=1)))
         mean = np.empty((len(inputs), self.architecture.outputs))
         for start in range(0, len(inputs), block):
             rows = slice(start, start + block)
@@ -46,7 +47,12 @@ class Model:
     features: Features
     input_scaling: Scaling
     target_scaling: Scaling
-    committee: Committee
+    committees: tuple[Committee, ...]
+
+    @property
+    def committee(self) -> Committee:
+        """Return the first committee: the only one, or in a blend the one whose shape and λ are reported."""
+        return self.committees[0]
 
     def predict(self, table: Table) -> np.ndarray:
         """Return [rows, targets] in the targets' units; NaN for a row whose inputs are incomplete."""
@@ -69,4 +75,5 @@ class Model:
 
     def predict_values(self, inputs: np.ndarray) -> np.ndarray:
         """Predict from raw inputs, [rows, inputs], in the order of the training columns."""
-        return self.target_scaling.undo(self.committee.predict(self.input_scaling.apply(inputs)))
+        scaled = self.input_scaling.apply(inputs)
+        return self.target_scaling.undo(np.sum([c.share * c.predict(scaled) for c in self.committees], axis=0))

@@ -17,7 +17,7 @@ from wdgui.settings import RegularizationSettings, Settings
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """How a method ended. Arrays have an entry for each network of the committee."""
+    """How a method ended."""
 
     lambda_: float  # 0 without decay
     choice: str  # how λ came about, as a sentence
@@ -25,7 +25,8 @@ class Training:
     epochs: int  # of the committee's longest-trained network
     stopped: str  # why
     validation_error: float  # held-out mean squared error of the standardised targets
-    held_out: np.ndarray  # [networks, training rows]
+    held_out: np.ndarray  # [networks or folds, training rows]
+    predictions: np.ndarray  # standardised, of each training row by networks that held it out; NaN where none did
     state: dict[str, np.ndarray] = field(default_factory=dict)  # the optimizer's and the callbacks'
     optimizer: str = ""  # of the last stage, as the setting names it
 

@@ -1,6 +1,7 @@
 """A run in words and as JSON, the same in the window and the terminal."""
 
 import math
+from collections import Counter
 from typing import Any
 
 from wdgui.model.evaluation import Score
@@ -61,13 +62,14 @@ def basis(run: Run, score: Score) -> str:
 
 
 def ending(run: Run) -> str:
-    committee = run.model.committee
-    shape = committee.architecture
-    layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
-    count = "One network" if len(committee.weights) == 1 else f"{len(committee.weights)} networks"
+    counts: Counter[str] = Counter()
+    for committee in (committee for committee in run.model.committees if committee.architecture.hidden):
+        shape = committee.architecture
+        counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
+    networks = " and ".join(f"{count} network{'s' * (count > 1)} of {layers}" for layers, count in counts.items())
     training = run.training
     optimizer = f" of {OPTIMIZERS[training.optimizer]}" if training.optimizer in OPTIMIZERS else ""
-    return f"{count} of {layers}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {training.stopped}."
+    return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {training.stopped}."
 
 
 def as_text(run: Run) -> str:

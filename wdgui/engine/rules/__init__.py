@@ -5,6 +5,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from wdgui.engine.objective import Objective, Point
+from wdgui.engine.rules.bfgs import Bfgs
 from wdgui.engine.rules.lbfgs import Lbfgs
 from wdgui.engine.rules.levenberg_marquardt import LevenbergMarquardt
 from wdgui.engine.rules.rprop import Rprop, Rprop1993
@@ -19,4 +20,10 @@ class Rule(Protocol):
         """Take one step. The first point has no gradient and an infinite error: measure it, and stay there."""
 
 
-RULES: dict[str, type[Rule]] = {"rprop": Rprop, "rprop-1993": Rprop1993, "lbfgs": Lbfgs, "lm": LevenbergMarquardt}
+RULES: dict[str, type[Rule]] = {
+    "rprop": Rprop,
+    "rprop-1993": Rprop1993,
+    "bfgs": Bfgs,
+    "lbfgs": Lbfgs,
+    "lm": LevenbergMarquardt,
+}

@@ -1,4 +1,4 @@
-"""L-BFGS, with one evaluation in each epoch so that all networks keep in step."""
+"""L-BFGS: quasi-Newton steps from the last few moves, for networks too large for a full matrix."""
 
 from typing import NamedTuple, Self
 
@@ -6,10 +6,10 @@ import numpy as np
 import tensorflow as tf
 
 from wdgui.engine.objective import Objective, Point, dot, select
+from wdgui.engine.rules.line_search import times, try_step
 from wdgui.model.network import Array
 
 MEMORY = 24
-SUFFICIENT_DECREASE, STILL_STEEP = 1e-4, 0.9
 FIRST_SCALE = 0.1
 
 
@@ -17,8 +17,6 @@ class Lbfgs(NamedTuple):
     """The two-loop recursion in matrix form (Byrd, Nocedal and Schnabel, 1994).
 
     With R the upper triangle of S·Yᵀ, each loop is one product with R⁻¹, which is updated as pairs come and go.
-    The line search is spread over epochs: a step that fails to lower E is not taken, but its curvature is
-    learned, and the next try is shorter.
     """
 
     moves: Array  # S, [networks, MEMORY, weights]: a ring, in which an unused pair is zero
@@ -62,20 +60,8 @@ class Lbfgs(NamedTuple):
         )
 
     def update(self, point: Point, objective: Objective) -> tuple[Self, Point]:
-        gradient = objective.gradient(point)
-        move = self.length[:, None] * self.direction(gradient)
-        trial = objective.at(point.weights + move)
-        move, new_gradient = trial.weights - point.weights, objective.gradient(trial)
-        slope = dot(gradient, move)
-        taken = objective.value(trial) <= objective.value(point) + SUFFICIENT_DECREASE * tf.minimum(slope, 0)
-        steep = dot(new_gradient, move) < STILL_STEEP * slope
-        longer = tf.where(steep, 2 * self.length, tf.minimum(4 * self.length, 1))
-        length = tf.clip_by_value(tf.where(taken, longer, self.length / 4), 1e-6, 1e3)
-        return self.remember(move, new_gradient - gradient)._replace(length=length), select(taken, trial, point)
-
-
-def times(matrices: Array, vectors: Array) -> Array:
-    return (matrices @ vectors[:, :, None])[:, :, 0]
+        trial = try_step(point, objective, self.direction(objective.gradient(point)), self.length)
+        return self.remember(trial.move, trial.change)._replace(length=trial.length), trial.point
 
 
 def combine(shares: Array, matrices: Array) -> Array:

@@ -1,0 +1,75 @@
+"""From candidates to a model: weigh them by their out-of-fold errors, and train them on all rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.methods.auto.search import Candidate
+from wdgui.methods.task import Steps, Task, sound
+from wdgui.model.committee import Committee
+from wdgui.model.evaluation import linear_fit
+from wdgui.run.history import Curve
+
+DRAWS = 10
+
+
+def blend(best: Candidate, candidates: list[Candidate], targets: np.ndarray) -> dict[Candidate, float]:
+    """Return each chosen candidate's share, `best` first.
+
+    Draw by draw, with replacement, add the one that most lowers the error of the mean so far.
+    """
+    residuals = {each: each.predictions - targets for each in candidates if np.isfinite(each.error)}
+    counts, total = {best: 0}, np.zeros_like(targets)
+    for _ in range(DRAWS):
+        drawn = min(residuals, key=lambda each: np.sum((total + residuals[each]) ** 2), default=best)
+        counts[drawn] = counts.get(drawn, 0) + 1
+        total += drawn.predictions - targets
+    return {each: count / DRAWS for each, count in counts.items()}
+
+
+def line_through(task: Task) -> Committee:
+    """Return the linear fit to a task's rows, as a network without hidden units."""
+    width = task.inputs.shape[1]
+    values = linear_fit(task.inputs, task.targets, np.eye(width + 1, width))  # at each unit vector, and at 0
+    weights = np.vstack([values[:-1] - values[-1], values[-1:]]).T.reshape(1, -1)
+    return Committee(replace(task.architecture(), hidden=()), weights)
+
+
+def straight_line(task: Task, folds: np.ndarray) -> Candidate:
+    predictions = np.empty_like(task.targets)
+    for fold in folds:
+        predictions[fold] = linear_fit(task.inputs[~fold], task.targets[~fold], task.inputs[fold])
+    error, nothing = float(np.mean((predictions - task.targets) ** 2)), np.empty(0)
+    return Candidate(line_through(task), predictions, error, 0, nothing, Curve("", nothing, nothing, nothing, nothing))
+
+
+def train_on_all_rows(
+    task: Task, shares: dict[Candidate, float], members: int, span: tuple[float, float]
+) -> Steps[tuple[Committee, ...]]:
+    """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
+    committees, shown = {}, task.history
+    kinds: dict[tuple, list[Candidate]] = {}
+    for each in shares:
+        architecture, weights = each.committee.architecture, each.committee.weights[:members]
+        committees[each] = Committee(architecture, weights) if architecture.hidden else line_through(task)
+        if architecture.hidden:
+            kinds.setdefault((architecture, each.optimizer, weights.dtype), []).append(each)
+    edges = np.linspace(*span, len(kinds) + 1)
+    for index, ((architecture, optimizer, dtype), alike) in enumerate(kinds.items()):
+        if task.stop.is_set():
+            break
+        weights = np.vstack([committees[each].weights for each in alike])
+        population = task.populate(
+            np.zeros((len(weights), len(task.inputs)), bool),
+            np.vstack([each.lambda_on(task) * each.factors[:members] for each in alike]),
+            weights=weights,
+            architecture=architecture,
+            optimizer=optimizer,
+            precise=dtype == np.float64,
+        )
+        for progress in task.train(population, "Training on all rows", (edges[index], edges[index + 1])):
+            yield replace(progress, history=shown)  # these networks have no validation error to draw
+        weights = np.where(sound(population)[:, None], population.state.networks.point.weights, weights)
+        for each, part in zip(alike, np.split(weights, len(alike)), strict=True):
+            committees[each] = Committee(architecture, part)
+    return tuple(replace(committees[each], share=share) for each, share in shares.items())

@@ -1,0 +1,122 @@
+"""Cross-validating one shape of network over several values of λ, as one population, while inputs fade."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wdgui.engine.callbacks import Convergence
+from wdgui.engine.population import Population
+from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
+from wdgui.methods.task import Steps, Task, optimizer_of, sound
+from wdgui.methods.trace import joined, trace_of
+from wdgui.model.committee import Committee
+from wdgui.model.network import Architecture
+from wdgui.run.history import Curve, Trace
+
+FADING_PERIOD, FADING_EPOCHS = 100, 600
+MOST_FADING = 1000  # times λ
+GUIDES = 3  # values of λ whose networks say which inputs matter
+REFINING_OFFSETS = np.array([-4.0, -3.0, -2.0, -1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One shape at one λ, with a network for each fold."""
+
+    committee: Committee
+    predictions: np.ndarray  # [rows, targets], each row by the networks that held it out
+    error: float  # their mean squared error
+    lambda_: float
+    factors: np.ndarray  # [networks, weights]: each weight's decay over λ
+    curve: Curve
+    trace: Trace | None = None  # of its shape
+    optimizer: str = ""
+    stopped: str = ""
+
+    def lambda_on(self, task: Task) -> float:
+        """Return λ for a task's rows. The penalty stands for a prior, which weighs less against more rows."""
+        fixed = task.settings.regularization.lambda_ is not None
+        return self.lambda_ if fixed else self.lambda_ * len(self.predictions) / len(task.inputs)
+
+
+def search(
+    task: Task, architecture: Architecture, lambdas: np.ndarray, folds: np.ndarray, span: tuple[float, float]
+) -> Steps[list[Candidate]]:
+    """Start every network from weights of its own, so that one of them is likely to find each input's use."""
+    count = len(lambdas) * len(folds)
+    weights = np.hstack([task.rng.normal(0, fed**-0.5, (count, units * fed)) for units, fed in architecture.shapes])
+    decay = np.repeat(lambdas, len(folds))[:, None]
+    held_out = np.tile(folds, (len(lambdas), 1))
+    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
+    factors = np.ones((len(folds), architecture.size))
+    return (yield from _cross_validate(task, population, lambdas, factors, span, fading=len(lambdas) > 1))
+
+
+def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Steps[list[Candidate]]:
+    """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
+    lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
+    held_out, weights, factors = (np.tile(a, (len(lambdas), 1)) for a in (folds, best.committee.weights, best.factors))
+    population = task.populate(
+        held_out,
+        np.repeat(lambdas, len(folds))[:, None] * factors,
+        weights=weights,
+        architecture=architecture,
+        optimizer="bfgs" if best.optimizer == "lbfgs" and weights.size <= MOST_REFINED_WEIGHTS else best.optimizer,
+        groups=len(lambdas),
+        precise=True,
+    )
+    found = yield from _cross_validate(task, population, lambdas, best.factors, span, fading=False)
+    return [replace(each, trace=joined([trace for trace in (best.trace, each.trace) if trace])) for each in found]
+
+
+def fading_factors(architecture: Architecture, weights: np.ndarray) -> np.ndarray:
+    """Return [folds, weights], each weight's decay over λ, from guiding networks [guides, folds, weights].
+
+    An input's weights decay in inverse proportion to their squared size, so that a little-used input fades
+    further. Each fold listens only to its own networks, which have not seen its rows.
+    """
+    guides, folds, size = weights.shape
+    first = architecture.layers(np, weights.reshape(-1, size).astype(float))[0]
+    use = (first[:, :, :-1] ** 2).sum(axis=1) + 1e-20
+    use = (use / use.sum(axis=1, keepdims=True)).reshape(guides, folds, -1).mean(axis=0)
+    relative = use / (use**2).sum(axis=1, keepdims=True)  # 1 for a typical input among those that count
+    factors = np.ones((folds, size))
+    architecture.layers(np, factors)[0][:, :, :-1] = 1 / (relative + 1 / MOST_FADING)[:, None]
+    return factors
+
+
+def _cross_validate(
+    task: Task,
+    population: Population,
+    lambdas: np.ndarray,
+    factors: np.ndarray,
+    span: tuple[float, float],
+    fading: bool,
+) -> Steps[list[Candidate]]:
+    architecture, networks, folds = population.architecture, population.state.networks, len(factors)
+    weights = networks.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
+    name = "Cross-validation"
+    grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), task.history.curves[0]
+    tolerance = population.callback(Convergence).tolerance
+    wanted = tolerance.copy()
+
+    def watch(population: Population) -> None:
+        trace = trace_of(population, grid)
+        if fading and 0 < population.epoch <= FADING_EPOCHS and population.epoch % FADING_PERIOD == 0:
+            factors[:] = fading_factors(architecture, weights[np.argsort(trace.validation.mean(axis=1))[:GUIDES]])
+            networks.decay[:] = (lambdas[:, None, None] * factors).reshape(networks.decay.shape)
+        tolerance[:] = 0 if fading and population.epoch < FADING_EPOCHS else wanted
+        curves = (first_stage, population.recorder.curve(name, trace.best))
+        task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
+
+    stage = f"{name} of {','.join(map(str, architecture.hidden))} hidden units"
+    yield from task.train(population, stage, span, watch, pause_every=FADING_PERIOD if fading else None)
+    candidates = []
+    for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
+        committee = Committee(architecture, weights[group])
+        predictions = committee.predict(task.inputs, population.held_out[members])
+        error = float(np.mean((predictions - task.targets) ** 2)) if sound(population)[members].all() else np.inf
+        curve, stopped = population.recorder.curve(name, group), task.why_stopped(population, members)
+        details = (curve, task.history.trace, optimizer_of(population), stopped)
+        candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))
+    return candidates

@@ -1,0 +1,38 @@
+"""What Auto chose and why, in two sentences."""
+
+import numpy as np
+
+from wdgui.methods.auto.search import Candidate
+from wdgui.methods.task import Task
+from wdgui.run.summary import power_of_ten
+
+FADED = 100  # times λ
+CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
+
+
+def in_words(searched: Task, whole: Task, best: Candidate, shares: dict[Candidate, float], line: Candidate) -> str:
+    architecture, settings = best.committee.architecture, whole.settings
+    parts = {
+        f"λ = {power_of_ten(best.lambda_on(whole))}": settings.regularization.lambda_ is not None,
+        f"{' + '.join(map(str, architecture.hidden))} hidden units": bool(settings.model.hidden),
+    }
+    text = " with ".join(part + (" (fixed)" if fixed else "") for part, fixed in parts.items())
+    text += " was cross-validated" if all(parts.values()) else " had the lowest cross-validated error"
+    if len(searched.inputs) < len(whole.inputs):
+        text += f" on a sample of {len(searched.inputs):,} rows"
+    if others := sum(each is not best and each is not line for each in shares):
+        text += f", and is blended with {others} other{'s' * (others > 1)}"
+    if faded := (np.median(architecture.layers(np, best.factors)[0][:, 0, :-1], axis=0) > FADED).sum():
+        text += f"; {faded} of {architecture.inputs} inputs faded out"
+    return f"{text}. {against_line(searched.targets, best, line, shares.get(line, 0))}"
+
+
+def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: float) -> str:
+    """A line is as good if its error is close to the networks', or near it and within a standard error."""
+    if min(best.error, line.error) * CLOSE >= targets.var(axis=0).mean():
+        return "Neither it nor a straight line does clearly better than the target's mean."
+    gains = ((line.predictions - targets) ** 2 - (best.predictions - targets) ** 2).mean(axis=1)
+    unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
+    if line.error <= best.error * (NEAR if unclear else CLOSE):
+        return "A straight line is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
+    return f"A straight line's error is {np.sqrt(line.error / best.error):,.2f} times as large."
