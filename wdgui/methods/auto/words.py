@@ -4,7 +4,7 @@ import numpy as np
 
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task
-from wdgui.run.summary import power_of_ten
+from wdgui.run.summary import figure, power_of_ten
 
 FADED = 100  # times λ
 CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
@@ -35,4 +35,4 @@ def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: f
     unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
     if line.error <= best.error * (NEAR if unclear else CLOSE):
         return "A straight line is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
-    return f"A straight line's error is {np.sqrt(line.error / best.error):,.2f} times as large."
+    return f"A straight line's error is {figure(np.sqrt(line.error / best.error))} times as large."
