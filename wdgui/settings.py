@@ -24,7 +24,10 @@ OPTIMIZERS = {
     "bfgs": "BFGS",
     "lbfgs": "L-BFGS",
     "lm": "Levenberg–Marquardt",
+    "adam": "Adam, on mini-batches",
+    "sgd": "Backpropagation (SGD)",
 }
+BATCH_OPTIMIZERS = ("adam", "sgd")
 ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
 SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
 
@@ -196,6 +199,44 @@ class ModelSettings(Section):
         high=1,
         advanced=True,
     )
+    batch_size: int | None = declare(
+        None,
+        "Batch size",
+        "For Adam and SGD: the most rows in an update; 1 updates after each row. By default 256.",
+        low=1,
+        high=1e9,
+        advanced=True,
+    )
+    learning_rate: float | None = declare(
+        None,
+        "Learning rate",
+        "η, for Adam (where it is the first rate; by default 0.01) and SGD (0.03).",
+        low=1e-12,
+        high=100,
+        advanced=True,
+    )
+    momentum: float = declare(
+        0.0,
+        "Momentum",
+        "For SGD: the share of each update that is repeated in the next.",
+        low=0,
+        high=0.9999,
+        advanced=True,
+    )
+    scaling: str = declare(
+        "standard",
+        "Scaling",
+        "How inputs and targets are scaled: to mean 0 and standard deviation 1, or to the range 0 to 1.",
+        choices={"standard": "Standardise", "unit": "From 0 to 1"},
+        advanced=True,
+    )
+    output_activation: str = declare(
+        "linear",
+        "Output",
+        "The function of the output units. A sigmoid needs scaling from 0 to 1.",
+        choices={"linear": "linear", "sigmoid": "sigmoid"},
+        advanced=True,
+    )
     seed: int = declare(
         0,
         "Seed",
@@ -204,6 +245,21 @@ class ModelSettings(Section):
         high=2**32 - 1,
         advanced=True,
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("batch_size", "learning_rate"):
+            if getattr(self, name) and self.optimizer not in ("auto", *BATCH_OPTIMIZERS):
+                raise UserError(f"{ALL_SETTINGS[name].label} needs the optimizer adam or sgd.", name)
+        if self.momentum and self.optimizer != "sgd":
+            raise UserError("Momentum needs the optimizer sgd.", "momentum")
+        if self.output_activation == "sigmoid" and self.scaling != "unit":
+            raise UserError("A sigmoid output lies between 0 and 1, so it needs the scaling unit.", "scaling")
+
+    @property
+    def chosen_optimizer(self) -> str:
+        """Return the optimizer that the user named or, by a batch size or a rate, implied; or else "auto"."""
+        return "adam" if self.optimizer == "auto" and (self.batch_size or self.learning_rate) else self.optimizer
 
 
 @dataclass(frozen=True)
@@ -225,6 +281,13 @@ class RegularizationSettings(Section):
         "or otherwise are averaged.",
         low=1,
         high=10_000,
+    )
+    effort: str = declare(
+        "standard",
+        "Effort",
+        "Quick trains a quarter as long as Standard, and Thorough four times as long.",
+        choices={"quick": "Quick", "standard": "Standard", "thorough": "Thorough"},
+        methods=("auto",),
     )
     validation_share: float = declare(
         0.1,
@@ -270,7 +333,7 @@ class Settings:
     regularization: RegularizationSettings = RegularizationSettings()
 
     def __post_init__(self) -> None:
-        if self.regularization.method == "evidence" and self.model.optimizer not in ("auto", "lm"):
+        if self.regularization.method == "evidence" and self.model.chosen_optimizer not in ("auto", "lm"):
             raise UserError(
                 "The evidence needs the curvature that Levenberg–Marquardt computes; "
                 "choose the optimizer lm, or another method.",

@@ -8,6 +8,7 @@ from wdgui.engine.loop import State
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.model.network import Architecture
+from wdgui.settings import BATCH_OPTIMIZERS
 
 
 @dataclass
@@ -24,7 +25,8 @@ class Problem:
         networks, held_out = unmeasured(self.weights[members], decay), self.held_out[members]
         callbacks = (EarlyStopping.init(networks.point, patience), Convergence.init(networks.point, tolerance))
         state = State(networks, RULES[rule].init(networks.point.weights), callbacks)
-        return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state)
+        batch_size = 22 if rule in BATCH_OPTIMIZERS else 0  # all training rows
+        return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state, 1, batch_size)
 
     def trained(self, epochs, chunk=None, **options):
         population = self.population(**options)

@@ -55,7 +55,7 @@ def test_the_curve_shows_errors_without_the_penalty(problem):
 def test_a_long_curve_is_thinned():
     recorder = CurveRecorder(1)
     for first in range(0, 100_000, 500):
-        recorder.add(first, np.ones((500, 3, 1)))
+        recorder.add(first, np.ones((500, 4, 1)))
     epochs = recorder.curve("").epochs
     assert len(epochs) < 1000
     assert (np.diff(epochs) > 0).all()

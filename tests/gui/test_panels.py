@@ -12,7 +12,8 @@ CHOICES = [
     {"method": "fixed", "lambda_": 0.03, "networks": 3, "validation_share": 0.2, "hidden": (3, 2), "epochs": 7},
     {"method": "early-stopping", "patience": 5, "activation": "relu", "optimizer": "rprop-1993", "tolerance": 0.1},
     {"method": "fixed", "lags": 2, "horizon": 3, "split": "last", "test_share": 0.3, "seed": 5, "group": "batch"},
-    {"method": "fixed", "test_last": 40},
+    {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
+    {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
     {"method": "fixed", "test": "second.csv"},
 ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """The mean and standard deviation of each column, taken from training rows."""
+    """What to subtract from each column and divide it by: by default its mean and standard deviation."""
 
     mean: np.ndarray
     scale: np.ndarray
@@ -20,6 +20,12 @@ class Scaling:
         span[constant] = np.inf
         deviation = ((values - mean) / span).std(axis=0)  # over the span, so that no square overflows
         return cls(mean, np.where(constant, 1, deviation) * span)
+
+    @classmethod
+    def unit(cls, values: np.ndarray) -> "Scaling":
+        """Take each column's lowest value to 0 and its highest to 1."""
+        span = np.ptp(values, axis=0)
+        return cls(values.min(axis=0), np.where(span == 0, np.inf, span))
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         return (values - self.mean) / self.scale

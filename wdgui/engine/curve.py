@@ -1,4 +1,4 @@
-"""Recording a population's errors and weight norm, in memory that grows with the logarithm of the epochs."""
+"""Recording a population's errors, weight norm and λ, in memory that grows with the logarithm of the epochs."""
 
 import numpy as np
 
@@ -17,13 +17,13 @@ class CurveRecorder:
 
     def __init__(self, outputs: int, groups: int = 1) -> None:
         self._outputs, self._groups = outputs, groups
-        self._kept = self._latest = np.empty((0, 4, groups))
+        self._kept = self._latest = np.empty((0, 5, groups))
 
     def add(self, first_epoch: int, log: np.ndarray) -> None:
-        """Take [epochs, 3, networks]: E₀ on the training rows, the same on the validation rows, and ‖W‖²."""
+        """Take [epochs, 4, networks]: E₀ on the training rows, the same on the validation rows, ‖W‖² and λ."""
         epochs = range(first_epoch, first_epoch + len(log))
         due = np.array([epoch % granule(epoch, 1, ENTRIES_EACH_DOUBLING) == 0 for epoch in epochs])
-        entries = log.astype(float).reshape(len(log), 3, self._groups, -1)
+        entries = log.astype(float).reshape(len(log), 4, self._groups, -1)
         entries[:, :2] *= 2 / self._outputs
         entries[:, 2] **= 0.5
         finite = np.isfinite(entries).all(axis=1, keepdims=True)
@@ -32,5 +32,5 @@ class CurveRecorder:
         self._kept, self._latest = np.vstack([self._kept, rows[due]]), rows[-1:][~due[-1:]]
 
     def curve(self, name: str, group: int = 0) -> Curve:
-        epochs, training, validation, norm = np.vstack([self._kept, self._latest])[:, :, group].T
-        return Curve(name, epochs.astype(int), training, validation, norm)
+        epochs, training, validation, norm, lambda_ = np.vstack([self._kept, self._latest])[:, :, group].T
+        return Curve(name, epochs.astype(int), training, validation, norm, lambda_)

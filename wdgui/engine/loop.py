@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from wdgui.engine.batches import Batches, BatchObjective
 from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
 from wdgui.engine.rules import Rule
@@ -23,11 +24,12 @@ class State(NamedTuple):
     callbacks: tuple[Callback, ...]
 
 
-def one_epoch(architecture: Architecture, rows: Rows, state: State) -> State:
+def one_epoch(architecture: Architecture, rows: Any, state: State) -> State:
     """Update the running networks. One whose error is not finite stays at its last finite point."""
     before = state.networks
     # Until a network is measured it has no gradient, and so its first "update" only measures it.
-    objective = Objective(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay))
+    kind = BatchObjective if isinstance(rows, Batches) else Objective
+    objective = kind(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay))
     rule, point = state.rule.update(before.point, objective)
     finite = tf.math.is_finite(objective.value(point))
     networks, callbacks = before._replace(point=point, epoch=before.epoch + 1), []
@@ -39,11 +41,13 @@ def one_epoch(architecture: Architecture, rows: Rows, state: State) -> State:
     return State(networks.stop(~finite, Outcome.DIVERGED), rule, kept)
 
 
-def run_chunk(architecture: Architecture, rows: Rows, state: State, epochs: Array) -> tuple[State, Array, Array]:
+def run_chunk(
+    architecture: Architecture, rows: Rows | Batches, state: State, epochs: Array
+) -> tuple[State, Array, Array]:
     """Run `epochs` epochs, or until no network is running. Here the rows' masks are boolean.
 
-    Return the state, the count of epochs run, and [LONGEST_CHUNK, 3, networks]: for each epoch the training
-    error, the validation error and ‖W‖².
+    Return the state, the count of epochs run, and [LONGEST_CHUNK, 4, networks]: for each epoch the training
+    error, the validation error, ‖W‖² and λ, which is the last bias's where the weights' differ.
     """
     dtype = state.networks.decay.dtype
 
@@ -51,7 +55,8 @@ def run_chunk(architecture: Architecture, rows: Rows, state: State, epochs: Arra
         ones = tf.cast(mask, dtype)
         return tf.math.divide_no_nan(ones, tf.reduce_sum(ones, axis=1, keepdims=True))
 
-    rows = rows._replace(training=shares(rows.training), validation=shares(rows.validation))
+    if isinstance(rows, Rows):
+        rows = rows._replace(training=shares(rows.training), validation=shares(rows.validation))
 
     def unfinished(state: State, count: Array, log: Array) -> Array:
         return (count < epochs) & tf.reduce_any(state.networks.outcome == int(Outcome.RUNNING))
@@ -59,10 +64,10 @@ def run_chunk(architecture: Architecture, rows: Rows, state: State, epochs: Arra
     def step(state: State, count: Array, log: Array) -> tuple[State, Array, Array]:
         state = one_epoch(architecture, rows, state)
         point = state.networks.point
-        entry = tf.stack([point.fit, point.validation, dot(point.weights, point.weights)])
+        entry = tf.stack([point.fit, point.validation, dot(point.weights, point.weights), state.networks.decay[:, -1]])
         return state, count + 1, tf.tensor_scatter_nd_update(log, [[count]], [entry])
 
-    log = tf.zeros((LONGEST_CHUNK, 3, rows.training.shape[0]), dtype)
+    log = tf.zeros((LONGEST_CHUNK, 4, rows.training.shape[0]), dtype)
     return tf.while_loop(unfinished, step, (state, tf.constant(0), log))
 
 
@@ -77,7 +82,7 @@ def xla_works() -> bool:
 
 
 @lru_cache(maxsize=64)
-def compiled(architecture: Architecture, specs: tuple[Rows, State], kinds: tuple[str, ...], use_xla: bool) -> Any:
+def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[str, ...], use_xla: bool) -> Any:
     """Return `run_chunk` for arguments of these specs, taking and giving flat lists, which are quicker to pass.
 
     `kinds` names the rule and the callbacks, because named tuples compare by their values alone.

@@ -44,7 +44,7 @@ class Objective:
         *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
         residuals = outputs - self.rows.targets
         squares = tf.reduce_sum(residuals * residuals, axis=1) / 2
-        first, *later = self._backward(layers, hidden, residuals * self.rows.training[:, None])
+        first, *later = self._backward(layers, hidden, outputs, residuals * self.rows.training[:, None])
         if len(self.rows.inputs.shape) == 2:
             first = tf.reshape(first, (-1, first.shape[-1]))
         parts = [tf.matmul(first, self.rows.inputs, transpose_b=True)]
@@ -57,20 +57,20 @@ class Objective:
     def gauss_newton(self, weights: Array) -> Array:
         """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows."""
         layers, outputs = self.architecture.layers(tf, weights), self.architecture.outputs
-        *hidden, _ = self.architecture.forward(tf, layers, self.rows.inputs)
-        feeds = [self.rows.inputs, *(tf.concat([values, tf.ones_like(values[:, :1])], axis=1) for values in hidden)]
+        *hidden, values = self.architecture.forward(tf, layers, self.rows.inputs)
+        feeds = [self.rows.inputs, *(tf.concat([fed, tf.ones_like(fed[:, :1])], axis=1) for fed in hidden)]
         roots, total = tf.sqrt(self.rows.training)[:, None], 0
         for output in range(outputs):
-            deltas = self._backward(layers, hidden, tf.eye(outputs, dtype=roots.dtype)[:, output, None] * roots)
+            deltas = self._backward(layers, hidden, values, tf.eye(outputs, dtype=roots.dtype)[:, output, None] * roots)
             blocks = [delta[:, :, None] * fed[..., None, :, :] for delta, fed in zip(deltas, feeds, strict=True)]
             jacobian = tf.concat([tf.reshape(block, (roots.shape[0], -1, roots.shape[2])) for block in blocks], axis=1)
             total += tf.matmul(jacobian, jacobian, transpose_b=True)
         return total
 
-    def _backward(self, layers: list[Array], hidden: list[Array], delta: Array) -> list[Array]:
+    def _backward(self, layers: list[Array], hidden: list[Array], outputs: Array, delta: Array) -> list[Array]:
         """Carry a derivative at the outputs back to each layer's sums, [networks, units, rows]."""
         slope = ACTIVATIONS[self.architecture.activation][1]
-        deltas = [delta]
+        deltas = [delta * ACTIVATIONS[self.architecture.output_activation][1](tf, outputs)]
         for layer, values in zip(layers[:0:-1], hidden[::-1], strict=True):
             back = tf.transpose(layer[:, :, :-1], (0, 2, 1))
             # From a single unit it is an outer product, which XLA fuses with the slope.

@@ -15,6 +15,7 @@ import numpy as np
 import tensorflow as tf
 
 from wdgui.engine import loop
+from wdgui.engine.batches import Batches
 from wdgui.engine.callbacks import Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
@@ -55,12 +56,20 @@ def _tile_size(networks: int, unit_bytes: int) -> int:
     return 5 if networks >= 4 and 5 * unit_bytes <= TILE_BYTES else 1
 
 
+def _padded(inputs: np.ndarray, targets: np.ndarray, training: np.ndarray, validation: np.ndarray, dtype: Any) -> Rows:
+    """Round the rows up to a few sizes, which lets jobs share compiled loops; the masks hide the padding."""
+    padding = -training.shape[1] % granule(training.shape[1], 16)
+    arrays = (with_ones(inputs.astype(dtype)), targets.astype(dtype).swapaxes(-1, -2), training, validation)
+    return Rows(*(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, padding)]) for array in arrays))
+
+
 class Population:
     """Networks of one shape. `state` holds NumPy arrays, and `train` moves it on.
 
     `inputs` and `targets` are [rows, columns], or [networks, rows, columns] to give each network its own.
     `training` and `validation` are [networks, rows], and mark the rows that each network uses.
     The networks may form equal `groups`, one after another, each with a curve of its own.
+    A rule that works on mini-batches needs a `batch_size`.
     """
 
     def __init__(
@@ -72,38 +81,36 @@ class Population:
         validation: np.ndarray,
         state: State,
         groups: int = 1,
+        batch_size: int = 0,
     ) -> None:
         self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
         self.recorder = CurveRecorder(architecture.outputs, groups)
         point = state.networks.point
-        self._latest = np.stack([point.fit, point.validation, np.einsum("kw,kw->k", point.weights, point.weights)])
+        squares = np.einsum("kw,kw->k", point.weights, point.weights)
+        self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])
 
-        # Rounding the rows up to a few sizes lets jobs share compiled loops; the masks hide the padding.
-        count, dtype = training.shape[1], state.networks.decay.dtype
-        padding = -count % granule(count, 16)
-        arrays = (
-            with_ones(inputs.astype(dtype)),
-            targets.astype(dtype).swapaxes(-1, -2),
-            training,
-            validation,
-        )
-        rows = [np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, padding)]) for array in arrays]
+        dtype = state.networks.decay.dtype
+        if batch_size:
+            rows: Rows | Batches = Batches.of(inputs, targets, training, validation, batch_size, dtype)
+        else:
+            rows = _padded(inputs, targets, training, validation, dtype)
         self._shared = [tf.constant(array) for array in rows[:2]] if inputs.ndim == 2 else []
-        self._own_rows = rows[len(self._shared) :]
+        self._own_rows = list(rows[len(self._shared) :])
         self._own_state = tf.nest.flatten(self.state)
 
-        unit_bytes = 2 * dtype.itemsize * (count + padding) * sum(architecture.hidden)
+        count, use_xla = rows.training.shape[1], loop.xla_works()
+        unit_bytes = 2 * dtype.itemsize * count * sum(architecture.hidden)
         rule_bytes = sum(array[0].nbytes for array in tf.nest.flatten(state.rule))
-        self._tile_size = _tile_size(len(training), unit_bytes + rule_bytes)
-        use_xla = loop.xla_works()
+        # On batches each network fetches rows of its own, so a tile of several would share nothing.
+        self._tile_size = 1 if batch_size else _tile_size(len(training), unit_bytes + rule_bytes)
         if isinstance(state.rule, LevenbergMarquardt):
             # Its time goes on large matrices, which XLA factorises forty times slower than TensorFlow's own kernels.
             jacobian_bytes = dtype.itemsize * architecture.size * (count + architecture.size)
             self._tile_size, use_xla = min(5, _tile_size(len(training), jacobian_bytes)), False
         specs = [tf.TensorSpec(array.shape, array.dtype) for array in self._gather(np.arange(1))]
-        nested = tf.nest.pack_sequence_as((Rows(*rows), self.state), specs)
+        nested = tf.nest.pack_sequence_as((rows, self.state), specs)
         kinds = tuple(type(part).__qualname__ for part in (state.rule, *state.callbacks))
         self._run_chunk = loop.compiled(architecture, nested, kinds, use_xla)
 

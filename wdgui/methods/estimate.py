@@ -9,6 +9,7 @@ from wdgui.engine.population import Population
 from wdgui.methods.task import COMMITTEE, STOPPED, Fit, Steps, Task, best_point, sound
 from wdgui.run.history import Estimates
 from wdgui.run.summary import power_of_ten
+from wdgui.settings import BATCH_OPTIMIZERS
 
 NETWORKS = 100
 
@@ -17,6 +18,14 @@ def estimates_of(population: Population, chosen: np.ndarray) -> Estimates:
     best = best_point(population)
     gradient, weights = best.fit_gradient[chosen].astype(float), best.weights[chosen].astype(float)
     return Estimates(norm_ratio(gradient, weights), regression_slope(gradient, weights))
+
+
+def on_whole_batches(task: Task) -> Task:
+    """λ̂ needs the gradient over all rows, which a rule for mini-batches never has."""
+    model = task.settings.model
+    if model.chosen_optimizer in BATCH_OPTIMIZERS:
+        model = replace(model, optimizer="rprop", batch_size=None, learning_rate=None, momentum=0)
+    return replace(task, settings=replace(task.settings, model=model))
 
 
 def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Steps[Population]:
@@ -31,7 +40,9 @@ def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Ste
 
     members = min(networks, COMMITTEE)
     held_out = np.vstack([task.hold_out(members), task.hold_out(networks - members, shuffled=True)])
-    population = task.populate(held_out, 0, patience=task.settings.regularization.patience)
+    population = on_whole_batches(task).populate(
+        held_out, 0, patience=task.settings.regularization.patience, optimizer="rprop"
+    )
     yield from task.train(population, "Early stopping", span, lambda population: record(~population.running))
     record(np.ones(networks, bool))
     return population

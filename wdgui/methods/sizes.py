@@ -8,7 +8,14 @@ from wdgui.errors import UserError
 from wdgui.model.network import Architecture
 
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
-EPOCHS = {"bfgs": (200, 2000), "lbfgs": (200, 1000), "lm": (50, 500)}  # the least and most of a default ceiling
+EPOCHS = {
+    "bfgs": (200, 2000),
+    "lbfgs": (200, 1000),
+    "lm": (50, 500),
+    "adam": (30, 2000),
+    "sgd": (30, 2000),
+}  # the least and most of a default ceiling
+BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
 RPROP_EPOCHS = (500, 20_000)
 MOST_WEIGHTS = 50_000_000  # in a population
 MOST_LBFGS_WEIGHTS = 4_000_000  # each takes 48 more numbers
@@ -34,10 +41,12 @@ class Size:
         return self.weights * (self.rows + (4 * shape.size if optimizer == "bfgs" else 0))
 
     def ceiling(self, optimizer: str) -> int:
-        return int(np.clip(round(WORK / self.epoch_work(optimizer), -2), *EPOCHS.get(optimizer, RPROP_EPOCHS)))
+        return int(np.clip(float(f"{WORK / self.epoch_work(optimizer):.1g}"), *EPOCHS.get(optimizer, RPROP_EPOCHS)))
 
     def best_optimizer(self) -> str:
         """Choose for training to convergence. ReLU's kinks mislead the rules that measure curvature."""
+        if self.rows >= BATCH_ROWS:
+            return "adam"
         if self.architecture.activation == "relu" or self.weights > MOST_LBFGS_WEIGHTS:
             return "rprop"
         if self.networks <= 20 and self.epoch_work("lm") <= WORK / 25_000:

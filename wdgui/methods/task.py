@@ -15,12 +15,12 @@ from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
-from wdgui.methods.sizes import Size
+from wdgui.methods.sizes import BATCH_ROWS, Size
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Training
-from wdgui.settings import Settings
+from wdgui.settings import BATCH_OPTIMIZERS, Settings
 
 Result = TypeVar("Result")
 Steps = Generator[Progress, None, Result]
@@ -29,6 +29,7 @@ Fit = tuple[tuple[Committee, ...], Training]
 STOPPED = "stopped by the user"
 HIDDEN = (8,)
 COMMITTEE = 10
+BATCH_SIZE = 256
 TOLERANCE = 1e-5
 MOST_PAUSES = 1000
 
@@ -51,7 +52,13 @@ class Task:
 
     def architecture(self) -> Architecture:
         model = self.settings.model
-        return Architecture(self.inputs.shape[1], model.hidden or HIDDEN, self.targets.shape[1], model.activation)
+        return Architecture(
+            self.inputs.shape[1],
+            model.hidden or HIDDEN,
+            self.targets.shape[1],
+            model.activation,
+            model.output_activation,
+        )
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
@@ -63,10 +70,8 @@ class Task:
 
         A method asks this about its later stages before it trains the first.
         """
-        size, chosen = (
-            Size(architecture or self.architecture(), networks, len(self.inputs)),
-            self.settings.model.optimizer,
-        )
+        size = Size(architecture or self.architecture(), networks, len(self.inputs))
+        chosen = self.settings.model.chosen_optimizer
         optimizer = (preferred or size.best_optimizer()) if chosen == "auto" else chosen
         size.check(optimizer)
         return optimizer
@@ -90,14 +95,22 @@ class Task:
         `precise` asks for float64.
         """
         model, architecture = self.settings.model, architecture or self.architecture()
-        optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if patience != NEVER else ""), architecture)
+        stops_early = patience != NEVER and len(self.inputs) < BATCH_ROWS
+        optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if stops_early else ""), architecture)
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
         networks = unmeasured(weights.astype(np.float64 if precise or optimizer == "lm" else np.float32), decay)
         point = networks.point
         tolerance = TOLERANCE if model.tolerance is None else model.tolerance
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
-        state = State(networks, RULES[optimizer].init(point.weights), (*callbacks, *more_callbacks(networks)))
-        return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups)
+        options, batch_size = {}, 0
+        if optimizer in BATCH_OPTIMIZERS:
+            horizon = model.epochs or Size(architecture, len(held_out), len(self.inputs)).ceiling(optimizer)
+            options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
+            batch_size = model.batch_size or BATCH_SIZE
+        state = State(
+            networks, RULES[optimizer].init(point.weights, **options), (*callbacks, *more_callbacks(networks))
+        )
+        return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups, batch_size)
 
     def ceiling(self, population: Population) -> int:
         size = Size(population.architecture, len(population.running), len(self.inputs))

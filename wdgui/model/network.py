@@ -14,6 +14,7 @@ Array = Any  # from NumPy or TensorFlow; `xp` is the module that it belongs to
 
 # Each activation, and its slope in terms of its own value.
 ACTIVATIONS = {
+    "linear": (lambda xp, z: z, lambda xp, h: 1),
     "tanh": (lambda xp, z: xp.tanh(z), lambda xp, h: 1 - h * h),
     "sigmoid": (lambda xp, z: 0.5 + 0.5 * xp.tanh(0.5 * z), lambda xp, h: h * (1 - h)),
     "relu": (lambda xp, z: xp.maximum(z, 0), lambda xp, h: xp.sign(h)),
@@ -22,7 +23,7 @@ ACTIVATIONS = {
 
 @dataclass(frozen=True)
 class Architecture:
-    """Fully connected layers with a linear output.
+    """Fully connected layers.
 
     A network's weights are one vector: layer after layer, each a matrix [units, inputs + 1] with biases last.
     """
@@ -31,6 +32,7 @@ class Architecture:
     hidden: tuple[int, ...]
     outputs: int
     activation: str = "tanh"
+    output_activation: str = "linear"
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
@@ -63,7 +65,7 @@ class Architecture:
         for layer in later:
             values.append(ACTIVATIONS[self.activation][0](xp, total))
             total = layer[:, :, :-1] @ values[-1] + layer[:, :, -1:]
-        return [*values, total]
+        return [*values, ACTIVATIONS[self.output_activation][0](xp, total)]
 
     def outputs_of(self, weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         """Return [networks, rows, outputs] for weights [networks, weights] and inputs [rows, inputs]."""

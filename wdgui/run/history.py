@@ -1,7 +1,7 @@
 """What training leaves to be plotted. A job yields it as it grows, and the run keeps its last state."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,15 @@ class Curve:
     epochs: np.ndarray
     training: np.ndarray
     validation: np.ndarray
+    weight_norm: np.ndarray
+    lambda_: np.ndarray = field(default_factory=lambda: np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Minima:
+    """Where each network had its lowest validation error, for the methods that keep those weights."""
+
+    epochs: np.ndarray
     weight_norm: np.ndarray
 
 
@@ -101,6 +110,7 @@ class History:
     evidence: Evidence | None = None
     error_scale: float = 1.0
     error_unit: str = ""
+    minima: Minima | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ def line_through(task: Task) -> Committee:
     width = task.inputs.shape[1]
     values = linear_fit(task.inputs, task.targets, np.eye(width + 1, width))  # at each unit vector, and at 0
     weights = np.vstack([values[:-1] - values[-1], values[-1:]]).T.reshape(1, -1)
-    return Committee(replace(task.architecture(), hidden=()), weights)
+    return Committee(replace(task.architecture(), hidden=(), output_activation="linear"), weights)
 
 
 def straight_line(task: Task, folds: np.ndarray) -> Candidate:

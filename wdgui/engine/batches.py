@@ -1,0 +1,92 @@
+"""Mini-batches: an epoch as an inner loop over rows that stay resident."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from wdgui.engine.objective import Objective, Point, Rows, select
+from wdgui.model.network import Array
+
+VALIDATION_BLOCK = 512
+STRIDES = (2_147_483_647, 1_610_612_741, 805_306_457, 402_653_189, 1_000_000_007, 201_326_611, 998_244_353)  # primes
+
+
+class Batches(NamedTuple):
+    """The data with rows first, so that a row is quick to fetch, and each network's row numbers."""
+
+    inputs: Array  # [rows, inputs + 1]
+    targets: Array  # [rows, targets]
+    training: Array  # [networks, batches, rows in a batch]
+    validation: Array  # [networks, blocks, rows in a block]; −1 fills the last
+
+    @classmethod
+    def of(
+        cls,
+        inputs: np.ndarray,
+        targets: np.ndarray,
+        training: np.ndarray,
+        validation: np.ndarray,
+        size: int,
+        dtype: Any,
+    ) -> "Batches":
+        """Make equal batches of at most `size` rows. A network with too few rows for them repeats some."""
+        most = int(training.sum(axis=1).max())
+        count = math.ceil(most / size)
+        rng, shape = np.random.default_rng(0), (count, math.ceil(most / count))
+        order = rng.permutation(len(inputs)).astype(np.int32)
+        batches = np.stack([np.resize(order[mask[order]], shape) for mask in training])
+        blocks = np.full((len(validation), validation.sum(axis=1).max() // VALIDATION_BLOCK + 1, VALIDATION_BLOCK), -1)
+        for numbers, mask in zip(blocks, validation, strict=True):
+            numbers.flat[: mask.sum()] = np.flatnonzero(mask)
+        fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
+        fed[:, :-1] = inputs
+        return cls(fed, targets.astype(dtype), batches, blocks.astype(np.int32))
+
+
+@dataclass(frozen=True)
+class BatchObjective(Objective):
+    rows: Any  # Batches
+
+    def sweep(self, rule: Any, point: Point) -> tuple[Any, Point]:
+        """Take a rule through one epoch, in an order that follows from the epoch's number alone.
+
+        The training error is the mean over the batches as they are met. The validation error is measured at
+        the end. There is no gradient over all rows, so the point's stays zero.
+        """
+        networks, count, size = self.rows.training.shape
+        numbers, dtype = tf.reshape(self.rows.training, (networks, -1)), point.weights.dtype
+        epoch, measured = tf.cast(tf.reduce_max(rule.epoch), tf.int64), tf.math.is_finite(point.fit)
+        stride = tf.gather(tf.constant(STRIDES, tf.int64), epoch % len(STRIDES)) % (count * size)
+        shares = tf.fill((networks, size), tf.constant(1 / size, dtype))
+        moving = tf.cast(measured, dtype)[:, None]
+
+        def step(index: Array, rule: Any, weights: Array, total: Array) -> tuple[Array, Any, Array, Array]:
+            places = ((index * size + tf.range(size, dtype=tf.int64)) * stride + epoch * STRIDES[0]) % (count * size)
+            batch = self._on(tf.gather(numbers, places, axis=1), shares).at(weights)
+            rule, change = rule.change(self.gradient(batch), tf.cast(index, dtype), count)
+            return index + 1, rule, weights + moving * change, total + batch.fit
+
+        start = (tf.constant(0, tf.int64), rule, point.weights, tf.zeros_like(point.fit))
+        _, swept, weights, total = tf.while_loop(lambda index, *_: index < count, step, start)
+        rule = select(measured, swept._replace(epoch=rule.epoch + 1), rule)
+        return rule, Point(weights, point.fit_gradient, total / count, self._validation_error(weights))
+
+    def _on(self, numbers: Array, shares: Array) -> Objective:
+        """Return the objective on some rows, [networks, rows], each with its share of the error."""
+        inputs, targets = (tf.transpose(tf.gather(array, numbers), (0, 2, 1)) for array in self.rows[:2])
+        return Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay)
+
+    def _validation_error(self, weights: Array) -> Array:
+        blocks = self.rows.validation
+        present = tf.cast(blocks >= 0, weights.dtype)
+
+        def step(index: Array, total: Array) -> tuple[Array, Array]:
+            block = self._on(tf.maximum(blocks[:, index], 0), present[:, index])
+            return index + 1, total + block.at(weights).validation  # the compiler drops the unused backward pass
+
+        start = (tf.constant(0), tf.zeros_like(weights[:, 0]))
+        _, total = tf.while_loop(lambda index, _: index < blocks.shape[1], step, start)
+        return total / tf.maximum(tf.reduce_sum(present, axis=(1, 2)), 1)
