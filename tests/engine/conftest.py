@@ -24,7 +24,8 @@ class Problem:
     def population(self, rule="rprop", decay=0.0, patience=NEVER, tolerance=0.0, members=slice(None)):
         networks, held_out = unmeasured(self.weights[members], decay), self.held_out[members]
         callbacks = (EarlyStopping.init(networks.point, patience), Convergence.init(networks.point, tolerance))
-        state = State(networks, RULES[rule].init(networks.point.weights), callbacks)
+        options = {"momentum": 0.9, "horizon": 4000} if rule in BATCH_OPTIMIZERS else {}
+        state = State(networks, RULES[rule].init(networks.point.weights, **options), callbacks)
         batch_size = 22 if rule in BATCH_OPTIMIZERS else 0  # all training rows
         return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state, 1, batch_size)
 

@@ -68,7 +68,7 @@ class Run:
         """Return the settings that train a committee of this run's size at a fixed λ."""
         model = replace(self.settings.model, hidden=self.model.committee.architecture.hidden)
         share = self.settings.regularization.validation_share
-        fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), share)
+        fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), validation_share=share)
         return Settings(self.settings.dataset, model, fixed)
 
     def predict(self, rows: Any) -> np.ndarray:
