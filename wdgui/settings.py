@@ -1,6 +1,7 @@
 """Every setting, declared once. The panels, the command's flags, the session and the manual read it here."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Real
@@ -8,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from wdgui.errors import UserError
+from wdgui.stages import check_ends, given_start, stages_text
 
 METHODS = {
     "auto": "Auto",
@@ -15,6 +17,7 @@ METHODS = {
     "trace": "Trace: try 16 values of λ",
     "evidence": "Bayesian evidence",
     "fixed": "Fixed λ",
+    "schedule": "Schedule: lower λ in stages",
     "early-stopping": "Early stopping, no decay",
 }
 OPTIMIZERS = {
@@ -41,7 +44,8 @@ class Setting:
     low: float | None = None
     high: float | None = None
     choices: dict[str, str] | None = None  # value: label
-    refers_to: str = ""  # "column" or "file"
+    refers_to: str = ""  # "column", "file" or "stages"
+    checked: Callable[[Any], str] = str  # turns a value into the text that is kept, or refuses it
     methods: tuple[str, ...] = ()  # the methods that it applies to, where not to all
     advanced: bool = False
     flag: str = ""
@@ -71,7 +75,7 @@ class Setting:
                 raise self._refusal("one of " + ", ".join(self.choices), value)
             return choice
         if self.type is str:
-            return str(value)
+            return self.checked(value)
         try:
             number = float(value.replace("−", "-") if isinstance(value, str) else value)
         except (TypeError, ValueError):
@@ -269,10 +273,10 @@ class RegularizationSettings(Section):
         None,
         "λ",
         "The weight decay, such as 0.001: more gives a smoother fit. "
-        "By default Auto chooses it, and Fixed λ takes 0.002.",
+        "By default Auto chooses it, Fixed λ takes 0.002, and a schedule starts from the quick estimate.",
         low=0,
         high=1e6,
-        methods=("fixed", "auto"),
+        methods=("fixed", "auto", "schedule"),
     )
     networks: int | None = declare(
         None,
@@ -307,6 +311,31 @@ class RegularizationSettings(Section):
         methods=("auto", "estimate", "trace", "early-stopping"),
         advanced=True,
     )
+    stages: str = declare(
+        "",
+        "Stages",
+        "For each stage: the epoch of its first check, the epochs between checks, and the ratio by which a check "
+        'lowers λ, such as "100,50,0.9; 1000,200,0.95". By default they are scaled to the epoch ceiling; '
+        '"slides" gives the published table, with its λ and floor.',
+        refers_to="stages",
+        checked=stages_text,
+        methods=("schedule",),
+    )
+    trigger: str = declare(
+        "stall",
+        "Lower λ",
+        "Whether a check lowers λ only if the weights have not grown since the last one, or always.",
+        choices={"stall": "When ‖W‖ stalls", "always": "At every check"},
+        methods=("schedule",),
+    )
+    floor: float | None = declare(
+        None,
+        "Floor",
+        "λ goes no lower than this. By default, a thousandth of where it starts.",
+        low=0,
+        high=1e6,
+        methods=("schedule",),
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -318,6 +347,8 @@ class RegularizationSettings(Section):
                     f"leave it out or choose the method {methods}.",
                     setting.name,
                 )
+        if self.method == "schedule":
+            check_ends(given_start(self.stages, self.lambda_), self.floor)
 
 
 SECTIONS = (DatasetSettings, ModelSettings, RegularizationSettings)

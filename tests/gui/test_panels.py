@@ -9,6 +9,7 @@ from wdgui.settings import ALL_SETTINGS
 
 # Between them, these set every control.
 CHOICES = [
+    {"method": "schedule", "stages": "5,2,0.5; 20,10,0.9", "trigger": "always", "floor": 1e-5, "epochs": 40},
     {"method": "fixed", "lambda_": 0.03, "networks": 3, "validation_share": 0.2, "hidden": (3, 2), "epochs": 7},
     {"method": "early-stopping", "patience": 5, "activation": "relu", "optimizer": "rprop-1993", "tolerance": 0.1},
     {"method": "fixed", "lags": 2, "horizon": 3, "split": "last", "test_share": 0.3, "seed": 5, "group": "batch"},

@@ -38,7 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def placeholder(setting: Setting) -> str:
     if setting.choices:
         return "|".join(setting.choices)
-    return {"column": "COL", "file": "FILE"}.get(setting.refers_to, "N" if setting.type is int else "X")
+    named = {"column": "COL", "file": "FILE", "stages": "STAGES"}
+    return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 
 def run(arguments: Namespace) -> int:

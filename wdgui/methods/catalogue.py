@@ -7,6 +7,7 @@ from wdgui.methods.early_stopping import early_stopping
 from wdgui.methods.estimate import estimate
 from wdgui.methods.evidence import evidence
 from wdgui.methods.fixed import fixed
+from wdgui.methods.schedule import schedule
 from wdgui.methods.task import Fit, Steps, Task
 from wdgui.methods.trace import trace
 
@@ -16,5 +17,6 @@ METHODS: dict[str, Callable[[Task], Steps[Fit]]] = {
     "trace": trace,
     "evidence": evidence,
     "fixed": fixed,
+    "schedule": schedule,
     "early-stopping": early_stopping,
 }

@@ -1,12 +1,27 @@
 """A committee without decay, each network at its lowest validation error."""
 
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, best_point
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from wdgui.engine.callbacks import EarlyStopping
+from wdgui.engine.population import Population
+from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, best_point, sound
+from wdgui.run.history import Minima
+
+
+def mark_minima(task: Task, population: Population) -> None:
+    """Put in the history where each network has had its lowest validation error so far."""
+    lowest, kept = population.callback(EarlyStopping), sound(population)
+    minima = Minima(lowest.best_epoch[kept], np.linalg.norm(lowest.best.weights[kept].astype(float), axis=1))
+    task.history = replace(task.history, minima=minima)
 
 
 def early_stopping(task: Task) -> Steps[Fit]:
     settings = task.settings.regularization
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, 0, patience=settings.patience)
-    yield from task.train(population, "Early stopping")
+    yield from task.train(population, "Early stopping", watch=partial(mark_minima, task))
     choice = "No weight decay: each network is kept at its lowest validation error."
     return task.keep(population, best_point(population), 0, choice)

@@ -12,6 +12,7 @@ from wdgui.run.summary import power_of_ten
 from wdgui.settings import BATCH_OPTIMIZERS
 
 NETWORKS = 100
+MOST_SEARCH_ROWS, MOST_SEARCH_VALUES = 4000, 200_000
 
 
 def estimates_of(population: Population, chosen: np.ndarray) -> Estimates:
@@ -26,6 +27,15 @@ def on_whole_batches(task: Task) -> Task:
     if model.chosen_optimizer in BATCH_OPTIMIZERS:
         model = replace(model, optimizer="rprop", batch_size=None, learning_rate=None, momentum=0)
     return replace(task, settings=replace(task.settings, model=model))
+
+
+def sample_rows(task: Task) -> np.ndarray:
+    """Return the rows to search on: all, or a random sample of a large table that holds at least two bundles."""
+    count, width = task.inputs.shape
+    most = int(np.clip(MOST_SEARCH_VALUES // width, MOST_SEARCH_ROWS // 4, MOST_SEARCH_ROWS))
+    if count <= most:
+        return np.arange(count)
+    return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(task.bundles != task.bundles[0])])
 
 
 def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Steps[Population]:

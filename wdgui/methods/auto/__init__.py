@@ -8,21 +8,21 @@ from wdgui.data.splits import hold_out
 from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.auto.words import in_words
-from wdgui.methods.estimate import estimate_lambda, first_estimate, stopped_estimating
+from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.task import STOPPED, Fit, Steps, Task, best_point, sound
 from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, FOLDS = 40, 5
 OFFSETS = np.array([-4.5, -3.2, -2.2, -1.4, -0.7, 0, 0.7])  # of log λ from log λ̂₁, which errs on the high side
+NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second shape
 SHAPES, LARGE_SHAPES, LARGE_ROWS = ((24,), (10, 10)), ((32,), (14, 14)), 2000
 SEARCH_EPOCHS, FINAL_EPOCHS, TOLERANCE = 800, 300, 1e-8
-MOST_SEARCH_ROWS, MOST_SEARCH_VALUES = 4000, 200_000
-LOW_NOISE = 1e-3  # a mean squared error of standardised targets
+LOW_NOISE = 1e-4  # a mean squared error of standardised targets
 
 
 def auto(whole: Task) -> Steps[Fit]:
     model, fixed = whole.settings.model, whole.settings.regularization
-    rows = _search_rows(whole)
+    rows = sample_rows(whole)
     task = _budgeted(whole, SEARCH_EPOCHS).on_rows(rows)
     shapes = (model.hidden,) if model.hidden else LARGE_SHAPES if len(rows) > LARGE_ROWS else SHAPES
     architectures = [replace(task.architecture(), hidden=shape) for shape in shapes]
@@ -34,11 +34,13 @@ def auto(whole: Task) -> Steps[Fit]:
     early = yield from estimate_lambda(task, ESTIMATING_NETWORKS, (0, 0.1))
     lambdas = max(first_estimate(task), 1e-9) * 10**OFFSETS if fixed.lambda_ is None else np.array([fixed.lambda_])
     candidates: list[Candidate] = []
+    best, tried = None, lambdas
     for index, architecture in enumerate(architectures):
         span = (0.1 + 0.7 * index / len(shapes), 0.1 + 0.7 * (index + 1) / len(shapes))
         if not task.stop.is_set():
-            candidates += yield from search(task, architecture, lambdas, folds, span)
-    best = min(candidates, key=lambda candidate: candidate.error, default=None)
+            candidates += yield from search(task, architecture, tried, folds, span, guide=best)
+            best = min(candidates, key=lambda candidate: candidate.error)
+            tried = best.lambda_ * 10**NEARBY if len(lambdas) > 1 else lambdas
     early_error = 2 * best_point(early).validation[sound(early)].mean() / task.targets.shape[1]
     if best is None or (task.stop.is_set() and early_error < best.error):
         whole.history = task.history
@@ -75,15 +77,6 @@ def _budgeted(task: Task, epochs: int) -> Task:
     tolerance = TOLERANCE if model.tolerance is None else model.tolerance
     model = replace(model, epochs=model.epochs or epochs, tolerance=tolerance)
     return replace(task, settings=replace(task.settings, model=model))
-
-
-def _search_rows(task: Task) -> np.ndarray:
-    """Return the rows to search on: all, or a random sample of a large table that holds at least two bundles."""
-    count, width = task.inputs.shape
-    most = int(np.clip(MOST_SEARCH_VALUES // width, MOST_SEARCH_ROWS // 4, MOST_SEARCH_ROWS))
-    if count <= most:
-        return np.arange(count)
-    return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(task.bundles != task.bundles[0])])
 
 
 def _spread(training: Training, rows: np.ndarray, whole: Task) -> Training:

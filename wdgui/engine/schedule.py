@@ -1,0 +1,62 @@
+"""Lowering λ in stages as training goes (Vega, Carrillo Calvet and Jiménez Andrade), as a callback."""
+
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from wdgui.engine.callbacks import Networks
+from wdgui.engine.objective import Objective, Point, dot, select
+from wdgui.model.network import Array
+from wdgui.stages import Plan, floored
+
+
+class Schedule(NamedTuple):
+    """At each check, λ is multiplied by the stage's ratio if ‖W‖ has not grown since the last, down to a floor.
+
+    The first check looks back one interval. λ follows from the counts of steps, in float64, so that rounding
+    does not build up.
+    """
+
+    first: Array  # [networks, stages]: the epoch of a stage's first check
+    every: Array
+    ratio: Array
+    steps: Array  # taken so far in each stage
+    start: Array  # λ, [networks]
+    floor: Array
+    always: Array  # step at every check, whatever ‖W‖ did
+    squares: Array  # ‖W‖² at the last check
+    lowest: Array  # validation error so far
+    at_best: Array  # the λ that led to it
+
+    @classmethod
+    def init(cls, networks: int, plan: Plan, always: bool) -> "Schedule":
+        first, every, ratio = (np.tile(column, (networks, 1)) for column in zip(*plan.stages, strict=True))
+        start, floor, squares, lowest = (
+            np.full(networks, value, float) for value in (plan.start, plan.floor, 0, np.inf)
+        )
+        first, every, steps = first.astype(np.int32), every.astype(np.int32), np.zeros(first.shape, np.int32)
+        return cls(
+            first, every, ratio.astype(float), steps, start, floor, np.full(networks, always), squares, lowest, start
+        )
+
+    def lambda_(self) -> Array:
+        lowered = self.start * tf.reduce_prod(tf.pow(self.ratio, tf.cast(self.steps, tf.float64)), axis=1)
+        return floored(tf, lowered, self.floor)
+
+    def after(self, epoch: Array, squares: Array) -> "Schedule":
+        """Return the state after `epoch` updates have left ‖W‖² at `squares`; both are [networks]."""
+        since, squares = epoch[:, None] - self.first, tf.cast(squares, tf.float64)
+        latest = tf.reduce_sum(tf.cast(since >= 0, tf.int32), axis=1, keepdims=True) - 1
+        due = (tf.range(self.first.shape[1]) == latest) & (since % self.every == 0)
+        lower = (self.always | (squares <= self.squares)) & (self.lambda_() > self.floor)
+        noted = tf.reduce_any(due, axis=1) | (epoch <= tf.maximum(self.first[:, 0] - self.every[:, 0], 0))
+        steps = self.steps + tf.cast(due & lower[:, None], tf.int32)
+        return self._replace(steps=steps, squares=tf.where(noted, squares, self.squares))
+
+    def update(self, networks: Networks, before: Point, objective: Objective) -> tuple["Schedule", Networks]:
+        state = self.after(networks.epoch, dot(networks.point.weights, networks.point.weights))
+        decay = tf.cast(state.lambda_(), networks.decay.dtype)[:, None] * tf.ones_like(networks.decay)
+        error = tf.cast(networks.point.validation, tf.float64)
+        lowest, at_best = select(error < self.lowest, (error, self.lambda_()), (self.lowest, self.at_best))
+        return state._replace(lowest=lowest, at_best=at_best), networks._replace(decay=decay)

@@ -1,0 +1,62 @@
+"""A committee whose λ falls in stages as it trains, each network kept at its lowest validation error."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from wdgui.engine.callbacks import Convergence, EarlyStopping
+from wdgui.engine.population import Population
+from wdgui.engine.schedule import Schedule
+from wdgui.methods.early_stopping import mark_minima
+from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
+from wdgui.methods.sizes import Size
+from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
+from wdgui.run.summary import power_of_ten
+from wdgui.stages import SLIDES, Plan, given_start
+
+ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
+
+
+def schedule(task: Task) -> Steps[Fit]:
+    settings, model = task.settings.regularization, task.settings.model
+    held_out = task.hold_out(settings.networks or COMMITTEE)
+    optimizer = task.optimizer_for(len(held_out))
+    horizon = model.epochs or Size(task.architecture(), len(held_out), len(task.inputs)).ceiling(optimizer)
+    start, begun = given_start(settings.stages, settings.lambda_), 0.0
+    if start is None:
+        begun = 0.2
+        start = yield from _estimated_start(task, (0, begun))
+    plan = Plan.of(settings.stages, start, settings.floor, horizon)
+    callback = Schedule.init(len(held_out), plan, settings.trigger == "always")
+    population = task.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
+    if model.tolerance is None:  # a network that has converged is only waiting for the next λ
+        population.callback(Convergence).tolerance[:] = 0
+    yield from task.train(population, "Scheduled decay", (begun, 1), partial(mark_minima, task))
+    return _kept(task, population)
+
+
+def _estimated_start(task: Task, span: tuple[float, float]) -> Steps[float]:
+    """Return λ̂₁ of a sample of the rows. The user's ceiling is the schedule's, and does not cut this short."""
+    sample = replace(on_whole_batches(task), rng=task.rng.spawn(1)[0])
+    sample = sample.on_rows(sample_rows(sample))
+    sample.settings = replace(sample.settings, model=replace(sample.settings.model, epochs=None))
+    yield from estimate_lambda(sample, ESTIMATING_NETWORKS, span)
+    task.history = sample.history
+    return max(first_estimate(sample), LEAST_START)
+
+
+def _kept(task: Task, population: Population) -> Fit:
+    settings, state, kept = task.settings.regularization, population.callback(Schedule), sound(population)
+    best = population.callback(EarlyStopping)
+    last, at_best = (_geometric_mean(values[kept]) for values in (state.lambda_().numpy(), state.at_best))
+    origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
+    course = f"fell from {power_of_ten(state.start[0])}{origin} to {power_of_ten(last)}"
+    if not state.steps[kept].any():
+        course = f"stayed at {power_of_ten(last)}{origin}, since no check lowered it"
+    choice = f"λ {course}. Each network is kept at its lowest validation error, with λ = {power_of_ten(at_best)}"
+    return task.keep(population, best.best, at_best, choice + (" on average." if kept.sum() > 1 else "."))
+
+
+def _geometric_mean(values: np.ndarray) -> float:
+    return float(np.exp(np.log(values).mean())) if values.all() else 0.0
