@@ -79,7 +79,7 @@ class Results(QWidget):
         page = Page(rows)
         for plot in (plot for place in page.places for plot in place.plots):
             if isinstance(plot, RowsPlot):
-                plot.row_picked.connect(self._show_row)
+                plot.row_picked.connect(self.row.show_row)
             elif isinstance(plot, TracePlot):
                 plot.lambda_picked.connect(self._offer_training)
                 plot.setToolTip("Click to train at the λ under the pointer.")
@@ -153,7 +153,3 @@ class Results(QWidget):
             action = self.offer.addAction(f"Train at λ = {summary.power_of_ten(lambda_)} ({lambda_:g})")
             action.triggered.connect(lambda: self.training_asked.emit(run, lambda_))
             self.offer.popup(QCursor.pos())
-
-    def _show_row(self, place: int) -> None:
-        if run := self._workspace.focus:
-            self.row.show_row(run, place)

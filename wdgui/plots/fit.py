@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 
 from wdgui.data.places import natural_axis
 from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, faded, with_unit
+from wdgui.run.record import Run
 from wdgui.run.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
@@ -25,7 +26,7 @@ class Part:
     rows: np.ndarray
     measured: np.ndarray
     predicted: np.ndarray
-    in_focus: bool
+    run: Run
 
 
 def parts(shown: Sequence[Shown]) -> Iterator[Part]:
@@ -53,17 +54,18 @@ def parts(shown: Sequence[Shown]) -> Iterator[Part]:
                 rows = rows[np.linspace(0, len(rows) - 1, MOST_POINTS).astype(int)]
             if len(rows):
                 values = each.run.dataset.targets[rows, each.target], evaluation.predicted[rows, each.target]
-                yield Part(f"{each.name}/{kind}", legend, colour, size, rows, *values, each is shown[0])
+                yield Part(f"{each.name}/{kind}", legend, colour, size, rows, *values, each.run)
 
 
 class RowsPlot(Plot):
-    """A plot whose points are rows. Clicking one of the run in focus gives its place in the dataset."""
+    """A plot whose points are rows. Clicking one gives its run, and its place in that run's dataset."""
 
-    row_picked = Signal(int)
+    row_picked = Signal(object, int)
     awaiting = "Drawn when training ends."
     legend_offset = (4, 1)
 
     def compose(self, shown: Sequence[Shown]) -> None:
+        self._runs: dict[Any, Run] = {}  # by item
         if run := shown[0].run:
             score = run.evaluation.scores[shown[0].target]
             self.compose_rows(shown, score.target, score.unit)
@@ -73,15 +75,13 @@ class RowsPlot(Plot):
 
     def rows(self, part: Part, x: np.ndarray, y: np.ndarray) -> None:
         new = part.key not in self.items_drawn
-        item = self.points(
-            part.key, x, y, part.colour, part.legend, part.size, data=part.rows if part.in_focus else None
-        )
+        item = self.points(part.key, x, y, part.colour, part.legend, part.size, data=part.rows)
+        self._runs[item] = part.run
         if new:
             item.sigClicked.connect(self._pick)
 
     def _pick(self, item: Any, spots: Any, event: Any = None) -> None:
-        if spots[0].data() is not None:
-            self.row_picked.emit(int(spots[0].data()))
+        self.row_picked.emit(self._runs[item], int(spots[0].data()))
 
 
 class AgreementPlot(RowsPlot):
@@ -114,7 +114,8 @@ class CoursePlot(RowsPlot):
         self.name_axes(with_unit(name, axis_unit), with_unit(target, unit))
         for part in parts(shown[:1]):
             self.rows(part, positions[part.rows], part.measured)
-        order = np.argsort(positions, kind="stable")[:: -(-len(positions) // MOST_POINTS)]
+        step = -(-len(positions) // MOST_POINTS)
+        order = step * np.argsort(positions[::step], kind="stable")
         predicted, legend = focus.run.evaluation.predicted[order], ""
         if qualifier(focus.run):  # other models predicted the scored rows
             predicted, legend = focus.run.model.predict_values(focus.run.dataset.inputs[order]), "fitted on all rows"

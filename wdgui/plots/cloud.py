@@ -1,0 +1,74 @@
+"""A scatter item for very many points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+
+REACH = 8  # pixels within which a click picks a point
+
+
+class Cloud(pg.GraphicsObject):
+    """Sets the pixels of one image, where a ScatterPlotItem would paint each point in turn."""
+
+    picked = Signal(int)  # the point's index
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._x = self._y = self.colours = np.empty(0)
+        self._bounds: list[tuple[Any, Any]] = [(None, None)] * 2
+        self._size = 1
+
+    def take(self, points: np.ndarray, shades: np.ndarray, palette: Sequence[str], size: int) -> None:
+        """Hold finite [points, 2], each `size` pixels wide and in the colour of `palette` that `shades` numbers."""
+        self._x, self._y = np.ascontiguousarray(points.T)
+        self.colours = np.array([QColor(colour).rgba() for colour in palette], np.uint32)[shades]
+        self._bounds = [(float(v.min()), float(v.max())) if len(v) else (None, None) for v in self.getData()]
+        self._size = size
+        self.informViewBoundsChanged()
+        self.update()
+
+    def getData(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._x, self._y
+
+    def dataBounds(self, axis: int, *_: Any, **__: Any) -> tuple[Any, Any]:
+        return self._bounds[axis]
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        transform = painter.transform() * QTransform.fromScale(ratio, ratio)
+        area, size = transform.mapRect(self.boundingRect()).toAlignedRect(), round(self._size * ratio)
+        x, y = self._mapped(transform)
+        x, y = x - area.left(), y - area.top()
+        inside = (x >= 0) & (x < area.width()) & (y >= 0) & (y < area.height())
+        centres = np.zeros((area.height(), area.width()), np.uint32)
+        centres[y[inside].astype(int), x[inside].astype(int)] = self.colours[inside]
+        down, across = np.nonzero(centres)
+        colours, pixels = centres[down, across], np.zeros(np.add(centres.shape, size), np.uint32)
+        for row, column in np.ndindex(size, size):
+            if np.hypot(row - (size - 1) / 2, column - (size - 1) / 2) <= size / 2:
+                pixels[down + row, across + column] = colours
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+        painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+        painter.drawImage(area.left() - size // 2, area.top() - size // 2, image.copy())
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and len(self._x):
+            x, y = self._mapped(self.sceneTransform())
+            distances = np.hypot(x - event.scenePos().x(), y - event.scenePos().y())
+            if distances.min() <= REACH:
+                event.accept()
+                self.picked.emit(int(distances.argmin()))
+
+    def _mapped(self, transform: QTransform) -> tuple[np.ndarray, np.ndarray]:
+        return self._x * transform.m11() + transform.dx(), self._y * transform.m22() + transform.dy()
