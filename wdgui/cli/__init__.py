@@ -6,12 +6,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from wdgui.cli import generate, inspect, predict, self_test, study, train, window
+from wdgui.cli import generate, inspect, predict, resume, self_test, study, train, window
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
 
 COMMANDS = {
     "train": train,
+    "resume": resume,
     "predict": predict,
     "inspect": inspect,
     "generate": generate,

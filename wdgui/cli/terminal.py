@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from wdgui.methods.job import finish
 from wdgui.run.history import Progress
+from wdgui.run.time_left import TimeLeft
 
 Result = TypeVar("Result")
 
@@ -25,11 +26,18 @@ def follow(job: Generator[Progress, None, Result], stop: Event) -> Result:
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
+        progress.TextColumn("{task.fields[left]}"),
     )
     earlier = signal.signal(signal.SIGINT, interrupt)
     try:
         with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("", total=1)
-            return finish(job, lambda record: bar.update(task, description=record.stage, completed=record.fraction))
+            task, time_left = bar.add_task("", total=1, left=""), TimeLeft()
+
+            def report(record: Progress) -> None:
+                bar.update(
+                    task, description=record.stage, completed=record.fraction, left=time_left.words(record.fraction)
+                )
+
+            return finish(job, report)
     finally:
         signal.signal(signal.SIGINT, earlier)

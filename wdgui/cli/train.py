@@ -1,8 +1,9 @@
 """Train a model on a table, and print its error."""
 
 import json
+import shlex
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from collections.abc import Sequence
 from threading import Event
 
 from wdgui import session
@@ -10,14 +11,17 @@ from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.readers import read
 from wdgui.files import check_output
-from wdgui.methods.job import train, train_and_refit
+from wdgui.methods.job import Job, train, train_and_refit
+from wdgui.recording import NotSaved, Recorder, train_in_session
+from wdgui.run.continuing import unfinished
+from wdgui.run.record import Run
 from wdgui.run.summary import as_json, as_text
 from wdgui.settings import ALL_SETTINGS, SECTIONS, Setting, Settings, declarations
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="A table of delimited text.")
-    for section in SECTIONS:
+def add_data_and_settings(parser: ArgumentParser, sections: Sequence[type] = SECTIONS) -> None:
+    parser.add_argument("data", metavar="DATA", help="A table of delimited text, or plain HDF5.")
+    for section in sections:
         group = parser.add_argument_group(section.__name__.removesuffix("Settings").lower())
         for setting in declarations(section):
             repeated = setting.many and setting.type is str
@@ -28,6 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
                 metavar=placeholder(setting),
                 help=setting.help.replace("%", "%%") + (" Repeat it for several." if repeated else ""),
             )
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data_and_settings(parser)
     parser.add_argument(
         "--refit", action="store_true", help="After the test, repeat the method on the training and test rows together."
     )
@@ -42,30 +50,54 @@ def placeholder(setting: Setting) -> str:
     return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 
+def settings_of(arguments: Namespace) -> Settings:
+    return Settings.of(**{name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS})
+
+
+def dataset_of(arguments: Namespace, settings: Settings) -> Dataset:
+    test = settings.dataset.test
+    return prepare(read(arguments.data), settings.dataset, read(test) if test else None)
+
+
 def run(arguments: Namespace) -> int:
-    settings = Settings.of(**{name: getattr(arguments, name) for name in ALL_SETTINGS})
+    settings = settings_of(arguments)
     test = settings.dataset.test
     if arguments.out:
         check_output(arguments.out, [arguments.data, test] if test else [arguments.data])
         session.check_target(arguments.out)
-    dataset = prepare(read(arguments.data), settings.dataset, read(test) if test else None)
-    return train_and_print(dataset, settings, arguments.out, arguments.json, arguments.refit)
+    return train_and_print(dataset_of(arguments, settings), settings, arguments.out, arguments.json, arguments.refit)
 
 
 def train_and_print(
     dataset: Dataset, settings: Settings, out: str | None = None, in_json: bool = False, refit: bool = False
 ) -> int:
     stop = Event()
+
+    def with_refit() -> Job[Run]:
+        recorder = Recorder(out) if out else None
+        runs = yield from train_and_refit(dataset, settings, stop, recorder)
+        return recorder.save(runs) if recorder else runs[-1]
+
     if refit:
-        runs = follow(train_and_refit(dataset, settings, stop), stop)
-    else:
-        runs = [follow(train(dataset, settings, stop), stop)]
-    result = runs[-1]
-    try:
-        if out:
-            result = replace(result, name=session.save(out, runs)[-1])
-    finally:  # a failed save must not cost the result as well
+        return follow_and_print(with_refit(), stop, out, in_json)
+    job = train_in_session(out, dataset, settings, stop) if out else train(dataset, settings, stop)
+    return follow_and_print(job, stop, out, in_json)
+
+
+def follow_and_print(job: Job[Run], stop: Event, out: str | None, in_json: bool) -> int:
+    """Run a job, which saves its run in `out` if that is given, and print the result."""
+
+    def show(result: Run) -> None:
         print(json.dumps(as_json(result)) if in_json else as_text(result))
+
+    try:
+        result = follow(job, stop)
+    except NotSaved as error:  # a failed save must not cost the result as well
+        show(error.run)
+        raise
+    show(result)
     if out and not in_json:
         print(f'Saved as the run "{result.name}" in {out}.')
+        if unfinished(result):
+            print(f"To continue it: {shlex.join(['wdgui', 'resume', out, '--run', result.name])}")
     return 130 if stop.is_set() else 0

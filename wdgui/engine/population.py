@@ -21,6 +21,7 @@ from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point, Rows
 from wdgui.engine.rules.levenberg_marquardt import LevenbergMarquardt
+from wdgui.errors import UserError
 from wdgui.model.network import Architecture, Array, with_ones
 
 Kind = TypeVar("Kind")
@@ -129,9 +130,9 @@ class Population:
         length = chunk or 2
         while self.epoch < ceiling and self.running.any():
             period = granule(self.epoch, REPACK_EPOCHS)
-            repack = min(ceiling, (max(self.epoch, 0) // period + 1) * period)
-            running = np.flatnonzero(self.running)
-            tiles = np.split(running, range(self._tile_size, len(running), self._tile_size))
+            packed = max(self.epoch, 0) // period * period
+            repack, members = min(ceiling, packed + period), np.flatnonzero(self._running_at(packed or -1))
+            tiles = np.split(members, range(self._tile_size, len(members), self._tile_size))
             while self.epoch < repack and self.running.any():
                 epochs = min(length, repack - self.epoch, loop.LONGEST_CHUNK)
                 started = time.perf_counter()
@@ -139,6 +140,11 @@ class Population:
                 fitting = int(epochs * CHUNK_SECONDS / (time.perf_counter() - started))
                 length = chunk or max(1, fitting)
                 yield
+
+    def _running_at(self, epoch: int) -> np.ndarray:
+        """Mark the networks that were running at an earlier epoch, so that the state alone decides the tiles."""
+        networks = self.state.networks
+        return self.running | (networks.epoch + (networks.outcome == Outcome.DIVERGED) > epoch)
 
     def _gather(self, tile: np.ndarray) -> list[Array]:
         """Return a tile's rows and state, flat. Copies of its networks fill it up to the compiled size."""
@@ -161,12 +167,23 @@ class Population:
 
     def named_state(self) -> dict[str, np.ndarray]:
         """Return the state's arrays by name, such as "Rprop.step"."""
-        state = self.state
-        return {
-            ".".join((type(part).__name__, *path)): array
-            for part in (state.networks, state.rule, *state.callbacks)
-            for path, array in _named(part)
-        }
+        return _by_name(self.state)
+
+
+def restored(fresh: State, named: dict[str, np.ndarray]) -> State:
+    """Return a state like `fresh` with the arrays that `named_state` gave."""
+    arrays = _by_name(fresh)
+    if any(name not in named or named[name].shape != array.shape for name, array in arrays.items()):
+        raise UserError("The run's stored state does not suit this version of wdgui; train it anew.")
+    return tf.nest.pack_sequence_as(fresh, [named[name] for name in arrays])
+
+
+def _by_name(state: State) -> dict[str, np.ndarray]:
+    return {
+        ".".join((type(part).__name__, *path)): array
+        for part in (state.networks, state.rule, *state.callbacks)
+        for path, array in _named(part)
+    }
 
 
 def _named(nest: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:

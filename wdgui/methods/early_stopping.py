@@ -22,6 +22,7 @@ def early_stopping(task: Task) -> Steps[Fit]:
     settings = task.settings.regularization
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, 0, patience=settings.patience)
-    yield from task.train(population, "Early stopping", watch=partial(mark_minima, task))
     choice = "No weight decay: each network is kept at its lowest validation error."
-    return task.keep(population, best_point(population), 0, choice)
+    return task.train_and_keep(
+        population, "Early stopping", lambda: (best_point(population), 0, choice), watch=partial(mark_minima, task)
+    )

@@ -11,6 +11,5 @@ def fixed(task: Task) -> Steps[Fit]:
     lambda_ = USUAL_LAMBDA if settings.lambda_ is None else settings.lambda_
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, lambda_)
-    yield from task.train(population, "Fixed λ")
     choice = f"λ = {power_of_ten(lambda_)}, fixed."
-    return task.keep(population, population.state.networks.point, lambda_, choice)
+    return task.train_and_keep(population, "Fixed λ", lambda: (population.state.networks.point, lambda_, choice))

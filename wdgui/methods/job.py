@@ -2,31 +2,32 @@
 
 import platform
 import sys
-import time
 import uuid
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from threading import Event
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.scaling import Scaling
 from wdgui.errors import Cancelled
-from wdgui.model.committee import Model
-from wdgui.model.evaluation import Evaluation, evaluate
-from wdgui.run.history import History, Progress
-from wdgui.run.record import Run, Training
+from wdgui.methods.fitting import Fitted, Fitting, test_in_folds
+from wdgui.methods.steps import Job, Result, Stopwatch, part, relayed
+from wdgui.run import continuing
+from wdgui.run.draft import Draft
+from wdgui.run.history import Progress
+from wdgui.run.record import Run
 from wdgui.settings import Settings
 from wdgui.version import __version__
 
-if TYPE_CHECKING:
-    from wdgui.methods.task import Task
+__all__ = ["Job", "finish", "load_engine", "refit", "resume", "train", "train_and_refit"]
 
-Result = TypeVar("Result")
-Job = Generator[Progress, None, Result]
+# Between chunks it is offered a way to draft the run as it stands. It returns a warning to show, or "".
+Keeper = Callable[[Dataset, Callable[[], Draft]], str]
+
+INTERRUPTED = "interrupted, and kept as at its last checkpoint"
 
 
 def load_engine() -> None:
@@ -34,41 +35,52 @@ def load_engine() -> None:
     import wdgui.methods.catalogue  # noqa: F401
 
 
-def train(dataset: Dataset, settings: Settings, stop: Event | None = None) -> Job[Run]:
+def train(
+    dataset: Dataset, settings: Settings, stop: Event | None = None, keeper: Keeper | None = None, name: str = ""
+) -> Job[Run]:
     """Train by the chosen method. Once `stop` is set, the job ends with what it has learned so far."""
     stop = stop or Event()
-    started = yield from _start(stop)
-    # The model comes before its outer folds, so that a Stop among them keeps it.
-    parts = 1 if dataset.folds is None else 1 + len(dataset.folds)
-    model, training, history = yield from _part(_fit(dataset, ~dataset.test, settings, stop), 0, parts)
-    evaluation = None
-    if dataset.folds is not None:
-        evaluation = yield from _test_in_folds(dataset, dataset.folds, settings, stop, history)
-    return _run(dataset, settings, model, training, history, evaluation or _evaluate(dataset, model, training), started)
+    yield from _start(stop)
+    author = _Author(name or settings.regularization.method, settings)
+    fitting = Fitting(dataset, ~dataset.test, settings, stop)
+    return (yield from author.watch.timing(_fit_and_test(fitting, author, keeper)))
+
+
+def resume(run: Run, total: int | None = None, stop: Event | None = None, keeper: Keeper | None = None) -> Job[Run]:
+    """Continue a run to its ceiling, or to a new `total` of epochs. The result has its name and identifier."""
+    continuing.check_continuable(run, total)
+    stop, training = stop or Event(), run.training
+    yield from _start(stop)
+    author = _Author(run.name, run.settings, run)
+    fitting = Fitting(run.dataset, ~run.dataset.test, run.settings, stop, total or training.total)
+    fitting.task.earlier = run
+    return (yield from author.watch.timing(_fit_and_test(fitting, author, keeper)))
 
 
 def refit(run: Run, stop: Event | None = None) -> Job[Run]:
     """Repeat a run's method on its training and test rows together. The new run keeps the earlier test error."""
     stop, dataset = stop or Event(), run.dataset
-    started = yield from _start(stop)
-    model, training, history = yield from _fit(dataset, np.ones_like(dataset.test), run.settings, stop)
-    predicted = np.where(dataset.test[:, None], run.evaluation.predicted, model.predict_values(dataset.inputs))
-    evaluation = replace(run.evaluation, predicted=predicted, before_refit=True)
-    refitted = _run(dataset, run.settings, model, training, history, evaluation, started)
-    return replace(refitted, name=f"{run.name}-refit")
+    yield from _start(stop)
+    author = _Author(f"{run.name}-refit", run.settings)
+    job = Fitting(dataset, np.ones_like(dataset.test), run.settings, stop, run.training.total).fit()
+    draft = author.draft((yield from author.watch.timing(job)))
+    predicted = np.where(dataset.test[:, None], run.evaluation.predicted, draft.model.predict_values(dataset.inputs))
+    return draft.run(dataset, replace(run.evaluation, predicted=predicted, before_refit=True))
 
 
-def train_and_refit(dataset: Dataset, settings: Settings, stop: Event | None = None) -> Job[list[Run]]:
+def train_and_refit(
+    dataset: Dataset, settings: Settings, stop: Event | None = None, keeper: Keeper | None = None
+) -> Job[list[Run]]:
     """Return the run and then its refit, unless it has already seen all rows or the user stops it."""
     stop = stop or Event()
     if not dataset.test.any():
-        return [(yield from train(dataset, settings, stop))]
+        return [(yield from train(dataset, settings, stop, keeper))]
     # Levenberg–Marquardt's limit counts rows, so the refit alone may pass it.
-    whole, _, _ = _task(dataset, np.ones_like(dataset.test), settings, stop)
-    whole.optimizer_for(1, "lm" if settings.regularization.method == "evidence" else "")
-    run = yield from _part(train(dataset, settings, stop), 0, 2)
+    optimizer = "lm" if settings.regularization.method == "evidence" else ""
+    Fitting(dataset, np.ones_like(dataset.test), settings, stop).task.optimizer_for(1, optimizer)
+    run = yield from part(train(dataset, settings, stop, keeper), 0, 2)
     try:
-        return [run, (yield from _part(refit(run, stop), 1, 2))]
+        return [run, (yield from part(refit(run, stop), 1, 2))]
     except Cancelled:
         return [run]
 
@@ -83,101 +95,45 @@ def finish(job: Job[Result], report: Callable[[Progress], Any] = lambda _: None)
         report(progress)
 
 
-def _start(stop: Event) -> Job[float]:
+def _start(stop: Event) -> Job[None]:
     yield Progress("Starting", 0)
     load_engine()
     if stop.is_set():
         raise Cancelled
-    return time.perf_counter()
 
 
-def _part(job: Job[Result], index: int, parts: int, **changes: Any) -> Job[Result]:
-    """Run a job as one of some equal parts of a larger one, with `changes` to each progress record."""
-    while True:
-        try:
-            progress = next(job)
-        except StopIteration as end:
-            return end.value
-        yield replace(progress, fraction=(index + progress.fraction) / parts, **changes)
+class _Author:
+    """Gives every draft of one run the same identity, which is that of `earlier` if it is being continued."""
+
+    def __init__(self, name: str, settings: Settings, earlier: Run | None = None) -> None:
+        self.watch = Stopwatch(earlier.seconds if earlier else 0)
+        self._name, self._settings = name, settings
+        self._identifier = earlier.identifier if earlier else uuid.uuid4().hex
+        self._created = earlier.created if earlier else datetime.now(UTC).isoformat(timespec="seconds")
+
+    def draft(self, fitted: Fitted) -> Draft:
+        versions = {"wdgui": __version__, "python": platform.python_version()}
+        versions |= {name: sys.modules[name].__version__ for name in ("numpy", "tensorflow")}
+        return Draft(self._name, self._identifier, self._settings, *fitted, self.watch.seconds, self._created, versions)
 
 
-def _task(dataset: Dataset, rows: np.ndarray, settings: Settings, stop: Event) -> tuple["Task", Scaling, Scaling]:
-    """Standardise the marked rows, which are all that the method and the scaling see."""
-    from wdgui.methods.task import Task
+def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> Job[Run]:
+    dataset, task = fitting.dataset, fitting.task
 
-    inputs, targets = dataset.inputs[rows], dataset.targets[rows]
-    input_scaling, target_scaling = Scaling.of(inputs), Scaling.of(targets)
-    if targets.shape[1] == 1:
-        history = History(error_scale=float(target_scaling.scale[0]), error_unit=dataset.target_units[0])
-    else:
-        history = History(error_unit="SD")
-    task = Task(
-        input_scaling.apply(inputs),
-        target_scaling.apply(targets),
-        dataset.bundles[rows],
-        dataset.ordered,
-        settings,
-        stop,
-        history,
-        np.random.default_rng(settings.model.seed),
-    )
-    return task, input_scaling, target_scaling
+    def interim() -> Draft:
+        assert task.interim is not None
+        committees, training = task.interim()
+        if continuing.still_learning(training) and training.epochs < training.ceiling:
+            training = replace(training, stopped=INTERRUPTED)
+        return author.draft(fitting.fitted(committees, training))
 
+    def offer(progress: Progress) -> Progress:
+        warning = keeper(dataset, interim) if keeper and task.interim else ""
+        return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 
-def _fit(dataset: Dataset, rows: np.ndarray, settings: Settings, stop: Event) -> Job[tuple[Model, Training, History]]:
-    from wdgui.methods.catalogue import METHODS
-
-    task, input_scaling, target_scaling = _task(dataset, rows, settings, stop)
-    committees, training = yield from METHODS[settings.regularization.method](task)
-    return Model(dataset.features, input_scaling, target_scaling, committees), training, task.history
-
-
-def _test_in_folds(
-    dataset: Dataset, folds: np.ndarray, settings: Settings, stop: Event, history: History
-) -> Job[Evaluation | None]:
-    """Repeat the whole method without each fold, while `history` stays on show. A Stop leaves no result."""
-    predicted = np.empty_like(dataset.targets)
-    for number, fold in enumerate(folds, 1):
-        if stop.is_set():
-            return None
-        stage = f"Testing on outer fold {number} of {len(folds)}"
-        job = _fit(dataset, ~fold, settings, stop)
-        model, _, _ = yield from _part(job, number, 1 + len(folds), stage=stage, history=history)
-        predicted[fold] = model.predict_values(dataset.inputs[fold])
-    return None if stop.is_set() else evaluate(dataset, "test", predicted, folds)
-
-
-def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
-    predicted = model.predict_values(dataset.inputs)
-    if dataset.test.any():
-        return evaluate(dataset, "test", predicted, dataset.test[None])
-    # Without a test, each row is predicted by the networks that held it out.
-    held_out, votes = training.held_out, training.predictions
-    predicted = np.where(np.isfinite(votes), model.target_scaling.undo(votes), predicted)
-    first_fold = held_out & (np.cumsum(held_out, axis=0) == 1)
-    return evaluate(dataset, "validation", predicted, first_fold[first_fold.any(axis=1)])
-
-
-def _run(
-    dataset: Dataset,
-    settings: Settings,
-    model: Model,
-    training: Training,
-    history: History,
-    evaluation: Evaluation,
-    started: float,
-) -> Run:
-    return Run(
-        name=settings.regularization.method,
-        identifier=uuid.uuid4().hex,
-        settings=settings,
-        dataset=dataset,
-        model=model,
-        training=training,
-        history=history,
-        evaluation=evaluation,
-        seconds=time.perf_counter() - started,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions={"wdgui": __version__, "python": platform.python_version()}
-        | {name: sys.modules[name].__version__ for name in ("numpy", "tensorflow")},
-    )
+    # The model comes before its outer folds, so that a Stop among them keeps it.
+    parts = 1 if dataset.folds is None else 1 + len(dataset.folds)
+    fitted = yield from relayed(part(fitting.fit(), 0, parts), offer)
+    folds = test_in_folds(dataset, fitting.settings, fitting.stop, task.history, fitting.total)
+    evaluation = yield from relayed(folds, offer)
+    return replace(author.draft(fitted).run(dataset, evaluation), seconds=author.watch.seconds)

@@ -8,10 +8,11 @@ import numpy as np
 from wdgui.engine.callbacks import Convergence, EarlyStopping
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
+from wdgui.errors import Cancelled
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
 from wdgui.methods.sizes import Size
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, sound
+from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, Verdict, sound
 from wdgui.run.summary import power_of_ten
 from wdgui.stages import SLIDES, Plan, given_start
 
@@ -24,21 +25,25 @@ def schedule(task: Task) -> Steps[Fit]:
     optimizer = task.optimizer_for(len(held_out))
     horizon = model.epochs or Size(task.architecture(), len(held_out), len(task.inputs)).ceiling(optimizer)
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
-    if start is None:
+    if task.earlier:
+        start = float(task.earlier.training.state["Schedule.start"][0])
+    elif start is None:
         begun = 0.2
         start = yield from _estimated_start(task, (0, begun))
+        if task.stop.is_set():  # continued from half an estimate, it would differ from a run that was not stopped
+            raise Cancelled
     plan = Plan.of(settings.stages, start, settings.floor, horizon)
     callback = Schedule.init(len(held_out), plan, settings.trigger == "always")
     population = task.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
     if model.tolerance is None:  # a network that has converged is only waiting for the next λ
         population.callback(Convergence).tolerance[:] = 0
-    yield from task.train(population, "Scheduled decay", (begun, 1), partial(mark_minima, task))
-    return _kept(task, population)
+    verdict, watch = partial(_verdict, task, population), partial(mark_minima, task)
+    return (yield from task.train_and_keep(population, "Scheduled decay", verdict, (begun, 1), watch))
 
 
 def _estimated_start(task: Task, span: tuple[float, float]) -> Steps[float]:
     """Return λ̂₁ of a sample of the rows. The user's ceiling is the schedule's, and does not cut this short."""
-    sample = replace(on_whole_batches(task), rng=task.rng.spawn(1)[0])
+    sample = replace(on_whole_batches(task), rng=task.rng.spawn(1)[0], total=None)
     sample = sample.on_rows(sample_rows(sample))
     sample.settings = replace(sample.settings, model=replace(sample.settings.model, epochs=None))
     yield from estimate_lambda(sample, ESTIMATING_NETWORKS, span)
@@ -46,7 +51,7 @@ def _estimated_start(task: Task, span: tuple[float, float]) -> Steps[float]:
     return max(first_estimate(sample), LEAST_START)
 
 
-def _kept(task: Task, population: Population) -> Fit:
+def _verdict(task: Task, population: Population) -> Verdict:
     settings, state, kept = task.settings.regularization, population.callback(Schedule), sound(population)
     best = population.callback(EarlyStopping)
     last, at_best = (_geometric_mean(values[kept]) for values in (state.lambda_().numpy(), state.at_best))
@@ -55,7 +60,7 @@ def _kept(task: Task, population: Population) -> Fit:
     if not state.steps[kept].any():
         course = f"stayed at {power_of_ten(last)}{origin}, since no check lowered it"
     choice = f"λ {course}. Each network is kept at its lowest validation error, with λ = {power_of_ten(at_best)}"
-    return task.keep(population, best.best, at_best, choice + (" on average." if kept.sum() > 1 else "."))
+    return best.best, at_best, choice + (" on average." if kept.sum() > 1 else ".")
 
 
 def _geometric_mean(values: np.ndarray) -> float:

@@ -12,19 +12,20 @@ from wdgui.data.splits import hold_out
 from wdgui.engine.callbacks import NEVER, Callback, Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point
-from wdgui.engine.population import Population, first_weights, unmeasured
+from wdgui.engine.population import Population, first_weights, restored, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
 from wdgui.methods.sizes import BATCH_ROWS, Size
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
-from wdgui.run.record import Training
+from wdgui.run.record import Run, Training
 from wdgui.settings import BATCH_OPTIMIZERS, Settings
 
 Result = TypeVar("Result")
 Steps = Generator[Progress, None, Result]
 Fit = tuple[tuple[Committee, ...], Training]
+Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
 
 STOPPED = "stopped by the user"
 HIDDEN = (8,)
@@ -46,6 +47,9 @@ class Task:
     stop: Event
     history: History
     rng: np.random.Generator
+    earlier: Run | None = None  # the run that is being continued
+    total: int | None = None  # its new ceiling; horizons go on following the settings
+    interim: Callable[[], Fit] | None = None  # the fit so far, once a method that can be continued is under way
 
     def on_rows(self, rows: np.ndarray) -> "Task":
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
@@ -97,6 +101,7 @@ class Task:
         model, architecture = self.settings.model, architecture or self.architecture()
         stops_early = patience != NEVER and len(self.inputs) < BATCH_ROWS
         optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if stops_early else ""), architecture)
+        optimizer = self.earlier.training.optimizer if self.earlier else optimizer
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
         networks = unmeasured(weights.astype(np.float64 if precise or optimizer == "lm" else np.float32), decay)
         point = networks.point
@@ -110,11 +115,14 @@ class Task:
         state = State(
             networks, RULES[optimizer].init(point.weights, **options), (*callbacks, *more_callbacks(networks))
         )
+        if self.earlier:
+            state = restored(state, self.earlier.training.state)
         return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups, batch_size)
 
     def ceiling(self, population: Population) -> int:
         size = Size(population.architecture, len(population.running), len(self.inputs))
-        return self.settings.model.epochs or size.ceiling(optimizer_of(population))
+        stored = self.earlier.training.ceiling if self.earlier else None
+        return self.total or stored or self.settings.model.epochs or size.ceiling(optimizer_of(population))
 
     def train(
         self,
@@ -141,6 +149,25 @@ class Task:
         if not sound(population).any():
             raise UserError("Every network diverged; try a larger λ or another activation.", "activation")
 
+    def train_and_keep(
+        self,
+        population: Population,
+        name: str,
+        verdict: Callable[[], Verdict],
+        span: tuple[float, float] = (0, 1),
+        watch: Callable[[Population], None] = lambda population: None,
+    ) -> Steps[Fit]:
+        """Be a method's last stage, which can be checkpointed and continued. `verdict` may be asked at any epoch."""
+        if self.earlier:
+            self.history = replace(self.earlier.history, curves=self.earlier.history.curves[:-1])
+            population.recorder.restore(self.earlier.history.curves[-1])
+        self.interim = lambda: self.keep(population, *verdict(), predict=False)
+        if self.earlier and not (population.running.any() and population.epoch < self.ceiling(population)):
+            self.history = self.earlier.history  # only its outer folds are left
+        else:
+            yield from self.train(population, name, span, watch)
+        return self.keep(population, *verdict())
+
     def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> str:
         outcome = population.state.networks.outcome[members]
         stopped_by_user = self.stop.is_set() and population.epoch < self.ceiling(population)
@@ -160,6 +187,7 @@ class Task:
         lambda_: float,
         choice: str,
         members: np.ndarray | None = None,
+        predict: bool = True,
     ) -> Fit:
         """Make a committee of the weights at `point`: of those among `members`, or all, that did not diverge."""
         members = np.arange(len(population.held_out)) if members is None else members
@@ -173,9 +201,11 @@ class Task:
             stopped=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / architecture.outputs),
             held_out=population.held_out[kept],
-            predictions=committee.predict(self.inputs, population.held_out[kept]),
+            predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),
             state=population.named_state(),
             optimizer=optimizer_of(population),
+            ceiling=self.ceiling(population),
+            total=self.total,
         )
         return (committee,), training
 

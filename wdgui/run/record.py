@@ -29,6 +29,8 @@ class Training:
     predictions: np.ndarray  # standardised, of each training row by networks that held it out; NaN where none did
     state: dict[str, np.ndarray] = field(default_factory=dict)  # the optimizer's and the callbacks'
     optimizer: str = ""  # of the last stage, as the setting names it
+    ceiling: int = 0  # of epochs
+    total: int | None = None  # the ceiling given when the run was continued, in place of its settings'
 
 
 @dataclass(frozen=True, eq=False)

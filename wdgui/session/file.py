@@ -9,18 +9,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+from wdgui.data.dataset import Dataset
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists, is_hdf5, replacing
+from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
+from wdgui.session import checkpoints
 
 FORMAT, FORMAT_VERSION = "wdgui session", 1
 
+_saving = Lock()  # a window's two workers may both save
+
 
 def load(path: str | Path) -> list[Run]:
-    """Return a session's runs, the oldest first."""
+    """Return a session's runs, the oldest first, each as at its checkpoint if that is further on."""
+    return [checkpoints.latest(path, run) for run in _stored(path)]
+
+
+def _stored(path: str | Path) -> list[Run]:
     from wdgui.session.records import Damaged, member, read_fields
 
     with _opened(path) as file:
@@ -40,26 +50,41 @@ def pick(runs: Sequence[Run], name: str | None = None) -> Run:
     raise UserError(f'The session has no run "{name}"; it has {names}.' if runs else "The session has no runs.")
 
 
-def check_target(path: str | Path) -> None:
-    """Refuse a place that a session cannot be saved to, or a file that is not a whole session."""
+def check_target(path: str | Path) -> list[Run]:
+    """Refuse a place that a session cannot be saved to, or a file that is not a whole session.
+
+    Return the runs that are stored there, without a look at their checkpoints.
+    """
     check_output(path)
-    if _occupied(path):
-        try:
-            load(path)
-        except UserError as error:
-            raise UserError(f"{str(error)[:-1]}, so it is left as it is; choose another name.") from error
+    try:
+        return _stored(path) if _occupied(path) else []
+    except UserError as error:
+        raise UserError(f"{str(error)[:-1]}, so it is left as it is; choose another name.") from error
+
+
+def same_tables(one: Dataset, other: Dataset) -> bool:
+    return list(map(_key, one.tables)) == list(map(_key, other.tables))
 
 
 def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
     """Add the runs that the session at `path` lacks, and return the name that each of `runs` has there.
 
     What the file already holds is kept, so a run that another program has added since is not lost.
+    A run that has been continued takes the name and place of its earlier self.
     """
+    with _saving:
+        names = _write(path, runs)
+        for run in runs:
+            checkpoints.remove(path, run)
+    return names
+
+
+def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
     import h5py
 
     from wdgui.session.records import write_fields
 
-    check_target(path)
+    stored = {run.identifier: advance(run) for run in check_target(path)}
     with replacing(path) as temporary:
         if _occupied(path):
             shutil.copyfile(path, temporary)
@@ -69,14 +94,19 @@ def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
                 file.create_group("datasets")
                 file.create_group("runs", track_order=True)
             names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
-            for run in (run for run in runs if run.identifier not in names):
+            for run in runs:
+                if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
+                    continue
                 tables = {table: _key(table) for table in run.dataset.tables}
                 for table, key in tables.items():
                     if key not in file["datasets"]:
                         write_fields(file["datasets"].create_group(key), table, {})
                 wanted = run.name.replace("/", "∕").strip(".") or "run"  # HDF5 reads these as a path
-                name = names[run.identifier] = unique_name(wanted, set(names.values()))
-                write_fields(file["runs"].create_group(name), replace(run, name=name), tables)
+                name = names.setdefault(run.identifier, unique_name(wanted, set(names.values())))
+                group = file["runs"].require_group(name)
+                group.clear()
+                group.attrs.clear()
+                write_fields(group, replace(run, name=name), tables)
     return [names[run.identifier] for run in runs]
 
 

@@ -13,27 +13,13 @@ from typing import Any, get_args, get_origin, get_type_hints
 import h5py
 import numpy as np
 
+from wdgui.data.hdf5 import Damaged, member
 from wdgui.data.table import Table
 
-MOST_BYTES = 16_000_000_000  # declared by one dataset
 TIME_UNITS = "microseconds since 1970-01-01"
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 _hints = cache(get_type_hints)
-
-
-class Damaged(Exception):
-    """The file does not hold what a session does."""
-
-
-def member(group: h5py.Group, name: str) -> Any:
-    """Return a member that lies in this very file."""
-    if not isinstance(group.get(name, getlink=True), h5py.HardLink):
-        raise Damaged(f"{group.name.rstrip('/')}/{name} is missing")
-    found = group[name]
-    if isinstance(found, h5py.Dataset) and (found.is_virtual or found.external or found.nbytes > MOST_BYTES):
-        raise Damaged(f"{found.name} lies outside the file, or is too large")
-    return found
 
 
 def storable(text: str) -> str:
