@@ -14,6 +14,8 @@ HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 def is_hdf5(path: str | Path) -> bool:
     """Tell whether a file may be a session."""
     try:
+        if not Path(path).is_file():  # opening a pipe would wait for its writer
+            return False
         with Path(path).open("rb") as file:
             return file.read(len(HDF5_SIGNATURE)) == HDF5_SIGNATURE
     except OSError:

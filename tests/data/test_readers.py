@@ -283,7 +283,7 @@ def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
         ("x,y\n", "has a header but no rows"),
         ("Run 7\nx,y\n,\n", "has a header but no rows"),
         (b"PK\x03\x04 workbook", "zip archive, and only delimited text is read"),
-        (b"\x89HDF\r\n\x1a\n", "HDF5 file, and only delimited text is read"),
+        (b"\x89HDF\r\n\x1a\n", "is a damaged, truncated or unreadable HDF5 file"),
         (bytes(range(256)) * 4, "only delimited text is read"),
         (bytes(100), "only delimited text is read"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3: .* has 3 fields, but line 1 has 2"),

@@ -9,7 +9,8 @@ BUNDLES = st.lists(st.integers(0, 30), min_size=2, max_size=80).filter(lambda it
 
 
 def test_twins_are_numbered_by_their_first_row():
-    assert bundle_numbers(np.array([[5, 1], [0.0, 2], [5, 1], [-0.0, 2], [1, 5]])).tolist() == [0, 1, 0, 1, 2]
+    rows = np.array([[5, 1], [0.0, 2], [5, 1], [-0.0, 2], [1, 5]])
+    assert bundle_numbers(lambda: rows.T).tolist() == [0, 1, 0, 1, 2]
 
 
 @given(BUNDLES, st.floats(0.01, 0.9), st.booleans())
@@ -41,3 +42,12 @@ def test_ten_folds_hold_out_each_row_once_and_in_blocks_for_a_series(count, orde
     assert (held.sum(axis=0) == 1).all()
     if ordered:
         assert ((held != np.roll(held, 1, axis=1)).sum(axis=1) == 2).all()
+
+
+def test_rows_that_share_a_hash_are_still_told_apart(monkeypatch):
+    rows = np.random.default_rng(0).integers(3, size=(200, 4)).astype(float)
+    seen = {}
+    expected = [seen.setdefault(tuple(row), len(seen)) for row in rows]
+    assert bundle_numbers(lambda: rows.T).tolist() == expected
+    monkeypatch.setattr("wdgui.data.splits.row_hashes", lambda columns: np.zeros(200, np.uint64))
+    assert bundle_numbers(lambda: rows.T).tolist() == expected

@@ -186,7 +186,7 @@ def test_clicking_a_point_shows_its_row(user):
     spot = plot.plotItem.vb.mapViewToScene(QPointF(run.dataset.targets[place, 0], run.evaluation.predicted[place, 0]))
     user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.mapFromScene(spot))
     assert user.results.row.isVisible()
-    assert user.results.row.headerItem().text(0) == f"Row {place + 1}"
+    assert user.results.row.values.headerItem().text(0) == f"Row {place + 1}"
 
 
 REAL_WINDOW = """

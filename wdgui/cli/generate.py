@@ -1,25 +1,40 @@
-"""Write a synthetic problem as a CSV file."""
+"""Write a synthetic problem as a CSV or HDF5 file."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from wdgui.data.bragg import NOISE, bayes_error
 from wdgui.data.generators import GENERATORS
 from wdgui.data.writer import write_csv
+from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
 
 OPTIONS = (
-    Setting("Rows", "How many rows; by default 200.", 1, 1e7, name="rows", type=int),
+    Setting("Rows", "How many rows; by default 200 (bilinear) or 45100 (bragg).", 1, 1e7, name="rows", type=int),
     Setting("Noise", "The standard deviation of the noise; by default 0.1.", 0, 1e6, name="noise", type=float),
     Setting("Seed", "The same seed gives the same rows.", 0, ALL_SETTINGS["seed"].high, name="seed", type=int),
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("problem", choices=GENERATORS, help="bilinear: y = x1·x2 plus noise.")
-    parser.add_argument("--out", metavar="FILE", required=True)
+    problems = "bilinear: y = x1·x2 plus noise. bragg: pulses of 81 samples, with their energy and peak."
+    parser.add_argument("problem", choices=GENERATORS, help=problems)
+    parser.add_argument("--out", metavar="FILE", required=True, help="HDF5 if it ends in .h5 or .hdf5, else CSV.")
     for option in OPTIONS:
         parser.add_argument(f"--{option.name}", type=option.parse, help=option.help)
 
 
 def run(arguments: Namespace) -> None:
+    check_output(arguments.out)
     given = {o.name: getattr(arguments, o.name) for o in OPTIONS if getattr(arguments, o.name) is not None}
-    write_csv(GENERATORS[arguments.problem](**given), arguments.out)
+    table = GENERATORS[arguments.problem](**given)
+    if Path(arguments.out).suffix.lower() in (".h5", ".hdf5"):
+        from wdgui.data.hdf5_writer import write_hdf5
+
+        write_hdf5(table, arguments.out)
+    else:
+        write_csv(table, arguments.out)
+    if arguments.problem == "bragg":
+        print(f"Wrote {len(table):,} Bragg curves to {arguments.out}.")
+        error = bayes_error(table, given.get("noise", NOISE))
+        print(f"Bayes error {error:.3g} (mean squared error over each target's variance, averaged over the targets).")

@@ -10,9 +10,10 @@ from functools import cache
 import numpy as np
 
 from wdgui.data.table import Column, Table
+from wdgui.data.waveforms import sample_names
 from wdgui.errors import UserError
 
-SAMPLES = tuple(f"sample_{number}" for number in range(81))
+SAMPLES = sample_names("sample", 81)
 TARGETS = ("energy", "peak")
 ENERGIES = np.linspace(12, 36, 41).round(2)
 PEAKS = np.linspace(0.7, 1.3, 11).round(2)  # about 1, so that `noise` is a share of the middle peak
@@ -20,8 +21,9 @@ CLASSES = np.array([(energy, peak) for energy in ENERGIES for peak in PEAKS])  #
 
 PEAK_TO_END = 6.0  # samples
 EXPONENT = 1 - 1 / 1.77  # q, where the range grows as the energy to the power 1.77
+NOISE = 0.1
 DECIMALS = 4
-MOST_ROWS = 5_000_000
+MOST_ROWS = 3_000_000  # what the readers take back
 BLOCK = 4096
 
 
@@ -40,7 +42,7 @@ def clean_curves() -> np.ndarray:
     return curves
 
 
-def bragg(rows: int = 45_100, noise: float = 0.1, seed: int = 0) -> Table:
+def bragg(rows: int = 45_100, noise: float = NOISE, seed: int = 0) -> Table:
     """Return shuffled curves, each class equally often (to within one), with `energy` and `peak` last."""
     if not 1 <= rows <= MOST_ROWS:
         raise UserError(f"The number of Bragg curves must be from 1 to {MOST_ROWS:,}, not {rows:,}.", "rows")
@@ -64,7 +66,7 @@ def posterior_mean(curves: np.ndarray, noise: float) -> np.ndarray:
     return weights @ CLASSES / weights.sum(axis=1, keepdims=True)
 
 
-def bayes_error(table: Table, noise: float = 0.1, rows: np.ndarray | None = None) -> float:
+def bayes_error(table: Table, noise: float = NOISE, rows: np.ndarray | None = None) -> float:
     """Return the posterior mean's squared error over each target's variance, averaged over the targets.
 
     `rows` numbers the rows of `table` to use, all by default. The variances are those of the 451 classes.

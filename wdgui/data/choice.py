@@ -1,6 +1,7 @@
 """Which columns to use: the user's choices, checked, and sensible ones where they made none."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -17,10 +18,10 @@ def suggest(table: Table) -> DatasetSettings:
     """Return the settings that a file opens with: the last measured column as the target."""
     time = find_time(table)
     measured = [c.name for c in table.columns if c.name != time and not unusable(c) and c.kind != "time"]
-    varying = [name for name in measured if len(np.unique(table.column(name).values)) > 1]
+    varying = (name for name in reversed(measured) if len(np.unique(table.column(name).values)) > 1)
     calendar = bool(time) and (table.column(time).kind == "time" or time.casefold() == "year")
     forecast = len(measured) == 1 and (calendar or not time)
-    return DatasetSettings(target=tuple(varying[-1:]), lags=min(12, len(table) // 10) if forecast else 0)
+    return DatasetSettings(target=tuple(islice(varying, 1)), lags=min(12, len(table) // 10) if forecast else 0)
 
 
 def unusable(column: Column) -> str:

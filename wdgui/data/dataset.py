@@ -1,12 +1,14 @@
 """A table made ready for training: its usable rows, and which of them are held out for the test."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from wdgui.data.choice import choose_features
-from wdgui.data.features import Features, units_of
+from wdgui.data.features import ALL, Features, Rows, stacked, units_of
 from wdgui.data.series import group_numbers, time_order, times_of, unread_dates
 from wdgui.data.splits import bundle_numbers, choose_test, outer_folds
 from wdgui.data.table import Table
@@ -43,12 +45,26 @@ class Dataset:
     @cached_property
     def inputs(self) -> np.ndarray:
         """Return [rows, inputs], in the file's units."""
-        return np.vstack([self.features.input_values(table) for table in self.tables])[self.rows]
+        return self.inputs_at(ALL)
 
     @cached_property
     def targets(self) -> np.ndarray:
         """Return [rows, targets], in the file's units."""
         return np.vstack([self.features.target_values(table) for table in self.tables])[self.rows]
+
+    def inputs_at(self, places: Rows) -> np.ndarray:
+        """Return `inputs[places]`, without making the whole of `inputs`."""
+        rows, first = self.rows[places], len(self.table)
+        if self.test_table is None:
+            return stacked(self.features.input_columns(self.table, rows), len(rows), self.features.width)
+        own = rows < first
+        parts = zip(
+            self.features.input_columns(self.table, rows[own]),
+            self.features.input_columns(self.test_table, rows[~own] - first),
+            strict=True,
+        )
+        order = np.argsort(np.argsort(~own, kind="stable"), kind="stable")
+        return stacked((np.concatenate(pair)[order] for pair in parts), len(rows), self.features.width)
 
     @property
     def target_units(self) -> tuple[str, ...]:
@@ -81,19 +97,20 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         timed = True
         notes.append(f'The dates in "{dates}" cannot be read, so the rows are taken to run from earliest to latest.')
     ordered = settings.split != "random" and (timed or settings.split == "last")
-    rows, values = _usable_rows(table, features, notes)
+    rows = _usable_rows(table, features, notes)
     _check_enough(table, len(rows), notes)
-    bundles = _bundles(table, features, rows, values)
+    bundles = _bundles(table, features, rows)
 
     folds = None
     if test_table is not None:
-        test_rows, test_values = _usable_rows(test_table, features, notes)
+        test_rows = _usable_rows(test_table, features, notes)
         if not len(test_rows):
             raise UserError(f"{test_table.source} has no complete row to test on.", "test")
-        twins = bundle_numbers(np.vstack([values, test_values]))
+        both = (table, features, rows), (test_table, features, test_rows)
+        twins = bundle_numbers(lambda: map(np.concatenate, zip(*(_columns(*each) for each in both), strict=True)))
         if seen := np.isin(twins[len(rows) :], twins[: len(rows)]).sum():
             notes.append(f"{_rows(seen)} of {test_table.source} also stand in {table.source}, which flatters the test.")
-        test_bundles = _bundles(test_table, features, test_rows, test_values)
+        test_bundles = _bundles(test_table, features, test_rows)
         rows = np.concatenate([rows, len(table) + test_rows])
         bundles = np.concatenate([bundles, bundles.max() + 1 + test_bundles])
         test, split = rows >= len(table), test_table.source
@@ -143,10 +160,15 @@ def _workable_folds(bundles: np.ndarray, rows: np.ndarray, ordered: bool) -> np.
     return folds if enough else None
 
 
-def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Return the numbers of the complete rows, in time order, and their inputs beside their targets."""
-    values = np.hstack([features.target_values(table), features.input_values(table)])
-    usable = np.isfinite(values).all(axis=1)
+def _columns(table: Table, features: Features, rows: Rows) -> Iterator[np.ndarray]:
+    return chain(features.target_columns(table, rows), features.input_columns(table, rows))
+
+
+def _usable_rows(table: Table, features: Features, notes: list[str]) -> np.ndarray:
+    """Return the numbers of the complete rows, in time order."""
+    usable = np.ones(len(table), bool)
+    for column in _columns(table, features, ALL):
+        usable &= np.isfinite(column)
     needed = [name for name in (features.group, features.time) if table.find(name)]
     for name in needed:
         usable &= ~table.column(name).missing
@@ -161,19 +183,16 @@ def _usable_rows(table: Table, features: Features, notes: list[str]) -> tuple[np
         worst = max(names, key=lambda name: table.column(name).missing.sum())
         notes.append(f'{_rows(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
     order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
-    rows = order[usable[order]]
-    return rows, values[rows]
+    return order[usable[order]]
 
 
-def _bundles(table: Table, features: Features, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+def _bundles(table: Table, features: Features, rows: np.ndarray) -> np.ndarray:
     # Equal readings at different times, or in different groups, are chance and not copies.
     if table.find(features.group):
-        values = group_numbers(table, features.group)[rows, None]
-    elif time := table.find(features.time):
-        values = np.column_stack([values, times_of(time, table.source)[rows]])
-    elif features.lags:
-        values = rows[:, None]
-    return bundle_numbers(values)
+        return bundle_numbers(lambda: [group_numbers(table, features.group)[rows]])
+    if time := table.find(features.time):
+        return bundle_numbers(lambda: chain(_columns(table, features, rows), [times_of(time, table.source)[rows]]))
+    return np.arange(len(rows)) if features.lags else bundle_numbers(lambda: _columns(table, features, rows))
 
 
 def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:
@@ -202,7 +221,8 @@ def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> No
 
 def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
     features = dataset.features
-    varies = (np.ptp(dataset.inputs[~dataset.test], axis=0) > 0).reshape(len(features.inputs), -1).any(axis=1)
+    columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
+    varies = np.array([np.ptp(column) for column in columns]).reshape(len(features.inputs), -1).max(axis=1) > 0
     if varies.all():
         return dataset
     constant = [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wdgui.data.bragg import TARGETS, bragg
 from wdgui.data.generators import bilinear
 from wdgui.data.readers import read
 from wdgui.data.table import Table
@@ -40,4 +41,5 @@ EXAMPLES = {
     ),
     "engine": Example("Engine: NOx in the exhaust", _file("engine.csv"), DatasetSettings(target=("NOx",))),
     "bilinear": Example("Bilinear: x₁x₂ with noise (generated)", bilinear, DatasetSettings(target=("y",))),
+    "bragg": Example("Bragg curves: energy and peak (generated)", bragg, DatasetSettings(target=TARGETS)),
 }

@@ -1,6 +1,8 @@
 """How the columns of a table become a network's inputs and targets."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from unicodedata import normalize
 
 import numpy as np
@@ -10,6 +12,10 @@ from wdgui.data.table import Table
 from wdgui.errors import UserError
 
 MOST_VALUES = 500_000_000
+COLUMNS_AT_ONCE = 8  # a cache line of each row
+
+Rows = np.ndarray | slice
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -36,21 +42,29 @@ class Features:
 
     def target_values(self, table: Table) -> np.ndarray:
         """Return [rows, targets], with NaN where a value is missing."""
-        return _stack(table, self.targets, self.target_units, "target")
+        return stacked(self.target_columns(table), len(table), len(self.targets))
 
     def input_values(self, table: Table) -> np.ndarray:
         """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
+        return stacked(self.input_columns(table), len(table), self.width)
+
+    def target_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
+        return _columns(table, self.targets, self.target_units, "target", rows)
+
+    def input_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
+        """Return the columns of `input_values` one by one, so that a large table need not be copied."""
         if len(table) * self.width > MOST_VALUES:
             raise UserError(
                 f"{len(table):,} rows of {self.width:,} inputs pass the limit of {MOST_VALUES:,} values; "
                 "use fewer inputs or lags.",
                 "inputs",
             )
-        values = _stack(table, self.inputs, self.input_units, "inputs")
+        columns = _columns(table, self.inputs, self.input_units, "inputs", ALL if self.lags else rows)
         if not self.lags:
-            return values
-        padded = np.vstack([values, np.full(len(self.inputs), np.nan)])  # row −1 is the missing past
-        return padded[self.past(table)].transpose(0, 2, 1).reshape(len(table), self.width)
+            return columns
+        past = self.past(table)[rows]
+        padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
+        return (column[lag] for column in padded for lag in past.T)
 
     def past(self, table: Table) -> np.ndarray:
         """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
@@ -61,7 +75,17 @@ def units_of(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(table.column(name).unit for name in names)
 
 
-def _stack(table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str) -> np.ndarray:
+def stacked(columns: Iterator[np.ndarray], rows: int, width: int) -> np.ndarray:
+    """Return [rows, width], holding only a few of the columns at a time."""
+    values = np.empty((rows, width))
+    for start in range(0, width, COLUMNS_AT_ONCE):
+        values[:, start : start + COLUMNS_AT_ONCE] = np.array(list(islice(columns, COLUMNS_AT_ONCE))).T
+    return values
+
+
+def _columns(
+    table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str, rows: Rows
+) -> Iterator[np.ndarray]:
     columns = [table.column(name, setting) for name in names]
     for column, unit in zip(columns, units, strict=True):
         if unit and column.unit and normalize("NFKC", unit) != normalize("NFKC", column.unit):
@@ -70,4 +94,4 @@ def _stack(table: Table, names: tuple[str, ...], units: tuple[str, ...], setting
                 "convert it, or write its unit in the same way.",
                 setting,
             )
-    return np.column_stack([numbers(column, table.source, setting) for column in columns])
+    return (numbers(replace(column, values=column.values[rows]), table.source, setting) for column in columns)

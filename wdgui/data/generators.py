@@ -1,7 +1,10 @@
 """Synthetic problems."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from wdgui.data.bragg import bragg
 from wdgui.data.table import Column, Table
 
 
@@ -13,4 +16,4 @@ def bilinear(rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
     return Table("bilinear", (Column("x1", x1), Column("x2", x2), Column("y", y)))
 
 
-GENERATORS = {"bilinear": bilinear}
+GENERATORS: dict[str, Callable[..., Table]] = {"bilinear": bilinear, "bragg": bragg}

@@ -28,7 +28,9 @@ def numbers(column: Column, source: str, setting: str = "") -> np.ndarray:
     values = column.values
     if column.kind == "time":
         values = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-    return np.where(column.missing, np.nan, values)
+    values, missing = values.astype(float), column.missing
+    values[missing] = np.nan
+    return values
 
 
 def times_of(column: Column, source: str) -> np.ndarray:

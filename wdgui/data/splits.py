@@ -1,16 +1,40 @@
 """Splitting rows. A bundle is a set of rows that stay together: a group, or a row and its twins."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 
 TEST_SEED = 1996  # not the training seed, so that runs on one table share their test rows
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
 
 
-def bundle_numbers(values: np.ndarray) -> np.ndarray:
-    """Give identical rows of [rows, columns] one number, counting from 0 in the order of their first rows."""
-    rows = np.ascontiguousarray(values + 0.0)  # adding 0 turns −0 into 0
-    keys = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
-    _, first, twins = np.unique(keys, return_index=True, return_inverse=True)
-    return np.unique(first[twins], return_inverse=True)[1]
+def bundle_numbers(columns: Callable[[], Iterable[np.ndarray]]) -> np.ndarray:
+    """Give identical rows one number, counting from 0 in the order of their first rows.
+
+    `columns` gives the finite values anew at each call: once to hash the rows, and once to check the twins found.
+    """
+    first = _first_alike(row_hashes(columns()))
+    if (first != np.arange(len(first))).any():
+        for column in columns():
+            if (column != column[first]).any():  # different rows with one hash
+                first = _first_alike(first * len(first) + _first_alike(column))
+    return (np.cumsum(first == np.arange(len(first))) - 1)[first]
+
+
+def row_hashes(columns: Iterable[np.ndarray]) -> np.ndarray:
+    hashes = np.zeros(1, np.uint64)
+    for column in columns:
+        hashes = hashes ^ (column + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= MIXER
+        hashes ^= hashes >> np.uint64(29)
+    return hashes
+
+
+def _first_alike(keys: np.ndarray) -> np.ndarray:
+    """Return, for each row, the first row that has its key."""
+    _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
+    return first[alike]
 
 
 def choose_test(bundles: np.ndarray, rows: np.ndarray, share: float, last: bool) -> np.ndarray:

@@ -52,6 +52,9 @@ class Page(QWidget):
     def places(self) -> list[Place]:
         return [place for row in self.rows for place in row]
 
+    def add_controls(self, controls: QWidget) -> None:
+        self._layout.addWidget(controls)
+
     def arrange(self, shown: Sequence[Shown], otherwise: str) -> None:
         """Show the plots that apply. Where none does, say `otherwise`."""
         for place in self.places:

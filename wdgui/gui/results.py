@@ -4,11 +4,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
+from wdgui.gui.class_view import ClassControls
 from wdgui.gui.labels import Text
 from wdgui.gui.pages import Kinds, Page
 from wdgui.gui.runs import colour_of
 from wdgui.gui.tables import DataView, RowView
 from wdgui.gui.workspace import Workspace
+from wdgui.plots.classes import ClassPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
@@ -22,6 +24,7 @@ TABS: dict[str, list[list[Kinds]]] = {
     "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, AgreementPlot]],
     "λ": [[TracePlot], [GammaPlot, EvidenceLambdaPlot], [FirstEstimatePlot, SecondEstimatePlot]],
     "Fit": [[AgreementPlot, ResidualPlot], [CoursePlot]],
+    "Classes": [[ClassPlot]],
 }
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
@@ -41,6 +44,9 @@ class Results(QWidget):
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
+        self.classes = ClassControls([plot for plot in self.plots["Classes"] if isinstance(plot, ClassPlot)])
+        self.pages["Classes"].add_controls(self.classes)
+        self._offer_classes(0)
         self.tabs.setCurrentIndex(1)
         self.refit = QToolButton()
         self.refit.setDefaultAction(refit)
@@ -65,7 +71,8 @@ class Results(QWidget):
         self._timer.timeout.connect(self._redraw_one)
         workspace.runs_changed.connect(self._runs_changed)
         workspace.activity_changed.connect(self._timer.start)
-        workspace.source_opened.connect(lambda source, _: self.data.table.take(source.table))
+        workspace.activity_changed.connect(self._write_headline)
+        workspace.source_opened.connect(lambda source, _: self.data.take(source.table))
         self.tabs.currentChanged.connect(self._refresh)
         self.target.currentIndexChanged.connect(self._refresh)
         self._refresh()
@@ -108,8 +115,14 @@ class Results(QWidget):
             self.target.addItems(focus.dataset.features.targets if focus else ())
             self.target.setCurrentText(chosen)
         self.target.setVisible(self.target.count() > 1)
+        self._offer_classes(self.target.count())
         self.row.hide()
         self._refresh()
+
+    def _offer_classes(self, targets: int) -> None:
+        if targets != 2 and self.tabs.currentWidget() is self.pages["Classes"]:
+            self.tabs.setCurrentWidget(self.pages["Fit"])
+        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Classes"]), targets == 2)
 
     def _refresh(self) -> None:
         shown, title = self.shown(), self.tabs.tabText(self.tabs.currentIndex())
@@ -135,7 +148,7 @@ class Results(QWidget):
     def _write_headline(self) -> None:
         run = self._workspace.focus
         if job := self._workspace.training:
-            self.headline.say("Training…")
+            self.headline.say("Paused" if self._workspace.paused else "Training…")
             self.details.say(job.progress.stage)
         elif run:
             score = run.evaluation.scores[self.target.currentIndex()]

@@ -1,7 +1,7 @@
 """A table as the window offers it: with the choices that it opens with. Made in a worker."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from wdgui.data.choice import choose_features, suggest, unusable
 from wdgui.data.dataset import Dataset, prepare
@@ -21,6 +21,8 @@ class Source:
     time: str
     remarks: dict[str, str]
     test_table: Table | None = None  # from a session, which does not need the file
+    # Runs on the same choices share one dataset, whose inputs are as large as the table.
+    _latest: dict[DatasetSettings, Dataset] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, table: Table, settings: DatasetSettings | None = None, test_table: Table | None = None) -> "Source":
@@ -35,7 +37,10 @@ class Source:
 
     def prepare(self, settings: DatasetSettings) -> Dataset:
         if not settings.test:
-            return prepare(self.table, settings)
+            dataset = self._latest.get(settings) or prepare(self.table, settings)
+            self._latest.clear()
+            self._latest[settings] = dataset
+            return dataset
         kept = self.test_table if settings.test == self.settings.test else None
         try:
             test_table = kept or read(settings.test)

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, QTreeWidgetItem
 
 from wdgui.data.places import locate
 from wdgui.data.table import Column, Table
 from wdgui.plots.plot import with_unit
+from wdgui.plots.pulses import PulsePlot
 from wdgui.run.record import Run
 from wdgui.run.summary import figure, qualifier
 
@@ -53,31 +54,50 @@ class TableModel(QAbstractTableModel):
         return with_unit(self._columns[section].name, self._columns[section].unit)
 
 
-class DataView(QTableView):
+class DataView(QSplitter):
+    """The table, below a plot of the chosen row where it holds a waveform."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("The table as read")
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().setDefaultSectionSize(21)
-        self.horizontalHeader().setDefaultSectionSize(140)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.table = TableModel(self)
-        self.setModel(self.table)
+        super().__init__(Qt.Orientation.Vertical)
+        self.pulses, self.grid = PulsePlot(with_others=True), QTableView()
+        grid = self.grid
+        grid.setAccessibleName("The table as read")
+        grid.setTabKeyNavigation(False)
+        grid.setAlternatingRowColors(True)
+        # Qt would visit every row of a selected column whenever it paints the header.
+        grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        grid.verticalHeader().setDefaultSectionSize(21)
+        grid.horizontalHeader().setDefaultSectionSize(140)
+        grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.table = TableModel(grid)
+        grid.setModel(self.table)
+        grid.selectionModel().currentRowChanged.connect(lambda index: self.pulses.show_row(max(index.row(), 0)))
+        self.addWidget(self.pulses)
+        self.addWidget(grid)
+        self.setSizes([1000, 1000])
+
+    def take(self, table: Table) -> None:
+        self.table.take(table)
+        self.pulses.take(table)
 
 
-class RowView(QTreeWidget):
+class RowView(QSplitter):
     """Hidden until a point is clicked."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Selected row")
-        self.setRootIsDecorated(False)
-        self.setColumnCount(2)
-        self.setMinimumWidth(210)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        super().__init__(Qt.Orientation.Vertical)
+        self.pulse, self.values = PulsePlot(with_others=False), QTreeWidget()
+        self.values.setAccessibleName("Selected row")
+        self.values.setRootIsDecorated(False)
+        self.values.setColumnCount(2)
+        header = self.values.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.addWidget(self.pulse)
+        self.addWidget(self.values)
+        self.setSizes([1000, 1000])
         self.hide()
 
     def show_row(self, run: Run, place: int) -> None:
@@ -89,8 +109,10 @@ class RowView(QTreeWidget):
         for score, predicted in zip(evaluation.scores, evaluation.predicted[place], strict=True):
             lines += [(score.target, cell_text(table.column(score.target), row))]
             lines += [("predicted", figure(predicted, score.rmse))]
-        others = [c for c in table.columns[:MOST_VALUES_LISTED] if c.name not in dataset.features.targets]
-        self.clear()
-        self.setHeaderLabels([f"Row {row + 1:,}", "Value"])
-        self.addTopLevelItems([QTreeWidgetItem(line) for line in lines + [(c.name, cell_text(c, row)) for c in others]])
+        drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
+        others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
+        lines += [(column.name, cell_text(column, row)) for column in others[:MOST_VALUES_LISTED]]
+        self.values.clear()
+        self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
+        self.values.addTopLevelItems([QTreeWidgetItem(line) for line in lines])
         self.show()

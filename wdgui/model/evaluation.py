@@ -7,9 +7,12 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.scaling import Scaling
+from wdgui.model.least_squares import predict_fold
 
 RESAMPLES = 2000
 MOST_BLOCKS = 1000
+MOST_VALUES_COPIED = 1_000_000
+ROWS_AN_INPUT = 3  # that a plain least-squares fit needs
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
     measured = dataset.targets[scored]
     linear = np.zeros_like(predicted)
     for fold in folds:
-        linear[fold] = linear_fit(dataset.inputs[~fold], dataset.targets[~fold], dataset.inputs[fold])
+        linear[fold] = linear_fold(dataset.inputs, dataset.targets, fold)
     features, scores = dataset.features, []
     for index, (name, unit) in enumerate(zip(features.targets, dataset.target_units, strict=True)):
         residuals = predicted[scored, index] - measured[:, index]
@@ -61,6 +64,13 @@ def rms(values: np.ndarray) -> float:
     return float(largest * np.sqrt(np.mean(np.square(values / largest))))
 
 
+def linear_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    """Predict the rows marked in `fold` by a `linear_fit` to the others, without copying a large table."""
+    if inputs.size > MOST_VALUES_COPIED and (~fold).sum() >= ROWS_AN_INPUT * inputs.shape[1]:
+        return predict_fold(inputs, targets, fold)
+    return linear_fit(inputs[~fold], targets[~fold], inputs[fold])
+
+
 def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) -> np.ndarray:
     """Predict by least squares.
 
@@ -69,7 +79,7 @@ def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) 
     """
     scaling, mean, rows = Scaling.of(inputs), targets.mean(axis=0), len(inputs)
     x, y = scaling.apply(inputs), targets - mean
-    if rows >= 3 * x.shape[1]:
+    if rows >= ROWS_AN_INPUT * x.shape[1]:
         return scaling.apply(new_inputs) @ np.linalg.lstsq(x, y, rcond=None)[0] + mean
     left, singular, right = np.linalg.svd(x, full_matrices=False)
     projected = left.T @ y

@@ -69,9 +69,9 @@ class ClassPlot(RowsPlot):
         size = 5 if len(self._rows) <= 2000 else 3 if len(self._rows) <= 20_000 else 2
         cloud.take(classes.predicted[drawn], shades[classes.labels[drawn]], RUN_COLOURS, size)
         if classes.exact:
-            positions = classes.positions[classes.corner] if self.zoomed else classes.positions
+            x, y = (classes.positions[classes.corner] if self.zoomed else classes.positions).T
             ink = QApplication.palette().color(QPalette.ColorRole.Text)
-            marks = self.points("true", *positions.T, ink, size=14 if len(positions) <= 50 else 7, symbol="+")
+            marks = self.points("true", x, y, ink, size=14 if len(x) <= 50 else 7, symbol="+")
             marks.setZValue(1)
         if np.isfinite(overlap := classes.overlap(self.zoomed)):
             kind = "overlap" if classes.exact else "overlap of quartiles"

@@ -58,7 +58,9 @@ class Cloud(pg.GraphicsObject):
         for row, column in np.ndindex(size, size):
             if np.hypot(row - (size - 1) / 2, column - (size - 1) / 2) <= size / 2:
                 pixels[down + row, across + column] = colours
-        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(
+            pixels.data, area.width() + size, area.height() + size, QImage.Format.Format_ARGB32_Premultiplied
+        )
         painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.drawImage(area.left() - size // 2, area.top() - size // 2, image.copy())
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -13,6 +14,8 @@ from wdgui.run.record import Run
 from wdgui.run.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
+
+_refitted: WeakKeyDictionary[Run, np.ndarray] = WeakKeyDictionary()  # the line of each CoursePlot that has to predict
 
 
 @dataclass(frozen=True)
@@ -118,5 +121,7 @@ class CoursePlot(RowsPlot):
         order = step * np.argsort(positions[::step], kind="stable")
         predicted, legend = focus.run.evaluation.predicted[order], ""
         if qualifier(focus.run):  # other models predicted the scored rows
-            predicted, legend = focus.run.model.predict_values(focus.run.dataset.inputs[order]), "fitted on all rows"
+            if focus.run not in _refitted:
+                _refitted[focus.run] = focus.run.model.predict_values(focus.run.dataset.inputs_at(order))
+            predicted, legend = _refitted[focus.run], "fitted on all rows"
         self.line("predicted", positions[order], predicted[:, focus.target], RED, legend, width=1)

@@ -8,10 +8,15 @@ The modules that need pandas are imported on first use, so that the window does 
 from pathlib import Path
 
 from wdgui.data.table import Table
+from wdgui.files import is_hdf5
 
 
 def read(path: str | Path) -> Table:
-    """Return the table in a delimited text file, or raise a UserError that says why there is none."""
+    """Return the table in a delimited text or plain HDF5 file, or raise a UserError that says why there is none."""
+    if is_hdf5(path):
+        from wdgui.data.readers.hdf5 import read_hdf5
+
+        return read_hdf5(Path(path))
     from wdgui.data.readers.delimited import read_delimited
 
     return read_delimited(Path(path))

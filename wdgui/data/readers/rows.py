@@ -83,10 +83,10 @@ def cell_pattern(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{quoted}|(?P<bare>[^{mark}\n]*))(?P<end>[{mark}\n])")
 
 
-def shortened(text: str) -> str:
+def shortened(text: str, longest: int = 50) -> str:
     """Return text that fits in a one-line message."""
-    text = " ".join("".join(character if character.isprintable() else " " for character in text[:200]).split())
-    return text if len(text) <= 50 else text[:49] + "…"
+    text = " ".join("".join(character if character.isprintable() else " " for character in text[: 4 * longest]).split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def line_list(lines: list[int]) -> str:

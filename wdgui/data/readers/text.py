@@ -11,7 +11,6 @@ SIZE_LIMIT = 2_000_000_000
 SIGNATURES = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "a workbook or another Office file",
-    b"\x89HDF": "an HDF5 file",
     b"\x1f\x8b": "a gzip archive",
     b"%PDF": "a PDF file",
 }
@@ -54,4 +53,4 @@ def read_bytes(path: Path) -> bytes:
 
 
 def not_text(path: Path, kind: str) -> UserError:
-    return UserError(f"{path.name} is {kind}, and only delimited text is read; save the table as UTF-8 CSV.")
+    return UserError(f"{path.name} is {kind}, and only delimited text is read, or plain HDF5; save it as UTF-8 CSV.")

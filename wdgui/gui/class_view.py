@@ -1,0 +1,42 @@
+"""The controls of the plots of one output against the other."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QWidget
+
+from wdgui.gui.labels import tip
+from wdgui.plots.classes import POINTS_A_CLASS, ClassPlot
+
+MOST_POINTS_A_CLASS = 100_000
+EXPLANATION = (
+    "Each point is a held-out row, coloured by its class: its pair of true values, marked +. The overlap is the "
+    "share of these rows, drawn or not, that are predicted nearer to another class than to their own. "
+    "A continuous target is cut into quartiles."
+)
+
+
+class ClassControls(QWidget):
+    def __init__(self, plots: Sequence[ClassPlot]) -> None:
+        super().__init__()
+        self._plots = plots
+        for plot in plots:
+            plot.setToolTip(tip(EXPLANATION))
+        self.limit, self.zoom = QSpinBox(), QCheckBox("Zoom to the four classes that are largest in both targets")
+        self.limit.setRange(1, MOST_POINTS_A_CLASS)
+        self.limit.setValue(POINTS_A_CLASS)
+        self.limit.setKeyboardTracking(False)
+        self.limit.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
+        label = QLabel("Points a class")
+        label.setBuddy(self.limit)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 2, 8, 4)
+        for widget in (label, self.limit, self.zoom):
+            layout.addWidget(widget)
+        layout.insertSpacing(2, 12)
+        layout.addStretch(1)
+        self.limit.valueChanged.connect(self._changed)
+        self.zoom.toggled.connect(self._changed)
+
+    def _changed(self) -> None:
+        for plot in self._plots:
+            plot.set_view(self.limit.value(), self.zoom.isChecked())

@@ -1,0 +1,49 @@
+"""Least squares on a table too large to copy, a block of rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wdgui.data.scaling import Scaling
+
+BLOCK_VALUES = 200_000
+WORST_CONDITION = 1e6  # of the normal equations, which then keep ten digits
+
+
+def predict_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    """Predict the rows marked in `fold` by the least-squares fit to the others."""
+    width = inputs.shape[1]
+    training, mean = _blocks(~fold, width), targets[~fold].mean(axis=0, dtype=float)
+    scaling = _centring(inputs, training)
+
+    def rows() -> Iterator[np.ndarray]:
+        return (np.hstack([scaling.apply(inputs[block]), targets[block] - mean]) for block in training)
+
+    products = np.zeros((width, width + targets.shape[1]))
+    for block in rows():
+        products += block[:, :width].T @ block
+    norms = np.sqrt(products.diagonal())[:, None]
+    norms[norms == 0] = 1
+    gram = products[:, :width] / norms / norms.T
+    if np.linalg.cond(gram) <= WORST_CONDITION:
+        weights = np.linalg.solve(gram, products[:, width:] / norms)
+    else:  # a QR factorisation, updated with each block, is slower but does not square the condition
+        triangle = products[:0]
+        for block in rows():
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
+        cutoff = np.finfo(float).eps * (~fold).sum()
+        weights = np.linalg.lstsq(triangle[:, :width] / norms.T, triangle[:, width:], rcond=cutoff)[0]
+    return np.vstack([scaling.apply(inputs[block]) @ (weights / norms) + mean for block in _blocks(fold, width)])
+
+
+def _blocks(marked: np.ndarray, width: int) -> list[np.ndarray]:
+    rows = np.flatnonzero(marked)
+    return np.array_split(rows, 1 + len(rows) // max(BLOCK_VALUES // width, 4 * width))
+
+
+def _centring(inputs: np.ndarray, blocks: list[np.ndarray]) -> Scaling:
+    """Return the scaling by mean and range, under which no square overflows."""
+    parts = (inputs[block] for block in blocks)
+    sums, lows, highs = zip(*((v.sum(axis=0, dtype=float), v.min(axis=0), v.max(axis=0)) for v in parts), strict=True)
+    span = np.max(highs, axis=0) - np.min(lows, axis=0)
+    return Scaling(np.sum(sums, axis=0) / sum(map(len, blocks)), np.where(span == 0, np.inf, span))
