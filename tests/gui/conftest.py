@@ -91,6 +91,15 @@ class User:
         return self.window.close()
 
 
+@pytest.fixture(autouse=True)
+def data_folder(monkeypatch, tmp_path_factory):
+    """Keep the windows, and those of subprocesses, out of the user's own data folder."""
+    home = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    monkeypatch.setattr("wdgui.gui.recovery.folder", lambda: home / "wdgui" / "unsaved")
+    return home / "wdgui" / "unsaved"
+
+
 @pytest.fixture
 def new_user(qtbot, monkeypatch):
     users = []

@@ -2,10 +2,13 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from wdgui.data.examples import EXAMPLES
+from wdgui.gui.labels import tip
 from wdgui.gui.workspace import Workspace
+from wdgui.run.continuing import at_ceiling, obstacle
+from wdgui.settings import ALL_SETTINGS
 
 PROGRESS_STEPS = 1000
 
@@ -15,24 +18,30 @@ class Commands(QObject):
 
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
-        self._workspace = workspace
+        self._window, self._workspace = window, workspace
         self.open = self._action("&Open…", "Ctrl+O", "Open a table or a session")
         self.save = self._action("&Save", "Ctrl+S", "Save the runs and their data as a session")
         self.save_as = self._action("Save &As…", "Ctrl+Shift+S", "Save the session to another file")
+        self.recover = QAction("&Recover the runs of a window that crashed", self)
         self.quit = self._action("&Quit", "Ctrl+Q", "Close the window")
         self.train = self._action("&Train", "Ctrl+R", "Train with the settings on the left")
         self.stop = self._action("&Stop", "Esc", "Stop, and keep what has been learned")
+        self.pause = self._action("&Pause", "Ctrl+P", "Hold the training, or let it go on")
+        self.pause.setCheckable(True)
+        self.pause.triggered.connect(workspace.pause)
+        self.resume = self._action("&Continue", "Ctrl+K", "Train the selected run further")
         self.refit = self._action(
             "Re&fit on all rows", "Ctrl+Shift+R", "Repeat this run's method on its training and test rows together"
         )
+        self._resume_tip = self.resume.toolTip()
         self.train.setIconText("▶ Train")
         self.stop.setIconText("■ Stop")
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
 
-        window.menuBar().addMenu("&File").addActions([self.open, self.save, self.save_as, self.quit])
+        window.menuBar().addMenu("&File").addActions([self.open, self.save, self.save_as, self.recover, self.quit])
         examples = window.menuBar().addMenu("&Examples")
         examples.addActions(list(self.examples.values()))
-        window.menuBar().addMenu("&Run").addActions([self.train, self.stop, self.refit])
+        window.menuBar().addMenu("&Run").addActions([self.train, self.pause, self.stop, self.resume, self.refit])
         self.progress = QProgressBar()
         self.progress.setFixedWidth(260)
         self.progress.setAccessibleName("Progress")
@@ -43,6 +52,18 @@ class Commands(QObject):
         workspace.activity_changed.connect(self._update)
         workspace.runs_changed.connect(self._update)
         self._update()
+
+    def continue_run(self) -> None:
+        """Continue the run in focus, asking for a new total where it has reached its ceiling."""
+        if not (run := self._workspace.focus):
+            return
+        total, done, most = None, run.training.epochs, int(ALL_SETTINGS["epochs"].high or 0)
+        if at_ceiling(run):
+            question = f"The run has reached its ceiling of {done:,} epochs.\nNew total of epochs:"
+            total, agreed = QInputDialog.getInt(self._window, "Continue", question, min(2 * done, most), done + 1, most)
+            if not agreed:
+                return
+        self._workspace.resume(run, total)
 
     def _action(self, text: str, keys: str, purpose: str) -> QAction:
         action = QAction(text, self)
@@ -60,7 +81,7 @@ class Commands(QObject):
         assert isinstance(menu_button, QToolButton)
         menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.toolbar.addSeparator()
-        self.toolbar.addActions([self.train, self.stop])
+        self.toolbar.addActions([self.train, self.pause, self.stop, self.resume])
         font = self.train.font()
         font.setBold(True)
         self.train.setFont(font)
@@ -74,6 +95,13 @@ class Commands(QObject):
         running = workspace.training is not None and not workspace.training.stop.is_set()
         self.train.setEnabled(workspace.source is not None and not running)
         self.stop.setEnabled(running)
+        self.pause.setEnabled(running)
+        self.pause.setChecked(workspace.paused)
+        self.pause.setIconText("▶ Resume" if workspace.paused else "❚❚ Pause")
+        reason = obstacle(workspace.focus) if workspace.focus else ""
+        self.resume.setEnabled(bool(workspace.focus and not workspace.training and not reason))
+        self.resume.setToolTip(tip(reason) if reason else self._resume_tip)
+        self.recover.setVisible(bool(workspace.recovery.abandoned))
         self.refit.setEnabled(not workspace.training and workspace.focus is not None and workspace.focus.can_refit)
         for action in (self.save, self.save_as):
             action.setEnabled(bool(workspace.runs))
@@ -89,3 +117,5 @@ class Commands(QObject):
         fraction = job.progress.fraction if job else 0
         self.progress.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
         self.progress.setValue(round(PROGRESS_STEPS * fraction))
+        note = "paused" if self._workspace.paused else job.time_left if job else ""
+        self.progress.setFormat(f"%p% · {note}" if note else "%p%")

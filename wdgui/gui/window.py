@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from wdgui.data.hdf5 import holds_runs
 from wdgui.errors import UserError
-from wdgui.files import is_hdf5
 from wdgui.gui.commands import Commands
 from wdgui.gui.labels import Alert
 from wdgui.gui.panels.sidebar import Sidebar
@@ -32,7 +32,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(self)
         self.commands = commands = Commands(self, workspace)
         self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunList(workspace)
-        self.alert, self.studies = Alert(), StudyMenu(self)
+        self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._folder = Path.cwd()
         self._may_close = False
         self._lay_out()
@@ -44,6 +44,9 @@ class Window(QMainWindow):
         commands.quit.triggered.connect(self.close)
         commands.train.triggered.connect(self._train)
         commands.refit.triggered.connect(self._refit)
+        commands.resume.triggered.connect(self._clear_errors)
+        commands.resume.triggered.connect(commands.continue_run)
+        commands.recover.triggered.connect(lambda: self._after_asking(workspace.recover))
         commands.stop.triggered.connect(workspace.stop)
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
@@ -52,6 +55,7 @@ class Window(QMainWindow):
         self.sidebar.dataset_changed.connect(self._prepare)
         workspace.source_opened.connect(self._opened)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
+        workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
         workspace.failed.connect(self._show_error)
         workspace.activity_changed.connect(self._retitle)
         self._retitle()
@@ -68,7 +72,7 @@ class Window(QMainWindow):
             splitter.setStretchFactor(growing, 1)
             splitter.setChildrenCollapsible(False)
         self.pages = QStackedWidget()
-        self.pages.addWidget(Welcome(self.commands.open, list(self.commands.examples.values())))
+        self.pages.addWidget(Welcome(self.commands.open, self.commands.recover, list(self.commands.examples.values())))
         self.pages.addWidget(across)
         self.setCentralWidget(whole := QWidget())
         layout = QVBoxLayout(whole)
@@ -80,7 +84,7 @@ class Window(QMainWindow):
     def open(self, path: Path) -> None:
         """Open a table beside the present runs, or a session in their place."""
         self._folder = path.parent
-        if is_hdf5(path):
+        if holds_runs(path):
             self._after_asking(partial(self.workspace.open_session, path))
         else:
             self.workspace.open_table(path)
@@ -121,6 +125,11 @@ class Window(QMainWindow):
         self.workspace.train(run.settings_at(lambda_), run.dataset)
         self.results.tabs.setCurrentIndex(1)
 
+    def _choice(self) -> tuple[Source, Settings]:
+        if not self.workspace.source:
+            raise UserError("Open a table or an example in the main window first.")
+        return self.workspace.source, self.sidebar.settings()
+
     def _open_and_train(self, source: Source, settings: Settings) -> None:
         self.workspace.source = source
         self.workspace.source_opened.emit(source, settings)
@@ -134,7 +143,8 @@ class Window(QMainWindow):
             self.workspace.save(path, then)
 
     def _choose_session(self) -> Path | None:
-        stem = Path(self.workspace.source.table.source).stem if self.workspace.source else "session"
+        data = Path(self.workspace.source.table.source if self.workspace.source else "session")
+        stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
         name, _ = QFileDialog.getSaveFileName(
             self,
             "Save the session (an existing one keeps its runs and gains these)",

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
@@ -12,8 +13,10 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
+from wdgui.run.time_left import TimeLeft
 
 STACK_BYTES = 64 * 2**20  # macOS's default is too small for TensorFlow
+PAUSE_POLL_SECONDS = 0.05
 
 
 @dataclass(eq=False)
@@ -24,9 +27,18 @@ class Job:
     done: Callable[["Job", Any], object]
     stop: Event = field(default_factory=Event)
     progress: Progress = field(default_factory=lambda: Progress("Starting", 0))
+    pause: Event = field(default_factory=Event)
+    time_left: str = ""
+    _pace: TimeLeft = field(default_factory=TimeLeft)
 
     def report(self, progress: Progress) -> None:
-        self.progress = progress
+        """Take the latest record, and hold up the worker for as long as the job is paused."""
+        self.progress, self.time_left = progress, self._pace.words(progress.fraction)
+        if self.pause.is_set():
+            paused = time.monotonic()
+            while self.pause.is_set() and not self.stop.wait(PAUSE_POLL_SECONDS):
+                pass
+            self._pace.leave_out(time.monotonic() - paused)
 
 
 class Worker(QThread):

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Generator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -14,9 +15,11 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
 from wdgui.data.readers import read
 from wdgui.errors import UserError
+from wdgui.gui.recovery import Recovery
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Collector, Job, Worker
-from wdgui.methods.job import finish, load_engine, refit, train
+from wdgui.methods.job import finish, load_engine, refit, resume, train
+from wdgui.recording import NotSaved, Recorder
 from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
@@ -36,7 +39,8 @@ class Workspace(QObject):
         self.focus: Run | None = None
         self.overlaid: list[Run] = []
         self.path: Path | None = None
-        self._saved: set[str] = set()
+        self.recovery = Recovery()
+        self._saved: set[Run] = set()
         self._opening: Job | None = None
         self._preparing: Job | None = None
         self._trainer, self._files, self._collector = Worker(self), Worker(self), Collector(self)
@@ -48,13 +52,17 @@ class Workspace(QObject):
         return self._trainings[-1] if self._trainings else None
 
     @property
+    def paused(self) -> bool:
+        return bool((job := self.training) and job.pause.is_set() and not job.stop.is_set())
+
+    @property
     def busy(self) -> bool:
         return bool(self._trainings or self._files.pending)
 
     @property
     def unsaved(self) -> int:
         """Count the runs that closing would lose, those under way among them."""
-        return len(self._trainings) + sum(run.identifier not in self._saved for run in self.runs)
+        return len(self._trainings) + sum(run not in self._saved for run in self.runs)
 
     def warm_up(self) -> None:
         """Load TensorFlow while the user is still choosing."""
@@ -69,6 +77,7 @@ class Workspace(QObject):
         for part in (self._trainer, self._files, self._collector):
             part.shut_down()
         self._trainings.clear()
+        self.recovery.clear()
 
     def open_table(self, path: Path) -> None:
         self._open(lambda: (Source.of(read(path)), None), path)
@@ -76,7 +85,12 @@ class Workspace(QObject):
     def open_example(self, key: str) -> None:
         self._open(lambda: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None), None)
 
-    def open_session(self, path: Path) -> None:
+    def recover(self) -> None:
+        """Open the latest session that a crashed window left behind. Its runs count as unsaved."""
+        if self.recovery.abandoned:
+            self.open_session(self.recovery.abandoned.pop(), recovered=True)
+
+    def open_session(self, path: Path, recovered: bool = False) -> None:
         """Replace the runs with a session's."""
 
         def work() -> tuple[Source, list[Run]]:
@@ -84,7 +98,7 @@ class Workspace(QObject):
             latest = session.pick(runs)
             return Source.of(latest.dataset.table, latest.settings.dataset, latest.dataset.test_table), runs
 
-        self._open(work, path)
+        self._open(work, path, recovered)
 
     def prepare(self, settings: DatasetSettings) -> None:
         """Work out the rows and the split that these settings give, to show them before training."""
@@ -101,11 +115,23 @@ class Workspace(QObject):
     def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
         """Train on the open table, or on the dataset of an earlier run."""
         if source := self.source:
-            self._start(lambda stop: train(dataset or source.prepare(settings.dataset), settings, stop))
+            name = unique_name(settings.regularization.method, {run.name for run in self.runs})
+            self._start(
+                lambda stop, keeper: train(dataset or source.prepare(settings.dataset), settings, stop, keeper, name)
+            )
+
+    def resume(self, run: Run, total: int | None = None) -> None:
+        """Continue a run to its ceiling, or to a new total of epochs."""
+        self._start(lambda stop, keeper: resume(run, total, stop, keeper), in_session=run in self._saved)
 
     def refit(self) -> None:
         if (run := self.focus) and run.can_refit:
-            self._start(lambda stop: refit(run, stop))
+            self._start(lambda stop, _: refit(run, stop))
+
+    def pause(self, paused: bool) -> None:
+        if job := self.training:
+            (job.pause.set if paused else job.pause.clear)()
+        self.activity_changed.emit()
 
     def stop(self) -> None:
         for job in self._trainings:
@@ -122,7 +148,8 @@ class Workspace(QObject):
         def done(job: Job, result: Any) -> None:
             if self._succeeded(result):
                 self.path = path
-                self._saved |= {run.identifier for run in runs}
+                self._saved |= set(runs)
+                self._tidy()
                 then()
 
         if runs:
@@ -134,9 +161,21 @@ class Workspace(QObject):
         self.focus, self.overlaid = focus, overlaid
         self.runs_changed.emit()
 
-    def _start(self, steps: Callable[[Event], Generator[Progress, None, Run]]) -> None:
-        self._trainings.append(self._trainer.submit(lambda job: finish(steps(job.stop), job.report), self._trained))
+    def _start(
+        self, steps: Callable[[Event, Recorder], Generator[Progress, None, Run]], in_session: bool = False
+    ) -> None:
+        recorder = Recorder(self.path or self.recovery.place(), in_session)
+
+        def work(job: Job) -> Run:
+            run = finish(steps(job.stop, recorder), job.report)
+            return recorder.save([run]) if recorder.wrote else run
+
+        self._trainings.append(self._trainer.submit(work, partial(self._trained, recorder)))
         self.activity_changed.emit()
+
+    def _tidy(self) -> None:
+        if not (self.unsaved or self._trainer.pending):
+            self.recovery.clear()
 
     def _submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> Job:
         def ended(job: Job, result: Any) -> None:
@@ -152,7 +191,9 @@ class Workspace(QObject):
             self.failed.emit(result)
         return not isinstance(result, Exception)
 
-    def _open(self, work: Callable[[], tuple[Source, list[Run] | None]], path: Path | None) -> None:
+    def _open(
+        self, work: Callable[[], tuple[Source, list[Run] | None]], path: Path | None, recovered: bool = False
+    ) -> None:
         def done(job: Job, result: Any) -> None:
             if job is not self._opening or not self._succeeded(result):
                 return
@@ -160,18 +201,34 @@ class Workspace(QObject):
             if runs:
                 self.stop()
                 self._trainings.clear()
-                self.runs, self.path, self._saved = runs, path, {run.identifier for run in runs}
+                self.runs, self.recovery.current = runs, None
+                self.path, self._saved = (None, set()) if recovered else (path, set(runs))
+                if recovered and path:
+                    self.recovery.adopt(path)
             self.show(runs[-1] if runs else None, [])
             self.source_opened.emit(self.source, runs[-1].settings if runs else None)
 
         self._opening = self._submit(lambda _: work(), done)
 
-    def _trained(self, job: Job, result: Any) -> None:
+    def _trained(self, recorder: Recorder, job: Job, result: Any) -> None:
         if job not in self._trainings:  # it belongs to a session that has been closed
             return
         self._trainings.remove(job)
         if self._succeeded(result):
-            self.runs.append(replace(result, name=unique_name(result.name, {run.name for run in self.runs})))
-            self.focus = self.runs[-1]
+            run = self._list(result)
+            if recorder.wrote and recorder.path == self.path:
+                self._saved.add(run)
+        elif isinstance(result, NotSaved):
+            self._list(result.run)
         self.runs_changed.emit()
         self.activity_changed.emit()
+
+    def _list(self, new: Run) -> Run:
+        """Put a run in the list and in focus: in the place of its earlier self, or else at the end."""
+        earlier = next((run for run in self.runs if run.identifier == new.identifier), None)
+        name = earlier.name if earlier else unique_name(new.name, {run.name for run in self.runs})
+        self.focus = new = replace(new, name=name)
+        self.runs = [new if run is earlier else run for run in self.runs] if earlier else [*self.runs, new]
+        self.overlaid = [new if run is earlier else run for run in self.overlaid]
+        self._saved &= set(self.runs)
+        return new

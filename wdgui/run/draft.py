@@ -33,7 +33,7 @@ class Draft:
             inputs = model.input_scaling.apply(dataset.inputs[~dataset.test])
             training = replace(training, predictions=model.committee.predict(inputs, training.held_out))
         evaluation = evaluation or _evaluate(dataset, model, training)
-        return Run(**vars(self) | {"training": training}, dataset=dataset, evaluation=evaluation)
+        return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
 
 def advance(run: Run | Draft) -> tuple[int, float]:

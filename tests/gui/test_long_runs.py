@@ -1,0 +1,98 @@
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QInputDialog
+
+import wdgui
+from wdgui import recording, session
+
+VALUES = {"method": "fixed", "optimizer": "rprop", "tolerance": 0}
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(recording, "CHECKPOINT_SECONDS", 0.05)
+
+
+def epoch(user):
+    curves = user.workspace.training.progress.history.curves
+    return curves[-1].epochs[-1] if curves else 0
+
+
+def test_pause_holds_the_training_and_stop_ends_it_even_then(user):
+    user.start_long_run()
+    bar, job = user.window.commands.progress, user.workspace.training
+    user.wait_until(lambda: bar.text().endswith(" left"))
+    user.click("pause")
+    user.qtbot.wait(500)
+    held = job.progress
+    user.qtbot.wait(200)
+    assert job.progress is held
+    assert (user.results.headline.text(), bar.text()) == ("Paused", "0% · paused")
+    user.click("pause")
+    user.wait_until(lambda: job.progress is not held)
+    user.click("pause")
+    user.click("stop")
+    user.settle()
+    assert "stopped by the user" in user.workspace.focus.training.stopped
+    assert not user.window.commands.pause.isChecked()
+
+
+def test_continue_asks_for_a_total_and_replaces_the_run(user, bilinear_file, tmp_path, monkeypatch):
+    first, second = user.train(epochs=40, **VALUES), user.train(epochs=10)
+    user.save(tmp_path / "s.h5")
+    user.workspace.show(first, [first])
+    for answer in ((90, False), (90, True)):
+        assert user.workspace.focus is first
+        monkeypatch.setattr(QInputDialog, "getInt", lambda *_, answer=answer: answer)
+        user.click("resume")
+        user.settle()
+    run = user.workspace.focus
+    assert (user.workspace.runs, user.workspace.overlaid, user.workspace.unsaved) == ([run, second], [run], 1)
+    whole = wdgui.fit(bilinear_file, "y", epochs=90, **VALUES)
+    np.testing.assert_array_equal(run.model.committee.weights, whole.model.committee.weights)
+    user.save(tmp_path / "s.h5")
+    saved = [(run.name, run.training.epochs) for run in session.load(tmp_path / "s.h5")]
+    assert saved == [("fixed", 90), ("fixed-2", 10)]
+    user.train(method="estimate", networks=20)
+    assert not user.window.commands.resume.isEnabled()
+    assert "used the method estimate" in user.window.commands.resume.toolTip()
+
+
+def test_a_long_run_is_kept_in_the_windows_session(user, hasty, tmp_path, data_folder):
+    user.train(epochs=10, **VALUES)
+    user.save(tmp_path / "s.h5")
+    user.start_long_run()
+    user.wait_until(lambda: list(tmp_path.glob("s.h5.*.checkpoint")))
+    assert wdgui.load(tmp_path / "s.h5").name == "fixed-2"
+    user.click("stop")
+    user.settle()
+    assert wdgui.load(tmp_path / "s.h5").training.epochs == user.workspace.focus.training.epochs
+    assert not user.window.isWindowModified()
+    assert not [*tmp_path.glob("*.checkpoint"), *data_folder.iterdir()]
+
+
+def test_the_run_of_a_window_without_a_file_comes_back_after_a_crash(user, new_user, hasty, tmp_path, data_folder):
+    user.start_long_run()
+    user.wait_until(lambda: list(data_folder.glob("*.checkpoint")))
+    assert not new_user().window.commands.recover.isVisible()
+    left = shutil.copytree(data_folder, tmp_path / "left", ignore=shutil.ignore_patterns("*.lock", "*.tmp"))
+    user.close()
+    assert not list(data_folder.iterdir())
+    shutil.copytree(left, data_folder, dirs_exist_ok=True)
+
+    other = new_user()
+    other.window.commands.recover.trigger()
+    other.settle()
+    recovered = other.workspace.focus
+    assert recovered.training.stopped.startswith("interrupted")
+    assert (other.workspace.path, other.workspace.unsaved) == (None, 1)
+    other.click("resume")
+    other.wait_until(lambda: epoch(other) > recovered.training.epochs)
+    other.click("stop")
+    other.save(tmp_path / "s.h5")
+    other.wait_until(lambda: not other.workspace.unsaved)
+    (saved,) = session.load(tmp_path / "s.h5")
+    assert saved.training.epochs > recovered.training.epochs
+    assert not list(data_folder.iterdir())
