@@ -1,6 +1,7 @@
 """Shared fixtures. Most tests train 2-8-1 on 160 rows, because each new shape has to be compiled."""
 
 from pathlib import Path
+from threading import Event
 
 import hypothesis
 import numpy as np
@@ -10,6 +11,9 @@ import wdgui
 from wdgui.data.generators import bilinear
 from wdgui.data.table import Column, Table
 from wdgui.data.writer import write_csv
+from wdgui.methods.job import finish
+from wdgui.studies.bragg.cases import PRESETS, Preset
+from wdgui.studies.bragg.job import study
 
 hypothesis.settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("quick")
@@ -54,3 +58,23 @@ def estimated_run():
 @pytest.fixture(scope="session")
 def fixed_run():
     return wdgui.fit(bilinear(), "y", method="fixed", epochs=100)
+
+
+@pytest.fixture
+def two_sizes(monkeypatch):
+    """Compare two sizes and not four, each of which has to be compiled."""
+    monkeypatch.setattr("wdgui.studies.size.subsets.HALVINGS", 1)
+
+
+TINY_BRAGG = Preset("quick", (60, 30, 60), 2, rows=451)
+
+
+@pytest.fixture
+def tiny_bragg(monkeypatch):
+    monkeypatch.setitem(PRESETS, "quick", TINY_BRAGG)
+    return TINY_BRAGG
+
+
+@pytest.fixture(scope="session")
+def bragg_results():
+    return finish(study(TINY_BRAGG, None, Event()))

@@ -30,7 +30,7 @@ class Student:
 
     def show_tab(self, index):
         self.window.tabs.setCurrentIndex(index)
-        self.user.wait_until(lambda: not self.window.stale)
+        self.user.wait_until(lambda: not self.window.tabs.stale)
 
     def wait_for_end(self):
         self.user.wait_until(self.window.start.isEnabled)

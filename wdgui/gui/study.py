@@ -1,7 +1,6 @@
 """What the windows of all studies share: a preset, Start and Stop, and a worker of their own."""
 
-from collections.abc import Generator, Mapping
-from threading import Event
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 from PySide6.QtCore import QTimer, Signal
@@ -13,8 +12,7 @@ from wdgui.gui.commands import PROGRESS_STEPS
 from wdgui.gui.labels import Alert, Text
 from wdgui.gui.worker import Job, Worker
 from wdgui.methods.job import finish
-from wdgui.run.history import Progress
-from wdgui.studies.parts import StudyProgress
+from wdgui.studies.parts import Part, StudyProgress
 
 REFRESH_MS = 100
 
@@ -46,7 +44,8 @@ class StudyWindow(QWidget):
         self.stop.setShortcut("Esc")
         self.stop.setToolTip("Stop, and keep what is finished (Esc)")
         self.bar, self.body = QHBoxLayout(), QVBoxLayout(self)
-        self.add_choice("&Preset", self.preset)
+        if len(presets) > 1:
+            self.add_choice("&Preset", self.preset)
         for widget in (self.start, self.stop, self.progress):
             self.bar.addWidget(widget)
         self.body.addLayout(self.bar)
@@ -59,7 +58,11 @@ class StudyWindow(QWidget):
         self.stop.clicked.connect(self._stop)
         self._update()
 
-    def steps(self, preset: Any, stop: Event) -> Generator[Progress, None, tuple[Any, ...]]:
+    def opened(self) -> None:
+        """Follow the choice of this study in the menu."""
+
+    def steps(self, preset: Any) -> Part[tuple[Any, ...]]:
+        """Read the controls, and return what the worker is to run."""
         raise NotImplementedError
 
     def present(self, progress: StudyProgress, preset: Any) -> None:
@@ -91,9 +94,13 @@ class StudyWindow(QWidget):
         return self._presets[self.preset.currentText()]
 
     def _start(self) -> None:
-        preset = self._chosen
         self.alert.hide()
-        self.job = self._worker.submit(lambda job: finish(self.steps(preset, job.stop), job.report), self._ended)
+        try:
+            steps = self.steps(self._chosen)
+        except UserError as error:
+            self.alert.say(str(error))
+            return
+        self.job = self._worker.submit(lambda job: finish(steps(job.stop), job.report), self._ended)
         self._timer.start()
         self._show_progress()
         self._update()

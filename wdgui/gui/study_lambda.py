@@ -1,65 +1,28 @@
 """The λ study's window: the paper's two tables and three figures, filling in as the set-ups finish."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from threading import Event
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QComboBox,
-    QGridLayout,
-    QHeaderView,
-    QPushButton,
-    QTabWidget,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QPushButton, QTreeWidget
 
 from wdgui.gui.labels import Text
 from wdgui.gui.source import Source
 from wdgui.gui.study import StudyWindow
+from wdgui.gui.study_views import CellTable, Tabs
 from wdgui.gui.worker import Job
 from wdgui.plots.estimates import FirstEstimatePlot, SecondEstimatePlot
-from wdgui.plots.plot import BLUE, GREY, Plot, Shown
+from wdgui.plots.plot import BLUE, Plot, Shown
 from wdgui.plots.study_lambda import ComparisonPlot, TrueLambdaPlot
 from wdgui.plots.trace import TracePlot
-from wdgui.run.history import Progress
 from wdgui.studies.lambda_ import summary
 from wdgui.studies.lambda_.job import study
 from wdgui.studies.lambda_.results import PRESETS, Preset, Result
 from wdgui.studies.lambda_.setups import SETUPS
-from wdgui.studies.parts import StudyProgress
+from wdgui.studies.parts import Part, StudyProgress
 
 FIGURE_3 = (("true", "trace"), ("true", "lambda1"), ("true", "lambda2"), ("trace", "lambda1"))
-REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
-
-
-class Cells(QTreeWidget):
-    """A table of texts that keeps its shape. Lines and columns that are the paper's are grey."""
-
-    def __init__(self, name: str, cells: summary.Cells) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setRootIsDecorated(False)
-        self.setAlternatingRowColors(True)
-        self.setStyleSheet("QTreeView::item { padding: 4px 6px }")
-        self.setHeaderLabels(cells[0])
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setStretchLastSection(False)
-        self.lines = [QTreeWidgetItem(self, line) for line in cells[1:]]
-        for item, line in zip(self.lines, cells[1:], strict=True):
-            for column, heading in enumerate(cells[0]):
-                if heading == "paper" or line[1].startswith("paper"):
-                    item.setForeground(column, QColor(GREY))
-
-    def fill(self, cells: summary.Cells) -> None:
-        for item, line in zip(self.lines, cells[1:], strict=True):
-            for column, text in enumerate(line):
-                item.setText(column, text)
 
 
 class LambdaStudyWindow(StudyWindow):
@@ -74,52 +37,42 @@ class LambdaStudyWindow(StudyWindow):
         self.bar.addWidget(self.open_run)
 
         self.headline, self.details = Text(scale=1.2, bold=True), Text()
-        self.table_1, self.table_2 = Cells("Table 1", summary.table_1(())), Cells("Table 2", summary.table_2(()))
+        self.table_1, self.table_2 = (
+            CellTable("Table 1", summary.table_1(())),
+            CellTable("Table 2", summary.table_2(())),
+        )
         self.table_2.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         caption_1, self.caption_2 = Text(), Text()
         self.setup_plots: list[Plot] = [TracePlot(), TrueLambdaPlot(), FirstEstimatePlot(), SecondEstimatePlot()]
         self.comparisons = [ComparisonPlot(*columns) for columns in FIGURE_3]
-        self.tabs = QTabWidget()
-        self._add_tab("Table 1", (caption_1, self.table_1), 1)
-        self._add_tab("Table 2", (self.caption_2, self.table_2), 1)
-        self._add_tab("Figures 1 and 2", self.setup_plots, 2)
-        self._add_tab("Figure 3", self.comparisons, 2)
+        self.tabs = Tabs(self._draw)
+        self.tabs.add("Table 1", (caption_1, self.table_1), 1)
+        self.tabs.add("Table 2", (self.caption_2, self.table_2), 1)
+        self.tabs.add("Figures 1 and 2", self.setup_plots, 2)
+        self.tabs.add("Figure 3", self.comparisons, 2)
         for widget in (self.headline, self.details):
             self.body.addWidget(widget)
         self.body.addWidget(self.tabs, 1)
         caption_1.say(summary.TABLE_1_CAPTION)
 
-        self.stale: list[Plot] = []
-        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
-        self._redraw.timeout.connect(self._redraw_one)
         self.setup.currentIndexChanged.connect(self._setup_chosen)
         self.table_1.currentItemChanged.connect(
             lambda item, _: self.setup.setCurrentIndex(self.table_1.lines.index(item))
         )
-        self.tabs.currentChanged.connect(self._refresh_plots)
         self.open_run.clicked.connect(self._open_run)
         self.setup.setCurrentIndex(list(SETUPS).index(summary.FIGURE_SETUP))
         self._write((), "Press Start to measure them here. Figures 1 and 2 show the set-up that you choose.")
 
-    def _add_tab(self, title: str, widgets: Sequence[QWidget], columns: int) -> None:
-        grid = QGridLayout(page := QWidget())
-        for index, widget in enumerate(widgets):
-            row, column = divmod(index, columns)
-            grid.addWidget(widget, row, column)
-            grid.setRowStretch(row, int(not isinstance(widget, Text)))
-            grid.setColumnStretch(column, 1)
-        self.tabs.addTab(page, title)
-
-    def steps(self, preset: Preset, stop: Event) -> Generator[Progress, None, tuple[Result, ...]]:
-        return study(preset, stop)
+    def steps(self, preset: Preset) -> Part[tuple[Result, ...]]:
+        return partial(study, preset)
 
     def present(self, progress: StudyProgress, preset: Preset) -> None:
         earlier, self._latest = self._latest, progress
         results, changed = progress.finished, progress.finished != earlier.finished or not progress.part
         if changed:
             self._write(results, f"{summary.ending(results, preset)} {summary.speed_sentence(results)}")
-        if changed or (progress.part == self.setup.currentData().name and not self.stale):
-            self._refresh_plots()
+        if changed or (progress.part == self.setup.currentData().name and not self.tabs.stale):
+            self.tabs.refresh()
 
     def _write(self, results: Sequence[Result], details: str) -> None:
         self.table_1.fill(summary.table_1(results))
@@ -132,21 +85,13 @@ class LambdaStudyWindow(StudyWindow):
 
     def _setup_chosen(self, index: int) -> None:
         self.table_1.setCurrentItem(self.table_1.lines[index])
-        self._refresh_plots()
+        self.tabs.refresh()
 
-    def _refresh_plots(self) -> None:
-        page = self.tabs.currentWidget()
-        self.stale = [plot for plot in (*self.setup_plots, *self.comparisons) if plot.parent() is page]
-        self._redraw.start()
-
-    def _redraw_one(self) -> None:
-        if self.stale:
-            plot = self.stale.pop(0)
-            if isinstance(plot, ComparisonPlot):
-                plot.draw_rows({result.setup.name: result.row for result in self._latest.finished})
-            else:
-                plot.draw(self._shown(on_test=isinstance(plot, TrueLambdaPlot)))
-            self._redraw.start()
+    def _draw(self, plot: Plot) -> None:
+        if isinstance(plot, ComparisonPlot):
+            plot.draw_rows({result.setup.name: result.row for result in self._latest.finished})
+        else:
+            plot.draw(self._shown(on_test=isinstance(plot, TrueLambdaPlot)))
 
     def _shown(self, on_test: bool) -> list[Shown]:
         name, latest = self.setup.currentData().name, self._latest

@@ -6,9 +6,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from wdgui.gui.study import StudyWindow
+from wdgui.gui.study_bragg import BraggStudyWindow
 from wdgui.gui.study_lambda import LambdaStudyWindow
+from wdgui.gui.study_size import TITLE, Choice, SizeStudyWindow
 
-STUDIES: dict[str, Callable[[], StudyWindow]] = {"The λ study…": LambdaStudyWindow}
+STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
+    "The λ study…": lambda _: LambdaStudyWindow(),
+    "The Bragg study…": lambda _: BraggStudyWindow(),
+    TITLE: SizeStudyWindow,
+}
 
 
 class StudyMenu(QMenu):
@@ -16,8 +22,9 @@ class StudyMenu(QMenu):
 
     run_asked = Signal(object, object)  # a Source and its Settings
 
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QMainWindow, choice: Choice) -> None:
         super().__init__("S&tudies", window)
+        self._choice = choice
         self.windows: dict[str, StudyWindow] = {}
         for title in STUDIES:
             self.addAction(title).triggered.connect(lambda _=False, title=title: self._open(title))
@@ -31,10 +38,11 @@ class StudyMenu(QMenu):
 
     def _open(self, title: str) -> None:
         if title not in self.windows:
-            window = self.windows[title] = STUDIES[title]()
+            window = self.windows[title] = STUDIES[title](self._choice)
             window.resize(window.size().boundedTo(window.screen().availableSize()))
             window.run_asked.connect(self.run_asked)
         window = self.windows[title]
         window.show()
         window.raise_()
         window.activateWindow()
+        window.opened()

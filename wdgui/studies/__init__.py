@@ -1,1 +1,1 @@
-"""Published studies, each a package of its own: independent parts, and what is concluded from them."""
+"""Studies, each a package of its own: independent parts, and what is concluded from them."""

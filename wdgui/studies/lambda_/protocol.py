@@ -13,6 +13,7 @@ from wdgui.data.scaling import Scaling
 from wdgui.data.splits import hold_out
 from wdgui.engine.callbacks import NEVER
 from wdgui.engine.population import Population
+from wdgui.errors import Cancelled
 from wdgui.methods.estimate import estimates_of
 from wdgui.methods.task import Steps, Task, sound
 from wdgui.methods.trace import GRID, trace_of
@@ -72,6 +73,8 @@ def timed(
         task.history = record()
 
     yield from task.train(population, name, span, watch)
+    if task.stop.is_set():
+        raise Cancelled
     return moments[-1] - moments[0]
 
 

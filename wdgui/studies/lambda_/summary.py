@@ -10,8 +10,7 @@ from wdgui.studies.lambda_.published import TABLE_1, LogLambda, Quality
 from wdgui.studies.lambda_.results import Preset, Result
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.lambda_.statistics import agreement, public_rows, quality, speed_up, without_outliers
-
-Cells = list[list[str]]  # the first line is the header
+from wdgui.studies.tables import Cells, aligned
 
 COLUMNS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "true": "True"}
 ESTIMATORS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "constant": "Always 10^−2.7"}
@@ -91,18 +90,9 @@ def ending(results: Sequence[Result], preset: Preset) -> str:
     return f"{finished} {unconverged:,} of {networks:,} trace networks reached the ceiling." if results else finished
 
 
-def _aligned(cells: Cells) -> str:
-    def width(text: str) -> int:
-        return len(text) - text.count("\N{COMBINING CIRCUMFLEX ACCENT}")
-
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    padded = ((text + " " * (most - width(text)) for text, most in zip(line, widths, strict=True)) for line in cells)
-    return "\n".join("  ".join(line).rstrip() for line in padded)
-
-
 def as_text(results: Sequence[Result], preset: Preset) -> str:
     sentences = (agreement_sentence(results), speed_sentence(results), ending(results, preset), preset.describe())
-    tables = (TABLE_1_CAPTION, _aligned(table_1(results)), table_2_caption(results), _aligned(table_2(results)))
+    tables = (TABLE_1_CAPTION, aligned(table_1(results)), table_2_caption(results), aligned(table_2(results)))
     return "\n\n".join([*tables, "\n".join(filter(None, sentences))])
 
 

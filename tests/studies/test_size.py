@@ -1,0 +1,108 @@
+import json
+from dataclasses import replace
+from itertools import pairwise
+from threading import Event
+
+import numpy as np
+import pytest
+
+from wdgui.cli import main
+from wdgui.data.dataset import prepare
+from wdgui.errors import UserError
+from wdgui.methods.fitting import Fitting
+from wdgui.methods.job import finish
+from wdgui.settings import Settings
+from wdgui.studies.size import summary
+from wdgui.studies.size.job import study
+from wdgui.studies.size.plan import Plan
+from wdgui.studies.size.protocol import measure
+from wdgui.studies.size.results import Result
+from wdgui.studies.size.subsets import repeats
+
+pytestmark = pytest.mark.usefixtures("two_sizes")
+
+
+def drawn(bundles, ordered):
+    return repeats(bundles, ordered, 5, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_subsets_are_nested_double_and_never_share_a_bundle_with_the_validation_rows(ordered):
+    bundles = np.arange(600) // 3
+    found = drawn(bundles, ordered)
+    for repeat in found:
+        assert [len(rows) for rows in repeat.subsets] == ([210, 420] if ordered else [240, 480])
+        assert all(set(small) < set(large) for small, large in pairwise(repeat.subsets))
+        assert not set(bundles[repeat.validation]) & set(bundles[repeat.subsets[-1]])
+        assert all(set(np.unique(bundles[rows], return_counts=True)[1]) == {3} for rows in repeat.subsets)
+    validated = sorted(np.concatenate([repeat.validation for repeat in found]))
+    assert validated == list(range(420 if ordered else 0, 600))
+
+
+def test_a_series_trains_on_the_rows_just_before_those_that_validate():
+    for repeat in drawn(np.arange(200), True):
+        start = repeat.validation[0]
+        assert all(rows.tolist() == list(range(start - len(rows), start)) for rows in repeat.subsets)
+
+
+@pytest.mark.parametrize(
+    ("bundles", "words"), [(np.arange(20), "20 training rows are"), (np.arange(90) % 3, "in 3 groups")]
+)
+@pytest.mark.parametrize("ordered", [False, True])
+def test_too_few_rows_or_groups_are_refused(bundles, words, ordered):
+    with pytest.raises(UserError, match=words):
+        drawn(bundles, ordered)
+
+
+def result(rows, early, decayed):
+    noise = 1 + np.random.default_rng(rows).permuted([[-2, -1, 0, 1, 2]] * 2, axis=1) / 100
+    return Result(rows, early * noise[0], decayed * noise[1], np.full(5, -3), 1, "", "", True)
+
+
+@pytest.mark.parametrize(
+    ("doubled", "decayed", "answer"),
+    [(0.5, 0.9, "More data helps more"), (0.9, 0.5, "Regularization helps more"), (0.7, 0.7, "cannot be told apart")],
+)
+def test_the_verdict_follows_the_errors(doubled, decayed, answer):
+    assert answer in summary.verdict([result(100, 1, decayed), result(200, doubled, 0.4)])
+
+
+def test_the_outlook_spans_a_noise_floor_and_a_power_law():
+    floored, power = (lambda rows: np.sqrt(1 + 100 / rows)), (lambda rows: rows**-0.3)
+    assert summary.next_doubling(floored(200) / floored(100))[0] == pytest.approx(1 - floored(400) / floored(200))
+    assert summary.next_doubling(power(200) / power(100))[1] == pytest.approx(1 - power(400) / power(200))
+    assert "no sure gain" in summary.outlook([result(100, 1, 0.5), result(200, 1, 0.5)])
+
+
+def test_test_rows_change_nothing(make_table, bilinear_columns):
+    settings = Settings.of(target="y", hidden=8, epochs=40)
+    dataset = prepare(make_table(**bilinear_columns), settings.dataset)
+    table = make_table(**bilinear_columns | {"y": np.where(dataset.test, 1e6, bilinear_columns["y"])})
+    first, second = (finish(study(each, settings, Event())) for each in (dataset, replace(dataset, table=table)))
+    assert summary.as_json(first) == summary.as_json(second)
+
+
+def test_validation_rows_choose_neither_the_epoch_nor_lambda(make_table, bilinear_columns):
+    """Only if the predictions stay as they are do shifts of ±1 in the targets add exactly 1 to the mean error."""
+    settings = Settings.of(target="y", hidden=8, epochs=40)
+    dataset = prepare(make_table(**bilinear_columns), settings.dataset)
+    task = Fitting(dataset, ~dataset.test, settings, Event()).task
+    repeat, errors = drawn(task.bundles, False)[0], []
+    for shift in (-1, 0, 1):
+        shifted = replace(task, targets=task.targets.copy())
+        shifted.targets[repeat.validation] += shift
+        found = finish(measure(shifted, Plan.of(1, 1), [repeat], 1, Event()))
+        errors.append(np.concatenate([found.early_stopping, found.weight_decay]))
+    assert (errors[0] + errors[2]) / 2 - errors[1] == pytest.approx([1, 1])
+
+
+def test_the_command_finds_the_noise_of_the_bilinear_problem(capsys, bilinear_file):
+    assert (
+        main(["study", "size", str(bilinear_file), "--target", "y", "--hidden", "8", "--epochs", "100", "--json"]) == 0
+    )
+    found = json.loads(capsys.readouterr().out)
+    assert ([size["rows"] for size in found["sizes"]], found["complete"]) == ([64, 128], True)
+    error = found["sizes"][-1]["weight_decay"]
+    assert error["low"] < error["value"] < error["high"]
+    assert error["value"] == pytest.approx(0.1, rel=0.25)
+    assert "early stopping on 64 rows, going to 128 rows" in found["verdict"]

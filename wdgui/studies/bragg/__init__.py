@@ -1,0 +1,1 @@
+"""Vega, Carrillo Calvet and Jiménez Andrade, "Regularization methods vs large training sets", repeated."""

@@ -1,0 +1,85 @@
+"""What a case's run comes to. Errors are mean squared, over each target's variance, averaged over the targets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wdgui.data.bragg import CLASSES, bayes_error
+from wdgui.model.classes import Classes
+from wdgui.run.history import Curve, History
+from wdgui.run.record import Run
+from wdgui.studies.bragg.cases import NOISE, Case, Preset
+
+FEWEST_ENTRIES = 5
+BLOCK = 20_000  # curves predicted at a time
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """The lowest point of a validation curve, and the mean and standard deviation of its entries around there."""
+
+    epoch: int
+    weight_norm: float
+    mean: float
+    spread: float
+    first: int
+    last: int
+    entries: int
+
+    @classmethod
+    def of(cls, curve: Curve, preset: Preset) -> "Minimum":
+        """A curve is thinned, so the window widens until it holds a few entries."""
+        best = int(np.argmin(curve.validation))
+        distance = np.abs(curve.epochs - curve.epochs[best])
+        reach = max(preset.window(int(curve.epochs[best])), np.sort(distance)[:FEWEST_ENTRIES].max())
+        epochs, errors = curve.epochs[distance <= reach], curve.validation[distance <= reach]
+        average = (float(errors.mean()), float(errors.std(ddof=1)), int(epochs[0]), int(epochs[-1]), len(epochs))
+        return cls(int(curve.epochs[best]), float(curve.weight_norm[best]), *average)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """It keeps no curves, so that a case's data are freed before the next."""
+
+    case: Case
+    rows: int
+    history: History
+    minimum: Minimum  # of the mean curve over the networks
+    lowest: np.ndarray  # each network's error at its own minimum
+    bayes_error: float  # on the curves that validate
+    classes: Classes  # the first network's outputs on its validation curves
+    choice: str
+    seconds: float
+
+    @classmethod
+    def of(cls, case: Case, preset: Preset, run: Run) -> "Result":
+        held_out, targets = run.training.held_out, run.dataset.targets
+        predicted = [_predict(run, network, np.flatnonzero(rows)) for network, rows in enumerate(held_out)]
+        squares = [(each - targets[rows]) ** 2 for each, rows in zip(predicted, held_out, strict=True)]
+        lowest = np.array([np.mean(each / CLASSES.var(axis=0)) for each in squares])
+        # A curve is in the units that the targets were scaled to. This factor is exact at the kept weights.
+        factor, curve = lowest.mean() / run.training.validation_error, run.history.curves[-1]
+        curve = replace(curve, training=factor * curve.training, validation=factor * curve.validation)
+        return cls(
+            case,
+            preset.rows_of(case),
+            replace(run.history, curves=(curve,), error_unit="SD"),
+            Minimum.of(curve, preset),
+            lowest,
+            bayes_error(run.dataset.table, NOISE, np.flatnonzero(held_out.any(axis=0))),
+            Classes.of(targets[held_out[0]], predicted[0]),
+            run.training.choice,
+            run.seconds,
+        )
+
+    @property
+    def at_the_end(self) -> bool:
+        """Tell whether the window reaches the last epoch, so that no rise of the error was seen."""
+        return self.minimum.last == self.history.curves[-1].epochs[-1]
+
+
+def _predict(run: Run, network: int, rows: np.ndarray) -> np.ndarray:
+    committee = run.model.committee
+    model = replace(run.model, committees=(replace(committee, weights=committee.weights[[network]]),))
+    blocks = np.split(rows, range(BLOCK, len(rows), BLOCK))
+    return np.vstack([model.predict_values(run.dataset.inputs[block]) for block in blocks])

@@ -1,0 +1,30 @@
+"""The comparison as a job."""
+
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+from wdgui.data.dataset import Dataset
+from wdgui.methods.fitting import Fitting
+from wdgui.methods.job import Job, load_engine
+from wdgui.run.history import Progress
+from wdgui.settings import Settings
+from wdgui.studies.parts import in_turn
+from wdgui.studies.size.plan import HIDDEN, Plan
+from wdgui.studies.size.results import Result
+from wdgui.studies.size.subsets import repeats
+
+
+def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result, ...]]:
+    """Measure each size, the smallest first. Once `stop` is set, the job ends with those that are finished."""
+    yield Progress("Starting", 0)
+    load_engine()
+    from wdgui.studies.size.protocol import measure
+
+    settings = replace(settings, model=replace(settings.model, hidden=settings.model.hidden or HIDDEN))
+    task = Fitting(dataset, ~dataset.test, settings, stop).task
+    plan = Plan.of(task.architecture().size, len(task.inputs))
+    drawn = repeats(task.bundles, task.ordered, plan.repeats, task.rng)
+    count = len(drawn[0].subsets)
+    parts = {f"Size {step + 1} of {count}": partial(measure, task, plan, drawn, step) for step in range(count)}
+    return (yield from in_turn(parts, stop))

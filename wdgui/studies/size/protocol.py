@@ -1,0 +1,77 @@
+"""Measuring one size. The epoch and λ are chosen within each subset, so the validation rows decide nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+
+from wdgui.data.splits import hold_out
+from wdgui.engine.population import first_weights
+from wdgui.errors import Cancelled
+from wdgui.methods.sizes import BATCH_ROWS
+from wdgui.methods.task import Steps, Task, best_point, sound
+from wdgui.methods.trace import trace_of
+from wdgui.model.committee import Committee
+from wdgui.settings import BATCH_OPTIMIZERS, OPTIMIZERS
+from wdgui.studies.size.plan import Plan
+from wdgui.studies.size.results import Result
+from wdgui.studies.size.subsets import Repeat
+
+FOLD_SHARE = 0.2
+
+
+def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop: Event) -> Steps[Result]:
+    """Train both methods on subset number `step` of each repeat, from the same weights and on the same folds."""
+    architecture, rows = whole.architecture(), round(np.mean([len(each.subsets[step]) for each in repeats]))
+    stopping, decaying = _optimizers(whole, plan)
+    model = whole.settings.model
+    epochs = model.epochs or plan.epochs(architecture.size, rows, decaying in BATCH_OPTIMIZERS)
+    settings = replace(whole.settings, model=replace(model, epochs=epochs))
+    grid, found = np.array(plan.log_penalties) - np.log10(rows), []
+    for number, repeat in enumerate(repeats):
+        task = replace(whole.on_rows(repeat.subsets[step]), settings=settings, stop=stop)
+        task.rng = np.random.default_rng([model.seed, number])
+        weights = first_weights(architecture, plan.folds, task.rng)
+        folds = hold_out(task.bundles, task.ordered, plan.folds, FOLD_SHARE, task.rng)
+        start, middle, end = (number + np.array([0, 0.2, 1])) / len(repeats)
+
+        early = task.populate(folds, 0, patience=settings.regularization.patience, weights=weights, optimizer=stopping)
+        yield from task.train(early, "early stopping", (start, middle))
+        stopped = best_point(early).weights[sound(early)]
+        del early  # it holds a copy of the rows
+
+        held_out, first = (np.tile(array, (len(grid), 1)) for array in (folds, weights))
+        decayed = task.populate(held_out, np.repeat(10**grid, plan.folds)[:, None], weights=first, optimizer=decaying)
+        yield from task.train(decayed, "weight decay", (middle, end))
+        if stop.is_set():
+            raise Cancelled
+        best = trace_of(decayed, grid).best
+        chosen = decayed.state.networks.point.weights[sound(decayed) & (np.arange(len(first)) // plan.folds == best)]
+        del decayed
+
+        inputs, targets = whole.inputs[repeat.validation], whole.targets[repeat.validation]
+        errors = [np.mean((Committee(architecture, each).predict(inputs) - targets) ** 2) for each in (stopped, chosen)]
+        found.append([*errors, grid[best]])
+    early_errors, decay_errors, log_lambda = np.transpose(found)
+    scale, unit = whole.history.error_scale, whole.history.error_unit
+    largest = step == len(repeats[0].subsets) - 1
+    return Result(rows, early_errors, decay_errors, log_lambda, scale, unit, _in_words(whole, plan), largest)
+
+
+def _optimizers(whole: Task, plan: Plan) -> tuple[str, str]:
+    """Choose for early stopping and for decay by the whole table, so that the errors differ by size alone."""
+    stopping = whole.optimizer_for(plan.folds, "rprop" if len(whole.inputs) < BATCH_ROWS else "")
+    return stopping, whole.optimizer_for(plan.folds * len(plan.log_penalties))
+
+
+def _in_words(whole: Task, plan: Plan) -> str:
+    shape, (stopping, decaying) = whole.architecture(), _optimizers(whole, plan)
+    layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
+    rows = "a block at the end of the series" if whole.ordered else "a fifth of the training rows"
+    networks = "one network" if plan.folds == 1 else f"{plan.folds} networks"
+    return (
+        f"Each of {plan.repeats} repeats validates on {rows}, the same at every size, with {networks} of {layers}: "
+        f"stopped early, by {OPTIMIZERS[stopping]}; or at the best of {len(plan.log_penalties)} values of λ, "
+        f"by {OPTIMIZERS[decaying]}."
+    )

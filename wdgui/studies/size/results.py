@@ -1,0 +1,26 @@
+"""What is found at one size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.studies.limits import Limited, mean
+
+METHODS = {"early_stopping": "early stopping", "weight_decay": "weight decay"}
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The errors are mean squared errors of the scaled targets, one for each repeat, on its validation rows."""
+
+    rows: int  # the mean over the repeats
+    early_stopping: np.ndarray
+    weight_decay: np.ndarray
+    log_lambda: np.ndarray
+    error_scale: float
+    error_unit: str
+    protocol: str  # in words
+    largest: bool
+
+    def rmse(self, method: str) -> Limited:
+        return mean(getattr(self, method)).root().times(self.error_scale)

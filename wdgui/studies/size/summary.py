@@ -1,0 +1,116 @@
+"""The comparison in words, a table and JSON, the same in the window and the terminal."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wdgui.run.summary import figure, power_of_ten, without_nan
+from wdgui.studies.limits import Limited, ratio
+from wdgui.studies.size.results import METHODS, Result
+from wdgui.studies.tables import Cells, aligned
+
+CAPTION = "Validation RMSE, with 95% limits over the repeats. Test rows take no part."
+
+
+def better_method(result: Result) -> str:
+    return min(METHODS, key=lambda method: getattr(result, method).mean())
+
+
+def doubling(half: Result, whole: Result) -> Limited:
+    """Return the RMSE after the last doubling over that before it, for the method that ends better."""
+    method = better_method(whole)
+    return ratio(getattr(whole, method), getattr(half, method)).root()
+
+
+def next_doubling(last: float) -> tuple[float, float]:
+    """Return the least and most share of the RMSE that a doubling saves, after one that multiplied it by `last`.
+
+    The least is for a squared error of noise + c / rows; the most, for a power of the rows.
+    """
+    with_noise = 1 - math.sqrt(max(1 - (last**-2 - 1) / 2, 0))
+    return min(with_noise, 1 - last), 1 - last
+
+
+def _change(found: Limited) -> str:
+    value, low, high = (f"{round(100 * (each - 1)):+d}%".replace("-", "−") for each in vars(found).values())
+    return f"{value} ({low} to {high})"
+
+
+def verdict(results: Sequence[Result]) -> str:
+    """Ask the slides' question at half the rows, where both answers can be measured."""
+    if len(results) < 2:
+        return ""
+    half, whole = results[-2:]
+    data, decay = (ratio(after, half.early_stopping).root() for after in (whole.early_stopping, half.weight_decay))
+    answer = {
+        -1: "More data helps more than regularization",
+        0: "More data and regularization cannot be told apart",
+        1: "Regularization helps more than more data",
+    }[ratio(whole.early_stopping, half.weight_decay).side]
+    return (
+        f"{answer}: from early stopping on {half.rows:,} rows, going to {whole.rows:,} rows changes the error by "
+        f"{_change(data)}, and weight decay by {_change(decay)}."
+    )
+
+
+def outlook(results: Sequence[Result]) -> str:
+    if len(results) < 2:
+        return ""
+    found = doubling(*results[-2:])
+    measured = (
+        f"With {METHODS[better_method(results[-1])]}, the better at {results[-1].rows:,} rows, "
+        f"the last doubling changed the error by {_change(found)}"
+    )
+    if found.side >= 0:
+        return f"{measured}, which shows no sure gain from more data for a network of this size."
+    amount = " to ".join(dict.fromkeys(f"{gain:.0%}" for gain in next_doubling(found.value)))
+    return f"{measured}; if the trend holds, twice the data would lower it by about {amount} more."
+
+
+def table(results: Sequence[Result]) -> Cells:
+    def written(found: Limited) -> str:
+        return f"{figure(found.value)} ({figure(found.low, found.value)} to {figure(found.high, found.value)})"
+
+    unit = f" ({results[0].error_unit})" if results and results[0].error_unit else ""
+    cells = [["Rows", *(label.capitalize() + unit for label in METHODS.values()), "Median λ"]]
+    for result in results:
+        errors = (written(result.rmse(method)) for method in METHODS)
+        cells.append([f"{result.rows:,}", *errors, power_of_ten(10 ** np.median(result.log_lambda))])
+    return cells
+
+
+def complete(results: Sequence[Result]) -> bool:
+    return any(result.largest for result in results)
+
+
+def ending(results: Sequence[Result]) -> str:
+    if not results:
+        return "No size is finished."
+    return results[-1].protocol + ("" if complete(results) else " The largest size is not finished.")
+
+
+def as_text(results: Sequence[Result]) -> str:
+    sentences = "\n".join(filter(None, (verdict(results), outlook(results), ending(results))))
+    return "\n\n".join([CAPTION, aligned(table(results)), sentences])
+
+
+def as_json(results: Sequence[Result]) -> dict[str, Any]:
+    """Return what `wdgui study size --json` prints."""
+    sizes = [
+        {"rows": result.rows, "log10_lambda": float(np.median(result.log_lambda))}
+        | {method: vars(result.rmse(method)) for method in METHODS}
+        for result in results
+    ]
+    return without_nan(
+        {
+            "sizes": sizes,
+            "unit": results[0].error_unit if results else "",
+            "last_doubling": vars(doubling(*results[-2:])) if len(results) > 1 else None,
+            "verdict": verdict(results),
+            "outlook": outlook(results),
+            "complete": complete(results),
+            "notes": [ending(results)],
+        }
+    )
