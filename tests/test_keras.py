@@ -92,3 +92,38 @@ assert isinstance(wdgui.keras.Rprop(), tensorflow.keras.optimizers.Optimizer)
 def test_keras_is_loaded_on_first_use_even_after_the_engine():
     result = subprocess.run([sys.executable, "-c", LATE_IMPORT], capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("trigger", ["stall", "always"])
+def test_lambda_decay_trains_as_a_hand_calculation_does_and_then_lets_go(trigger):
+    model = linear(keras.optimizers.SGD(0.2))
+    weights, lambda_, lambdas, losses = weights_of(model).astype(float), 0.4, [], []
+    last = np.linalg.norm(weights)
+    for epoch in range(1, 13):
+        losses.append(np.mean((X[:30] @ weights[:3] + weights[3] - Y[:30]) ** 2))
+        weights = weights - 0.2 * (fit_gradient(weights) + 2 * lambda_ * weights)
+        if epoch % 2 == 0:
+            if trigger == "always" or np.linalg.norm(weights) <= last:
+                lambda_ = max(lambda_ / 2, 0.02)
+            last = np.linalg.norm(weights)
+        lambdas.append(lambda_)
+    decay = wdgui.keras.LambdaDecay(0.4, [(2, 2, 0.5)], trigger, floor=0.02)
+    first = model.fit(X[:30], Y[:30], epochs=5, callbacks=[decay], **FULL).history
+    second = model.fit(X[:30], Y[:30], initial_epoch=5, epochs=12, callbacks=[decay], **FULL).history
+    np.testing.assert_allclose(first["lambda"] + second["lambda"], lambdas)
+    np.testing.assert_allclose(first["loss"] + second["loss"], losses, rtol=1e-4)
+    assert (lambdas[-1] == 0.02) == (trigger == "always")
+    assert lambdas[-1] < 0.4
+    model.fit(X[:30], Y[:30], **FULL)
+    np.testing.assert_allclose(weights_of(model), weights - 0.2 * fit_gradient(weights), atol=1e-5)
+
+
+def test_lambda_decay_scales_its_stages_to_the_fit_of_a_model_not_yet_built(tmp_path):
+    model, decay = keras.Sequential([keras.layers.Dense(2)]), wdgui.keras.LambdaDecay(0.1, trigger="always")
+    model.compile("sgd", "mse")
+    saving = keras.callbacks.LambdaCallback(on_train_end=lambda _: model.save(tmp_path / "model.keras"))
+    model.fit(X, Y, validation_split=0.25, epochs=24, callbacks=[saving, decay], **FULL)
+    assert decay.lambda_ == pytest.approx(1e-4)
+    np.testing.assert_array_equal(weights_of(keras.saving.load_model(tmp_path / "model.keras")), weights_of(model))
+    with pytest.raises(wdgui.UserError, match="starting λ"):
+        wdgui.keras.LambdaDecay()

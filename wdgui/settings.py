@@ -17,7 +17,7 @@ METHODS = {
     "trace": "Trace: try 16 values of λ",
     "evidence": "Bayesian evidence",
     "fixed": "Fixed λ",
-    "schedule": "Schedule: lower λ in stages",
+    "schedule": "Scheduled decay",
     "early-stopping": "Early stopping, no decay",
 }
 OPTIMIZERS = {

@@ -26,7 +26,7 @@ SLIDES_STAGES = (
 )
 # Their λ is a shrinkage in each update, which is 2η times ours.
 SLIDES_RATE = 0.3
-SLIDES_START, SLIDES_FLOOR = 2.5e-9 / (2 * SLIDES_RATE), 1e-9 / (2 * SLIDES_RATE)
+SLIDES_START, SLIDES_FLOOR = (round(theirs / (2 * SLIDES_RATE), 16) for theirs in (2.5e-9, 1e-9))
 
 SCALED_STAGES = ((0.02, 0.005, 0.7), (0.2, 0.01, 0.7))  # with epochs as shares of the horizon
 FLOOR_SHARE = 1e-3  # of the starting λ

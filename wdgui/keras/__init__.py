@@ -2,5 +2,6 @@
 
 from wdgui.keras.callback import EstimateLambda, to_l2
 from wdgui.keras.optimizer import Rprop
+from wdgui.keras.schedule import LambdaDecay
 
-__all__ = ["EstimateLambda", "Rprop", "to_l2"]
+__all__ = ["EstimateLambda", "LambdaDecay", "Rprop", "to_l2"]

@@ -11,7 +11,7 @@ from wdgui.engine.schedule import Schedule
 from wdgui.errors import Cancelled
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
-from wdgui.methods.sizes import Size
+from wdgui.methods.sizes import committee_ceiling
 from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, Verdict, sound
 from wdgui.run.summary import power_of_ten
 from wdgui.stages import SLIDES, Plan, given_start
@@ -22,8 +22,8 @@ ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 def schedule(task: Task) -> Steps[Fit]:
     settings, model = task.settings.regularization, task.settings.model
     held_out = task.hold_out(settings.networks or COMMITTEE)
-    optimizer = task.optimizer_for(len(held_out))
-    horizon = model.epochs or Size(task.architecture(), len(held_out), len(task.inputs)).ceiling(optimizer)
+    task.optimizer_for(len(held_out))
+    horizon = committee_ceiling(task.settings, *task.inputs.shape, task.targets.shape[1])
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
     if task.earlier:
         start = float(task.earlier.training.state["Schedule.start"][0])

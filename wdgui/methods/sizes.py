@@ -6,7 +6,10 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.model.network import Architecture
+from wdgui.settings import ModelSettings, Settings
 
+HIDDEN = (8,)
+COMMITTEE = 10
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
 EPOCHS = {
     "bfgs": (200, 2000),
@@ -69,3 +72,16 @@ class Size:
                 "use fewer units, or another optimizer and method.",
                 "optimizer",
             )
+
+
+def architecture_of(model: ModelSettings, inputs: int, targets: int) -> Architecture:
+    return Architecture(inputs, model.hidden or HIDDEN, targets, model.activation, model.output_activation)
+
+
+def committee_ceiling(settings: Settings, rows: int, inputs: int, targets: int) -> int:
+    """Return the epoch ceiling of a committee that does not stop early, before it is made."""
+    model = settings.model
+    size = Size(architecture_of(model, inputs, targets), settings.regularization.networks or COMMITTEE, rows)
+    return model.epochs or size.ceiling(
+        size.best_optimizer() if model.chosen_optimizer == "auto" else model.chosen_optimizer
+    )

@@ -15,7 +15,8 @@ from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, restored, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
-from wdgui.methods.sizes import BATCH_ROWS, Size
+from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
+from wdgui.methods.sizes import COMMITTEE as COMMITTEE
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
@@ -28,8 +29,6 @@ Fit = tuple[tuple[Committee, ...], Training]
 Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
 
 STOPPED = "stopped by the user"
-HIDDEN = (8,)
-COMMITTEE = 10
 BATCH_SIZE = 256
 TOLERANCE = 1e-5
 MOST_PAUSES = 1000
@@ -55,14 +54,7 @@ class Task:
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
 
     def architecture(self) -> Architecture:
-        model = self.settings.model
-        return Architecture(
-            self.inputs.shape[1],
-            model.hidden or HIDDEN,
-            self.targets.shape[1],
-            model.activation,
-            model.output_activation,
-        )
+        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1])
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""

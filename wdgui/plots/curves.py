@@ -1,16 +1,23 @@
-"""The errors and the weight norm, against the epoch."""
+"""The errors, the weight norm and λ, against the epoch."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wdgui.plots.plot import BLUE, GREEN, ORANGE, Plot, Shown, faded, with_unit
+from wdgui.plots.axes import Axis
+from wdgui.plots.plot import BLUE, GREEN, GREY, ORANGE, PURPLE, Plot, Shown, faded, with_unit
 from wdgui.run.history import Curve
+from wdgui.run.summary import figure
+
+LEGEND_ROOM = 0.2  # of the curves' height
 
 
 def stages(shown: Shown) -> Iterator[tuple[Curve, int, str]]:
-    """Yield a run's first and last stages, each with its opacity and what tells it from the other."""
-    curves = shown.history.curves
+    """Yield a run's first and last stages, each with its opacity and what tells it from the other.
+
+    Where minima are marked, the last stage alone is the story.
+    """
+    curves = shown.history.curves[-1:] if shown.history.minima else shown.history.curves
     if len(curves) > 1:
         yield curves[0], 110, f", {curves[0].name.lower()}"
     if curves:
@@ -22,12 +29,34 @@ def log_epochs(curve: Curve) -> np.ndarray:
     return np.log10(curve.epochs[1:])
 
 
+def logarithm(values: np.ndarray) -> np.ndarray:
+    return np.log10(np.maximum(values, 1e-30))
+
+
+class SecondAxis(Axis):
+    """Reads off a quantity that is drawn stretched and shifted to share a view with another."""
+
+    _stretch, _shift = 1.0, 0.0
+
+    def fit(self, values: np.ndarray, heights: np.ndarray) -> np.ndarray:
+        """Return where to draw the values so that they span the `heights`, or lie amid them if they hardly vary."""
+        self._stretch = max(np.ptp(values), 0.3) / max(np.ptp(heights), 0.01)
+        self._shift = (values.min() + values.max() - self._stretch * (heights.min() + heights.max())) / 2
+        self.setRange(*self.linkedView().viewRange()[1])
+        return (values - self._shift) / self._stretch
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(self._stretch * low + self._shift, self._stretch * high + self._shift)
+
+
 class ErrorPlot(Plot):
     heading = "Error while training"
     awaiting = "Press Train to see the errors fall."
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", with_unit("RMSE", shown[0].history.error_unit), log="xy")
+        # Past its minimum, the validation error climbs into the upper corner.
+        self._legend.setOffset((4, -1) if shown[0].history.minima else self.legend_offset)
         if len(shown) == 1:
             for curve, opacity, suffix in stages(shown[0]):
                 for kind, colour in (("validation", ORANGE), ("training", BLUE)):
@@ -48,6 +77,19 @@ class NormPlot(Plot):
     awaiting = "Weight decay holds the weights small."
     legend_offset = (-4, -1)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.lambda_axis = SecondAxis("right")
+        self.plotItem.setAxisItems({"right": self.lambda_axis})
+        self.lambda_axis.setPen(GREY)
+        self.lambda_axis.setTextPen(PURPLE)
+        self.lambda_axis.describe("λ", True)
+        self.lambda_axis.hide()
+
+    def draw(self, shown: Sequence[Shown]) -> None:
+        super().draw(shown)
+        self.plotItem.getAxis("right").setVisible(any(key.endswith("/λ") for key in self.items_drawn))
+
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "‖W‖", log="xy")
         if len(shown) == 1:
@@ -55,5 +97,30 @@ class NormPlot(Plot):
         else:
             lines = [(run, c, faded(run.colour, 255), run.name) for run in shown for c in run.history.curves[-1:]]
         for run, curve, colour, legend in lines:
-            norm = np.log10(np.maximum(curve.weight_norm[1:], 1e-30))
-            self.line(f"{run.name}/{curve.name}", log_epochs(curve), norm, colour, legend)
+            self.line(f"{run.name}/{curve.name}", log_epochs(curve), logarithm(curve.weight_norm[1:]), colour, legend)
+        for run in shown:
+            self._mark_minima(run, ORANGE if len(shown) == 1 else run.colour, labelled=run is shown[0])
+        if shown[0].history.curves and len(shown[0].history.curves[-1].epochs) > 1:
+            heights = logarithm(np.concatenate([curve.weight_norm[1:] for _, curve, _, _ in lines]))
+            self._lambda(shown[0], heights)
+            if shown[0].history.minima:  # an unseen point keeps the curves above the legend
+                self.points("room", [0], [heights.min() - LEGEND_ROOM * np.ptp(heights)], faded(GREY, 0))
+
+    def _lambda(self, run: Shown, heights: np.ndarray) -> None:
+        """Draw the last stage's λ over the `heights` that the norms take, with an axis of its own."""
+        curve = run.history.curves[-1]
+        if len(curve.lambda_) > 1 and curve.lambda_[1:].min() > 0:
+            fitted = self.lambda_axis.fit(np.log10(curve.lambda_[1:]), heights)
+            self.line(f"{run.name}/λ", log_epochs(curve), fitted, PURPLE, dashed=True)
+
+    def _mark_minima(self, run: Shown, colour: str, labelled: bool) -> None:
+        """Mark each network's lowest validation error, and name that of the middle one by epoch."""
+        minima = run.history.minima
+        if minima is None or not len(minima.epochs):
+            return
+        x, y = np.log10(np.maximum(minima.epochs, 1)), logarithm(minima.weight_norm)
+        middle = np.argsort(minima.epochs, kind="stable")[(len(x) - 1) // 2]
+        text = f"{'best' if len(x) == 1 else 'median best'}: epoch {minima.epochs[middle]:,}, "
+        text += f"‖W‖ = {figure(minima.weight_norm[middle])}"
+        self.points(f"{run.name}/minima", x, y, faded(colour, 150), size=5).setZValue(1)
+        self.points(f"{run.name}/minimum", x[[middle]], y[[middle]], colour, text * labelled, size=10).setZValue(1)

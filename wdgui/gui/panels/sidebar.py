@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 from wdgui.errors import UserError
 from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
-from wdgui.settings import DatasetSettings, ModelSettings, RegularizationSettings, Settings
+from wdgui.gui.panels.regularization import RegularizationPanel
+from wdgui.settings import DatasetSettings, ModelSettings, Settings
 
 TYPING_PAUSE_MS = 150
+SETTLING_MS = 30  # for the layouts to take their new sizes
 
 
 class Sidebar(QScrollArea):
@@ -18,7 +20,7 @@ class Sidebar(QScrollArea):
         super().__init__()
         self.dataset = DatasetPanel()
         self.model = Panel("Model", ModelSettings)
-        self.regularization = Panel("Regularization", RegularizationSettings)
+        self.regularization = RegularizationPanel(self.model)
         self.panels = (self.dataset, self.model, self.regularization)
         self.fields = {name: field for panel in self.panels for name, field in panel.fields.items()}
         self.pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
@@ -75,3 +77,6 @@ class Sidebar(QScrollArea):
     def _method_changed(self) -> None:
         for panel in self.panels:
             panel.set_method(self.fields["method"].get())
+        self.regularization.preview()
+        if self.regularization.stages.isVisible():  # it may make the column taller than the window
+            QTimer.singleShot(SETTLING_MS, self, lambda: self.ensureWidgetVisible(self.regularization, 0, 0))

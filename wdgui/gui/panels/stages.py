@@ -1,0 +1,126 @@
+"""The editor of a schedule's stages: a small table, two presets and a preview."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
+
+from wdgui.gui.labels import tip
+from wdgui.plots.schedule import SchedulePreview
+from wdgui.settings import RegularizationSettings
+from wdgui.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
+
+HEADINGS = ("From epoch", "Check every", "Ratio")
+MOST_ROWS_SHOWN, PREVIEW_HEIGHT = 5, 84
+
+
+class StagesEditor(QWidget):
+    """Holds the text of the setting. The table ends in a blank row, in which to add a stage."""
+
+    changed = Signal()
+    preset_chosen = Signal(object, object)  # the starting λ and the floor that go with it
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+        self.table, self.preview = QTableWidget(0, len(HEADINGS)), SchedulePreview()
+        self.table.setAccessibleName("Stages")
+        self.table.setToolTip(tip("Type in the last row to add a stage, and press Delete to remove one."))
+        self.table.setHorizontalHeaderLabels(HEADINGS)
+        self.table.setTabKeyNavigation(False)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        rows = self.table.verticalHeader()
+        rows.hide()
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 2)
+        self.table.itemChanged.connect(self._edited)
+        remove = QAction("Remove the stage", self.table)
+        remove.setShortcut(QKeySequence.StandardKey.Delete)
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        remove.triggered.connect(self._remove)
+        self.table.addAction(remove)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.preview.setFixedHeight(PREVIEW_HEIGHT)
+        self.preview.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
+
+        self.automatic = self._button("Automatic stages", "", "Stages that are scaled to the epoch ceiling.")
+        self.slides = self._button(
+            "The slides' table",
+            SLIDES,
+            "The stages of Vega, Carrillo Calvet and Jiménez Andrade, which need millions of epochs. Their λ falls "
+            f"from 2.5e-9 to 1e-9 and is a shrinkage in each update; ours is theirs over 2η, at η = {SLIDES_RATE}.",
+        )
+        self.automatic.clicked.connect(lambda: self.preset_chosen.emit(None, None))
+        self.slides.clicked.connect(lambda: self.preset_chosen.emit(SLIDES_START, SLIDES_FLOOR))
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self.automatic, 0, 0)
+        layout.addWidget(self.slides, 0, 1)
+        layout.addWidget(self.table, 1, 0, 1, 3)
+        layout.addWidget(self.preview, 2, 0, 1, 3)
+        layout.setColumnStretch(2, 1)
+
+    def text(self) -> str:
+        return self._text
+
+    def put(self, text: str) -> None:
+        self._fill(read_stages(text))
+        self._take(text)
+
+    def show_plan(self, settings: RegularizationSettings | None, ceiling: int) -> None:
+        """Preview these settings; None stands for settings that are not valid."""
+        if settings is None:
+            self.preview.draw([])
+            return
+        start = given_start(settings.stages, settings.lambda_)
+        # Until λ̂₁ is known, λ is drawn as a share of it, among which a floor that the user gives has no place.
+        floor = 0 if start is None and settings.floor is not None else settings.floor
+        plan = Plan.of(settings.stages, start or 1.0, floor, ceiling)
+        self.preview.preview(plan, ceiling, "λ" if start else "λ / λ̂₁")
+        if not self._text:
+            self._fill(plan.stages)
+
+    def _button(self, label: str, text: str, help: str) -> QToolButton:
+        button = QToolButton()
+        button.setText(label)
+        button.setToolTip(tip(help))
+        button.setCheckable(True)
+        button.clicked.connect(lambda: self.put(text))
+        return button
+
+    def _take(self, text: str) -> None:
+        self._text = text
+        self.automatic.setChecked(not text)
+        self.slides.setChecked(text == SLIDES)
+        self.changed.emit()
+
+    def _fill(self, stages: Sequence[Stage]) -> None:
+        with QSignalBlocker(self.table):
+            self.table.setRowCount(0)
+            self._resize(len(stages) + 1)
+            for row, stage in enumerate(stages):
+                for column, value in enumerate(stage):
+                    self.table.setItem(row, column, QTableWidgetItem(str(value)))
+
+    def _resize(self, rows: int) -> None:
+        table = self.table
+        table.setRowCount(rows)
+        height = min(rows, MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
+        table.setFixedHeight(height + table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth())
+
+    def _remove(self) -> None:
+        if 0 <= self.table.currentRow() < self.table.rowCount() - 1:
+            self.table.removeRow(self.table.currentRow())
+            self._resize(self.table.rowCount())
+            self._edited()
+
+    def _edited(self) -> None:
+        items = [
+            [self.table.item(row, column) for column in range(len(HEADINGS))] for row in range(self.table.rowCount())
+        ]
+        rows = [[item.text().strip() if item else "" for item in row] for row in items]
+        if any(rows[-1]):
+            self._resize(len(rows) + 1)
+        self._take("; ".join(",".join(row) for row in rows if any(row)))
