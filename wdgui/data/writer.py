@@ -54,6 +54,8 @@ def with_coarsest_times(values: np.ndarray) -> np.ndarray:
 def spelled(values: np.ndarray) -> list[str]:
     if values.dtype.kind == "O":
         return [guarded(text) for text in values]
+    if values.dtype == float and np.isfinite(values).all():
+        return list(map(repr, values.tolist()))  # the same text, sooner
     return np.where(np.isfinite(values), values.astype(str), "").tolist()
 
 

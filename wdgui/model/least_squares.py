@@ -21,7 +21,8 @@ def predict_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray) -> n
 
     products = np.zeros((width, width + targets.shape[1]))
     for block in rows():
-        products += block[:, :width].T @ block
+        with np.errstate(over="ignore", invalid="ignore"):  # in the targets' squares, which are dropped
+            products += (block.T @ block)[:width]
     norms = np.sqrt(products.diagonal())[:, None]
     norms[norms == 0] = 1
     gram = products[:, :width] / norms / norms.T

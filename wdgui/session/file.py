@@ -5,7 +5,7 @@ h5py is imported only when a session is used, so that the window comes up withou
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from threading import Lock
 from typing import Any
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.table import Table
+from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists, is_hdf5, replacing
 from wdgui.run.draft import advance
@@ -27,18 +27,32 @@ _saving = Lock()  # a window's two workers may both save
 
 def load(path: str | Path) -> list[Run]:
     """Return a session's runs, the oldest first, each as at its checkpoint if that is further on."""
-    return [checkpoints.latest(path, run) for run in _stored(path)]
+    return [checkpoints.latest(path, run) for run in _stored(path, {})]
 
 
-def _stored(path: str | Path) -> list[Run]:
-    from wdgui.session.records import Damaged, member, read_fields
+def _stored(path: str | Path, known: Mapping[str, Table]) -> list[Run]:
+    from wdgui.session.records import member, read_fields
 
     with _opened(path) as file:
         datasets, runs = member(file, "datasets"), member(file, "runs")
-        tables = {key: read_fields(member(datasets, key), Table, {}) for key in datasets}
-        if any(_key(table) != key for key, table in tables.items()):
-            raise Damaged("a table does not match its hash")
+        tables = {key: _checked_table(member(datasets, key), key, known.get(key)) for key in datasets}
         return [read_fields(member(runs, name), Run, tables) for name in runs]
+
+
+def _checked_table(group: Any, key: str, known: Table | None) -> Table:
+    """Read a stored table. One that is in memory already is only checked, a column at a time."""
+    from wdgui.session.records import Damaged, member, read_fields
+
+    if known is None:
+        table = read_fields(group, Table, {})
+        found = _key(table)
+    else:
+        table, stored = known, member(group, "columns")
+        title = Table(group.attrs["source"], (), tuple(member(group, "notes").asstr()[()]) if known.notes else ())
+        found = _key(title, (read_fields(member(stored, str(index)), Column, {}) for index in range(len(stored))))
+    if found != key:
+        raise Damaged("a table does not match its hash")
+    return table
 
 
 def pick(runs: Sequence[Run], name: str | None = None) -> Run:
@@ -50,14 +64,14 @@ def pick(runs: Sequence[Run], name: str | None = None) -> Run:
     raise UserError(f'The session has no run "{name}"; it has {names}.' if runs else "The session has no runs.")
 
 
-def check_target(path: str | Path) -> list[Run]:
+def check_target(path: str | Path, known: Mapping[str, Table] | None = None) -> list[Run]:
     """Refuse a place that a session cannot be saved to, or a file that is not a whole session.
 
-    Return the runs that are stored there, without a look at their checkpoints.
+    Return the runs that are stored there, without a look at their checkpoints. They share the tables `known` by key.
     """
     check_output(path)
     try:
-        return _stored(path) if _occupied(path) else []
+        return _stored(path, known or {}) if _occupied(path) else []
     except UserError as error:
         raise UserError(f"{str(error)[:-1]}, so it is left as it is; choose another name.") from error
 
@@ -84,7 +98,8 @@ def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
 
     from wdgui.session.records import write_fields
 
-    stored = {run.identifier: advance(run) for run in check_target(path)}
+    keys = {table: _key(table) for table in {table for run in runs for table in run.dataset.tables}}
+    stored = {run.identifier: advance(run) for run in check_target(path, {key: table for table, key in keys.items()})}
     with replacing(path) as temporary:
         if _occupied(path):
             shutil.copyfile(path, temporary)
@@ -97,7 +112,7 @@ def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
             for run in runs:
                 if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
                     continue
-                tables = {table: _key(table) for table in run.dataset.tables}
+                tables = {table: keys[table] for table in run.dataset.tables}
                 for table, key in tables.items():
                     if key not in file["datasets"]:
                         write_fields(file["datasets"].create_group(key), table, {})
@@ -114,14 +129,14 @@ def _occupied(path: str | Path) -> bool:
     return exists(path) and Path(path).stat().st_size > 0
 
 
-def _key(table: Table) -> str:
+def _key(table: Table, columns: Iterable[Column] | None = None) -> str:
     from wdgui.session.records import storable
 
     def joined(texts: Iterable[str]) -> bytes:
         return "\0".join(map(storable, texts)).encode()
 
     digest = hashlib.sha256(joined((table.source, *table.notes)))
-    for column in table.columns:
+    for column in table.columns if columns is None else columns:
         digest.update(joined(("", column.name, column.unit, column.fault, "")))
         digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())
     return digest.hexdigest()[:16]
