@@ -49,7 +49,7 @@ def test_a_session_opens_at_its_checkpoint_as_if_it_had_been_stopped_there(crash
     file = crash(6)
     run, expected = wdgui.load(path), wdgui.fit(bilinear(), "y", method="fixed", epochs=6, tolerance=0)
     np.testing.assert_array_equal(weights(run), weights(expected))
-    np.testing.assert_array_equal(run.training.predictions, expected.training.predictions)
+    np.testing.assert_allclose(run.training.predictions, expected.training.predictions, atol=1e-12)
     assert run.evaluation.scores == expected.evaluation.scores
     assert run.training.stopped.startswith("interrupted")
     with h5py.File(file) as checkpoint:

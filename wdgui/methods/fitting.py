@@ -39,7 +39,7 @@ class Fitting:
         from wdgui.methods.task import Task
 
         dataset, settings = self.dataset, self.settings
-        inputs, targets = dataset.inputs[self.rows], dataset.targets[self.rows]
+        inputs, targets = dataset.inputs_at(self.rows), dataset.targets[self.rows]
         scale, spread = (Scaling.unit, "ranges") if settings.model.scaling == "unit" else (Scaling.of, "SD")
         self._scalings = input_scaling, target_scaling = scale(inputs), scale(targets)
         if targets.shape[1] == 1:

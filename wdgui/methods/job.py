@@ -119,16 +119,20 @@ class _Author:
 
 def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> Job[Run]:
     dataset, task = fitting.dataset, fitting.task
+    fitted: Fitted | None = None
 
     def interim() -> Draft:
-        assert task.interim is not None
+        if task.interim is None:
+            assert fitted is not None
+            return author.draft(fitted)
         committees, training = task.interim()
         if continuing.still_learning(training) and training.epochs < training.ceiling:
             training = replace(training, stopped=INTERRUPTED)
         return author.draft(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:
-        warning = keeper(dataset, interim) if keeper and task.interim else ""
+        ready = (task.interim or fitted) and fitting.settings.regularization.method in continuing.METHODS
+        warning = keeper(dataset, interim) if keeper and ready else ""
         return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 
     # The model comes before its outer folds, so that a Stop among them keeps it.

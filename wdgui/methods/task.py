@@ -48,7 +48,7 @@ class Task:
     rng: np.random.Generator
     earlier: Run | None = None  # the run that is being continued
     total: int | None = None  # its new ceiling; horizons go on following the settings
-    interim: Callable[[], Fit] | None = None  # the fit so far, once a method that can be continued is under way
+    interim: Callable[[], Fit] | None = None  # the fit so far, while a method that can be continued is under way
 
     def on_rows(self, rows: np.ndarray) -> "Task":
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
@@ -153,11 +153,14 @@ class Task:
         if self.earlier:
             self.history = replace(self.earlier.history, curves=self.earlier.history.curves[:-1])
             population.recorder.restore(self.earlier.history.curves[-1])
-        self.interim = lambda: self.keep(population, *verdict(), predict=False)
         if self.earlier and not (population.running.any() and population.epoch < self.ceiling(population)):
             self.history = self.earlier.history  # only its outer folds are left
         else:
-            yield from self.train(population, name, span, watch)
+            self.interim = lambda: self.keep(population, *verdict(), predict=False)
+            try:
+                yield from self.train(population, name, span, watch)
+            finally:
+                self.interim = None  # it would keep the rows alive, in a cycle
         return self.keep(population, *verdict())
 
     def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> str:

@@ -11,6 +11,7 @@ from wdgui.errors import UserError
 from wdgui.model.network import Architecture
 
 BLOCK_VALUES = 100_000  # unit values computed at a time: they stay in the cache
+BLOCK_ROWS = 20_000  # scaled at a time, so that a large table is not copied
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,5 +76,6 @@ class Model:
 
     def predict_values(self, inputs: np.ndarray) -> np.ndarray:
         """Predict from raw inputs, [rows, inputs], in the order of the training columns."""
-        scaled = self.input_scaling.apply(inputs)
-        return self.target_scaling.undo(np.sum([c.share * c.predict(scaled) for c in self.committees], axis=0))
+        blocks = map(self.input_scaling.apply, np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS)))
+        outputs = [np.sum([c.share * c.predict(scaled) for c in self.committees], axis=0) for scaled in blocks]
+        return self.target_scaling.undo(np.vstack(outputs))

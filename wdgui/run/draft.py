@@ -30,8 +30,7 @@ class Draft:
         """Make the whole run. Without an `evaluation`, the model is measured on the dataset."""
         model, training = self.model, self.training
         if not training.predictions.size:
-            inputs = model.input_scaling.apply(dataset.inputs[~dataset.test])
-            training = replace(training, predictions=model.committee.predict(inputs, training.held_out))
+            training = replace(training, predictions=_held_out_predictions(dataset, model, training.held_out))
         evaluation = evaluation or _evaluate(dataset, model, training)
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
@@ -39,6 +38,16 @@ class Draft:
 def advance(run: Run | Draft) -> tuple[int, float]:
     """Return what grows as a run goes on, so that the later of two states of it compares as greater."""
     return run.training.epochs, run.seconds
+
+
+def _held_out_predictions(dataset: Dataset, model: Model, held_out: np.ndarray) -> np.ndarray:
+    """Ask each network about its own validation rows only, which spares time and memory on a large table."""
+    rows, committee = np.flatnonzero(~dataset.test), model.committee
+    total = np.zeros((len(rows), committee.architecture.outputs))
+    for weights, own in zip(committee.weights, held_out, strict=True):
+        inputs = model.input_scaling.apply(dataset.inputs[rows[own]])
+        total[own] += replace(committee, weights=weights[None]).predict(inputs)
+    return total / np.where(held_out.any(axis=0), held_out.sum(axis=0), np.nan)[:, None]
 
 
 def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
