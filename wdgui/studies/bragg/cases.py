@@ -107,7 +107,7 @@ class Preset:
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("quick", (3000, 300, 3000), 4),
+        Preset("quick", (2000, 200, 2000), 4),
         Preset("published", (360_000, 360_000, 3_340_000), 1, to_the_letter=True),
     )
 }

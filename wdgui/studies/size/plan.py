@@ -27,4 +27,4 @@ class Plan:
     def epochs(self, weights: int, rows: int, in_batches: bool) -> int:
         """Give each size the same work, so that mini-batches make as many updates on few rows as on many."""
         networks = (HALVINGS + 1) * self.repeats * self.folds * (1 + len(self.log_penalties))
-        return int(np.clip(WORK / (networks * weights * rows), 8 if in_batches else 100, 500))
+        return int(np.clip(WORK / (networks * weights * rows), 8 if in_batches else 100, 300))
