@@ -153,3 +153,11 @@ def test_a_real_logger_is_tested_on_its_end(shared_data):
     dataset = prepared(table, target=table.names[2])
     assert dataset.features.width == 3
     assert dataset.rows[dataset.test].min() > dataset.rows[~dataset.test].max()
+
+
+@pytest.mark.parametrize("lags", [0, 2])
+def test_some_rows_of_the_inputs_come_from_both_tables(make_table, lags):
+    own, other = (make_table(x=start + np.arange(20.0), y=np.arange(20.0) ** 2) for start in (0, 100))
+    dataset = prepare(own, DatasetSettings(target=("y",), lags=lags), other)
+    latest_x = dataset.inputs_at(np.array([25, 3, 21, 0]))[:, lags]
+    assert latest_x.tolist() == ([108, 4, 104, 1] if lags else [105, 3, 101, 0])

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QApplication
 from wdgui.model.classes import Classes
 from wdgui.plots.cloud import Cloud
 from wdgui.plots.fit import RowsPlot
-from wdgui.plots.plot import BLUE, RUN_COLOURS, Shown, with_unit
+from wdgui.plots.plot import BLUE, GREEN, ORANGE, PURPLE, RED, SKY, Shown, with_unit
 from wdgui.run.history import History
 from wdgui.run.record import Run
 
 POINTS_A_CLASS = 100
+COLOURS = (BLUE, GREEN, RED, PURPLE, ORANGE, SKY)  # in two rows of three; the zoom gets the four most unlike
 
 _sorted: WeakKeyDictionary[Run, Classes] = WeakKeyDictionary()
 
@@ -65,9 +66,10 @@ class ClassPlot(RowsPlot):
         cloud = self.item("rows", "", Cloud)
         if new:
             cloud.picked.connect(lambda index: self.row_picked.emit(self._run, int(self._rows[index])))
-        shades = classes.cells[:, 0] % 3 + 3 * (classes.cells[:, 1] % 2)  # unlike those of all eight neighbours
+        across, down = (classes.cells.max(axis=0) - classes.cells).T
+        shades = across % 3 + 3 * (down % 2)  # unlike those of all eight neighbours
         size = 5 if len(self._rows) <= 2000 else 3 if len(self._rows) <= 20_000 else 2
-        cloud.take(classes.predicted[drawn], shades[classes.labels[drawn]], RUN_COLOURS, size)
+        cloud.take(classes.predicted[drawn], shades[classes.labels[drawn]], COLOURS, size)
         if classes.exact:
             x, y = (classes.positions[classes.corner] if self.zoomed else classes.positions).T
             ink = QApplication.palette().color(QPalette.ColorRole.Text)

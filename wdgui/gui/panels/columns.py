@@ -51,7 +51,7 @@ class ColumnList(QTableWidget):
                     self.setItem(row, role, box)
         rows = min(len(self._names), MOST_ROWS_IN_VIEW)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT + 2 * self.frameWidth())
-        for name in source.settings.target[:1]:
+        for name in reversed(source.settings.target):  # the first for certain, and the others if they are near
             self.scrollToItem(self.box(name, TARGET))
 
     def box(self, name: str, role: int) -> QTableWidgetItem:
