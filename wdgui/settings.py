@@ -206,7 +206,7 @@ class ModelSettings(Section):
     batch_size: int | None = declare(
         None,
         "Batch size",
-        "For Adam and SGD: the most rows in an update; 1 updates after each row. By default 256.",
+        "For Adam and SGD: the most rows in an update; 1 updates after each row. By default 512.",
         low=1,
         high=1e9,
         advanced=True,

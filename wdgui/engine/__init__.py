@@ -7,7 +7,9 @@ import sys
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 # XLA's older code generator compiles a sixth faster and in 110 MB less, which keeps a small table under 1 GB.
-os.environ.setdefault("XLA_FLAGS", "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters=true")
+# The threshold makes one kernel of a loop as small as that of an update after each row.
+_OPTIONS = "xla_cpu_disable_new_fusion_emitters=true,xla_cpu_small_while_loop_byte_threshold=300000"
+os.environ.setdefault("XLA_FLAGS", f"--xla_backend_extra_options={_OPTIONS}")
 
 if "keras" not in sys.modules:
     # TensorFlow loads Keras if it can: a quarter of its start-up time and 80 MB, for nothing that the engine uses.

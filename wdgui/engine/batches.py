@@ -35,7 +35,7 @@ class Batches(NamedTuple):
         """Make equal batches of at most `size` rows. A network with too few rows for them repeats some."""
         most = int(training.sum(axis=1).max())
         count = math.ceil(most / size)
-        rng, shape = np.random.default_rng(0), (count, math.ceil(most / count))
+        rng, shape = np.random.default_rng(0), (count, size if count > 32 else math.ceil(most / count))
         order = rng.permutation(len(inputs)).astype(np.int32)
         batches = np.stack([np.resize(order[mask[order]], shape) for mask in training])
         blocks = np.full((len(validation), validation.sum(axis=1).max() // VALIDATION_BLOCK + 1, VALIDATION_BLOCK), -1)
@@ -48,6 +48,8 @@ class Batches(NamedTuple):
 
 @dataclass(frozen=True)
 class BatchObjective(Objective):
+    """The objective of a single network: on batches, a tile holds one."""
+
     rows: Any  # Batches
 
     def sweep(self, rule: Any, point: Point) -> tuple[Any, Point]:
@@ -56,37 +58,54 @@ class BatchObjective(Objective):
         The training error is the mean over the batches as they are met. The validation error is measured at
         the end. There is no gradient over all rows, so the point's stays zero.
         """
-        networks, count, size = self.rows.training.shape
-        numbers, dtype = tf.reshape(self.rows.training, (networks, -1)), point.weights.dtype
-        epoch, measured = tf.cast(tf.reduce_max(rule.epoch), tf.int64), tf.math.is_finite(point.fit)
-        stride = tf.gather(tf.constant(STRIDES, tf.int64), epoch % len(STRIDES)) % (count * size)
-        shares = tf.fill((networks, size), tf.constant(1 / size, dtype))
-        moving = tf.cast(measured, dtype)[:, None]
+        _, count, size = self.rows.training.shape
+        numbers, dtype = tf.reshape(self.rows.training, [-1]), point.weights.dtype
+        epoch, measured = tf.cast(rule.epoch[0], tf.int64), tf.math.is_finite(point.fit)
+        stride = tf.gather(tf.constant(STRIDES, tf.int64), epoch % len(STRIDES))
+        places = (tf.range(count * size, dtype=tf.int64) * stride + epoch) % (count * size)
+        order = tf.reshape(tf.gather(numbers, places), (count, size))
+        shares, moving = tf.fill((1, size), tf.constant(1 / size, dtype)), tf.cast(measured, dtype)
 
-        def step(index: Array, rule: Any, weights: Array, total: Array) -> tuple[Array, Any, Array, Array]:
-            places = ((index * size + tf.range(size, dtype=tf.int64)) * stride + epoch * STRIDES[0]) % (count * size)
-            batch = self._on(tf.gather(numbers, places, axis=1), shares).at(weights)
-            rule, change = rule.change(self.gradient(batch), tf.cast(index, dtype), count)
-            return index + 1, rule, weights + moving * change, total + batch.fit
+        # Inside the loop each layer has its own arrays, so that no step copies all weights apart and together.
+        def split(weights: Array) -> list[Array]:
+            return [layer[0] for layer in self.architecture.layers(tf, weights)]
 
-        start = (tf.constant(0, tf.int64), rule, point.weights, tf.zeros_like(point.fit))
-        _, swept, weights, total = tf.while_loop(lambda index, *_: index < count, step, start)
-        rule = select(measured, swept._replace(epoch=rule.epoch + 1), rule)
-        return rule, Point(weights, point.fit_gradient, total / count, self._validation_error(weights))
+        def join(layers: list[Array]) -> Array:
+            return tf.concat([tf.reshape(layer, (1, -1)) for layer in layers], axis=1)
+
+        decays = split(2 * self.decay)
+        each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
+
+        def step(index: Array, layers: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
+            gradients, squares = self._on(order[index], shares).by_layer([layer[None] for layer in layers])
+            moved, states = [], []
+            for n, layer in enumerate(layers):
+                state = rule._replace(**{name: parts[n] for name, parts in memory.items()})
+                gradient = tf.reshape(gradients[n], layer.shape) + decays[n] * layer
+                state, change = state.change(gradient, tf.cast(index, dtype), count)
+                moved.append(layer + moving * change)
+                states.append(state)
+            return index + 1, moved, {name: [getattr(s, name) for s in states] for name in memory}, total + squares
+
+        start = (tf.constant(0), split(point.weights), each_weight, tf.zeros_like(shares))
+        _, layers, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
+        swept = rule._replace(epoch=rule.epoch + 1, **{name: join(parts) for name, parts in memory.items()})
+        weights, fit = join(layers), tf.reduce_mean(total, axis=1) / count
+        return select(measured, swept, rule), Point(weights, point.fit_gradient, fit, self._validation_error(weights))
 
     def _on(self, numbers: Array, shares: Array) -> Objective:
-        """Return the objective on some rows, [networks, rows], each with its share of the error."""
-        inputs, targets = (tf.transpose(tf.gather(array, numbers), (0, 2, 1)) for array in self.rows[:2])
+        """Return the objective on some rows, each with its share of the error."""
+        inputs, targets = (tf.transpose(tf.gather(array, numbers)) for array in self.rows[:2])
         return Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay)
 
     def _validation_error(self, weights: Array) -> Array:
-        blocks = self.rows.validation
+        blocks = self.rows.validation[0]
         present = tf.cast(blocks >= 0, weights.dtype)
 
         def step(index: Array, total: Array) -> tuple[Array, Array]:
-            block = self._on(tf.maximum(blocks[:, index], 0), present[:, index])
+            block = self._on(tf.maximum(blocks[index], 0), present[index][None])
             return index + 1, total + block.at(weights).validation  # the compiler drops the unused backward pass
 
         start = (tf.constant(0), tf.zeros_like(weights[:, 0]))
-        _, total = tf.while_loop(lambda index, _: index < blocks.shape[1], step, start)
-        return total / tf.maximum(tf.reduce_sum(present, axis=(1, 2)), 1)
+        _, total = tf.while_loop(lambda index, _: index < blocks.shape[0], step, start)
+        return total / tf.maximum(tf.reduce_sum(present), 1)

@@ -40,19 +40,25 @@ class Objective:
 
     def at(self, weights: Array) -> Point:
         """Measure both errors and the gradient from one forward pass."""
-        layers = self.architecture.layers(tf, weights)
+        parts, squares = self.by_layer(self.architecture.layers(tf, weights))
+        gradient = tf.concat([tf.reshape(part, (weights.shape[0], -1)) for part in parts], axis=1)
+        return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
+
+    def by_layer(self, layers: list[Array]) -> tuple[list[Array], Array]:
+        """Return each layer's part of ∇E₀, and half of each row's squared error, [networks, rows]."""
         *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
         residuals = outputs - self.rows.targets
-        squares = tf.reduce_sum(residuals * residuals, axis=1) / 2
         first, *later = self._backward(layers, hidden, outputs, residuals * self.rows.training[:, None])
         if len(self.rows.inputs.shape) == 2:
             first = tf.reshape(first, (-1, first.shape[-1]))
         parts = [tf.matmul(first, self.rows.inputs, transpose_b=True)]
         for delta, fed in zip(later, hidden, strict=True):
+            if fed.shape[2] == 1:  # for a single row, one outer product fuses with the update
+                parts.append(delta * tf.transpose(tf.pad(fed, [(0, 0), (0, 1), (0, 0)], constant_values=1), (0, 2, 1)))
+                continue
             biases = tf.reduce_sum(delta, axis=2, keepdims=True)
             parts.append(tf.concat([tf.matmul(delta, fed, transpose_b=True), biases], axis=2))
-        gradient = tf.concat([tf.reshape(part, (weights.shape[0], -1)) for part in parts], axis=1)
-        return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
+        return parts, tf.reduce_sum(residuals * residuals, axis=1) / 2
 
     def gauss_newton(self, weights: Array) -> Array:
         """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows."""

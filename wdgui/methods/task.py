@@ -29,7 +29,7 @@ Fit = tuple[tuple[Committee, ...], Training]
 Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
 
 STOPPED = "stopped by the user"
-BATCH_SIZE = 256
+BATCH_SIZE = 512
 TOLERANCE = 1e-5
 MOST_PAUSES = 1000
 

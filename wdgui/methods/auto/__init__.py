@@ -16,7 +16,7 @@ ESTIMATING_NETWORKS, FOLDS = 40, 5
 OFFSETS = np.array([-4.5, -3.2, -2.2, -1.4, -0.7, 0, 0.7])  # of log λ from log λ̂₁, which errs on the high side
 NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second shape
 SHAPES, LARGE_SHAPES, LARGE_ROWS = ((24,), (10, 10)), ((32,), (14, 14)), 2000
-SEARCH_EPOCHS, FINAL_EPOCHS, TOLERANCE = 800, 300, 1e-8
+SEARCH_EPOCHS, FINAL_EPOCHS, TOLERANCE = 800, 200, 1e-8
 LOW_NOISE = 1e-4  # a mean squared error of standardised targets
 
 

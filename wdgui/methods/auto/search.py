@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.engine.callbacks import Convergence
+from wdgui.engine.callbacks import Convergence, Outcome
 from wdgui.engine.population import Population
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
 from wdgui.methods.task import Steps, Task, optimizer_of, sound
@@ -13,7 +13,8 @@ from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import Curve, Trace
 
-FADING_PERIOD, FADING_EPOCHS = 100, 600
+PERIOD, FADING_EPOCHS = 100, 500
+SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it
 MOST_FADING = 1000  # times λ
 GUIDES = 3  # values of λ whose networks say which inputs matter
 REFINING_OFFSETS = np.array([-4.0, -3.0, -2.0, -1.0])
@@ -40,25 +41,34 @@ class Candidate:
 
 
 def search(
-    task: Task, architecture: Architecture, lambdas: np.ndarray, folds: np.ndarray, span: tuple[float, float]
+    task: Task,
+    architecture: Architecture,
+    lambdas: np.ndarray,
+    folds: np.ndarray,
+    span: tuple[float, float],
+    guide: Candidate | None = None,
 ) -> Steps[list[Candidate]]:
-    """Start every network from weights of its own, so that one of them is likely to find each input's use."""
+    """Start every network from weights of its own, so that one of them is likely to find each input's use.
+
+    Inputs start out as faded as they are in `guide`, a candidate of another shape.
+    """
     count = len(lambdas) * len(folds)
     weights = np.hstack([task.rng.normal(0, fed**-0.5, (count, units * fed)) for units, fed in architecture.shapes])
-    decay = np.repeat(lambdas, len(folds))[:, None]
-    held_out = np.tile(folds, (len(lambdas), 1))
-    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
     factors = np.ones((len(folds), architecture.size))
+    if guide and len(lambdas) > 1:
+        factors = fading_factors(architecture, guide.committee.architecture, guide.committee.weights[None])
+    held_out, decay = np.tile(folds, (len(lambdas), 1)), _decay(lambdas, factors)
+    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
     return (yield from _cross_validate(task, population, lambdas, factors, span, fading=len(lambdas) > 1))
 
 
 def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Steps[list[Candidate]]:
     """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
     lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
-    held_out, weights, factors = (np.tile(a, (len(lambdas), 1)) for a in (folds, best.committee.weights, best.factors))
+    held_out, weights = (np.tile(array, (len(lambdas), 1)) for array in (folds, best.committee.weights))
     population = task.populate(
         held_out,
-        np.repeat(lambdas, len(folds))[:, None] * factors,
+        _decay(lambdas, best.factors),
         weights=weights,
         architecture=architecture,
         optimizer="bfgs" if best.optimizer == "lbfgs" and weights.size <= MOST_REFINED_WEIGHTS else best.optimizer,
@@ -69,20 +79,24 @@ def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, fl
     return [replace(each, trace=joined([trace for trace in (best.trace, each.trace) if trace])) for each in found]
 
 
-def fading_factors(architecture: Architecture, weights: np.ndarray) -> np.ndarray:
+def fading_factors(architecture: Architecture, guiding: Architecture, weights: np.ndarray) -> np.ndarray:
     """Return [folds, weights], each weight's decay over λ, from guiding networks [guides, folds, weights].
 
     An input's weights decay in inverse proportion to their squared size, so that a little-used input fades
     further. Each fold listens only to its own networks, which have not seen its rows.
     """
     guides, folds, size = weights.shape
-    first = architecture.layers(np, weights.reshape(-1, size).astype(float))[0]
+    first = guiding.layers(np, weights.reshape(-1, size).astype(float))[0]
     use = (first[:, :, :-1] ** 2).sum(axis=1) + 1e-20
     use = (use / use.sum(axis=1, keepdims=True)).reshape(guides, folds, -1).mean(axis=0)
     relative = use / (use**2).sum(axis=1, keepdims=True)  # 1 for a typical input among those that count
-    factors = np.ones((folds, size))
+    factors = np.ones((folds, architecture.size))
     architecture.layers(np, factors)[0][:, :, :-1] = 1 / (relative + 1 / MOST_FADING)[:, None]
     return factors
+
+
+def _decay(lambdas: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    return (lambdas[:, None, None] * factors).reshape(-1, factors.shape[1])
 
 
 def _cross_validate(
@@ -102,15 +116,18 @@ def _cross_validate(
 
     def watch(population: Population) -> None:
         trace = trace_of(population, grid)
-        if fading and 0 < population.epoch <= FADING_EPOCHS and population.epoch % FADING_PERIOD == 0:
-            factors[:] = fading_factors(architecture, weights[np.argsort(trace.validation.mean(axis=1))[:GUIDES]])
-            networks.decay[:] = (lambdas[:, None, None] * factors).reshape(networks.decay.shape)
+        ranking = np.argsort(trace.validation.mean(axis=1))
+        if fading and 0 < population.epoch <= FADING_EPOCHS and population.epoch % PERIOD == 0:
+            factors[:] = fading_factors(architecture, architecture, weights[ranking[:GUIDES]])
+            networks.decay[:] = _decay(lambdas, factors)
+        losers = np.repeat(np.isin(range(len(grid)), ranking[SURVIVORS.get(population.epoch, len(grid)) :]), folds)
+        networks.outcome[losers & population.running] = Outcome.EARLY_STOP
         tolerance[:] = 0 if fading and population.epoch < FADING_EPOCHS else wanted
         curves = (first_stage, population.recorder.curve(name, trace.best))
         task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
 
     stage = f"{name} of {','.join(map(str, architecture.hidden))} hidden units"
-    yield from task.train(population, stage, span, watch, pause_every=FADING_PERIOD if fading else None)
+    yield from task.train(population, stage, span, watch, pause_every=PERIOD)
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
