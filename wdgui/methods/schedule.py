@@ -23,7 +23,7 @@ def schedule(task: Task) -> Steps[Fit]:
     settings, model = task.settings.regularization, task.settings.model
     held_out = task.hold_out(settings.networks or COMMITTEE)
     task.optimizer_for(len(held_out))
-    horizon = committee_ceiling(task.settings, *task.inputs.shape, task.targets.shape[1])
+    horizon = committee_ceiling(task.settings, len(task.inputs), task.inputs.shape[1], task.targets.shape[1])
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
     if task.earlier:
         start = float(task.earlier.training.state["Schedule.start"][0])

@@ -27,6 +27,7 @@ class Sidebar(QScrollArea):
         self.pause.timeout.connect(self.dataset_changed)
         self.dataset.changed.connect(self.pause.start)
         self.fields["method"].changed.connect(self._method_changed)
+        self.regularization.stages.preset_chosen.connect(self._reveal_stages)
         for name in ("method", "optimizer"):
             self.fields[name].changed.connect(self._check_pairing)
 
@@ -78,5 +79,8 @@ class Sidebar(QScrollArea):
         for panel in self.panels:
             panel.set_method(self.fields["method"].get())
         self.regularization.preview()
-        if self.regularization.stages.isVisible():  # it may make the column taller than the window
+        self._reveal_stages()
+
+    def _reveal_stages(self) -> None:
+        if self.regularization.stages.isVisible():  # they may make the column taller than the window
             QTimer.singleShot(SETTLING_MS, self, lambda: self.ensureWidgetVisible(self.regularization, 0, 0))

@@ -1,0 +1,176 @@
+"""Auto as a whole job. Most tables have 160 training rows and five inputs, so that they share compiled loops."""
+
+from dataclasses import asdict
+from itertools import combinations_with_replacement
+from threading import Event
+
+import numpy as np
+import pytest
+
+import wdgui
+from wdgui.data.dataset import prepare
+from wdgui.data.readers import as_table
+from wdgui.engine import population
+from wdgui.methods.auto.blend import DRAWS, blend
+from wdgui.methods.auto.search import Candidate
+from wdgui.methods.job import finish, train
+from wdgui.methods.task import STOPPED, Task, optimizer_of
+from wdgui.settings import Settings
+
+RNG = np.random.default_rng(0)
+X, NOISE = RNG.uniform(-1, 1, (200, 5)), RNG.normal(size=200)
+CURVED = np.sin(3 * X[:, 0]) * X[:, 1] + 0.05 * NOISE
+BRIEF = {"method": "auto", "epochs": 60}
+
+
+def columns(y=CURVED, x=X, **more):
+    return {f"x{index}": column for index, column in enumerate(x.T)} | {"y": y} | more
+
+
+def weights_of(run):
+    return [(committee.share, committee.weights) for committee in run.model.committees]
+
+
+@pytest.fixture(scope="module")
+def brief():
+    return wdgui.fit(columns(), "y", **BRIEF)
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """Collect every population, in order."""
+    populations, populate = [], Task.populate
+
+    def spy(*arguments, **options):
+        populations.append(populate(*arguments, **options))
+        return populations[-1]
+
+    monkeypatch.setattr(Task, "populate", spy)
+    return populations
+
+
+def test_useless_inputs_fade_and_the_error_nears_the_noise():
+    run = wdgui.fit(columns(), "y", method="auto", epochs=300)
+    assert "3 of 5 inputs faded out" in run.training.choice
+    assert "times as large" in run.training.choice
+    assert run.evaluation.scores[0].rmse < 0.07
+    unfaded = wdgui.fit(columns(), "y", method="auto", epochs=300, lambda_=run.training.lambda_)
+    sway, unfaded_sway = (np.std(each.predict(X) - each.predict(X * [1, 1, -1, -1, -1])) for each in (run, unfaded))
+    assert sway < unfaded_sway / 2
+    assert run.history.estimates is not None
+    assert len(run.history.curves) == 2
+
+
+def test_what_the_user_fixes_stays_fixed(made):
+    run = wdgui.fit(columns(), "y", method="auto", hidden=3, lambda_=0.003, networks=3, optimizer="rprop", epochs=40)
+    (committee,) = run.model.committees
+    assert (committee.architecture.hidden, len(committee.weights), run.training.lambda_) == ((3,), 3, 0.003)
+    assert {(each.architecture.hidden, optimizer_of(each), each.epoch) for each in made} == {((3,), "rprop", 40)}
+    assert all((each.state.networks.decay == np.float32(0.003)).all() for each in made[1:])
+    assert run.training.choice.count("(fixed)") == 2
+
+
+def test_fixed_layers_keep_a_line_out_of_the_model():
+    run = wdgui.fit(columns(X[:, 0] + 0.3 * NOISE), "y", hidden=24, **BRIEF)
+    assert {committee.architecture.hidden for committee in run.model.committees} == {(24,)}
+    assert "A straight line is as good." in run.training.choice
+
+
+@pytest.mark.parametrize(
+    ("y", "words"),
+    [(X @ [1, -2, 0.5, 1, 1] + 0.3 * NOISE, "A straight line is as good"), (NOISE, "Neither it nor a straight line")],
+    ids=["linear", "noise"],
+)
+def test_it_says_when_networks_gain_nothing(y, words):
+    run = wdgui.fit(columns(y), "y", **BRIEF)
+    assert words in run.training.choice
+    assert run.evaluation.scores[0].rmse < 1.1 * run.evaluation.scores[0].linear
+
+
+def test_folds_are_blocks_of_a_series():
+    run = wdgui.fit(columns(time=np.arange(200.0)), "y", ignore="time", hidden=24, **BRIEF)
+    folds = run.training.held_out
+    assert (folds.sum(axis=0) == 1).all()
+    assert ((folds != np.roll(folds, 1, axis=1)).sum(axis=1) == 2).all()  # a block may wrap around the end
+
+
+def test_folds_keep_each_group_together():
+    groups = np.arange(200) % 20
+    run = wdgui.fit(columns(specimen=groups), "y", group="specimen", hidden=24, **BRIEF)
+    folds, groups = run.training.held_out, groups[~run.dataset.test]
+    assert (folds.sum(axis=0) == 1).all()
+    assert not any(set(groups[fold]) & set(groups[~fold]) for fold in folds)
+
+
+def test_the_test_rows_and_the_length_of_the_chunks_change_nothing(brief, monkeypatch):
+    monkeypatch.setattr(population, "CHUNK_SECONDS", 0.003)
+    test = brief.dataset.test
+    run = wdgui.fit(columns(np.where(test, 9 * NOISE, CURVED), np.where(test[:, None], 5 * X, X)), "y", **BRIEF)
+    np.testing.assert_equal(weights_of(run), weights_of(brief))
+    np.testing.assert_equal(asdict(run.history), asdict(brief.history))
+    assert run.training.choice == brief.training.choice
+
+
+def test_units_change_nothing(brief):
+    scales = 2.0 ** np.array([20, -20, 0, 3, 0])  # these round nothing, so the answer has to be exact
+    run = wdgui.fit(columns(1024 * CURVED, X * scales), "y", **BRIEF)
+    np.testing.assert_allclose(run.predict(X * scales), 1024 * brief.predict(X), rtol=1e-12)
+    assert run.training.choice == brief.training.choice
+
+
+@pytest.mark.parametrize("stage", ["Early stopping", "of 24 hidden", "of 10,10 hidden", "Training on all rows"])
+def test_stop_in_each_stage_leaves_a_model(stage):
+    settings, stop, later = Settings.of(target="y", **BRIEF), Event(), []
+
+    def watch(progress):
+        if stop.is_set():
+            later.append(progress.stage)
+        if stage in progress.stage:
+            stop.set()
+
+    run = finish(train(prepare(as_table(columns()), settings.dataset), settings, stop), watch)
+    assert (run.training.stopped, later) == (STOPPED, [])
+    assert sum(committee.share for committee in run.model.committees) == pytest.approx(1)
+    assert run.evaluation.scores[0].rmse < 1.3 * CURVED.std()
+
+
+def test_a_session_gives_back_the_blend(brief, tmp_path):
+    brief.save(tmp_path / "auto.h5")
+    loaded = wdgui.load(tmp_path / "auto.h5")
+    assert len(loaded.model.committees) > 1
+    np.testing.assert_array_equal(loaded.predict(X), brief.predict(X))
+    np.testing.assert_equal(asdict(loaded.history), asdict(brief.history))
+    assert loaded.training.choice == brief.training.choice
+
+
+def test_fifteen_rows_are_enough_for_a_simple_curve():
+    x = np.linspace(-1, 1, 15)[np.random.default_rng(0).permutation(15), None]
+    run = wdgui.fit(columns(x[:, 0] ** 2 + 0.02 * NOISE[:15], x), "y", hidden=4, test_share=0, **BRIEF)
+    np.testing.assert_allclose(run.predict(0.9 * x), (0.9 * x[:, 0]) ** 2, atol=0.1)
+
+
+def test_more_inputs_than_rows():
+    x = np.random.default_rng(1).normal(size=(230, 40))
+    y = x[:, 0] - x[:, 1] + 0.1 * np.random.default_rng(2).normal(size=230)
+    run = wdgui.fit(columns(y[:30], x[:30]), "y", method="auto", hidden=4, test_share=0, epochs=250)
+    assert np.std(run.predict(x[30:]) - y[30:]) < 0.3
+
+
+def test_a_duplicated_and_a_constant_column_do_no_harm(brief):
+    run = wdgui.fit(columns(x=X[:, [0, 1, 0, 3, 4]], constant=np.ones(200)), "y", **BRIEF)
+    assert run.evaluation.scores[0].rmse < 1.3 * brief.evaluation.scores[0].rmse
+
+
+def test_two_targets_are_each_fitted_in_their_own_units():
+    run = wdgui.fit(columns(z=1000 * (X[:, 1] ** 2 + 0.05 * NOISE)), ["y", "z"], hidden=24, method="auto", epochs=150)
+    assert [score.rmse for score in run.evaluation.scores] == pytest.approx([0.05, 50], rel=0.6)
+
+
+def test_the_blend_is_as_good_as_the_best_of_all_possible_draws():
+    targets, errors = X[:, :1], np.random.default_rng(0).normal(size=(4, 200, 1)) * np.c_[[1, 1.2, 2, 30]][:, None]
+    candidates = [Candidate(None, targets + error, np.mean(error**2), 0, None, None) for error in errors]
+    diverged = Candidate(None, targets, np.inf, 0, None, None)
+    shares = blend(candidates[0], [diverged, *candidates], targets)
+    draws = min(combinations_with_replacement(range(4), DRAWS), key=lambda d: np.sum(errors[list(d)].sum(axis=0) ** 2))
+    assert shares == {candidates[index]: draws.count(index) / DRAWS for index in draws}
+    assert next(iter(shares)) is candidates[0]
