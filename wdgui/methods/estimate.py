@@ -29,10 +29,10 @@ def on_whole_batches(task: Task) -> Task:
     return replace(task, settings=replace(task.settings, model=model))
 
 
-def sample_rows(task: Task) -> np.ndarray:
+def sample_rows(task: Task, most: int = 0) -> np.ndarray:
     """Return the rows to search on: all, or a random sample of a large table that holds at least two bundles."""
     count, width = task.inputs.shape
-    most = int(np.clip(MOST_SEARCH_VALUES // width, MOST_SEARCH_ROWS // 4, MOST_SEARCH_ROWS))
+    most = most or int(np.clip(MOST_SEARCH_VALUES // width, MOST_SEARCH_ROWS // 4, MOST_SEARCH_ROWS))
     if count <= most:
         return np.arange(count)
     return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(task.bundles != task.bundles[0])])
