@@ -88,7 +88,7 @@ class NormPlot(Plot):
 
     def draw(self, shown: Sequence[Shown]) -> None:
         super().draw(shown)
-        self.plotItem.getAxis("right").setVisible(any(key.endswith("/λ") for key in self.items_drawn))
+        self.plotItem.showAxis("right", any(key.endswith("/λ") for key in self.items_drawn))
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "‖W‖", log="xy")
