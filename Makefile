@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-BENCHMARKS := population trace window
+BENCHMARKS := population trace window bragg accuracy
 
 .PHONY: run test lint bench qt
 

@@ -6,20 +6,18 @@ training alone, with the epochs looped in C. Needs Debian's libfann2.
 """
 
 import argparse
-import ctypes
 import multiprocessing
 import os
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from ctypes import POINTER, c_char_p, c_float, c_int, c_uint, c_void_p
-from ctypes.util import find_library
 from pathlib import Path
 from threading import Barrier
 from typing import NamedTuple
 
 import numpy as np
+from fann import find_fann, load_fann, new_network, write_rows
 
 import wdgui
 from wdgui.data.examples import EXAMPLES
@@ -27,54 +25,18 @@ from wdgui.run.record import Run
 
 NETWORKS, LAGS, HIDDEN, LAST_YEAR = 160, 12, 8, 1920
 
-# From fann_data.h, fann.h and fann_train.h of FANN 2.2.0.
-TRAIN_RPROP, LINEAR, SIGMOID_SYMMETRIC, ERRORFUNC_LINEAR = 2, 0, 5, 0
-SIGNATURES = {
-    "fann_create_standard_array": (c_void_p, c_uint, POINTER(c_uint)),
-    "fann_read_train_from_file": (c_void_p, c_char_p),
-    "fann_set_training_algorithm": (None, c_void_p, c_int),
-    "fann_set_train_error_function": (None, c_void_p, c_int),
-    "fann_set_activation_function_hidden": (None, c_void_p, c_int),
-    "fann_set_activation_function_output": (None, c_void_p, c_int),
-    "fann_set_activation_steepness_hidden": (None, c_void_p, c_float),
-    "fann_set_activation_steepness_output": (None, c_void_p, c_float),
-    "fann_randomize_weights": (None, c_void_p, c_float, c_float),
-    "fann_train_on_data": (None, c_void_p, c_void_p, c_uint, c_uint, c_float),
-    "fann_test_data": (c_float, c_void_p, c_void_p),
-    "fann_destroy": (None, c_void_p),
-    "fann_destroy_train": (None, c_void_p),
-}
-
 
 class Result(NamedTuple):
     seconds: float
     error: float  # the networks' mean squared error on their standardised training rows
 
 
-def load_fann(library: str) -> ctypes.CDLL:
-    fann = ctypes.CDLL(library)
-    for name, (result, *arguments) in SIGNATURES.items():
-        function = getattr(fann, name)
-        function.restype, function.argtypes = result, arguments
-    return fann
-
-
-def new_network(fann: ctypes.CDLL) -> int:
-    network = fann.fann_create_standard_array(3, (c_uint * 3)(LAGS, HIDDEN, 1))
-    fann.fann_set_training_algorithm(network, TRAIN_RPROP)
-    fann.fann_set_train_error_function(network, ERRORFUNC_LINEAR)
-    fann.fann_set_activation_function_hidden(network, SIGMOID_SYMMETRIC)  # tanh, at a steepness of 1
-    fann.fann_set_activation_function_output(network, LINEAR)
-    fann.fann_set_activation_steepness_hidden(network, 1)
-    fann.fann_set_activation_steepness_output(network, 1)
-    fann.fann_randomize_weights(network, -0.3, 0.3)
-    return network
-
-
 def train_share(library: str, files: list[Path], epochs: int, ready: Barrier) -> tuple[float, list[float]]:
     """Train a network on each file, once every process is ready. Return the seconds and the errors."""
     fann = load_fann(library)
-    pairs = [(new_network(fann), fann.fann_read_train_from_file(os.fsencode(file))) for file in files]
+    pairs = [
+        (new_network(fann, (LAGS, HIDDEN, 1)), fann.fann_read_train_from_file(os.fsencode(file))) for file in files
+    ]
     ready.wait(60)
     started = time.perf_counter()
     for network, rows in pairs:
@@ -99,10 +61,10 @@ def time_fann(library: str, files: list[Path], epochs: int, cores: int) -> Resul
 def write_training_rows(run: Run, folder: Path) -> list[Path]:
     """Write the standardised rows that each of the run's networks trained on, in FANN's format."""
     inputs = run.model.input_scaling.apply(run.dataset.inputs)
-    rows = np.hstack([inputs, run.model.target_scaling.apply(run.dataset.targets)])
+    targets = run.model.target_scaling.apply(run.dataset.targets)
     files = [folder / f"{number}.data" for number in range(NETWORKS)]
     for file, held_out in zip(files, run.training.held_out, strict=True):
-        np.savetxt(file, rows[~held_out], "%.9g", header=f"{(~held_out).sum()} {LAGS} 1", comments="")
+        write_rows(file, inputs[~held_out], targets[~held_out])
     return files
 
 
@@ -151,9 +113,7 @@ def main() -> None:
     epochs, rounds, cores = arguments.epochs, arguments.rounds, min(os.cpu_count() or 1, NETWORKS)
     if min(epochs, rounds) < 1:
         parser.error("--epochs and --rounds must be at least 1")
-    library = find_library("floatfann")
-    if not library:
-        sys.exit("FANN's library, libfloatfann, is missing. On Debian or Ubuntu: sudo apt-get install libfann2")
+    library = find_fann()
 
     table = EXAMPLES["sunspots"].load()
     early = table.column("year").values <= LAST_YEAR

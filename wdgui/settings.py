@@ -27,7 +27,7 @@ OPTIMIZERS = {
     "bfgs": "BFGS",
     "lbfgs": "L-BFGS",
     "lm": "Levenberg–Marquardt",
-    "adam": "Adam, on mini-batches",
+    "adam": "Adam",
     "sgd": "Backpropagation (SGD)",
 }
 BATCH_OPTIMIZERS = ("adam", "sgd")
