@@ -66,31 +66,31 @@ class BatchObjective(Objective):
         order = tf.reshape(tf.gather(numbers, places), (count, size))
         shares, moving = tf.fill((1, size), tf.constant(1 / size, dtype)), tf.cast(measured, dtype)
 
-        # Inside the loop each layer has its own arrays, so that no step copies all weights apart and together.
         def split(weights: Array) -> list[Array]:
-            return [layer[0] for layer in self.architecture.layers(tf, weights)]
+            return _apart(self.architecture.layers(tf, weights))
 
-        def join(layers: list[Array]) -> Array:
-            return tf.concat([tf.reshape(layer, (1, -1)) for layer in layers], axis=1)
+        def join(pieces: list[Array]) -> Array:
+            return tf.concat([tf.reshape(layer, (1, -1)) for layer in _together(pieces)], axis=1)
 
         decays = split(2 * self.decay)
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
-        def step(index: Array, layers: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
-            gradients, squares = self._on(order[index], shares).by_layer([layer[None] for layer in layers])
+        def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
+            gradients, squares = self._on(order[index], shares).by_layer(_together(pieces))
+            gradients = _apart(gradients)
             moved, states = [], []
-            for n, layer in enumerate(layers):
+            for n, piece in enumerate(pieces):
                 state = rule._replace(**{name: parts[n] for name, parts in memory.items()})
-                gradient = tf.reshape(gradients[n], layer.shape) + decays[n] * layer
+                gradient = gradients[n] + decays[n] * piece
                 state, change = state.change(gradient, tf.cast(index, dtype), count)
-                moved.append(layer + moving * change)
+                moved.append(piece + moving * change)
                 states.append(state)
             return index + 1, moved, {name: [getattr(s, name) for s in states] for name in memory}, total + squares
 
         start = (tf.constant(0), split(point.weights), each_weight, tf.zeros_like(shares))
-        _, layers, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
+        _, pieces, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
         swept = rule._replace(epoch=rule.epoch + 1, **{name: join(parts) for name, parts in memory.items()})
-        weights, fit = join(layers), tf.reduce_mean(total, axis=1) / count
+        weights, fit = join(pieces), tf.reduce_mean(total, axis=1) / count
         return select(measured, swept, rule), Point(weights, point.fit_gradient, fit, self._validation_error(weights))
 
     def _on(self, numbers: Array, shares: Array) -> Objective:
@@ -109,3 +109,17 @@ class BatchObjective(Objective):
         start = (tf.constant(0), tf.zeros_like(weights[:, 0]))
         _, total = tf.while_loop(lambda index, _: index < blocks.shape[0], step, start)
         return total / tf.maximum(tf.reduce_sum(present), 1)
+
+
+def _apart(layers: list[Array]) -> list[Array]:
+    """Take each later layer's biases out. Kept so inside the loop, no step has to copy weights apart or together."""
+    first, *later = layers
+    return [
+        tf.reshape(first, (1, *first.shape[-2:])),
+        *(piece for layer in later for piece in (layer[:, :, :-1], layer[:, :, -1:])),
+    ]
+
+
+def _together(pieces: list[Array]) -> list[Array]:
+    later = (tf.concat(pair, axis=2) for pair in zip(pieces[1::2], pieces[2::2], strict=True))
+    return [pieces[0], *later]

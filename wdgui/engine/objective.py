@@ -53,9 +53,6 @@ class Objective:
             first = tf.reshape(first, (-1, first.shape[-1]))
         parts = [tf.matmul(first, self.rows.inputs, transpose_b=True)]
         for delta, fed in zip(later, hidden, strict=True):
-            if fed.shape[2] == 1:  # for a single row, one outer product fuses with the update
-                parts.append(delta * tf.transpose(tf.pad(fed, [(0, 0), (0, 1), (0, 0)], constant_values=1), (0, 2, 1)))
-                continue
             biases = tf.reduce_sum(delta, axis=2, keepdims=True)
             parts.append(tf.concat([tf.matmul(delta, fed, transpose_b=True), biases], axis=2))
         return parts, tf.reduce_sum(residuals * residuals, axis=1) / 2
