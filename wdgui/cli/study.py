@@ -21,7 +21,7 @@ from wdgui.studies.size import summary as size_summary
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    studies = parser.add_subparsers(dest="name", required=True)
+    studies = parser.add_subparsers(required=True)
 
     def add(name: str, study: Callable[[Namespace], int]) -> ArgumentParser:
         own = studies.add_parser(name, help=study.__doc__, description=study.__doc__, allow_abbrev=False)

@@ -22,9 +22,9 @@ from wdgui.studies.parts import Part, StudyProgress
 QUESTION = "Early stopping, ten times the curves, or weight decay: which gives the lowest error?"
 SCATTERS = (
     ("a", CASES[0], POINTS_A_CLASS),
-    ("b, all curves", CASES[1], sys.maxsize),
+    ("b (all curves)", CASES[1], sys.maxsize),
     ("c", CASES[2], POINTS_A_CLASS),
-    (f"d, {POINTS_A_CLASS} a class", CASES[1], POINTS_A_CLASS),
+    (f"d ({POINTS_A_CLASS} a class)", CASES[1], POINTS_A_CLASS),
 )
 
 

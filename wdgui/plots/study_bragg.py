@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wdgui.data.bragg import TARGETS
+from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
 from wdgui.plots.classes import POINTS_A_CLASS, ClassPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
-from wdgui.plots.plot import BLUE, GREY, RED, Shown
+from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown
 from wdgui.run.history import History
 from wdgui.studies.bragg.cases import Case
 from wdgui.studies.bragg.results import Result
 
+HEIGHT = 0.3  # decades of RMSE above the Bayes error, so that the cases compare
+MARGIN_STEPS = 2.5  # between classes
 
-class CaseView:
-    """Mixed into a plot. `result` is None until its case has finished."""
+
+class CaseView(Plot):
+    """Goes before one of the usual plots. `result` is None until its case has finished."""
 
     awaiting = "This case has not run yet."
     result: Result | None = None
@@ -23,10 +26,9 @@ class CaseView:
         self.case, self.heading = case, f"{label}: {case.name}"
         super().__init__()
 
-    def draw(self, shown: Sequence[Shown]) -> None:
-        super().draw(shown)  # type: ignore[misc]
-
     def draw_case(self, result: Result | None, live: History | None) -> None:
+        if result and result is self.result:
+            return
         self.result, history = result, result.history if result else live
         self.draw([Shown("case", BLUE, history)] if history and history.curves else [])
 
@@ -39,6 +41,8 @@ class CaseErrorPlot(CaseView, ErrorPlot):
             floor, lowest = np.log10([result.bayes_error, at.mean]) / 2
             self.line("bayes", [0, np.log10(last)], [floor, floor], GREY, "Bayes error", dashed=True, width=1)
             self.points("minimum", [np.log10(max(at.epoch, 1))], [lowest], RED, "minimum", 8).setZValue(1)
+            self.plotItem.vb.setYRange(floor, max(floor + HEIGHT, lowest + HEIGHT / 2))
+        self._legend.setOffset(self.legend_offset)  # clear of the Bayes error
 
 
 class CaseNormPlot(CaseView, NormPlot):
@@ -55,6 +59,14 @@ class CaseClassPlot(CaseView, ClassPlot):
         self.set_view(limit, zoomed)
 
     def draw_case(self, result: Result | None, live: History | None) -> None:
-        if result is not self.result:
-            self._given = (result.classes, TARGETS) if result else None
-            super().draw_case(result, None)
+        self._given = (result.classes, TARGETS) if result else None
+        super().draw_case(result, None)
+
+    def compose(self, shown: Sequence[Shown]) -> None:
+        """Give all cases one range, so that their clouds compare."""
+        super().compose(shown)
+        ranges = []
+        for values in (ENERGIES, PEAKS):
+            margin = MARGIN_STEPS * (values[1] - values[0])
+            ranges.append((values[-2 if self.zoomed else 0] - margin, values[-1] + margin))
+        self.plotItem.vb.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)

@@ -98,7 +98,7 @@ class Preset:
             )
         return (
             f"The slides' data sizes, but tanh units, Adam and {self.networks} seeds, for {epochs}. "
-            "The decay starts at λ̂₁, with stages scaled to those epochs."
+            "The decay starts at the quick estimate of λ, with stages scaled to those epochs."
         )
 
 

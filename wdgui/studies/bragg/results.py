@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.data.bragg import CLASSES, bayes_error
 from wdgui.model.classes import Classes
-from wdgui.run.history import Curve, History
+from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
 from wdgui.studies.bragg.cases import NOISE, Case, Preset
 
@@ -60,11 +60,13 @@ class Result:
         # A curve is in the units that the targets were scaled to. This factor is exact at the kept weights.
         factor, curve = lowest.mean() / run.training.validation_error, run.history.curves[-1]
         curve = replace(curve, training=factor * curve.training, validation=factor * curve.validation)
+        minimum = Minimum.of(curve, preset)
+        mark = Minima(np.array([minimum.epoch]), np.array([minimum.weight_norm]))
         return cls(
             case,
             preset.rows_of(case),
-            replace(run.history, curves=(curve,), error_unit="SD"),
-            Minimum.of(curve, preset),
+            replace(run.history, curves=(curve,), minima=mark, error_unit="SD"),
+            minimum,
             lowest,
             bayes_error(run.dataset.table, NOISE, np.flatnonzero(held_out.any(axis=0))),
             Classes.of(targets[held_out[0]], predicted[0]),

@@ -98,14 +98,20 @@ def limits_sentence(results: Sequence[Result]) -> str:
 def ending(results: Sequence[Result], preset: Preset) -> str:
     text = f"{len(results)} of {len(CASES)} cases finished ({preset.name})."
     if late := [str(result.case.number) for result in results if result.at_the_end]:
-        text += f" The minimum lies at the end of training in case {', '.join(late)}: no overtraining was seen there."
-    return " ".join([text, *(f"Case 3: {result.choice}" for result in results[2:])])
+        cases = f"case{'s' * (len(late) > 1)} {', '.join(late)}"
+        text += f" The minimum lies at the end of training in {cases}: no overtraining was seen there."
+    return text
+
+
+def notes(results: Sequence[Result], preset: Preset) -> list[str]:
+    decay = (f"Case 3: {result.choice}" for result in results[2:])
+    found = (order_sentence(results), limits_sentence(results), ending(results, preset), *decay, preset.describe())
+    return list(filter(None, found))
 
 
 def as_text(results: Sequence[Result], preset: Preset) -> str:
-    sentences = (order_sentence(results), limits_sentence(results), ending(results, preset), preset.describe())
     first, second = (aligned(table(results, preset)) for table in (table_1, table_2))
-    return "\n\n".join([TABLE_1_CAPTION, first, TABLE_2_CAPTION, second, "\n".join(filter(None, sentences))])
+    return "\n\n".join([TABLE_1_CAPTION, first, TABLE_2_CAPTION, second, "\n".join(notes(results, preset))])
 
 
 def _case_as_json(result: Result, first: Result) -> dict[str, Any]:
@@ -129,7 +135,6 @@ def _case_as_json(result: Result, first: Result) -> dict[str, Any]:
 
 def as_json(results: Sequence[Result], preset: Preset) -> dict[str, Any]:
     """Return what `wdgui study bragg --json` prints. The Bayes error at the top is that of the largest sample."""
-    notes = (order_sentence(results), limits_sentence(results), ending(results, preset), preset.describe())
     return without_nan(
         {
             "cases": [_case_as_json(result, results[0]) for result in results],
@@ -137,6 +142,6 @@ def as_json(results: Sequence[Result], preset: Preset) -> dict[str, Any]:
             "order": [result.case.name for result in ranked(results)],
             "preset": preset.name,
             "complete": len(results) == len(CASES),
-            "notes": list(filter(None, notes)),
+            "notes": notes(results, preset),
         }
     )

@@ -66,12 +66,12 @@ def _optimizers(whole: Task, plan: Plan) -> tuple[str, str]:
 
 
 def _in_words(whole: Task, plan: Plan) -> str:
-    shape, (stopping, decaying) = whole.architecture(), _optimizers(whole, plan)
+    shape = whole.architecture()
+    optimizers = " and ".join(dict.fromkeys(OPTIMIZERS[name] for name in _optimizers(whole, plan)))
     layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
     rows = "a block at the end of the series" if whole.ordered else "a fifth of the training rows"
     networks = "one network" if plan.folds == 1 else f"{plan.folds} networks"
     return (
         f"Each of {plan.repeats} repeats validates on {rows}, the same at every size, with {networks} of {layers}: "
-        f"stopped early, by {OPTIMIZERS[stopping]}; or at the best of {len(plan.log_penalties)} values of λ, "
-        f"by {OPTIMIZERS[decaying]}."
+        f"stopped early, or at the best of {len(plan.log_penalties)} values of λ. Training is by {optimizers}."
     )

@@ -34,7 +34,8 @@ def next_doubling(last: float) -> tuple[float, float]:
 
 
 def _change(found: Limited) -> str:
-    value, low, high = (f"{round(100 * (each - 1)):+d}%".replace("-", "−") for each in vars(found).values())
+    decimals = int(found.high - found.low < 0.05)
+    value, low, high = (f"{each - 1:+z.{decimals}%}".replace("-", "−") for each in vars(found).values())
     return f"{value} ({low} to {high})"
 
 
@@ -65,7 +66,8 @@ def outlook(results: Sequence[Result]) -> str:
     )
     if found.side >= 0:
         return f"{measured}, which shows no sure gain from more data for a network of this size."
-    amount = " to ".join(dict.fromkeys(f"{gain:.0%}" for gain in next_doubling(found.value)))
+    gains = next_doubling(found.high)[0], next_doubling(found.low)[1]
+    amount = " to ".join(dict.fromkeys(f"{gain:.0%}" for gain in gains))
     return f"{measured}; if the trend holds, twice the data would lower it by about {amount} more."
 
 
