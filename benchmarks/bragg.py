@@ -21,7 +21,7 @@ import wdgui
 from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.dataset import prepare
 from wdgui.data.scaling import Scaling
-from wdgui.methods.job import finish, train
+from wdgui.methods.job import finish, load_engine, train
 from wdgui.settings import Settings
 
 ROWS, HIDDEN, TARGETS = 45_100, (9,) * 5, ("energy", "peak")
@@ -49,6 +49,7 @@ def our_epoch(rows: int, epochs: int, networks: int = 1, **options) -> Callable[
 
 
 def peer_epochs(x: np.ndarray, y: np.ndarray, batch: int, folder: str) -> dict[str, Callable[[], float]]:
+    load_engine()  # first, so that its settings for the compiler hold
     import keras
 
     fann = load_fann(find_fann())

@@ -61,6 +61,8 @@ def test_an_epoch_meets_each_training_row_once_and_no_other(problem, batch):
 def test_batches_mix_a_sorted_file():
     rows, training = np.arange(1000.0)[:, None], np.arange(1000)[None] < 900
     batches = Batches.of(rows, rows, training, ~training, 100, np.float32)
-    assert sorted(batches.training.ravel()) == list(range(900))
-    assert (np.ptp(batches.training, axis=2) > 700).all()
-    assert sorted(batches.validation[batches.validation >= 0]) == list(range(900, 1000))
+    met, checked = batches.targets[batches.training, 0], batches.targets[batches.validation[batches.validation >= 0], 0]
+    assert sorted(met.ravel()) == list(range(900))
+    assert (np.ptp(met, axis=2) > 700).all()
+    assert sorted(checked) == list(range(900, 1000))
+    np.testing.assert_array_equal(batches.inputs[:, 0], batches.targets[:, 0])

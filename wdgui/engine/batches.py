@@ -15,7 +15,7 @@ STRIDES = (2_147_483_647, 1_610_612_741, 805_306_457, 402_653_189, 1_000_000_007
 
 
 class Batches(NamedTuple):
-    """The data with rows first, so that a row is quick to fetch, and each network's row numbers."""
+    """The data, shuffled once and with rows first so that a batch lies together, and each network's row numbers."""
 
     inputs: Array  # [rows, inputs + 1]
     targets: Array  # [rows, targets]
@@ -35,15 +35,15 @@ class Batches(NamedTuple):
         """Make equal batches of at most `size` rows. A network with too few rows for them repeats some."""
         most = int(training.sum(axis=1).max())
         count = math.ceil(most / size)
-        rng, shape = np.random.default_rng(0), (count, size if count > 32 else math.ceil(most / count))
-        order = rng.permutation(len(inputs)).astype(np.int32)
-        batches = np.stack([np.resize(order[mask[order]], shape) for mask in training])
+        shape = (count, size if count > 32 else math.ceil(most / count))
+        order = np.random.default_rng(0).permutation(len(inputs))
+        batches = np.stack([np.resize(np.flatnonzero(mask[order]), shape) for mask in training])
         blocks = np.full((len(validation), validation.sum(axis=1).max() // VALIDATION_BLOCK + 1, VALIDATION_BLOCK), -1)
         for numbers, mask in zip(blocks, validation, strict=True):
-            numbers.flat[: mask.sum()] = np.flatnonzero(mask)
+            numbers.flat[: mask.sum()] = np.flatnonzero(mask[order])
         fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
-        fed[:, :-1] = inputs
-        return cls(fed, targets.astype(dtype), batches, blocks.astype(np.int32))
+        fed[np.argsort(order), :-1] = inputs
+        return cls(fed, targets[order].astype(dtype), batches.astype(np.int32), blocks.astype(np.int32))
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class BatchObjective(Objective):
     rows: Any  # Batches
 
     def sweep(self, rule: Any, point: Point) -> tuple[Any, Point]:
-        """Take a rule through one epoch, in an order that follows from the epoch's number alone.
+        """Take a rule through one epoch, whose number alone decides where batches start and in what order.
 
         The training error is the mean over the batches as they are met. The validation error is measured at
         the end. There is no gradient over all rows, so the point's stays zero.
@@ -62,8 +62,8 @@ class BatchObjective(Objective):
         numbers, dtype = tf.reshape(self.rows.training, [-1]), point.weights.dtype
         epoch, measured = tf.cast(rule.epoch[0], tf.int64), tf.math.is_finite(point.fit)
         stride = tf.gather(tf.constant(STRIDES, tf.int64), epoch % len(STRIDES))
-        places = (tf.range(count * size, dtype=tf.int64) * stride + epoch) % (count * size)
-        order = tf.reshape(tf.gather(numbers, places), (count, size))
+        starts = (tf.range(count, dtype=tf.int64) * stride + epoch) % count * size + epoch * stride % size
+        numbers, starts = tf.concat([numbers, numbers[:size]], axis=0), tf.cast(starts, tf.int32)
         shares, moving = tf.fill((1, size), tf.constant(1 / size, dtype)), tf.cast(measured, dtype)
 
         def split(weights: Array) -> list[Array]:
@@ -76,7 +76,8 @@ class BatchObjective(Objective):
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
-            gradients, squares = self._on(order[index], shares).by_layer(_together(pieces))
+            batch = tf.slice(numbers, [starts[index]], [size])
+            gradients, squares = self._on(batch, shares).by_layer(_together(pieces))
             gradients = _apart(gradients)
             moved, states = [], []
             for n, piece in enumerate(pieces):
