@@ -11,7 +11,7 @@ from wdgui.engine.objective import Objective, Point, Rows, select
 from wdgui.model.network import Array
 
 VALIDATION_BLOCK = 512
-STRIDES = (2_147_483_647, 1_610_612_741, 805_306_457, 402_653_189, 1_000_000_007, 201_326_611, 998_244_353)  # primes
+STRIDE = 1_610_612_741  # a prime: how far each epoch's first row lies beyond the last one's
 
 
 class Batches(NamedTuple):
@@ -53,7 +53,7 @@ class BatchObjective(Objective):
     rows: Any  # Batches
 
     def sweep(self, rule: Any, point: Point) -> tuple[Any, Point]:
-        """Take a rule through one epoch, whose number alone decides where batches start and in what order.
+        """Take a rule through one epoch, whose number alone decides where in the shuffled rows it starts.
 
         The training error is the mean over the batches as they are met. The validation error is measured at
         the end. There is no gradient over all rows, so the point's stays zero.
@@ -61,9 +61,8 @@ class BatchObjective(Objective):
         _, count, size = self.rows.training.shape
         numbers, dtype = tf.reshape(self.rows.training, [-1]), point.weights.dtype
         epoch, measured = tf.cast(rule.epoch[0], tf.int64), tf.math.is_finite(point.fit)
-        stride = tf.gather(tf.constant(STRIDES, tf.int64), epoch % len(STRIDES))
-        starts = (tf.range(count, dtype=tf.int64) * stride + epoch) % count * size + epoch * stride % size
-        numbers, starts = tf.concat([numbers, numbers[:size]], axis=0), tf.cast(starts, tf.int32)
+        numbers = tf.concat([numbers, numbers], axis=0)
+        first = tf.cast(epoch * STRIDE % (count * size), tf.int32)
         shares, moving = tf.fill((1, size), tf.constant(1 / size, dtype)), tf.cast(measured, dtype)
 
         def split(weights: Array) -> list[Array]:
@@ -76,7 +75,7 @@ class BatchObjective(Objective):
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
-            batch = tf.slice(numbers, [starts[index]], [size])
+            batch = tf.slice(numbers, [first + index * size], [size])
             gradients, squares = self._on(batch, shares).by_layer(_together(pieces))
             gradients = _apart(gradients)
             moved, states = [], []
