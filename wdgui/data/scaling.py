@@ -18,7 +18,8 @@ class Scaling:
         mean, span = values.mean(axis=0), np.ptp(values, axis=0)
         constant = span == 0
         span[constant] = np.inf
-        deviation = ((values - mean) / span).std(axis=0)  # over the span, so that no square overflows
+        # Over the span, so that no square overflows; column by column, so that a large table is not copied.
+        deviation = np.array([((values[:, n] - mean[n]) / span[n]).std() for n in range(len(span))])
         return cls(mean, np.where(constant, 1, deviation) * span)
 
     @classmethod
@@ -28,7 +29,8 @@ class Scaling:
         return cls(values.min(axis=0), np.where(span == 0, np.inf, span))
 
     def apply(self, values: np.ndarray) -> np.ndarray:
-        return (values - self.mean) / self.scale
+        centred = np.subtract(values, self.mean, dtype=float)
+        return np.divide(centred, self.scale, out=centred)
 
     def undo(self, values: np.ndarray) -> np.ndarray:
         return values * np.where(np.isinf(self.scale), 0, self.scale) + self.mean

@@ -18,6 +18,7 @@ class Outcome(IntEnum):
     EARLY_STOP = 1
     CONVERGED = 2
     DIVERGED = 3
+    OUTRANKED = 4  # by others in a search
 
 
 class Networks(NamedTuple):

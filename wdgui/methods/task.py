@@ -170,6 +170,7 @@ class Task:
             Outcome.CONVERGED: "converged",
             Outcome.EARLY_STOP: "stopped early at the lowest validation error",
             Outcome.RUNNING: STOPPED if stopped_by_user else "reached the epoch ceiling",
+            Outcome.OUTRANKED: "ended early in the search",
             Outcome.DIVERGED: "diverged (left out)",
         }
         counts = {text: int((outcome == kind).sum()) for kind, text in words.items()}

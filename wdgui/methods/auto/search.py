@@ -15,7 +15,7 @@ from wdgui.run.history import Curve, Trace
 
 PERIOD, FADING_EPOCHS = 100, 500
 SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it
-MOST_FADING = 1000  # times λ
+MOST_FADING = 100_000  # times λ
 GUIDES = 3  # values of λ whose networks say which inputs matter
 REFINING_OFFSETS = np.array([-4.0, -3.0, -2.0, -1.0])
 
@@ -121,7 +121,7 @@ def _cross_validate(
             factors[:] = fading_factors(architecture, architecture, weights[ranking[:GUIDES]])
             networks.decay[:] = _decay(lambdas, factors)
         losers = np.repeat(np.isin(range(len(grid)), ranking[SURVIVORS.get(population.epoch, len(grid)) :]), folds)
-        networks.outcome[losers & population.running] = Outcome.EARLY_STOP
+        networks.outcome[losers & population.running] = Outcome.OUTRANKED
         tolerance[:] = 0 if fading and population.epoch < FADING_EPOCHS else wanted
         curves = (first_stage, population.recorder.curve(name, trace.best))
         task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
