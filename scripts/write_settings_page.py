@@ -1,4 +1,4 @@
-"""Write docs/settings.md from the declarations in wdgui/settings.py. A test checks that it is current."""
+"""Write docs/settings.md from the declarations in wdgui/settings. A test checks that it is current."""
 
 from pathlib import Path
 

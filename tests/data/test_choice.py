@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from wdgui.data.bragg import bragg
 from wdgui.data.choice import choose_features, suggest, unusable
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
@@ -62,3 +63,7 @@ def test_a_refusal_names_the_setting(table, settings, at_fault):
     with pytest.raises(UserError) as refusal:
         choose_features(table, DatasetSettings(**settings))
     assert refusal.value.setting == at_fault
+
+
+def test_what_follows_a_waveform_is_suggested_as_the_targets():
+    assert suggest(bragg(500)).target == ("energy", "peak")

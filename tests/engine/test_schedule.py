@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
-from wdgui.stages import SLIDES_STAGES, Plan, Stage
+from wdgui.settings.stages import SLIDES_STAGES, Plan, Stage
 
 PLAN = Plan((Stage(6, 4, 0.5), Stage(17, 5, 0.8)), start=0.3, floor=0.004)
 CHECKS = {6: 0.5, 10: 0.5, 14: 0.5} | dict.fromkeys(range(17, 200, 5), 0.8)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from wdgui.stages import read_stages
+from wdgui.settings.stages import read_stages
 
 
 def type_in(user, row, *cells):

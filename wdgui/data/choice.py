@@ -1,13 +1,14 @@
 """Which columns to use: the user's choices, checked, and sensible ones where they made none."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
 from wdgui.data.features import Features, units_of
 from wdgui.data.series import find_time, usual_step
 from wdgui.data.table import Column, Table
+from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -15,13 +16,16 @@ ROW_NUMBER_NAME = re.compile(r"#|id|no\.?|nr\.?|index|row|record|sample|unnamed.
 
 
 def suggest(table: Table) -> DatasetSettings:
-    """Return the settings that a file opens with: the last measured column as the target."""
+    """Return the settings that a file opens with. The target is what follows a waveform, or the last measurement."""
     time = find_time(table)
     measured = [c.name for c in table.columns if c.name != time and not unusable(c) and c.kind != "time"]
-    varying = (name for name in reversed(measured) if len(np.unique(table.column(name).values)) > 1)
+    samples = {column.name for waveform in waveforms(table) for column in waveform.columns}
+    following = list(takewhile(lambda name: name not in samples, reversed(measured))) if samples else []
+    varying = (name for name in following or reversed(measured) if len(np.unique(table.column(name).values)) > 1)
+    targets = tuple(varying)[::-1] if following else tuple(islice(varying, 1))
     calendar = bool(time) and (table.column(time).kind == "time" or time.casefold() == "year")
     forecast = len(measured) == 1 and (calendar or not time)
-    return DatasetSettings(target=tuple(islice(varying, 1)), lags=min(12, len(table) // 10) if forecast else 0)
+    return DatasetSettings(target=targets, lags=min(12, len(table) // 10) if forecast else 0)
 
 
 def unusable(column: Column) -> str:

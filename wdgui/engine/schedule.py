@@ -8,7 +8,7 @@ import tensorflow as tf
 from wdgui.engine.callbacks import Networks
 from wdgui.engine.objective import Objective, Point, dot, select
 from wdgui.model.network import Array
-from wdgui.stages import Plan, floored
+from wdgui.settings.stages import Plan, floored
 
 
 class Schedule(NamedTuple):

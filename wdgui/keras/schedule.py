@@ -12,7 +12,7 @@ from wdgui.errors import UserError
 from wdgui.keras.backend import require_tensorflow
 from wdgui.keras.callback import to_l2
 from wdgui.settings import RegularizationSettings
-from wdgui.stages import Plan, given_start
+from wdgui.settings.stages import Plan, given_start
 
 
 class LambdaDecay(keras.callbacks.Callback):

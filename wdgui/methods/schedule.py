@@ -14,7 +14,7 @@ from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_bat
 from wdgui.methods.sizes import committee_ceiling
 from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, Verdict, sound
 from wdgui.run.summary import power_of_ten
-from wdgui.stages import SLIDES, Plan, given_start
+from wdgui.settings.stages import SLIDES, Plan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 

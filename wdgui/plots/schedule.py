@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.plots.plot import PURPLE, Plot, Shown
 from wdgui.run.history import History
-from wdgui.stages import Plan
+from wdgui.settings.stages import Plan
 
 POINTS = 400
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidg
 from wdgui.gui.labels import tip
 from wdgui.plots.schedule import SchedulePreview
 from wdgui.settings import RegularizationSettings
-from wdgui.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
+from wdgui.settings.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
 
 HEADINGS = ("From epoch", "Check every", "Ratio")
 MOST_ROWS_SHOWN, PREVIEW_HEIGHT = 5, 84

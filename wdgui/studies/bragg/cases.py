@@ -5,7 +5,7 @@ from typing import Any
 
 from wdgui.data.bragg import TARGETS
 from wdgui.settings import Settings
-from wdgui.stages import SLIDES, SLIDES_RATE
+from wdgui.settings.stages import SLIDES, SLIDES_RATE
 
 HIDDEN = (9, 9, 9, 9, 9)
 NOISE, MOMENTUM = 0.1, 0.15

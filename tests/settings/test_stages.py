@@ -3,7 +3,7 @@ import pytest
 
 from wdgui.errors import UserError
 from wdgui.settings import Settings
-from wdgui.stages import Plan, given_start, read_stages, scaled_stages
+from wdgui.settings.stages import Plan, given_start, read_stages, scaled_stages
 
 
 @pytest.mark.parametrize("given", ["100 50 .9;1e3, 200, 1;", [(100, 50, 0.9), ("1000", 200.0, 1)]])

@@ -1,0 +1,59 @@
+"""Every setting, declared once. The panels, the command's flags, the session and the manual read it here."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from wdgui.errors import UserError
+from wdgui.settings.dataset import DatasetSettings
+from wdgui.settings.declaration import Setting, declarations
+from wdgui.settings.model import BATCH_OPTIMIZERS, OPTIMIZERS, ModelSettings
+from wdgui.settings.regularization import METHODS, RegularizationSettings
+
+__all__ = [
+    "ALL_SETTINGS",
+    "BATCH_OPTIMIZERS",
+    "METHODS",
+    "OPTIMIZERS",
+    "SECTIONS",
+    "DatasetSettings",
+    "ModelSettings",
+    "RegularizationSettings",
+    "Setting",
+    "Settings",
+    "declarations",
+]
+
+SECTIONS = (DatasetSettings, ModelSettings, RegularizationSettings)
+ALL_SETTINGS = {setting.name: setting for section in SECTIONS for setting in declarations(section)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides a run, apart from the data."""
+
+    dataset: DatasetSettings = field(default_factory=DatasetSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    regularization: RegularizationSettings = field(default_factory=RegularizationSettings)
+
+    def __post_init__(self) -> None:
+        if self.regularization.method == "evidence" and self.model.chosen_optimizer not in ("auto", "lm"):
+            raise UserError(
+                "The evidence needs the curvature that Levenberg–Marquardt computes; "
+                "choose the optimizer lm, or another method.",
+                "optimizer",
+            )
+
+    @classmethod
+    def of(cls, **values: Any) -> "Settings":
+        """Sort named values, such as `target="y", hidden=8`, into their sections."""
+        for name in values.keys() - ALL_SETTINGS.keys():
+            raise UserError(f'There is no setting "{name}"; there are {", ".join(ALL_SETTINGS)}.')
+        sections: list[Any] = [
+            section(**{s.name: values[s.name] for s in declarations(section) if s.name in values})
+            for section in SECTIONS
+        ]
+        return cls(*sections)
+
+    def values(self) -> dict[str, Any]:
+        """Return what `of` takes."""
+        return vars(self.dataset) | vars(self.model) | vars(self.regularization)

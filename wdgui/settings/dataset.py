@@ -1,0 +1,58 @@
+"""Which columns and rows to use."""
+
+from dataclasses import dataclass
+
+from wdgui.settings.declaration import Section, declare
+
+SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
+
+
+@dataclass(frozen=True)
+class DatasetSettings(Section):
+    target: tuple[str, ...] = declare((), "Target", "A column to predict.", refers_to="column")
+    inputs: tuple[str, ...] = declare(
+        (),
+        "Inputs",
+        "A column to predict from. By default, every other usable column.",
+        refers_to="column",
+        flag="--input",
+    )
+    ignore: tuple[str, ...] = declare((), "Ignore", "A column to leave out of the inputs.", refers_to="column")
+    lags: int = declare(
+        0,
+        "Lags",
+        "For a series: predict from this many past values of the target and of each input.",
+        low=0,
+        high=1000,
+    )
+    horizon: int = declare(1, "Horizon", "With lags: how many steps ahead the target lies.", low=1, high=10_000)
+    split: str = declare(
+        "auto",
+        "Test rows",
+        "Which rows are held out for the test. Automatic takes the last rows of a series, else random ones.",
+        choices=SPLITS,
+    )
+    test_share: float | None = declare(
+        None,
+        "Test share",
+        "The share of the rows held out for the test; 0 for no test. "
+        "By default 0.2, or five outer folds where that would leave under 30 test rows.",
+        low=0,
+        high=0.9,
+    )
+    test_last: int | None = declare(
+        None, "Test on last", "Hold out exactly this many rows at the end.", low=1, high=1e9, advanced=True
+    )
+    test: str = declare(
+        "",
+        "Test file",
+        "Test on this second file, and train on all of the first.",
+        refers_to="file",
+        advanced=True,
+    )
+    group: str = declare(
+        "",
+        "Group",
+        "Rows with the same value in this column (a specimen, a day) stay on one side of every split.",
+        refers_to="column",
+    )

@@ -1,0 +1,115 @@
+"""The network, and how it is trained."""
+
+from dataclasses import dataclass
+
+from wdgui.errors import UserError
+from wdgui.settings.declaration import Section, declare
+
+OPTIMIZERS = {
+    "auto": "Automatic",
+    "rprop": "RPROP (iRprop⁻)",
+    "rprop-1993": "RPROP (1993 rule)",
+    "bfgs": "BFGS",
+    "lbfgs": "L-BFGS",
+    "lm": "Levenberg–Marquardt",
+    "adam": "Adam",
+    "sgd": "Backpropagation (SGD)",
+}
+BATCH_OPTIMIZERS = ("adam", "sgd")
+ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
+
+
+@dataclass(frozen=True)
+class ModelSettings(Section):
+    hidden: tuple[int, ...] = declare(
+        (),
+        "Hidden units",
+        "The units in each hidden layer, such as 8 or 9,9,9. By default Auto chooses; other methods take 8.",
+        low=1,
+        high=1024,
+    )
+    activation: str = declare("tanh", "Activation", "The function of the hidden units.", choices=ACTIVATIONS)
+    optimizer: str = declare(
+        "auto",
+        "Optimizer",
+        "The rule that updates the weights. Automatic goes by the size of the problem.",
+        choices=OPTIMIZERS,
+    )
+    epochs: int | None = declare(
+        None,
+        "Epoch ceiling",
+        "No network trains for longer. By default it follows from the size of the job.",
+        low=1,
+        high=1e9,
+        advanced=True,
+    )
+    tolerance: float | None = declare(
+        None,
+        "Tolerance",
+        "A network has converged when its error changes by less than this for each unit that its weights move. "
+        "By default 1e-5, and 1e-8 for Auto; 0 turns the check off.",
+        low=0,
+        high=1,
+        advanced=True,
+    )
+    batch_size: int | None = declare(
+        None,
+        "Batch size",
+        "For Adam and SGD: the most rows in an update; 1 updates after each row. By default 512.",
+        low=1,
+        high=1e9,
+        advanced=True,
+    )
+    learning_rate: float | None = declare(
+        None,
+        "Learning rate",
+        "η, for Adam (where it is the first rate; by default 0.01) and SGD (0.03).",
+        low=1e-12,
+        high=100,
+        advanced=True,
+    )
+    momentum: float = declare(
+        0.0,
+        "Momentum",
+        "For SGD: the share of each update that is repeated in the next.",
+        low=0,
+        high=0.9999,
+        advanced=True,
+    )
+    scaling: str = declare(
+        "standard",
+        "Scaling",
+        "How inputs and targets are scaled: to mean 0 and standard deviation 1, or to the range 0 to 1.",
+        choices={"standard": "Standardise", "unit": "From 0 to 1"},
+        advanced=True,
+    )
+    output_activation: str = declare(
+        "linear",
+        "Output",
+        "The function of the output units. A sigmoid needs scaling from 0 to 1.",
+        choices={"linear": "linear", "sigmoid": "sigmoid"},
+        advanced=True,
+    )
+    seed: int = declare(
+        0,
+        "Seed",
+        "Decides the first weights and the validation rows, but not the test rows.",
+        low=0,
+        high=2**32 - 1,
+        advanced=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, label in (("batch_size", "A batch size"), ("learning_rate", "A learning rate")):
+            if getattr(self, name) and self.optimizer not in ("auto", *BATCH_OPTIMIZERS):
+                raise UserError(f"{label} needs the optimizer adam or sgd.", name)
+        if self.momentum and self.optimizer != "sgd":
+            raise UserError("Momentum needs the optimizer sgd.", "momentum")
+        if self.output_activation == "sigmoid" and self.scaling != "unit":
+            raise UserError("A sigmoid output lies between 0 and 1, so it needs the scaling unit.", "scaling")
+
+    @property
+    def chosen_optimizer(self) -> str:
+        """Return the optimizer that the user named or, by a batch size or a rate, implied; or else "auto"."""
+        return "adam" if self.optimizer == "auto" and (self.batch_size or self.learning_rate) else self.optimizer

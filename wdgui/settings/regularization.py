@@ -1,0 +1,102 @@
+"""How λ is chosen."""
+
+from dataclasses import dataclass
+
+from wdgui.errors import UserError
+from wdgui.settings.declaration import Section, declarations, declare
+from wdgui.settings.stages import check_ends, given_start, stages_text
+
+METHODS = {
+    "auto": "Auto",
+    "estimate": "Quick estimate of λ",
+    "trace": "Trace: try 16 values of λ",
+    "evidence": "Bayesian evidence",
+    "fixed": "Fixed λ",
+    "schedule": "Scheduled decay",
+    "early-stopping": "Early stopping, no decay",
+}
+
+
+@dataclass(frozen=True)
+class RegularizationSettings(Section):
+    method: str = declare("auto", "Method", "How the weight decay λ is chosen.", choices=METHODS)
+    lambda_: float | None = declare(
+        None,
+        "λ",
+        "The weight decay, such as 0.001: more gives a smoother fit. "
+        "By default Auto chooses it, Fixed λ takes 0.002, and a schedule starts from the quick estimate.",
+        low=0,
+        high=1e6,
+        methods=("fixed", "auto", "schedule"),
+    )
+    networks: int | None = declare(
+        None,
+        "Networks",
+        "How many networks give the quick estimate (by default 100), train at each λ of a trace (10), "
+        "or otherwise are averaged.",
+        low=1,
+        high=10_000,
+    )
+    effort: str = declare(
+        "standard",
+        "Effort",
+        "Quick trains a quarter as long as Standard, and Thorough four times as long.",
+        choices={"quick": "Quick", "standard": "Standard", "thorough": "Thorough"},
+        methods=("auto",),
+    )
+    validation_share: float = declare(
+        0.1,
+        "Validation share",
+        "The share of the training rows that each network holds out to measure its own error.",
+        low=0.01,
+        high=0.5,
+        methods=tuple(method for method in METHODS if method != "auto"),
+        advanced=True,
+    )
+    patience: int = declare(
+        100,
+        "Patience",
+        "Early stopping ends a network after this many epochs without a lower validation error.",
+        low=1,
+        high=1e9,
+        methods=("auto", "estimate", "trace", "early-stopping"),
+        advanced=True,
+    )
+    stages: str = declare(
+        "",
+        "Stages",
+        "For each stage: the epoch of its first check, the epochs between checks, and the ratio by which a check "
+        'lowers λ, such as "100,50,0.9; 1000,200,0.95". By default they are scaled to the epoch ceiling; '
+        '"slides" gives the published table, with its λ and floor.',
+        refers_to="stages",
+        checked=stages_text,
+        methods=("schedule",),
+    )
+    trigger: str = declare(
+        "stall",
+        "Lower λ",
+        "Whether a check lowers λ only if the weights have not grown since the last one, or always.",
+        choices={"stall": "When ‖W‖ stalls", "always": "At every check"},
+        methods=("schedule",),
+    )
+    floor: float | None = declare(
+        None,
+        "Floor",
+        "λ goes no lower than this. By default, a thousandth of where it starts.",
+        low=0,
+        high=1e6,
+        methods=("schedule",),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for setting in declarations(RegularizationSettings):
+            if not setting.applies_to(self.method) and getattr(self, setting.name) != setting.default:
+                methods = " or ".join(setting.methods)
+                raise UserError(
+                    f"{setting.label} has no effect on the method {self.method}; "
+                    f"leave it out or choose the method {methods}.",
+                    setting.name,
+                )
+        if self.method == "schedule":
+            check_ends(given_start(self.stages, self.lambda_), self.floor)
