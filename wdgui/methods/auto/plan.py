@@ -10,7 +10,7 @@ from wdgui.methods.task import Task
 
 EFFORTS = {"quick": 0.25, "standard": 1, "thorough": 4}
 TOLERANCE = 1e-8
-MIDDLING_ROWS = 2000
+FEW_ROWS, MIDDLING_ROWS = 50, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
@@ -34,6 +34,8 @@ def plan_for(task: Task, sample: np.ndarray) -> Plan:
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(task, MOST_BATCH_ROWS)
         return Plan(rows, ((32, 32),), 2, (-2, -1, -0.3, 0.4), min(40, 4 * final), final, 2)
+    if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
+        return Plan(sample, ((3,), (12,)), folds=10)
     plan = Plan(sample, members=5 if len(sample) == count else 2)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
 
