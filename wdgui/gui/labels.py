@@ -24,7 +24,7 @@ class Text(QLabel):
         self.hide()
 
     def say(self, text: str) -> None:
-        self.setText(text)
+        self.setText(text.replace("λ̂", "λ"))  # common fonts put the hat on the line above
         self.setVisible(bool(text))
 
 

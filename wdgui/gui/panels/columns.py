@@ -51,8 +51,8 @@ class ColumnList(QTableWidget):
                     self.setItem(row, role, box)
         rows = min(len(self._names), MOST_ROWS_IN_VIEW)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT + 2 * self.frameWidth())
-        for name in reversed(source.settings.target):  # the first for certain, and the others if they are near
-            self.scrollToItem(self.box(name, TARGET))
+        for name in source.settings.target[:1]:
+            self.scrollToItem(self.box(name, TARGET), QTableWidget.ScrollHint.PositionAtTop)
 
     def box(self, name: str, role: int) -> QTableWidgetItem:
         return self._box(self._names.index(name), role)

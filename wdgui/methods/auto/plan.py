@@ -33,7 +33,7 @@ def plan_for(task: Task, sample: np.ndarray) -> Plan:
         size = replace(task.architecture(), hidden=task.settings.model.hidden or (32, 32)).size
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(task, MOST_BATCH_ROWS)
-        return Plan(rows, ((32, 32),), 2, (-2, -1, -0.3, 0.4), min(40, 4 * final), final, 2)
+        return Plan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return Plan(sample, ((3,), (12,)), folds=10)
     plan = Plan(sample, members=5 if len(sample) == count else 2)

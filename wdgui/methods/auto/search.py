@@ -109,7 +109,7 @@ def _cross_validate(
 ) -> Steps[list[Candidate]]:
     architecture, networks, folds = population.architecture, population.state.networks, len(factors)
     weights = networks.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
-    name = "Cross-validation"
+    name = "With decay"
     grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), task.history.curves[0]
     tolerance = population.callback(Convergence).tolerance
     wanted = tolerance.copy()
@@ -126,7 +126,7 @@ def _cross_validate(
         curves = (first_stage, population.recorder.curve(name, trace.best))
         task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
 
-    stage = f"{name} of {','.join(map(str, architecture.hidden))} hidden units"
+    stage = f"Cross-validation of {','.join(map(str, architecture.hidden))} hidden units"
     yield from task.train(population, stage, span, watch, pause_every=PERIOD)
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):

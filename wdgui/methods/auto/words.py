@@ -35,4 +35,4 @@ def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: f
     unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
     if line.error <= best.error * (NEAR if unclear else CLOSE):
         return "A straight line is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
-    return f"A straight line's error is {figure(np.sqrt(line.error / best.error))} times as large."
+    return f"A straight line's cross-validated error is {figure(np.sqrt(line.error / best.error))} times as large."
