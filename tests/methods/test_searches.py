@@ -181,7 +181,8 @@ def test_what_cannot_work_is_refused_before_anything_trains(method, values, sett
     [
         ((2, (8,), 1), 10, 160, "lm"),
         ((2, (8,), 1), 160, 160, "lbfgs"),
-        ((2, (8,), 1), 10, 100_000, "bfgs"),
+        ((2, (8,), 1), 10, 10_000, "bfgs"),
+        ((2, (8,), 1), 10, 100_000, "adam"),
         ((100, (8,), 1), 10, 1000, "lbfgs"),
         ((2, (8,), 1, "relu"), 10, 160, "rprop"),
         ((1000, (1000,), 1), 10, 160, "rprop"),
