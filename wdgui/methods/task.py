@@ -139,7 +139,7 @@ class Task:
             if self.stop.is_set():
                 break
         if not sound(population).any():
-            raise UserError("Every network diverged; try a larger λ or another activation.", "activation")
+            raise UserError("Every network diverged; try a larger λ, a lower rate or another optimizer.", "optimizer")
 
     def train_and_keep(
         self,
