@@ -3,10 +3,8 @@
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.series import numbers
+from wdgui.data.series import DAY, numbers
 from wdgui.data.table import Table
-
-SECONDS_A_DAY = 86_400
 
 
 def locate(dataset: Dataset, place: int) -> tuple[Table, int]:
@@ -24,8 +22,8 @@ def natural_axis(dataset: Dataset) -> tuple[str, str, np.ndarray]:
     values = np.concatenate([numbers(table.column(name), table.source) for table in dataset.tables])[dataset.rows]
     column = dataset.table.column(name)
     if column.kind == "time":
-        start = values.min() // SECONDS_A_DAY
-        return f"Days since {np.datetime64(int(start), 'D')}", "", values / SECONDS_A_DAY - start
+        start = values.min() // DAY
+        return f"Days since {np.datetime64(int(start), 'D')}", "", values / DAY - start
     return name, column.unit, values
 
 

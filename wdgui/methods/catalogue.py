@@ -8,10 +8,11 @@ from wdgui.methods.estimate import estimate
 from wdgui.methods.evidence import evidence
 from wdgui.methods.fixed import fixed
 from wdgui.methods.schedule import schedule
-from wdgui.methods.task import Fit, Steps, Task
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Fit, Task
 from wdgui.methods.trace import trace
 
-METHODS: dict[str, Callable[[Task], Steps[Fit]]] = {
+METHODS: dict[str, Callable[[Task], Job[Fit]]] = {
     "auto": auto,
     "estimate": estimate,
     "trace": trace,

@@ -7,7 +7,9 @@ import numpy as np
 
 from wdgui.engine.callbacks import EarlyStopping
 from wdgui.engine.population import Population
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, best_point, sound
+from wdgui.methods.sizes import COMMITTEE
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Fit, Task, best_point, sound
 from wdgui.run.history import Minima
 
 
@@ -18,7 +20,7 @@ def mark_minima(task: Task, population: Population) -> None:
     task.history = replace(task.history, minima=minima)
 
 
-def early_stopping(task: Task) -> Steps[Fit]:
+def early_stopping(task: Task) -> Job[Fit]:
     settings = task.settings.regularization
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, 0, patience=settings.patience)

@@ -6,7 +6,9 @@ import numpy as np
 
 from wdgui.engine.estimates import norm_ratio, regression_slope
 from wdgui.engine.population import Population
-from wdgui.methods.task import COMMITTEE, STOPPED, Fit, Steps, Task, best_point, sound
+from wdgui.methods.sizes import COMMITTEE
+from wdgui.methods.steps import Job
+from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
 from wdgui.run.history import Estimates
 from wdgui.run.summary import power_of_ten
 from wdgui.settings import BATCH_OPTIMIZERS
@@ -38,7 +40,7 @@ def sample_rows(task: Task, most: int = 0) -> np.ndarray:
     return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(task.bundles != task.bundles[0])])
 
 
-def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Steps[Population]:
+def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Job[Population]:
     """Train early-stopped networks, and put their estimates in the history as they stop.
 
     Validation rows are drawn at random, as in the paper. But the first networks may become the committee, so
@@ -71,7 +73,7 @@ def stopped_estimating(task: Task, early: Population) -> Fit:
     return committees, replace(training, stopped=STOPPED)
 
 
-def estimate(task: Task) -> Steps[Fit]:
+def estimate(task: Task) -> Job[Fit]:
     networks = task.settings.regularization.networks or NETWORKS
     task.optimizer_for(min(networks, COMMITTEE))
     early = yield from estimate_lambda(task, networks, (0, 0.7))

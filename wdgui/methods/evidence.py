@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.engine.evidence import PERIOD, Reestimation
-from wdgui.methods.task import COMMITTEE, MOST_PAUSES, Fit, Steps, Task, sound
+from wdgui.methods.sizes import COMMITTEE
+from wdgui.methods.steps import Job
+from wdgui.methods.task import MOST_PAUSES, Fit, Task, sound
 from wdgui.run.history import Evidence
 from wdgui.run.summary import power_of_ten
 
@@ -13,7 +15,7 @@ FIRST_LAMBDA = 1e-4
 RECORD_EVERY = 2 * PERIOD
 
 
-def evidence(task: Task) -> Steps[Fit]:
+def evidence(task: Task) -> Job[Fit]:
     held_out = task.hold_out(task.settings.regularization.networks or COMMITTEE)
     population = task.populate(
         held_out, FIRST_LAMBDA, optimizer="lm", more_callbacks=lambda networks: (Reestimation.init(networks.point),)

@@ -1,12 +1,14 @@
 """A committee at the λ that the user gives."""
 
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task
+from wdgui.methods.sizes import COMMITTEE
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Fit, Task
 from wdgui.run.summary import power_of_ten
 
 USUAL_LAMBDA = 0.002  # 10^−2.7, the mean over Rögnvaldsson's experiments
 
 
-def fixed(task: Task) -> Steps[Fit]:
+def fixed(task: Task) -> Job[Fit]:
     settings = task.settings.regularization
     lambda_ = USUAL_LAMBDA if settings.lambda_ is None else settings.lambda_
     held_out = task.hold_out(settings.networks or COMMITTEE)

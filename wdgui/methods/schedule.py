@@ -11,15 +11,16 @@ from wdgui.engine.schedule import Schedule
 from wdgui.errors import Cancelled
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
-from wdgui.methods.sizes import committee_ceiling
-from wdgui.methods.task import COMMITTEE, Fit, Steps, Task, Verdict, sound
+from wdgui.methods.sizes import COMMITTEE, committee_ceiling
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Fit, Task, Verdict, sound
 from wdgui.run.summary import power_of_ten
 from wdgui.settings.stages import SLIDES, Plan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 
 
-def schedule(task: Task) -> Steps[Fit]:
+def schedule(task: Task) -> Job[Fit]:
     settings, model = task.settings.regularization, task.settings.model
     held_out = task.hold_out(settings.networks or COMMITTEE)
     task.optimizer_for(len(held_out))
@@ -41,7 +42,7 @@ def schedule(task: Task) -> Steps[Fit]:
     return (yield from task.train_and_keep(population, "Scheduled decay", verdict, (begun, 1), watch))
 
 
-def _estimated_start(task: Task, span: tuple[float, float]) -> Steps[float]:
+def _estimated_start(task: Task, span: tuple[float, float]) -> Job[float]:
     """Return λ̂₁ of a sample of the rows. The user's ceiling is the schedule's, and does not cut this short."""
     sample = replace(on_whole_batches(task), rng=task.rng.spawn(1)[0], total=None)
     sample = sample.on_rows(sample_rows(sample))

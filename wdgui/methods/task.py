@@ -1,10 +1,9 @@
 """What a method is given, and the steps that all methods share. Test rows never reach it."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from threading import Event
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,15 +15,13 @@ from wdgui.engine.population import Population, first_weights, restored, unmeasu
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
 from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
-from wdgui.methods.sizes import COMMITTEE as COMMITTEE
+from wdgui.methods.steps import Job
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
 from wdgui.settings import BATCH_OPTIMIZERS, Settings
 
-Result = TypeVar("Result")
-Steps = Generator[Progress, None, Result]
 Fit = tuple[tuple[Committee, ...], Training]
 Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
 
@@ -123,7 +120,7 @@ class Task:
         span: tuple[float, float] = (0, 1),
         watch: Callable[[Population], None] = lambda population: None,
         pause_every: int | None = None,
-    ) -> Steps[None]:
+    ) -> Job[None]:
         """Train until the networks end or the user stops them, as the part `span` of the whole job.
 
         `watch` sees the population after each chunk, and may add to the history. For what it records not
@@ -148,7 +145,7 @@ class Task:
         verdict: Callable[[], Verdict],
         span: tuple[float, float] = (0, 1),
         watch: Callable[[Population], None] = lambda population: None,
-    ) -> Steps[Fit]:
+    ) -> Job[Fit]:
         """Be a method's last stage, which can be checkpointed and continued. `verdict` may be asked at any epoch."""
         if self.earlier:
             self.history = replace(self.earlier.history, curves=self.earlier.history.curves[:-1])

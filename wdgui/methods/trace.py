@@ -6,7 +6,9 @@ import numpy as np
 
 from wdgui.engine.population import Population, first_weights
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
-from wdgui.methods.task import COMMITTEE, STOPPED, Fit, Steps, Task, sound
+from wdgui.methods.sizes import COMMITTEE
+from wdgui.methods.steps import Job
+from wdgui.methods.task import STOPPED, Fit, Task, sound
 from wdgui.run.history import Trace
 from wdgui.run.summary import power_of_ten
 
@@ -46,7 +48,7 @@ def in_words(trace: Trace) -> str:
     return f"λ = {best} has the lowest validation error of the {len(trace.log_lambda)} tried{others}."
 
 
-def trace(task: Task) -> Steps[Fit]:
+def trace(task: Task) -> Job[Fit]:
     count = task.settings.regularization.networks or COMMITTEE
     optimizer = task.optimizer_for(count * len(GRID))  # for the extensions too, so that errors differ by λ alone
     early = yield from estimate_lambda(task, NETWORKS, (0, 0.15))

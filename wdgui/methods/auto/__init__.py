@@ -11,7 +11,8 @@ from wdgui.methods.auto.plan import budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.auto.words import in_words
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
-from wdgui.methods.task import STOPPED, Fit, Steps, Task, best_point, sound
+from wdgui.methods.steps import Job
+from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
 from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800
@@ -19,7 +20,7 @@ NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second sha
 LOW_NOISE = 1e-4  # a mean squared error of standardised targets
 
 
-def auto(whole: Task) -> Steps[Fit]:
+def auto(whole: Task) -> Job[Fit]:
     model, fixed = whole.settings.model, whole.settings.regularization
     sample = sample_rows(whole)
     plan = plan_for(whole, sample)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.task import Steps, Task, sound
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
-from wdgui.model.evaluation import linear_fit
+from wdgui.model.evaluation import linear_fit, linear_fold
 from wdgui.run.history import Curve
 
 DRAWS = 10
@@ -38,14 +39,14 @@ def line_through(task: Task) -> Committee:
 def straight_line(task: Task, folds: np.ndarray) -> Candidate:
     predictions = np.empty_like(task.targets)
     for fold in folds:
-        predictions[fold] = linear_fit(task.inputs[~fold], task.targets[~fold], task.inputs[fold])
+        predictions[fold] = linear_fold(task.inputs, task.targets, fold)
     error, nothing = float(np.mean((predictions - task.targets) ** 2)), np.empty(0)
     return Candidate(line_through(task), predictions, error, 0, nothing, Curve("", nothing, nothing, nothing, nothing))
 
 
 def train_on_all_rows(
     task: Task, shares: dict[Candidate, float], members: int, span: tuple[float, float]
-) -> Steps[tuple[Committee, ...]]:
+) -> Job[tuple[Committee, ...]]:
     """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
     committees, shown = {}, task.history
     kinds: dict[tuple, list[Candidate]] = {}

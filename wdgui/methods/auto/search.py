@@ -7,7 +7,8 @@ import numpy as np
 from wdgui.engine.callbacks import Convergence, Outcome
 from wdgui.engine.population import Population
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
-from wdgui.methods.task import Steps, Task, optimizer_of, sound
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Task, optimizer_of, sound
 from wdgui.methods.trace import joined, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
@@ -47,7 +48,7 @@ def search(
     folds: np.ndarray,
     span: tuple[float, float],
     guide: Candidate | None = None,
-) -> Steps[list[Candidate]]:
+) -> Job[list[Candidate]]:
     """Start every network from weights of its own, so that one of them is likely to find each input's use.
 
     Inputs start out as faded as they are in `guide`, a candidate of another shape.
@@ -62,7 +63,7 @@ def search(
     return (yield from _cross_validate(task, population, lambdas, factors, span, fading=len(lambdas) > 1))
 
 
-def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Steps[list[Candidate]]:
+def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:
     """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
     lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
     held_out, weights = (np.tile(array, (len(lambdas), 1)) for array in (folds, best.committee.weights))
@@ -106,7 +107,7 @@ def _cross_validate(
     factors: np.ndarray,
     span: tuple[float, float],
     fading: bool,
-) -> Steps[list[Candidate]]:
+) -> Job[list[Candidate]]:
     architecture, networks, folds = population.architecture, population.state.networks, len(factors)
     weights = networks.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
     name = "With decay"

@@ -15,7 +15,8 @@ from wdgui.engine.callbacks import NEVER
 from wdgui.engine.population import Population
 from wdgui.errors import Cancelled
 from wdgui.methods.estimate import estimates_of
-from wdgui.methods.task import Steps, Task, sound
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import GRID, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
@@ -64,7 +65,7 @@ def populate(task: Task, setup: Setup, decay: np.ndarray, patience: int = NEVER)
 
 def timed(
     task: Task, population: Population, name: str, span: tuple[float, float], record: Callable[[], History]
-) -> Steps[float]:
+) -> Job[float]:
     """Train, and return the seconds since the end of the first chunk, which is two epochs and the compiling."""
     moments = []
 
@@ -85,7 +86,7 @@ def errors_on_test(population: Population, sample: Sample) -> np.ndarray:
     return np.where(sound(population), errors, np.nan)
 
 
-def measure(setup: Setup, preset: Preset, stop: Event) -> Steps[Result]:
+def measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
     """Find λ̂₁ and λ̂₂, trace λ, and only then look at the test rows, for the "true" λ."""
     dataset, rng = setup.dataset(), np.random.default_rng(list(setup.name.encode()))
 

@@ -10,7 +10,8 @@ from wdgui.data.splits import hold_out
 from wdgui.engine.population import first_weights
 from wdgui.errors import Cancelled
 from wdgui.methods.sizes import BATCH_ROWS
-from wdgui.methods.task import Steps, Task, best_point, sound
+from wdgui.methods.steps import Job
+from wdgui.methods.task import Task, best_point, sound
 from wdgui.methods.trace import trace_of
 from wdgui.model.committee import Committee
 from wdgui.settings import BATCH_OPTIMIZERS, OPTIMIZERS
@@ -21,7 +22,7 @@ from wdgui.studies.size.subsets import Repeat
 FOLD_SHARE = 0.2
 
 
-def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop: Event) -> Steps[Result]:
+def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop: Event) -> Job[Result]:
     """Train both methods on subset number `step` of each repeat, from the same weights and on the same folds."""
     architecture, rows = whole.architecture(), round(np.mean([len(each.subsets[step]) for each in repeats]))
     stopping, decaying = _optimizers(whole, plan)
