@@ -46,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def placeholder(setting: Setting) -> str:
     if setting.choices:
         return "|".join(setting.choices)
-    named = {"column": "COL", "file": "FILE", "stages": "STAGES"}
+    named = {"column": "COL", "file": "FILE", "name": "NAME", "rows": "ROWS", "stages": "STAGES"}
     return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 

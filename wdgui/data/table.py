@@ -1,6 +1,7 @@
 """A table as it was read: named columns of numbers, times or text."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
@@ -8,6 +9,13 @@ from typing import Literal
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
+
+Watch = Callable[[float], None]  # is told the share of a long read or write that is done, and may raise Cancelled
+
+
+def unwatched(share: float) -> None:
+    """Be the Watch of a caller that shows no progress."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,9 @@ class Table:
     source: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # of the files or the folder that it was read from, as they were given
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
+    stacked_by: str = ""  # the column that holds each row's file, where several were stacked
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -71,7 +71,7 @@ class Run:
         model = replace(self.settings.model, hidden=self.model.committee.architecture.hidden)
         share = self.settings.regularization.validation_share
         fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), validation_share=share)
-        return Settings(self.settings.dataset, model, fixed)
+        return replace(self.settings, model=model, regularization=fixed)
 
     def predict(self, rows: Any) -> np.ndarray:
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.

@@ -7,7 +7,9 @@ from wdgui.errors import UserError
 from wdgui.settings.dataset import DatasetSettings
 from wdgui.settings.declaration import Setting, declarations
 from wdgui.settings.model import BATCH_OPTIMIZERS, OPTIMIZERS, ModelSettings
+from wdgui.settings.reading import ReadingSettings
 from wdgui.settings.regularization import METHODS, RegularizationSettings
+from wdgui.settings.waveform import WaveformSettings
 
 __all__ = [
     "ALL_SETTINGS",
@@ -17,13 +19,15 @@ __all__ = [
     "SECTIONS",
     "DatasetSettings",
     "ModelSettings",
+    "ReadingSettings",
     "RegularizationSettings",
     "Setting",
     "Settings",
+    "WaveformSettings",
     "declarations",
 ]
 
-SECTIONS = (DatasetSettings, ModelSettings, RegularizationSettings)
+SECTIONS = (DatasetSettings, ModelSettings, RegularizationSettings, WaveformSettings)
 ALL_SETTINGS = {setting.name: setting for section in SECTIONS for setting in declarations(section)}
 
 
@@ -34,6 +38,7 @@ class Settings:
     dataset: DatasetSettings = field(default_factory=DatasetSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
     regularization: RegularizationSettings = field(default_factory=RegularizationSettings)
+    waveform: WaveformSettings = field(default_factory=WaveformSettings)
 
     def __post_init__(self) -> None:
         if self.regularization.method == "evidence" and self.model.chosen_optimizer not in ("auto", "lm"):
@@ -56,4 +61,4 @@ class Settings:
 
     def values(self) -> dict[str, Any]:
         """Return what `of` takes."""
-        return vars(self.dataset) | vars(self.model) | vars(self.regularization)
+        return {name: value for section in vars(self).values() for name, value in vars(section).items()}

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from wdgui.settings.declaration import Section, declare
+from wdgui.settings.rows import tidy_rows
 
 SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
+TARGET_KINDS = {"auto": "Automatic", "numbers": "Numbers", "classes": "Classes"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,12 @@ class DatasetSettings(Section):
         flag="--input",
     )
     ignore: tuple[str, ...] = declare((), "Ignore", "A column to leave out of the inputs.", refers_to="column")
+    target_kind: str = declare(
+        "auto",
+        "Target holds",
+        "Automatic takes text for classes. Choose classes where numbers, such as 0 and 1, are labels.",
+        choices=TARGET_KINDS,
+    )
     lags: int = declare(
         0,
         "Lags",
@@ -55,4 +63,20 @@ class DatasetSettings(Section):
         "Group",
         "Rows with the same value in this column (a specimen, a day) stay on one side of every split.",
         refers_to="column",
+    )
+    exclude: str = declare(
+        "",
+        "Exclude rows",
+        "Rows to leave out, counted from 1 in the table as read, as in 7,120-135.",
+        refers_to="rows",
+        checked=tidy_rows,
+        advanced=True,
+    )
+    missing: tuple[float, ...] = declare(
+        (),
+        "Missing values",
+        "Numbers that stand for no reading, such as -9999.",
+        low=-1e308,
+        high=1e308,
+        advanced=True,
     )

@@ -20,7 +20,7 @@ class Setting:
     low: float | None = None
     high: float | None = None
     choices: dict[str, str] | None = None  # value: label
-    refers_to: str = ""  # "column", "file" or "stages"
+    refers_to: str = ""  # "column", "file", "name", "rows" or "stages"
     checked: Callable[[Any], str] = str  # turns a value into the text that is kept, or refuses it
     methods: tuple[str, ...] = ()  # the methods that it applies to, where not to all
     advanced: bool = False
@@ -73,7 +73,7 @@ def declare(default: Any, label: str, help: str, **details: Any) -> Any:
 
 @cache
 def declarations(section: type) -> tuple[Setting, ...]:
-    """Return the settings of DatasetSettings, ModelSettings or RegularizationSettings, in order."""
+    """Return the settings of a section, such as ModelSettings, in order."""
     found = []
     hints = get_type_hints(section)
     for member in fields(section):

@@ -1,0 +1,56 @@
+"""What is done to each pulse or spectrum before the network sees it. The steps run in the order of the fields."""
+
+from dataclasses import dataclass
+
+from wdgui.errors import UserError
+from wdgui.settings.declaration import Section, declare
+
+STEPS = {"auto": "Automatic", "given": "Only as set"}
+ALIGNMENTS = {"none": "No", "fraction": "On a constant fraction", "peak": "On the peak"}
+NORMS = {"none": "No", "peak": "By the peak", "area": "By the area", "deviation": "By mean and deviation"}
+
+
+@dataclass(frozen=True)
+class WaveformSettings(Section):
+    steps: str = declare(
+        "auto",
+        "Steps",
+        "Automatic lets the method Auto try the usual steps by cross-validation, unless you set one yourself.",
+        choices=STEPS,
+    )
+    baseline: int = declare(0, "Baseline", "Subtract the mean of this many first samples; 0 for none.", low=0, high=1e6)
+    align: str = declare(
+        "none", "Align", "Shift each pulse in time, so that all rise or peak at one sample.", choices=ALIGNMENTS
+    )
+    fraction: float = declare(
+        0.5, "Fraction", "The share of its height at which a pulse is aligned.", low=0.01, high=0.99, advanced=True
+    )
+    crop: tuple[int, ...] = declare(
+        (), "Crop", "The first and the last sample to keep, counted from 0, as in 100,400.", low=0, high=1e6
+    )
+    downsample: int = declare(1, "Downsample", "Replace each run of this many samples by its mean.", low=1, high=1e6)
+    normalise: str = declare(
+        "none",
+        "Normalise",
+        "Divide each curve by its own size. This discards amplitude, so it does not suit a target such as energy.",
+        choices=NORMS,
+    )
+    smooth: int = declare(
+        0, "Smooth", "Fit a parabola over this many samples (Savitzky–Golay); 0 for none.", low=0, high=1001
+    )
+    derivative: int = declare(0, "Derivative", "1 for the slope, 2 for the curvature.", low=0, high=2)
+    components: int = declare(
+        0, "Components", "Project on this many whitened principal components; 0 keeps the samples.", low=0, high=1000
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.crop and not (len(self.crop) == 2 and self.crop[0] < self.crop[1]):
+            raise UserError("Crop takes the first sample to keep and then the last, as in 100,400.", "crop")
+        if self.smooth in (1, 2):
+            raise UserError("Smoothing needs at least 3 samples; 0 turns it off.", "smooth")
+
+    @property
+    def open(self) -> bool:
+        """Tell whether the user has left the steps to Auto."""
+        return self == WaveformSettings(fraction=self.fraction)
