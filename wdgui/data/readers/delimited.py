@@ -13,23 +13,25 @@ from wdgui.data.readers.layout import Layout, find_layout
 from wdgui.data.readers.rows import line_list
 from wdgui.data.readers.text import read_text
 from wdgui.data.readers.units import unit_in_cell
-from wdgui.data.table import Table
+from wdgui.data.table import Table, Watch, unwatched
 from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
 
+AUTOMATIC = ReadingSettings()
 CELLS_AT_ONCE = 500_000
 FEWEST_ROWS_AT_ONCE = 2000
 # pandas matches these exactly. Other spellings make a column text, which TableBuilder then reads more slowly.
 COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
 
 
-def read_delimited(path: Path) -> Table:
+def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
     try:
-        return parse(read_text(path), path.name)
+        return parse(read_text(path), path.name, reading, watch)
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
 
-def parse(text: str, source: str) -> Table:
+def parse(text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
     layout = find_layout(text, source)
     body = find_body(layout.dialect.delimit(text), layout, source)
     del text  # as large as the file, and pandas is about to need the room

@@ -39,6 +39,10 @@ def read_text(path: Path) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
+def first_lines(path: Path, count: int) -> list[str]:
+    return read_text(path).split("\n", count)[:count]
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if not path.exists():
