@@ -7,6 +7,7 @@ from pathlib import Path
 from wdgui.data.bragg import TARGETS, bragg
 from wdgui.data.generators import bilinear
 from wdgui.data.readers import read
+from wdgui.data.scintillator import TARGET, scintillator
 from wdgui.data.table import Table
 from wdgui.settings import DatasetSettings
 
@@ -42,4 +43,5 @@ EXAMPLES = {
     "engine": Example("Engine: NOx in the exhaust", _file("engine.csv"), DatasetSettings(target=("NOx",))),
     "bilinear": Example("Bilinear: x₁x₂ with noise (generated)", bilinear, DatasetSettings(target=("y",))),
     "bragg": Example("Bragg curves: energy and peak (generated)", bragg, DatasetSettings(target=TARGETS)),
+    "pulses": Example("Pulses: neutron or gamma (generated)", scintillator, DatasetSettings(target=(TARGET,))),
 }

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wdgui.data.bragg import bragg
+from wdgui.data.scintillator import scintillator
 from wdgui.data.table import Column, Table
 
 
@@ -16,4 +17,4 @@ def bilinear(rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
     return Table("bilinear", (Column("x1", x1), Column("x2", x2), Column("y", y)))
 
 
-GENERATORS: dict[str, Callable[..., Table]] = {"bilinear": bilinear, "bragg": bragg}
+GENERATORS: dict[str, Callable[..., Table]] = {"bilinear": bilinear, "bragg": bragg, "pulses": scintillator}

@@ -31,6 +31,7 @@ def comparable(one: Dataset, other: Dataset) -> bool:
     """Tell whether errors on two datasets measure the same thing: the same targets, rows and test rows."""
     return one is other or (
         one.features.targets == other.features.targets
+        and one.features.classes == other.features.classes
         and one.ordered == other.ordered
         and all(np.array_equal(getattr(one, part), getattr(other, part)) for part in ("test", "bundles", "targets"))
     )

@@ -21,8 +21,8 @@ def _due(epochs: Iterable[int]) -> np.ndarray:
 class CurveRecorder:
     """Keeps the means over networks at fixed epochs, and at the latest one, for each of some equal groups."""
 
-    def __init__(self, outputs: int, groups: int = 1) -> None:
-        self._outputs, self._groups = outputs, groups
+    def __init__(self, error_divisor: int, groups: int = 1) -> None:
+        self._divisor, self._groups = error_divisor, groups
         self._kept = self._latest = np.empty((0, 5, groups))
 
     def add(self, first_epoch: int, log: np.ndarray) -> None:
@@ -30,7 +30,7 @@ class CurveRecorder:
         epochs = range(first_epoch, first_epoch + len(log))
         due = _due(epochs)
         entries = log.astype(float).reshape(len(log), 4, self._groups, -1)
-        entries[:, :2] *= 2 / self._outputs
+        entries[:, :2] *= 2 / self._divisor
         entries[:, 2] **= 0.5
         finite = np.isfinite(entries).all(axis=1, keepdims=True)
         means = entries.sum(axis=3, where=finite) / np.maximum(finite.sum(axis=3), 1)

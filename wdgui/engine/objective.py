@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from wdgui.model.network import ACTIVATIONS, Architecture, Array
+from wdgui.model.network import ACTIVATIONS, Architecture, Array, log_softmax
 
 
 class Point(NamedTuple):
@@ -13,7 +13,7 @@ class Point(NamedTuple):
 
     weights: Array  # [networks, weights]
     fit_gradient: Array  # ∇E₀
-    fit: Array  # E₀ = SSE / 2M on the training rows, [networks]
+    fit: Array  # E₀, which is SSE / 2M or the mean cross-entropy, on the training rows, [networks]
     validation: Array  # the same on the validation rows
 
 
@@ -45,8 +45,13 @@ class Objective:
         return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
 
     def by_layer(self, layers: list[Array]) -> tuple[list[Array], Array]:
-        """Return each layer's part of ∇E₀, and half of each row's squared error, [networks, rows]."""
-        *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
+        """Return each layer's part of ∇E₀, and each row's part of M·E₀, [networks, rows]."""
+        if self.architecture.classifies:
+            *hidden, sums = self.architecture.up_to_sums(tf, layers, self.rows.inputs)
+            logs = log_softmax(tf, sums)
+            outputs = tf.exp(logs)
+        else:
+            *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
         residuals = outputs - self.rows.targets
         first, *later = self._backward(layers, hidden, outputs, residuals * self.rows.training[:, None])
         if len(self.rows.inputs.shape) == 2:
@@ -55,25 +60,33 @@ class Objective:
         for delta, fed in zip(later, hidden, strict=True):
             biases = tf.reduce_sum(delta, axis=2, keepdims=True)
             parts.append(tf.concat([tf.matmul(delta, fed, transpose_b=True), biases], axis=2))
+        if self.architecture.classifies:
+            return parts, -tf.reduce_sum(self.rows.targets * logs, axis=1)
         return parts, tf.reduce_sum(residuals * residuals, axis=1) / 2
 
     def gauss_newton(self, weights: Array) -> Array:
-        """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows."""
+        """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows.
+
+        For classes it is JᵀHJ / M of the sums, where the cross-entropy's curvature H = Σ pᵢ(eᵢ − p)(eᵢ − p)ᵀ.
+        """
         layers, outputs = self.architecture.layers(tf, weights), self.architecture.outputs
         *hidden, values = self.architecture.forward(tf, layers, self.rows.inputs)
         feeds = [self.rows.inputs, *(tf.concat([fed, tf.ones_like(fed[:, :1])], axis=1) for fed in hidden)]
         roots, total = tf.sqrt(self.rows.training)[:, None], 0
         for output in range(outputs):
-            deltas = self._backward(layers, hidden, values, tf.eye(outputs, dtype=roots.dtype)[:, output, None] * roots)
+            direction = tf.eye(outputs, dtype=roots.dtype)[:, output, None]
+            if self.architecture.classifies:
+                direction = tf.sqrt(values[:, output, None]) * (direction - values)
+            deltas = self._backward(layers, hidden, values, direction * roots)
             blocks = [delta[:, :, None] * fed[..., None, :, :] for delta, fed in zip(deltas, feeds, strict=True)]
             jacobian = tf.concat([tf.reshape(block, (roots.shape[0], -1, roots.shape[2])) for block in blocks], axis=1)
             total += tf.matmul(jacobian, jacobian, transpose_b=True)
         return total
 
     def _backward(self, layers: list[Array], hidden: list[Array], outputs: Array, delta: Array) -> list[Array]:
-        """Carry a derivative at the outputs back to each layer's sums, [networks, units, rows]."""
-        slope = ACTIVATIONS[self.architecture.activation][1]
-        deltas = [delta * ACTIVATIONS[self.architecture.output_activation][1](tf, outputs)]
+        """Carry a derivative at the outputs, or at a softmax's sums, back to each layer's, [networks, units, rows]."""
+        shape, slope = self.architecture, ACTIVATIONS[self.architecture.activation][1]
+        deltas = [delta if shape.classifies else delta * ACTIVATIONS[shape.output_activation][1](tf, outputs)]
         for layer, values in zip(layers[:0:-1], hidden[::-1], strict=True):
             back = tf.transpose(layer[:, :, :-1], (0, 2, 1))
             # From a single unit it is an outer product, which XLA fuses with the slope.

@@ -87,7 +87,7 @@ class Population:
         self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
-        self.recorder = CurveRecorder(architecture.outputs, groups)
+        self.recorder = CurveRecorder(architecture.error_divisor, groups)
         point = state.networks.point
         squares = np.einsum("kw,kw->k", point.weights, point.weights)
         self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.errors import UserError
-from wdgui.model.network import Architecture
+from wdgui.model.network import SOFTMAX, Architecture
 from wdgui.settings import ModelSettings, Settings
 
 HIDDEN = (8,)
@@ -74,8 +74,9 @@ class Size:
             )
 
 
-def architecture_of(model: ModelSettings, inputs: int, targets: int) -> Architecture:
-    return Architecture(inputs, model.hidden or HIDDEN, targets, model.activation, model.output_activation)
+def architecture_of(model: ModelSettings, inputs: int, targets: int, classifies: bool = False) -> Architecture:
+    output = SOFTMAX if classifies else model.output_activation
+    return Architecture(inputs, model.hidden or HIDDEN, targets, model.activation, output)
 
 
 def committee_ceiling(settings: Settings, rows: int, inputs: int, targets: int) -> int:

@@ -17,6 +17,7 @@ from wdgui.errors import UserError
 from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
 from wdgui.methods.steps import Job
 from wdgui.model.committee import Committee
+from wdgui.model.losses import mean_error
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
@@ -46,17 +47,27 @@ class Task:
     earlier: Run | None = None  # the run that is being continued
     total: int | None = None  # its new ceiling; horizons go on following the settings
     interim: Callable[[], Fit] | None = None  # the fit so far, while a method that can be continued is under way
+    classifies: bool = False  # the targets are one-hot, and the predictions probabilities
 
     def on_rows(self, rows: np.ndarray) -> "Task":
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
 
     def architecture(self) -> Architecture:
-        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1])
+        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1], self.classifies)
+
+    @property
+    def labels(self) -> np.ndarray | None:
+        """Return the number of each row's class, where there are classes."""
+        return self.targets.argmax(axis=1) if self.classifies else None
+
+    def error_of(self, predictions: np.ndarray) -> float:
+        """Return the mean squared error of predictions for all rows or, for classes, the cross-entropy."""
+        return mean_error(predictions, self.targets, self.classifies)
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
         share = self.settings.regularization.validation_share
-        return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng)
+        return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng, self.labels)
 
     def optimizer_for(self, networks: int, preferred: str = "", architecture: Architecture | None = None) -> str:
         """Return the user's optimizer, or else the preferred, or else the best for the size; refuse what cannot run.
@@ -192,7 +203,7 @@ class Task:
             networks=len(population.held_out),
             epochs=population.epoch,
             stopped=self.why_stopped(population, members),
-            validation_error=float(2 * point.validation[kept].mean() / architecture.outputs),
+            validation_error=float(2 * point.validation[kept].mean() / architecture.error_divisor),
             held_out=population.held_out[kept],
             predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),
             state=population.named_state(),

@@ -19,6 +19,14 @@ ACTIVATIONS = {
     "sigmoid": (lambda xp, z: 0.5 + 0.5 * xp.tanh(0.5 * z), lambda xp, h: h * (1 - h)),
     "relu": (lambda xp, z: xp.maximum(z, 0), lambda xp, h: xp.sign(h)),
 }
+SOFTMAX = "softmax"  # for the outputs alone, which are then the probabilities of classes
+
+
+def log_softmax(xp: Any, sums: Array) -> Array:
+    """Return the logarithms of the probabilities, for [..., classes, rows]."""
+    largest, total = (np.max, np.sum) if xp is np else (xp.reduce_max, xp.reduce_sum)
+    shifted = sums - largest(sums, axis=-2, keepdims=True)
+    return shifted - (np.log if xp is np else xp.math.log)(total(xp.exp(shifted), axis=-2, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,15 @@ class Architecture:
     outputs: int
     activation: str = "tanh"
     output_activation: str = "linear"
+
+    @property
+    def classifies(self) -> bool:
+        return self.output_activation == SOFTMAX
+
+    @property
+    def error_divisor(self) -> int:
+        """Return what 2E₀ is divided by to give the error that is reported: mean squared, or the cross-entropy."""
+        return 2 if self.classifies else self.outputs
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
@@ -55,6 +72,13 @@ class Architecture:
 
         `inputs` comes from `with_ones`: one matrix for all networks, or one for each.
         """
+        *hidden, sums = self.up_to_sums(xp, layers, inputs)
+        if self.classifies:
+            return [*hidden, xp.exp(log_softmax(xp, sums))]
+        return [*hidden, ACTIVATIONS[self.output_activation][0](xp, sums)]
+
+    def up_to_sums(self, xp: Any, layers: list[Array], inputs: Array) -> list[Array]:
+        """Return what `forward` does, but with the outputs as they are before their activation."""
         first, *later = layers
         if len(inputs.shape) == 2:
             product = xp.reshape(first, (-1, self.inputs + 1)) @ inputs
@@ -65,7 +89,7 @@ class Architecture:
         for layer in later:
             values.append(ACTIVATIONS[self.activation][0](xp, total))
             total = layer[:, :, :-1] @ values[-1] + layer[:, :, -1:]
-        return [*values, ACTIVATIONS[self.output_activation][0](xp, total)]
+        return [*values, total]
 
     def outputs_of(self, weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         """Return [networks, rows, outputs] for weights [networks, weights] and inputs [rows, inputs]."""

@@ -102,7 +102,10 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """`error_scale` times the root of a curve's error gives an RMSE in `error_unit`."""
+    """`error_scale` times the root of a curve's error gives an RMSE in `error_unit`.
+
+    With `cross_entropy`, every error in it is that instead, and is shown as it is.
+    """
 
     curves: tuple[Curve, ...] = ()
     estimates: Estimates | None = None
@@ -111,6 +114,15 @@ class History:
     error_scale: float = 1.0
     error_unit: str = ""
     minima: Minima | None = None
+    cross_entropy: bool = False
+
+    @property
+    def error_name(self) -> str:
+        return "Cross-entropy" if self.cross_entropy else "RMSE"
+
+    def as_shown(self, errors: np.ndarray | float) -> np.ndarray:
+        """Return errors as `error_name` says, in `error_unit`."""
+        return np.asarray(errors) if self.cross_entropy else self.error_scale * np.sqrt(errors)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.labels import most_probable
 from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.model.committee import Model
@@ -24,7 +25,7 @@ class Training:
     networks: int  # as the setting counts them
     epochs: int  # of the committee's longest-trained network
     stopped: str  # why
-    validation_error: float  # held-out mean squared error of the standardised targets
+    validation_error: float  # held-out mean squared error of the standardised targets, or cross-entropy
     held_out: np.ndarray  # [networks or folds, training rows]
     predictions: np.ndarray  # standardised, of each training row by networks that held it out; NaN where none did
     state: dict[str, np.ndarray] = field(default_factory=dict)  # the optimizer's and the callbacks'
@@ -53,6 +54,10 @@ class Run:
         return f"<Run {self.name}: {', '.join(self.model.features.targets)} from {self.dataset.table.source}>"
 
     @property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.features.classes
+
+    @property
     def log10_lambda(self) -> float | None:
         return float(np.log10(self.training.lambda_)) if self.training.lambda_ else None
 
@@ -63,8 +68,8 @@ class Run:
 
     @property
     def validation_rmse(self) -> float:
-        """Return the validation error in `history.error_unit`."""
-        return float(self.history.error_scale * np.sqrt(self.training.validation_error))
+        """Return the validation error in `history.error_unit`; for classes, the cross-entropy."""
+        return float(self.history.as_shown(self.training.validation_error))
 
     def settings_at(self, lambda_: float) -> Settings:
         """Return the settings that train a committee of this run's size at a fixed λ."""
@@ -77,13 +82,23 @@ class Run:
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.
 
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
-        [rows, inputs] in the order of the training columns.
+        [rows, inputs] in the order of the training columns. For classes the result is each row's likeliest label.
         """
-        if isinstance(rows, np.ndarray | list | tuple):
-            predicted = self.model.predict_values(self._as_matrix(rows))
-        else:
-            predicted = self.model.predict(as_table(rows))
+        predicted = self._outputs(rows)
+        if self.classes:
+            return most_probable(predicted, self.classes)
         return predicted[:, 0] if predicted.shape[1] == 1 else predicted
+
+    def probabilities(self, rows: Any) -> np.ndarray:
+        """Return [rows, classes], in the order of `classes`, for the rows that `predict` takes."""
+        if not self.classes:
+            raise UserError(f'The run "{self.name}" predicts numbers, so it has no probabilities of classes.')
+        return self._outputs(rows)
+
+    def _outputs(self, rows: Any) -> np.ndarray:
+        if isinstance(rows, np.ndarray | list | tuple):
+            return self.model.predict_values(self._as_matrix(rows))
+        return self.model.predict(as_table(rows))
 
     def _as_matrix(self, rows: Any) -> np.ndarray:
         width = self.model.features.width

@@ -1,6 +1,7 @@
 """From candidates to a model: weigh them by their out-of-fold errors, and train them on all rows."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,27 +10,42 @@ from wdgui.methods.steps import Job
 from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
 from wdgui.model.evaluation import linear_fit, linear_fold
+from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
+from wdgui.model.losses import mean_error
 from wdgui.run.history import Curve
 
 DRAWS = 10
 
 
-def blend(best: Candidate, candidates: list[Candidate], targets: np.ndarray) -> dict[Candidate, float]:
+def blend(
+    best: Candidate, candidates: list[Candidate], targets: np.ndarray, classifies: bool = False
+) -> dict[Candidate, float]:
     """Return each chosen candidate's share, `best` first.
 
     Draw by draw, with replacement, add the one that most lowers the error of the mean so far.
     """
     residuals = {each: each.predictions - targets for each in candidates if np.isfinite(each.error)}
     counts, total = {best: 0}, np.zeros_like(targets)
+
+    def error_with(each: Candidate) -> float:
+        summed = total + residuals[each]
+        if classifies:
+            return mean_error(targets + summed / (1 + sum(counts.values())), targets, True)
+        return np.sum(summed**2)
+
     for _ in range(DRAWS):
-        drawn = min(residuals, key=lambda each: np.sum((total + residuals[each]) ** 2), default=best)
+        drawn = min(residuals, key=error_with, default=best)
         counts[drawn] = counts.get(drawn, 0) + 1
         total += drawn.predictions - targets
     return {each: count / DRAWS for each, count in counts.items()}
 
 
 def line_through(task: Task) -> Committee:
-    """Return the linear fit to a task's rows, as a network without hidden units."""
+    """Return the linear or logistic fit to a task's rows, as a network without hidden units."""
+    if task.classifies:
+        return Committee(
+            replace(task.architecture(), hidden=()), logistic_fit(task.inputs, task.targets).reshape(1, -1)
+        )
     width = task.inputs.shape[1]
     values = linear_fit(task.inputs, task.targets, np.eye(width + 1, width))  # at each unit vector, and at 0
     weights = np.vstack([values[:-1] - values[-1], values[-1:]]).T.reshape(1, -1)
@@ -38,9 +54,10 @@ def line_through(task: Task) -> Committee:
 
 def straight_line(task: Task, folds: np.ndarray) -> Candidate:
     predictions = np.empty_like(task.targets)
+    fit = partial(logistic_fold, penalty=choose_penalty(task.inputs, task.targets)) if task.classifies else linear_fold
     for fold in folds:
-        predictions[fold] = linear_fold(task.inputs, task.targets, fold)
-    error, nothing = float(np.mean((predictions - task.targets) ** 2)), np.empty(0)
+        predictions[fold] = fit(task.inputs, task.targets, fold)
+    error, nothing = task.error_of(predictions), np.empty(0)
     return Candidate(line_through(task), predictions, error, 0, nothing, Curve("", nothing, nothing, nothing, nothing))
 
 

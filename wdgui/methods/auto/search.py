@@ -27,7 +27,7 @@ class Candidate:
 
     committee: Committee
     predictions: np.ndarray  # [rows, targets], each row by the networks that held it out
-    error: float  # their mean squared error
+    error: float  # their mean squared error, or cross-entropy
     lambda_: float
     factors: np.ndarray  # [networks, weights]: each weight's decay over λ
     curve: Curve
@@ -133,7 +133,7 @@ def _cross_validate(
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
         predictions = committee.predict(task.inputs, population.held_out[members])
-        error = float(np.mean((predictions - task.targets) ** 2)) if sound(population)[members].all() else np.inf
+        error = task.error_of(predictions) if sound(population)[members].all() else np.inf
         curve, stopped = population.recorder.curve(name, group), task.why_stopped(population, members)
         details = (curve, task.history.trace, optimizer_of(population), stopped)
         candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))

@@ -4,6 +4,7 @@ import numpy as np
 
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task
+from wdgui.model.losses import mean_error, row_errors
 from wdgui.run.summary import figure, power_of_ten
 
 FADED = 100  # times λ
@@ -29,10 +30,15 @@ def in_words(searched: Task, whole: Task, best: Candidate, shares: dict[Candidat
 
 def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: float) -> str:
     """A line is as good if its error is close to the networks', or near it and within a standard error."""
-    if min(best.error, line.error) * CLOSE >= targets.var(axis=0).mean():
-        return "Neither it nor a straight line does clearly better than the target's mean."
-    gains = ((line.predictions - targets) ** 2 - (best.predictions - targets) ** 2).mean(axis=1)
+    classifies = best.committee.architecture.classifies
+    name, guess = (
+        ("logistic regression", "the classes' shares") if classifies else ("a straight line", "the target's mean")
+    )
+    if min(best.error, line.error) * CLOSE >= mean_error(targets.mean(axis=0), targets, classifies):
+        return f"Neither it nor {name} does clearly better than {guess}."
+    gains = row_errors(line.predictions, targets, classifies) - row_errors(best.predictions, targets, classifies)
     unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
     if line.error <= best.error * (NEAR if unclear else CLOSE):
-        return "A straight line is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
-    return f"A straight line's cross-validated error is {figure(np.sqrt(line.error / best.error))} times as large."
+        return f"{name.capitalize()} is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
+    ratio = np.divide(line.error, best.error) ** (1 if classifies else 0.5)
+    return f"{name.capitalize()}'s cross-validated error is {figure(ratio)} times as large."

@@ -5,6 +5,7 @@ from functools import partial
 from threading import Event
 
 from wdgui.data.dataset import Dataset
+from wdgui.errors import UserError
 from wdgui.methods.fitting import Fitting
 from wdgui.methods.job import Job, load_engine
 from wdgui.run.history import Progress
@@ -17,6 +18,8 @@ from wdgui.studies.size.subsets import repeats
 
 def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result, ...]]:
     """Measure each size, the smallest first. Once `stop` is set, the job ends with those that are finished."""
+    if dataset.features.classes:
+        raise UserError("This study compares squared errors, so it needs a target of numbers, not classes.", "target")
     yield Progress("Starting", 0)
     load_engine()
     from wdgui.studies.size.protocol import measure

@@ -1,0 +1,99 @@
+"""A target of labels: which classes it has, and each row's."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from wdgui.data.table import Column, Table
+from wdgui.errors import UserError
+
+MOST_CLASSES = 50
+MISSING, UNKNOWN = -1, -2  # in place of a class's number
+
+
+def holds_classes(table: Table, targets: tuple[str, ...], kind: str) -> bool:
+    """Tell whether the target is one of labels. `kind` is the setting `target_kind`."""
+    columns = [table.column(name) for name in targets]
+    texts = [c for c in columns if c.kind == "text" and not c.fault and not c.missing.all()]
+    if kind == "numbers" or (kind == "auto" and not texts):
+        return False
+    if len(columns) > 1:
+        name = (texts or columns)[0].name
+        raise UserError(
+            f'"{name}" is a target of classes, so it must be the only target; train on each in turn.', "target"
+        )
+    return True
+
+
+def classes_in(column: Column, rows: np.ndarray) -> tuple[str, ...]:
+    """Return the labels of the marked rows in order, each in its commonest spelling."""
+    values = column.values[rows]
+    spellings: dict[str, str] = {}
+    if column.kind == "number":
+        distinct = np.unique(values)
+        _check_count(column, len(distinct))
+        return tuple(map(_spelled, distinct.tolist()))
+    for value, _ in Counter(values.tolist()).most_common():
+        spellings.setdefault(_folded(value), _spelled(value))
+    spellings.pop("", None)
+    _check_count(column, len(spellings))
+    return tuple(spellings[key] for key in sorted(spellings))
+
+
+def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
+    """Return each row's place in `classes`, or MISSING, or UNKNOWN for another label."""
+    places = {"": MISSING} | {_folded(label): place for place, label in enumerate(classes)}
+    known = ~column.missing
+    values = column.values[known].tolist()
+    found = {value: places.get(_folded(value), UNKNOWN) for value in set(values)}
+    numbers = np.full(len(known), MISSING)
+    numbers[known] = [found[value] for value in values]
+    return numbers
+
+
+def indicators(column: Column, classes: tuple[str, ...]) -> Iterator[np.ndarray]:
+    """Return a column for each class: 1 in its rows, 0 in those of the others, and NaN in a row of none."""
+    numbers = class_numbers(column, classes)
+    return (np.where(numbers < 0, np.nan, numbers == place) for place in range(len(classes)))
+
+
+def check_known(table: Table, target: str, classes: tuple[str, ...], rows: np.ndarray) -> None:
+    """Refuse a test file if one of the marked rows has a label that training never sees."""
+    column = table.column(target, "test")
+    if len(unknown := np.flatnonzero(rows & (class_numbers(column, classes) == UNKNOWN))):
+        label = _spelled(column.values[unknown[:1]].tolist()[0])
+        raise UserError(
+            f'{table.source}, row {unknown[0] + 1:,}: the training rows lack the class "{label}"; '
+            "correct the label, remove such rows, or add some to the training data.",
+            "test",
+        )
+
+
+def most_probable(probabilities: np.ndarray, classes: tuple[str, ...]) -> np.ndarray:
+    """Return each row's likeliest label, or "" where it has no probabilities; numbers and NaN if labels are such."""
+    try:
+        labels = np.array([*map(float, classes), np.nan])
+        numeric = np.isfinite(labels[:-1]).all() and tuple(map(_spelled, labels[:-1].tolist())) == classes
+    except ValueError:
+        numeric = False
+    if not numeric:
+        labels = np.array([*classes, ""], object)
+    return labels[np.where(np.isnan(probabilities[:, 0]), MISSING, probabilities.argmax(axis=1))]
+
+
+def _check_count(column: Column, count: int) -> None:
+    if count > MOST_CLASSES:
+        raise UserError(
+            f'The target "{column.name}" has {count:,} different labels, where the limit is {MOST_CLASSES} classes; '
+            + ("choose another target." if column.kind == "text" else "take it as numbers, or choose another."),
+            "target",
+        )
+
+
+def _spelled(value: object) -> str:
+    return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
+def _folded(value: object) -> str:
+    return _spelled(value).casefold()
