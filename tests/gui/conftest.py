@@ -31,13 +31,17 @@ class User:
         self._monkeypatch.setattr(QMessageBox, "question", question)
         for dialog in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, dialog, lambda *_, **__: (str(self.file), ""))
+        files = self.file if isinstance(self.file, list) else [self.file]
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(file) for file in files], ""))
+        self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file))
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def settle(self):
         self.qtbot.wait(1)
-        self.wait_until(lambda: not (self.workspace.busy or self.sidebar.pause.isActive() or self.results.stale))
+        pauses = (self.sidebar.pause, self.results.data.bar.pause)
+        self.wait_until(lambda: not (self.workspace.busy or any(p.isActive() for p in pauses) or self.results.stale))
 
     def click(self, action):
         self.take_dialogs()

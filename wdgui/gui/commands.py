@@ -19,7 +19,11 @@ class Commands(QObject):
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.open = self._action("&Open…", "Ctrl+O", "Open a table or a session")
+        self.open = self._action("&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
+        self.open_folder = self._action("Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
+        self.paste = self._action("&Paste table", "Ctrl+V", "Open the table on the clipboard")
+        self.cancel = self._action("Cancel", "Esc", "Stop reading, and keep the table that is open")
+        self.cancel.triggered.connect(workspace.cancel_opening)
         self.save = self._action("&Save", "Ctrl+S", "Save the runs and their data as a session")
         self.save_as = self._action("Save &As…", "Ctrl+Shift+S", "Save the session to another file")
         self.recover = QAction("&Recover the runs of a window that crashed", self)
@@ -38,7 +42,9 @@ class Commands(QObject):
         self.stop.setIconText("■ Stop")
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
 
-        window.menuBar().addMenu("&File").addActions([self.open, self.save, self.save_as, self.recover, self.quit])
+        files = [self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit]
+        window.menuBar().addMenu("&File").addActions(files)
+        window.menuBar().addMenu("E&dit").addAction(self.paste)
         examples = window.menuBar().addMenu("&Examples")
         examples.addActions(list(self.examples.values()))
         window.menuBar().addMenu("&Run").addActions([self.train, self.pause, self.stop, self.resume, self.refit])
@@ -89,11 +95,14 @@ class Commands(QObject):
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.toolbar.addWidget(spacer)
         self._progress_slot = self.toolbar.addWidget(self.progress)
+        self.toolbar.addAction(self.cancel)
 
     def _update(self) -> None:
         workspace = self._workspace
         running = workspace.training is not None and not workspace.training.stop.is_set()
-        self.train.setEnabled(workspace.source is not None and not running)
+        self.train.setEnabled(workspace.source is not None and not running and not workspace.opening)
+        self.cancel.setVisible(workspace.opening is not None)
+        self.stop.setShortcut(QKeySequence() if workspace.opening else self.cancel.shortcut())  # one key for both
         self.stop.setEnabled(running)
         self.pause.setEnabled(running)
         self.pause.setChecked(workspace.paused)
@@ -113,9 +122,11 @@ class Commands(QObject):
             self._timer.stop()
 
     def _show_progress(self) -> None:
-        job = self._workspace.training
+        job = self._workspace.opening or self._workspace.training
         fraction = job.progress.fraction if job else 0
         self.progress.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
         self.progress.setValue(round(PROGRESS_STEPS * fraction))
         note = "paused" if self._workspace.paused else job.time_left if job else ""
+        if self._workspace.opening:
+            note = "reading"
         self.progress.setFormat(f"%p% · {note}" if note else "%p%")

@@ -7,8 +7,9 @@ from wdgui.data.choice import choose_features, suggest, unusable
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.readers import read
 from wdgui.data.series import find_time
-from wdgui.data.table import Table
+from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
+from wdgui.gui.origin import Origin, Unread
 from wdgui.settings import DatasetSettings
 
 
@@ -21,6 +22,7 @@ class Source:
     time: str
     remarks: dict[str, str]
     test_table: Table | None = None  # from a session, which does not need the file
+    origin: Origin | None = None  # where it can be read again
     # Runs on the same choices share one dataset, whose inputs are as large as the table.
     _latest: dict[DatasetSettings, Dataset] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -34,6 +36,33 @@ class Source:
         with suppress(UserError):
             time = find_time(table, settings.group, lagged=True)
         return cls(table, settings, time, {column.name: unusable(column) for column in table.columns}, test_table)
+
+    @classmethod
+    def opened(cls, origin: Origin, watch: Watch, earlier: "Source | None" = None) -> "Source":
+        """Read a table. `earlier` is the same file read in another way, with the user's choices as its settings."""
+        origin = origin.looked_into()
+        try:
+            table = origin.read(watch)
+        except UserError as error:
+            raise Unread(error, origin) from error
+        watch(1)
+        return replace(cls.of(table, earlier.carried_to(table) if earlier else None), origin=origin)
+
+    def carried_to(self, table: Table) -> DatasetSettings:
+        """Return the choices for another reading: what the user changed, where it applies, and else its defaults."""
+        chosen, names = Source.of(self.table, self.settings).settings, set(table.names)
+        suggested, fresh = Source.of(self.table).settings, suggest(table)
+        changed = {name: value for name, value in vars(chosen).items() if value != getattr(suggested, name)}
+        changed["target"] = tuple(name for name in changed.get("target", ()) if name in names) or fresh.target
+        if chosen.group not in names and chosen.group:
+            changed["group"] = fresh.group
+        if len(table) != len(self.table) or table.reading.select != self.table.reading.select:
+            changed["exclude"] = ""  # the numbers would name other rows
+        settings = replace(fresh, **changed | {"inputs": (), "ignore": ()})
+        usual = set(Source.of(self.table, replace(chosen, inputs=(), ignore=())).settings.inputs)
+        added, removed = set(chosen.inputs) - usual, usual - set(chosen.inputs)
+        inputs = (set(Source.of(table, settings).settings.inputs) | added) - removed - set(settings.target)
+        return replace(settings, inputs=tuple(name for name in table.names if name in inputs))
 
     def prepare(self, settings: DatasetSettings) -> Dataset:
         if not settings.test:

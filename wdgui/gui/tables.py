@@ -1,85 +1,142 @@
-"""Tables of data: the file as it was read, and the row that was picked in a plot."""
-
-from typing import Any
+"""Tables of data: the Data tab, and the row that was picked in a plot."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QPlainTextEdit,
+    QPushButton,
+    QSplitter,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from wdgui.data.places import locate
-from wdgui.data.table import Column, Table
-from wdgui.plots.plot import with_unit
+from wdgui.data.table import Table
+from wdgui.gui.labels import Alert
+from wdgui.gui.origin import Origin, Unread
+from wdgui.gui.preview.grid import ColumnsGrid, Grid, TableModel, cell_text
+from wdgui.gui.preview.reading import EntryTree, FirstLines, ReadingBar
+from wdgui.gui.preview.relation import RelationView
+from wdgui.gui.preview.survey import Survey
+from wdgui.gui.preview.suspects import SuspectList
 from wdgui.plots.pulses import PulsePlot
 from wdgui.run.record import Run
 from wdgui.run.summary import figure, qualifier
 
 MOST_VALUES_LISTED = 200
+MOST_CLASSES_LISTED = 5
 
 
-def cell_text(column: Column, row: int) -> str:
-    value = column.values[row]
-    if column.kind == "time":
-        return "" if np.isnat(value) else str(np.datetime_as_string(value, unit="auto")).replace("T", " ")
-    return "" if value != value else f"{value:.10g}" if isinstance(value, float) else str(value)
+def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([1000] * len(parts))
+    return splitter
 
 
-class TableModel(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self._columns: tuple[Column, ...] = ()
-
-    def take(self, table: Table) -> None:
-        self.beginResetModel()
-        self._columns = table.columns
-        self.endResetModel()
-
-    def rowCount(self, parent: Any = None) -> int:
-        return len(self._columns[0].values) if self._columns else 0
-
-    def columnCount(self, parent: Any = None) -> int:
-        return len(self._columns)
-
-    def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return cell_text(self._columns[index.column()], index.row())
-        if role == Qt.ItemDataRole.TextAlignmentRole and self._columns[index.column()].kind == "number":
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return section + 1
-        return with_unit(self._columns[section].name, self._columns[section].unit)
-
-
-class DataView(QSplitter):
-    """The table, below a plot of the chosen row where it holds a waveform."""
+class DataView(QWidget):
+    """The table as read and what was found in it; or else why a file gave none, and the means to read it."""
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Vertical)
-        self.pulses, self.grid = PulsePlot(with_others=True), QTableView()
-        grid = self.grid
-        grid.setAccessibleName("The table as read")
-        grid.setTabKeyNavigation(False)
-        grid.setAlternatingRowColors(True)
-        # Qt would visit every row of a selected column whenever it paints the header.
-        grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        grid.verticalHeader().setDefaultSectionSize(21)
-        grid.horizontalHeader().setDefaultSectionSize(140)
-        grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.table = TableModel(grid)
-        grid.setModel(self.table)
-        grid.selectionModel().currentRowChanged.connect(lambda index: self.pulses.show_row(max(index.row(), 0)))
-        self.addWidget(self.pulses)
-        self.addWidget(grid)
-        self.setSizes([1000, 1000])
+        super().__init__()
+        self.bar, self.tree = ReadingBar(), EntryTree()
+        self.alert, self.back = Alert(), QPushButton("Back to the open table")
+        self.table = TableModel()
+        self.grid, self.pulses = Grid("The table as read", self.table), PulsePlot(with_others=True)
+        self.columns, self.suspects, self.relation = ColumnsGrid(), SuspectList(), RelationView()
+        self.notes, self.lines, self.unread = QPlainTextEdit(readOnly=True), FirstLines(), FirstLines()
+        self.notes.setAccessibleName("What was skipped, and why")
+        self.details = QTabWidget(documentMode=True)
+        for page, title in ((self.columns, "Columns"), (self.suspects, ""), (self.notes, ""), (self.lines, "File")):
+            self.details.addTab(page, title)
+        self._table = Table("", ())
+        self._lay_out()
+        self.grid.selectionModel().currentRowChanged.connect(lambda index: self.pulses.show_row(max(index.row(), 0)))
+        self.columns.clicked.connect(lambda index: self.relation.across.setCurrentIndex(index.row()))
+        self.relation.plot.row_picked.connect(self.grid.selectRow)
+        self.suspects.row_picked.connect(self.grid.selectRow)
+
+    def _lay_out(self) -> None:
+        across = Qt.Orientation.Horizontal
+        above, below = _split(across, self.grid, self.pulses), _split(across, self.details, self.relation)
+        self._found = _split(Qt.Orientation.Vertical, above, below)
+        self._found.setSizes([900, 1100])
+        layout, message, body = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
+        layout.setContentsMargins(6, 6, 6, 4)
+        layout.setSpacing(4)
+        layout.addWidget(self.bar)
+        layout.addLayout(message)
+        layout.addLayout(body, 1)
+        message.addWidget(self.alert, 1)
+        message.addWidget(self.back)
+        body.addWidget(self.tree)
+        body.addWidget(self._found, 1)
+        body.addWidget(self.unread, 1)
 
     def take(self, table: Table) -> None:
-        self.table.take(table)
-        self.pulses.take(table)
+        self._table = table
+        for part in (self.table, self.pulses, self.relation):
+            part.take(table)
+        self.grid.fit_columns()
+        self.columns.take(table, None)
+        self.suspects.take(())
+        notes = [*(column.fault for column in table.columns if column.fault), *table.notes]
+        self.notes.setPlainText("\n".join(notes))
+        self._offer(self.notes, "Notes", len(notes))
+        self._offer(self.suspects, "Suspect values", 0)
+        self.details.setCurrentWidget(self.columns)
+
+    def show_survey(self, survey: Survey) -> None:
+        self.columns.take(self._table, survey)
+        self.suspects.take(survey.suspects)
+        self._offer(self.suspects, "Suspect values", len(survey.suspects))
+        if survey.suspects and self.details.currentWidget() is self.columns:
+            self.details.setCurrentWidget(self.suspects)
+
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
+        self.table.leave_out(excluded, missing)
+        self.suspects.leave_out(excluded, missing)
+        rows = np.concatenate([np.empty(0, int), *(suspect.rows for suspect in self.suspects.suspects)])
+        self.relation.mark(excluded, missing, rows)
+
+    def show_origin(self, origin: Origin | None) -> None:
+        """Show the table, with the controls that would read it otherwise. An example or a session has none."""
+        origin = origin or Origin()
+        self._arrange(origin, self._table.reading.select, failed=False)
+        self.lines.take(origin.lines)
+        self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.lines))
+        faults = (column.fault for column in self._table.columns if self.bar.settler(column.fault))
+        self.explain(unclear := next(faults, "") if origin.lines or origin.entries else "")
+        if unclear and origin.lines:
+            self.details.setCurrentWidget(self.lines)
+
+    def show_failure(self, error: Unread, has_table: bool) -> None:
+        self._arrange(error.origin, error.origin.reading.select, failed=True)
+        self.unread.take(error.origin.lines)
+        self.explain(str(error), error.setting)
+        self.back.setVisible(has_table)
+
+    def explain(self, message: str, setting: str = "") -> None:
+        self.alert.say(message)
+        self.bar.point_to(setting or self.bar.settler(message))
+
+    def _arrange(self, origin: Origin, selected: tuple[str, ...], failed: bool) -> None:
+        self.bar.put(origin.reading)
+        self.bar.setVisible(bool(origin.lines or origin.entries))
+        self.tree.take(origin.entries, selected)
+        self._found.setVisible(not failed)
+        self.unread.setVisible(failed)
+        self.back.hide()
+
+    def _offer(self, page: QWidget, title: str, count: int) -> None:
+        self.details.setTabText(self.details.indexOf(page), f"{title} ({count:,})")
+        self.details.setTabVisible(self.details.indexOf(page), count > 0)
 
 
 class RowView(QSplitter):
@@ -106,12 +163,17 @@ class RowView(QSplitter):
         lines = [
             ("used for", f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training")
         ]
-        for score, predicted in zip(evaluation.scores, evaluation.predicted[place], strict=True):
+        predicted = evaluation.predicted[place]
+        if classes := dataset.features.classes:
+            target, likeliest = dataset.features.targets[0], np.argsort(-predicted)[:MOST_CLASSES_LISTED]
+            lines += [(target, cell_text(table.column(target), row)), ("predicted", classes[likeliest[0]])]
+            lines += [(f"chance of {classes[index]}", f"{predicted[index]:.1%}") for index in likeliest]
+        for score, value in zip(evaluation.scores, predicted, strict=not classes):
             lines += [(score.target, cell_text(table.column(score.target), row))]
-            lines += [("predicted", figure(predicted, score.rmse))]
+            lines += [("predicted", figure(value, score.rmse))]
         drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
         others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
-        lines += [(column.name, cell_text(column, row)) for column in others[:MOST_VALUES_LISTED]]
+        lines += [(column.name, cell_text(column, row) or "missing") for column in others[:MOST_VALUES_LISTED]]
         self.values.clear()
         self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
         self.values.addTopLevelItems([QTreeWidgetItem(line) for line in lines])

@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout
 
 
 class Welcome(QFrame):
-    def __init__(self, open_file: QAction, recover: QAction, examples: Sequence[QAction]) -> None:
+    def __init__(self, openers: Sequence[QAction], recover: QAction, examples: Sequence[QAction]) -> None:
         super().__init__()
         self.setStyleSheet("Welcome { border: 2px dashed gray; border-radius: 12px; margin: 24px }")
         self._layout = QVBoxLayout(self)
         self._layout.addStretch(1)
         self._label("<h1>Drop a table here</h1>")
-        self._label("A CSV or other delimited text file with a header, a plain HDF5 table, or a saved session.")
-        self._button(open_file)
+        self._label("An instrument's text file, a workbook, HDF5, NumPy, MATLAB, TDMS or ROOT, or a saved session.")
+        self._label("Several files, or a folder, are stacked into one table.")
+        for opener in openers:
+            self._button(opener)
         if recover.isVisible():
             self._button(recover)
         self._layout.addSpacing(24)

@@ -5,15 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from wdgui.data.hdf5 import holds_runs
 from wdgui.errors import UserError
 from wdgui.gui.commands import Commands
 from wdgui.gui.labels import Alert
+from wdgui.gui.origin import Origin, Unread
 from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.preview.link import DataLink
 from wdgui.gui.results import Results
 from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
@@ -26,6 +28,10 @@ from wdgui.settings import Settings
 Button = QMessageBox.StandardButton
 
 
+def _files_in(data: QMimeData | None) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
+
+
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
@@ -33,12 +39,16 @@ class Window(QMainWindow):
         self.commands = commands = Commands(self, workspace)
         self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunList(workspace)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
+        self._data = DataLink(self.results.data, workspace, self.sidebar)
         self._folder = Path.cwd()
         self._may_close = False
         self._lay_out()
         self.setAcceptDrops(True)
 
-        commands.open.triggered.connect(self._choose_file)
+        commands.open.triggered.connect(self._choose_files)
+        commands.open_folder.triggered.connect(self._choose_folder)
+        commands.paste.triggered.connect(self._paste)
+        commands.cancel.triggered.connect(self._data.show_source)
         commands.save.triggered.connect(lambda: self._save(workspace.path))
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.quit.triggered.connect(self.close)
@@ -57,8 +67,8 @@ class Window(QMainWindow):
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
         workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
         workspace.failed.connect(self._show_error)
-        workspace.activity_changed.connect(self._retitle)
-        self._retitle()
+        workspace.activity_changed.connect(self._update)
+        self._update()
 
     def _lay_out(self) -> None:
         centre, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
@@ -72,7 +82,8 @@ class Window(QMainWindow):
             splitter.setStretchFactor(growing, 1)
             splitter.setChildrenCollapsible(False)
         self.pages = QStackedWidget()
-        self.pages.addWidget(Welcome(self.commands.open, self.commands.recover, list(self.commands.examples.values())))
+        openers = (self.commands.open, self.commands.open_folder, self.commands.paste)
+        self.pages.addWidget(Welcome(openers, self.commands.recover, list(self.commands.examples.values())))
         self.pages.addWidget(across)
         self.setCentralWidget(whole := QWidget())
         layout = QVBoxLayout(whole)
@@ -81,17 +92,31 @@ class Window(QMainWindow):
         layout.addWidget(self.pages, 1)
         self.resize(1340, 720)
 
-    def open(self, path: Path) -> None:
-        """Open a table beside the present runs, or a session in their place."""
-        self._folder = path.parent
-        if holds_runs(path):
-            self._after_asking(partial(self.workspace.open_session, path))
+    def open(self, *paths: Path) -> None:
+        """Open a table, or several stacked, beside the present runs; or a session in their place."""
+        self._folder = paths[0].parent
+        if len(paths) == 1 and holds_runs(paths[0]):
+            self._after_asking(partial(self.workspace.open_session, paths[0]))
         else:
-            self.workspace.open_table(path)
+            self.workspace.open_table(Origin(paths))
 
-    def _choose_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Open a table or a session", str(self._folder))[0]:
+    def _choose_files(self) -> None:
+        title = "Open a table, several to stack, or a session"
+        if names := QFileDialog.getOpenFileNames(self, title, str(self._folder))[0]:
+            self.open(*map(Path, names))
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Stack the tables in a folder", str(self._folder)):
             self.open(Path(name))
+
+    def _paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        if paths := _files_in(clipboard.mimeData()):
+            self.open(*paths)
+        elif (text := clipboard.text()).strip():
+            self.workspace.open_table(Origin(pasted=text))
+        else:
+            self.alert.say("The clipboard holds no table; copy the cells, with their header, and paste again.")
 
     def _opened(self, source: Source, settings: Settings | None) -> None:
         self._clear_errors()
@@ -100,6 +125,8 @@ class Window(QMainWindow):
         self.sidebar.dataset.open(source)
         if settings:
             self.sidebar.put(settings)
+        self._data.opened()
+        self.results.tabs.setCurrentIndex((self.results.tabs.currentIndex() or 1) if settings else 0)
 
     def _prepare(self) -> None:
         try:
@@ -167,18 +194,26 @@ class Window(QMainWindow):
             self._save(path, lambda: self._after_asking(proceed))
 
     def _show_error(self, error: UserError) -> None:
-        if not (self.workspace.source and self.sidebar.show_error(error)):
+        if isinstance(error, Unread) and (error.origin.lines or error.origin.entries):
+            self.alert.hide()
+            self.pages.setCurrentIndex(1)
+            self.results.tabs.setCurrentIndex(0)
+            self._data.show_failure(error)
+        elif not (self.workspace.source and self.sidebar.show_error(error)):
             self.alert.say(str(error))
 
     def _clear_errors(self) -> None:
         self.alert.hide()
         self.sidebar.clear_errors()
+        self._data.show_source()
 
-    def _retitle(self) -> None:
+    def _update(self) -> None:
         workspace = self.workspace
         name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
         self.setWindowModified(workspace.unsaved > 0)
+        self.sidebar.setVisible(workspace.source is not None)
+        self.runs.setVisible(bool(workspace.runs or workspace.training))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -188,16 +223,13 @@ class Window(QMainWindow):
                     widget.setStyleSheet(sheet)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if _files_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
-        if len(paths) == 1:
-            self.open(paths[0])
-        else:
-            self.alert.say("Drop one file at a time.")
+        if paths := _files_in(event.mimeData()):
+            self.open(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         asking = True

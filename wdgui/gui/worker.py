@@ -31,6 +31,12 @@ class Job:
     time_left: str = ""
     _pace: TimeLeft = field(default_factory=TimeLeft)
 
+    def watch(self, share: float) -> None:
+        """Be the Watch of a long read: note the share that is done, and end it once the job is stopped."""
+        if self.stop.is_set():
+            raise Cancelled
+        self.progress = Progress("Reading", share)
+
     def report(self, progress: Progress) -> None:
         """Take the latest record, and hold up the worker for as long as the job is paused."""
         self.progress, self.time_left = progress, self._pace.words(progress.fraction)

@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Signal
 from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
-from wdgui.data.readers import read
 from wdgui.errors import UserError
+from wdgui.gui.origin import Origin
 from wdgui.gui.recovery import Recovery
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Collector, Job, Worker
@@ -52,6 +52,11 @@ class Workspace(QObject):
         return self._trainings[-1] if self._trainings else None
 
     @property
+    def opening(self) -> Job | None:
+        """Return the job that is opening a file, unless it has been cancelled."""
+        return self._opening if self._opening in self._files.pending else None
+
+    @property
     def paused(self) -> bool:
         return bool((job := self.training) and job.pause.is_set() and not job.stop.is_set())
 
@@ -79,11 +84,19 @@ class Workspace(QObject):
         self._trainings.clear()
         self.recovery.clear()
 
-    def open_table(self, path: Path) -> None:
-        self._open(lambda: (Source.of(read(path)), None), path)
+    def open_table(self, origin: Origin, choices: DatasetSettings | None = None) -> None:
+        """`choices` are the user's for the open table, where this is another reading of it."""
+        earlier = replace(self.source, settings=choices) if self.source and choices else None
+        self._open(lambda job: (Source.opened(origin, job.watch, earlier), None), None)
+
+    def cancel_opening(self) -> None:
+        if self._opening:
+            self._opening.stop.set()
+        self._opening = None
+        self.activity_changed.emit()
 
     def open_example(self, key: str) -> None:
-        self._open(lambda: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None), None)
+        self._open(lambda _: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None), None)
 
     def recover(self) -> None:
         """Open the latest session that a crashed window left behind. Its runs count as unsaved."""
@@ -93,7 +106,7 @@ class Workspace(QObject):
     def open_session(self, path: Path, recovered: bool = False) -> None:
         """Replace the runs with a session's."""
 
-        def work() -> tuple[Source, list[Run]]:
+        def work(job: Job) -> tuple[Source, list[Run]]:
             runs = session.load(path)
             latest = session.pick(runs)
             return Source.of(latest.dataset.table, latest.settings.dataset, latest.dataset.test_table), runs
@@ -110,7 +123,7 @@ class Workspace(QObject):
         if self._preparing:
             self._preparing.stop.set()
         if source := self.source:
-            self._preparing = self._submit(lambda _: source.prepare(settings), done)
+            self._preparing = self.submit(lambda _: source.prepare(settings), done)
 
     def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
         """Train on the open table, or on the dataset of an earlier run."""
@@ -153,7 +166,7 @@ class Workspace(QObject):
                 then()
 
         if runs:
-            self._submit(lambda _: session.save(path, runs), done)
+            self.submit(lambda _: session.save(path, runs), done)
         else:
             then()
 
@@ -177,7 +190,9 @@ class Workspace(QObject):
         if not (self.unsaved or self._trainer.pending):
             self.recovery.clear()
 
-    def _submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> Job:
+    def submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> Job:
+        """Do a job in the thread that reads and saves."""
+
         def ended(job: Job, result: Any) -> None:
             done(job, result)
             self.activity_changed.emit()
@@ -192,7 +207,7 @@ class Workspace(QObject):
         return not isinstance(result, Exception)
 
     def _open(
-        self, work: Callable[[], tuple[Source, list[Run] | None]], path: Path | None, recovered: bool = False
+        self, work: Callable[[Job], tuple[Source, list[Run] | None]], path: Path | None, recovered: bool = False
     ) -> None:
         def done(job: Job, result: Any) -> None:
             if job is not self._opening or not self._succeeded(result):
@@ -208,7 +223,9 @@ class Workspace(QObject):
             self.show(runs[-1] if runs else None, [])
             self.source_opened.emit(self.source, runs[-1].settings if runs else None)
 
-        self._opening = self._submit(lambda _: work(), done)
+        self.cancel_opening()
+        self._opening = self.submit(work, done)
+        self.activity_changed.emit()
 
     def _trained(self, recorder: Recorder, job: Job, result: Any) -> None:
         if job not in self._trainings:  # it belongs to a session that has been closed

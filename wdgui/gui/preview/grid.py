@@ -1,0 +1,151 @@
+"""The table as it was read, and the table that describes its columns. Only the cells in view are ever formatted."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from wdgui.data.table import Column, Table
+from wdgui.gui.labels import tip
+from wdgui.gui.preview.survey import Survey, value_text
+from wdgui.plots.plot import with_unit
+
+DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+ALIGNMENT, FOREGROUND = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ForegroundRole
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+NARROWEST, WIDEST, MARGIN = 56, 220, 18  # of a column, in pixels
+MOST_COLUMNS_FITTED = 60
+LONGEST_CELL = 200  # characters
+
+
+def cell_text(column: Column, row: int) -> str:
+    return value_text(column.values[row])[:LONGEST_CELL]
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(False)
+        # Qt would visit every row of a selected column whenever it paints the header.
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().setMinimumSectionSize(20)
+        self.verticalHeader().setDefaultSectionSize(20)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setHighlightSections(False)
+        model.setParent(self)
+        self.setModel(model)
+
+    def fit_columns(self) -> None:
+        """Size the first columns by a few of their cells, and the others like the last of those."""
+        model, header, widths = self.model(), self.horizontalHeader(), []
+        rows = np.linspace(0, model.rowCount() - 1, min(model.rowCount(), 8)).astype(int).tolist()
+        for place in range(min(model.columnCount(), MOST_COLUMNS_FITTED)):
+            texts = [model.headerData(place, Qt.Orientation.Horizontal), *(model.index(r, place).data() for r in rows)]
+            widths.append(min(max(NARROWEST, MARGIN + max(map(self.fontMetrics().horizontalAdvance, texts))), WIDEST))
+        header.setDefaultSectionSize(max(widths[-5:], default=NARROWEST))
+        for place, width in enumerate(widths):
+            header.resizeSection(place, width)
+
+
+class TableModel(QAbstractTableModel):
+    """Excluded rows, and numbers that stand for no reading, are grey."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._columns: tuple[Column, ...] = ()
+        self._excluded = np.zeros(0, bool)
+        self._missing: tuple[float, ...] = ()
+
+    def take(self, table: Table) -> None:
+        self.beginResetModel()
+        self._columns, self._excluded, self._missing = table.columns, np.zeros(len(table), bool), ()
+        self.endResetModel()
+
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
+        self._excluded, self._missing = excluded, missing
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1), [FOREGROUND])
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self._excluded)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self._columns)
+
+    def data(self, index: Any, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return cell_text(self._columns[index.column()], index.row())
+        if role == ALIGNMENT and self._columns[index.column()].kind == "number":
+            return RIGHT
+        if role == FOREGROUND and self._is_left_out(index.row(), self._columns[index.column()]):
+            return QApplication.palette().color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TOOLTIP):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return section + 1 if role == DISPLAY else None
+        heading = with_unit(self._columns[section].name, self._columns[section].unit)
+        return heading if role == DISPLAY else tip(heading)
+
+    def _is_left_out(self, row: int, column: Column) -> bool:
+        return bool(self._excluded[row] or (column.kind == "number" and column.values[row] in self._missing))
+
+
+class ColumnsModel(QAbstractTableModel):
+    """A row for each column of a table. Ranges and counts follow when the survey is done."""
+
+    HEADINGS = ("Column", "Kind", "Unit", "Range", "Missing")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._columns: tuple[Column, ...] = ()
+        self._survey: Survey | None = None
+
+    def take(self, table: Table, survey: Survey | None) -> None:
+        self.beginResetModel()
+        self._columns, self._survey = table.columns, survey
+        self.endResetModel()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self._columns)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.HEADINGS)
+
+    def data(self, index: Any, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT and index.column() == len(self.HEADINGS) - 1:
+            return RIGHT
+        if role not in (DISPLAY, TOOLTIP):
+            return None
+        row, survey = index.row(), self._survey
+        column = self._columns[row]
+        found = (survey.ranges[row], f"{survey.missing[row]:,}") if survey else ("…", "…")
+        text = (column.name, "unclear" if column.fault else column.kind, column.unit, *found)[index.column()]
+        return text[:LONGEST_CELL] if role == DISPLAY else tip(column.fault or text)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        return self.HEADINGS[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+
+
+class ColumnsGrid(Grid):
+    def __init__(self) -> None:
+        self.columns = ColumnsModel()
+        super().__init__("Each column's kind, unit, range and missing count", self.columns)
+        self.setShowGrid(False)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setSectionResizeMode(
+            ColumnsModel.HEADINGS.index("Range"), QHeaderView.ResizeMode.Stretch
+        )
+
+    def take(self, table: Table, survey: Survey | None) -> None:
+        self.columns.take(table, survey)
+        self.fit_columns()
+        self.setColumnWidth(0, min(self.columnWidth(0), 150))

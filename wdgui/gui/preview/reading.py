@@ -1,0 +1,127 @@
+"""The controls that override how a file is read, and what helps to set them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from wdgui.data.readers import Entry
+from wdgui.gui.labels import tip
+from wdgui.gui.panels.fields import field_for
+from wdgui.plots.plot import RED
+from wdgui.settings import ReadingSettings, declarations
+
+TYPING_PAUSE_MS = 400
+CONTROL_WIDTH = 112
+MOST_ENTRIES = 5000
+SELECTS = Qt.ItemDataRole.UserRole
+
+
+class ReadingBar(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._settings = [setting for setting in declarations(ReadingSettings) if setting.name != "select"]
+        self.fields = {setting.name: field_for(setting) for setting in self._settings}
+        self.labels = {setting.name: QLabel(setting.label) for setting in self._settings}
+        self.pause = QTimer(self, singleShot=True)
+        self.pause.timeout.connect(self.changed)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for setting in self._settings:
+            field = self.fields[setting.name]
+            field.widget.setMaximumWidth(CONTROL_WIDTH)
+            field.widget.setMinimumWidth(CONTROL_WIDTH // 2)
+            field.changed.connect(lambda _, typed=not setting.choices: self.pause.start(TYPING_PAUSE_MS * typed))
+            layout.addWidget(self.labels[setting.name])
+            layout.addWidget(field.widget, 100)
+            layout.addSpacing(10)
+        layout.addStretch(1)
+
+    def applied_to(self, reading: ReadingSettings) -> ReadingSettings:
+        return replace(reading, **{name: field.get() for name, field in self.fields.items()})
+
+    def put(self, reading: ReadingSettings) -> None:
+        for name, field in self.fields.items():
+            with QSignalBlocker(field.widget):
+                field.put(getattr(reading, name))
+
+    def settler(self, sentence: str) -> str:
+        """Return the setting whose flag a message names, or ""."""
+        return next((setting.name for setting in self._settings if setting.flag in sentence), "")
+
+    def point_to(self, setting: str) -> None:
+        for name, label in self.labels.items():
+            label.setStyleSheet(f"QLabel {{ color: {RED}; font-weight: bold }}" if name == setting else "")
+
+
+class FirstLines(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The file's first lines")
+        self.setReadOnly(True)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+
+    def take(self, lines: tuple[str, ...]) -> None:
+        shown = (line.replace("\t", " → ") for line in lines)
+        self.setPlainText("\n".join(f"{number:3} │ {line}" for number, line in enumerate(shown, 1)))
+
+
+class EntryTree(QTreeWidget):
+    """The tables and arrays of a file. Hidden unless there are several."""
+
+    picked = Signal(object)  # the names, for `select`
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Tables in the file")
+        self.setHeaderLabels(["In the file", "Shape"])
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.setIndentation(12)
+        self.setUniformRowHeights(True)
+        self.setFixedWidth(230)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.items_by_name: dict[str, QTreeWidgetItem] = {}
+        self._entries: tuple[Entry, ...] = ()
+        self.itemSelectionChanged.connect(self._selected)
+        self.hide()
+
+    def take(self, entries: tuple[Entry, ...], selected: tuple[str, ...]) -> None:
+        with QSignalBlocker(self):
+            if entries != self._entries:
+                self._fill(entries)
+            for name, item in self.items_by_name.items():
+                item.setSelected(name in selected)
+        self.setVisible(len(entries) > 1)
+
+    def _fill(self, entries: tuple[Entry, ...]) -> None:
+        self.clear()
+        self._entries, self.items_by_name = entries, {}
+        for entry in entries[:MOST_ENTRIES]:
+            item = self._item(entry.name)
+            item.setText(1, " × ".join(f"{size:,}" for size in entry.shape))
+            item.setData(0, SELECTS, entry.name)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsSelectable)
+            hint = "" if entry.is_table else ". Ctrl+click puts arrays side by side."
+            item.setToolTip(0, tip(entry.name + hint))
+        if len(entries) > MOST_ENTRIES:
+            self._item(f"and {len(entries) - MOST_ENTRIES:,} more, for --select")
+        self.expandAll()
+
+    def _item(self, name: str) -> QTreeWidgetItem:
+        if name not in self.items_by_name:
+            above, _, own = name.rpartition("/")
+            item = self.items_by_name[name] = QTreeWidgetItem([own or name])
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            (self._item(above) if above else self.invisibleRootItem()).addChild(item)
+        return self.items_by_name[name]
+
+    def _selected(self) -> None:
+        chosen = {item.data(0, SELECTS) for item in self.selectedItems()}
+        if chosen:
+            self.picked.emit(tuple(entry.name for entry in self._entries if entry.name in chosen))

@@ -1,0 +1,56 @@
+"""The plot of the target against an input, with the boxes that choose them."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from wdgui.data.table import Column, Table
+from wdgui.plots.relation import RelationPlot
+
+
+class RelationView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.up, self.across = RelationPlot(), QComboBox(), QComboBox()
+        self._columns: tuple[Column, ...] = ()
+        self._target = ""
+        self._marks: tuple[np.ndarray, tuple[float, ...], np.ndarray] | None = None
+        layout, above = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addLayout(above)
+        layout.addWidget(self.plot, 1)
+        for word, name, box in (("Plot", "Column to plot", self.up), ("against", "Plotted against", self.across)):
+            box.setAccessibleName(name)
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setStyleSheet("combobox-popup: 0")  # a list that scrolls, and does not measure thousands of names
+            box.currentIndexChanged.connect(self._draw)
+            above.addWidget(QLabel(word))
+            above.addWidget(box, 1)
+
+    def take(self, table: Table) -> None:
+        self._columns, self._target, self._marks = table.columns, "", None
+        for box in (self.up, self.across):
+            with QSignalBlocker(box):
+                box.clear()
+                box.addItems(table.names)
+
+    def follow(self, target: str, against: str) -> None:
+        """Turn to a newly chosen target. `against` is the input to start with."""
+        if target != self._target:
+            with QSignalBlocker(self.up), QSignalBlocker(self.across):
+                if not self._target or self.across.currentText() == target:
+                    self.across.setCurrentText(against)
+                self.up.setCurrentText(target)
+            self._target = target
+            self._draw()
+
+    def mark(self, excluded: np.ndarray, missing: tuple[float, ...], suspect: np.ndarray) -> None:
+        self._marks = excluded, missing, suspect
+        self._draw()
+
+    def _draw(self) -> None:
+        if self._marks:
+            x, y = (self._columns[box.currentIndex()] for box in (self.across, self.up))
+            self.plot.show_columns(x, y, *self._marks)

@@ -1,0 +1,72 @@
+"""The list of suspect values, each with a box that leaves it out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+
+from wdgui.data.suspects import Suspect
+
+
+class SuspectList(QWidget):
+    """The boxes mirror the settings `exclude` and `missing`: a click only asks for those to be changed."""
+
+    change_asked = Signal(object, object)  # the mask of excluded rows, and the missing numbers
+    row_picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.list, self.all = QListWidget(), QPushButton()
+        self.list.setAccessibleName("Suspect values")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(2)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.suspects: Sequence[Suspect] = ()
+        self._excluded = np.zeros(0, bool)
+        self._missing: tuple[float, ...] = ()
+        layout, below = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(0, 0, 0, 2)
+        layout.setSpacing(2)
+        layout.addWidget(self.list)
+        layout.addLayout(below)
+        below.addWidget(QLabel(" Ticked ones are left out."), 1)
+        below.addWidget(self.all)
+        self.list.itemChanged.connect(self._ticked)
+        self.list.itemClicked.connect(lambda item: self.row_picked.emit(int(self._suspect(item).rows[0])))
+        self.all.clicked.connect(lambda: self._ask(self.suspects, not all(map(self._is_out, self.suspects))))
+
+    def take(self, suspects: Sequence[Suspect]) -> None:
+        self.suspects = suspects
+        self.list.clear()
+        self.list.addItems([suspect.sentence for suspect in suspects])
+
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
+        self._excluded, self._missing = excluded, missing
+        states = [self._is_out(suspect) for suspect in self.suspects]
+        with QSignalBlocker(self.list):
+            for place, out in enumerate(states):
+                self.list.item(place).setCheckState(Qt.CheckState.Checked if out else Qt.CheckState.Unchecked)
+        self.all.setText("Bring all back" if all(states) else "Leave all out")
+
+    def _suspect(self, item: QListWidgetItem) -> Suspect:
+        return self.suspects[self.list.row(item)]
+
+    def _is_out(self, suspect: Suspect) -> bool:
+        return bool(self._excluded[suspect.rows].all()) if suspect.missing is None else suspect.missing in self._missing
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        self._ask([self._suspect(item)], item.checkState() == Qt.CheckState.Checked)
+
+    def _ask(self, chosen: Sequence[Suspect], out: bool) -> None:
+        numbers = [suspect.missing for suspect in chosen if suspect.missing is not None]
+        missing = [number for number in self._missing if number not in numbers] + (numbers if out else [])
+        asked, held = np.zeros_like(self._excluded), np.zeros_like(self._excluded)
+        for suspect in (suspect for suspect in self.suspects if suspect.missing is None):
+            if suspect in chosen:
+                asked[suspect.rows] = True
+            elif self._is_out(suspect):
+                held[suspect.rows] = True
+        # A row that another ticked suspect names stays out, unless nothing at all would then come back.
+        back = asked & ~held if (asked & ~held).any() else asked
+        self.change_asked.emit(self._excluded | asked if out else self._excluded & ~back, tuple(missing))
