@@ -8,8 +8,11 @@ from itertools import chain
 import numpy as np
 
 from wdgui.data.choice import choose_features
-from wdgui.data.features import ALL, Features, Rows, stacked, units_of
-from wdgui.data.series import group_numbers, time_order, times_of, unread_dates
+from wdgui.data.class_checks import check_classes, check_split, with_classes
+from wdgui.data.features import ALL, Features, Rows, stacked
+from wdgui.data.inputs import with_inputs
+from wdgui.data.rows import counted, excluded_rows, usable_rows
+from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import bundle_numbers, choose_test, outer_folds
 from wdgui.data.table import Table
 from wdgui.errors import UserError
@@ -37,6 +40,7 @@ class Dataset:
     split: str  # how the test rows were chosen, in words
     notes: tuple[str, ...] = ()
     folds: np.ndarray | None = None  # [folds, rows]: a small table's outer folds, which stand in for `test`
+    excluded_test: np.ndarray | None = None  # numbered like `rows`: those that would be tested, were they not excluded
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -73,6 +77,8 @@ class Dataset:
     @cached_property
     def stepped_target(self) -> str:
         """Return a target that takes only a few values, each many times, and is not yet the group; or ""."""
+        if self.features.classes:
+            return ""
         for name, values in zip(self.features.targets, self.targets.T, strict=True):
             if 2 < len(np.unique(values)) <= min(FEW_TARGET_VALUES, len(values) / 5) and not self.features.group:
                 return name
@@ -92,24 +98,29 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     """Choose the columns, leave out the rows that cannot be used, and hold out the test rows."""
     _check_one_test(settings, test_table is not None)
     features, notes = choose_features(table, settings)
+    tables = (table,) if test_table is None else (table, test_table)
+    features = with_inputs(replace(features, sentinels=settings.missing), features.inputs, tables)
+    features = with_classes(features, tables, settings)
     timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
     if not features.time and (dates := unread_dates(table)):
         timed = True
         notes.append(f'The dates in "{dates}" cannot be read, so the rows are taken to run from earliest to latest.')
     ordered = settings.split != "random" and (timed or settings.split == "last")
-    rows = _usable_rows(table, features, notes)
+    features, rows = usable_rows(table, features, notes)
     _check_enough(table, len(rows), notes)
     bundles = _bundles(table, features, rows)
 
     folds = None
     if test_table is not None:
-        test_rows = _usable_rows(test_table, features, notes)
+        _, test_rows = usable_rows(test_table, features, notes, settled=True)
         if not len(test_rows):
             raise UserError(f"{test_table.source} has no complete row to test on.", "test")
         both = (table, features, rows), (test_table, features, test_rows)
         twins = bundle_numbers(lambda: map(np.concatenate, zip(*(_columns(*each) for each in both), strict=True)))
         if seen := np.isin(twins[len(rows) :], twins[: len(rows)]).sum():
-            notes.append(f"{_rows(seen)} of {test_table.source} also stand in {table.source}, which flatters the test.")
+            notes.append(
+                f"{counted(seen)} of {test_table.source} also stand in {table.source}, which flatters the test."
+            )
         test_bundles = _bundles(test_table, features, test_rows)
         rows = np.concatenate([rows, len(table) + test_rows])
         bundles = np.concatenate([bundles, bundles.max() + 1 + test_bundles])
@@ -118,13 +129,14 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         test, split = np.arange(len(rows)) >= len(rows) - settings.test_last, "the last"
         keep = test | ~np.isin(bundles, bundles[test])
         if not keep.all():
-            notes.append(f"{_rows((~keep).sum())} left out as twins of test rows, or for sharing their group.")
+            notes.append(f"{counted((~keep).sum())} left out as twins of test rows, or for sharing their group.")
         rows, bundles, test = rows[keep], bundles[keep], test[keep]
     elif settings.test_share != 0:
-        test = choose_test(bundles, rows, settings.test_share or TEST_SHARE, last=ordered)
+        labels = features.target_values(table)[rows].argmax(axis=1) if features.classes else None
+        test = choose_test(bundles, rows, settings.test_share or TEST_SHARE, ordered, labels)
         split = "the last" if ordered else "at random"
         if settings.test_share is None and test.sum() < FEWEST_TEST_ROWS:
-            folds = _workable_folds(bundles, rows, ordered)
+            folds = _workable_folds(bundles, rows, ordered, labels)
         if folds is not None:
             test, split = np.zeros_like(test), f"{len(folds)} outer folds, {'in blocks' if ordered else split}"
         split += f", by {features.group}" if features.group else ""
@@ -132,6 +144,10 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         test, split = np.zeros(len(rows), bool), "no test rows"
 
     dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split, folds=folds)
+    dataset = _without_excluded(dataset, settings.exclude, notes)
+    if features.classes:
+        check_classes(features, dataset.targets, dataset.bundles)
+        check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
     if name := dataset.stepped_target:
@@ -142,10 +158,6 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     return replace(dataset, notes=tuple(notes))
 
 
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
-
-
 def _check_one_test(settings: DatasetSettings, test_file: bool) -> None:
     ways = [test_file, settings.test_last is not None, settings.test_share is not None]
     if sum(ways) > 1 or (settings.test_last and settings.split == "random"):
@@ -153,37 +165,37 @@ def _check_one_test(settings: DatasetSettings, test_file: bool) -> None:
         raise UserError(message, "test" if test_file else "test_last")
 
 
-def _workable_folds(bundles: np.ndarray, rows: np.ndarray, ordered: bool) -> np.ndarray | None:
+def _workable_folds(
+    bundles: np.ndarray, rows: np.ndarray, ordered: bool, labels: np.ndarray | None
+) -> np.ndarray | None:
     """Return outer folds, unless one of them would leave too little to train on."""
-    folds = outer_folds(bundles, rows, OUTER_FOLDS, ordered)
+    folds = outer_folds(bundles, rows, OUTER_FOLDS, ordered, labels)
     enough = all((~fold).sum() >= FEWEST_TRAINING_ROWS and np.ptp(bundles[~fold]) > 0 for fold in folds)
     return folds if enough else None
 
 
 def _columns(table: Table, features: Features, rows: Rows) -> Iterator[np.ndarray]:
-    return chain(features.target_columns(table, rows), features.input_columns(table, rows))
+    """Return the targets and inputs, with a gap as a value that equals itself."""
+    columns = chain(features.target_columns(table, rows), features.input_columns(table, rows))
+    return (np.where(np.isnan(column), np.inf, column) for column in columns) if features.fills else columns
 
 
-def _usable_rows(table: Table, features: Features, notes: list[str]) -> np.ndarray:
-    """Return the numbers of the complete rows, in time order."""
-    usable = np.ones(len(table), bool)
-    for column in _columns(table, features, ALL):
-        usable &= np.isfinite(column)
-    needed = [name for name in (features.group, features.time) if table.find(name)]
-    for name in needed:
-        usable &= ~table.column(name).missing
-    unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
-    if unreached.any():
-        notes.append(
-            f"{_rows(unreached.sum())} of {table.source} left out because their lags reach across "
-            "the start, a gap or a group."
-        )
-    if incomplete := (~usable & ~unreached).sum():
-        names = dict.fromkeys([*features.targets, *features.inputs, *needed])
-        worst = max(names, key=lambda name: table.column(name).missing.sum())
-        notes.append(f'{_rows(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
-    order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
-    return order[usable[order]]
+def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Dataset:
+    """Leave rows out once the split is drawn, so that the others stay on their sides of it."""
+    if not exclude:
+        return dataset
+    out = np.isin(dataset.rows, excluded_rows(dataset.table, dataset.features, exclude))
+    tested = dataset.test if dataset.folds is None else np.ones_like(out)
+    if tested.any() and not tested[~out].any():
+        raise UserError("Every test row is excluded, so no error could be measured.", "exclude")
+    notes.append(f"{counted(out.sum())} excluded, {(out & tested).sum():,} of them from the test.")
+    folds = None if dataset.folds is None else dataset.folds[:, ~out]
+    return replace(
+        dataset,
+        **{part: getattr(dataset, part)[~out] for part in ("rows", "test", "bundles")},
+        folds=None if folds is None else folds[folds.any(axis=1)],
+        excluded_test=dataset.rows[out & tested] if (out & tested).any() else None,
+    )
 
 
 def _bundles(table: Table, features: Features, rows: np.ndarray) -> np.ndarray:
@@ -211,7 +223,7 @@ def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> No
             f'"{features.group}" leaves too few groups: training needs two that are not in the test.', "group"
         )
     _check_enough(dataset.table, int(training.sum()), notes, setting)
-    for name, values in zip(features.targets, dataset.targets[training].T, strict=True):
+    for name, values in zip(features.targets, dataset.targets[training].T, strict=not features.classes):
         if np.ptp(values) == 0:
             raise UserError(
                 f'The target "{name}" is constant ({values[0]:g}) in the training rows, so there is nothing to learn.',
@@ -222,7 +234,10 @@ def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> No
 def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
     features = dataset.features
     columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
-    varies = np.array([np.ptp(column) for column in columns]).reshape(len(features.inputs), -1).max(axis=1) > 0
+    spans = np.array([np.fmax.reduce(column) - np.fmin.reduce(column) for column in columns])
+    varies = (spans > 0).reshape(len(features.inputs), -1).any(axis=1)
+    for block in features.waveforms:  # it stays whole
+        varies[block.places] = varies[block.places].any()
     if varies.all():
         return dataset
     constant = [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]
@@ -231,4 +246,4 @@ def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
         raise UserError(f"Every input is constant in the training rows ({names}); choose another.", "inputs")
     notes.append(f"Not used as inputs, being constant in the training rows: {names}.")
     inputs = tuple(name for name in features.inputs if name not in constant)
-    return replace(dataset, features=replace(features, inputs=inputs, input_units=units_of(dataset.table, inputs)))
+    return replace(dataset, features=with_inputs(features, inputs, dataset.tables))

@@ -1,5 +1,6 @@
 """How the columns of a table become a network's inputs and targets."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -7,15 +8,33 @@ from unicodedata import normalize
 
 import numpy as np
 
+from wdgui.data.categories import Categories
+from wdgui.data.labels import indicators
 from wdgui.data.series import numbers, past_rows
-from wdgui.data.table import Table
+from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
 MOST_VALUES = 500_000_000
+SENTINEL_ROUNDING = 1e-7  # 999.9 as an instrument stores it, in single precision
+NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 COLUMNS_AT_ONCE = 8  # a cache line of each row
 
 Rows = np.ndarray | slice
 ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Block:
+    """The inputs that are samples of one waveform. The training table had `recorded` of them, used or not."""
+
+    name: str
+    start: int
+    length: int
+    recorded: int
+
+    @property
+    def places(self) -> slice:
+        return slice(self.start, self.start + self.length)
 
 
 @dataclass(frozen=True)
@@ -35,21 +54,33 @@ class Features:
     time: str = ""
     step: float = 0.0
     group: str = ""
+    categories: tuple[Categories, ...] = ()
+    waveforms: tuple[Block, ...] = ()
+    sentinels: tuple[float, ...] = ()  # numbers that stand for no reading
+    fills: bool = False  # whether a row that lacks a few inputs is used all the same
+    classes: tuple[str, ...] = ()  # the labels of a class target, which has a column of values for each
 
     @property
     def width(self) -> int:
         return len(self.inputs) * max(self.lags, 1)
 
+    @property
+    def outputs(self) -> int:
+        return len(self.classes or self.targets)
+
     def target_values(self, table: Table) -> np.ndarray:
         """Return [rows, targets], with NaN where a value is missing."""
-        return stacked(self.target_columns(table), len(table), len(self.targets))
+        return stacked(self.target_columns(table), len(table), self.outputs)
 
     def input_values(self, table: Table) -> np.ndarray:
         """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
         return stacked(self.input_columns(table), len(table), self.width)
 
     def target_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
-        return _columns(table, self.targets, self.target_units, "target", rows)
+        columns = _matched(table, self.targets, self.target_units, "target", rows)
+        if self.classes:
+            return indicators(next(columns), self.classes)
+        return (self._numbers(column, table, "target") for column in columns)
 
     def input_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
         """Return the columns of `input_values` one by one, so that a large table need not be copied."""
@@ -59,7 +90,14 @@ class Features:
                 "use fewer inputs or lags.",
                 "inputs",
             )
-        columns = _columns(table, self.inputs, self.input_units, "inputs", ALL if self.lags else rows)
+        self._check_lengths(table)
+        categories = {each.place: each for each in self.categories}
+        columns = (
+            categories[place].codes(column) if place in categories else self._numbers(column, table, "inputs")
+            for place, column in enumerate(
+                _matched(table, self.inputs, self.input_units, "inputs", ALL if self.lags else rows)
+            )
+        )
         if not self.lags:
             return columns
         past = self.past(table)[rows]
@@ -69,6 +107,30 @@ class Features:
     def past(self, table: Table) -> np.ndarray:
         """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
         return past_rows(table, self.time, self.group, self.step, self.horizon + np.arange(self.lags))
+
+    def _numbers(self, column: Column, table: Table, setting: str) -> np.ndarray:
+        values = numbers(column, table.source, setting)
+        for sentinel in self.sentinels:
+            values[np.abs(values - sentinel) <= SENTINEL_ROUNDING * abs(sentinel)] = np.nan
+        return values
+
+    def _check_lengths(self, table: Table) -> None:
+        """Refuse a waveform of another length: its samples would mean something else, though their names match."""
+        for block in self.waveforms:
+            first = self.inputs[block.start]
+            count = count_alike(first, table.names, self.targets)
+            if count not in (0, block.recorded, count_alike(first, self.inputs, ())):
+                raise UserError(
+                    f'{table.source}: the waveform "{block.name}" has {count:,} samples, but that of the training '
+                    f"data has {block.recorded:,}; record it alike, or train anew.",
+                    "inputs",
+                )
+
+
+def count_alike(name: str, names: tuple[str, ...], apart: tuple[str, ...]) -> int:
+    """Count the names that differ from `name` in their numbers only, in whatever order they stand."""
+    pattern = NUMBER.sub("0", name.casefold())
+    return sum(NUMBER.sub("0", other.casefold()) == pattern for other in names if other not in apart)
 
 
 def units_of(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -83,9 +145,9 @@ def stacked(columns: Iterator[np.ndarray], rows: int, width: int) -> np.ndarray:
     return values
 
 
-def _columns(
+def _matched(
     table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str, rows: Rows
-) -> Iterator[np.ndarray]:
+) -> Iterator[Column]:
     columns = [table.column(name, setting) for name in names]
     for column, unit in zip(columns, units, strict=True):
         if unit and column.unit and normalize("NFKC", unit) != normalize("NFKC", column.unit):
@@ -94,4 +156,4 @@ def _columns(
                 "convert it, or write its unit in the same way.",
                 setting,
             )
-    return (numbers(replace(column, values=column.values[rows]), table.source, setting) for column in columns)
+    return (replace(column, values=column.values[rows]) for column in columns)

@@ -61,10 +61,14 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
     def find(self, name: str) -> Column | None:
         """Return the column of that name, in whatever letter case if only one column is meant."""
-        if name in self.names:
-            return self.columns[self.names.index(name)]
+        if name in self._by_name:
+            return self._by_name[name]
         alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
         return alike[0] if len(alike) == 1 else None
 

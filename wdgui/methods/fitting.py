@@ -8,12 +8,14 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.scaling import Scaling
+from wdgui.data.steps.preparation import Preparation
+from wdgui.errors import UserError
 from wdgui.methods.steps import Job, part
 from wdgui.model.committee import Committee, Model
 from wdgui.model.evaluation import Evaluation, evaluate
 from wdgui.run.history import History
 from wdgui.run.record import Training
-from wdgui.settings import Settings
+from wdgui.settings import Settings, WaveformSettings
 
 if TYPE_CHECKING:
     from wdgui.methods.task import Task
@@ -39,15 +41,23 @@ class Fitting:
         from wdgui.methods.task import Task
 
         dataset, settings = self.dataset, self.settings
-        inputs, targets = dataset.inputs_at(self.rows), dataset.targets[self.rows]
+        self._preparation, self._input_scaling, inputs = self._prepared(settings.waveform, self.rows)
+        targets = dataset.targets[self.rows]
         scale, spread = (Scaling.unit, "ranges") if settings.model.scaling == "unit" else (Scaling.of, "SD")
-        self._scalings = input_scaling, target_scaling = scale(inputs), scale(targets)
-        if targets.shape[1] == 1:
+        classifies, identity = (
+            bool(dataset.features.classes),
+            Scaling(np.zeros(targets.shape[1]), np.ones(targets.shape[1])),
+        )
+        self._target_scaling = target_scaling = identity if classifies else scale(targets)
+        if classifies:
+            _check_suits_classes(settings)
+            history = History(cross_entropy=True)
+        elif targets.shape[1] == 1:
             history = History(error_scale=float(target_scaling.scale[0]), error_unit=dataset.target_units[0])
         else:
             history = History(error_unit=spread)
         self.task = Task(
-            input_scaling.apply(inputs),
+            inputs,
             target_scaling.apply(targets),
             dataset.bundles[self.rows],
             dataset.ordered,
@@ -56,7 +66,17 @@ class Fitting:
             history,
             np.random.default_rng(settings.model.seed),
             total=self.total,
+            classifies=classifies,
         )
+
+    def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[Preparation, Scaling, np.ndarray]:
+        """Learn the steps and the scaling from some rows, and return those rows as the networks are fed them."""
+        features, inputs = self.dataset.features, self.dataset.inputs_at(rows)
+        preparation = Preparation.of(features, inputs, steps)
+        inputs = preparation.apply(inputs)
+        scale = Scaling.unit if self.settings.model.scaling == "unit" else Scaling.of
+        scaling = preparation.softened(scale(inputs), features.width)
+        return preparation, scaling, scaling.apply(inputs)
 
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.catalogue import METHODS
@@ -64,7 +84,17 @@ class Fitting:
         return self.fitted(*(yield from METHODS[self.settings.regularization.method](self.task)))
 
     def fitted(self, committees: tuple[Committee, ...], training: Training) -> Fitted:
-        return Model(self.dataset.features, *self._scalings, committees), training, self.task.history
+        model = Model(self.dataset.features, self._input_scaling, self._target_scaling, committees, self._preparation)
+        return model, training, self.task.history
+
+
+def _check_suits_classes(settings: Settings) -> None:
+    if settings.regularization.method == "evidence":
+        raise UserError("The evidence assumes Gaussian noise, which classes lack; choose another method.", "method")
+    if settings.model.output_activation != "linear":
+        raise UserError(
+            "For classes the outputs are always a softmax; leave Output at its default.", "output_activation"
+        )
 
 
 def test_in_folds(

@@ -1,11 +1,13 @@
 """The fitted model: networks whose outputs are averaged, with all that they need to take raw rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wdgui.data.features import Features
+from wdgui.data.labels import most_probable
 from wdgui.data.scaling import Scaling
+from wdgui.data.steps.preparation import Preparation
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 from wdgui.model.network import Architecture
@@ -49,6 +51,7 @@ class Model:
     input_scaling: Scaling
     target_scaling: Scaling
     committees: tuple[Committee, ...]
+    preparation: Preparation = field(default_factory=Preparation)
 
     @property
     def committee(self) -> Committee:
@@ -60,10 +63,9 @@ class Model:
         return self.predict_values(self.features.input_values(table))
 
     def with_predictions(self, table: Table) -> Table:
-        """Return the table with COL_predicted for each target, and a note on rows that have none."""
+        """Return the table with COL_predicted for each target, any COL_p_CLASS, and a note on rows that have none."""
         predicted, columns = self.predict(table), list(table.columns)
-        for target, values in zip(self.features.targets, predicted.T, strict=True):
-            name = f"{target}_predicted"
+        for name, values in self._named(predicted):
             if name in table.names:
                 raise UserError(f'{table.source} already has a column "{name}"; rename or remove it.')
             columns.append(Column(name, values))
@@ -74,8 +76,19 @@ class Model:
         notes = (f"{lacking:,} of {len(table):,} rows have no prediction: {cause}.",) if lacking else ()
         return Table(table.source, tuple(columns), table.notes + notes)
 
+    def _named(self, predicted: np.ndarray) -> list[tuple[str, np.ndarray]]:
+        targets, classes = self.features.targets, self.features.classes
+        if not classes:
+            return list(zip((f"{target}_predicted" for target in targets), predicted.T, strict=True))
+        probabilities = zip((f"{targets[0]}_p_{label}" for label in classes), predicted.T, strict=True)
+        return [(f"{targets[0]}_predicted", most_probable(predicted, classes)), *probabilities]
+
+    def scaled(self, inputs: np.ndarray) -> np.ndarray:
+        """Return what the networks are fed for raw inputs."""
+        return self.input_scaling.apply(self.preparation.apply(inputs))
+
     def predict_values(self, inputs: np.ndarray) -> np.ndarray:
         """Predict from raw inputs, [rows, inputs], in the order of the training columns."""
-        blocks = map(self.input_scaling.apply, np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS)))
+        blocks = map(self.scaled, np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS)))
         outputs = [np.sum([c.share * c.predict(scaled) for c in self.committees], axis=0) for scaled in blocks]
         return self.target_scaling.undo(np.vstack(outputs))

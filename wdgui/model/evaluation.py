@@ -7,7 +7,11 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.scaling import Scaling
+from wdgui.data.steps.preparation import Preparation
+from wdgui.model.classification import Classification, judge
 from wdgui.model.least_squares import predict_fold
+from wdgui.model.logistic import logistic_fold
+from wdgui.settings import WaveformSettings
 
 RESAMPLES = 2000
 MOST_BLOCKS = 1000
@@ -37,15 +41,21 @@ class Evaluation:
     scored: np.ndarray
     scores: tuple[Score, ...]
     before_refit: bool = False  # the scored rows were predicted by an earlier model, and have since been trained on
+    classification: Classification | None = None  # for classes, in place of `scores`
 
 
 def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndarray) -> Evaluation:
     """Score predictions. `folds` is [folds, rows]: each fold's rows were predicted without being trained on."""
     scored = np.logical_or.reduce(folds)
     measured = dataset.targets[scored]
-    linear = np.zeros_like(predicted)
+    linear, fit = np.zeros_like(predicted), logistic_fold if dataset.features.classes else linear_fold
     for fold in folds:
-        linear[fold] = linear_fold(dataset.inputs, dataset.targets, fold)
+        linear[fold] = fit(baseline_inputs(dataset, fold), dataset.targets, fold)
+    if dataset.features.classes:
+        wrong = predicted[scored].argmax(axis=1) != measured.argmax(axis=1)
+        limits = accuracy_limits(wrong, dataset.bundles[scored], dataset.ordered and not dataset.features.group)
+        classification = judge(dataset.targets, predicted, linear, folds, limits)
+        return Evaluation(basis, predicted, scored, (), classification=classification)
     features, scores = dataset.features, []
     for index, (name, unit) in enumerate(zip(features.targets, dataset.target_units, strict=True)):
         residuals = predicted[scored, index] - measured[:, index]
@@ -57,6 +67,14 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
         line = rms(linear[scored, index] - measured[:, index])
         scores.append(Score(name, unit, rms(residuals), low, high, line, last_value))
     return Evaluation(basis, predicted, scored, tuple(scores))
+
+
+def baseline_inputs(dataset: Dataset, fold: np.ndarray) -> np.ndarray:
+    """Return all rows' inputs as plain numbers, with fills and categories from the rows outside `fold`."""
+    features, inputs = dataset.features, dataset.inputs
+    if not (features.fills or features.categories):
+        return inputs
+    return Preparation.of(features, inputs[~fold], WaveformSettings()).apply(inputs)
 
 
 def rms(values: np.ndarray) -> float:
@@ -91,6 +109,12 @@ def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) 
 
     penalty = min(rows * np.logspace(-8, 3, 23), key=criterion)
     return scaling.apply(new_inputs) @ right.T @ ((singular / (singular**2 + penalty))[:, None] * projected) + mean
+
+
+def accuracy_limits(wrong: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:
+    """Return 95% limits of the accuracy. With no row wrong all resamples agree, so the binomial limit stands in."""
+    low, high = bootstrap(wrong.astype(float), bundles, in_blocks)
+    return (0.025 ** (1 / len(np.unique(bundles))) if high == 0 else 1 - high**2), 1 - low**2
 
 
 def bootstrap(residuals: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:

@@ -45,7 +45,7 @@ def _held_out_predictions(dataset: Dataset, model: Model, held_out: np.ndarray) 
     rows, committee = np.flatnonzero(~dataset.test), model.committee
     total = np.zeros((len(rows), committee.architecture.outputs))
     for weights, own in zip(committee.weights, held_out, strict=True):
-        inputs = model.input_scaling.apply(dataset.inputs[rows[own]])
+        inputs = model.scaled(dataset.inputs[rows[own]])
         total[own] += replace(committee, weights=weights[None]).predict(inputs)
     return total / np.where(held_out.any(axis=0), held_out.sum(axis=0), np.nan)[:, None]
 

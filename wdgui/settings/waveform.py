@@ -51,6 +51,11 @@ class WaveformSettings(Section):
             raise UserError("Smoothing needs at least 3 samples; 0 turns it off.", "smooth")
 
     @property
+    def any(self) -> bool:
+        """Tell whether any step is set."""
+        return self != WaveformSettings(self.steps, fraction=self.fraction)
+
+    @property
     def open(self) -> bool:
         """Tell whether the user has left the steps to Auto."""
-        return self == WaveformSettings(fraction=self.fraction)
+        return self.steps == "auto" and not self.any

@@ -1,0 +1,52 @@
+"""Text as categories. Letter case and outer spaces do not tell two apart, and an empty cell is one of its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.data.table import Column, Table
+from wdgui.errors import UserError
+
+MOST_CATEGORIES = 200
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The input at `place` is the number of its label in `labels`, from 0."""
+
+    place: int
+    labels: tuple[str, ...]
+
+    @classmethod
+    def of(cls, place: int, name: str, tables: tuple[Table, ...]) -> "Categories":
+        spellings: dict[str, str] = {}
+        for table in tables:
+            for text in dict.fromkeys(texts(table.column(name, "inputs"))):
+                spellings.setdefault(folded(text), text.strip())
+        if len(spellings) > MOST_CATEGORIES:
+            raise UserError(
+                f'{tables[0].source}: column "{name}" holds {len(spellings):,} different texts, past the limit of '
+                f"{MOST_CATEGORIES} categories; leave it out of the inputs.",
+                "inputs",
+            )
+        return cls(place, tuple(spellings[key] for key in sorted(spellings)))
+
+    def codes(self, column: Column) -> np.ndarray:
+        """Return each row's number, or NaN for a label that is not known."""
+        numbers, cells = {folded(label): code for code, label in enumerate(self.labels)}, texts(column)
+        found = {text: numbers.get(folded(text), np.nan) for text in set(cells)}
+        return np.fromiter(map(found.__getitem__, cells), float, len(cells))
+
+
+def texts(column: Column) -> list[str]:
+    """Return the cells as text. A file that holds only the labels 1 and 2 has been read as numbers."""
+    if column.kind == "text":
+        return column.values.tolist()
+    return np.where(column.missing, "", column.values.astype(str)).tolist()
+
+
+def folded(text: str) -> str:
+    try:
+        return repr(float(text))  # 1, 01 and 1.0
+    except ValueError:
+        return text.strip().casefold()

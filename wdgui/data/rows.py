@@ -1,0 +1,64 @@
+"""Which rows of a table can be used, and what is said of the others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.data.features import Features
+from wdgui.data.series import group_numbers, time_order
+from wdgui.data.steps.filling import fillable
+from wdgui.data.table import Table
+from wdgui.settings.rows import marked_rows
+
+# A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
+SPARED_SHARE = 0.05
+
+
+def counted(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def usable_rows(
+    table: Table, features: Features, notes: list[str], settled: bool = False
+) -> tuple[Features, np.ndarray]:
+    """Return the features, which fill gaps if that is worth it and not yet `settled`, and the rows in time order."""
+    gaps, lacking, usable = np.zeros(len(table), np.int32), {}, np.ones(len(table), bool)
+    for place, column in enumerate(features.input_columns(table)):
+        missing = np.isnan(column)
+        gaps += missing
+        lacking[features.inputs[place // max(features.lags, 1)]] = missing.sum()
+    needed = dict(zip(features.targets, map(np.isnan, features.target_columns(table)), strict=False))  # or classes
+    needed |= {name: table.column(name).missing for name in (features.group, features.time) if table.find(name)}
+    for name, missing in needed.items():
+        usable &= ~missing
+        lacking[name] = missing.sum()
+
+    gappy = usable & (gaps > 0) & fillable(gaps, features.width)
+    if not (settled or features.lags):
+        features = replace(features, fills=bool(gappy.sum() > SPARED_SHARE * usable.sum()))
+    usable &= (gaps == 0) | (gappy & features.fills)
+    if features.fills and gappy.any():
+        notes.append(
+            f"{gaps[gappy].sum():,} missing inputs in {counted(gappy.sum())} of {table.source} are filled "
+            "from the training rows."
+        )
+
+    unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
+    if unreached.any():
+        notes.append(
+            f"{counted(unreached.sum())} of {table.source} left out because their lags reach across "
+            "the start, a gap or a group."
+        )
+    if incomplete := (~usable & ~unreached).sum():
+        worst = max(lacking, key=lacking.__getitem__)
+        notes.append(f'{counted(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
+    order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
+    return features, order[usable[order]]
+
+
+def excluded_rows(table: Table, features: Features, exclude: str) -> np.ndarray:
+    """Return the rows that the user has named, and those whose lags would take values from them."""
+    marked = marked_rows(exclude, len(table), table.source)
+    if features.lags:
+        marked |= np.append(marked, False)[features.past(table)].any(axis=1)
+    return np.flatnonzero(marked)
