@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from wdgui.data.bragg import bragg
 from wdgui.data.choice import choose_features, suggest, unusable
+from wdgui.data.dataset import prepare
+from wdgui.data.readers import read
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -28,7 +32,7 @@ def test_lags_are_suggested_for_a_lone_series_but_not_for_a_curve(make_table):
 
 
 def test_default_inputs_leave_out_what_is_unusable_and_say_so(table):
-    assert [unusable(column) for column in table.columns] == ["row numbers", "", "", "", "", "mostly empty", "text"]
+    assert [unusable(column) for column in table.columns] == ["row numbers", "", "", "", "", "mostly empty", "constant"]
     features, (note,) = choose_features(table, DatasetSettings(target="y"))
     assert features.inputs == ("a", "b")
     assert all(f'"{name}"' in note for name in ("id", "date", "sparse", "note"))
@@ -67,3 +71,162 @@ def test_a_refusal_names_the_setting(table, settings, at_fault):
 
 def test_what_follows_a_waveform_is_suggested_as_the_targets():
     assert suggest(bragg(500)).target == ("energy", "peak")
+
+
+LABELS = np.where(A > 0, "neutron", "gamma")
+ROWS = np.arange(200)
+SAMPLES = {f"trace_{number}": A * number for number in range(20)}
+
+
+def inputs_of(table, **settings):
+    return choose_features(table, DatasetSettings(**{"target": "y"} | settings))[0].inputs
+
+
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ({"a": A, "b": B, "kind": LABELS}, "kind"),
+        ({"kind": LABELS, "a": A, "b": B}, "b"),
+        ({"kind": LABELS, "a": A, "comment": LABELS}, "a"),
+        ({**SAMPLES, "kind": LABELS, "event": ROWS}, "kind"),
+        ({"kind": LABELS, **SAMPLES}, "kind"),
+        ({"energy": B, "event": ROWS, **SAMPLES}, "energy"),
+        ({"kind": LABELS, **SAMPLES, "energy": B}, "energy"),
+    ],
+)
+def test_labels_and_neighbours_of_a_waveform_are_suggested(make_table, columns, target):
+    assert suggest(make_table(**columns)) == DatasetSettings(target=target)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("EventNumber", 5000 + 3 * ROWS + ROWS % 2, "row numbers"),
+        ("Unnamed: 0", ROWS % 50, "row numbers"),
+        ("column_1", ROWS + 7, "row numbers"),
+        ("patient_id", ROWS * 37 % 200, "identifiers"),
+        ("S/N", ROWS * 37 % 200, "identifiers"),
+        ("tag", [f"K{row}" for row in ROWS], "identifiers"),
+        ("flags", np.where(A > 0, "0x4000", "0x80"), "hexadecimal flags"),
+        ("Remarks", LABELS, "comments"),
+        ("gain", np.where(A > -1, 2.0, np.nan), "constant"),
+        ("channel", ROWS, ""),
+        ("wavelength", ROWS + 400, ""),
+        ("atomic number", ROWS + 1, ""),
+        ("index", 1.4 + ROWS / 1000, ""),
+        ("detector_id", ROWS * 7 % 3, ""),
+        ("material", LABELS, ""),
+    ],
+)
+def test_what_is_no_measurement_is_left_out_with_its_reason(make_table, name, values, reason):
+    table = make_table(**{name: values}, b=B, y=C)
+    features, notes = choose_features(table, DatasetSettings(target="y"))
+    assert notes == ([f'Not used as inputs: "{name}" ({reason}).'] if reason else [])
+    assert (name in features.inputs) == (not reason)
+    assert inputs_of(table, inputs=[name]) == (name,)
+
+
+def digits(values, count):
+    return np.array([float(f"{value:.{count}g}") for value in values])
+
+
+HEAT = 300 + 20 * C
+
+
+@pytest.mark.parametrize(
+    ("other", "target"),
+    [
+        (HEAT, HEAT),
+        (1.6e-19 * HEAT, HEAT),
+        (HEAT.astype(np.float32), HEAT),
+        (np.where(A > 1, np.nan, -HEAT), HEAT),
+        (C.round(), C),
+        (HEAT, HEAT.round(1)),
+        ((1.8 * HEAT - 459.67).round(1), HEAT.round(1)),
+        ((1.8 * HEAT.round(1) - 459.67).round(1), HEAT.round(1)),
+        (digits(6.894 * np.exp(2 * C), 4), digits(np.exp(2 * C), 4)),
+        (np.where(A > 0, 7, 3), LABELS),
+        (np.where(A > 0, "N", "G"), LABELS),
+        (LABELS, (A > 0).astype(int)),
+    ],
+)
+def test_a_copy_of_the_target_is_left_out_whichever_rows_are_seen(make_table, other, target):
+    for rows in (ROWS, ROWS[:160], ROWS[40:]):
+        table = make_table(other=other[rows], b=B[rows], y=target[rows])
+        assert choose_features(table, DatasetSettings(target="y"))[1] == [
+            'Not used as inputs: "other" (copy of the target).'
+        ]
+
+
+@pytest.mark.parametrize(
+    ("other", "target"),
+    [
+        (HEAT + 0.02 * A, HEAT),
+        ((HEAT + 0.05 * A).round(2), HEAT.round(2)),
+        (C + 1e-3 * C**2, C),
+        (ROWS % 50, ROWS % 50 + 0.1 * A),
+        (ROWS % 2, ROWS % 2 + 0.1 * A),
+        (ROWS % 5, (ROWS % 5) ** 2),
+        (A, LABELS),
+        (np.where(A > 0.05, "N", "G"), LABELS),
+    ],
+)
+def test_a_good_predictor_is_no_copy(make_table, other, target):
+    assert inputs_of(make_table(other=other, b=B, y=target)) == ("other", "b")
+
+
+def test_a_linear_calibration_keeps_its_only_input(make_table):
+    features, notes = choose_features(make_table(id=ROWS, volts=C, y=3 * C + 1), DatasetSettings(target="y"))
+    assert features.inputs == ("volts",)
+    assert '"volts" looks like a copy of "y"' in notes[-1]
+
+
+def test_text_has_no_lags_and_a_flat_sample_stays_in_its_waveform(make_table):
+    assert inputs_of(make_table(kind=LABELS, b=B, y=C), lags=2) == ("y", "b")
+    assert inputs_of(make_table(**SAMPLES, y=A)) == tuple(SAMPLES)
+
+
+def stack(make_table, files, **columns):
+    names = [f"run{row * files // 200}.csv" for row in ROWS]
+    return replace(make_table(**{"b": B, "y": C} | columns, file=names), stacked_by="file")
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "group"),
+    [
+        (5, {}, "file"),
+        (2, {}, ""),
+        (2, {"lags": 2}, "file"),
+        (5, {"target": "file"}, ""),
+        (5, {"ignore": "fil?"}, ""),
+        (5, {"group": "b", "lags": 1}, "b"),
+    ],
+)
+def test_the_files_of_a_stack_are_its_groups_where_that_can_work(make_table, files, settings, group):
+    features, _ = choose_features(stack(make_table, files), DatasetSettings(**{"target": "y"} | settings))
+    assert features.group == group
+    assert "file" not in features.inputs
+
+
+def test_a_stack_is_tested_on_whole_files_unless_a_class_lies_in_few(make_table):
+    table = stack(make_table, 5)
+    dataset = prepare(table, suggest(table))
+    assert len(set(dataset.rows[dataset.test] // 40)) == 1
+    assert any("Each file" in note for note in dataset.notes)
+    by_file = stack(make_table, 6, y=np.where(ROWS < 100, "neutron", "gamma"))
+    assert choose_features(by_file, DatasetSettings(target="y"))[0].group == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [
+        ("tables/magic_gamma.csv", "class"),
+        ("tables/sonar.csv", "object"),
+        ("tables/tecator.csv", "fat"),
+        ("pulses/germanium_th228.csv", "energy_kev"),
+    ],
+)
+def test_real_tables_open_with_their_target_and_every_input(shared_data, file, target):
+    table = read(shared_data / file)
+    features, notes = choose_features(table, suggest(table))
+    assert (features.targets, features.inputs, notes) == ((target,), table.names[:-1], [])

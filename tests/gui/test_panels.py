@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
+from wdgui.data.choice import choose_features
 from wdgui.data.table import Column, Table
 from wdgui.data.writer import write_csv
-from wdgui.gui.panels.columns import INPUT, TARGET
-from wdgui.settings import ALL_SETTINGS
+from wdgui.gui.panels.column_model import INPUT, NAME, TARGET
+from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.source import Source
+from wdgui.settings import ALL_SETTINGS, WaveformSettings
 
 # Between them, these set every control.
 CHOICES = [
@@ -16,7 +21,10 @@ CHOICES = [
     {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
     {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
     {"method": "fixed", "test": "second.csv"},
+    {"method": "fixed", "exclude": "3,7-9", "missing": (-9999.0, 0.5), "target_kind": "numbers"},
 ]
+STEPS = {"steps": "given", "baseline": 4, "align": "fraction", "fraction": 0.3, "crop": (2, 29), "downsample": 2}
+STEPS |= {"normalise": "peak", "smooth": 5, "derivative": 1, "components": 2}
 
 
 @pytest.fixture
@@ -31,7 +39,9 @@ def logger(tmp_path, monkeypatch):
 
 
 def test_the_choices_cover_every_setting():
-    assert {name for choice in CHOICES for name in choice} | {"target", "inputs", "ignore"} == set(ALL_SETTINGS)
+    assert {name for choice in (*CHOICES, STEPS) for name in choice} | {"target", "inputs", "ignore"} == set(
+        ALL_SETTINGS
+    )
 
 
 @pytest.mark.parametrize("choice", CHOICES)
@@ -112,3 +122,121 @@ def test_a_target_of_few_values_is_offered_as_the_group(new_user, logger):
     user.settle()
     assert "by batch" in user.sidebar.dataset.notes.text()
     assert not user.sidebar.dataset.group_offer.isVisible()
+
+
+HEIGHTS = np.linspace(1, 3, 200)
+CURVES = 5 + HEIGHTS[:, None] * np.exp(-(((np.arange(32) - 16 - np.sin(np.arange(200))[:, None]) / 3) ** 2))
+PULSES = {"event": np.arange(200)} | {f"s{n}": values for n, values in enumerate(CURVES.T)} | {"energy": HEIGHTS}
+
+
+@pytest.fixture
+def physicist(new_user, make_table, tmp_path):
+    write_csv(make_table(**PULSES), tmp_path / "pulses.csv")
+    user = new_user()
+    user.open(tmp_path / "pulses.csv")
+    return user
+
+
+@pytest.fixture
+def sidebar(qtbot):
+    qtbot.addWidget(sidebar := Sidebar())
+    sidebar.show()
+    return sidebar
+
+
+def labels(columns):
+    model = columns.view.model()
+    return [model.index(row, NAME).data() for row in range(model.rowCount())]
+
+
+def test_the_steps_reach_the_run_and_come_back_from_its_session(physicist, new_user, tmp_path, bilinear_file):
+    physicist.sidebar.dataset.columns.tick("s30:s31", INPUT, False)
+    run = physicist.train(method="fixed", epochs=20, exclude="2-4", **STEPS)
+    assert run.settings.waveform == WaveformSettings(**STEPS)
+    physicist.save(tmp_path / "session.h5")
+    user = new_user()
+    user.open(tmp_path / "session.h5")
+    assert user.sidebar.settings() == run.settings
+    assert labels(user.sidebar.dataset.columns) == ["event (row numbers)", "s (30 of 32 samples)", "energy"]
+    assert user.sidebar.waveform.after.isVisible()
+    user.open(bilinear_file)
+    assert not user.sidebar.waveform.isVisible()
+    assert user.sidebar.settings().waveform == WaveformSettings()
+
+
+def test_a_click_on_its_row_takes_a_whole_waveform(physicist):
+    view = physicist.sidebar.dataset.columns.view
+    assert physicist.sidebar.waveform.isVisible()
+    box = view.visualRect(view.model().index(1, INPUT))
+    spot = QPoint(box.left() + 9, box.center().y())
+    physicist.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    assert physicist.sidebar.dataset_settings().inputs == ()
+    assert not physicist.sidebar.waveform.isVisible()
+    physicist.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    assert len(physicist.sidebar.dataset_settings().inputs) == 32
+
+
+def test_the_steps_are_previewed_on_real_curves(physicist):
+    panel = physicist.sidebar.waveform
+    panel.advanced.click()
+    physicist.set(baseline=4, crop=(8, 23), normalise="peak")
+    before, after = (plot.items_drawn["0"].getData()[1] for plot in (panel.before, panel.after))
+    assert np.isclose(CURVES, before).all(axis=1).any()
+    pulse = (before - before[:4].mean())[8:24]
+    np.testing.assert_allclose(after, pulse / pulse.max())
+    assert panel.warning.isVisible()
+    assert "discards amplitude" in panel.warning.text()
+    physicist.set(crop=(8, 40))
+    assert panel.alert.isVisible()
+    assert "last sample is 31" in panel.alert.text()
+    assert not panel.after.items_drawn
+
+
+def test_the_filter_ticks_all_that_match(sidebar, qtbot, make_table):
+    names = [f"{kind}{number}" for number in range(5000) for kind in "ab"]
+    sidebar.dataset.open(Source.of(make_table(**dict.fromkeys([*names, "y"], HEIGHTS[:4]))))
+    columns = sidebar.dataset.columns
+    columns.tick("*", INPUT, False)
+    qtbot.keyClicks(columns.filter, "b499?\r")
+    assert labels(columns) == list(sidebar.dataset_settings().inputs) == [f"b{n}" for n in range(4990, 5000)]
+    columns.filter.setText("1:2")
+    columns.all_boxes[TARGET].click()
+    assert sidebar.dataset_settings().target == ("a0", "b0", "y")
+    columns.filter.setText("c*")
+    assert (labels(columns), '"c*"' in columns.found.text()) == ([], True)
+    columns.filter.clear()
+    assert len(labels(columns)) == 10_001
+
+
+def test_reasons_follow_the_target_and_the_lags(sidebar, make_table):
+    a, y = np.random.default_rng(0).normal(size=(2, 200))
+    sidebar.dataset.open(Source.of(make_table(kind=np.where(a > y, "n", "g"), a=a, mv=1000 * y, y=y)))
+    columns = sidebar.dataset.columns
+    assert labels(columns) == ["kind", "a", "mv (copy of the target)", "y"]
+    columns.tick("a", TARGET, True)
+    columns.tick("y", TARGET, False)
+    assert sidebar.dataset_settings().inputs == ("kind", "mv", "y")
+    sidebar.fields["lags"].put(2)
+    assert sidebar.dataset_settings().inputs == ("mv", "y")
+    assert labels(columns)[0] == "kind (text, which has no lags)"
+
+
+def test_the_files_of_a_stack_are_the_group_until_the_user_says_otherwise(sidebar, make_table):
+    a, y = np.random.default_rng(0).normal(size=(2, 200))
+    table = replace(make_table(a=a, y=y, file=[f"{row // 40}.csv" for row in range(200)]), stacked_by="file")
+
+    def group():
+        return choose_features(table, sidebar.dataset_settings())[0].group
+
+    sidebar.dataset.open(Source.of(table))
+    assert group() == "file"
+    sidebar.fields["group"].widget.setCurrentText("none")
+    assert group() == ""
+    sidebar.dataset.open(Source.of(table, sidebar.dataset_settings()))
+    assert (group(), sidebar.fields["group"].widget.currentText()) == ("", "none")
+
+
+def test_excluded_rows_come_into_view(user):
+    with user.qtbot.waitSignal(user.sidebar.dataset_changed):
+        user.set(exclude="5")
+    assert user.sidebar.fields["exclude"].widget.isVisible()

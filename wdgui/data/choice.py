@@ -1,81 +1,127 @@
 """Which columns to use: the user's choices, checked, and sensible ones where they made none."""
 
-import re
-from itertools import islice, takewhile
+from collections import Counter
+from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
-from wdgui.data.features import Features, units_of
+from wdgui.data.categories import folded
+from wdgui.data.copies import copies_of
+from wdgui.data.features import Features
+from wdgui.data.patterns import ColumnFinder
 from wdgui.data.series import find_time, usual_step
 from wdgui.data.table import Column, Table
-from wdgui.data.waveforms import waveforms
+from wdgui.data.usable import FEW_LABELS, labels_of, left_out, unusable
+from wdgui.data.waveforms import samples_of
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
-ROW_NUMBER_NAME = re.compile(r"#|id|no\.?|nr\.?|index|row|record|sample|unnamed.*|column_1", re.IGNORECASE)
+__all__ = ["choose_features", "default_group", "suggest", "unusable"]
+
+FEWEST_FILES = 5  # one to test on, and enough for folds
+MOST_NAMED = 12  # columns in one note
 
 
 def suggest(table: Table) -> DatasetSettings:
     """Return the settings that a file opens with. The target is what follows a waveform, or the last measurement."""
-    time = find_time(table)
-    measured = [c.name for c in table.columns if c.name != time and not unusable(c) and c.kind != "time"]
-    samples = {column.name for waveform in waveforms(table) for column in waveform.columns}
-    following = list(takewhile(lambda name: name not in samples, reversed(measured))) if samples else []
-    varying = (name for name in following or reversed(measured) if len(np.unique(table.column(name).values)) > 1)
-    targets = tuple(varying)[::-1] if following else tuple(islice(varying, 1))
+    time, samples = find_time(table), samples_of(table)
+    columns = [c for c in table.columns if c.name not in (time, table.stacked_by) and c.kind != "time"]
+    usable = [c for c in columns if c.name not in samples and not unusable(c)]
+    measured = [c for c in usable if c.kind == "number" or c.fault]
+    after = set(takewhile(lambda c: c.name not in samples, reversed(columns))) if samples else set()
+    following = [c for c in measured if c in after]
+    last = columns[-1:] if following or (measured and not samples) else after if measured else columns
+    labels = [c for c in usable if c in last and c.kind == "text" and not c.fault and len(labels_of(c)) <= FEW_LABELS]
+    chosen = labels[-1:] or following or measured[-1:]
+    if samples and not chosen:
+        chosen = (
+            [table.column(table.stacked_by)] if table.stacked_by else [c for c in columns if c.name in samples][-1:]
+        )
     calendar = bool(time) and (table.column(time).kind == "time" or time.casefold() == "year")
-    forecast = len(measured) == 1 and (calendar or not time)
-    return DatasetSettings(target=targets, lags=min(12, len(table) // 10) if forecast else 0)
-
-
-def unusable(column: Column) -> str:
-    """Return why a column is no input by default, or "". A faulty column counts, so that its fault is seen."""
-    if column.missing.mean() > 0.5:
-        return "mostly empty"
-    if column.kind == "text" and not column.fault:
-        return "text"
-    counts = column.kind == "number" and len(column.values) > 1 and (np.diff(column.values) == 1).all()
-    return "row numbers" if counts and ROW_NUMBER_NAME.fullmatch(column.name) else ""
+    forecast = len(measured) == 1 and not (samples or labels) and (calendar or not (time or len(usable) > 1))
+    return DatasetSettings(target=tuple(c.name for c in chosen), lags=min(12, len(table) // 10) if forecast else 0)
 
 
 def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, list[str]]:
     """Return the features that the settings ask for, and notes on the columns that were left out."""
-    targets = _names(table, settings.target, "target")
+    finder, columns = ColumnFinder(table), dict(zip(table.names, table.columns, strict=True))
+    targets = finder.all_of(settings.target, "target")
     if not targets:
         raise UserError(f"Choose a target: the column of {table.source} to predict.", "target")
     for name in targets:
-        if table.column(name).kind == "time":
+        if columns[name].kind == "time":
             raise UserError(f'The target "{name}" holds dates, where numbers are needed.', "target")
     if settings.horizon > 1 and not settings.lags:
         raise UserError("A horizon needs lags: say how many past values to predict from.", "horizon")
-    group = table.column(settings.group, "group").name if settings.group else ""
+    ignored = finder.all_of(settings.ignore, "ignore")
+    inputs = finder.all_of(settings.inputs, "inputs", spared=targets)
+    named, settings = bool(settings.inputs), replace(settings, target=targets, inputs=inputs, ignore=ignored)
+    group = table.column(settings.group, "group").name if settings.group else default_group(table, settings)
     time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
-    ignored = _names(table, settings.ignore, "ignore")
-    inputs = _names(table, settings.inputs, "inputs")
-    notes: list[str] = []
-    if not inputs:
-        taken = {*targets, *ignored, group, time if settings.lags else ""}
-        inputs, notes = _default_inputs([c for c in table.columns if c.name not in taken])
-    inputs = tuple(name for name in inputs if name not in ignored)
+    taken = {*targets, *ignored, group, time if settings.lags else ""}
+    reasons = left_out(table, settings, taken)
+    inputs = inputs if named else tuple(name for name in table.names if name not in taken and name not in reasons)
+    unwanted = set(ignored)
+    inputs = tuple(name for name in inputs if name not in unwanted)
     if settings.lags:
         inputs = tuple(dict.fromkeys(targets + inputs))
-    elif both := [name for name in inputs if name in targets]:
+    elif both := sorted(set(inputs) & set(targets)):
         raise UserError(f'"{both[0]}" is a target, so it cannot be an input too, except through lags.', "inputs")
     if not inputs:
-        raise UserError(f"{table.source} has no column to predict from; choose an input or use lags.", "inputs")
+        why = f" (not used by default: {_listed(reasons)})" if reasons and not named else ""
+        raise UserError(f"{table.source} has no column to predict from{why}; choose an input or use lags.", "inputs")
+    used = set(inputs)
+    unused = {name: reason for name, reason in reasons.items() if name not in used}
+    notes = [f"Not used as inputs: {_listed(unused)}."] if unused else []
+    notes += _on_copies(table, settings, [columns[name] for name in inputs]) + _on_files(table, settings, group)
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
-    units = units_of(table, targets), units_of(table, inputs)
-    return Features(targets, inputs, *units, settings.lags, settings.horizon, time, step, group), notes
+    target_units, input_units = (tuple(columns[name].unit for name in names) for names in (targets, inputs))
+    features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
+    return features, notes
 
 
-def _names(table: Table, names: tuple[str, ...], setting: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(table.column(name, setting).name for name in names))
+def default_group(table: Table, settings: DatasetSettings) -> str:
+    """Return the file column of a stack where whole files can be held out, or "". `settings` holds plain names."""
+    name = table.stacked_by
+    if not name or name in (*settings.target, *settings.inputs, *settings.ignore):
+        return ""
+    if settings.lags:
+        return name
+    files, target = table.column(name).values, table.column(settings.target[0], "target")
+    classes = target.kind == "text" or settings.target_kind == "classes"
+    known = ~target.missing
+    labels = target.values[known] if classes else np.zeros(known.sum(), bool)
+    pairs = set(zip(labels.tolist(), files[known].tolist(), strict=True))
+    pairs = {(folded(str(label)), file) for label, file in pairs}
+    files_of_each = Counter(label for label, _ in pairs)
+    return name if min(files_of_each.values(), default=0) >= FEWEST_FILES else ""
 
 
-def _default_inputs(columns: list[Column]) -> tuple[tuple[str, ...], list[str]]:
-    reasons = {c.name: unusable(c) or ("dates" if c.kind == "time" else "") for c in columns}
-    inputs = [name for name, reason in reasons.items() if not reason]
-    if not inputs:  # a curve against dates or row numbers alone
-        inputs = [name for name, reason in reasons.items() if reason in ("dates", "row numbers")][:1]
-    left_out = [f'"{name}" ({reason})' for name, reason in reasons.items() if name not in inputs]
-    return tuple(inputs), [f"Not used as inputs: {', '.join(left_out)}."] if left_out else []
+def _listed(reasons: dict[str, str]) -> str:
+    named = ", ".join(f'"{name}" ({reason})' for name, reason in list(reasons.items())[:MOST_NAMED])
+    rest = Counter(list(reasons.values())[MOST_NAMED:])
+    return named + "".join(f", {count:,} more ({reason})" for reason, count in rest.items())
+
+
+def _on_copies(table: Table, settings: DatasetSettings, inputs: list[Column]) -> list[str]:
+    """Warn of a copy that the user chose, or that is all there is to predict from."""
+    if settings.lags:
+        return []
+    samples, classes = samples_of(table), settings.target_kind == "classes"
+    suspects = [column for column in inputs if column.name not in samples]
+    return [
+        f'The input "{name}" looks like a copy of "{target}". Unless it is measured apart, it flatters the test.'
+        for target in settings.target
+        if target not in samples
+        for name in copies_of(table.column(target), suspects, classes)[:1]
+    ]
+
+
+def _on_files(table: Table, settings: DatasetSettings, group: str) -> list[str]:
+    name = table.stacked_by
+    if not name or settings.group or name in (*settings.target, *settings.ignore):
+        return []
+    if group:
+        return [f'Each file stays on one side of every split, with "{name}" as the group.']
+    return [f'Rows of one file are both trained and tested on. To test on whole files, make "{name}" the group.']

@@ -1,1 +1,1 @@
-"""The Dataset, Model and Regularization panels, generated from the declarations in `settings`."""
+"""The panels of the sidebar, generated from the declarations in `settings`."""

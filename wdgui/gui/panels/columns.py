@@ -1,87 +1,165 @@
-"""The list in which columns are ticked as targets or inputs."""
+"""The list in which columns are ticked as targets or inputs, and the filter that ticks many at once."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from dataclasses import replace
 
-from wdgui.gui.labels import tip
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QHeaderView, QLineEdit, QTableView, QVBoxLayout, QWidget
+
+from wdgui.data.patterns import ColumnFinder
+from wdgui.data.usable import left_out
+from wdgui.data.waveforms import FEWEST_SAMPLES
+from wdgui.errors import UserError
+from wdgui.gui.labels import Text, tip
+from wdgui.gui.panels.column_model import HEADINGS, INPUT, NAME, TARGET, ColumnModel, Entry, entries_of
 from wdgui.gui.source import Source
+from wdgui.settings import DatasetSettings
 
-NAME, TARGET, INPUT = range(3)
-ROW_HEIGHT, MOST_ROWS_IN_VIEW = 20, 7
+ROW_HEIGHT, BOX_WIDTH = 20, 48
+FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7
+FILTER_HELP = "Part of a name, a pattern such as ch*, a range such as first:last or 3:40, or a waveform's name."
 
 
-class ColumnList(QTableWidget):
+class ColumnList(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(0, 3)
-        self.setAccessibleName("Targets and inputs")
-        self.setHorizontalHeaderLabels(["Column", "Target", "Input"])
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        header = self.horizontalHeader()
+        super().__init__()
+        self.model, self.view, self.filter, self.found = ColumnModel(), QTableView(), QLineEdit(), Text(scale=0.92)
+        self.model.setParent(self)
+        self.all_boxes = {TARGET: QCheckBox(), INPUT: QCheckBox()}
+        self.group = ""  # never ticked unasked
+        self._source: Source | None = None
+        self._entries: list[Entry] = []
+        self._matches: tuple[str, ...] = ()
+        self._settings = DatasetSettings()  # those that the reasons depend on
+        self._arrange()
+        self.model.ticked.connect(self._ticked)
+        self.filter.textChanged.connect(self._filtered)
+        self.filter.returnPressed.connect(lambda: self._tick_matches(INPUT, True))
+        for role, box in self.all_boxes.items():
+            box.clicked.connect(lambda ticked, role=role: self._tick_matches(role, ticked))
+
+    def _arrange(self) -> None:
+        view = self.view
+        view.setModel(self.model)
+        view.setAccessibleName("Targets and inputs")
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        view.verticalHeader().hide()
+        view.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        view.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = view.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setDefaultSectionSize(52)
+        header.setDefaultSectionSize(BOX_WIDTH)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self._names: tuple[str, ...] = ()
-        self._remarks: dict[str, str] = {}
-        self.itemChanged.connect(self._ticked)
+        self.filter.setPlaceholderText("Filter: name, ch*, first:last")
+        self.filter.setAccessibleName("Filter the columns")
+        self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
+        self.filter.setClearButtonEnabled(True)
+        bar = QHBoxLayout()
+        bar.addWidget(self.filter, 1)
+        for role, box in self.all_boxes.items():
+            box.setText(f"{HEADINGS[role]}s")
+            box.setToolTip(tip(f"Tick all that match as {box.text().lower()}."))
+            box.hide()
+            bar.addWidget(box)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addLayout(bar)
+        layout.addWidget(self.found)
+        layout.addWidget(view)
 
     def fill(self, source: Source) -> None:
-        self._names, self._remarks = source.table.names, source.remarks
-        targets = set(source.settings.target)
-        chosen = {TARGET: targets, INPUT: set(source.settings.inputs) - targets}
-        with QSignalBlocker(self):
-            self.setRowCount(len(self._names))
-            for row, name in enumerate(self._names):
-                remark = source.remarks[name]
-                label = QTableWidgetItem(f"{name} ({remark})" if remark else name)
-                label.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                label.setToolTip(tip(label.text()))
-                self.setItem(row, NAME, label)
-                for role in (TARGET, INPUT):
-                    box = QTableWidgetItem()
-                    box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-                    box.setCheckState(Qt.CheckState.Checked if name in chosen[role] else Qt.CheckState.Unchecked)
-                    self.setItem(row, role, box)
-        rows = min(len(self._names), MOST_ROWS_IN_VIEW)
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT + 2 * self.frameWidth())
-        for name in source.settings.target[:1]:
-            self.scrollToItem(self.box(name, TARGET), QTableWidget.ScrollHint.PositionAtTop)
+        table, settings = source.table, source.settings
+        self._source, self._finder, self._entries = source, ColumnFinder(table), entries_of(table)
+        self._settings = DatasetSettings(lags=min(settings.lags, 1), target_kind=settings.target_kind)
+        targets = set(settings.target)
+        self.model.chosen = {TARGET: targets, INPUT: set(settings.inputs) - targets}
+        self.model.reasons = self._reasons()
+        if not settings.inputs:
+            self.model.chosen[INPUT] = set(table.names) - {
+                *targets,
+                *self.model.reasons,
+                *settings.ignore,
+                settings.group,
+            }
+        self.filter.clear()
+        self.filter.setVisible(len(table.names) > MOST_ROWS_IN_VIEW)
+        self._filtered("")
+        rows = max(len(self._entries), min(len(table.names), FEWEST_ROWS_IN_VIEW))
+        height = min(rows, MOST_ROWS_IN_VIEW) * ROW_HEIGHT + 2 * self.view.frameWidth()
+        self.view.setFixedHeight(self.view.horizontalHeader().sizeHint().height() + height)
+        for row in [row for row, entry in enumerate(self._entries) if entry.columns[-1] in targets][:1]:
+            self.view.scrollTo(self.model.index(row, TARGET), QTableView.ScrollHint.PositionAtTop)
 
-    def box(self, name: str, role: int) -> QTableWidgetItem:
-        return self._box(self._names.index(name), role)
+    def tick(self, word: str, role: int, ticked: bool) -> None:
+        """Tick a column, a waveform, a range or a pattern."""
+        self.model.tick(self._finder.matching(word), role, ticked)
 
-    def tick(self, name: str, role: int, ticked: bool) -> None:
-        self.box(name, role).setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+    def follow(self, lags: int, target_kind: str) -> None:
+        """Take the other settings on which the default inputs depend."""
+        settings = DatasetSettings(lags=min(lags, 1), target_kind=target_kind)
+        if settings != self._settings:
+            self._settings = settings
+            self._review()
+
+    def holds_waveform(self) -> bool:
+        inputs = self.model.chosen[INPUT]
+        waveforms = (entry.columns for entry in self._entries if len(entry.columns) > 1)
+        return any(len(inputs.intersection(samples)) >= FEWEST_SAMPLES for samples in waveforms)
 
     def values(self) -> dict[str, tuple[str, ...]]:
-        targets, inputs = self._with(TARGET), self._with(INPUT)
+        names, chosen = self._source.table.names if self._source else (), self.model.chosen
+        targets, inputs = (tuple(name for name in names if name in chosen[role]) for role in (TARGET, INPUT))
         # No inputs at all would mean the default ones, so then every other column is ignored.
-        unticked = tuple(name for name in self._names if name not in {*targets, *inputs})
-        ignore = tuple(name for name in unticked if not (inputs and self._remarks[name]))
+        unticked = (name for name in names if name not in chosen[TARGET] and name not in chosen[INPUT])
+        ignore = tuple(name for name in unticked if not (inputs and name in self.model.reasons))
         return {"target": targets, "inputs": inputs, "ignore": ignore}
 
-    def _box(self, row: int, role: int) -> QTableWidgetItem:
-        box = self.item(row, role)
-        assert box is not None
-        return box
+    def _reasons(self) -> dict[str, str]:
+        if self._source is None:
+            return {}
+        settings = replace(self._settings, target=tuple(self.model.chosen[TARGET]))
+        return left_out(self._source.table, settings, remarks=self._source.remarks)
 
-    def _with(self, role: int) -> tuple[str, ...]:
-        states = (self._box(row, role).checkState() for row in range(len(self._names)))
-        return tuple(name for name, state in zip(self._names, states, strict=True) if state == Qt.CheckState.Checked)
+    def _review(self) -> None:
+        """Untick the columns that now have a reason to be left out, and tick those that have lost theirs."""
+        model, before = self.model, self.model.reasons
+        model.reasons = self._reasons()
+        model.chosen[INPUT] -= model.reasons.keys() - before.keys()
+        model.chosen[INPUT] |= before.keys() - model.reasons.keys() - model.chosen[TARGET] - {self.group}
+        model.refresh()
 
-    def _ticked(self, box: QTableWidgetItem) -> None:
-        """A column has one role. One that stops being a target becomes an input, as it would by default."""
-        name, ticked = self._names[box.row()], box.checkState() == Qt.CheckState.Checked
-        with QSignalBlocker(self):
-            if ticked:
-                self.tick(name, TARGET + INPUT - box.column(), False)
-            elif box.column() == TARGET:
-                self.tick(name, INPUT, not self._remarks[name])
+    def _ticked(self, role: int) -> None:
+        if role == TARGET:
+            self._review()
+        self._show_all_boxes()
         self.changed.emit()
+
+    def _filtered(self, text: str) -> None:
+        self._matches, message = (), ""
+        for word in (text, f"*{text.strip()}*") if text.strip() else ():
+            try:
+                self._matches = self._finder.matching(word)
+            except UserError as error:
+                message = message or str(error)
+            else:
+                message = f"{len(self._matches):,} of the columns: {self._matches[0]} to {self._matches[-1]}"
+                break
+        self.found.say(message if len(self._matches) != 1 else "")
+        self.model.show([Entry(name, (name,)) for name in self._matches] if text.strip() else self._entries)
+        self._show_all_boxes()
+
+    def _tick_matches(self, role: int, ticked: bool) -> None:
+        spared = self.model.chosen[TARGET] if role == INPUT else set()
+        self.model.tick(set(self._matches) - spared, role, ticked)
+        self._show_all_boxes()
+
+    def _show_all_boxes(self) -> None:
+        for role, box in self.all_boxes.items():
+            names = [name for name in self._matches if role == TARGET or name not in self.model.chosen[TARGET]]
+            box.setChecked(self.model.state(names, role) == Qt.CheckState.Checked)
+            box.setVisible(bool(self._matches))

@@ -2,20 +2,27 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton
 
+from wdgui.data.choice import default_group
 from wdgui.data.dataset import Dataset
+from wdgui.data.waveforms import samples_of
 from wdgui.gui.labels import Text
-from wdgui.gui.panels.columns import INPUT, ColumnList
+from wdgui.gui.panels.column_model import INPUT, TARGET
+from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.source import Source
 from wdgui.settings import DatasetSettings, Setting
 
 COLUMN_SETTINGS = ("target", "inputs", "ignore")
+NO_GROUP = " "  # not even a stack's files; a blank setting stands for the default
 
 
 class DatasetPanel(Panel):
+    opened = Signal()
+    described = Signal(object)  # the dataset, or None
+
     def __init__(self) -> None:
         super().__init__("Dataset", DatasetSettings, COLUMN_SETTINGS)
         self.file, self.columns, self.notes = Text(bold=True), ColumnList(), Text(scale=0.92)
@@ -27,8 +34,10 @@ class DatasetPanel(Panel):
         self.form.addRow(self.group_offer)
         self._time = self._stepped_target = ""  # the time column, where it is an input without lags
         self._lagged = False
+        self._stacked_by = ""
         self.columns.changed.connect(self.edited)
         self.fields["lags"].changed.connect(self._lags_changed)
+        self.fields["target_kind"].changed.connect(self._review_columns)
         self.fields["group"].changed.connect(self._group_changed)
         self.group_offer.clicked.connect(lambda: self.fields["group"].put(self._stepped_target))
 
@@ -38,12 +47,18 @@ class DatasetPanel(Panel):
         self.file.say(f"{table.source}: {len(table):,} rows")
         with QSignalBlocker(self), QSignalBlocker(groups):
             groups.clear()
-            for name in ("", *table.names):
-                groups.addItem(name or "none", name)
-            self._time = ""
-            self.put(vars(source.settings))
+            groups.addItem("each file, if workable" if table.stacked_by else "none", "")
+            if table.stacked_by:
+                groups.addItem("none", NO_GROUP)
+            samples = samples_of(table) - {source.settings.group}
+            for name in (name for name in table.names if name not in samples):
+                groups.addItem(name, name)
+            self._time, self._stacked_by = "", table.stacked_by
+            self.put(vars(source.settings) | {"group": _group_entry(source)})
+            self.columns.group = source.settings.group
             self.columns.fill(source)
         self._time = source.time if source.time and table.column(source.time).kind == "number" else ""
+        self.opened.emit()
         self.edited()
 
     def describe(self, dataset: Dataset | None) -> None:
@@ -53,6 +68,7 @@ class DatasetPanel(Panel):
         self.notes.say("\n".join(lines))
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
+        self.described.emit(dataset)
 
     def applies(self, setting: Setting) -> bool:
         test_file, test_last = self.fields["test"].get().strip(), self.fields["test_last"].get().strip()
@@ -61,17 +77,39 @@ class DatasetPanel(Panel):
         return not (setting.name in ("split", "test_share") and (test_file or test_last))
 
     def values(self) -> dict[str, Any]:
-        return super().values() | self.columns.values()
+        values = super().values() | self.columns.values()
+        ignore = tuple(name for name in values["ignore"] if name != self._stacked_by)
+        if values["group"] == NO_GROUP:
+            return values | {"group": "", "ignore": ignore + (self._stacked_by,) * self._file_unused()}
+        return values | {"ignore": ignore} if values["inputs"] else values
+
+    def holds_waveform(self) -> bool:
+        return not self.fields["lags"].get() and self.columns.holds_waveform()
 
     def control_for(self, name: str) -> Any:
         return self.columns if name in COLUMN_SETTINGS else super().control_for(name)
 
     def _lags_changed(self, lags: int) -> None:
         """With lags the time column is the axis, and no longer an input."""
-        if self._time and self._lagged != (lags > 0) and self._time not in self.columns.values()["target"]:
+        if self._time and self._lagged != (lags > 0) and self._time not in self.columns.model.chosen[TARGET]:
             self.columns.tick(self._time, INPUT, not lags)
         self._lagged = lags > 0
+        self._review_columns()
+
+    def _review_columns(self) -> None:
+        self.columns.follow(self.fields["lags"].get(), self.fields["target_kind"].get())
+
+    def _file_unused(self) -> bool:
+        return not any(self._stacked_by in names for names in self.columns.model.chosen.values())
 
     def _group_changed(self) -> None:
-        if group := self.fields["group"].get():
-            self.columns.tick(group, INPUT, False)
+        self.columns.group = self.fields["group"].get()
+        self.columns.model.tick([self.columns.group], INPUT, False)
+
+
+def _group_entry(source: Source) -> str:
+    """Leave a stack's default group to be decided anew as the target and the lags change."""
+    settings, files = source.settings, source.table.stacked_by
+    if settings.group:
+        return "" if settings.group == files == default_group(source.table, settings) else settings.group
+    return NO_GROUP if files in settings.ignore else ""

@@ -48,10 +48,12 @@ def _count(setting: Setting) -> Field:
 
 def _typed(setting: Setting) -> Field:
     def written(value: Any) -> str:
-        return ",".join(map(str, value)) if setting.many else "" if value is None else str(value)
+        if setting.many:
+            return ",".join(str(each).removesuffix(".0") for each in value)
+        return "" if value is None else str(value)
 
     edit = QLineEdit()
-    unset = "none" if setting.name in ("test", "test_last") else "automatic"
+    unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "crop") else "automatic"
     edit.setPlaceholderText(written(setting.default) or unset)
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)

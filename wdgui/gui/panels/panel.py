@@ -20,7 +20,7 @@ class Panel(QGroupBox):
 
     def __init__(self, title: str, section: type, left_to_subclass: tuple[str, ...] = ()) -> None:
         super().__init__(title)
-        self._settings = [setting for setting in declarations(section) if setting.name not in left_to_subclass]
+        self._settings = [setting for setting in self.declared(section) if setting.name not in left_to_subclass]
         self._method = ""
         self.fields: dict[str, Field] = {}
         self.alert = Alert()
@@ -41,6 +41,9 @@ class Panel(QGroupBox):
             if not advanced:
                 self.form.addRow(self.advanced)
         self.arrange()
+
+    def declared(self, section: type) -> list[Setting]:
+        return list(declarations(section))
 
     def _add(self, setting: Setting) -> None:
         field = self.fields[setting.name] = field_for(setting)
@@ -70,6 +73,7 @@ class Panel(QGroupBox):
 
     def edited(self) -> None:
         self.arrange()
+        self.alert.hide()
         self.changed.emit()
 
     def arrange(self) -> None:
@@ -79,6 +83,11 @@ class Panel(QGroupBox):
             visible = self.applies(setting) and (unfolded or not setting.advanced)
             self.form.setRowVisible(self.fields[setting.name].widget, visible)
 
+    def unfold(self, name: str) -> None:
+        """Bring out the control of this setting, if it is folded away."""
+        if any(setting.advanced and setting.name == name for setting in self._settings):
+            self.advanced.setChecked(True)
+
     def control_for(self, name: str) -> Any:
         return self.fields[name].widget if name in self.fields else None
 
@@ -87,8 +96,7 @@ class Panel(QGroupBox):
         control = self.control_for(error.setting)
         if control is None:
             return False
-        if any(setting.advanced and setting.name == error.setting for setting in self._settings):
-            self.advanced.setChecked(True)
+        self.unfold(error.setting)
         self.form.takeRow(self.alert)
         place: Any = self.form.getWidgetPosition(control)
         self.form.insertRow(place[0] + 1, self.alert)

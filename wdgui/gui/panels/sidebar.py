@@ -1,4 +1,4 @@
-"""The three panels, one above the other."""
+"""The panels, one above the other."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
@@ -7,7 +7,8 @@ from wdgui.errors import UserError
 from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.panels.regularization import RegularizationPanel
-from wdgui.settings import DatasetSettings, ModelSettings, Settings
+from wdgui.gui.panels.waveform import WaveformPanel
+from wdgui.settings import DatasetSettings, ModelSettings, Settings, WaveformSettings
 
 TYPING_PAUSE_MS = 150
 SETTLING_MS = 30  # for the layouts to take their new sizes
@@ -19,13 +20,20 @@ class Sidebar(QScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.dataset = DatasetPanel()
+        self.waveform = WaveformPanel()
         self.model = Panel("Model", ModelSettings)
         self.regularization = RegularizationPanel(self.model)
-        self.panels = (self.dataset, self.model, self.regularization)
+        self.panels = (self.dataset, self.waveform, self.model, self.regularization)
         self.fields = {name: field for panel in self.panels for name, field in panel.fields.items()}
         self.pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self.pause.timeout.connect(self.dataset_changed)
         self.dataset.changed.connect(self.pause.start)
+        self.dataset.changed.connect(lambda: self.waveform.setVisible(self.dataset.holds_waveform()))
+        self.dataset.opened.connect(lambda: self.waveform.put(vars(WaveformSettings())))
+        self.dataset.described.connect(self.waveform.describe)
+        self.waveform.advanced.clicked.connect(lambda: self._reveal(self.waveform))
+        for name in ("exclude", "missing"):  # a click in the Data tab sets these
+            self.fields[name].changed.connect(lambda _, name=name: self._reveal_field(name))
         self.fields["method"].changed.connect(self._method_changed)
         self.regularization.stages.preset_chosen.connect(self._reveal_stages)
         for name in ("method", "optimizer"):
@@ -36,8 +44,8 @@ class Sidebar(QScrollArea):
         layout.setContentsMargins(6, 4, 2, 4)
         for panel in self.panels:
             layout.addWidget(panel)
-            panel.changed.connect(panel.alert.hide)
         layout.addStretch(1)
+        self.waveform.hide()
         self.setWidget(column)
         self.setWidgetResizable(True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
@@ -49,12 +57,14 @@ class Sidebar(QScrollArea):
         return DatasetSettings(**self.dataset.values())
 
     def settings(self) -> Settings:
-        return Settings.of(**self.dataset.values(), **self.model.values(), **self.regularization.values())
+        steps = self.waveform.values() if self.dataset.holds_waveform() else {}
+        return Settings.of(**self.dataset.values(), **steps, **self.model.values(), **self.regularization.values())
 
     def put(self, settings: Settings) -> None:
-        """Take the model and regularization settings of a run."""
-        self.model.put(settings.values())
-        self.regularization.put(settings.values())
+        """Take the settings of a run, apart from those of its dataset."""
+        for panel in (self.waveform, self.model, self.regularization):
+            panel.put(settings.values())
+        self.waveform.preview()
 
     def show_error(self, error: UserError) -> bool:
         for panel in self.panels:
@@ -83,4 +93,12 @@ class Sidebar(QScrollArea):
 
     def _reveal_stages(self) -> None:
         if self.regularization.stages.isVisible():  # they may make the column taller than the window
-            QTimer.singleShot(SETTLING_MS, self, lambda: self.ensureWidgetVisible(self.regularization, 0, 0))
+            self._reveal(self.regularization)
+
+    def _reveal_field(self, name: str) -> None:
+        if self.fields[name].get():
+            self.dataset.unfold(name)
+            self._reveal(self.fields[name].widget)
+
+    def _reveal(self, widget: QWidget) -> None:
+        QTimer.singleShot(SETTLING_MS, self, lambda: self.ensureWidgetVisible(widget, 0, 0))

@@ -1,0 +1,121 @@
+"""Why a column is no input by default."""
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import islice
+
+import numpy as np
+
+from wdgui.data.categories import MOST_CATEGORIES, folded, texts
+from wdgui.data.copies import copies_of
+from wdgui.data.table import Column, Table
+from wdgui.data.waveforms import samples_of
+from wdgui.settings import DatasetSettings
+
+FEW_LABELS = 20
+MOST_SPELLINGS = 10 * MOST_CATEGORIES  # enough to tell that a column is no category
+EMPTY, CONSTANT, DATES, ROW_NUMBERS, IDENTIFIERS = "mostly empty", "constant", "dates", "row numbers", "identifiers"
+COPY, FILE_NAMES = "copy of the target", "file names"
+
+# These match a name's words, in lower case and joined. "Mach number" and "channel index" are no counters.
+_THING = "row|record|rec|sample|event|evt|entry|obs|observation|trigger|shot|frame|scan|run|seq|sequence|serial|lfd"
+_ITEM = "line|point|item|case|test|trial|specimen|measurement|reading|pulse|packet|data"
+_NUMBER = "#|id|no|nr|num|number|nummer|index|idx|counter|names?"
+COUNTER = re.compile(rf"({_THING})|({_THING}|{_ITEM})?({_NUMBER})|(event|trigger|frame)count|unnamed\d*")
+MAYBE_COUNTER = re.compile(rf"column1|i|n|{_ITEM}")
+IDENTIFYING = {"id", "uid", "uuid", "guid", "barcode"}
+SERIAL = re.compile(rf"sn|.*serial({_NUMBER})?")
+COMMENT = re.compile(r"(comment|note|remark|description|annotation|kommentar|bemerkung)s?")
+WORD = re.compile(r"#|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
+
+
+def labels_of(column: Column) -> set[str]:
+    """Return the kinds of text in a column, without regard to case and outer spaces."""
+    return {folded(word) for word in islice(dict.fromkeys(texts(column)), MOST_SPELLINGS)} - {""}
+
+
+def unusable(column: Column) -> str:
+    """Return what a column shows by itself that makes it no input by default, or "".
+
+    A faulty column counts as usable, so that its fault is seen.
+    """
+    missing = column.missing
+    known = column.values[~missing] if missing.any() else column.values
+    if 2 * len(known) < len(missing) or not len(known):
+        return EMPTY
+    if column.fault or column.kind == "time":
+        return ""
+    words = [word.lower() for word in WORD.findall(column.name)] or [""]
+    if column.kind == "text":
+        return _unusable_text(labels_of(column), len(known), words)
+    if known.min() == known.max():
+        return CONSTANT
+    return "" if column.unit else _unusable_numbers(known, words)
+
+
+def left_out(
+    table: Table,
+    settings: DatasetSettings,
+    taken: Collection[str] = (),
+    remarks: Mapping[str, str] | None = None,
+) -> dict[str, str]:
+    """Return the reason for each column that is no input by default, apart from the targets and those `taken`.
+
+    `settings.target` holds plain names. `remarks` are the answers of `unusable`, where they are known already.
+    """
+    targets, samples = set(settings.target), samples_of(table)
+    columns = [c for c in table.columns if c.name not in targets and c.name not in taken]
+    reasons = {}
+    for column in columns:
+        reason = remarks[column.name] if remarks else unusable(column)
+        if column.name in samples:  # a flat sample is still a part of its curve
+            reason = reason if reason == EMPTY else ""
+        elif column.name == table.stacked_by:
+            reason = FILE_NAMES
+        elif column.kind == "time":
+            reason = reason or DATES
+        elif column.kind == "text" and settings.lags and not column.fault:
+            reason = reason or "text, which has no lags"
+        reasons[column.name] = reason
+    suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
+    for target in (c for c in table.columns if c.name in targets and c.name not in samples):
+        reasons |= dict.fromkeys(copies_of(target, suspects, settings.target_kind == "classes"), COPY)
+    if all(reasons.values()) and not settings.lags:
+        # All that is left: a linear calibration, a curve against dates or a count, or constants to be refused by name.
+        for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (CONSTANT,)):
+            if kept := [name for name, reason in reasons.items() if reason in last_resorts]:
+                del reasons[kept[0]]
+                break
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _unusable_text(labels: set[str], count: int, words: list[str]) -> str:
+    name = "".join(words)
+    if len(labels) < 2:
+        return CONSTANT
+    if all(map(HEXADECIMAL.fullmatch, labels)):
+        return "hexadecimal flags"
+    if COMMENT.fullmatch(name) or sum(label.count(" ") for label in labels) >= 4 * len(labels):
+        return "comments"
+    named = SERIAL.fullmatch(name) or (len(labels) > FEW_LABELS and _identifying(words))
+    return IDENTIFIERS if named or len(labels) > min(MOST_CATEGORIES, count / 2) else ""
+
+
+def _unusable_numbers(known: np.ndarray, words: list[str]) -> str:
+    """A counter needs the name of one as well, because a swept channel or wavelength has the same values."""
+    name = "".join(words)
+    certain = _identifying(words) or SERIAL.fullmatch(name)
+    if not (certain or MAYBE_COUNTER.fullmatch(name)) or (known != np.rint(known)).any():
+        return ""
+    steps = np.diff(known.astype(float))
+    if not certain:
+        return ROW_NUMBERS if (steps == 1).mean() >= 0.8 else ""
+    if max((steps > 0).mean(), (steps < 0).mean()) >= 0.8:  # it starts again in each file of a stack
+        return ROW_NUMBERS
+    many = len(np.unique(known)) > min(FEW_LABELS, len(known) / 2)
+    return IDENTIFIERS if many or SERIAL.fullmatch(name) else ""
+
+
+def _identifying(words: list[str]) -> bool:
+    return words[-1] in IDENTIFYING or bool(COUNTER.fullmatch("".join(words)))

@@ -1,0 +1,107 @@
+"""The panel for pulses and spectra: their steps, previewed on some of the training curves."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.steps.waveform import WaveformSteps
+from wdgui.data.waveforms import spread_rows
+from wdgui.errors import UserError
+from wdgui.gui.labels import Text
+from wdgui.gui.panels.panel import Panel
+from wdgui.plots.pulses import StepsPlot
+from wdgui.run.record import Run
+from wdgui.settings import Setting, WaveformSettings, declarations
+
+MOST_CURVES, MOST_VALUES, CURVES_DRAWN = 200, 150_000, 6  # so few that a fit takes no noticeable time
+AMPLITUDE = "Normalising discards amplitude, so it does not suit a target such as energy."
+
+
+class WaveformPanel(Panel):
+    """All but the first control are folded away with the preview, as Auto usually sets them."""
+
+    def __init__(self) -> None:
+        self._dataset: Dataset | None = None
+        self._curves: np.ndarray | None = None
+        self._chosen: WaveformSettings | None = None  # by Auto, in the run in view
+        self.before, self.after = StepsPlot(), StepsPlot()
+        self.warning, self.chosen = Text(scale=0.92), Text(scale=0.92)
+        super().__init__("Pulses and spectra", WaveformSettings)
+        self.advanced.setText("Set and preview the steps")
+        place: Any = self.form.getWidgetPosition(self.control_for("normalise"))
+        self.form.insertRow(place[0] + 1, self.warning)
+        place = self.form.getWidgetPosition(self.advanced)
+        for widget in (self.after, self.before):
+            self.form.insertRow(place[0] + 1, widget)
+        self.form.insertRow(place[0], self.chosen)
+        self.advanced.toggled.connect(self.preview)
+        self.changed.connect(self.preview)
+        self.preview()
+
+    def declared(self, section: type) -> list[Setting]:
+        return [replace(setting, advanced=setting.name != "steps") for setting in declarations(section)]
+
+    def applies(self, setting: Setting) -> bool:
+        return setting.name != "fraction" or self.fields["align"].get() == "fraction"
+
+    def describe(self, dataset: Dataset | None) -> None:
+        self._dataset, self._curves = dataset if dataset and dataset.features.waveforms else None, None
+        self.preview()
+
+    def show_run(self, run: Run | None) -> None:
+        """Name the steps that Auto chose, and preview them for as long as the user sets none."""
+        preparation = run.model.preparation if run and run.settings.waveform.open else None
+        chosen = next((each.steps.settings for each in preparation.waveforms), None) if preparation else None
+        steps = _in_words(chosen) if chosen else ""
+        self._chosen = chosen if steps else None
+        self.chosen.say(f"{run.name} chose: {steps}." if run and steps else "")
+        self.preview()
+
+    def preview(self) -> None:
+        unfolded = self.advanced.isChecked()
+        self.warning.say(AMPLITUDE if unfolded else "")
+        curves = self._training_curves() if unfolded else None
+        for plot in (self.before, self.after):
+            plot.setVisible(curves is not None)
+        if curves is None:
+            return
+        drawn = curves[spread_rows(len(curves), CURVES_DRAWN)]
+        self.before.show_curves(drawn, "As recorded")
+        try:
+            settings = WaveformSettings(**self.values())
+            settings = self._chosen if self._chosen and settings.open else settings
+            steps = WaveformSteps.fitted(curves, settings)
+        except UserError as error:
+            self.after.show_curves(drawn[:0], "After the steps")
+            self.show_error(error)
+        else:
+            whose = "Auto's" if settings is self._chosen else "the"
+            self.alert.hide()
+            self.after.show_curves(
+                steps.apply(drawn), f"After {whose} steps{', by component' * bool(settings.components)}"
+            )
+
+    def _training_curves(self) -> np.ndarray | None:
+        """Return some complete curves of the first waveform, [rows, samples]."""
+        if self._curves is None and (dataset := self._dataset):
+            block, training = dataset.features.waveforms[0], np.flatnonzero(~dataset.test)
+            count = np.clip(MOST_VALUES // block.length, CURVES_DRAWN, MOST_CURVES)
+            curves = dataset.inputs_at(training[spread_rows(len(training), count)])[:, block.places]
+            complete = np.isfinite(curves).all(axis=1)
+            self._curves = curves[complete] if complete.sum() > 1 else _bridged(curves)
+        return self._curves
+
+
+def _bridged(curves: np.ndarray) -> np.ndarray:
+    """Join the samples on either side of each gap."""
+    samples, known = np.arange(curves.shape[1]), np.isfinite(curves)
+    pairs = zip(curves, known, strict=True)
+    return np.array([np.interp(samples, samples[k], curve[k]) if k.any() else 0.0 * samples for curve, k in pairs])
+
+
+def _in_words(settings: WaveformSettings) -> str:
+    values = vars(settings)
+    changed = (s for s in declarations(WaveformSettings) if s.name != "steps" and values[s.name] != s.default)
+    return ", ".join(f"{s.label} {(s.choices or {}).get(values[s.name], values[s.name])}".lower() for s in changed)
