@@ -37,6 +37,15 @@ def _labelled(features: Features, table: Table) -> np.ndarray:
     return np.isfinite(next(features.target_columns(table))) if column.kind == "number" else ~column.missing
 
 
+def hint(features: Features, targets: np.ndarray, settings: DatasetSettings) -> list[str]:
+    """Return a note for a target of two numbers, such as 0 and 1, which may be meant as labels."""
+    undecided = settings.target_kind == "auto" and features.outputs == 1
+    if not (undecided and np.isin(targets, (targets.min(), targets.max())).all()):
+        return []
+    name = features.targets[0]
+    return [f'"{name}" takes only two values. If they are labels, set Target holds to classes (--target-kind classes).']
+
+
 def check_classes(features: Features, targets: np.ndarray, bundles: np.ndarray) -> None:
     """Refuse a class that no split could serve. `targets` is one-hot."""
     for label, members in zip(features.classes, targets.T > 0, strict=True):

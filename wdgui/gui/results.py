@@ -11,6 +11,7 @@ from wdgui.gui.runs import colour_of
 from wdgui.gui.tables import DataView, RowView
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.classes import ClassPlot
+from wdgui.plots.classification import ConfusionPlot, ProbabilityPlot, RocPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
@@ -21,10 +22,10 @@ from wdgui.run import summary
 from wdgui.settings import ALL_SETTINGS
 
 TABS: dict[str, list[list[Kinds]]] = {
-    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, AgreementPlot]],
+    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, (ConfusionPlot, AgreementPlot)]],
     "λ": [[TracePlot], [GammaPlot, EvidenceLambdaPlot], [FirstEstimatePlot, SecondEstimatePlot]],
-    "Fit": [[AgreementPlot, ResidualPlot], [CoursePlot]],
-    "Classes": [[ClassPlot]],
+    "Fit": [[(ConfusionPlot, AgreementPlot), (RocPlot, ResidualPlot)], [(ProbabilityPlot, CoursePlot)]],
+    "Outputs": [[ClassPlot]],
 }
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
@@ -44,9 +45,9 @@ class Results(QWidget):
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
-        self.classes = ClassControls([plot for plot in self.plots["Classes"] if isinstance(plot, ClassPlot)])
-        self.pages["Classes"].add_controls(self.classes)
-        self._offer_classes(0)
+        self.classes = ClassControls([plot for plot in self.plots["Outputs"] if isinstance(plot, ClassPlot)])
+        self.pages["Outputs"].add_controls(self.classes)
+        self._offer_outputs(0)
         self.tabs.setCurrentIndex(1)
         self.refit = QToolButton()
         self.refit.setDefaultAction(refit)
@@ -73,6 +74,7 @@ class Results(QWidget):
         workspace.activity_changed.connect(self._timer.start)
         workspace.activity_changed.connect(self._write_headline)
         workspace.source_opened.connect(lambda source, _: self.data.take(source.table))
+        workspace.source_opened.connect(self._write_headline)
         self.tabs.currentChanged.connect(self._refresh)
         self.target.currentIndexChanged.connect(self._refresh)
         self._refresh()
@@ -97,13 +99,14 @@ class Results(QWidget):
         """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
         workspace = self._workspace
         runs = list(dict.fromkeys([workspace.focus, *workspace.overlaid]))
-        target = self.target.currentText()
+        target, job = self.target.currentText(), workspace.training
+        classifies = job.progress.history.cross_entropy if job else bool(workspace.focus and workspace.focus.classes)
         shown = [
             Shown(run.name, colour_of(run, workspace.runs), run.history, run, targets.index(target))
             for run in runs
-            if run and target in (targets := run.dataset.features.targets)
+            if run and target in (targets := run.dataset.features.targets) and bool(run.classes) == classifies
         ]
-        if job := workspace.training:
+        if job:
             live = Shown("training", RUN_COLOURS[len(workspace.runs) % len(RUN_COLOURS)], job.progress.history)
             return [live, *(each for each in shown if each.run in workspace.overlaid)]
         return shown
@@ -115,20 +118,21 @@ class Results(QWidget):
             self.target.addItems(focus.dataset.features.targets if focus else ())
             self.target.setCurrentText(chosen)
         self.target.setVisible(self.target.count() > 1)
-        self._offer_classes(self.target.count())
+        self._offer_outputs(self.target.count())
         self.row.hide()
         self._refresh()
 
-    def _offer_classes(self, targets: int) -> None:
-        if targets != 2 and self.tabs.currentWidget() is self.pages["Classes"]:
+    def _offer_outputs(self, targets: int) -> None:
+        if targets != 2 and self.tabs.currentWidget() is self.pages["Outputs"]:
             self.tabs.setCurrentWidget(self.pages["Fit"])
-        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Classes"]), targets == 2)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Outputs"]), targets == 2)
 
     def _refresh(self) -> None:
         shown, title = self.shown(), self.tabs.tabText(self.tabs.currentIndex())
         if shown and shown[0].history.curves:
             self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
             self.pages["Training"].arrange(shown, "")
+            self.pages["Fit"].arrange(shown, "")
         else:
             self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
         self.stale = self.plots.get(title, [])
@@ -151,12 +155,13 @@ class Results(QWidget):
             self.headline.say("Paused" if self._workspace.paused else "Training…")
             self.details.say(job.progress.stage)
         elif run:
-            score = run.evaluation.scores[self.target.currentIndex()]
-            self.headline.say(f"{summary.headline(run, score)}    ({summary.baselines(score)})")
-            self.details.say(f"{summary.basis(run, score)}\n{run.training.choice}\n{summary.ending(run)}")
+            title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
+            self.headline.say(f"{title}    ({baselines})")
+            self.details.say(f"{basis}\n{run.training.choice}\n{summary.ending(run)}")
         else:
-            self.headline.say("Ready to train")
-            self.details.say("Check the target and the inputs on the left, then press Train.")
+            ready = self._workspace.source is not None
+            self.headline.say("Ready to train" * ready)
+            self.details.say("Check the target and the inputs on the left, then press Train." * ready)
 
     def _offer_training(self, log_lambda: float) -> None:
         run = next((each.run for each in self.shown() if each.history.trace), None)

@@ -56,7 +56,7 @@ class RunList(QTreeWidget):
                         run.settings.regularization.method,
                         power_of_ten(run.training.lambda_),
                         ",".join(map(str, run.model.committee.architecture.hidden)),
-                        f"{figure(run.validation_rmse)} {run.history.error_unit}",
+                        f"{figure(run.validation_rmse)} {'cross-entropy' if run.classes else run.history.error_unit}",
                         data,
                     ]
                 )

@@ -54,7 +54,7 @@ class ErrorPlot(Plot):
     awaiting = "Press Train to see the errors fall."
 
     def compose(self, shown: Sequence[Shown]) -> None:
-        self.name_axes("Epoch", with_unit("RMSE", shown[0].history.error_unit), log="xy")
+        self.name_axes("Epoch", with_unit(shown[0].history.error_name, shown[0].history.error_unit), log="xy")
         # Past its minimum, the validation error climbs into the upper corner.
         self._legend.setOffset((4, -1) if shown[0].history.minima else self.legend_offset)
         if len(shown) == 1:
@@ -68,8 +68,8 @@ class ErrorPlot(Plot):
                 self._error(run, curve, "training", run.colour, "training" if run is shown[0] else "", dashed=True)
 
     def _error(self, run: Shown, curve: Curve, kind: str, colour: object, legend: str, dashed: bool = False) -> None:
-        rmse = run.history.error_scale * np.sqrt(np.maximum(getattr(curve, kind)[1:], 1e-30))
-        self.line(f"{run.name}/{curve.name}/{kind}", log_epochs(curve), np.log10(rmse), colour, legend, dashed)
+        errors = run.history.as_shown(np.maximum(getattr(curve, kind)[1:], 1e-30))
+        self.line(f"{run.name}/{curve.name}/{kind}", log_epochs(curve), np.log10(errors), colour, legend, dashed)
 
 
 class NormPlot(Plot):

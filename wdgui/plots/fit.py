@@ -69,7 +69,7 @@ class RowsPlot(Plot):
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self._runs: dict[Any, Run] = {}  # by item
-        if run := shown[0].run:
+        if (run := shown[0].run) and run.evaluation.scores:
             score = run.evaluation.scores[shown[0].target]
             self.compose_rows(shown, score.target, score.unit)
 

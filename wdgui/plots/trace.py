@@ -15,10 +15,10 @@ HEADROOM = 0.3  # for the legend, as a share of the curves' height
 
 
 def log_errors(history: History, kind: str) -> np.ndarray:
-    """Return [3, λ]: log₁₀ of the RMSE and of its 95% limits, NaN where every network diverged."""
+    """Return [3, λ]: log₁₀ of the error as shown and of its 95% limits, NaN where every network diverged."""
     mean, limit = mean_and_limit(getattr(history.trace, kind))
     errors = np.array([mean, np.maximum(mean - limit, LOWEST_LIMIT * mean), mean + limit])
-    return np.where(np.isfinite(mean), np.log10(history.error_scale * np.sqrt(np.maximum(errors, 1e-30))), np.nan)
+    return np.where(np.isfinite(mean), np.log10(history.as_shown(np.maximum(errors, 1e-30))), np.nan)
 
 
 class TracePlot(Plot):
@@ -39,7 +39,7 @@ class TracePlot(Plot):
         if not traced:
             return
         first = traced[0]
-        self.name_axes("log₁₀ λ", with_unit("RMSE", first.history.error_unit), log="y")
+        self.name_axes("log₁₀ λ", with_unit(first.history.error_name, first.history.error_unit), log="y")
         heights = np.hstack([log_errors(run.history, kind) for run in traced for kind in ("training", "validation")])
         if np.isnan(heights).all():
             return
