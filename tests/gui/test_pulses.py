@@ -44,26 +44,26 @@ def test_the_example_opens_with_both_targets(new_user):
 
 def test_classes_are_drawn_and_a_click_shows_the_pulse(physicist):
     results, tabs = physicist.results, physicist.results.tabs
-    assert not tabs.isTabVisible(tabs.indexOf(results.pages["Classes"]))
+    assert not tabs.isTabVisible(tabs.indexOf(results.pages["Outputs"]))
     physicist.sidebar.dataset.columns.tick("energy", 1, True)
     run = physicist.train(method="fixed", optimizer="rprop", epochs=60)
-    physicist.show_tab("Classes")
+    physicist.show_tab("Outputs")
     assert tabs.isTabVisible(tabs.currentIndex())
     test, predicted = np.flatnonzero(run.dataset.test), run.evaluation.predicted
-    drawn = physicist.plot("Classes", 0)
+    drawn = physicist.plot("Outputs", 0)
     np.testing.assert_array_equal(drawn["rows"], predicted[test].T)
     np.testing.assert_array_equal(drawn["true"], CLASSES.T)
 
     place = test[predicted[test, 1].argmax()]
-    click(physicist.qtbot, results.plots["Classes"][0], predicted[place])
+    click(physicist.qtbot, results.plots["Outputs"][0], predicted[place])
     assert results.row.pulse.isVisible()
     np.testing.assert_array_equal(results.row.pulse.items_drawn["0/row"].getData()[1], CURVES[place])
 
     results.classes.limit.setValue(1)
-    assert len(physicist.plot("Classes", 0)["rows"][0]) == len(np.unique(run.dataset.targets[test], axis=0))
+    assert len(physicist.plot("Outputs", 0)["rows"][0]) == len(np.unique(run.dataset.targets[test], axis=0))
     results.classes.zoom.setChecked(True)
     corner = {(energy, peak) for energy in (35.4, 36) for peak in (1.24, 1.3)}
-    assert set(zip(*physicist.plot("Classes", 0)["true"], strict=True)) == corner
+    assert set(zip(*physicist.plot("Outputs", 0)["true"], strict=True)) == corner
 
 
 def test_plain_arrays_are_painted_where_they_lie_in_their_class_colours(qtbot):
