@@ -27,6 +27,10 @@ def exists(path: str | Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
+def is_a_folder(path: str | Path) -> bool:
+    return exists(path) and Path(path).is_dir()
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a temporary path beside `path`; once it is written, sync it and rename it onto `path`."""
@@ -49,13 +53,16 @@ def replacing(path: str | Path) -> Iterator[Path]:
 
 
 def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse an output that cannot be written, or that is one of the job's own inputs."""
-    target = Path(path).resolve()
+    """Refuse an output that cannot be written, or that is one of the job's own inputs or a file of an input folder."""
+    target, inputs = Path(path).resolve(), list(inputs)
+    if not is_hdf5(target):  # a session may lie among the data, and no writer replaces another's HDF5
+        readable = [folder for folder in inputs if is_a_folder(folder) and os.access(folder, os.R_OK)]
+        inputs += [file for folder in readable for file in Path(folder).iterdir()]
     if exists(target) and any(exists(other) and target.samefile(other) for other in inputs):
         raise UserError(f"{path} is an input of this command, so it cannot be the output. Choose another name.")
     if exists(target) and not target.is_file():
         raise UserError(f"{path} is not a file. Give the name of a file to write.")
-    if not (exists(target.parent) and target.parent.is_dir()):
+    if not is_a_folder(target.parent):
         raise UserError(f"{path} cannot be written, because its folder does not exist.")
     if not os.access(target.parent, os.W_OK) or (exists(target) and not os.access(target, os.W_OK)):
         raise UserError(f"{path} cannot be written, because it or its folder is read-only.")

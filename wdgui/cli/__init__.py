@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from wdgui.cli import generate, inspect, predict, resume, self_test, study, train, window
+from wdgui.cli import convert, generate, inspect, predict, resume, self_test, study, train, window
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
 
@@ -15,6 +15,7 @@ COMMANDS = {
     "resume": resume,
     "predict": predict,
     "inspect": inspect,
+    "convert": convert,
     "generate": generate,
     "study": study,
     "self-test": self_test,

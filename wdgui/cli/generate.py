@@ -10,14 +10,31 @@ from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
 
 OPTIONS = (
-    Setting("Rows", "How many rows; by default 200 (bilinear) or 45100 (bragg).", 1, 1e7, name="rows", type=int),
-    Setting("Noise", "The standard deviation of the noise; by default 0.1.", 0, 1e6, name="noise", type=float),
+    Setting(
+        "Rows",
+        "How many rows; by default 200 (bilinear), 45100 (bragg) or 4000 (pulses).",
+        1,
+        1e7,
+        name="rows",
+        type=int,
+    ),
+    Setting(
+        "Noise",
+        "The noise's standard deviation; by default 0.1, or 0.3 mV for pulses.",
+        0,
+        1e6,
+        name="noise",
+        type=float,
+    ),
     Setting("Seed", "The same seed gives the same rows.", 0, ALL_SETTINGS["seed"].high, name="seed", type=int),
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    problems = "bilinear: y = x1·x2 plus noise. bragg: pulses of 81 samples, with their energy and peak."
+    problems = (
+        "bilinear: y = x1·x2 plus noise. bragg: pulses of 81 samples, with their energy and peak. "
+        "pulses: neutron and gamma pulses of 64 samples, with their particle."
+    )
     parser.add_argument("problem", choices=GENERATORS, help=problems)
     parser.add_argument("--out", metavar="FILE", required=True, help="HDF5 if it ends in .h5 or .hdf5, else CSV.")
     for option in OPTIONS:

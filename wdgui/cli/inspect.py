@@ -2,23 +2,105 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass, fields
 
-from wdgui.data.readers import read
+import numpy as np
+
+from wdgui.cli.flags import add_data, reading_of
+from wdgui.data.readers import Entry, contents, read
+from wdgui.data.suspects import suspects
+from wdgui.data.table import Column, Table
+from wdgui.data.waveforms import waveforms
+from wdgui.data.writer import with_coarsest_times
+
+MOST_ENTRIES = 200  # shown as text
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A column, or all of a waveform's. Times are ISO text, and a column of text has no range."""
+
+    name: str
+    kind: str
+    unit: str
+    missing: int
+    min: float | str | None
+    max: float | str | None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
+    add_data(parser, "FILE")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
 
 
 def run(arguments: Namespace) -> None:
-    table = read(arguments.file)
-    columns = [{"name": c.name, "kind": c.kind, "unit": c.unit, "missing": int(c.missing.sum())} for c in table.columns]
-    notes = [*table.notes, *(column.fault for column in table.columns if column.fault)]
+    table = read(arguments.data, reading_of(arguments))
+    entries = () if table.stacked_by else contents(arguments.data[0])
+    doubts = suspects(table)
     if arguments.json:
-        print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}))
+        found = {
+            "rows": len(table),
+            "columns": [asdict(summary_of([column])) for column in table.columns],
+            "notes": notes_of(table),
+            "contents": [asdict(entry) for entry in entries],
+            "suspects": [{"sentence": doubt.sentence, "flag": doubt.flag} for doubt in doubts],
+        }
+        print(json.dumps(found))
         return
-    cells = [list(columns[0]), *([str(value) for value in column.values()] for column in columns)]
+    lines = [f"{table.source}: {len(table):,} rows, {len(table.columns):,} columns", *column_lines(table)]
+    lines += notes_of(table)
+    lines += [f"{doubt.sentence} To leave this out, train with {doubt.flag}" for doubt in doubts]
+    # A file's text must not steer the terminal.
+    for line in (*lines, *tree_lines(entries)):
+        print("".join(character if character.isprintable() else " " for character in line))
+
+
+def notes_of(table: Table) -> list[str]:
+    return [*table.notes, *(column.fault for column in table.columns if column.fault)]
+
+
+def summary_of(columns: Sequence[Column]) -> Summary:
+    first, missing, ends = columns[0], 0, []
+    for column in columns:
+        gaps = column.missing
+        missing += int(gaps.sum())
+        if column.kind != "text" and not gaps.all():
+            present = column.values[~gaps]
+            ends += [present.min(), present.max()]
+    low = high = None
+    if ends:
+        both = with_coarsest_times(np.array([min(ends), max(ends)]))
+        low, high = (both.astype(str) if first.kind == "time" else both).tolist()
+    name = f"{first.name} … {columns[-1].name}" if columns[1:] else first.name
+    return Summary(name, first.kind, first.unit, missing, low, high)
+
+
+def column_lines(table: Table) -> list[str]:
+    """Return a line for each column, but one for all the samples of a waveform."""
+    blocks = {column: waveform.columns for waveform in waveforms(table) for column in waveform.columns}
+    shown = [blocks.get(column, (column,)) for column in table.columns if blocks.get(column, (column,))[0] is column]
+    cells = [[field.name for field in fields(Summary)]]
+    cells += [[_spelled(value) for value in astuple(summary_of(columns))] for columns in shown]
+    return _aligned(cells)
+
+
+def tree_lines(entries: Sequence[Entry]) -> list[str]:
+    """Return nothing unless there is a choice of tables."""
+    if sum(entry.is_table for entry in entries) < 2 and len({entry.shape[0] for entry in entries}) < 2:
+        return []
+    cells = [
+        [f"{'  ' if entry.is_table else '    '}{entry.name}", " × ".join(f"{length:,}" for length in entry.shape)]
+        for entry in entries[:MOST_ENTRIES]
+    ]
+    more = [f"  and {len(entries) - MOST_ENTRIES:,} more, which --json lists"] if entries[MOST_ENTRIES:] else []
+    return ["Choose with --select:", *_aligned(cells), *more]
+
+
+def _spelled(value: object) -> str:
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _aligned(cells: list[list[str]]) -> list[str]:
     widths = [max(map(len, texts)) for texts in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-    print(f"{table.source}: {len(table):,} rows, {len(columns):,} columns", *lines, *notes, sep="\n")
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -7,31 +7,23 @@ from collections.abc import Sequence
 from threading import Event
 
 from wdgui import session
+from wdgui.cli.flags import add_data, add_section, reading_of
 from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.readers import read
+from wdgui.data.readers import read, read_like
 from wdgui.files import check_output
 from wdgui.methods.job import Job, train, train_and_refit
 from wdgui.recording import NotSaved, Recorder, train_in_session
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.run.summary import as_json, as_text
-from wdgui.settings import ALL_SETTINGS, SECTIONS, Setting, Settings, declarations
+from wdgui.settings import ALL_SETTINGS, SECTIONS, Settings
 
 
 def add_data_and_settings(parser: ArgumentParser, sections: Sequence[type] = SECTIONS) -> None:
-    parser.add_argument("data", metavar="DATA", help="A table of delimited text, or plain HDF5.")
+    add_data(parser)
     for section in sections:
-        group = parser.add_argument_group(section.__name__.removesuffix("Settings").lower())
-        for setting in declarations(section):
-            repeated = setting.many and setting.type is str
-            group.add_argument(
-                setting.flag,
-                dest=setting.name,
-                action="append" if repeated else "store",
-                metavar=placeholder(setting),
-                help=setting.help.replace("%", "%%") + (" Repeat it for several." if repeated else ""),
-            )
+        add_section(parser, section)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,27 +35,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
 
 
-def placeholder(setting: Setting) -> str:
-    if setting.choices:
-        return "|".join(setting.choices)
-    named = {"column": "COL", "file": "FILE", "name": "NAME", "rows": "ROWS", "stages": "STAGES"}
-    return named.get(setting.refers_to, "N" if setting.type is int else "X")
-
-
 def settings_of(arguments: Namespace) -> Settings:
     return Settings.of(**{name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS})
 
 
 def dataset_of(arguments: Namespace, settings: Settings) -> Dataset:
-    test = settings.dataset.test
-    return prepare(read(arguments.data), settings.dataset, read(test) if test else None)
+    table, test = read(arguments.data, reading_of(arguments)), settings.dataset.test
+    return prepare(table, settings.dataset, read_like(test, table.reading) if test else None)
 
 
 def run(arguments: Namespace) -> int:
     settings = settings_of(arguments)
     test = settings.dataset.test
     if arguments.out:
-        check_output(arguments.out, [arguments.data, test] if test else [arguments.data])
+        check_output(arguments.out, [*arguments.data, test] if test else arguments.data)
         session.check_target(arguments.out)
     return train_and_print(dataset_of(arguments, settings), settings, arguments.out, arguments.json, arguments.refit)
 

@@ -25,10 +25,14 @@ def member(group: Any, name: str) -> Any:
         raise Damaged(f"{group.name.rstrip('/')}/{name} is {'missing' if link is None else 'only a link'}")
     found = group[name]
     if isinstance(found, h5py.Dataset) and (
-        found.is_virtual or found.external or (found.size or 0) * found.dtype.itemsize > MOST_BYTES
+        is_elsewhere(found) or (found.size or 0) * found.dtype.itemsize > MOST_BYTES
     ):
         raise Damaged(f"{found.name} lies outside the file, or is too large")
     return found
+
+
+def is_elsewhere(dataset: Any) -> bool:
+    return bool(dataset.is_virtual or dataset.external)
 
 
 def format_of(path: str | Path) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wdgui.data.readers.cells import decimal_mark
 from wdgui.data.readers.columns import SAMPLE_CELLS, TableBuilder
-from wdgui.data.table import Table
+from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
 SOURCE = "the data"
@@ -25,6 +25,11 @@ def read_frame(data: object) -> Table:
         if table.columns:
             return table
     raise UserError("The data has no rows or no columns.")
+
+
+def column_of(name: str, values: np.ndarray, source: str) -> Column:
+    """Return an array of text or times as a column, read as the cells of a text file would be."""
+    return TableBuilder(source, "row", np.arange(1, len(values) + 1), "").column(name, pd.Series(values))
 
 
 def to_frame(data: object) -> pd.DataFrame:

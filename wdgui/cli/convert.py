@@ -1,0 +1,21 @@
+"""Write the table as it is read: UTF-8, commas and one header row."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from wdgui.cli.flags import add_data, check_table_output, reading_of
+from wdgui.cli.inspect import notes_of
+from wdgui.data.readers import read
+from wdgui.data.writer import write_csv
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data(parser, "FILE")
+    parser.add_argument("--out", metavar="CLEAN.csv", required=True, help="The file to write.")
+
+
+def run(arguments: Namespace) -> None:
+    check_table_output(arguments.out, arguments.data)
+    table = read(arguments.data, reading_of(arguments))
+    write_csv(table, arguments.out)
+    print(*notes_of(table), f"Wrote {len(table):,} rows to {arguments.out}.", sep="\n", file=sys.stderr)

@@ -1,0 +1,34 @@
+"""Finding what `select` names, and listing names in a message."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from wdgui.data.readers.rows import shortened
+from wdgui.errors import UserError
+
+MOST_LISTED = 8
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(names)
+    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
+    return ", ".join(f'"{shortened(name, 80)}"' for name in names[:MOST_LISTED]) + more
+
+
+def named(wanted: str, names: Sequence[str], source: str) -> str:
+    """Return the one name that is meant, in whatever letter case and with or without the groups above it."""
+    bare = wanted.strip("/")
+    for found in (
+        [name for name in names if name == wanted],
+        [name for name in names if name.strip("/") == bare],
+        [name for name in names if f"/{name}".casefold().endswith(f"/{bare.casefold()}")],
+    ):
+        if len(found) == 1:
+            return found[0]
+    choices = listed(found or get_close_matches(wanted, names[:2000], n=3) or names)
+    problem = "several things" if found else "nothing"
+    raise UserError(f'{source} has {problem} called "{shortened(wanted, 80)}"; select from {choices}.', "select")
+
+
+def choice_note(taken: str, others: Sequence[str]) -> list[str]:
+    return [f"Read {listed([taken])}. The file also holds {listed(others)}, which can be selected."] if others else []

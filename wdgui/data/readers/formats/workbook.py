@@ -1,0 +1,149 @@
+"""Excel and OpenDocument. A sheet goes to the text reader, so that titles, units and footers are found as in a CSV."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import IO, Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from wdgui.data.readers.delimited import parse
+from wdgui.data.readers.entry import Entry
+from wdgui.data.readers.formats.limits import MOST_CELLS, check_unpacked
+from wdgui.data.readers.formats.naming import choice_note, listed, named
+from wdgui.data.table import Table, Watch
+from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
+
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+CELL_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'](?![^<>]*/>)""")  # of a row or cell that is not empty
+BYTES_AT_ONCE, ROWS_AT_ONCE = 2**22, 2000
+
+
+@contextmanager
+def opened(path: Path) -> Iterator["Workbook"]:
+    with path.open("rb") as file:
+        if file.read(2) == b"PK":
+            _check_archive(path)
+        file.seek(0)
+        try:
+            book = CalamineWorkbook.from_filelike(file)  # by its content, whatever it is called
+        except PasswordError as error:
+            raise UserError(f"{path.name} is protected by a password; save a copy without one.") from error
+        with book:
+            yield Workbook(path.name, book)
+
+
+class Workbook:
+    def __init__(self, source: str, book: CalamineWorkbook) -> None:
+        self.source, self.book = source, book
+        self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
+
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(Entry(sheet.name, (sheet.height, sheet.width), True) for sheet in self._filled())
+
+    def table(self, reading: ReadingSettings, watch: Watch) -> Table:
+        sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
+        if sheet.height * sheet.width > MOST_CELLS:
+            raise _too_many_cells(self.source)
+        rows = sheet.to_python()
+        decimal = reading.decimal
+        if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
+            decimal = "point"
+        above = "\n" * (sheet.start or (0, 0))[0]  # so that a line's number is its row's
+        text = above + _as_text(rows, decimal, lambda share: watch(share / 2))
+        del rows
+        as_text = replace(reading, select=(), separator="tab", decimal=decimal)
+        table = parse(text, self.source, as_text, lambda share: watch((1 + share) / 2))
+        return replace(table, notes=(*notes, *table.notes))
+
+    def _load(self, name: str) -> CalamineSheet:
+        return self.book.get_sheet_by_name(name, load_merged_cells=False)
+
+    def _filled(self) -> Iterator[CalamineSheet]:
+        return (sheet for sheet in map(self._load, self.sheets) if sheet.height)
+
+    def _selected(self, select: tuple[str, ...]) -> tuple[CalamineSheet, list[str]]:
+        if select[1:]:
+            raise UserError(f"{self.source} is read one sheet at a time; select one of {listed(select)}.", "select")
+        sheet = self._load(named(select[0], list(self.sheets), self.source))
+        if not sheet.height:
+            raise UserError(f"{self.source}: the sheet {listed([sheet.name])} is empty; select another.", "select")
+        return sheet, []
+
+    def _obvious(self) -> tuple[CalamineSheet, list[str]]:
+        names = []
+
+        def merit(sheet: CalamineSheet) -> tuple[bool, int]:
+            names.append(sheet.name)
+            return self.sheets[sheet.name].visible == SheetVisibleEnum.Visible, sheet.height * sheet.width
+
+        largest = max(self._filled(), key=merit, default=None)
+        if largest is None:
+            raise UserError(f"{self.source} is empty.")
+        return largest, choice_note(largest.name, [name for name in names if name != largest.name])
+
+
+def _check_archive(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if not WORKBOOK_PARTS & {name.lower().replace("\\", "/") for name in archive.namelist()}:
+            raise UserError(f"{path.name} is a zip archive, not a workbook; unpack it and open what it holds.")
+        check_unpacked(path, sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            with archive.open(member) as file:
+                # The library makes room for every cell between the corners, and aborts if there is none.
+                if _cells_spanned(file) > MOST_CELLS and "sheet" in member.filename.lower():
+                    raise _too_many_cells(path.name)
+
+
+def _cells_spanned(file: IO[bytes]) -> int:
+    """Return the area from A1 to the last filled row and column. Reading to the end tests the checksum too."""
+    rows, letters, tail = 0, {b"A"}, b""
+    while block := file.read(BYTES_AT_ONCE):
+        if places := CELL_PLACE.findall(tail + block):
+            columns, numbers = zip(*places, strict=True)
+            letters.update(columns)
+            rows = max(rows, *map(int, set(numbers)))
+        tail = block[-200:]
+    return rows * max(sum((code & 31) * 26**place for place, code in enumerate(name[::-1])) for name in letters)
+
+
+def _too_many_cells(source: str) -> UserError:
+    return UserError(f"{source} has a sheet over the limit of {MOST_CELLS:,} cells; save its table as CSV.")
+
+
+def _as_text(rows: list[list[Any]], decimal: str, watch: Watch) -> str:
+    def number(value: float) -> str:
+        text = str(int(value)) if value.is_integer() and abs(value) <= 2**53 else repr(value)
+        return text.replace(".", ",") if decimal == "comma" else text
+
+    # The library gives a date for midnight, and a column's times have to be spelled alike.
+    has_times = any(type(cell) is datetime for row in rows for cell in row)
+    has_fractions = any(type(cell) is datetime and cell.microsecond for row in rows for cell in row)
+    precision = "microseconds" if has_fractions else "seconds"
+    spellings: dict[type, Callable[[Any], str]] = {
+        float: number,
+        str: lambda text: " ".join(text.replace("\0", " ").split()),
+        bool: lambda truth: str(truth).upper(),
+        date: lambda day: datetime.combine(day, time()).isoformat(" ", precision) if has_times else str(day),
+        datetime: lambda moment: moment.isoformat(" ", precision),
+        timedelta: _clock,
+    }
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        watch(start / len(rows))
+        part = rows[start : start + ROWS_AT_ONCE]
+        writer.writerows([spellings.get(type(cell), str)(cell) for cell in row] for row in part)
+    return text.getvalue()
+
+
+def _clock(duration: timedelta) -> str:
+    hours, rest = divmod(abs(duration), timedelta(hours=1))
+    return f"{'-' if duration.days < 0 else ''}{hours:02}{str(rest)[1:]}"
