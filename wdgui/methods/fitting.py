@@ -1,6 +1,6 @@
 """From a dataset to a method's task, and from its result to a model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -81,7 +81,27 @@ class Fitting:
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.catalogue import METHODS
 
-        return self.fitted(*(yield from METHODS[self.settings.regularization.method](self.task)))
+        method = self.settings.regularization.method
+        if not (method == "auto" and self.dataset.features.waveforms and self.settings.waveform.open):
+            return self.fitted(*(yield from METHODS[method](self.task)))
+        sentence = yield from part(self._choose_steps(), 0, 2)
+        committees, training = yield from part(METHODS[method](self.task), 1, 2)
+        return self.fitted(committees, replace(training, choice=f"{sentence} {training.choice}".lstrip()))
+
+    def _choose_steps(self) -> Job[str]:
+        """Let Auto try waveform steps on a sample of the rows, and feed the task by the best."""
+        from wdgui.methods.auto.steps import MOST_ROWS, try_steps
+        from wdgui.methods.estimate import sample_rows
+
+        features, sample = self.dataset.features, sample_rows(self.task, MOST_ROWS)
+        rows = np.flatnonzero(self.rows)[sample]
+        inputs = self._preparation.complete(self.dataset.inputs_at(rows))
+        curves = [inputs[:, block.places] for block in features.waveforms]
+        steps, sentence = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[2])
+        if steps.any:
+            self.task.inputs = np.empty(0)  # a large table needs the room
+            self._preparation, self._input_scaling, self.task.inputs = self._prepared(steps, self.rows)
+        return sentence
 
     def fitted(self, committees: tuple[Committee, ...], training: Training) -> Fitted:
         model = Model(self.dataset.features, self._input_scaling, self._target_scaling, committees, self._preparation)

@@ -66,9 +66,12 @@ class Preparation:
             taken[each.block.places] = True
         return np.flatnonzero(~taken)
 
+    def complete(self, inputs: np.ndarray) -> np.ndarray:
+        """Fill the gaps, if the training rows' were filled."""
+        return inputs if self.fills is None else filled(inputs, self.fills, tuple(w.block for w in self.waveforms))
+
     def apply(self, inputs: np.ndarray) -> np.ndarray:
-        if self.fills is not None:
-            inputs = filled(inputs, self.fills, tuple(each.block for each in self.waveforms))
+        inputs = self.complete(inputs)
         if not (self.categories or any(each.steps.settings.any for each in self.waveforms)):
             return inputs  # in their own order, and without a copy
         plain = self.plain(inputs.shape[1])

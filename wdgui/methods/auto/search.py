@@ -48,6 +48,8 @@ def search(
     folds: np.ndarray,
     span: tuple[float, float],
     guide: Candidate | None = None,
+    fading: bool = True,
+    optimizer: str = "",
 ) -> Job[list[Candidate]]:
     """Start every network from weights of its own, so that one of them is likely to find each input's use.
 
@@ -59,8 +61,10 @@ def search(
     if guide and len(lambdas) > 1:
         factors = fading_factors(architecture, guide.committee.architecture, guide.committee.weights[None])
     held_out, decay = np.tile(folds, (len(lambdas), 1)), _decay(lambdas, factors)
-    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
-    return (yield from _cross_validate(task, population, lambdas, factors, span, fading=len(lambdas) > 1))
+    population = task.populate(
+        held_out, decay, weights=weights, architecture=architecture, optimizer=optimizer, groups=len(lambdas)
+    )
+    return (yield from _cross_validate(task, population, lambdas, factors, span, fading and len(lambdas) > 1))
 
 
 def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:
@@ -111,7 +115,7 @@ def _cross_validate(
     architecture, networks, folds = population.architecture, population.state.networks, len(factors)
     weights = networks.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
     name = "With decay"
-    grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), task.history.curves[0]
+    grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), task.history.curves[:1]
     tolerance = population.callback(Convergence).tolerance
     wanted = tolerance.copy()
 
@@ -124,7 +128,7 @@ def _cross_validate(
         losers = np.repeat(np.isin(range(len(grid)), ranking[SURVIVORS.get(population.epoch, len(grid)) :]), folds)
         networks.outcome[losers & population.running] = Outcome.OUTRANKED
         tolerance[:] = 0 if fading and population.epoch < FADING_EPOCHS else wanted
-        curves = (first_stage, population.recorder.curve(name, trace.best))
+        curves = (*first_stage, population.recorder.curve(name, trace.best))
         task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
 
     stage = f"Cross-validation of {','.join(map(str, architecture.hidden))} hidden units"

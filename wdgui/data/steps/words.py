@@ -1,0 +1,21 @@
+"""Waveform steps in words."""
+
+from wdgui.settings import WaveformSettings
+
+NORMS = {"peak": "the peak", "area": "the area", "deviation": "mean and deviation"}
+
+
+def in_words(steps: WaveformSettings) -> str:
+    """Return, say, "a baseline of 20 samples, then 16 components"."""
+    where = "the peak" if steps.align == "peak" else f"{steps.fraction:.0%} of the height"
+    parts = {
+        f"a baseline of {steps.baseline} samples": steps.baseline,
+        f"alignment on {where}": steps.align != "none",
+        f"a crop to samples {'–'.join(map(str, steps.crop))}": steps.crop,
+        f"downsampling by {steps.downsample}": steps.downsample > 1,
+        f"normalising by {NORMS.get(steps.normalise)} (which discards amplitude)": steps.normalise != "none",
+        f"smoothing over {steps.smooth} samples": steps.smooth,
+        "the slope" if steps.derivative == 1 else "the curvature": steps.derivative,
+        f"{steps.components} whitened components": steps.components,
+    }
+    return ", then ".join(part for part, taken in parts.items() if taken) or "its samples as they are"

@@ -1,0 +1,90 @@
+"""Auto's trial of the waveform steps that usually pay, each by a short cross-validation of small networks."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.data.splits import hold_out
+from wdgui.data.steps.waveform import polarity_of
+from wdgui.data.steps.words import in_words
+from wdgui.methods.auto.blend import straight_line
+from wdgui.methods.auto.plan import budgeted
+from wdgui.methods.auto.search import search
+from wdgui.methods.steps import Job, part
+from wdgui.methods.task import Task
+from wdgui.settings import ModelSettings, WaveformSettings
+
+MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)
+PENALTIES = np.array([1e-4, 3e-3, 0.1, 2])  # λ × rows
+COMPONENTS, OTHER_COMPONENTS = 16, (8, 32)
+ROWS_A_COMPONENT = 4
+MOST_SAMPLES = 256  # that a network is fed as they are; a longer curve is downsampled
+LEAST_CORRELATION = 0.3
+RISE = 0.05  # of the mean pulse's height: where its baseline ends
+
+Fed = Callable[[WaveformSettings], np.ndarray]
+
+
+def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[WaveformSettings, str]]:
+    """Return the best steps, and a sentence on them.
+
+    `curves` holds each waveform of the task's rows, and `fed` gives their scaled inputs under some steps.
+    """
+    if not all(map(is_smooth, curves)):
+        return WaveformSettings("given"), ""
+    task = replace(task, settings=replace(task.settings, model=ModelSettings(seed=task.settings.model.seed)))
+    task = budgeted(task, EPOCHS)
+    folds = hold_out(task.bundles, task.ordered, FOLDS, 1 / FOLDS, task.rng, task.labels)
+    most = min(len(task.inputs) // ROWS_A_COMPONENT, *(each.shape[1] for each in curves))
+    counts = [min(count, most) for count in (COMPONENTS, *OTHER_COMPONENTS)]
+    shapes = [replace(steps, components=counts[0]) for steps in usual_shapes(curves)]
+    width, trials = fed(replace(shapes[0], components=max(counts))).shape[1], len(shapes) + len(counts)
+    errors: dict[WaveformSettings, float] = {}
+
+    def trying(steps: WaveformSettings) -> Job[None]:
+        if steps not in errors and not task.stop.is_set():
+            job = _error(task, fed(steps), width, folds)
+            stage = f"Trying {in_words(steps)}"
+            errors[steps] = yield from part(job, len(errors), trials, stage=stage, history=task.history)
+
+    plain = WaveformSettings("given", downsample=math.ceil(min(each.shape[1] for each in curves) / MOST_SAMPLES))
+    for steps in (plain, *shapes):
+        yield from trying(steps)
+    shape = min(shapes, key=lambda steps: errors.get(steps, np.inf))
+    for count in counts[1:]:
+        yield from trying(replace(shape, components=count))
+    best = min(errors, key=errors.__getitem__, default=plain)
+    return best, f"Of {len(errors)} ways to take the waveform, the best was {in_words(best)}."
+
+
+def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[float]:
+    """Return the lowest out-of-fold error of the networks and a line. One `width` for all shares a compiled loop."""
+    line = straight_line(replace(task, inputs=inputs), folds)
+    padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
+    task = replace(task, inputs=padded, rng=np.random.default_rng(task.settings.model.seed))
+    shape = replace(task.architecture(), hidden=HIDDEN)
+    found = yield from search(task, shape, PENALTIES / len(inputs), folds, (0, 1))
+    return min(each.error for each in (line, *found))
+
+
+def is_smooth(curves: np.ndarray) -> bool:
+    """Tell curves from separate quantities that are only numbered: neighbouring samples vary together."""
+    centred = curves - curves.mean(axis=0)
+    return bool(np.sum(centred[:, 1:] * centred[:, :-1]) > LEAST_CORRELATION * np.sum(centred * centred))
+
+
+def usual_shapes(curves: list[np.ndarray]) -> list[WaveformSettings]:
+    """A pulse, which has a baseline, may gain from losing its timing and size; a spectrum, its offset and size."""
+    plain, baseline = WaveformSettings("given"), min(map(quiet_samples, curves))
+    if baseline < 3:
+        return [plain, replace(plain, normalise="deviation")]
+    aligned = replace(plain, baseline=baseline, align="fraction")
+    return [plain, aligned, replace(aligned, normalise="area"), replace(aligned, align="none", normalise="area")]
+
+
+def quiet_samples(curves: np.ndarray) -> int:
+    """Count the first samples that lie well before the mean pulse rises."""
+    mean = polarity_of(curves) * curves.mean(axis=0)
+    return int(0.75 * np.argmax(np.abs(mean - mean[0]) > RISE * (mean.max() - mean[0])))
