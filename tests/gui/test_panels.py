@@ -240,3 +240,16 @@ def test_excluded_rows_come_into_view(user):
     with user.qtbot.waitSignal(user.sidebar.dataset_changed):
         user.set(exclude="5")
     assert user.sidebar.fields["exclude"].widget.isVisible()
+
+
+def test_the_steps_that_auto_chose_are_named_and_previewed(physicist):
+    run = physicist.train(method="fixed", epochs=20, exclude="2-4", **STEPS)
+    panel = physicist.sidebar.waveform
+    panel.put(vars(WaveformSettings()))
+    panel.advanced.click()
+    panel.show_run(replace(run, settings=replace(run.settings, waveform=WaveformSettings())))
+    assert "baseline 4, align on a constant fraction" in panel.chosen.text()
+    assert len(panel.after.items_drawn["0"].getData()[1]) == STEPS["components"]
+    panel.show_run(None)
+    assert not panel.chosen.isVisible()
+    assert len(panel.after.items_drawn["0"].getData()[1]) == 32

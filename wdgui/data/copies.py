@@ -4,13 +4,15 @@ A copy differs from the target by nothing but a scale, an offset and the roundin
 that is looked at. Any share of the rows would give the same verdict, so it does not hang on the test rows.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from wdgui.data.categories import folded
 from wdgui.data.table import Column
 from wdgui.data.waveforms import spread_rows
 
-FEWEST_ROWS, MOST_ROWS = 8, 2000
+FEWEST_ROWS, SCREENED_ROWS, MOST_ROWS = 8, 64, 2000
 MOST_DIGITS = 9
 SINGLE_PRECISION = 2.0**-22
 FINE = 0.05  # of the target's deviation: coarser rounding could hide a real relation behind a change of scale
@@ -24,9 +26,10 @@ def copies_of(target: Column, columns: list[Column], classes: bool) -> list[str]
     classes = classes or target.kind == "text"
     two_valued = len(set(truth.tolist())) == 2
     found = []
+    columns = [c for c in columns if not c.fault and "time" not in (c.kind, target.kind)]
+    if not classes and columns and len(rows) >= FEWEST_ROWS:
+        columns = _without_unrelated(columns, target, rows[spread_rows(len(rows), SCREENED_ROWS)])
     for column in columns:
-        if column.fault or "time" in (column.kind, target.kind):
-            continue
         values = column.values[rows]
         known = ~Column("", values).missing
         if known.sum() < FEWEST_ROWS:
@@ -38,6 +41,18 @@ def copies_of(target: Column, columns: list[Column], classes: bool) -> list[str]
         if copy:
             found.append(column.name)
     return found
+
+
+def _without_unrelated(columns: list[Column], target: Column, rows: np.ndarray) -> list[Column]:
+    """Drop, all at once, the columns of numbers that a few rows show to have little to do with the target."""
+    numeric = [column for column in columns if column.kind == "number"]
+    values = np.array([column.values[rows] for column in (target, *numeric)], float)
+    with np.errstate(all="ignore"):  # a missing value or a constant gives NaN, and the column stays
+        values -= values.mean(axis=1, keepdims=True)
+        values /= np.abs(values).max(axis=1, keepdims=True)
+        values /= np.linalg.norm(values, axis=1, keepdims=True)
+        unrelated = set(compress(numeric, np.abs(values[1:] @ values[0]) < 0.5))
+    return [column for column in columns if column not in unrelated]
 
 
 def _relabelled(values: np.ndarray, truth: np.ndarray) -> bool:
@@ -60,7 +75,7 @@ def _rescaled(values: np.ndarray, truth: np.ndarray) -> bool:
     if len(np.unique(values)) > 3 and _rounding((truth - values) / sizes[1], own / sizes[1], theirs / sizes[1], 0):
         return True
     own, theirs = abs(slope) * own / sizes[0], theirs / sizes[1]
-    play = 3 * residuals.std() * np.sqrt(1 / len(x) + x**2 / (x @ x))  # of the fitted line
+    play = residuals.std() * (0.25 + 3 * np.sqrt(1 / len(x) + x**2 / (x @ x)))  # of the fitted line, and for ties
     return bool(residuals.std() <= FINE * y.std()) and _rounding(residuals, own, theirs, play)
 
 

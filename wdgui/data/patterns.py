@@ -37,10 +37,16 @@ class ColumnFinder:
         named = (each for each in waveforms(self._table) if each.name.casefold() == word.strip().casefold())
         if samples := tuple(name for waveform in named for name in waveform.names):
             return samples
+        if names := self._range(word, setting):
+            return names
         if "*" in word or "?" in word:
             return self._like(word, setting)
         if ":" in word:
-            return self._range(word, setting)
+            raise UserError(
+                f'{self._table.source} has no column or range "{word}"; a range takes two names, as in '
+                f'"{self._table.names[0]}:{self._table.names[-1]}", or two numbers from 1.',
+                setting,
+            )
         return (self._table.column(word, setting).name,)
 
     @cached_property
@@ -79,8 +85,4 @@ class ColumnFinder:
             if first > last:
                 raise UserError(f'"{word}" runs backwards in {source}; write "{ends[1]}:{ends[0]}".', setting)
             return names[first : last + 1]
-        raise UserError(
-            f'{source} has no column or range "{word}"; a range takes two names, as in "{names[0]}:{names[-1]}", '
-            "or two numbers from 1.",
-            setting,
-        )
+        return ()

@@ -140,8 +140,10 @@ def _inner(curves: np.ndarray) -> slice:
 
 
 def _continuous(curves: np.ndarray) -> bool:
-    """Tell whether neighbours are much nearer to each other than any two columns are, and vary about as much."""
+    """Tell whether neighbours are much nearer to each other than any two columns are, and vary in a like way."""
     near, far = np.abs(np.diff(curves)).mean(), np.abs(curves - np.roll(curves, curves.shape[1] // 2, axis=1)).mean()
     spreads = curves.std(axis=0)
     uneven = np.maximum(spreads[1:], spreads[:-1]) > 2 * np.minimum(spreads[1:], spreads[:-1]) + 1e-3 * spreads.max()
-    return bool(near <= 0.7 * far and uneven.mean() <= 0.2)
+    centred = curves - curves.mean(axis=0)
+    together = (centred[:, 1:] * centred[:, :-1]).sum() >= 0.3 * (centred**2).sum()
+    return bool(near <= 0.7 * far and uneven.mean() <= 0.2 and (together or spreads.max() < 3 * spreads.min()))

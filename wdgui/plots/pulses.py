@@ -13,7 +13,7 @@ from wdgui.run.history import History
 
 MOST_OTHERS = 20  # curves drawn faintly behind the chosen one
 MOST_SAMPLES = 4000  # that those have in all
-STEPS_HEIGHT = 104
+STEPS_HEIGHT = 124
 
 
 class PulsePlot(Plot):

@@ -32,7 +32,7 @@ class RegularizationPanel(Panel):
 
     def describe(self, dataset: Dataset | None) -> None:
         if dataset:
-            self._sizes = (int((~dataset.test).sum()), dataset.features.width, len(dataset.features.targets))
+            self._sizes = (int((~dataset.test).sum()), dataset.features.width, dataset.features.outputs)
             self.preview()
 
     def preview(self) -> None:
