@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wdgui.data.readers import Entry, contents, read, read_pasted
+from wdgui.data.readers.formats import format_of
 from wdgui.data.readers.text import first_lines
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
@@ -12,23 +13,19 @@ from wdgui.settings import ReadingSettings
 
 FIRST_LINES = 200
 LONGEST_LINE = 400  # characters shown of each
+SHEET = ("decimal", "header_row", "dates")
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Files, a folder, or else pasted text. `lines` and `entries` are those of the first file, once `looked_into`."""
+    """Files, a folder, or else pasted text. `lines` and `entries` are those of one file, once `looked_into`."""
 
     paths: tuple[Path, ...] = ()
     pasted: str = field(default="", repr=False)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     lines: tuple[str, ...] = ()
     entries: tuple[Entry, ...] = ()
-
-    @property
-    def name(self) -> str:
-        if len(self.paths) > 1:
-            return f"{len(self.paths)} files"
-        return self.paths[0].name if self.paths else "the pasted table"
+    overrides: tuple[str, ...] = ()  # the reading settings that have a say in this kind of file
 
     def read(self, watch: Watch) -> Table:
         return read(self.paths, self.reading, watch) if self.paths else read_pasted(self.pasted, self.reading)
@@ -37,15 +34,22 @@ class Origin:
         """Add what helps to choose how it is read. What is wrong with the file is for `read` to say."""
         if self.lines or self.entries:
             return self
-        lines = self.pasted[: FIRST_LINES * 10_000].splitlines()[:FIRST_LINES]
-        entries: tuple[Entry, ...] = ()
-        for path in self.paths[:1]:
-            with suppress(UserError):
-                first = min(path.glob("[!.]*"), default=path) if path.is_dir() else path
-                if not (entries := contents(first)):
-                    lines = first_lines(first, FIRST_LINES)
-        shown = tuple(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…" for line in lines)
-        return replace(self, lines=shown if any(shown) else (), entries=entries)
+        if not self.paths:
+            return self._with_lines(self.pasted[: FIRST_LINES * 10_000].split("\n")[:FIRST_LINES])
+        with suppress(UserError, OSError):
+            path = self.paths[0]
+            if path.is_dir():  # its largest file is data, where its first may be a note
+                path = max(filter(Path.is_file, path.iterdir()), key=lambda file: file.stat().st_size, default=path)
+            if known := format_of(path):
+                return replace(self, entries=contents(path), overrides=SHEET * (known.module == "workbook"))
+            return self._with_lines(first_lines(path, FIRST_LINES))
+        return self
+
+    def _with_lines(self, lines: list[str]) -> "Origin":
+        while lines and not lines[-1].strip():
+            lines.pop()
+        shown = tuple(line.rstrip("\r")[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE) for line in lines)
+        return replace(self, lines=shown, overrides=("separator", *SHEET) if shown else ())
 
 
 class Unread(UserError):

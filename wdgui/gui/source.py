@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from wdgui.data.choice import choose_features, suggest, unusable
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.readers import read
+from wdgui.data.readers import read_like
 from wdgui.data.series import find_time
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
@@ -72,7 +72,7 @@ class Source:
             return dataset
         kept = self.test_table if settings.test == self.settings.test else None
         try:
-            test_table = kept or read(settings.test)
+            test_table = kept or read_like(settings.test, self.table.reading)
         except UserError as error:
             raise UserError(str(error), "test") from error
         return prepare(self.table, settings, test_table)

@@ -111,8 +111,8 @@ class DataView(QWidget):
         self._arrange(origin, self._table.reading.select, failed=False)
         self.lines.take(origin.lines)
         self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.lines))
-        faults = (column.fault for column in self._table.columns if self.bar.settler(column.fault))
-        self.explain(unclear := next(faults, "") if origin.lines or origin.entries else "")
+        faults = (column.fault for column in self._table.columns if column.fault and self.bar.settler(column.fault))
+        self.explain(unclear := next(faults, "") if origin.overrides else "")
         if unclear and origin.lines:
             self.details.setCurrentWidget(self.lines)
 
@@ -127,8 +127,7 @@ class DataView(QWidget):
         self.bar.point_to(setting or self.bar.settler(message))
 
     def _arrange(self, origin: Origin, selected: tuple[str, ...], failed: bool) -> None:
-        self.bar.put(origin.reading)
-        self.bar.setVisible(bool(origin.lines or origin.entries))
+        self.bar.put(origin.reading, origin.overrides)
         self.tree.take(origin.entries, selected)
         self._found.setVisible(not failed)
         self.unread.setVisible(failed)

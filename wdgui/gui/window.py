@@ -66,6 +66,7 @@ class Window(QMainWindow):
         workspace.source_opened.connect(self._opened)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
         workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
+        workspace.runs_changed.connect(lambda: self.sidebar.waveform.show_run(workspace.focus))
         workspace.failed.connect(self._show_error)
         workspace.activity_changed.connect(self._update)
         self._update()
@@ -125,6 +126,7 @@ class Window(QMainWindow):
         self.sidebar.dataset.open(source)
         if settings:
             self.sidebar.put(settings)
+        self.sidebar.waveform.show_run(self.workspace.focus)
         self._data.opened()
         self.results.tabs.setCurrentIndex((self.results.tabs.currentIndex() or 1) if settings else 0)
 
@@ -212,7 +214,9 @@ class Window(QMainWindow):
         name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
         self.setWindowModified(workspace.unsaved > 0)
-        self.sidebar.setVisible(workspace.source is not None)
+        for part in (self.sidebar, self.results.tabs.tabBar()):  # a first file that fails has only the Data tab
+            part.setVisible(workspace.source is not None)
+        self.results.target.setVisible(self.results.target.count() > 1)
         self.runs.setVisible(bool(workspace.runs or workspace.training))
 
     def changeEvent(self, event: QEvent) -> None:

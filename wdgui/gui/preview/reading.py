@@ -43,10 +43,13 @@ class ReadingBar(QWidget):
     def applied_to(self, reading: ReadingSettings) -> ReadingSettings:
         return replace(reading, **{name: field.get() for name, field in self.fields.items()})
 
-    def put(self, reading: ReadingSettings) -> None:
+    def put(self, reading: ReadingSettings, offered: tuple[str, ...]) -> None:
+        self.setVisible(bool(offered))
         for name, field in self.fields.items():
-            with QSignalBlocker(field.widget):
-                field.put(getattr(reading, name))
+            field.widget.setEnabled(name in offered)
+            if not self.pause.isActive():  # the user has typed on since this reading was asked for
+                with QSignalBlocker(field.widget):
+                    field.put(getattr(reading, name))
 
     def settler(self, sentence: str) -> str:
         """Return the setting whose flag a message names, or ""."""

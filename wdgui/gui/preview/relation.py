@@ -18,6 +18,8 @@ class RelationView(QWidget):
         layout, above = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
+        above.setSpacing(6)
+        above.setContentsMargins(6, 0, 0, 0)
         layout.addLayout(above)
         layout.addWidget(self.plot, 1)
         for word, name, box in (("Plot", "Column to plot", self.up), ("against", "Plotted against", self.across)):

@@ -1,0 +1,274 @@
+from threading import Event
+
+import h5py
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from wdgui.data.places import locate
+from wdgui.gui.origin import Origin
+from wdgui.gui.panels.column_model import INPUT, TARGET
+from wdgui.gui.source import Source
+from wdgui.settings import ReadingSettings
+
+GREYED = Qt.ItemDataRole.ForegroundRole
+
+
+def cells(model):
+    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+def write(path, header, rows):
+    path.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n", encoding="utf-8")
+    return path
+
+
+def drawn(view, key="rows"):
+    return view.relation.plot.items_drawn[key].getData()
+
+
+def tick(user, place):
+    listing = user.results.data.suspects.list
+    spot = listing.visualItemRect(listing.item(place))
+    spot.setWidth(20)
+    user.qtbot.mouseClick(listing.viewport(), Qt.MouseButton.LeftButton, pos=spot.center())
+    user.settle()
+
+
+@pytest.fixture
+def blank(new_user):
+    return new_user()
+
+
+@pytest.fixture
+def log(tmp_path):
+    """Row 5 holds a sentinel, row 10 a slipped decimal point, and row 3 no pressure."""
+    rng = np.random.default_rng(0)
+    heat, pressure, flow = rng.uniform([[20], [1], [5]], [[30], [2], [6]], (3, 200)).round(3).tolist()
+    heat[4], flow[9], pressure[2] = -9999, 550, ""
+    rows = zip(heat, pressure, rng.choice(["steel", "brass"], 200), flow, strict=True)
+    return write(tmp_path / "log.csv", "Rig 7 log\nheat (°C),pressure (bar),pipe,flow (l/s)", rows)
+
+
+def test_a_new_file_shows_its_table_columns_notes_and_plot(blank, log):
+    blank.open(log)
+    view, table = blank.results.data, blank.workspace.source.table
+    assert view.isVisible()
+    assert cells(view.table)[2][1] == ""
+    assert cells(view.table)[9][3] == "550"
+    pressure, pipe = cells(view.columns.columns)[1:3]
+    low, high = np.nanmin(table.columns[1].values), np.nanmax(table.columns[1].values)
+    assert pressure[1:] == ["number", "bar", f"{low:g} to {high:g}", "1"]
+    assert pipe == ["pipe", "text", "", "brass, steel", "0"]
+    assert "Rig 7 log" in view.notes.toPlainText()
+    assert view.lines.toPlainText().startswith("  1 │ Rig 7 log\n  2 │ heat (°C)")
+    np.testing.assert_array_equal(drawn(view), [table.columns[0].values, table.columns[3].values])
+    assert "l/s" in view.relation.plot.getAxis("left").labelText
+
+    view.relation.across.setCurrentText("pipe")
+    assert view.relation.plot.getAxis("bottom")._tickLevels == [[(0, "brass"), (1, "steel")]]
+    np.testing.assert_array_equal(drawn(view)[0].round(), table.column("pipe").values == "steel")
+    blank.sidebar.dataset.columns.tick(table.names[3], TARGET, False)
+    blank.sidebar.dataset.columns.tick(table.names[0], TARGET, True)
+    blank.settle()
+    np.testing.assert_array_equal(drawn(view)[1], table.columns[0].values)
+
+
+def test_one_click_leaves_a_suspect_out_and_another_brings_it_back(blank, log):
+    blank.open(log)
+    view = blank.results.data
+    assert view.suspects.isVisible()
+    blank.set(exclude="100")
+    tick(blank, 1)
+    assert blank.sidebar.dataset_settings().exclude == "10,100"
+    assert [row for row in range(200) if view.table.index(row, 1).data(GREYED)] == [9, 99]
+    assert 550 in drawn(view, "excluded")[1]
+    assert 550 not in drawn(view)[1]
+    tick(blank, 0)
+    assert blank.sidebar.dataset_settings().missing == (-9999,)
+    assert [bool(view.table.index(4, column).data(GREYED)) for column in (0, 1)] == [True, False]
+    assert drawn(view)[0].min() >= 20
+    dataset = blank.workspace.source.prepare(blank.sidebar.dataset_settings())
+    assert dataset.targets.max() <= 6
+    assert np.nanmin(dataset.inputs[:, 0]) >= 20
+    tick(blank, 1)
+    assert blank.sidebar.dataset_settings().exclude == "100"
+
+    for expected in (("10,100", (-9999,)), ("100", ())):
+        view.suspects.all.click()
+        chosen = blank.sidebar.dataset_settings()
+        assert (chosen.exclude, chosen.missing) == expected
+
+
+def test_a_click_does_not_overwrite_what_is_half_typed(blank, log):
+    blank.open(log)
+    blank.set(exclude="3,7-")
+    tick(blank, 1)
+    assert blank.sidebar.fields["exclude"].get() == "3,7-"
+    assert blank.results.data.suspects.list.item(1).checkState() == Qt.CheckState.Unchecked
+
+
+def test_a_large_table_is_thinned_but_keeps_its_suspects_and_a_long_list_of_rows(blank, make_table):
+    x, y = np.random.default_rng(0).normal(size=(2, 1_000_000))
+    y[5::100] += 1000
+    blank.workspace.source = source = Source.of(make_table(x=x, y=y))
+    blank.workspace.source_opened.emit(source, None)
+    blank.settle()
+    view = blank.results.data
+    assert view.table.index(999_999, 0).data() == f"{x[-1]:.10g}"
+    assert 20_000 <= len(drawn(view)[1]) <= 21_000
+    assert y[5] in drawn(view)[1]
+    view.suspects.all.click()
+    assert blank.sidebar.dataset_settings().exclude == ",".join(map(str, range(6, 1_000_000, 100)))
+
+
+def test_an_ambiguous_file_is_settled_beside_its_lines_and_choices_are_kept(blank, tmp_path):
+    rows = [f"{row % 7};{1 + row % 3},{100 + 7 * row};{row * row % 11};{row % 5};{row % 13}" for row in range(60)]
+    (tmp_path / "a.csv").write_text("\n".join(["a;b;c;d;e", *rows]).replace(";", "\t"))
+    blank.open(tmp_path / "a.csv")
+    view, columns = blank.results.data, blank.sidebar.dataset.columns
+    assert view.alert.isVisible()
+    assert "1,100" in view.alert.text()
+    assert view.lines.isVisible()
+    assert [name for name, label in view.bar.labels.items() if label.styleSheet()] == ["decimal"]
+    for name, role, ticked in (("a", TARGET, True), ("e", TARGET, False), ("c", INPUT, False)):
+        columns.tick(name, role, ticked)
+    blank.set(exclude="4", test_share=0.3)
+    for mark, value in (("comma", "1.1"), ("point", "1100")):
+        view.bar.fields["decimal"].put(mark)
+        blank.settle()
+        assert cells(view.table)[0][1] == value
+        assert not view.alert.isVisible()
+        chosen = blank.sidebar.dataset_settings()
+        assert (chosen.target, chosen.inputs, chosen.exclude, chosen.test_share) == (("a",), ("b", "d", "e"), "4", 0.3)
+    view.bar.fields["header_row"].put(3)
+    blank.settle()
+    assert len(blank.workspace.source.table) == 58
+    assert blank.sidebar.dataset_settings().exclude == ""
+
+
+def test_a_failed_reading_keeps_its_controls_and_the_open_table(user):
+    view, source = user.results.data, user.workspace.source
+    view.bar.fields["header_row"].put(5000)
+    user.settle()
+    assert user.workspace.source is source
+    assert all(part.isVisible() for part in (view.alert, view.bar, view.unread, view.back))
+    assert view.unread.toPlainText().startswith("  1 │ x1,x2,y")
+    view.back.click()
+    assert view.grid.isVisible()
+    assert view.bar.fields["header_row"].get() == ""
+    view.bar.fields["header_row"].put("x")
+    user.settle()
+    assert "whole number" in view.alert.text()
+
+
+def test_a_first_file_that_fails_is_rescued_by_an_override(blank, tmp_path):
+    (tmp_path / "a.txt").write_text("x|y\n" + "".join(f"{row}|{row * row}\n" for row in range(30)))
+    blank.workspace.open_table(Origin((tmp_path / "a.txt",), reading=ReadingSettings(header_row=99)))
+    blank.settle()
+    view = blank.results.data
+    assert view.unread.isVisible()
+    assert not any(part.isVisible() for part in (view.back, blank.sidebar, blank.results.headline))
+    view.bar.fields["header_row"].put(1)
+    blank.settle()
+    assert cells(view.table)[3] == ["3", "9"]
+    assert blank.sidebar.isVisible()
+
+
+def test_the_tree_shows_shapes_and_opens_what_is_clicked(blank, tmp_path):
+    with h5py.File(tmp_path / "two.h5", "w") as file:
+        for group, rows in (("day/cold", 40), ("day/warm", 25)):
+            file[group] = np.rec.fromarrays(np.random.default_rng(rows).random((2, rows)), names="x,y")
+    blank.open(tmp_path / "two.h5")
+    tree = blank.results.data.tree
+    assert tree.isVisible()
+    for name, rows in (("day/warm", 25), ("day/cold", 40)):
+        item = tree.items_by_name[name]
+        assert (item.parent().text(0), item.text(1).split()[0]) == ("day", str(rows))
+        blank.qtbot.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=tree.visualItemRect(item).center())
+        blank.settle()
+        assert blank.results.data.table.rowCount() == rows
+        assert tree.selectedItems() == [item]
+
+
+@pytest.mark.parametrize("how", ["drop", "choose", "folder"])
+def test_several_files_are_stacked(blank, tmp_path, how):
+    paths = [write(tmp_path / f"{name}.csv", "x,y", [(x, x * x) for x in range(20)]) for name in "ab"]
+    if how == "drop":
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        drop = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        for event in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(blank.window, event(QPointF(9, 9), *drop))
+    elif how == "choose":
+        blank.open(paths)
+    else:
+        blank.file = tmp_path
+        blank.take_dialogs()
+        blank.window.commands.open_folder.trigger()
+    blank.settle()
+    table = blank.workspace.source.table
+    assert [name[0] for name in table.column(table.stacked_by).values] == ["a"] * 20 + ["b"] * 20
+    assert blank.results.data.lines.toPlainText().startswith("  1 │ x,y")
+
+
+def test_ctrl_v_pastes_a_table_except_into_a_text_field(user):
+    def paste(widget, text):
+        QApplication.clipboard().setText(text)
+        widget.setFocus()
+        user.qtbot.keyClick(widget, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        user.settle()
+
+    user.window.activateWindow()
+    user.wait_until(user.window.isActiveWindow)
+    view, source = user.results.data, user.workspace.source
+    paste(user.sidebar.fields["test_share"].widget, "0.3")
+    assert (user.workspace.source, user.sidebar.dataset_settings().test_share) == (source, 0.3)
+    paste(view.grid, " ")
+    assert "clipboard holds no table" in user.window.alert.text()
+    paste(view.grid, "u\tv\r\n1,5\t2\r\n2,5\t7\r\n3,5\t4\r\n")
+    assert cells(view.table) == [["1.5", "2"], ["2.5", "7"], ["3.5", "4"]]
+    view.bar.fields["header_row"].put(2)
+    user.settle()
+    assert view.table.rowCount() == 2
+
+
+def test_reading_shows_progress_and_cancel_keeps_the_earlier_table(user, log, monkeypatch):
+    def endless(paths, reading, watch):
+        while True:
+            watch(0.4)
+            Event().wait(0.005)
+
+    monkeypatch.setattr("wdgui.gui.origin.read", endless)
+    source, commands = user.workspace.source, user.window.commands
+    user.window.open(log)
+    user.wait_until(lambda: commands.progress.text() == "40% · reading")
+    assert not commands.train.isEnabled()
+    user.click("cancel")
+    user.settle()
+    assert user.workspace.source is source
+    assert user.results.data.table.columnCount() == 3
+    assert commands.train.isEnabled()
+    assert not (commands.cancel.isVisible() or user.window.alert.isVisible())
+
+
+def test_the_selected_row_shows_classes_labels_and_gaps(blank, tmp_path):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=200).round(3)
+    rows = [
+        [*row]
+        for row in zip(x, rng.random(200), rng.choice(["p", "q"], 200), np.where(x > 0, "up", "down"), strict=True)
+    ]
+    for row in rows[::5]:
+        row[1] = ""
+    blank.open(write(tmp_path / "a.csv", "x,gap,kind,side", rows))
+    run = blank.train(method="fixed", epochs=50)
+    assert locate(run.dataset, 0)[1] == 0
+    blank.results.row.show_row(run, 0)
+    lines = dict(cells(blank.results.row.values.model()))
+    chances = run.evaluation.predicted[0]
+    assert (lines["gap"], lines["kind"], lines["side"]) == ("missing", rows[0][2], rows[0][3])
+    assert lines["predicted"] == run.classes[chances.argmax()]
+    assert lines["chance of up"] == f"{chances[run.classes.index('up')]:.1%}"
