@@ -24,13 +24,24 @@ def test_generated_curves_go_through_the_commands(command):
     printed = command("generate bragg --out b.hdf5 --rows 1353 --noise 0.2 --seed 3")
     assert f"Bayes error {bayes_error(bragg(1353, 0.2, 3), 0.2):.3g} " in printed
     assert command("generate bragg --out b.csv --rows 1353 --noise 0.2 --seed 3") == printed.replace(".hdf5", ".csv")
-    assert json.loads(command("inspect b.hdf5 --json")) == json.loads(command("inspect b.csv --json"))
+    arrays, text = (json.loads(command(f"inspect b.{kind} --json")) for kind in ("hdf5", "csv"))
+    assert [entry["name"] for entry in arrays.pop("contents")] == ["/", "sample", "energy", "peak"]
+    assert text.pop("contents") == []
+    assert arrays == text
     command("train b.hdf5 --target energy --target peak --method fixed --optimizer rprop --epochs 60 --out s.h5")
     for kind in ("hdf5", "csv"):
         command(f"predict s.h5 b.{kind} --out {kind}.csv")
     predicted = pd.read_csv("hdf5.csv")
     pd.testing.assert_frame_equal(predicted, pd.read_csv("csv.csv"))
     assert predicted["energy"].corr(predicted["energy_predicted"]) > 0.9
+
+
+def test_labels_survive_hdf5(command):
+    for name in ("p.h5", "p.csv"):
+        command(f"generate pulses --rows 20 --out {name}")
+    arrays, text = (wdgui.read(name).column("particle").values.tolist() for name in ("p.h5", "p.csv"))
+    assert arrays == text
+    assert len(set(arrays)) == 2
 
 
 def test_generated_curves_never_replace_a_session(command, fixed_run):

@@ -1,6 +1,7 @@
 """Write a synthetic problem as a CSV or HDF5 file."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from wdgui.data.bragg import NOISE, bayes_error
@@ -48,7 +49,9 @@ def run(arguments: Namespace) -> None:
     if Path(arguments.out).suffix.lower() in (".h5", ".hdf5"):
         from wdgui.data.hdf5_writer import write_hdf5
 
-        write_hdf5(table, arguments.out)
+        # HDF5 has checksums only for text of a fixed width.
+        columns = (replace(c, values=c.values.astype("S")) if c.kind == "text" else c for c in table.columns)
+        write_hdf5(replace(table, columns=tuple(columns)), arguments.out)
     else:
         write_csv(table, arguments.out)
     if arguments.problem == "bragg":

@@ -16,6 +16,7 @@ from wdgui.data.waveforms import sample_names
 TOP = "/"  # the group of what is in no other
 VALUES_AT_ONCE = 500_000
 NOT_PLAIN = "neither numbers, times nor text"
+SINGLE = "a single value"
 UNEVEN = "not of one length in all rows"
 
 
@@ -61,7 +62,7 @@ class Array:
         if self.problem:
             return self.problem
         if not self.shape:
-            return "a single value"
+            return SINGLE
         if not self.size:
             return "empty"
         return "in more than two dimensions" if sum(length > 1 for length in self.shape[1:]) > 1 else ""

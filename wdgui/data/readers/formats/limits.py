@@ -11,7 +11,7 @@ MOST_FILES = 10_000  # in one stack
 MOST_UNPACKED = 4_000_000_000
 # Any file may unpack to FREELY_UNPACKED bytes, and a large one to MOST_GROWTH times its size.
 FREELY_UNPACKED, MOST_GROWTH = 400_000_000, 200
-VALUE_BYTES = 8
+VALUE_BYTES, CELL_BYTES = 8, 100
 
 
 def over_limit(source: str, limit: str) -> UserError:
@@ -26,6 +26,12 @@ def check_table(source: str, values: int, columns: int) -> None:
 def check_members(path: Path, count: int) -> None:
     if count > MOST_MEMBERS:
         raise UserError(f"{path.name} is over the limit of {MOST_MEMBERS:,} groups and arrays; save a part of it.")
+
+
+def check_cells(path: Path, count: int) -> None:
+    if count > MOST_CELLS:
+        raise UserError(f"{path.name} has a sheet over the limit of {MOST_CELLS:,} cells; save its table as CSV.")
+    check_unpacked(path, CELL_BYTES * count)
 
 
 def check_unpacked(path: Path, size: int) -> None:

@@ -1,9 +1,7 @@
 """MATLAB 5 to 7, through pymatreader, and 7.3, which is HDF5 with its dimensions reversed."""
 
 import math
-import struct
 import warnings
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,9 +15,9 @@ from wdgui.data.hdf5 import is_elsewhere
 from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, regular, within
 from wdgui.data.readers.formats.hdf5 import ELSEWHERE, datasets, problem_of, unpacked_bytes
 from wdgui.data.readers.formats.limits import VALUE_BYTES, check_unpacked
+from wdgui.data.readers.formats.matlab_elements import HEADER_BYTES, check_elements
 from wdgui.data.readers.formats.store import Store
 
-HEADER_BYTES, COMPRESSED, BYTES_AT_ONCE = 128, 15, 2**16
 OBJECT = "a MATLAB object, such as a table or a string, or a sparse matrix"
 
 
@@ -31,24 +29,8 @@ def opened(path: Path) -> Iterator[Store]:
         with h5py.File(path, "r", locking=False) as hdf5:
             yield Store(path, (_stored(path, *found) for found in datasets(hdf5, path, ("#refs#", "#subsystem#"))))
     else:
-        _check_sizes(path, "<" if header.endswith(b"IM") else ">")
+        check_elements(path, "<" if header.endswith(b"IM") else ">")
         yield Store(path, _loaded(TOP, _variables(path)))
-
-
-def _check_sizes(path: Path, order: str) -> None:
-    """Count what the variables unpack to, since a struct declares no size. This tests their checksums too."""
-    unpacked, end = 0, path.stat().st_size
-    with path.open("rb") as file:
-        file.seek(HEADER_BYTES)
-        while tag := file.read(8):
-            kind, size = struct.unpack(order + "2I", tag)
-            if (following := file.tell() + size) > end:
-                raise ValueError("it ends within a variable")
-            unpacker = zlib.decompressobj()
-            while kind == COMPRESSED and (packed := file.read(min(BYTES_AT_ONCE, following - file.tell()))):
-                unpacked += len(unpacker.decompress(packed))
-                check_unpacked(path, unpacked)
-            file.seek(following)
 
 
 def _variables(path: Path) -> dict[str, Any]:

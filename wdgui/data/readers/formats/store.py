@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wdgui.data.readers.entry import Entry
-from wdgui.data.readers.formats.arrays import TOP, Array, Unusable, columns_of
+from wdgui.data.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
 from wdgui.data.readers.formats.limits import VALUE_BYTES, check_members, check_table, check_unpacked
 from wdgui.data.readers.formats.naming import choice_note, listed, named
 from wdgui.data.table import Column, Table, Watch
@@ -31,7 +31,8 @@ class Store:
 
     def entries(self) -> tuple[Entry, ...]:
         found = []
-        for name, main in self.tables.items():
+        for name in self._worth_listing(list(self.tables)):
+            main = self.tables[name]
             found.append(Entry(name, (main[0].rows, sum(array.width for array in main)), True))
             found += [Entry(array.name, array.shape, False) for array in self.groups[name] if not array.obstacle]
         return tuple(found)
@@ -50,6 +51,10 @@ class Store:
         if count > 1:
             raise UserError(f'{self.path.name} has two columns that would be called "{name}"; select one.', "select")
         return Table(self.path.name, tuple(columns), (*notes, *self.notes, *_sentences(skipped)))
+
+    def _worth_listing(self, tables: list[str]) -> list[str]:
+        """Leave out the groups of single values in which instruments keep their settings."""
+        return [name for name in tables if any(array.size > 1 for array in self.tables[name])] or tables
 
     def _selected(self, wanted: str, notes: list[str], skipped: Skipped) -> list[Array]:
         above = [name.rsplit("/", depth)[0] for name in self.groups for depth in range(name.count("/") + 1)]
@@ -72,14 +77,15 @@ class Store:
         if not tables:
             raise self._nothing(skipped)
         taken = max(tables, key=lambda name: _merit(self.tables[name], sum(a.size for a in self.tables[name])))
-        notes += choice_note(taken, [name for name in tables if name != taken])
+        notes += choice_note(taken, [name for name in self._worth_listing(tables) if name != taken])
         return self._group(taken, skipped)
 
     def _group(self, name: str, skipped: Skipped) -> list[Array]:
         main = self.tables[name]
         for array in self.groups[name]:
             if array.obstacle or array.rows != main[0].rows:
-                skipped[array.obstacle or f"not {main[0].rows:,} rows long"].append(array.name)
+                unlike = SINGLE if array.size == 1 else f"not {main[0].rows:,} rows long"
+                skipped[array.obstacle or unlike].append(array.name)
         return sorted(main, key=lambda array: array.width == 1)  # so that the last column is a likely target
 
     def _check(self, chosen: list[Array]) -> None:

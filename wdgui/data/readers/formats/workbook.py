@@ -2,47 +2,44 @@
 
 import csv
 import io
-import re
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from wdgui.data.readers.delimited import parse
 from wdgui.data.readers.entry import Entry
-from wdgui.data.readers.formats.limits import MOST_CELLS, check_unpacked
+from wdgui.data.readers.formats.limits import check_cells
 from wdgui.data.readers.formats.naming import choice_note, listed, named
+from wdgui.data.readers.formats.workbook_size import check_archive
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 
-WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-CELL_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'](?![^<>]*/>)""")  # of a row or cell that is not empty
-BYTES_AT_ONCE, ROWS_AT_ONCE = 2**22, 2000
+ROWS_AT_ONCE = 2000
 
 
 @contextmanager
 def opened(path: Path) -> Iterator["Workbook"]:
     with path.open("rb") as file:
         if file.read(2) == b"PK":
-            _check_archive(path)
+            check_archive(path)
         file.seek(0)
         try:
             book = CalamineWorkbook.from_filelike(file)  # by its content, whatever it is called
         except PasswordError as error:
             raise UserError(f"{path.name} is protected by a password; save a copy without one.") from error
         with book:
-            yield Workbook(path.name, book)
+            yield Workbook(path, book)
 
 
 class Workbook:
-    def __init__(self, source: str, book: CalamineWorkbook) -> None:
-        self.source, self.book = source, book
+    def __init__(self, path: Path, book: CalamineWorkbook) -> None:
+        self.path, self.source, self.book = path, path.name, book
         self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
 
     def entries(self) -> tuple[Entry, ...]:
@@ -50,8 +47,7 @@ class Workbook:
 
     def table(self, reading: ReadingSettings, watch: Watch) -> Table:
         sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
-        if sheet.height * sheet.width > MOST_CELLS:
-            raise _too_many_cells(self.source)
+        check_cells(self.path, sheet.height * sheet.width)
         rows = sheet.to_python()
         decimal = reading.decimal
         if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
@@ -88,34 +84,6 @@ class Workbook:
         if largest is None:
             raise UserError(f"{self.source} is empty.")
         return largest, choice_note(largest.name, [name for name in names if name != largest.name])
-
-
-def _check_archive(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if not WORKBOOK_PARTS & {name.lower().replace("\\", "/") for name in archive.namelist()}:
-            raise UserError(f"{path.name} is a zip archive, not a workbook; unpack it and open what it holds.")
-        check_unpacked(path, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            with archive.open(member) as file:
-                # The library makes room for every cell between the corners, and aborts if there is none.
-                if _cells_spanned(file) > MOST_CELLS and "sheet" in member.filename.lower():
-                    raise _too_many_cells(path.name)
-
-
-def _cells_spanned(file: IO[bytes]) -> int:
-    """Return the area from A1 to the last filled row and column. Reading to the end tests the checksum too."""
-    rows, letters, tail = 0, {b"A"}, b""
-    while block := file.read(BYTES_AT_ONCE):
-        if places := CELL_PLACE.findall(tail + block):
-            columns, numbers = zip(*places, strict=True)
-            letters.update(columns)
-            rows = max(rows, *map(int, set(numbers)))
-        tail = block[-200:]
-    return rows * max(sum((code & 31) * 26**place for place, code in enumerate(name[::-1])) for name in letters)
-
-
-def _too_many_cells(source: str) -> UserError:
-    return UserError(f"{source} has a sheet over the limit of {MOST_CELLS:,} cells; save its table as CSV.")
 
 
 def _as_text(rows: list[list[Any]], decimal: str, watch: Watch) -> str:
