@@ -208,6 +208,11 @@ def test_the_files_of_a_stack_are_its_groups_where_that_can_work(make_table, fil
     assert "file" not in features.inputs
 
 
+def test_the_lags_of_a_stack_apply_to_a_single_file(make_table):
+    features, _ = choose_features(stack(make_table, 4), DatasetSettings(target="y", lags=1))
+    np.testing.assert_array_equal(features.input_values(make_table(b=B, y=C))[1:], np.column_stack([C, B])[:-1])
+
+
 def test_a_stack_is_tested_on_whole_files_unless_a_class_lies_in_few(make_table):
     table = stack(make_table, 5)
     dataset = prepare(table, suggest(table))
