@@ -251,7 +251,8 @@ def test_reading_shows_progress_and_cancel_keeps_the_earlier_table(user, log, mo
     assert user.workspace.source is source
     assert user.results.data.table.columnCount() == 3
     assert commands.train.isEnabled()
-    assert not (commands.cancel.isVisible() or user.window.alert.isVisible())
+    assert not commands.cancel.isVisible()
+    assert not user.window.alert.isVisible()
 
 
 def test_the_selected_row_shows_classes_labels_and_gaps(blank, tmp_path):

@@ -58,7 +58,7 @@ class Source:
             changed["group"] = fresh.group
         if len(table) != len(self.table) or table.reading.select != self.table.reading.select:
             changed["exclude"] = ""  # the numbers would name other rows
-        settings = replace(fresh, **changed | {"inputs": (), "ignore": ()})
+        settings = replace(replace(fresh, **changed), inputs=(), ignore=())
         usual = set(Source.of(self.table, replace(chosen, inputs=(), ignore=())).settings.inputs)
         added, removed = set(chosen.inputs) - usual, usual - set(chosen.inputs)
         inputs = (set(Source.of(table, settings).settings.inputs) | added) - removed - set(settings.target)

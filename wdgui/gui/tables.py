@@ -63,21 +63,22 @@ class DataView(QWidget):
         self.suspects.row_picked.connect(self.grid.selectRow)
 
     def _lay_out(self) -> None:
-        across = Qt.Orientation.Horizontal
-        above, below = _split(across, self.grid, self.pulses), _split(across, self.details, self.relation)
-        self._found = _split(Qt.Orientation.Vertical, above, below)
-        self._found.setSizes([900, 1100])
-        layout, message, body = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
+        self._read = _split(Qt.Orientation.Horizontal, self.grid, self.pulses)
+        self._found = _split(Qt.Orientation.Horizontal, self.details, self.relation)
+        beside = QHBoxLayout(above := QWidget())
+        beside.setContentsMargins(0, 0, 0, 0)
+        for part in (self.tree, self._read, self.unread):
+            beside.addWidget(part)
+        body = _split(Qt.Orientation.Vertical, above, self._found)
+        body.setSizes([900, 1100])
+        layout, message = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(6, 6, 6, 4)
         layout.setSpacing(4)
         layout.addWidget(self.bar)
         layout.addLayout(message)
-        layout.addLayout(body, 1)
+        layout.addWidget(body, 1)
         message.addWidget(self.alert, 1)
         message.addWidget(self.back)
-        body.addWidget(self.tree)
-        body.addWidget(self._found, 1)
-        body.addWidget(self.unread, 1)
 
     def take(self, table: Table) -> None:
         self._table = table
@@ -108,7 +109,7 @@ class DataView(QWidget):
     def show_origin(self, origin: Origin | None) -> None:
         """Show the table, with the controls that would read it otherwise. An example or a session has none."""
         origin = origin or Origin()
-        self._arrange(origin, self._table.reading.select, failed=False)
+        self._arrange(origin, failed=False)
         self.lines.take(origin.lines)
         self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.lines))
         faults = (column.fault for column in self._table.columns if column.fault and self.bar.settler(column.fault))
@@ -117,8 +118,9 @@ class DataView(QWidget):
             self.details.setCurrentWidget(self.lines)
 
     def show_failure(self, error: Unread, has_table: bool) -> None:
-        self._arrange(error.origin, error.origin.reading.select, failed=True)
+        self._arrange(error.origin, failed=True)
         self.unread.take(error.origin.lines)
+        self.unread.setPlaceholderText("Click a table on the left, or Ctrl+click arrays." * self.tree.isVisibleTo(self))
         self.explain(str(error), error.setting)
         self.back.setVisible(has_table)
 
@@ -126,9 +128,10 @@ class DataView(QWidget):
         self.alert.say(message)
         self.bar.point_to(setting or self.bar.settler(message))
 
-    def _arrange(self, origin: Origin, selected: tuple[str, ...], failed: bool) -> None:
+    def _arrange(self, origin: Origin, failed: bool) -> None:
         self.bar.put(origin.reading, origin.overrides)
-        self.tree.take(origin.entries, selected)
+        self.tree.take(origin.entries, origin.reading.select, None if failed else self._table)
+        self._read.setVisible(not failed)
         self._found.setVisible(not failed)
         self.unread.setVisible(failed)
         self.back.hide()

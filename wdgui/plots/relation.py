@@ -1,10 +1,12 @@
 """One column of a table against another."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
 
+from wdgui.data.suspects import is_sentinel
 from wdgui.data.table import Column
 from wdgui.plots.cloud import Cloud
 from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, with_unit
@@ -13,7 +15,7 @@ from wdgui.run.history import History
 MOST_POINTS = 20_000
 MOST_MARKED = 1000  # excluded rows, and suspects that thinning must not hide
 MOST_LABELS, LONGEST_LABEL = 12, 14
-TIME_UNITS = (("Days", "D"), ("Hours", "h"), ("Minutes", "m"), ("Seconds", "s"))
+TIME_UNITS: tuple[tuple[str, Any], ...] = (("Days", "D"), ("Hours", "h"), ("Minutes", "m"), ("Seconds", "s"))
 
 
 class RelationPlot(Plot):
@@ -61,13 +63,14 @@ class RelationPlot(Plot):
         values, axis = column.values[rows], self.plotItem.getAxis(side)
         axis.setTicks(None)
         if column.kind == "number":
-            return np.where(np.isin(values, self._missing), np.nan, values), with_unit(column.name, column.unit)
+            return np.where(is_sentinel(values, self._missing), np.nan, values), with_unit(column.name, column.unit)
         if column.kind == "time":
             return _elapsed(values, column.name)
         labels = sorted(set(values.tolist()) - {""})
         places = {label: place for place, label in enumerate(labels)}
         named = _thinned(np.arange(len(labels)), MOST_LABELS if side == "left" else MOST_LABELS // 2)
         axis.setTicks([[(place, _shortened(labels[place])) for place in named.tolist()]])
+        self.plotItem.vb.setRange(**{"yRange" if side == "left" else "xRange": (-0.5, len(labels) - 0.5)}, padding=0)
         spread = np.random.default_rng(len(side)).uniform(-0.25, 0.25, len(rows))
         return np.array([places.get(value, np.nan) for value in values.tolist()]) + spread, column.name
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
+from wdgui.data.suspects import is_sentinel
 from wdgui.data.table import Column, Table
 from wdgui.gui.labels import tip
 from wdgui.gui.preview.survey import Survey, value_text
@@ -44,7 +45,8 @@ class Grid(QTableView):
     def fit_columns(self) -> None:
         """Size the first columns by a few of their cells, and the others like the last of those."""
         model, header, widths = self.model(), self.horizontalHeader(), []
-        rows = np.linspace(0, model.rowCount() - 1, min(model.rowCount(), 8)).astype(int).tolist()
+        count = model.rowCount()
+        rows = {*range(min(count, 6)), *range(count - 1, 0, -(count // 4 + 1))}
         for place in range(min(model.columnCount(), MOST_COLUMNS_FITTED)):
             texts = [model.headerData(place, Qt.Orientation.Horizontal), *(model.index(r, place).data() for r in rows)]
             widths.append(min(max(NARROWEST, MARGIN + max(map(self.fontMetrics().horizontalAdvance, texts))), WIDEST))
@@ -95,7 +97,7 @@ class TableModel(QAbstractTableModel):
         return heading if role == DISPLAY else tip(heading)
 
     def _is_left_out(self, row: int, column: Column) -> bool:
-        return bool(self._excluded[row] or (column.kind == "number" and column.values[row] in self._missing))
+        return bool(self._excluded[row] or (column.kind == "number" and is_sentinel(column.values[row], self._missing)))
 
 
 class ColumnsModel(QAbstractTableModel):

@@ -94,7 +94,7 @@ class DataLink(QObject):
 
     def _leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
         try:
-            self._sidebar.dataset_settings()
+            marked_rows(self._sidebar.dataset_settings().exclude, len(excluded), "The table")
         except UserError as error:  # what the user has half typed is not overwritten
             self._sidebar.show_error(error)
         else:

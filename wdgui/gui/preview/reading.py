@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.data.readers import Entry
+from wdgui.data.table import Table
 from wdgui.gui.labels import tip
 from wdgui.gui.panels.fields import field_for
 from wdgui.plots.plot import RED
@@ -74,7 +75,7 @@ class FirstLines(QPlainTextEdit):
 
 
 class EntryTree(QTreeWidget):
-    """The tables and arrays of a file. Hidden unless there are several."""
+    """The tables and arrays of a file. Hidden unless there is a choice to make."""
 
     picked = Signal(object)  # the names, for `select`
 
@@ -94,13 +95,19 @@ class EntryTree(QTreeWidget):
         self.itemSelectionChanged.connect(self._selected)
         self.hide()
 
-    def take(self, entries: tuple[Entry, ...], selected: tuple[str, ...]) -> None:
+    def take(self, entries: tuple[Entry, ...], selected: tuple[str, ...], table: Table | None) -> None:
+        """`table` is what was read, if anything was. Where the reader chose it, its shape tells which it is."""
+        tables = [entry for entry in entries if entry.is_table]
+        all_read = table and not selected and len(tables) < 2 and all(e.shape[:1] == (len(table),) for e in entries)
+        if table and not selected:
+            alike = tuple(entry.name for entry in tables if entry.shape == (len(table), len(table.columns)))
+            selected = alike if len(alike) == 1 else ()
         with QSignalBlocker(self):
             if entries != self._entries:
                 self._fill(entries)
             for name, item in self.items_by_name.items():
                 item.setSelected(name in selected)
-        self.setVisible(len(entries) > 1)
+        self.setVisible(len(entries) > 1 and not all_read)
 
     def _fill(self, entries: tuple[Entry, ...]) -> None:
         self.clear()
@@ -119,7 +126,7 @@ class EntryTree(QTreeWidget):
     def _item(self, name: str) -> QTreeWidgetItem:
         if name not in self.items_by_name:
             above, _, own = name.rpartition("/")
-            item = self.items_by_name[name] = QTreeWidgetItem([own or name])
+            item = self.items_by_name[name] = QTreeWidgetItem([own or "(top level)"])
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             (self._item(above) if above else self.invisibleRootItem()).addChild(item)
         return self.items_by_name[name]
