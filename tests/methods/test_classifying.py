@@ -41,6 +41,14 @@ def test_each_method_learns_a_border_that_no_line_can(settings):
     assert result.model.log_loss < 0.35 < 0.6 < result.logistic.log_loss
 
 
+def test_auto_keeps_its_decay_where_the_classes_can_be_separated():
+    run = wdgui.fit(
+        {"x1": X1 + np.sign(X1), "x2": X2, "side": np.where(X1 > 0, "right", "left")}, "side", effort="quick"
+    )
+    assert run.history.estimates.log1.mean < -6 < run.history.trace.log_lambda.min()
+    assert run.evaluation.classification.model.accuracy == 1
+
+
 def test_the_results_are_those_of_the_probabilities(run):
     result, test = json.loads(json.dumps(as_json(run))), run.dataset.test
     probabilities, true = run.probabilities(INPUTS)[test], LABELS[test]

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from wdgui.data.choice import choose_features
-from wdgui.data.class_checks import check_classes, check_split, with_classes
+from wdgui.data.class_checks import check_classes, check_split, hint, with_classes
 from wdgui.data.features import ALL, Features, Rows, stacked
 from wdgui.data.inputs import with_inputs
 from wdgui.data.rows import counted, excluded_rows, usable_rows
@@ -150,6 +150,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
+    notes += hint(features, dataset.targets, settings)
     if name := dataset.stepped_target:
         notes.append(
             f'"{name}" takes only a few values, so the error holds at those values only. '

@@ -73,7 +73,8 @@ class Run:
 
     def settings_at(self, lambda_: float) -> Settings:
         """Return the settings that train a committee of this run's size at a fixed λ."""
-        model = replace(self.settings.model, hidden=self.model.committee.architecture.hidden)
+        shape = self.model.committee.architecture
+        model = replace(self.settings.model, hidden=shape.hidden, activation=shape.activation)
         share = self.settings.regularization.validation_share
         fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), validation_share=share)
         return replace(self.settings, model=model, regularization=fixed)

@@ -17,6 +17,7 @@ from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800
 NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second shape
+RECTIFIED_OFFSETS, RECTIFIED_EPOCHS = np.array([-1.5, -0.8, -0.2, 0.4]), 300
 LOW_NOISE = 1e-4  # a mean squared error of standardised targets
 
 
@@ -27,14 +28,19 @@ def auto(whole: Task) -> Job[Fit]:
     estimating = budgeted(whole, ESTIMATING_EPOCHS).on_rows(sample)
     task = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
     shapes = [replace(task.architecture(), hidden=shape) for shape in ([model.hidden] if model.hidden else plan.shapes)]
-    folds = hold_out(task.bundles, task.ordered, max(plan.folds, fixed.networks or 0), 1 / plan.folds, task.rng)
-    for shape in shapes:
+    folds = hold_out(
+        task.bundles, task.ordered, max(plan.folds, fixed.networks or 0), 1 / plan.folds, task.rng, task.labels
+    )
+    rectified = [replace(task.architecture(), hidden=plan.rectified, activation="relu")] if plan.rectified else []
+    for shape in shapes + rectified:
         task.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
         whole.optimizer_for(len(folds), architecture=shape)
 
     early = yield from estimate_lambda(estimating, ESTIMATING_NETWORKS, (0, 0.1))
     task.history = whole.history = estimating.history
     start = max(first_estimate(task), 1e-9) * len(sample) / len(plan.rows)
+    if task.classifies:  # where the classes can be separated, the gradient vanishes, and λ̂₁ with it
+        start = max(start, 1 / len(plan.rows))
     lambdas = start * 10.0 ** np.array(plan.offsets) if fixed.lambda_ is None else np.array([fixed.lambda_])
 
     candidates: list[Candidate] = []
@@ -44,18 +50,24 @@ def auto(whole: Task) -> Job[Fit]:
             candidates += yield from search(task, shape, tried, folds, span, guide=best)
             best = min(candidates, key=lambda candidate: candidate.error)
             tried = best.lambda_ * 10**NEARBY if len(lambdas) > 1 else lambdas
-    early_error = 2 * best_point(early).validation[sound(early)].mean() / task.targets.shape[1]
+    for shape in () if task.stop.is_set() else rectified:
+        tried = start * 10**RECTIFIED_OFFSETS if len(lambdas) > 1 else lambdas
+        brief = replace(task, settings=budgeted(whole, RECTIFIED_EPOCHS).settings)
+        candidates += yield from search(brief, shape, tried, folds, (0.7, 0.8), fading=False)
+        best = min(candidates, key=lambda candidate: candidate.error)
+    early_error = 2 * best_point(early).validation[sound(early)].mean() / task.architecture().error_divisor
     if best is None or (task.stop.is_set() and early_error < best.error):
         committees, training = stopped_estimating(estimating, early)
         return committees, _spread(training, sample, whole)
-    if best.error < LOW_NOISE and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not task.stop.is_set():
+    noiseless = best.error < LOW_NOISE and not task.classifies
+    if noiseless and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not task.stop.is_set():
         candidates += yield from refine(task, best, folds, (0.7, 0.8))
         best = min(candidates, key=lambda candidate: candidate.error)
 
     # A line joins the blend only if the user has fixed nothing that it would go against.
     line = straight_line(task, folds)
     rivals = [] if model.hidden or fixed.lambda_ is not None else [line]
-    shares = {best: 1.0} if fixed.networks else blend(best, candidates + rivals, task.targets)
+    shares = {best: 1.0} if fixed.networks else blend(best, candidates + rivals, task.targets, task.classifies)
     whole.history = replace(task.history, curves=(task.history.curves[0], best.curve), trace=best.trace)
     final = budgeted(whole, plan.final_epochs)
     committees = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))

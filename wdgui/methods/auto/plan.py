@@ -12,6 +12,7 @@ EFFORTS = {"quick": 0.25, "standard": 1, "thorough": 4}
 TOLERANCE = 1e-8
 FEW_ROWS, MIDDLING_ROWS = 50, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
+CLASS_OFFSETS = (-2.7, -2.0, -1.4, -0.8, -0.3, 0.2, 0.7)  # labels are never nearly free of noise, as numbers may be
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
 
@@ -24,6 +25,7 @@ class Plan:
     search_epochs: int = 800
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
+    rectified: tuple[int, ...] = ()  # one more shape, of ReLU units and without fading
 
 
 def plan_for(task: Task, sample: np.ndarray) -> Plan:
@@ -34,9 +36,12 @@ def plan_for(task: Task, sample: np.ndarray) -> Plan:
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(task, MOST_BATCH_ROWS)
         return Plan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
-    if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
-        return Plan(sample, ((3,), (12,)), folds=10)
     plan = Plan(sample, members=5 if len(sample) == count else 2)
+    if task.classifies:
+        free = not task.settings.model.hidden and task.settings.model.activation == "tanh"
+        plan = replace(plan, offsets=CLASS_OFFSETS, rectified=(32,) if free else ())
+    if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
+        return replace(plan, shapes=((3,), (12,)), folds=10)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
 
 

@@ -49,7 +49,6 @@ def search(
     span: tuple[float, float],
     guide: Candidate | None = None,
     fading: bool = True,
-    optimizer: str = "",
 ) -> Job[list[Candidate]]:
     """Start every network from weights of its own, so that one of them is likely to find each input's use.
 
@@ -61,9 +60,7 @@ def search(
     if guide and len(lambdas) > 1:
         factors = fading_factors(architecture, guide.committee.architecture, guide.committee.weights[None])
     held_out, decay = np.tile(folds, (len(lambdas), 1)), _decay(lambdas, factors)
-    population = task.populate(
-        held_out, decay, weights=weights, architecture=architecture, optimizer=optimizer, groups=len(lambdas)
-    )
+    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
     return (yield from _cross_validate(task, population, lambdas, factors, span, fading and len(lambdas) > 1))
 
 

@@ -13,9 +13,10 @@ CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
 
 def in_words(searched: Task, whole: Task, best: Candidate, shares: dict[Candidate, float], line: Candidate) -> str:
     architecture, settings = best.committee.architecture, whole.settings
+    units = "hidden units" if architecture.activation == settings.model.activation else "ReLU units"
     parts = {
         f"λ = {power_of_ten(best.lambda_on(whole))}": settings.regularization.lambda_ is not None,
-        f"{' + '.join(map(str, architecture.hidden))} hidden units": bool(settings.model.hidden),
+        f"{' + '.join(map(str, architecture.hidden))} {units}": bool(settings.model.hidden),
     }
     text = " with ".join(part + (" (fixed)" if fixed else "") for part, fixed in parts.items())
     text += " was cross-validated" if all(parts.values()) else " had the lowest cross-validated error"
