@@ -95,7 +95,9 @@ def test_inspect(command):
     result = json.loads(command("inspect log.csv --json").out)
     assert (result["rows"], result["notes"]) == (3, [])
     assert [column["kind"] for column in result["columns"]] == ["time", "number", "text"]
-    assert result["columns"][1] == {"name": "p [kPa]", "kind": "number", "unit": "kPa", "missing": 1}
+    span = {"min": 1.5, "max": 2.5}
+    assert (result["columns"][0]["min"], result["columns"][2]["max"]) == ("2020-01-01", None)
+    assert result["columns"][1] == {"name": "p [kPa]", "kind": "number", "unit": "kPa", "missing": 1} | span
     assert command("inspect log.csv").out.startswith("log.csv: 3 rows, 3 columns")
 
 
@@ -110,10 +112,14 @@ def rows_of(cell, count=200):
     return ("x,y\n" + "".join(f"{row / 7},{cell(row)}\n" for row in range(count))).encode()
 
 
+def test_a_target_of_labels_trains_a_classifier(command):
+    Path("labels.csv").write_bytes(rows_of(lambda row: "ab"[row // 100]))
+    assert json.loads(command("train labels.csv --target y --method fixed --epochs 60 --json").out)["accuracy"] > 0.9
+
+
 BAD_FILES = {
     'no column "y"': b"a,b\n1,2\n3,4\n",
     'line 12: "1.2.3" in column "y"': rows_of(lambda row: "1.2.3" if row == 10 else row % 31),
-    "holds text": rows_of(lambda row: "ab"[row % 2]),
     "constant": rows_of(lambda row: 4),
     "too few rows": rows_of(lambda row: row, 3),
     "missing values": rows_of(lambda row: "NaN"),
