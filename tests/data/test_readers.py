@@ -10,7 +10,6 @@ from wdgui.data.readers import body, delimited, read, text
 from wdgui.errors import UserError
 
 ROOT = Path(__file__).parents[2]
-LAB = ROOT.parent / "shared" / "data" / "lab"
 CLEAN = "t,U,site\n1,0.5,north\n2,-1.25,south bank\n3,1200.5,north\n"
 CONTENT = {"t": [1, 2, 3], "U": [0.5, -1.25, 1200.5], "site": ["north", "south bank", "north"]}
 HEADER, ROWS = CLEAN.split("\n", 1)
@@ -256,7 +255,9 @@ def test_a_doubtful_column_stays_text_with_a_fault(column, cells, fault):
 
 
 def test_a_column_may_change_its_spelling_far_down(load, monkeypatch):
-    monkeypatch.setattr(delimited, "CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 5000)
+    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(body, "LARGEST_BLOCK", 1)
     table = load("x;y;code\n" + "1,125;1;007\n" * 2500 + "1.000,5;2,5;A\n" * 3000)
     assert [column.values[[0, -1]].tolist() for column in table.columns] == [
         [1.125, 1000.5],
@@ -266,12 +267,14 @@ def test_a_column_may_change_its_spelling_far_down(load, monkeypatch):
 
 
 def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
-    monkeypatch.setattr(body, "CHUNK_CHARACTERS", 30)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 700)
+    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(body, "LARGEST_BLOCK", 1)
     rows = "1,a\n" * 700
     tall_cell = "b\n" * 40 + "b"
     table = load(f'Title\nx,y\n{rows}\n2,"{tall_cell}"\n{rows}x,y\n{rows}oops,c\n')
     assert len(table) == 2102
-    assert table.column("x").fault.startswith("run7.csv, line 2146:")
+    assert 'Counted 1 cell of "x" as missing (line 2146): "oops" is not a number.' in table.notes
 
 
 @pytest.mark.parametrize(
@@ -282,10 +285,10 @@ def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
         (",,\n,,\n", "has no names or values"),
         ("x,y\n", "has a header but no rows"),
         ("Run 7\nx,y\n,\n", "has a header but no rows"),
-        (b"PK\x03\x04 workbook", "zip archive, and only delimited text is read"),
+        (b"%PDF-1.7", "a PDF file, which wdgui does not read"),
         (b"\x89HDF\r\n\x1a\n", "is a damaged, truncated or unreadable HDF5 file"),
-        (bytes(range(256)) * 4, "only delimited text is read"),
-        (bytes(100), "only delimited text is read"),
+        (bytes(range(256)) * 4, "binary.*which wdgui does not read"),
+        (bytes(100), "binary.*which wdgui does not read"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3: .* has 3 fields, but line 1 has 2"),
         ("x,y,z\n1,2,3\n4,5,6\n7,8\n", "line 4: .* has 2 fields, but line 1 has 3"),
         ("x,y\n1,2,3\n4,5,6\n", "line 2: .* has 3 fields, but line 1 has 2"),
@@ -318,19 +321,14 @@ def test_pandas_is_imported_late():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 
-@pytest.mark.skipif(not LAB.is_dir(), reason="the instrument files are not beside the repository")
-def test_instrument_files_are_read_right_or_refused():
-    refused = []
-    for name, expected in json.loads((LAB / "expected.json").read_text(encoding="utf-8")).items():
-        try:
-            table = read(LAB / name)
-        except UserError:
-            refused.append(name)
+def test_instrument_files_are_read_right(shared_data):
+    lab = shared_data / "lab"
+    binary = (".tdms", ".xlsx", ".mat", ".h5", ".root", "sipm.dat")
+    for name, expected in json.loads((lab / "expected.json").read_text(encoding="utf-8")).items():
+        if name.endswith(binary):
             continue
-        assert len(table) == expected["rows"], name
-        text_columns = expected.get("text_columns", ())
-        numbers = [c.values for c in table.columns if c.kind == "number" and c.name not in text_columns]
+        table = read(lab / name)
+        assert (len(table), list(table.names)) == (expected["rows"], expected["columns"]), name
+        numbers = [c.values for c in table.columns if c.name not in expected.get("text_columns", ())]
         for row, key in ((0, "first"), (-1, "last")):
             np.testing.assert_array_equal([values[row] for values in numbers], np.array(expected[key], float), name)
-    binary = (".tdms", ".xlsx", ".mat", ".h5", ".root", "sipm.dat")
-    assert [name for name in refused if not name.endswith(binary)] == ["caen_compass_waveforms.csv"]

@@ -8,17 +8,17 @@ import numpy as np
 
 from wdgui.data.readers.cells import NUMBER
 from wdgui.data.readers.units import unit_in_name
-from wdgui.data.table import Column, Table
+from wdgui.data.table import Column, Table, Watch, unwatched
 from wdgui.errors import UserError
 from wdgui.files import is_hdf5, replacing
 
-ROWS_AT_ONCE = 20_000
+CELLS_AT_ONCE = 100_000
 # Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
 CELL_START = r"(^|[;\t\r\n])"
 FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
 
 
-def write_csv(table: Table, path: str | Path) -> None:
+def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
     """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
     if is_hdf5(path):
         raise UserError(
@@ -31,12 +31,16 @@ def write_csv(table: Table, path: str | Path) -> None:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(guarded(heading(column)) for column in table.columns)
         columns = [with_coarsest_times(column.values) for column in table.columns]
-        for start in range(0, len(table), ROWS_AT_ONCE):
-            writer.writerows(zip(*(spelled(values[start : start + ROWS_AT_ONCE]) for values in columns), strict=True))
+        step = max(CELLS_AT_ONCE // len(columns), 20)
+        for start in range(0, len(table), step):
+            watch(start / len(table))
+            rows = zip(*(spelled(values[start : start + step]) for values in columns), strict=True)
+            # A row with nothing in it would be skipped by whoever reads the file.
+            writer.writerows(row if any(row) else ("NaN", *row[1:]) for row in rows)
 
 
 def heading(column: Column) -> str:
-    if column.unit and not unit_in_name(column.name):
+    if column.unit and unit_in_name(column.name) != column.unit:
         return f"{column.name} [{column.unit}]"
     return column.name
 

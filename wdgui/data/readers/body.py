@@ -1,156 +1,136 @@
-"""Picking out the rows of data, so that pandas is handed nothing else."""
+"""From blocks of text to the pieces of each column."""
 
-import csv
-import io
-import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.header import without_comment_mark
-from wdgui.data.readers.layout import Layout, ragged
-from wdgui.data.readers.rows import COMMENT_MARK, Row, line_list, split_rows
-from wdgui.data.readers.shape import Shape
+from wdgui.data.readers.cells import MOMENT, is_missing
+from wdgui.data.readers.footer import without_footer
+from wdgui.data.readers.layout import Layout
+from wdgui.data.readers.numbers import has_only_strays
+from wdgui.data.readers.parts import Parser, Part, in_threads
+from wdgui.data.readers.rows import Row
+from wdgui.data.readers.sieve import Sieve, second_table
+from wdgui.data.readers.text import text_of
+from wdgui.data.readers.texts import LONGEST_MOMENT
 from wdgui.errors import UserError
 
-CHUNK_CHARACTERS = 65_536
-PROSE = re.compile(r": |(?: \S+){2}")
-SUMMARY_LABEL = re.compile(
-    r"(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
-    r"|min(?:imum)?|max(?:imum)?) ?:?",
-    re.IGNORECASE,
-)
+BYTES_FOR_A_COLUMN = 100_000  # in a block, so that pandas' cost for each column is shared among enough rows
+LARGEST_BLOCK = 16_000_000
+TAIL_BYTES = 200_000
 
 
 @dataclass(frozen=True)
 class Body:
-    """The rows of data as UTF-8, all of one width, with the line of the file on which each begins."""
+    """The data, as each column's pieces, with the line of the file on which each row begins."""
 
-    data: io.BytesIO
+    columns: list[list[np.ndarray]]
     lines: np.ndarray
+    sieve: Sieve
     notes: list[str]
+    mixed: list[int]  # the columns that have to be read again, as text
 
 
-def find_body(text: str, layout: Layout, source: str) -> Body:
-    """Collect the rows between the header and the footer. Tidy stretches are copied whole, for speed."""
-    separator = layout.dialect.separator
-    start = layout.header.rows[-1].end if layout.header else layout.top.start
-    line = text.count("\n", 0, start) + 1
-    end, footer = find_footer(text, start, layout)
-    sieve = Sieve(layout, source)
-    data, lines = io.BytesIO(), []
-    while start < end:
-        stop = text.index("\n", min(start + CHUNK_CHARACTERS, end - 1)) + 1
-        chunk = text[start:stop].encode()
-        if count := sieve.count_if_tidy(chunk):
-            lines.append(np.arange(line, line + count))
-        else:
-            rows = []
-            for row in split_rows(text, separator, start, line):
-                rows.append(row)
-                if row.end >= stop:
+@dataclass(frozen=True)
+class BodyReader:
+    """Parses each block as it is, and sifts only those that turn out to hold more than data."""
+
+    layout: Layout
+    source: str
+    decimal: str
+    chosen: bool  # whether the user said which of the file's tables is meant
+    pause: Callable[[], None]
+
+    def read(self, blocks: Iterator[bytes], as_text: list[int]) -> Body:
+        layout = self.layout
+        decimal = "," if self.decimal == "," and layout.dialect.separator != "," else "."
+        parser = Parser(layout, decimal, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
+        sieve = Sieve(layout, self.source)
+        footer: list[Row] = []
+        parts: list[Part] = []
+        found, line = [], layout.first_line
+        with closing(in_threads(parser.parse_if_tidy, self.regrouped(blocks, footer), self.pause)) as results:
+            for block, part in results:
+                if part:
+                    found.append(np.arange(line, line + len(part[0])))
+                    line += len(part[0])
+                    sieve.interlude.clear()
+                else:
+                    text = layout.dialect.delimit(text_of(block))
+                    rows, kept = sieve.sift(text, line, self.pause)
+                    found.append(kept)
+                    line += text.count("\n")
+                    part = parser.parse(rows) if rows else None
+                parts += [part] if part else []
+                if sieve.next_table:
                     break
-            stop = rows[-1].end
-            count = text.count("\n", start, stop)
-            kept = [row for row in rows if sieve.keeps(row)]
-            chunk = joined(kept, separator, layout.shape.width)
-            lines.append(np.array([row.line for row in kept], int))
-        data.write(chunk)
-        start, line = stop, line + count
-    if not data.tell():
-        raise UserError(f"{source} has a header but no rows of data.")
-    notes = [f"Skipped {what}: {line_list(where)}." for what, where in sieve.skipped.items()]
-    if footer:
-        what = "1 line" if len(footer) == 1 else f"{len(footer)} lines"
-        notes.append(f'Skipped {what} below the data: "{footer[0].excerpt}"{" …" if footer[1:] else "."}')
-    return Body(data, np.concatenate(lines), notes)
+        if not parts:
+            raise UserError(f"{self.source} has a header but no rows of data.")
+        lines = np.concatenate(found)
+        if sieve.next_table and not self.chosen and line - sieve.next_table.line > 10 * len(lines) + 500:
+            raise second_table(self.source, sieve.next_table)
+        columns = [list(pieces) for pieces in zip(*parts, strict=True)]
+        end = sieve.end_of_table(lines)
+        if end and lines[0] < end.line < lines[-1]:
+            lines = lines[lines < end.line]
+            columns = [first_rows(pieces, len(lines)) for pieces in columns]
+        mixed = [index for index, pieces in enumerate(columns) if is_mixed(pieces, decimal)]
+        return Body(columns, lines, sieve, sieve.notes(lines[-1]) + end_notes(footer, end, sieve), mixed)
+
+    def regrouped(self, blocks: Iterator[bytes], footer: list[Row]) -> Iterator[bytes]:
+        """Yield blocks of a size that suits the table's width, and move the last one's footer to `footer`."""
+        size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
+        group: list[bytes] = []
+        for block in blocks:
+            if sum(map(len, group)) >= size and len(block) >= min(TAIL_BYTES, len(group[-1]) // 2):
+                yield b"".join(group)
+                group = []
+            group.append(block)
+        last = b"".join(group)
+        cut = last.rfind(b"\n", 0, max(len(last) - TAIL_BYTES, 0)) + 1
+        tail, footer[:] = without_footer(text_of(last[cut:]), self.layout)
+        yield last[:cut] + tail.encode()
 
 
-class Sieve:
-    """Tells rows of data from the others, and records the lines of those that it skips."""
+def moment_types(layout: Layout) -> dict[int, object]:
+    """Have times read as bytes, which are many times quicker to make than strings."""
+    rows = [row for row in layout.data[:20] if layout.shape.fits(row)]
+    return {
+        index: f"S{LONGEST_MOMENT}"
+        for index in layout.shape.value_columns
+        if rows and all(MOMENT.fullmatch(row.cells[index]) for row in rows)
+    }
 
-    def __init__(self, layout: Layout, source: str) -> None:
-        self.source = source
-        self.top = layout.top
-        self.shape = layout.shape
-        header = layout.header.rows if layout.header else ()
-        self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
-        if header:
-            self.shape = replace(self.shape, reach=max(self.shape.reach, header[0].reach))
-        self.skipped: dict[str, list[int]] = defaultdict(list)
 
-        separator = layout.dialect.separator
-        self.tidy_skeleton = (separator * (self.shape.width - 1) + "\n").encode()
-        self.content = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
-        starts = [COMMENT_MARK, r"[^0-9\n]*\n", *(re.escape(cells[0]) for cells in self.header)]
-        self.suspect = re.compile(rf'\n[ "{re.escape(separator)}]*+(?:{"|".join(starts)})'.encode())
+def has_empty_cells(layout: Layout) -> bool:
+    """Tell whether a column is empty at first. Its gaps would be taken for text, unless pandas looks for them."""
+    shape, rows = layout.shape, layout.data[:20]
+    others = set(range(shape.width)) - set(shape.value_columns)
+    return any(index >= len(row.cells) or is_missing(row.cells[index]) for row in rows for index in others)
 
-    def count_if_tidy(self, chunk: bytes) -> int:
-        """Return the number of lines if each is plainly a whole row of data, and otherwise 0."""
-        skeleton = chunk.translate(None, self.content).replace(b'""', b"")
-        count = len(skeleton) // len(self.tidy_skeleton)
-        return count if skeleton == self.tidy_skeleton * count and not self.suspect.search(b"\n" + chunk) else 0
 
-    def keeps(self, row: Row) -> bool:
-        if row.is_empty:
-            reason = "empty rows"
-        elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
-            reason = "repeats of the header"
-        elif self.shape.is_comment(row):
-            reason = "comments"
-        elif self.shape.fits(row):
-            return True
-        else:
-            raise ragged(self.source, row, self.top)
-        self.skipped[reason].append(row.line)
+def first_rows(pieces: list[np.ndarray], count: int) -> list[np.ndarray]:
+    starts = np.cumsum([0, *map(len, pieces)])
+    return [piece[: count - start] for piece, start in zip(pieces, starts, strict=False) if start < count]
+
+
+def is_mixed(pieces: list[np.ndarray], decimal: str) -> bool:
+    """Tell whether pandas took some of a column for numbers, though the rest may show that they are not."""
+    kinds = {piece.dtype.kind for piece in pieces}
+    if len(kinds) == 1 or kinds == {"i", "f"}:
         return False
+    return not (kinds <= {"i", "f", "O"} and has_only_strays(pieces, decimal))
 
 
-def joined(rows: list[Row], separator: str, width: int) -> bytes:
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=separator, lineterminator="\n")
-    writer.writerows((row.cells + [""] * width)[:width] for row in rows)
-    return output.getvalue().encode()
-
-
-def find_footer(text: str, start: int, layout: Layout) -> tuple[int, list[Row]]:
-    """Return where the data ends, and the rows below it that are not empty."""
-    end = len(text)
-    footer: list[Row] = []
-    while end > start:
-        line_start = text.rfind("\n", 0, end - 1) + 1
-        line = text[line_start:end]
-        if line.count('"') % 2:  # the end of a cell that runs over several lines
-            break
-        row = next(split_rows(line, layout.dialect.separator))
-        if not row.is_empty:
-            if not (is_remark_below(row, layout.shape) or is_summary(row, layout)):
-                break
-            footer.append(row)
-        end = line_start
-    return end, footer[::-1]
-
-
-def is_remark_below(row: Row, shape: Shape) -> bool:
-    """Tell a closing remark from a last row of data that is cut short or holds a stray word."""
-    if shape.is_comment(row):
-        return True
-    if not shape.value_columns or not is_word(row.cells[0]):
-        return False
-    if 0 in shape.value_columns:
-        return not shape.fits(row) or len(row.filled) == 1 < shape.reach
-    if shape.fits(row):
-        return len(row.filled) == 1 and bool(PROSE.search(row.cells[0]))
-    return not any(map(is_value, row.cells))
-
-
-def is_summary(row: Row, layout: Layout) -> bool:
-    """Tell whether the row is labelled as totals or the like, by a word that the data does not use."""
-    words = [cell for cell in row.cells if is_word(cell)]
-    if not words or not all(map(SUMMARY_LABEL.fullmatch, words)) or not layout.shape.values(row):
-        return False
-    return not any(
-        words[0] in other.cells and other.cells != row.cells for other in layout.rows[len(layout.above) + 1 :]
-    )
+def end_notes(footer: list[Row], end: Row | None, sieve: Sieve) -> list[str]:
+    if end:
+        other = " It holds another table, which can be chosen by its Header row (--header-row)." * bool(
+            sieve.next_table
+        )
+        return [f'Skipped the rest of the file, from line {end.line} on: "{end.excerpt}" …{other}']
+    if not footer:
+        return []
+    what = "1 line" if len(footer) == 1 else f"{len(footer)} lines"
+    return [f'Skipped {what} below the data: "{footer[0].excerpt}"{" …" if footer[1:] else "."}']

@@ -14,6 +14,7 @@ MISSING = frozenset(
 # Among numbers these mark a gap, but among words they are two elements, a treatment and a polarity.
 ALSO_LABELS = frozenset({"Na", "Nd", "None", "none", "-"})
 MINUS = re.compile("[−–－]|âˆ’")  # the last is how a UTF-8 minus looks in Windows-1252
+DECISIVE_LEAD = 1000
 TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
@@ -24,6 +25,7 @@ def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}
+PLAIN_NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)  # the usual case, told sooner
 DECORATED_NUMBER = re.compile(r"[(<>≤≥~$€£]? ?[+−-]?[\d.,]*\d(?:[)-]| ?[%€]| [^\d\s]{1,3})?")
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[yeht]|uary|ruary|ch|il|ust|t?ember|ober)?\.?"
@@ -33,7 +35,10 @@ DATE = (
     rf"\d\d?\.?[- /]?{MONTH}[- /]?(?:\d{{4}}|\d\d)|"
     rf"{MONTH}[- ](?:\d\d?,? )?\d{{4}}|\d{{4}}[- ]{MONTH}[- ]\d\d?"
 )
-CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)?", re.IGNORECASE)
+CLOCK = re.compile(
+    r"(?P<hours>\d\d?):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d)(?:[.,](?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?",
+    re.IGNORECASE,
+)
 ZONE = r"(?:Z|UTC|GMT)?(?P<zone>[+-]\d\d(?::?\d\d)?)?"
 MOMENT = re.compile(rf"(?P<date>{DATE})(?:(?:T|,? +)(?P<clock>{CLOCK.pattern}) ?{ZONE})?", re.IGNORECASE)
 
@@ -43,6 +48,8 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
+    if PLAIN_NUMBER.fullmatch(cell):
+        return True
     plain = plain_digits(cell)
     return any(pattern.fullmatch(plain) for pattern in NUMBER.values())
 
@@ -67,10 +74,12 @@ def plain_digits(cell: str) -> str:
 
 def to_number(cell: str, decimal: str) -> int | float | None:
     """Return the number that the cell spells with this decimal mark, if it spells one."""
-    plain = plain_digits(cell)
-    if not NUMBER[decimal].fullmatch(plain):
-        return None
-    plain = re.sub("[, '’]" if decimal == "." else "[. '’]", "", plain).replace(",", ".")
+    plain = cell
+    if decimal != "." or not PLAIN_NUMBER.fullmatch(cell):
+        plain = plain_digits(cell)
+        if not NUMBER[decimal].fullmatch(plain):
+            return None
+        plain = re.sub("[, '’]" if decimal == "." else "[. '’]", "", plain).replace(",", ".")
     return int(plain) if len(plain) <= 20 and plain.lstrip("+-").isdigit() else float(plain)
 
 
@@ -78,5 +87,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
     """Return the mark that most of the telling cells use (1,5 tells; 1,234 does not), or "" if none does."""
     lead_of_point = 0
     for cell in map(plain_digits, cells):
-        lead_of_point += bool(NUMBER["."].fullmatch(cell)) - bool(NUMBER[","].fullmatch(cell))
+        if "." in cell or "," in cell:
+            lead_of_point += bool(NUMBER["."].fullmatch(cell)) - bool(NUMBER[","].fullmatch(cell))
+        if abs(lead_of_point) > DECISIVE_LEAD:
+            break
     return "." if lead_of_point > 0 else "," if lead_of_point < 0 else ""

@@ -1,43 +1,26 @@
-"""From pandas' series to named columns of numbers, times or text."""
+"""From what pandas parsed to named columns of numbers, times or text."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from wdgui.data.readers import cells as spelling
-from wdgui.data.readers.rows import shortened
-from wdgui.data.readers.times import TIME, clock_seconds, read_times
+from wdgui.data.readers.numbers import are_strays, narrowed, to_numbers
+from wdgui.data.readers.rows import line_list, shortened
+from wdgui.data.readers.texts import Texts
+from wdgui.data.readers.times import TIME, clock_seconds, read_times, split_moments
 from wdgui.data.readers.units import unit_in_name
-from wdgui.data.table import Column, Table
+from wdgui.data.table import Column, Table, Watch, unwatched
 from wdgui.data.writer import unguarded
+from wdgui.settings import ReadingSettings
 
 SAMPLE_CELLS = 1000
 OR_LEAVE_OUT = "or leave the column out."
-
-
-@dataclass(frozen=True)
-class Cells:
-    """A column's text. `present` marks the rows that have a value, and `texts` holds those values.
-
-    `labels` has every row, and is what the column holds if it stays text.
-    """
-
-    name: str
-    texts: np.ndarray
-    present: np.ndarray
-    labels: np.ndarray
-
-    def spread(self, values: np.ndarray, gap: object) -> np.ndarray:
-        """Return one value for each row, given one for each of `texts`."""
-        if self.present.all():
-            return values
-        full = np.full(len(self.present), gap, values.dtype if values.dtype.kind == "M" else float)
-        full[self.present] = values
-        return full
 
 
 @dataclass(frozen=True)
@@ -49,13 +32,18 @@ class TableBuilder:
     positions: np.ndarray
     decimal: str
     notes: list[str] = field(default_factory=list)
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
+    watch: Watch = unwatched
 
-    def build(self, data: Sequence[pd.Series], names: Sequence[str], units: Sequence[str]) -> Table:
+    def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
+        """A column is a series, or a list of its pieces, which is emptied to make room."""
         names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
         taken = set(names)
         columns: dict[str, Column] = {}
-        for index, (series, given, unit) in enumerate(zip(data, names, units, strict=True)):
-            if not given and series.isna().all():
+        for index, (values, given, unit) in enumerate(zip(data, names, units, strict=True)):
+            pause = partial(self.watch, index / len(data))
+            pause()
+            if not given and all(pd.isna(piece).all() for piece in (values if isinstance(values, list) else [values])):
                 continue
             name = given
             if not given or given in columns:
@@ -64,7 +52,7 @@ class TableBuilder:
                 if any(names):
                     problem = "has the name of another" if given else "has no name"
                     self.notes.append(f'Column {index + 1} {problem}, and is called "{name}".')
-            column = self.column(name, series)
+            column = self.from_pieces(name, values, pause) if isinstance(values, list) else self.column(name, values)
             columns[name] = replace(column, unit=column.unit or unit or unit_in_name(given))
         return Table(self.source, tuple(columns.values()), tuple(self.notes))
 
@@ -73,93 +61,98 @@ class TableBuilder:
         if kind == "M":
             return Column(name, pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy(TIME, copy=True))
         if kind == "m":
-            return Column(name, narrowed(series.dt.total_seconds().to_numpy(float)), "s")
-        if kind in "biu" and not series.hasnans and int(series.max()) < 2**63:
-            return Column(name, series.to_numpy(np.int64, copy=True))
+            return Column(name, narrowed(series.dt.total_seconds().to_numpy(float, copy=True)), "s")
         if kind in "biuf":
-            return Column(name, narrowed(series.to_numpy(float, na_value=np.nan)))
-        return self.from_text(split_cells(name, series))
+            return self.from_pieces(
+                name, [series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()]
+            )
+        return self.from_pieces(name, [series.astype(str).to_numpy(object)])
 
-    def from_text(self, cells: Cells) -> Column:
+    def from_pieces(self, name: str, pieces: list[np.ndarray], pause: Callable[[], object] = lambda: None) -> Column:
         """Read the column as what at least half of its cells are."""
-        if not cells.present.any():
-            return Column(cells.name, np.full(len(cells.present), np.nan))
-        sample = cells.texts[:: len(cells.texts) // SAMPLE_CELLS + 1]
+        kinds = {piece.dtype.kind for piece in pieces}
+        if kinds <= set("biuf"):
+            whole = "f" not in kinds and all(piece.dtype.kind != "u" or piece.max() < 2**63 for piece in pieces)
+            values = np.concatenate(pieces, dtype=np.int64 if whole else float, casting="unsafe")
+            pieces.clear()
+            return Column(name, narrowed(values))
+        texts = Texts(name, pieces, pause)
+        if kinds & set("if"):
+            return self.numbers(texts)
+        sample = texts.sample(SAMPLE_CELLS)
+        if not sample:
+            return Column(name, np.full(len(self.positions), np.nan))
         for resembles, convert in (
             (spelling.MOMENT.fullmatch, self.times),
             (spelling.CLOCK.fullmatch, self.clock_times),
-            (
-                lambda cell: spelling.is_number(cell) or spelling.DECORATED_NUMBER.fullmatch(cell),
-                self.numbers,
-            ),
+            (lambda cell: spelling.is_number(cell) or spelling.DECORATED_NUMBER.fullmatch(cell), self.numbers),
         ):
             if 2 * sum(bool(resembles(cell)) for cell in sample) >= len(sample):
-                return convert(cells)
-        return Column(cells.name, cells.labels)
+                return convert(texts)
+        return Column(name, texts.labels)
 
-    def numbers(self, cells: Cells) -> Column:
-        codes, distinct = pd.factorize(cells.texts)
-        decimal = spelling.decimal_mark(distinct) or self.decimal
-        parsed = np.array([spelling.to_number(cell, decimal or ".") for cell in distinct], object)[codes]
-        if pd.isna(parsed).any():
-            return self.faulty(cells, pd.isna(parsed), "is not a number. Correct it")
-        unclear = np.array([not decimal and "," in cell for cell in distinct])[codes]
-        if unclear.any():
-            problem = "may have a decimal comma or a thousands comma. Write it with a decimal point or no mark,"
-            return self.faulty(cells, unclear, problem)
-        whole = all(isinstance(number, int) and abs(number) < 2**63 for number in parsed)
-        values = cells.spread(parsed.astype(np.int64 if whole else float), np.nan)
-        return Column(cells.name, values if values.dtype.kind == "i" else narrowed(values))
+    def numbers(self, texts: Texts) -> Column:
+        settled = self.reading.decimal != "auto"
+        decimal = self.decimal if settled else spelling.decimal_mark(texts.distinct()) or self.decimal
+        values = texts.converted(partial(to_numbers, decimal=decimal or "."))
+        wrong = texts.present & np.isnan(values)
+        if wrong.any() and not self.are_few(texts, wrong):
+            if other := [row for row in np.flatnonzero(wrong)[:1000] if spelling.is_number(texts.cell(row))]:
+                mend = "Correct it, choose the Decimal mark (--decimal),"
+                return self.faulty(texts, other[0], f"is not a number. {mend}")
+            return self.faulty(texts, np.argmax(wrong), "is not a number. Correct it")
+        if not decimal:
+            unclear = texts.converted(lambda cells: np.array(["," in cell for cell in cells]), numbers=False) & ~wrong
+            if unclear.any():
+                problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
+                return self.faulty(texts, np.argmax(unclear), problem)
+        self.note_strays(texts, wrong, "a number")
+        return Column(texts.name, narrowed(values))
 
-    def times(self, cells: Cells) -> Column:
-        first, *others = read_times(cells.texts)
-        if first.failures:
-            return self.faulty(cells, np.isnat(first.times), "is not a date like the others. Correct it")
+    def times(self, texts: Texts) -> Column:
+        moments = split_moments(texts.as_bytes())
+        wrong = np.zeros(len(moments.clock), bool)
+        if (unread := np.isnat(moments.clock)).any():
+            wrong = unread & texts.present
+        first, *others = read_times(moments, self.reading.dates, texts.pause)
+        if first.failures or (wrong.any() and not self.are_few(texts, wrong)):
+            failed = np.isnat(first.times) & ~unread if first.failures else wrong
+            return self.faulty(texts, np.argmax(failed), "is not a date like the others. Correct it")
         if others:
-            problem = f"may be {first.order} or {others[0].order}. Write the dates like 2026-12-31,"
-            return self.faulty(cells, first.times != others[0].times, problem)
+            mend = "Choose the order of Dates (--dates), write them like 2026-12-31,"
+            differ = (first.times != others[0].times) & ~unread
+            return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}")
+        self.note_strays(texts, wrong, "a date")
         if first.order:
-            self.notes.append(f'Read the dates in "{cells.name}" as {first.order}.')
-        if re.search(r":\d\d.*[+-]\d\d", cells.texts[0]):
-            self.notes.append(f'Converted the times in "{cells.name}" to UTC.')
-        return Column(cells.name, cells.spread(first.times, np.datetime64("NaT", "us")))
+            self.notes.append(f'Read the dates in "{texts.name}" as {first.order}.')
+        if re.search(r":\d\d.*[+-]\d\d", texts.cell(np.argmin(unread))):
+            self.notes.append(f'Converted the times in "{texts.name}" to UTC.')
+        return Column(texts.name, first.times)
 
-    def clock_times(self, cells: Cells) -> Column:
-        seconds = np.array([clock_seconds(cell) for cell in cells.texts])
-        if np.isnan(seconds).any():
-            return self.faulty(cells, np.isnan(seconds), "is not a time like the others. Correct it")
-        self.notes.append(f'Read "{cells.name}" as hours:minutes or hours:minutes:seconds, in seconds.')
-        return Column(cells.name, narrowed(cells.spread(seconds, np.nan)), "s")
+    def clock_times(self, texts: Texts) -> Column:
+        seconds = texts.converted(lambda cells: np.array([clock_seconds(cell) for cell in cells]))
+        wrong = texts.present & np.isnan(seconds)
+        if wrong.any() and not self.are_few(texts, wrong):
+            return self.faulty(texts, np.argmax(wrong), "is not a time like the others. Correct it")
+        self.note_strays(texts, wrong, "a time")
+        self.notes.append(f'Read "{texts.name}" as hours:minutes or hours:minutes:seconds, in seconds.')
+        return Column(texts.name, narrowed(seconds), "s")
 
-    def faulty(self, cells: Cells, wrong: np.ndarray, problem: str) -> Column:
-        """Return the column as text, with a fault that points to the first wrong cell."""
-        index = int(np.argmax(wrong))
-        where = f"{self.source}, {self.place} {self.positions[cells.present][index]}"
-        fault = f'{where}: "{shortened(cells.texts[index])}" in column "{cells.name}" {problem} {OR_LEAVE_OUT}'
-        return Column(cells.name, cells.labels, fault=fault)
+    def are_few(self, texts: Texts, wrong: np.ndarray) -> bool:
+        return are_strays(map(texts.cell, np.flatnonzero(wrong)), int(wrong.sum()), int(texts.present.sum()))
 
+    def note_strays(self, texts: Texts, wrong: np.ndarray, kind: str) -> None:
+        if len(rows := np.flatnonzero(wrong)):
+            where = line_list(self.positions[rows].tolist(), self.place)
+            count = "1 cell" if len(rows) == 1 else f"{len(rows):,} cells"
+            example = shortened(texts.cell(rows[0]))
+            self.notes.append(f'Counted {count} of "{texts.name}" as missing ({where}): "{example}" is not {kind}.')
 
-def split_cells(name: str, series: pd.Series) -> Cells:
-    codes, distinct = pd.factorize(series.astype(str).to_numpy(object))
-    # A missing value has the code -1, which picks the empty text at the end.
-    texts = np.array([*(tidied(cell) for cell in distinct), ""], object)
-    present = np.array([not spelling.is_missing(text) for text in texts])
-    is_label = present | np.array([text in spelling.ALSO_LABELS for text in texts])
-    return Cells(name, texts[codes][present[codes]], present[codes], np.where(is_label, texts, "")[codes])
-
-
-def tidied(cell: str) -> str:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
-    return unguarded(cell.strip())
-
-
-def narrowed(numbers: np.ndarray) -> np.ndarray:
-    """Return a copy: of integers if every number is one, and otherwise with NaN for infinities."""
-    for part in (numbers[:100], numbers):
-        if not np.all((np.abs(part) <= 2**53) & (part == np.round(part))):
-            return np.where(np.isinf(numbers), np.nan, numbers)
-    return numbers.astype(np.int64)
+    def faulty(self, texts: Texts, row: int | np.integer, problem: str) -> Column:
+        """Return the column as text, with a fault that points to the row's cell."""
+        where = f"{self.source}, {self.place} {self.positions[row]}"
+        fault = f'{where}: "{shortened(texts.cell(row))}" in column "{texts.name}" {problem} {OR_LEAVE_OUT}'
+        return Column(texts.name, texts.labels, fault=fault)
 
 
 def unused_name(stem: str, taken: set[str]) -> str:

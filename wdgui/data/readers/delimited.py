@@ -1,116 +1,137 @@
 """Reading a file of delimited text."""
 
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from wdgui.data.readers.body import Body, find_body
-from wdgui.data.readers.cells import ALSO_LABELS, MISSING
+from wdgui.data.readers.body import BodyReader
 from wdgui.data.readers.columns import TableBuilder
-from wdgui.data.readers.layout import Layout, find_layout
+from wdgui.data.readers.described import described_columns
+from wdgui.data.readers.events import with_a_row_for_each_event
+from wdgui.data.readers.footer import without_unlabelled_totals
+from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.rows import line_list
-from wdgui.data.readers.text import read_text
+from wdgui.data.readers.search import find_layout
+from wdgui.data.readers.text import blocks_of, read_blocks
 from wdgui.data.readers.units import unit_in_cell
 from wdgui.data.table import Table, Watch, unwatched
+from wdgui.data.waveforms import sample_names
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 
 AUTOMATIC = ReadingSettings()
-CELLS_AT_ONCE = 500_000
-FEWEST_ROWS_AT_ONCE = 2000
-# pandas matches these exactly. Other spellings make a column text, which TableBuilder then reads more slowly.
-COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+PARSING_SHARE = 0.85
+SAMPLE_BYTES = 500_000
+LINE_END = re.compile(rb"\r{0,2}\n|\r")
+
+
+class Progress:
+    """Tells a watch a share that never falls, also when there is nothing new to tell."""
+
+    def __init__(self, watch: Watch) -> None:
+        self.watch = watch
+        self.share = 0.0
+
+    def pause(self) -> None:
+        self.watch(self.share)
+
+    def stage(self, start: float, end: float) -> Watch:
+        def tell(share: float) -> None:
+            self.share = max(self.share, start + share * (end - start))
+            self.pause()
+
+        return tell
 
 
 def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
+    progress = Progress(watch)
     try:
-        return parse(read_text(path), path.name, reading, watch)
+        return read_table(lambda: read_blocks(path, progress.stage(0, PARSING_SHARE)), path.name, reading, progress)
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
 
 def parse(text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
-    layout = find_layout(text, source)
-    body = find_body(layout.dialect.delimit(text), layout, source)
-    del text  # as large as the file, and pandas is about to need the room
+    return read_table(lambda: blocks_of(text.removeprefix("\ufeff")), source, reading, Progress(watch))
+
+
+def read_table(
+    blocks: Callable[[], Iterator[bytes]], source: str, reading: ReadingSettings, progress: Progress
+) -> Table:
+    rest = blocks()
+    start = start_of(rest, reading.header_row or 0)
+    layout = find_layout(start, source, reading)
+    decimal = DECIMAL_MARKS.get(reading.decimal) or layout.decimal
+    reader = BodyReader(layout, source, decimal, reading.header_row is not None, progress.pause)
+    body = reader.read(from_line(layout.first_line, chain([start], rest)), [])
+    if body.mixed:
+        body = reader.read(from_line(layout.first_line, blocks()), body.mixed)
+    builder = TableBuilder(source, "line", body.lines, decimal, [], reading, progress.stage(PARSING_SHARE, 1))
     names, units = names_and_units(layout)
-    builder = TableBuilder(source, "line", body.lines, layout.decimal, layout_notes(layout) + body.notes)
-    table = builder.build(parse_body(body, layout), names, units)
+    table = builder.build(body.columns, names, units)
     if not table.columns:
         raise UserError(f"{source} has no names or values.")
-    return without_unlabelled_totals(table, int(body.lines[-1]))
+    if events := with_a_row_for_each_event(table, body.sieve, builder):
+        return replace(events, reading=reading)
+    table = replace(table, notes=(*layout_notes(layout, decimal, any(names)), *body.notes, *table.notes))
+    return replace(without_unlabelled_totals(table, int(body.lines[-1])), reading=reading)
 
 
-def parse_body(body: Body, layout: Layout) -> list[pd.Series]:
-    """Parse in parts, which is twice as fast. A column whose parts differ in kind is read again as text."""
-    with body.data:
-        parts = parse_parts(body, layout)
-        by_column = zip(*(part.dtypes for part in parts), strict=True)
-        kinds = {index: {dtype.kind for dtype in dtypes} for index, dtypes in enumerate(by_column)}
-        mixed = [index for index, found in kinds.items() if len(found) > 1 and found != {"i", "f"}]
-        texts = parse_parts(body, layout, as_text=mixed) if mixed else []
-    return [pd.concat([part[index] for part in (texts if index in mixed else parts)]) for index in kinds]
+def start_of(blocks: Iterator[bytes], header_row: int) -> bytes:
+    """Take the blocks that the layout is judged by."""
+    taken, lines = [], 0
+    for block in blocks:
+        taken.append(block)
+        lines += block.count(b"\n", 0, None if header_row else SAMPLE_BYTES) or block.count(b"\n")
+        if lines > header_row + 10 and sum(map(len, taken)) >= SAMPLE_BYTES:
+            break
+    return b"".join(taken)
 
 
-def parse_parts(body: Body, layout: Layout, as_text: list[int] | None = None) -> list[pd.DataFrame]:
-    separator = layout.dialect.separator
-    body.data.seek(0)
-    with pd.read_csv(
-        body.data,
-        engine="c",
-        header=None,
-        sep=separator,
-        decimal="," if layout.decimal == "," and separator != "," else ".",
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        na_values=COMMON_MISSING,
-        keep_default_na=False,
-        usecols=as_text,
-        dtype=str if as_text else None,
-        chunksize=max(CELLS_AT_ONCE // layout.shape.width, FEWEST_ROWS_AT_ONCE),
-        low_memory=False,
-    ) as parts:
-        return list(parts)
+def from_line(line: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    for block in blocks:
+        start = 0
+        while line > 1 and (end := LINE_END.search(block, start)):
+            start, line = end.end(), line - 1
+        if line == 1:
+            yield block[start:]
 
 
 def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
-    width = layout.shape.width
-    rows = [(row.cells + [""] * width)[:width] for row in (layout.header.rows if layout.header else ())]
-    names, units, *_ = [*rows, [""] * width, [""] * width]
-    return names, [unit_in_cell(cell) for cell in units]
+    header, width = layout.header, layout.shape.width
+    if header:
+        names, units = header.names.cells, [unit_in_cell(cell) for cell in header.units.cells] if header.units else []
+        if header.spans:
+            names = [*header.names.filled[:-1], *sample_names(header.names.filled[-1], header.spans)]
+    else:
+        names, units = described_columns([*layout.above, *layout.margin], layout.shape.reach)
+    return (names + [""] * width)[:width], (units + [""] * width)[:width]
 
 
-def layout_notes(layout: Layout) -> list[str]:
+def layout_notes(layout: Layout, decimal: str, named: bool) -> list[str]:
     notes = []
     above, header = layout.above, layout.header
     if above:
         lines = line_list([row.line for row in above])
         notes.append(f'Skipped {lines} above the table: "{above[0].excerpt}"{" …" if above[1:] else "."}')
+    if layout.margin:
+        notes.append(f'Skipped the settings beside the data: "{layout.margin[0].excerpt}" …')
     if header is None:
-        notes.append("Found no header, so the columns are named by their position.")
+        naming = "as the settings describe them" if named else "by their position"
+        notes.append(f"Found no header, so the columns are named {naming}.")
     elif layout.shape.values(header.names):
         notes.append(f"Took line {header.names.line} as the header, though it holds numbers.")
-    if header and header.below:
-        notes.append(f"Took line {header.below[0].line} as the units.")
-    if header and header.below[1:]:
-        notes.append(f"Skipped {line_list([row.line for row in header.below[1:]])} below the units.")
-    if layout.decimal == ",":
+    if header and header.spans:
+        notes.append(f'Took "{header.names.filled[-1]}" as the name of the last {header.spans:,} columns.')
+    if header and header.surplus:
+        notes.append(f"Line {header.names.line} has more names than the rows have cells; the first ones are used.")
+    if header and header.units:
+        notes.append(f"Took line {header.units.line} as the units.")
+    if header and (others := [row.line for row in header.below if row is not header.units]):
+        notes.append(f"Skipped {line_list(others)} below the {'units' if header.units else 'names'}.")
+    if decimal == ",":
         notes.append("Read commas in numbers as decimal marks.")
     return notes
-
-
-def without_unlabelled_totals(table: Table, last_line: int) -> Table:
-    """Drop a last row that lacks its first cell and holds nothing but the sums of the rows above it."""
-    if len(table) < 5 or list(np.flatnonzero(table.columns[0].missing)) != [len(table) - 1]:
-        return table
-    filled = [column for column in table.columns if not column.missing[-1]]
-    are_sums = all(
-        column.kind == "number" and np.isclose(np.nansum(column.values[:-1]), column.values[-1], atol=0)
-        for column in filled
-    )
-    if not are_sums or not any(column.values[-1] for column in filled):
-        return table
-    columns = tuple(replace(column, values=column.values[:-1]) for column in table.columns)
-    return Table(table.source, columns, (*table.notes, f"Skipped line {last_line}, which holds totals."))

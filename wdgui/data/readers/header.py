@@ -2,22 +2,34 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise
 
 import numpy as np
 
 from wdgui.data.readers.cells import DECORATED_NUMBER, decimal_mark, is_value, is_word, to_number
+from wdgui.data.readers.described import SOURCE
 from wdgui.data.readers.rows import COMMENT_MARK, Row
 from wdgui.data.readers.shape import Shape
 from wdgui.data.readers.units import are_units
+from wdgui.data.waveforms import FEWEST_SAMPLES
+
+LONG_RUN = 16
+SAMPLES = re.compile(r"sample|wave|trace|pulse|spectr|data|value|signal|count|adc", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Header:
-    """The row of names, and the rows between it and the data. The first of those holds the units."""
+    """The row of names, and the rows between it and the data. One of those may hold the units.
+
+    `spans` is the number of columns that the last name covers, if it stands for a run of samples.
+    `surplus` tells that there are more names than the rows of data have cells.
+    """
 
     names: Row
     below: tuple[Row, ...] = ()
+    units: Row | None = None
+    spans: int = 0
+    surplus: bool = False
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -29,29 +41,92 @@ def find_header(rows: list[Row], shape: Shape) -> Header | None:
     if not shape.value_columns:
         return Header(next((row for row in rows if shape.fits(row) and not row.has_comment_mark), rows[0]))
     first = first_data_index(rows, shape)
-    above = rows[:first]
+    above = below_other_data(rows[:first], shape)
     plain = [row for row in above if not is_remark(row)]
     uncommented = [without_comment_mark(row) for row in above]
     # A commented line names the columns only if it lies right above the data, as NumPy writes it.
     names = choose_names(plain, shape) or choose_names(uncommented[-2:], shape)
+    if names and has_settings_below(header_from(names, plain, shape), plain, shape):
+        names = None
     if names is None:
-        return Header(rows[first]) if is_axis(rows[first:], shape) else None
-    following = [row for row in plain if row.line > names.line]
-    if not following or not is_units_row(following[0], shape):
-        return Header(names)
-    more = takewhile(lambda row: could_name(row, shape) and not shape.values(row), following[1:])
-    return Header(names, (following[0], *more))
+        if is_axis(rows[first:], shape):
+            return Header(rows[first])
+        return spanning_header(plain[-1], rows[first], shape) if plain else None
+    return header_from(names, plain, shape)
+
+
+def below_other_data(above: list[Row], shape: Shape) -> list[Row]:
+    return above[max((index + 1 for index, row in enumerate(above) if is_full(row, shape)), default=0) :]
+
+
+def has_settings_below(header: Header, above: list[Row], shape: Shape) -> bool:
+    """Tell whether the supposed names are only one of a list of settings, which goes on below them."""
+    between = [row for row in above if row.line > header.rows[-1].line]
+    return (
+        shape.reach < 4
+        and len({row.key for row in between if is_word(row.cells[0])}) > (shape.reach > 1)
+        and 0 in shape.value_columns
+    )
+
+
+def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
+    """Return the header that begins with these names, and goes on as far as the rows below them are not data."""
+    below: list[Row] = []
+    for row in rows:
+        if row.line > names.line and not is_remark(row):
+            cells = [cell for cell in shape.value_cells(row) if cell]
+            are_words = could_name(row, shape) and not shape.values(row) and bool(below or len(set(cells)) > 1)
+            if not (are_words or is_units_row(row, shape)):
+                break
+            below.append(row)
+    return Header(names, tuple(below), next((row for row in below if is_units_row(row, shape)), None))
+
+
+def spanning_header(row: Row, data: Row, shape: Shape) -> Header | None:
+    """Accept names of which the last covers a run of samples."""
+    names = row.filled
+    if len(names) < 2 or len(names) < row.reach or not all(map(is_word, names)) or row.cells[0].endswith(":"):
+        return None
+    spans = shape.reach - len(names) + 1
+    is_run = spans >= FEWEST_SAMPLES and set(range(len(names) - 1, shape.reach)) <= set(shape.value_columns)
+    if is_run and row.end == data.start and (len(names) > 2 or SAMPLES.search(names[-1])):
+        return Header(row, spans=spans)
+    return None
+
+
+def is_full(row: Row, shape: Shape) -> bool:
+    """Tell whether the row is surely data. A sparse one may be metadata padded by a spreadsheet."""
+    return not is_remark(row) and shape.is_data(row) and 2 * len(shape.values(row)) > len(shape.value_columns)
 
 
 def first_data_index(rows: list[Row], shape: Shape) -> int:
-    """Return the first row that is surely data. A sparse one may be metadata padded by a spreadsheet."""
-    sparse = []
-    for index, row in enumerate(rows):
-        if shape.is_data(row) and not is_remark(row):
-            if 2 * len(shape.values(row)) > len(shape.value_columns):
-                return index
-            sparse.append(index)
-    return sparse[0] if sparse else len(rows) - 1
+    """Return the first row that is surely data, passing over a few that lie among the settings above the table."""
+    found = (index for index, row in enumerate(rows) if is_full(row, shape))
+    sparse = (index for index, row in enumerate(rows) if shape.is_data(row) and not is_remark(row))
+    first = next(chain(found, sparse), len(rows) - 1)
+    return past_other_data(rows, first, shape)
+
+
+def past_other_data(rows: list[Row], first: int, shape: Shape) -> int:
+    """Return where a long run of data starts, if new text divides it from the few rows at `first`."""
+    seen = {row.key for row in rows[:first]} if first else set()
+    texts: set[str] = set()
+    start, count, run = first, 0, 0
+    for index, row in enumerate(rows[first:], first):
+        if is_remark(row):
+            continue
+        if shape.fits(row) and not is_word(row.filled[0]) if 0 in shape.value_columns else shape.is_data(row):
+            count, run = count + 1, run + 1
+            if run == 1:
+                start = index
+            if run >= LONG_RUN:
+                few = count - run <= min(2 * len(texts), (len(rows) - start) / 10)
+                return start if len(texts) > 1 and few else first
+        else:
+            run = 0
+            if row.key not in seen and not (shape.reach > 2 and shape.fits(row) and shape.values(row)):
+                texts.add(row.key)
+    return first
 
 
 def choose_names(rows: list[Row], shape: Shape) -> Row | None:
@@ -66,17 +141,26 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
             stack.insert(0, row)
     for upper, lower in pairwise(stack):
         if is_units_row(lower, shape) and is_complete(upper, shape):
-            return upper
+            # `Source,CH1` is a setting, where the row below it can name the columns by itself.
+            return (
+                lower if SOURCE.fullmatch(upper.cells[0]) and is_distinct(lower) and 0 in shape.value_columns else upper
+            )
     complete = [row for row in stack if is_complete(row, shape) and not shape.values(row)] or stack
-    complete = [row for row in complete if len(set(row.filled)) == len(row.filled)] or complete
+    complete = [row for row in complete if is_distinct(row)] or complete
     # With one column of values, a second row of words may be data with a stray word, and must not be lost.
     return complete[0] if len(shape.value_columns) == 1 < shape.reach else complete[-1]
+
+
+def is_distinct(row: Row) -> bool:
+    return len(set(row.filled)) == len(row.filled)
 
 
 def could_name(row: Row, shape: Shape) -> bool:
     cells = shape.value_cells(row)
     worded = any(cell == "Na" or (is_word(cell) and not DECORATED_NUMBER.fullmatch(cell)) for cell in cells)
     pandas_index = shape.reach == 2 and not row.cells[0]
+    if shape.reach == 1 and re.search(r"[:=] *\S|^[\d\W]+$", row.cells[0]):
+        return False
     return shape.fits(row) and worded and (2 * len(row.filled) > shape.reach or pandas_index)
 
 

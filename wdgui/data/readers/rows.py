@@ -19,6 +19,7 @@ class Row:
     line: int
     start: int
     end: int
+    next_line: int
 
     @property
     def filled(self) -> list[str]:
@@ -43,6 +44,19 @@ class Row:
         return bool(re.match(COMMENT_MARK, first)) and not is_missing(first)
 
     @property
+    def setting(self) -> tuple[str, str]:
+        """Return the name and the value of `Gain: 12`, `Gain = 12`, `Gain,12` or `Event 12`."""
+        first, *others = self.filled or [""]
+        first = re.sub(rf"^{COMMENT_MARK}+\s*", "", first)
+        name, *value = re.split(r"[:=]" if others else r"[:=]| (?=\d+$)", first, maxsplit=1)
+        return name.strip(), " ".join([*value, *others]).strip()
+
+    @property
+    def key(self) -> str:
+        """Return what a setting has in common with its repeats, in other blocks of the file."""
+        return re.sub(r"\d+", "0", self.setting[0])
+
+    @property
     def excerpt(self) -> str:
         return shortened(" ".join(self.filled))
 
@@ -55,9 +69,9 @@ def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iter
             cells, end = split_quoted(text, separator, start)
         else:
             cells = text[start:end].split(separator)
-        yield Row([cell.strip() for cell in cells], line, start, end)
-        line += text.count("\n", start, end)
-        start = end
+        next_line = line + text.count("\n", start, end)
+        yield Row([cell.strip() for cell in cells], line, start, end, next_line)
+        start, line = end, next_line
 
 
 def split_quoted(text: str, separator: str, start: int) -> tuple[list[str], int]:
@@ -89,7 +103,7 @@ def shortened(text: str, longest: int = 50) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def line_list(lines: list[int]) -> str:
+def line_list(lines: list[int], place: str = "line") -> str:
     """Return "line 4", or "lines 4, 9, 12 and 20 more"."""
     more = f" and {len(lines) - 3} more" if len(lines) > 3 else ""
-    return f"line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines[:3]))}{more}"
+    return f"{place}{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines[:3]))}{more}"

@@ -1,49 +1,57 @@
-"""From a path to text, refusing whatever is not a text file."""
+"""From a path to blocks of text, refusing whatever is not a text file."""
 
+import gzip
+import io
 import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import charset_normalizer
 
+from wdgui.data.table import Watch, unwatched
 from wdgui.errors import UserError
 
 SIZE_LIMIT = 2_000_000_000
-SIGNATURES = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a workbook or another Office file",
-    b"\x1f\x8b": "a gzip archive",
-    b"%PDF": "a PDF file",
-}
+PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
+ALWAYS_UNPACKED = 20_000_000
+BLOCK_BYTES = 2_000_000
+LINES_IN_A_CELL = 200
+GZIP = b"\x1f\x8b"
+SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def read_text(path: Path) -> str:
-    """Return the file's text, with every line ended by a line feed."""
-    raw = read_bytes(path)
-    for signature, kind in SIGNATURES.items():
-        if raw.startswith(signature):
-            raise not_text(path, kind)
-    match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise not_text(path, "binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
-    text = str(match)
-    start = text[:10_000]
-    if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
-        raise not_text(path, "a binary file")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    # pandas would cut a value short at a NUL. Ctrl+Z ends files written under DOS.
-    text = text.replace("\0", " ").removesuffix("\x1a")
-    if not text or text.isspace():
-        raise UserError(f"{path.name} is empty.")
-    return text if text.endswith("\n") else text + "\n"
+def read_blocks(path: Path, watch: Watch = unwatched) -> Iterator[bytes]:
+    """Yield the file's text as UTF-8, in blocks of whole rows."""
+    with opened(path) as (file, stored):
+        size = max(path.stat().st_size, 1)
+        limit = min(SIZE_LIMIT, max(PACKING_LIMIT * size, ALWAYS_UNPACKED))
+
+        def within_limit() -> Iterator[bytes]:
+            for block in split_blocks(file):
+                if file.tell() > limit:
+                    raise UserError(f"{path.name} unpacks to over {limit / 1e6:,.0f} MB; unpack it, or save a part.")
+                watch(min(stored.tell() / size, 1))
+                yield block
+
+        yield from as_utf8(within_limit(), path)
 
 
 def first_lines(path: Path, count: int) -> list[str]:
-    return read_text(path).split("\n", count)[:count]
+    """Return the lines at the start of a text file, as `ReadingSettings.header_row` counts them."""
+    with opened(path) as (file, _):
+        start = file.read(BLOCK_BYTES)
+    if len(start) == BLOCK_BYTES and not is_wide(start):
+        start = start[: start.rfind(b"\n") + 1] or start
+    return text_of(b"".join(as_utf8(iter([start]), path))).split("\n", count)[:-1]
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase]]:
+    """Give the file's content, unpacked if it is gzip, and the file as it is stored."""
     try:
         if not path.exists():
             raise UserError(f"{path} does not exist.")
@@ -51,10 +59,81 @@ def read_bytes(path: Path) -> bytes:
             raise UserError(f"{path} is {'a folder' if path.is_dir() else 'a device or a pipe'}, not a file.")
         if path.stat().st_size > SIZE_LIMIT:
             raise UserError(f"{path.name} is over the limit of {SIZE_LIMIT / 1e9:g} GB; save a part of it.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield (gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP) else file), file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"{path.name} is a damaged or truncated gzip file; copy it again.") from error
     except OSError as error:
         raise UserError(f"{path} could not be read ({error.strerror}).") from error
 
 
+def split_blocks(file: io.BufferedIOBase) -> Iterator[bytes]:
+    """Yield about BLOCK_BYTES at a time, up to the end of a line that is not within quotes."""
+    while block := file.read(BLOCK_BYTES):
+        lines = [block, file.readline(10 * BLOCK_BYTES)]
+        quotes = sum(line.count(b'"') for line in lines if b'"' in line)
+        while quotes % 2 and len(lines) < LINES_IN_A_CELL:
+            lines.append(file.readline(BLOCK_BYTES))
+            quotes += lines[-1].count(b'"')
+        yield b"".join(lines)
+
+
+def blocks_of(text: str) -> Iterator[bytes]:
+    # pandas would cut a value short at a NUL.
+    return split_blocks(io.BytesIO(with_line_feeds(text).replace("\0", " ").encode(errors="replace")))
+
+
+def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
+    """ASCII reads the same in every encoding, so the first block with other characters tells which it is."""
+    first = next(blocks, b"")
+    for signature, kind in SIGNATURES.items():
+        if first.startswith(signature):
+            raise not_text(path, kind)
+    if is_wide(first) or b"\n" not in first:
+        text = str(decoded(b"".join([first, *blocks]), path))
+        check_is_text(text[:10_000], path)
+        yield from blocks_of(text)
+        return
+    check_is_text(first[:10_000].decode("ascii", "replace"), path)
+    encoding = ""
+    for block in chain([first], blocks):
+        if not block.isascii():
+            encoding = encoding or decoded(block, path).encoding
+            try:
+                block = block.decode(encoding).removeprefix("\ufeff").encode()
+            except UnicodeDecodeError as error:
+                raise not_text(path, "in more than one encoding") from error
+        yield block.replace(b"\0", b" ") if b"\0" in block else block
+
+
+def check_is_text(start: str, path: Path) -> None:
+    if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
+        raise not_text(path, "a binary file")
+
+
+def is_wide(start: bytes) -> bool:
+    """Tell whether characters take two bytes, so that the bytes cannot be cut at a line feed."""
+    return b"\0" in start[:1000]
+
+
+def decoded(raw: bytes, path: Path) -> charset_normalizer.CharsetMatch:
+    match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise not_text(path, "binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+    return match
+
+
+def text_of(block: bytes) -> str:
+    """Return the block's text, with every line ended by a line feed."""
+    text = with_line_feeds(block.decode(errors="replace")).removesuffix("\x1a")  # which ends files written under DOS
+    return text if text.endswith("\n") or not text else text + "\n"
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def not_text(path: Path, kind: str) -> UserError:
-    return UserError(f"{path.name} is {kind}, and only delimited text is read, or plain HDF5; save it as UTF-8 CSV.")
+    return UserError(
+        f"{path.name} is {kind}, which wdgui does not read; save it as UTF-8 CSV."
+    )

@@ -1,0 +1,104 @@
+"""The time and peak memory of opening a clean 200 MB CSV, over those of a bare `pandas.read_csv`.
+
+Each read has a fresh process, whose imports are not timed. The best of three counts. `stall` is the longest
+that another thread, such as the window's, was kept waiting, and `silence` the longest time without progress.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROWS = 5000
+
+
+def narrow(random: np.random.Generator, start: int) -> pd.DataFrame:
+    return pd.DataFrame(random.normal(size=(10 * ROWS, 8)).round(6)).add_prefix("x")
+
+
+def exact(random: np.random.Generator, start: int) -> pd.DataFrame:
+    return pd.DataFrame(random.normal(size=(ROWS, 20))).add_prefix("x")
+
+
+def wide(random: np.random.Generator, start: int) -> pd.DataFrame:
+    return pd.DataFrame(random.normal(size=(ROWS // 10, 1000)).round(5)).add_prefix("sample_")
+
+
+def mixed(random: np.random.Generator, start: int) -> pd.DataFrame:
+    frame = narrow(random, start).iloc[:, :4]
+    frame.insert(0, "time", np.datetime64("2026-01-01T00:00:00") + start + np.arange(len(frame)))
+    return frame.assign(site=random.choice(["north", "south bank", "east"], len(frame)))
+
+
+TABLES = {table.__name__: table for table in (narrow, exact, wide, mixed)}
+
+
+def write(table: str, path: Path, size: float) -> None:
+    random, rows = np.random.default_rng(0), 0
+    with path.open("w", newline="") as file:
+        while file.tell() < size:
+            frame = TABLES[table](random, rows)
+            frame.to_csv(file, index=False, header=not rows)
+            rows += len(frame)
+
+
+def measure(reader: str, path: Path) -> None:
+    from wdgui.data.readers.delimited import read_delimited
+
+    reports, ticks = [time.perf_counter()], [time.perf_counter()]
+
+    def read() -> None:
+        if reader == "pandas":
+            pd.read_csv(path)
+        else:
+            read_delimited(path, watch=lambda share: reports.append(time.perf_counter()))
+        reports.append(time.perf_counter())
+
+    thread, cpu = threading.Thread(target=read), time.process_time()
+    thread.start()
+    while thread.is_alive():
+        time.sleep(0.005)
+        ticks.append(time.perf_counter())
+    # Not getrusage, whose peak is inherited from the process that started this one.
+    peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
+    found = {"seconds": reports[-1] - reports[0], "cpu": time.process_time() - cpu, "MB": int(peak.split()[1]) / 1000}
+    print(json.dumps(found | {"stall": np.diff(ticks).max(), "silence": np.diff(reports).max()}))
+
+
+def best(reader: str, path: Path) -> dict[str, float]:
+    command = [sys.executable, __file__, "--measure", reader, str(path)]
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
+    return {key: min(run[key] for run in runs) for key in runs[0]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--megabytes", type=float, default=200)
+    parser.add_argument("--folder", type=Path, help="where to keep the files for another time")
+    parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.measure:
+        measure(arguments.measure[0], Path(arguments.measure[1]))
+        return
+    with tempfile.TemporaryDirectory() as temporary:
+        for table in TABLES:
+            path = (arguments.folder or Path(temporary)) / f"{table}_{arguments.megabytes:g}.csv"
+            if not path.exists():
+                write(table, path, arguments.megabytes * 1e6)
+            bare, ours = best("pandas", path), best("wdgui", path)
+            ratios = ", ".join(
+                f"{key} {ours[key]:.2f} / {bare[key]:.2f} = {ours[key] / bare[key]:.2f}"
+                for key in ("seconds", "cpu", "MB")
+            )
+            print(f"{table:7} {ratios}, stall {1000 * ours['stall']:.0f} ms, silence {1000 * ours['silence']:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

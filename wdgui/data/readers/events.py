@@ -1,0 +1,63 @@
+"""Files with a block for each event: a few lines of settings, then one column of samples."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.data.readers.columns import TableBuilder
+from wdgui.data.readers.rows import Row
+from wdgui.data.readers.sieve import Sieve
+from wdgui.data.table import Column, Table
+from wdgui.data.waveforms import FEWEST_SAMPLES, sample_names
+from wdgui.errors import UserError
+
+MOST_SAMPLES = 100_000
+
+
+def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder) -> Table | None:
+    """Turn the column of samples into a waveform, with each event's settings before it, if the blocks are events."""
+    samples = table.columns[0]
+    if len(table.columns) > 1 or samples.kind != "number" or not sieve.settings:
+        return None
+    starts = event_starts(sieve.settings, builder.positions, table.source)
+    if starts is None:
+        return None
+    lines = builder.positions[starts]
+    settings = event_settings([*sieve.layout.above, *sieve.settings], lines)
+    pieces = [[values] for values in settings.values()]
+    described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
+    curves = samples.values.reshape(len(starts), -1).T
+    names = sample_names(samples.name if sieve.layout.header else "sample", len(curves))
+    columns = (Column(name, values.copy(), samples.unit) for name, values in zip(names, curves, strict=True))
+    note = f"Read each of {len(starts):,} blocks as one row: its settings, then its {len(curves):,} samples."
+    return Table(table.source, (*described.columns, *columns), (note, *described.notes))
+
+
+def event_starts(settings: list[Row], lines: np.ndarray, source: str) -> np.ndarray | None:
+    """Return the row at which each event's samples start, if the blocks are events."""
+    starts = np.unique([0, *np.searchsorted(lines, [row.line for row in settings])])
+    starts = starts[starts < len(lines)]
+    lengths = np.diff([*starts, len(lines)])
+    if len(starts) < 2 or not FEWEST_SAMPLES <= lengths[0] <= MOST_SAMPLES:
+        return None
+    if len(odd := np.flatnonzero(lengths != lengths[0])):
+        raise UserError(
+            f"{source}, line {lines[starts[odd[0]]]}: this event has {lengths[odd[0]]} samples, but the first has "
+            f"{lengths[0]}; remove it, or keep events of one length in a file."
+        )
+    return starts
+
+
+def event_settings(settings: list[Row], first_lines: np.ndarray) -> dict[str, np.ndarray]:
+    """Return the text of each `name: value` that every event has, given the lines of their first samples."""
+    found: dict[str, dict[int, str]] = defaultdict(dict)
+    for row, event in zip(settings, np.searchsorted(first_lines, [row.line for row in settings]), strict=True):
+        name, value = row.setting
+        if value and event < len(first_lines):
+            found[name][event] = value
+    return {
+        name: np.array(list(values.values()), object)
+        for name, values in found.items()
+        if len(values) == len(first_lines)
+    }

@@ -1,0 +1,80 @@
+"""Headers that are not laid out as the data is: with more names than it has cells, or with another separator."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.data.readers.cells import is_value, is_word
+from wdgui.data.readers.header import Header, find_header, first_data_index, is_distinct, is_remark
+from wdgui.data.readers.layout import Layout
+from wdgui.data.readers.rows import COMMENT_MARK, Row
+from wdgui.data.readers.units import are_units
+
+FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
+LABEL = re.compile(rf"^\s*(?:{COMMENT_MARK}+[A-Z]? +|{COMMENT_MARK}+|[;!]\s*)?(?:[A-Za-z ]+(?:=|: ))?\s*")
+GAPS = (r"\t", ";", ",", r"\s{2,}|\t", r"\s+(?![(\[])")
+
+
+def with_misfit_header(layout: Layout, sample: str) -> Layout:
+    """Look for such a header right above the data, unless an ordinary one is there."""
+    shape, rows = layout.shape, layout.rows
+    if shape.reach < 2 or not shape.value_columns:
+        return layout
+    first = first_data_index(rows, shape)
+    if not first or len(rows) - first < FEWEST_ROWS:
+        return layout
+    lowest = next((row for row in reversed(rows[:first]) if not is_remark(row)), rows[first - 1])
+    if layout.header and layout.dialect.aligned_cell and lowest.line == layout.header.names.next_line:
+        return with_aligned_units(layout, layout.header, lowest, sample)
+    if layout.header and (layout.header.rows[-1].line >= lowest.line or shape.fits(lowest)):
+        return layout
+    return with_surplus_names(layout, first) or with_other_gaps(layout, rows[first - 1], sample) or layout
+
+
+def with_aligned_units(layout: Layout, header: Header, row: Row, sample: str) -> Layout:
+    """In aligned text a column without a unit has only spaces, so each unit goes to the name that it stands under."""
+    if header.below or len(row.cells) >= len(header.names.cells) or not are_units(row.cells):
+        return layout
+    lines = sample.split("\n", row.line)
+    places = np.array(middles(header.names, lines))
+    units = {
+        int(np.argmin(abs(places - middle))): unit for middle, unit in zip(middles(row, lines), row.cells, strict=True)
+    }
+    placed = replace(row, cells=[units.get(index, "") for index in range(len(places))])
+    return replace(layout, header=Header(header.names, (placed,), placed))
+
+
+def middles(row: Row, lines: list[str]) -> list[float]:
+    line, end, found = lines[row.line - 1].expandtabs(), 0, []
+    for cell in row.cells:
+        end = line.find(cell, end) + len(cell)
+        found.append(end - len(cell) / 2)
+    return found
+
+
+def with_surplus_names(layout: Layout, first: int) -> Layout | None:
+    """Rows may leave out their last cells. Names with a value below them in the header are settings."""
+    shape, near = layout.shape, layout.rows[max(first - 2, 0) : first]
+    if layout.dialect.aligned_cell or near[-1].reach <= shape.width:
+        return None
+    trimmed = [replace(row, cells=row.cells[: shape.reach]) for row in near if row.reach > shape.width]
+    header = find_header([*trimmed, *layout.rows[first:]], shape)
+    if not header or header.rows[-1].line != near[-1].line or shape.values(header.names):
+        return None
+    names = next(row for row in near if row.line == header.names.line)
+    if any(map(is_value, near[-1].cells[shape.reach :])):
+        cells = [LABEL.sub("", names.cells[0]), *names.cells[1 : shape.reach]]
+        return replace(layout, header=replace(header, names=replace(names, cells=cells), surplus=True))
+    widened = replace(shape, width=len(names.cells))
+    return replace(layout, shape=widened, header=replace(header, names=names, surplus=True))
+
+
+def with_other_gaps(layout: Layout, row: Row, sample: str) -> Layout | None:
+    line = LABEL.sub("", sample.split("\n", row.line)[row.line - 1]).strip()
+    # Any title of two or three words would pass for names between single spaces.
+    for gap in GAPS if layout.shape.reach > 3 else GAPS[:-1]:
+        names = replace(row, cells=[cell.strip(' "') for cell in re.split(gap, line)])
+        if len(names.cells) == layout.shape.reach and all(map(is_word, names.cells)) and is_distinct(names):
+            return replace(layout, header=Header(names))
+    return None
