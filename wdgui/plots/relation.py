@@ -15,6 +15,7 @@ from wdgui.run.history import History
 MOST_POINTS = 20_000
 MOST_MARKED = 1000  # excluded rows, and suspects that thinning must not hide
 MOST_LABELS, LONGEST_LABEL = 12, 14
+CHARACTERS_ACROSS = 56  # that fit along the bottom
 TIME_UNITS: tuple[tuple[str, Any], ...] = (("Days", "D"), ("Hours", "h"), ("Minutes", "m"), ("Seconds", "s"))
 
 
@@ -68,7 +69,8 @@ class RelationPlot(Plot):
             return _elapsed(values, column.name)
         labels = sorted(set(values.tolist()) - {""})
         places = {label: place for place, label in enumerate(labels)}
-        named = _thinned(np.arange(len(labels)), MOST_LABELS if side == "left" else MOST_LABELS // 2)
+        width = min(max(map(len, labels), default=0), LONGEST_LABEL) + 2
+        named = _thinned(np.arange(len(labels)), MOST_LABELS if side == "left" else CHARACTERS_ACROSS // width)
         axis.setTicks([[(place, _shortened(labels[place])) for place in named.tolist()]])
         self.plotItem.vb.setRange(**{"yRange" if side == "left" else "xRange": (-0.5, len(labels) - 0.5)}, padding=0)
         spread = np.random.default_rng(len(side)).uniform(-0.25, 0.25, len(rows))
