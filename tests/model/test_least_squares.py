@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from wdgui.model.evaluation import linear_fit
 from wdgui.model.least_squares import predict_fold
+from wdgui.model.linear import linear_fit
 
 
 @pytest.mark.parametrize("unit", [1, 1e200, 1e-200])

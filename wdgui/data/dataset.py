@@ -71,6 +71,11 @@ class Dataset:
         return stacked((np.concatenate(pair)[order] for pair in parts), len(rows), self.features.width)
 
     @property
+    def in_blocks(self) -> bool:
+        """Tell whether the rows are one series, whose neighbours are alike, and not whole groups."""
+        return self.ordered and not _splits_by_group(self.table, self.features)
+
+    @property
     def target_units(self) -> tuple[str, ...]:
         return self.features.target_units
 
@@ -139,7 +144,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
             folds = _workable_folds(bundles, rows, ordered, labels)
         if folds is not None:
             test, split = np.zeros_like(test), f"{len(folds)} outer folds, {'in blocks' if ordered else split}"
-        split += f", by {features.group}" if features.group else ""
+        split += f", by {features.group}" if _splits_by_group(table, features) else ""
     else:
         test, split = np.zeros(len(rows), bool), "no test rows"
 
@@ -186,6 +191,8 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
     if not exclude:
         return dataset
     out = np.isin(dataset.rows, excluded_rows(dataset.table, dataset.features, exclude))
+    if not out.any():
+        return dataset
     tested = dataset.test if dataset.folds is None else np.ones_like(out)
     if tested.any() and not tested[~out].any():
         raise UserError("Every test row is excluded, so no error could be measured.", "exclude")
@@ -199,9 +206,17 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
     )
 
 
+def _splits_by_group(table: Table, features: Features) -> bool:
+    """Two stacked series are too few to test on one, so their files only keep the lags apart."""
+    if not table.find(features.group):
+        return False
+    stacked_series = features.lags > 0 and features.group == table.stacked_by
+    return not stacked_series or group_numbers(table, features.group).max() >= 2
+
+
 def _bundles(table: Table, features: Features, rows: np.ndarray) -> np.ndarray:
     # Equal readings at different times, or in different groups, are chance and not copies.
-    if table.find(features.group):
+    if _splits_by_group(table, features):
         return bundle_numbers(lambda: [group_numbers(table, features.group)[rows]])
     if time := table.find(features.time):
         return bundle_numbers(lambda: chain(_columns(table, features, rows), [times_of(time, table.source)[rows]]))

@@ -71,6 +71,7 @@ class Model:
             columns.append(Column(name, values))
         lacking = np.isnan(predicted[:, 0]).sum()
         cause = "an input is missing" + (", or the lags reach across the start or a gap" if self.features.lags else "")
+        cause += ", or a category is not among the training data's" if self.features.categories else ""
         if lacking == len(table):
             raise UserError(f"No row of {table.source} can be predicted: in each, {cause}.")
         notes = (f"{lacking:,} of {len(table):,} rows have no prediction: {cause}.",) if lacking else ()

@@ -1,22 +1,20 @@
 """The honest error: on rows that were held out, with its uncertainty, beside simple baselines."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.scaling import Scaling
 from wdgui.data.steps.preparation import Preparation
 from wdgui.model.classification import Classification, judge
-from wdgui.model.least_squares import predict_fold
+from wdgui.model.committee import Model
+from wdgui.model.linear import linear_fold
 from wdgui.model.logistic import logistic_fold
 from wdgui.settings import WaveformSettings
 
 RESAMPLES = 2000
 MOST_BLOCKS = 1000
-MOST_VALUES_COPIED = 1_000_000
-ROWS_AN_INPUT = 3  # that a plain least-squares fit needs
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Evaluation:
     scores: tuple[Score, ...]
     before_refit: bool = False  # the scored rows were predicted by an earlier model, and have since been trained on
     classification: Classification | None = None  # for classes, in place of `scores`
+    with_excluded: tuple[float, ...] = ()  # each target's RMSE, or the accuracy, with the excluded test rows put back
 
 
 def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndarray) -> Evaluation:
@@ -53,13 +52,13 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
         linear[fold] = fit(baseline_inputs(dataset, fold), dataset.targets, fold)
     if dataset.features.classes:
         wrong = predicted[scored].argmax(axis=1) != measured.argmax(axis=1)
-        limits = accuracy_limits(wrong, dataset.bundles[scored], dataset.ordered and not dataset.features.group)
+        limits = accuracy_limits(wrong, dataset.bundles[scored], dataset.in_blocks)
         classification = judge(dataset.targets, predicted, linear, folds, limits)
         return Evaluation(basis, predicted, scored, (), classification=classification)
     features, scores = dataset.features, []
     for index, (name, unit) in enumerate(zip(features.targets, dataset.target_units, strict=True)):
         residuals = predicted[scored, index] - measured[:, index]
-        low, high = bootstrap(residuals, dataset.bundles[scored], dataset.ordered and not features.group)
+        low, high = bootstrap(residuals, dataset.bundles[scored], dataset.in_blocks)
         last_value = None
         if features.lags and name in features.inputs:
             latest = dataset.inputs[scored, features.inputs.index(name) * features.lags]
@@ -67,6 +66,18 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
         line = rms(linear[scored, index] - measured[:, index])
         scores.append(Score(name, unit, rms(residuals), low, high, line, last_value))
     return Evaluation(basis, predicted, scored, tuple(scores))
+
+
+def counting_excluded(evaluation: Evaluation, dataset: Dataset, model: Model) -> Evaluation:
+    """Add the error with the excluded test rows, so that leaving out the worst rows flatters no one unseen."""
+    if dataset.excluded_test is None:
+        return evaluation
+    excluded = replace(dataset, rows=dataset.excluded_test)
+    predicted = np.vstack([evaluation.predicted[evaluation.scored], model.predict_values(excluded.inputs)])
+    measured = np.vstack([dataset.targets[evaluation.scored], excluded.targets])
+    if dataset.features.classes:
+        return replace(evaluation, with_excluded=(float(np.mean(predicted.argmax(1) == measured.argmax(1))),))
+    return replace(evaluation, with_excluded=tuple(map(rms, (predicted - measured).T)))
 
 
 def baseline_inputs(dataset: Dataset, fold: np.ndarray) -> np.ndarray:
@@ -80,35 +91,6 @@ def baseline_inputs(dataset: Dataset, fold: np.ndarray) -> np.ndarray:
 def rms(values: np.ndarray) -> float:
     largest = np.abs(values).max() or 1.0  # so that no square overflows or vanishes
     return float(largest * np.sqrt(np.mean(np.square(values / largest))))
-
-
-def linear_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray) -> np.ndarray:
-    """Predict the rows marked in `fold` by a `linear_fit` to the others, without copying a large table."""
-    if inputs.size > MOST_VALUES_COPIED and (~fold).sum() >= ROWS_AN_INPUT * inputs.shape[1]:
-        return predict_fold(inputs, targets, fold)
-    return linear_fit(inputs[~fold], targets[~fold], inputs[fold])
-
-
-def linear_fit(inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray) -> np.ndarray:
-    """Predict by least squares.
-
-    With under three rows an input that would be a straw man, so a ridge penalty is then chosen by
-    generalized cross-validation.
-    """
-    scaling, mean, rows = Scaling.of(inputs), targets.mean(axis=0), len(inputs)
-    x, y = scaling.apply(inputs), targets - mean
-    if rows >= ROWS_AN_INPUT * x.shape[1]:
-        return scaling.apply(new_inputs) @ np.linalg.lstsq(x, y, rcond=None)[0] + mean
-    left, singular, right = np.linalg.svd(x, full_matrices=False)
-    projected = left.T @ y
-
-    def criterion(penalty: float) -> float:
-        kept = singular**2 / (singular**2 + penalty)
-        residuals = Scaling.of(targets).apply(mean + y - left @ (kept[:, None] * projected))
-        return rms(residuals) / max(rows - 1 - kept.sum(), 1e-9)
-
-    penalty = min(rows * np.logspace(-8, 3, 23), key=criterion)
-    return scaling.apply(new_inputs) @ right.T @ ((singular / (singular**2 + penalty))[:, None] * projected) + mean
 
 
 def accuracy_limits(wrong: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.model.committee import Model
-from wdgui.model.evaluation import Evaluation, evaluate
+from wdgui.model.evaluation import Evaluation, counting_excluded, evaluate
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
 from wdgui.settings import Settings
@@ -32,6 +32,8 @@ class Draft:
         if not training.predictions.size:
             training = replace(training, predictions=_held_out_predictions(dataset, model, training.held_out))
         evaluation = evaluation or _evaluate(dataset, model, training)
+        if not evaluation.before_refit:
+            evaluation = counting_excluded(evaluation, dataset, model)
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
 

@@ -99,7 +99,7 @@ class Run:
     def _outputs(self, rows: Any) -> np.ndarray:
         if isinstance(rows, np.ndarray | list | tuple):
             return self.model.predict_values(self._as_matrix(rows))
-        return self.model.predict(as_table(rows))
+        return self.model.predict(as_table(rows, like=self.dataset.table.reading))
 
     def _as_matrix(self, rows: Any) -> np.ndarray:
         width = self.model.features.width

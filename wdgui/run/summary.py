@@ -4,7 +4,9 @@ import math
 from collections import Counter
 from typing import Any
 
+from wdgui.data.rows import counted
 from wdgui.model.evaluation import Score
+from wdgui.run import class_words
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
@@ -48,13 +50,29 @@ def baselines(score: Score) -> str:
 
 def basis(run: Run, score: Score) -> str:
     """Say what the headline was measured on."""
+    limits = f"{figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}" if math.isfinite(score.low) else ""
+    return _measured_on(run, "RMSE", limits, run.evaluation.scores.index(score))
+
+
+def verdicts(run: Run) -> list[tuple[str, str, str]]:
+    """Return, for each target, its headline, its baselines, and what they were measured on."""
+    if (result := run.evaluation.classification) is None:
+        return [(headline(run, score), baselines(score), basis(run, score)) for score in run.evaluation.scores]
+    title = f"{run.evaluation.basis.capitalize()} accuracy {class_words.accuracy(result)} {qualifier(run)}".rstrip()
+    measured = _measured_on(run, "Accuracy", class_words.interval(result) if math.isfinite(result.low) else "")
+    return [(title, class_words.baselines(result), f"{measured} {class_words.measures(result)}")]
+
+
+def _measured_on(run: Run, measure: str, limits: str, target: int = 0) -> str:
     evaluation, dataset = run.evaluation, run.dataset
     unfinished = dataset.folds is not None and evaluation.basis != "test"
     split = "stopped before the outer folds were done" if unfinished else dataset.split
-    interval = "too few to give an interval"
-    if math.isfinite(score.low):
-        interval = f"95% interval {figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}"
-    text = f"RMSE on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
+    interval = f"95% interval {limits}" if limits else "too few to give an interval"
+    text = f"{measure} on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
+    if evaluation.with_excluded and dataset.excluded_test is not None:
+        value = evaluation.with_excluded[target]
+        shown = f"{value:.1%}" if run.classes else figure(value)
+        text += f" With the {counted(len(dataset.excluded_test))} excluded from them it is {shown}."
     if qualifier(run):
         fitted = "then refitted" if evaluation.before_refit else "fitted"
         text += f" The model was {fitted} on all {len(dataset.rows):,} rows."
@@ -74,8 +92,8 @@ def ending(run: Run) -> str:
 
 def as_text(run: Run) -> str:
     lines = []
-    for score in run.evaluation.scores:
-        lines += [f"{headline(run, score)}   ({baselines(score)})", basis(run, score)]
+    for title, beside, measured in verdicts(run):
+        lines += [f"{title}   ({beside})", measured]
     dataset = run.dataset
     notes = [note for table in dataset.tables for note in table.notes]
     # The dataset's own account does not hold after a refit, or where its folds were stopped.
@@ -110,6 +128,10 @@ def as_json(run: Run) -> dict[str, Any]:
         "seconds": run.seconds,
         "notes": [*(note for table in dataset.tables for note in table.notes), *dataset.notes],
     }
+    if evaluation.with_excluded:
+        result["with_excluded"] = dict(zip(dataset.features.targets, evaluation.with_excluded, strict=True))
+    if evaluation.classification:
+        result |= class_words.as_json(evaluation.classification, run.classes)
     if estimates is not None:
         first = estimates.log1
         result["estimates"] = {

@@ -76,7 +76,7 @@ class Preparation:
             return inputs  # in their own order, and without a copy
         plain = self.plain(inputs.shape[1])
         parts = np.array_split(inputs, 1 + inputs.size // BLOCK_VALUES)
-        steps = (*self.categories, *self.waveforms)
+        steps: tuple[Indicators | Shaped, ...] = (*self.categories, *self.waveforms)
         return np.vstack([np.hstack([part[:, plain], *(step.apply(part) for step in steps)]) for part in parts])
 
     def softened(self, scaling: Scaling, width: int) -> Scaling:

@@ -71,15 +71,16 @@ def auto(whole: Task) -> Job[Fit]:
     whole.history = replace(task.history, curves=(task.history.curves[0], best.curve), trace=best.trace)
     final = budgeted(whole, plan.final_epochs)
     committees = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
+    predictions = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     training = Training(
         lambda_=best.lambda_on(whole),
         choice=in_words(task, whole, best, shares, line),
         networks=sum(len(committee.weights) for committee in committees if committee.architecture.hidden),
         epochs=int(best.curve.epochs[-1]),
         stopped=STOPPED if task.stop.is_set() else best.stopped,
-        validation_error=best.error,
+        validation_error=task.error_of(predictions),
         held_out=folds,
-        predictions=best.predictions,
+        predictions=predictions,
         optimizer=best.optimizer,
     )
     return committees, _spread(training, plan.rows, whole)

@@ -9,7 +9,7 @@ from wdgui.methods.auto.search import Candidate
 from wdgui.methods.steps import Job
 from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
-from wdgui.model.evaluation import linear_fit, linear_fold
+from wdgui.model.linear import linear_fit, linear_fold
 from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
 from wdgui.model.losses import mean_error
 from wdgui.run.history import Curve

@@ -1,0 +1,121 @@
+"""Categories, gaps, excluded rows and waveforms, from the table to the prediction."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wdgui
+from wdgui.data.dataset import prepare
+from wdgui.data.readers import as_table
+from wdgui.errors import UserError
+from wdgui.run.summary import as_json, as_text
+from wdgui.settings import DatasetSettings
+
+QUICK = {"method": "fixed", "lambda_": 1e-4, "networks": 5, "epochs": 60, "optimizer": "lbfgs"}
+OFFSETS = {"steel": 0, "Brass": 5, "": -3}
+
+
+@pytest.fixture
+def frame():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(300, 5)), columns=list("abcde"))
+    frame["metal"] = rng.choice(list(OFFSETS), 300)
+    return frame.assign(y=frame.a + frame.metal.map(OFFSETS) + rng.normal(0, 0.05, 300))
+
+
+def pulses(samples=32):
+    """Their decay time shows only once the baseline, the height and the arrival are out of the way."""
+    rng = np.random.default_rng(0)
+    decay, height, offset, arrival = rng.uniform([2, 1, -500, 9], [6, 200, 500, 13], (300, 4)).T[:, :, None]
+    since = np.maximum(np.arange(samples) - arrival, 0)
+    curves = offset + height * (1 - np.exp(-since / 2)) * np.exp(-since / decay) + rng.normal(0, 1e-3, (300, samples))
+    return pd.DataFrame(curves).add_prefix("adc_").assign(y=decay[:, 0])
+
+
+def test_categories_are_learned_and_matched_in_any_spelling(frame, tmp_path):
+    wdgui.fit(frame, "y", **QUICK).save(tmp_path / "s.h5")
+    run = wdgui.load(tmp_path / "s.h5")
+    new = pd.DataFrame(0.0, range(4), list("abcde")).assign(metal=[" BRASS", "steel", "", "wood"])
+    np.testing.assert_allclose(run.predict(new), [5, 0, -3, np.nan], atol=0.1)
+    assert run.evaluation.scores[0].linear == pytest.approx(0.05, rel=0.3)
+
+
+def test_labels_that_a_second_file_holds_as_numbers_still_match(frame):
+    frame["metal"] = frame.metal.map({"steel": "01", "Brass": "B", "": "A"})
+    run = wdgui.fit(frame, "y", **QUICK)
+    np.testing.assert_array_equal(
+        run.predict(frame[:2].assign(metal=[1, 1.0])), run.predict(frame[:2].assign(metal=["01", "01"]))
+    )
+
+
+def test_too_many_categories_are_refused(frame):
+    with pytest.raises(UserError, match="limit of 200 categories"):
+        wdgui.fit(frame.assign(metal=[f"m{n}" for n in range(300)]), "y", inputs=["a", "metal"], **QUICK)
+
+
+def test_a_few_gaps_cost_their_rows_and_many_are_filled(frame):
+    frame.loc[:4, "b"] = np.nan
+    few = prepare(as_table(frame), DatasetSettings("y"))
+    frame.loc[5:99, "c"] = -9999
+    many = prepare(as_table(frame), DatasetSettings("y", missing=-9999))
+    assert (len(few.rows), len(many.rows)) == (295, 300)
+    assert any(note.startswith("100 missing inputs in 100 rows") for note in many.notes)
+
+
+def test_test_rows_have_no_say_in_fills_categories_or_components(frame):
+    frame = frame.join(pulses().drop(columns="y"))
+    frame.loc[::3, "b"] = np.nan
+    run = wdgui.fit(frame, "y", components=3, baseline=4, align="peak", **QUICK)
+    tested = run.dataset.rows[run.dataset.test]
+    frame.loc[tested, ["b", "adc_12"]] *= 50
+    frame.loc[tested, "metal"] = "gold"
+    other = wdgui.fit(frame, "y", components=3, baseline=4, align="peak", **QUICK)
+    np.testing.assert_array_equal(other.model.committee.weights, run.model.committee.weights)
+    assert np.isfinite(other.evaluation.predicted).all()
+
+
+def test_excluding_keeps_the_split_and_gives_the_error_both_ways(frame):
+    plain = prepare(as_table(frame), DatasetSettings("y"))
+    tested, trained = plain.rows[plain.test], plain.rows[~plain.test]
+    frame.loc[[tested[0], trained[0]], "y"] += 100
+    run = wdgui.fit(frame, "y", exclude=[tested[0] + 1, trained[0] + 1], **QUICK)
+    np.testing.assert_array_equal(run.dataset.rows[run.dataset.test], tested[1:])
+    both = np.sqrt(np.mean((run.predict(frame) - frame.y)[tested] ** 2))
+    assert run.evaluation.scores[0].rmse < 0.2
+    assert as_json(run)["with_excluded"] == {"y": pytest.approx(both)}
+    assert f"With the 1 row excluded from them it is {both:.1f}." in as_text(run)
+
+
+def test_an_excluded_value_is_no_lag(frame):
+    dataset = prepare(as_table(frame[["y"]]), DatasetSettings("y", lags=3, exclude="11"))
+    assert sorted(set(range(3, 300)) - set(dataset.rows)) == [10, 11, 12, 13]
+
+
+@pytest.mark.parametrize(
+    ("exclude", "words"), [("301", "has 300 rows"), ("5-2", "names no rows"), ("1-300", "Every test")]
+)
+def test_rows_that_cannot_be_excluded(frame, exclude, words):
+    with pytest.raises(UserError, match=words):
+        prepare(as_table(frame), DatasetSettings("y", exclude=exclude))
+
+
+def test_two_stacked_series_are_tested_on_their_last_rows(frame, tmp_path):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for path, part in zip(paths, (frame[:150], frame[150:]), strict=True):
+        part[["a", "y"]].to_csv(path, index=False)
+    dataset = prepare(wdgui.read(paths), DatasetSettings("y", lags=2))
+    assert (len(dataset.rows), dataset.rows[dataset.test].min(), dataset.in_blocks) == (296, 241, True)
+
+
+def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
+    table = pulses()
+    run = wdgui.fit(table, "y", effort="quick")
+    assert run.model.preparation.waveforms[0].steps.settings.normalise == "area"
+    assert "normalising by the area" in run.training.choice
+    assert run.evaluation.scores[0].rmse < 0.05 * run.evaluation.scores[0].linear
+    run.save(tmp_path / "s.h5")
+    shuffled = table[sorted(table.columns)].drop(columns="y")
+    np.testing.assert_allclose(wdgui.load(tmp_path / "s.h5").predict(shuffled), run.evaluation.predicted[:, 0])
+    for samples in (31, 40):
+        with pytest.raises(UserError, match=f"has {samples} samples, but that of the training data has 32"):
+            run.predict(pulses(samples))
