@@ -251,7 +251,7 @@ def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
     features = dataset.features
     columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
     spans = np.array([np.fmax.reduce(column) - np.fmin.reduce(column) for column in columns])
-    varies = (spans > 0).reshape(len(features.inputs), -1).any(axis=1)
+    varies = (spans > 0).reshape(len(features.inputs), -1).sum(axis=1) > 0
     for block in features.waveforms:  # it stays whole
         varies[block.places] = varies[block.places].any()
     if varies.all():
