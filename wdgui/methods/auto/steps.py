@@ -14,10 +14,12 @@ from wdgui.methods.auto.plan import budgeted
 from wdgui.methods.auto.search import search
 from wdgui.methods.steps import Job, part
 from wdgui.methods.task import Task
+from wdgui.model.losses import row_errors
 from wdgui.settings import ModelSettings, WaveformSettings
 
 MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)
 PENALTIES = np.array([1e-4, 3e-3, 0.1, 2])  # λ × rows
+CLASS_HIDDEN, CLASS_PENALTIES = (16,), np.array([0.03, 0.15, 0.7, 3])
 COMPONENTS, OTHER_COMPONENTS = 16, (8, 32)
 ROWS_A_COMPONENT = 4
 MOST_SAMPLES = 256  # that a network is fed as they are; a longer curve is downsampled
@@ -41,7 +43,7 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[Wavef
     counts = [min(count, most) for count in (COMPONENTS, *OTHER_COMPONENTS)]
     shapes = [replace(steps, components=counts[0]) for steps in usual_shapes(curves)]
     width, trials = fed(replace(shapes[0], components=max(counts))).shape[1], len(shapes) + len(counts)
-    errors: dict[WaveformSettings, float] = {}
+    errors: dict[WaveformSettings, np.ndarray] = {}  # of each row
 
     def trying(steps: WaveformSettings) -> Job[None]:
         if steps not in errors and not task.stop.is_set():
@@ -52,21 +54,34 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[Wavef
     plain = WaveformSettings("given", downsample=math.ceil(min(each.shape[1] for each in curves) / MOST_SAMPLES))
     for steps in (plain, *shapes):
         yield from trying(steps)
-    shape = min(shapes, key=lambda steps: errors.get(steps, np.inf))
+    shape = min(shapes, key=lambda steps: np.mean(errors.get(steps, np.inf)))
     for count in counts[1:]:
         yield from trying(replace(shape, components=count))
-    best = min(errors, key=errors.__getitem__, default=plain)
+    best = min(errors, key=lambda steps: errors[steps].mean(), default=plain)
+    # A label says little, so on a small table the best of several is often best by chance.
+    if task.classifies and best != plain and not _clearly_lower(errors[best], errors[plain]):
+        return plain, f"Of {len(errors)} ways to take the waveform, none was clearly better than {in_words(plain)}."
     return best, f"Of {len(errors)} ways to take the waveform, the best was {in_words(best)}."
 
 
-def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[float]:
-    """Return the lowest out-of-fold error of the networks and a line. One `width` for all shares a compiled loop."""
+def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
+    """Return each row's out-of-fold error by the best networks or a line. One `width` shares a compiled loop."""
     line = straight_line(replace(task, inputs=inputs), folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
     task = replace(task, inputs=padded, rng=np.random.default_rng(task.settings.model.seed))
     shape = replace(task.architecture(), hidden=HIDDEN)
-    found = yield from search(task, shape, PENALTIES / len(inputs), folds, (0, 1))
-    return min(each.error for each in (line, *found))
+    if task.classifies:
+        shape = replace(shape, hidden=CLASS_HIDDEN, activation="relu")
+    lambdas = (CLASS_PENALTIES if task.classifies else PENALTIES) / len(inputs)
+    found = yield from search(task, shape, lambdas, folds, (0, 1), fading=not task.classifies)
+    best = min(line, *found, key=lambda each: each.error)
+    return row_errors(best.predictions, task.targets, task.classifies)
+
+
+def _clearly_lower(errors: np.ndarray, others: np.ndarray) -> bool:
+    """Tell whether the mean gain passes its standard error."""
+    gains = others - errors
+    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
 
 
 def is_smooth(curves: np.ndarray) -> bool:
