@@ -51,6 +51,11 @@ def test_units_survive_in_the_names(tmp_path):
     assert [(column.name, column.unit) for column in columns] == [("U [mV]", "mV"), ("t (s)", "s")]
 
 
+def test_a_row_of_gaps_survives(tmp_path):
+    write_csv(table_of(x=np.array([1.5, np.nan, 2])), tmp_path / "out.csv")
+    np.testing.assert_array_equal(read(tmp_path / "out.csv").column("x").values, [1.5, np.nan, 2])
+
+
 def test_a_place_that_cannot_be_written_is_refused(tmp_path):
     with pytest.raises(UserError, match="folder does not exist"):
         write_csv(table_of(x=np.array([1])), tmp_path / "absent" / "out.csv")

@@ -17,8 +17,9 @@ from wdgui.data.readers.text import text_of
 from wdgui.data.readers.texts import LONGEST_MOMENT
 from wdgui.errors import UserError
 
-BYTES_FOR_A_COLUMN = 100_000  # in a block, so that pandas' cost for each column is shared among enough rows
+BYTES_FOR_A_COLUMN = 200_000  # in a block, so that pandas' cost for each column is shared among enough rows
 LARGEST_BLOCK = 16_000_000
+GROUPS = 16
 TAIL_BYTES = 200_000
 
 
@@ -77,6 +78,9 @@ class BodyReader:
             lines = lines[lines < end.line]
             columns = [first_rows(pieces, len(lines)) for pieces in columns]
         mixed = [index for index, pieces in enumerate(columns) if is_mixed(pieces, decimal)]
+        groups = (columns[start::GROUPS] for start in range(GROUPS))
+        for _ in in_threads(join_numbers, groups, self.pause):
+            self.pause()
         return Body(columns, lines, sieve, sieve.notes(lines[-1]) + end_notes(footer, end, sieve), mixed)
 
     def regrouped(self, blocks: Iterator[bytes], footer: list[Row]) -> Iterator[bytes]:
@@ -114,6 +118,13 @@ def has_empty_cells(layout: Layout) -> bool:
 def first_rows(pieces: list[np.ndarray], count: int) -> list[np.ndarray]:
     starts = np.cumsum([0, *map(len, pieces)])
     return [piece[: count - start] for piece, start in zip(pieces, starts, strict=False) if start < count]
+
+
+def join_numbers(columns: list[list[np.ndarray]]) -> None:
+    """Make one piece of each column that holds only numbers."""
+    for pieces in columns:
+        if all(piece.dtype.kind in "if" for piece in pieces):
+            pieces[:] = [np.concatenate(pieces)]
 
 
 def is_mixed(pieces: list[np.ndarray], decimal: str) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wdgui.data.readers import cells as spelling
-from wdgui.data.readers.numbers import are_strays, narrowed, to_numbers
+from wdgui.data.readers.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
 from wdgui.data.readers.rows import line_list, shortened
 from wdgui.data.readers.texts import Texts
 from wdgui.data.readers.times import TIME, clock_seconds, read_times, split_moments
@@ -36,7 +36,7 @@ class TableBuilder:
     watch: Watch = unwatched
 
     def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
-        """A column is a series, or a list of its pieces, which is emptied to make room."""
+        """A column is a series, or a list of its pieces."""
         names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
         taken = set(names)
         columns: dict[str, Column] = {}
@@ -63,9 +63,7 @@ class TableBuilder:
         if kind == "m":
             return Column(name, narrowed(series.dt.total_seconds().to_numpy(float, copy=True)), "s")
         if kind in "biuf":
-            return self.from_pieces(
-                name, [series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()]
-            )
+            return self.from_pieces(name, [series.to_numpy(float if series.hasnans else None, copy=True)])
         return self.from_pieces(name, [series.astype(str).to_numpy(object)])
 
     def from_pieces(self, name: str, pieces: list[np.ndarray], pause: Callable[[], object] = lambda: None) -> Column:
@@ -73,15 +71,16 @@ class TableBuilder:
         kinds = {piece.dtype.kind for piece in pieces}
         if kinds <= set("biuf"):
             whole = "f" not in kinds and all(piece.dtype.kind != "u" or piece.max() < 2**63 for piece in pieces)
-            values = np.concatenate(pieces, dtype=np.int64 if whole else float, casting="unsafe")
-            pieces.clear()
-            return Column(name, narrowed(values))
+            values = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+            return Column(name, narrowed(values.astype(np.int64 if whole else float, copy=False)))
         texts = Texts(name, pieces, pause)
         if kinds & set("if"):
             return self.numbers(texts)
         sample = texts.sample(SAMPLE_CELLS)
         if not sample:
             return Column(name, np.full(len(self.positions), np.nan))
+        if unit := shared_unit(sample):
+            return self.numbers(texts, unit)
         for resembles, convert in (
             (spelling.MOMENT.fullmatch, self.times),
             (spelling.CLOCK.fullmatch, self.clock_times),
@@ -91,12 +90,15 @@ class TableBuilder:
                 return convert(texts)
         return Column(name, texts.labels)
 
-    def numbers(self, texts: Texts) -> Column:
+    def numbers(self, texts: Texts, unit: str = "") -> Column:
+        """`unit` follows the number in each cell."""
         settled = self.reading.decimal != "auto"
-        decimal = self.decimal if settled else spelling.decimal_mark(texts.distinct()) or self.decimal
-        values = texts.converted(partial(to_numbers, decimal=decimal or "."))
+        decimal = (
+            self.decimal if settled else spelling.decimal_mark(without_unit(texts.distinct(), unit)) or self.decimal
+        )
+        values = texts.converted(lambda cells: to_numbers(without_unit(cells, unit), decimal or "."))
         wrong = texts.present & np.isnan(values)
-        if wrong.any() and not self.are_few(texts, wrong):
+        if wrong.any() and (unit or not self.are_few(texts, wrong)):
             if other := [row for row in np.flatnonzero(wrong)[:1000] if spelling.is_number(texts.cell(row))]:
                 mend = "Correct it, choose the Decimal mark (--decimal),"
                 return self.faulty(texts, other[0], f"is not a number. {mend}")
@@ -107,7 +109,7 @@ class TableBuilder:
                 problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
                 return self.faulty(texts, np.argmax(unclear), problem)
         self.note_strays(texts, wrong, "a number")
-        return Column(texts.name, narrowed(values))
+        return Column(texts.name, narrowed(values), unit)
 
     def times(self, texts: Texts) -> Column:
         moments = split_moments(texts.as_bytes())

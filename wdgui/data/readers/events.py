@@ -24,11 +24,14 @@ def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder)
     if starts is None:
         return None
     lines = builder.positions[starts]
-    settings = event_settings([*sieve.layout.above, *sieve.settings], lines)
+    header = sieve.layout.header
+    is_named = header is not None and header.names.key not in {row.key for row in sieve.settings}
+    above = [row for row in sieve.layout.rows if row.line < lines[0]]
+    settings = event_settings([*above, *sieve.settings], lines)
     pieces = [[values] for values in settings.values()]
     described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
     curves = samples.values.reshape(len(starts), -1).T
-    names = sample_names(samples.name if sieve.layout.header else "sample", len(curves))
+    names = sample_names(samples.name if is_named else "sample", len(curves))
     columns = (Column(name, values.copy(), samples.unit) for name, values in zip(names, curves, strict=True))
     note = f"Read each of {len(starts):,} blocks as one row: its settings, then its {len(curves):,} samples."
     return Table(table.source, (*described.columns, *columns), (note, *described.notes))

@@ -23,6 +23,7 @@ def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
     """Return the text up to where the data ends, and the rows below it that are not empty."""
     end = len(text)
     footer: list[Row] = []
+    found = (end, 0)
     while end:
         line_start = text.rfind("\n", 0, end - 1) + 1
         line = layout.dialect.delimit(text[line_start:end])
@@ -30,11 +31,15 @@ def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
             break
         row = next(split_rows(line, layout.dialect.separator))
         if not row.is_empty:
-            if not (is_remark_below(row, layout.shape) or is_summary(row, layout)):
-                break
             footer.append(row)
+            if is_remark_below(row, layout.shape) or is_summary(row, layout):
+                found = (line_start, len(footer))
+            elif not (found[1] and len(row.filled) == 1 and is_word(row.cells[0])):  # a word between two remarks
+                break
+        elif found[0] == end:
+            found = (line_start, len(footer))
         end = line_start
-    return text[:end], footer[::-1]
+    return text[: found[0]], footer[: found[1]][::-1]
 
 
 def is_remark_below(row: Row, shape: Shape) -> bool:

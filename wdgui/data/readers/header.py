@@ -76,7 +76,11 @@ def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
         if row.line > names.line and not is_remark(row):
             cells = [cell for cell in shape.value_cells(row) if cell]
             are_words = could_name(row, shape) and not shape.values(row) and bool(below or len(set(cells)) > 1)
-            if not (are_words or is_units_row(row, shape)):
+            # Such as `,24.8 °C,25.1 °C`, above rows that begin with a label.
+            is_unlabelled = (
+                not row.cells[0] and 0 not in shape.value_columns and len(cells) > 1 and all(map(is_word, cells))
+            )
+            if not (are_words or is_unlabelled or is_units_row(row, shape)):
                 break
             below.append(row)
     return Header(names, tuple(below), next((row for row in below if is_units_row(row, shape)), None))
@@ -191,7 +195,7 @@ def is_axis(rows: list[Row], shape: Shape) -> bool:
     """Tell whether the first row's numbers label the columns, as wavelengths or 0, 1, 2… do."""
     decimal = decimal_mark(cell for row in rows[:20] for cell in row.cells) or "."
     spelled = [[to_number(cell, decimal) for cell in shape.value_cells(row)] for row in rows[:20]]
-    numbers = [[number for number in row if number is not None] for row in spelled]
+    numbers = [[number for number in row if number is not None and abs(number) < 1e150] for row in spelled]
     labels, others = numbers[0], [row for row in numbers[1:] if row]
     if len(labels) < 2 or not others or not all(map(is_value, filter(None, shape.value_cells(rows[0])))):
         return False

@@ -100,9 +100,10 @@ class Layout:
     @property
     def is_convincing(self) -> bool:
         """Tell whether the separator yields a table. A comma may be a decimal mark, and so needs a header."""
+        if not self.shape.weight:  # Words alone, or numbers that each have their unit.
+            return self.shape.reach > 1 and all(len(row.cells) == self.shape.width for row in self.rows)
         most_fit = 2 * sum(map(self.shape.fits, self.rows)) > len(self.rows)
-        has_values = self.shape.reach > 1 and self.shape.weight > 0
-        return most_fit and has_values and (self.header_adjoins_data or self.dialect.separator != ",")
+        return most_fit and self.shape.reach > 1 and (self.header_adjoins_data or self.dialect.separator != ",")
 
     @cached_property
     def decimal(self) -> str:

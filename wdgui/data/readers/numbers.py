@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wdgui.data.readers.cells import is_missing, is_number, to_number
+from wdgui.data.readers.units import KNOWN_UNIT
 
 STRAY_SHARE = 0.05
 FEWEST_BESIDE_A_STRAY = 4
@@ -36,7 +37,18 @@ def has_only_strays(pieces: list[np.ndarray], decimal: str) -> bool:
     return True
 
 
-def to_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
+def shared_unit(cells: list[str]) -> str:
+    """Return "mV" if every cell is like `1.5 mV`. The space is needed: `2A` is more often a label."""
+    unit = cells[0].rpartition(" ")[2]
+    alike = all(cell.endswith(f" {unit}") and is_number(cell.removesuffix(f" {unit}")) for cell in cells)
+    return unit if alike and KNOWN_UNIT.fullmatch(unit) else ""
+
+
+def without_unit(cells: Iterable[str], unit: str) -> Iterable[str]:
+    return (cell.removesuffix(f" {unit}") for cell in cells) if unit else cells
+
+
+def to_numbers(cells: Iterable[str], decimal: str) -> np.ndarray:
     """Return integers if every cell is one, and otherwise floats, with NaN for a cell that is no number."""
     parsed = [to_number(cell, decimal) for cell in cells]
     if all(isinstance(number, int) and abs(number) < 2**63 for number in parsed):

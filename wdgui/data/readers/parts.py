@@ -17,6 +17,7 @@ from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.rows import Row
 from wdgui.data.readers.shape import Shape
 
+Block = TypeVar("Block")
 Result = TypeVar("Result")
 Part = list[np.ndarray]  # a block's columns
 
@@ -84,7 +85,7 @@ class Parser:
 
 def columns_of(frame: pd.DataFrame) -> Part:
     """Take the numbers of each type at once: a Series for each column would cost more than parsing does."""
-    if len(frame.columns) > 50 and (frame.dtypes == np.dtype(float)).all():
+    if len(frame.columns) > 10 and set(frame.dtypes) in ({np.dtype(float)}, {np.dtype(np.int64)}):
         return list(frame.to_numpy().T)
     return [np.asarray(series.array) for _, series in frame.items()]
 
@@ -112,12 +113,12 @@ def all_have_numbers(part: Part, columns: Sequence[int]) -> bool:
 
 
 def in_threads(
-    work: Callable[[bytes], Result], blocks: Iterator[bytes], pause: Callable[[], object]
-) -> Generator[tuple[bytes, Result], None, None]:
+    work: Callable[[Block], Result], blocks: Iterator[Block], pause: Callable[[], object]
+) -> Generator[tuple[Block, Result], None, None]:
     """Yield each block with the work's result, in order. Only a few blocks are in memory at once."""
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     pool = ThreadPoolExecutor(threads)
-    waiting: deque[tuple[bytes, Future[Result]]] = deque()
+    waiting: deque[tuple[Block, Future[Result]]] = deque()
     try:
         while True:
             waiting += ((block, pool.submit(work, block)) for block in islice(blocks, threads + 2 - len(waiting)))

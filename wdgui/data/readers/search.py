@@ -1,6 +1,7 @@
 """Working out, from the start of a file, how its cells are separated and where its data begins."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from wdgui.data.readers.cells import is_value, is_word
@@ -16,6 +17,7 @@ from wdgui.settings import ReadingSettings
 
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 60_000
+LONG_SAMPLE = 8
 FEWEST_LONG_LINES = 8
 SEPARATORS = "\t;|,"  # the earlier one wins a tie
 SEPARATOR_HINT = re.compile(r'"?sep=([\t;|,:])"?\W*?\n', re.IGNORECASE)
@@ -29,12 +31,32 @@ CHOSEN_DIALECTS = {
 
 
 def find_layout(start: bytes, source: str, reading: ReadingSettings) -> Layout:
-    """Try each dialect on the start of the text, and keep the one that makes most sense of it."""
-    header_row = reading.header_row
+    """Judge by the file's first lines, or by many more if those are all settings."""
     text = text_of(start)
     if not text or text.isspace():
         raise UserError(f"{source} is empty.")
-    sample = text[: sample_end(text, header_row or 0)]
+    short, long = (text[: sample_end(text, reading.header_row or 0, scale)] for scale in (1, LONG_SAMPLE))
+    if short != long and not is_like(short.splitlines()[-5:], long.splitlines()[-20:]):
+        with suppress(UserError):
+            layout = best_layout(short, source, reading)
+            if layout.shape.value_columns and all(map(layout.shape.is_data, layout.rows[-5:])):
+                return layout
+        return best_layout(long, source, reading)
+    return best_layout(short, source, reading)
+
+
+def is_like(lines: list[str], later: list[str]) -> bool:
+    """Tell whether each line starts as some later one does, and has as many of each separator."""
+
+    def marks(line: str) -> tuple[int, ...]:
+        return (*map(line.count, SEPARATORS), line.lstrip(' "+-')[:1].isdigit())
+
+    return set(map(marks, lines)) <= set(map(marks, later))
+
+
+def best_layout(sample: str, source: str, reading: ReadingSettings) -> Layout:
+    """Try each dialect, and keep the one that makes most sense of the sample."""
+    header_row = reading.header_row
     hint = SEPARATOR_HINT.match(sample)
     if reading.separator != "auto":
         layouts = try_dialects(sample, CHOSEN_DIALECTS[reading.separator], header_row)
@@ -57,9 +79,9 @@ def find_layout(start: bytes, source: str, reading: ReadingSettings) -> Layout:
     return best
 
 
-def sample_end(text: str, skipped: int) -> int:
-    end, beyond, limit = 0, 0, SAMPLE_CHARACTERS
-    for count in range(skipped + SAMPLE_LINES):
+def sample_end(text: str, skipped: int, scale: int) -> int:
+    end, beyond, limit = 0, 0, scale * SAMPLE_CHARACTERS
+    for count in range(skipped + scale * SAMPLE_LINES):
         if count == skipped:
             limit += end
         beyond += count >= skipped and end > limit

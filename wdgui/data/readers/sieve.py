@@ -37,6 +37,8 @@ class Sieve:
         header = layout.header.rows if layout.header else ()
         self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
         self.keys = {row.key for row in layout.above if is_word(row.filled[0])}
+        if header and self.shape.reach == 1:  # `Event 1`, `Event 2`…
+            self.keys.add(header[0].key)
         self.skipped: dict[str, list[int]] = defaultdict(list)
         self.settings: list[Row] = []
         self.doubts: list[Row] = []
@@ -46,7 +48,7 @@ class Sieve:
 
         mark = re.escape(layout.dialect.separator)
         cell = rf'(?: *+"[^"\n]*+" *+|[^"\n{mark}]*+)'
-        starts = [COMMENT_MARK, r"[^0-9\n]*+\n", *(re.escape(cells[0]) for cells in self.header)]
+        starts = [COMMENT_MARK, r"[^0-9\n]*+\n", *(re.escape(cells[0]) for cells in self.header if cells)]
         suspect = rf'[ "{mark}]*+(?:{"|".join(starts)})'
         if self.shape.value_columns:
             suspect += rf'|(?:{cell}{mark}){{{self.shape.value_columns[0]}}}[ "]*+(?![-+.]?[0-9]|[{mark}\n])'

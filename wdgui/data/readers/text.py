@@ -17,7 +17,7 @@ from wdgui.errors import UserError
 SIZE_LIMIT = 2_000_000_000
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
-BLOCK_BYTES = 2_000_000
+BLOCK_BYTES = 4_000_000
 LINES_IN_A_CELL = 200
 GZIP = b"\x1f\x8b"
 SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
@@ -134,6 +134,4 @@ def with_line_feeds(text: str) -> str:
 
 
 def not_text(path: Path, kind: str) -> UserError:
-    return UserError(
-        f"{path.name} is {kind}, which wdgui does not read; save it as UTF-8 CSV."
-    )
+    return UserError(f"{path.name} is {kind}, which wdgui does not read; save it as UTF-8 CSV.")

@@ -20,6 +20,7 @@ UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμΩ²³^]|[a-z]/[a-z])\S{0,8}")
 
 def unit_in_name(name: str) -> str:
     """Return "s" for "Time (s)" or "Time [s]", but nothing for "log(x)", "x[0]" or a remark in brackets."""
+    name = name.replace("（", "(").replace("）", ")")
     match = BRACKETED.search(name)
     if not match:
         after = AFTER_A_MARK.search(name)
