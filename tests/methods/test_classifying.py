@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from sklearn import metrics
+from sklearn import datasets, metrics
 
 import wdgui
 from wdgui.data.generators import bilinear
@@ -47,6 +47,15 @@ def test_auto_keeps_its_decay_where_the_classes_can_be_separated():
     )
     assert run.history.estimates.log1.mean < -6 < run.history.trace.log_lambda.min()
     assert run.evaluation.classification.model.accuracy == 1
+
+
+def test_auto_takes_relu_units_where_many_inputs_each_tell_a_little():
+    pixels, digits = datasets.load_digits(return_X_y=True)
+    table = {f"pixel{2 * n}": column[:200] for n, column in enumerate(pixels.T)} | {"odd": digits[:200] % 2}
+    run = wdgui.fit(table, "odd", target_kind="classes", effort="quick", test_share=0)
+    assert "32 ReLU units" in run.training.choice
+    assert run.settings_at(0.01).model.activation == "relu"
+    assert run.evaluation.classification.model.accuracy > 0.95
 
 
 def test_the_results_are_those_of_the_probabilities(run):
