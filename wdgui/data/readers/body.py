@@ -88,7 +88,7 @@ class BodyReader:
         size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
         group: list[bytes] = []
         for block in blocks:
-            if sum(map(len, group)) >= size and len(block) >= min(TAIL_BYTES, len(group[-1]) // 2):
+            if sum(map(len, group)) >= size and len(block) >= min(TAIL_BYTES, size):
                 yield b"".join(group)
                 group = []
             group.append(block)

@@ -1,13 +1,12 @@
 """Handing blocks of rows to pandas, on every core."""
 
-import io
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -26,6 +25,19 @@ MOST_THREADS = 4
 COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
 
 
+class Feed:
+    """A file of one block. pandas would decode a BytesIO and encode it again, while no other thread can run."""
+
+    def __init__(self, block: bytes) -> None:
+        self.rest = iter([block])
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self.rest
+
+    def read(self, size: int = -1) -> bytes:
+        return next(self.rest, b"")
+
+
 @dataclass
 class Parser:
     """`types` are those of the columns that pandas is not to judge for itself."""
@@ -37,7 +49,7 @@ class Parser:
 
     def parse(self, rows: bytes, with_gaps: bool = True) -> Part:
         frame = pd.read_csv(
-            io.BytesIO(rows),
+            cast(Any, Feed(rows)),
             engine="c",
             header=None,
             sep=self.layout.dialect.separator,

@@ -17,7 +17,8 @@ from wdgui.errors import UserError
 SIZE_LIMIT = 2_000_000_000
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
-BLOCK_BYTES = 4_000_000
+BLOCK_BYTES = 8_000_000
+PREVIEW_BYTES = 2_000_000
 LINES_IN_A_CELL = 200
 GZIP = b"\x1f\x8b"
 SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
@@ -43,8 +44,8 @@ def read_blocks(path: Path, watch: Watch = unwatched) -> Iterator[bytes]:
 def first_lines(path: Path, count: int) -> list[str]:
     """Return the lines at the start of a text file, as `ReadingSettings.header_row` counts them."""
     with opened(path) as (file, _):
-        start = file.read(BLOCK_BYTES)
-    if len(start) == BLOCK_BYTES and not is_wide(start):
+        start = file.read(PREVIEW_BYTES)
+    if len(start) == PREVIEW_BYTES and not is_wide(start):
         start = start[: start.rfind(b"\n") + 1] or start
     return text_of(b"".join(as_utf8(iter([start]), path))).split("\n", count)[:-1]
 
@@ -69,13 +70,23 @@ def opened(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase]]:
 
 def split_blocks(file: io.BufferedIOBase) -> Iterator[bytes]:
     """Yield about BLOCK_BYTES at a time, up to the end of a line that is not within quotes."""
-    while block := file.read(BLOCK_BYTES):
-        lines = [block, file.readline(10 * BLOCK_BYTES)]
-        quotes = sum(line.count(b'"') for line in lines if b'"' in line)
+    while block := whole_lines(file):
+        lines = [block]
+        quotes = block.count(b'"') if b'"' in block else 0
         while quotes % 2 and len(lines) < LINES_IN_A_CELL:
             lines.append(file.readline(BLOCK_BYTES))
             quotes += lines[-1].count(b'"')
         yield b"".join(lines)
+
+
+def whole_lines(file: io.BufferedIOBase) -> bytes:
+    if isinstance(file, gzip.GzipFile):  # It cannot step back.
+        return file.read(BLOCK_BYTES) + file.readline(10 * BLOCK_BYTES)
+    start = file.tell()
+    file.seek(start + BLOCK_BYTES)
+    size = BLOCK_BYTES + len(file.readline(10 * BLOCK_BYTES))
+    file.seek(start)
+    return file.read(size)
 
 
 def blocks_of(text: str) -> Iterator[bytes]:
