@@ -51,7 +51,7 @@ def baselines(score: Score) -> str:
 def basis(run: Run, score: Score) -> str:
     """Say what the headline was measured on."""
     limits = f"{figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}" if math.isfinite(score.low) else ""
-    return _measured_on(run, "RMSE", limits, run.evaluation.scores.index(score))
+    return _measured_on(run, "RMSE", limits, run.dataset.features.targets.index(score.target))
 
 
 def verdicts(run: Run) -> list[tuple[str, str, str]]:
