@@ -17,7 +17,7 @@ from wdgui.data.readers.text import text_of
 from wdgui.data.readers.texts import LONGEST_MOMENT
 from wdgui.errors import UserError
 
-BYTES_FOR_A_COLUMN = 200_000  # in a block, so that pandas' cost for each column is shared among enough rows
+BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
 LARGEST_BLOCK = 16_000_000
 GROUPS = 16
 TAIL_BYTES = 200_000

@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 Part = list[np.ndarray]  # a block's columns
 
 MOST_THREADS = 4
+REUSED_BYTES = 30_000_000
 # pandas matches these exactly. Other spellings make a column text, which is then read more slowly.
 COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
 
@@ -128,6 +129,9 @@ def in_threads(
     work: Callable[[Block], Result], blocks: Iterator[Block], pause: Callable[[], object]
 ) -> Generator[tuple[Block, Result], None, None]:
     """Yield each block with the work's result, in order. Only a few blocks are in memory at once."""
+    # Once glibc has seen so large a piece freed, it reuses smaller ones, such as pandas' buffers for each block,
+    # and does not fetch them anew from the system. That saves a quarter of the time.
+    bytes(REUSED_BYTES)
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     pool = ThreadPoolExecutor(threads)
     waiting: deque[tuple[Block, Future[Result]]] = deque()

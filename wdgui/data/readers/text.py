@@ -17,7 +17,7 @@ from wdgui.errors import UserError
 SIZE_LIMIT = 2_000_000_000
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
-BLOCK_BYTES = 8_000_000
+BLOCK_BYTES = 2_000_000
 PREVIEW_BYTES = 2_000_000
 LINES_IN_A_CELL = 200
 GZIP = b"\x1f\x8b"
