@@ -14,3 +14,8 @@ def row_errors(predictions: np.ndarray, targets: np.ndarray, classifies: bool) -
 
 def mean_error(predictions: np.ndarray, targets: np.ndarray, classifies: bool) -> float:
     return float(np.mean(row_errors(predictions, targets, True) if classifies else (predictions - targets) ** 2))
+
+
+def capped_mean(errors: np.ndarray) -> float:
+    """Average rows' errors with the worst hundredth capped, so that two faulty rows cannot decide a choice."""
+    return float(np.minimum(errors, np.quantile(errors, 0.99, method="higher")).mean())

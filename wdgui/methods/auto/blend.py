@@ -11,7 +11,7 @@ from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
 from wdgui.model.linear import linear_fit, linear_fold
 from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
-from wdgui.model.losses import mean_error
+from wdgui.model.losses import capped_mean, mean_error
 from wdgui.run.history import Curve
 
 DRAWS = 10
@@ -31,7 +31,7 @@ def blend(
         summed = total + residuals[each]
         if classifies:
             return mean_error(targets + summed / (1 + sum(counts.values())), targets, True)
-        return np.sum(summed**2)
+        return capped_mean((summed**2).sum(axis=1))
 
     for _ in range(DRAWS):
         drawn = min(residuals, key=error_with, default=best)

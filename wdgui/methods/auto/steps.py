@@ -14,7 +14,7 @@ from wdgui.methods.auto.plan import budgeted
 from wdgui.methods.auto.search import search
 from wdgui.methods.steps import Job, part
 from wdgui.methods.task import Task
-from wdgui.model.losses import row_errors
+from wdgui.model.losses import capped_mean, row_errors
 from wdgui.settings import ModelSettings, WaveformSettings
 
 MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)
@@ -54,10 +54,10 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[Wavef
     plain = WaveformSettings("given", downsample=math.ceil(min(each.shape[1] for each in curves) / MOST_SAMPLES))
     for steps in (plain, *shapes):
         yield from trying(steps)
-    shape = min(shapes, key=lambda steps: np.mean(errors.get(steps, np.inf)))
+    shape = min(shapes, key=lambda steps: capped_mean(errors[steps]) if steps in errors else np.inf)
     for count in counts[1:]:
         yield from trying(replace(shape, components=count))
-    best = min(errors, key=lambda steps: errors[steps].mean(), default=plain)
+    best = min(errors, key=lambda steps: capped_mean(errors[steps]), default=plain)
     # A label says little, so on a small table the best of several is often best by chance.
     if task.classifies and best != plain and not _clearly_lower(errors[best], errors[plain]):
         return plain, f"Of {len(errors)} ways to take the waveform, none was clearly better than {in_words(plain)}."
@@ -74,8 +74,8 @@ def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job
         shape = replace(shape, hidden=CLASS_HIDDEN, activation="relu")
     lambdas = (CLASS_PENALTIES if task.classifies else PENALTIES) / len(inputs)
     found = yield from search(task, shape, lambdas, folds, (0, 1), fading=not task.classifies)
-    best = min(line, *found, key=lambda each: each.error)
-    return row_errors(best.predictions, task.targets, task.classifies)
+    sound = (each for each in (line, *found) if np.isfinite(each.error))
+    return min((row_errors(each.predictions, task.targets, task.classifies) for each in sound), key=capped_mean)
 
 
 def _clearly_lower(errors: np.ndarray, others: np.ndarray) -> bool:
