@@ -55,6 +55,10 @@ FILES = {
     "aligned units": ("   Index      U\n           [mV]\n" + rows("{x:8}{y:7}"), ("Index", "U"), ("", "mV")),
     "settings beside the header": ("X,CH1,Start,Step\ns,V,0.1,0.2\n" + rows("{x},{y}"), ("X", "CH1"), ("s", "V")),
     "names with another separator": ("#L Two theta  Counts\n" + rows("{x} {y}"), ("Two theta", "Counts"), ("", "")),
+    "names in one quoted cell": ('" Freq (Hz)   Z"\n' + rows("{x},{y}"), ("Freq (Hz)", "Z"), ("Hz", "")),
+    "names after a label": ("# Columns: energy counts\n#\n" + rows("{x}  {y}"), ("energy", "counts"), ("", "")),
+    "a name on each line": ("Data:\nReal time\nI0\n\n" + rows("{x}  {y}"), ("Real time", "I0"), ("", "")),
+    "padded commas": (rows("{x} , {y}"), UNNAMED, ("", "")),
     "a long preamble": ("Option=on\n" * 1500 + "x,y\n" + rows("{x},{y}"), ("x", "y"), ("", "")),
     "a small table above": ("gain,offset\n1,2\n\nData\nx,y\n" + rows("{x},{y}"), ("x", "y"), ("", "")),
     "settings below": ("x,y\n" + rows("{x},{y}") + "\n[Run]\nGain,2\nMode,fast\nRate,5\n7\n", ("x", "y"), ("", "")),
@@ -86,6 +90,18 @@ def test_rows_left_out_are_noted(kind):
 def test_rows_may_leave_out_their_last_cells():
     table = load("x\ty\tComment\n" + rows("{x}\t{y}").replace("\t-6\n", "\t-6\tlamp on\n"))
     assert content(table) == {"x": X, "y": Y, "Comment": ["", "lamp on", *[""] * 38]}
+
+
+def test_names_may_go_on_in_a_second_row():
+    table = load("Time\tPan\tPan\n\tMass\tHeat\n" + rows("{x}\t{y}\t1"))
+    assert table.names == ("Time", "Pan Mass", "Pan Heat")
+
+
+def test_a_short_last_row_is_kept_only_if_it_is_ended():
+    file = "x,y,z\n" + rows("{x},{y},1") + "40.5,15"
+    cut, ended = load(file), load(file + "\n")
+    assert (len(cut), cut.notes) == (40, ('Skipped the last row, which is cut short: "40.5 15".',))
+    np.testing.assert_array_equal([column.values[-1] for column in ended.columns], [40.5, 15, np.nan])
 
 
 def test_the_last_name_may_cover_a_run_of_samples():

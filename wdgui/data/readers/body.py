@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.readers.cells import MOMENT, is_missing
-from wdgui.data.readers.footer import without_footer
+from wdgui.data.readers.footer import with_whole_last_row, without_footer
 from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.numbers import has_only_strays
 from wdgui.data.readers.parts import Parser, Part, in_threads
@@ -49,10 +49,10 @@ class BodyReader:
         decimal = "," if self.decimal == "," and layout.dialect.separator != "," else "."
         parser = Parser(layout, decimal, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
         sieve = Sieve(layout, self.source)
-        footer: list[Row] = []
+        closing_notes: list[str] = []
         parts: list[Part] = []
         found, line = [], layout.first_line
-        with closing(in_threads(parser.parse_if_tidy, self.regrouped(blocks, footer), self.pause)) as results:
+        with closing(in_threads(parser.parse_if_tidy, self.regrouped(blocks, closing_notes), self.pause)) as results:
             for block, part in results:
                 if part:
                     found.append(np.arange(line, line + len(part[0])))
@@ -81,10 +81,12 @@ class BodyReader:
         groups = (columns[start::GROUPS] for start in range(GROUPS))
         for _ in in_threads(join_numbers, groups, self.pause):
             self.pause()
-        return Body(columns, lines, sieve, sieve.notes(lines[-1]) + end_notes(footer, end, sieve), mixed)
+        return Body(
+            columns, lines, sieve, sieve.notes(lines[-1]) + ([end_note(end, sieve)] if end else closing_notes), mixed
+        )
 
-    def regrouped(self, blocks: Iterator[bytes], footer: list[Row]) -> Iterator[bytes]:
-        """Yield blocks of a size that suits the table's width, and move the last one's footer to `footer`."""
+    def regrouped(self, blocks: Iterator[bytes], notes: list[str]) -> Iterator[bytes]:
+        """Yield blocks of a size that suits the table's width, without the footer, which is told of in `notes`."""
         size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
         group: list[bytes] = []
         for block in blocks:
@@ -94,7 +96,9 @@ class BodyReader:
             group.append(block)
         last = b"".join(group)
         cut = last.rfind(b"\n", 0, max(len(last) - TAIL_BYTES, 0)) + 1
-        tail, footer[:] = without_footer(text_of(last[cut:]), self.layout)
+        tail, footer = without_footer(text_of(last[cut:]), self.layout)
+        tail, mended = with_whole_last_row(tail, bool(footer) or last.endswith(b"\n"), self.layout)
+        notes += mended + footer_notes(footer)
         yield last[:cut] + tail.encode()
 
 
@@ -135,12 +139,12 @@ def is_mixed(pieces: list[np.ndarray], decimal: str) -> bool:
     return not (kinds <= {"i", "f", "O"} and has_only_strays(pieces, decimal))
 
 
-def end_notes(footer: list[Row], end: Row | None, sieve: Sieve) -> list[str]:
-    if end:
-        other = " It holds another table, which can be chosen by its Header row (--header-row)." * bool(
-            sieve.next_table
-        )
-        return [f'Skipped the rest of the file, from line {end.line} on: "{end.excerpt}" …{other}']
+def end_note(end: Row, sieve: Sieve) -> str:
+    other = " It holds another table, which can be chosen by its Header row (--header-row)." if sieve.next_table else ""
+    return f'Skipped the rest of the file, from line {end.line} on: "{end.excerpt}" …{other}'
+
+
+def footer_notes(footer: list[Row]) -> list[str]:
     if not footer:
         return []
     what = "1 line" if len(footer) == 1 else f"{len(footer)} lines"

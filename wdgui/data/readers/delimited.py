@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from wdgui.data.readers.body import BodyReader
@@ -104,6 +104,8 @@ def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     header, width = layout.header, layout.shape.width
     if header:
         names, units = header.names.cells, [unit_in_cell(cell) for cell in header.units.cells] if header.units else []
+        if header.is_wrapped:
+            names = [" ".join(parts) for parts in zip_longest(names, header.below[0].cells, fillvalue="")]
         if header.spans:
             names = [*header.names.filled[:-1], *sample_names(header.names.filled[-1], header.spans)]
     else:
@@ -130,7 +132,7 @@ def layout_notes(layout: Layout, decimal: str, named: bool) -> list[str]:
         notes.append(f"Line {header.names.line} has more names than the rows have cells; the first ones are used.")
     if header and header.units:
         notes.append(f"Took line {header.units.line} as the units.")
-    if header and (others := [row.line for row in header.below if row is not header.units]):
+    if header and (others := [row.line for row in header.below[header.is_wrapped :] if row is not header.units]):
         notes.append(f"Skipped {line_list(others)} below the {'units' if header.units else 'names'}.")
     if decimal == ",":
         notes.append("Read commas in numbers as decimal marks.")

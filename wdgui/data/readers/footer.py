@@ -11,6 +11,7 @@ from wdgui.data.readers.rows import Row, split_rows
 from wdgui.data.readers.shape import Shape
 from wdgui.data.table import Table
 
+LONG_LOG = 20
 PROSE = re.compile(r": |(?: \S+){2}")
 SUMMARY_LABEL = re.compile(
     r"(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
@@ -40,6 +41,21 @@ def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
             found = (line_start, len(footer))
         end = line_start
     return text[: found[0]], footer[: found[1]][::-1]
+
+
+def with_whole_last_row(text: str, is_ended: bool, layout: Layout) -> tuple[str, list[str]]:
+    """Mend the last row of a log that was stopped. Without a line end, its last number may be cut short too."""
+    start = text.rfind("\n", 0, -1) + 1
+    separator = layout.dialect.separator
+    row = next(split_rows(text[start:], separator), None)
+    if row is None or layout.dialect.rewrites or len(layout.data) < LONG_LOG or text[start:].count('"') % 2:
+        return text, []
+    if len(row.cells) >= layout.reach or len(row.cells) < 2 or not is_value(row.cells[0]):
+        return text, []
+    if not is_ended:
+        return text[:start], [f'Skipped the last row, which is cut short: "{row.excerpt}".']
+    gaps = separator * (layout.shape.width - len(row.cells))
+    return f"{text[:-1]}{gaps}\n", [f"The last row has only {len(row.cells)} cells; the others count as missing."]
 
 
 def is_remark_below(row: Row, shape: Shape) -> bool:

@@ -35,6 +35,14 @@ class Header:
     def rows(self) -> tuple[Row, ...]:
         return (self.names, *self.below)
 
+    @property
+    def is_wrapped(self) -> bool:
+        """Tell whether the names go on in the next row, as they need it to be told apart."""
+        if not self.below or self.below[0] is self.units or is_distinct(self.names):
+            return False
+        pairs = [pair for pair in zip(self.names.cells, self.below[0].cells, strict=False) if any(pair)]
+        return len(set(pairs)) == len(pairs)
+
 
 def find_header(rows: list[Row], shape: Shape) -> Header | None:
     """Return the header among the file's first rows, none of which is empty."""
@@ -149,6 +157,9 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
             return (
                 lower if SOURCE.fullmatch(upper.cells[0]) and is_distinct(lower) and 0 in shape.value_columns else upper
             )
+    upper, lower = stack[-2:][0], stack[-1]
+    if not lower.cells[0] and all(upper.cells[: shape.reach]) and Header(upper, (lower,)).is_wrapped:
+        return upper
     complete = [row for row in stack if is_complete(row, shape) and not shape.values(row)] or stack
     complete = [row for row in complete if is_distinct(row)] or complete
     # With one column of values, a second row of words may be data with a stray word, and must not be lost.

@@ -89,7 +89,7 @@ class Layout:
     def header_adjoins_data(self) -> bool:
         if self.header is None:
             return False
-        below = (row for row in self.rows if row.line > self.top.line and not is_remark(row))
+        below = (row for row in self.rows if row.line >= self.header.names.next_line and not is_remark(row))
         return self.shape.fits(next(below, self.top)) or self.header.surplus or bool(self.header.units)
 
     @property

@@ -13,6 +13,7 @@ from wdgui.data.readers.units import are_units
 
 FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
 LABEL = re.compile(rf"^\s*(?:{COMMENT_MARK}+[A-Z]? +|{COMMENT_MARK}+|[;!]\s*)?(?:[A-Za-z ]+(?:=|: ))?\s*")
+LIST_LABEL = re.compile(r"(?:columns|labels|names|fields|variables|^data):$", re.IGNORECASE)
 GAPS = (r"\t", ";", ",", r"\s{2,}|\t", r"\s+(?![(\[])")
 
 
@@ -29,7 +30,25 @@ def with_misfit_header(layout: Layout, sample: str) -> Layout:
         return with_aligned_units(layout, layout.header, lowest, sample)
     if layout.header and (layout.header.rows[-1].line >= lowest.line or shape.fits(lowest)):
         return layout
-    return with_surplus_names(layout, first) or with_other_gaps(layout, rows[first - 1], sample) or layout
+    worded = next((row for row in reversed(rows[:first]) if any(map(str.isalnum, "".join(row.cells)))), lowest)
+    return (
+        with_surplus_names(layout, first)
+        or with_other_gaps(layout, worded, sample)
+        or with_listed_names(layout, first, sample)
+        or layout
+    )
+
+
+def with_listed_names(layout: Layout, first: int, sample: str) -> Layout | None:
+    """Accept a line such as `Data:`, then a line for each column's name."""
+    if first <= layout.shape.reach:
+        return None
+    lines = sample.split("\n", layout.rows[first].line)
+    rows = layout.rows[first - layout.shape.reach - 1 : first]
+    label, *cells = (lines[row.line - 1].strip(" #\t") for row in rows)
+    names = replace(rows[1], cells=cells, next_line=rows[-1].next_line)
+    are_names = all(is_word(cell) and len(cell) < 40 and not re.search(r"[:=\t]", cell) for cell in cells)
+    return replace(layout, header=Header(names)) if LIST_LABEL.search(label) and are_names else None
 
 
 def with_aligned_units(layout: Layout, header: Header, row: Row, sample: str) -> Layout:
@@ -71,9 +90,10 @@ def with_surplus_names(layout: Layout, first: int) -> Layout | None:
 
 
 def with_other_gaps(layout: Layout, row: Row, sample: str) -> Layout | None:
-    line = LABEL.sub("", sample.split("\n", row.line)[row.line - 1]).strip()
+    whole = sample.split("\n", row.line)[row.line - 1]
+    line = LABEL.sub("", whole).strip().strip('"').strip()
     # Any title of two or three words would pass for names between single spaces.
-    for gap in GAPS if layout.shape.reach > 3 else GAPS[:-1]:
+    for gap in GAPS if layout.shape.reach > 3 or LIST_LABEL.search(whole.partition(": ")[0] + ":") else GAPS[:-1]:
         names = replace(row, cells=[cell.strip(' "') for cell in re.split(gap, line)])
         if len(names.cells) == layout.shape.reach and all(map(is_word, names.cells)) and is_distinct(names):
             return replace(layout, header=Header(names))

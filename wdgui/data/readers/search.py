@@ -135,6 +135,8 @@ def is_plausible(layout: Layout, sample: str) -> bool:
         top = sample[layout.top.start : layout.top.end].strip()
         return top.startswith('"') or not any(separator in top for separator in SEPARATORS)
     if layout.dialect.aligned_cell:  # Any title has spaces, and many have a number.
+        if all({",", ";"} & set(row.cells) for row in layout.data[:3]) and layout.data:
+            return False
         return layout.shape.reach > 1 and sum(map(layout.shape.is_data, layout.rows)) + bool(layout.header) > 1
     return layout.shape.width > 1 or layout.shape.weight > 0
 
@@ -146,7 +148,9 @@ def check_above(layout: Layout, source: str) -> None:
     is_long = len(layout.data) >= 8
     if not layout.header and above:
         last = above[-1]
-        is_setting = is_long and any(map(is_value, last.filled)) and (last.reach < top.reach or is_word(last.filled[0]))
+        is_setting = (
+            is_long and any(map(is_value, last.filled)) and (last.reach < top.reach or any(map(is_word, last.filled)))
+        )
         touching = last.end == top.start or all(map(is_value, last.filled))
         if touching and len(last.filled) > 1 and not layout.shape.fits(last) and not is_setting:
             raise ragged(source, top, last)
