@@ -119,7 +119,7 @@ def test_a_target_of_labels_trains_a_classifier(command):
 
 BAD_FILES = {
     'no column "y"': b"a,b\n1,2\n3,4\n",
-    'line 12: "1.2.3" in column "y"': rows_of(lambda row: "1.2.3" if row == 10 else row % 31),
+    'line 12: "1.2.3" in column "y"': rows_of(lambda row: "1.2.3" if row >= 10 and row % 5 == 0 else row % 31),
     "constant": rows_of(lambda row: 4),
     "too few rows": rows_of(lambda row: row, 3),
     "missing values": rows_of(lambda row: "NaN"),

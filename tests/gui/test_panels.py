@@ -98,9 +98,9 @@ def test_a_bad_setting_is_explained_beside_its_control(user):
     assert not panel.alert.isVisible()
 
 
-def test_a_stray_word_is_named_and_its_column_can_be_left_out(new_user, bilinear_file):
+def test_a_column_of_many_stray_words_is_named_and_can_be_left_out(new_user, bilinear_file):
     lines = bilinear_file.read_text().splitlines()
-    lines[7] = "1.2.3," + lines[7].split(",", 1)[1]
+    lines[7::5] = ["1.2.3," + line.split(",", 1)[1] for line in lines[7::5]]
     lines[9] = lines[9].rsplit(",", 1)[0] + ","
     bilinear_file.write_text("\n".join(lines))
     user = new_user()

@@ -171,6 +171,19 @@ def test_the_blend_is_as_good_as_the_best_of_all_possible_draws():
     candidates = [Candidate(None, targets + error, np.mean(error**2), 0, None, None) for error in errors]
     diverged = Candidate(None, targets, np.inf, 0, None, None)
     shares = blend(candidates[0], [diverged, *candidates], targets)
-    draws = min(combinations_with_replacement(range(4), DRAWS), key=lambda d: np.sum(errors[list(d)].sum(axis=0) ** 2))
+
+    def capped_error(draws):
+        squares = np.sort(errors[list(draws)].sum(axis=0).ravel() ** 2)
+        return np.minimum(squares, squares[-2]).sum()  # of 200 rows
+
+    draws = min(combinations_with_replacement(range(4), DRAWS), key=capped_error)
     assert shares == {candidates[index]: draws.count(index) / DRAWS for index in draws}
     assert next(iter(shares)) is candidates[0]
+
+
+def test_two_faulty_rows_do_not_decide_the_blend():
+    targets, rng = np.zeros((400, 1)), np.random.default_rng(0)
+    precise, rough = rng.normal(0, 0.01, (400, 1)), rng.normal(0, 1, (400, 1))
+    precise[:2] = 100
+    candidates = [Candidate(None, error, np.mean(error**2), 0, None, None) for error in (rough, precise)]
+    assert blend(candidates[0], candidates, targets)[candidates[1]] == 1

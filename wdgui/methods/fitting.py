@@ -79,10 +79,12 @@ class Fitting:
         return preparation, scaling, scaling.apply(inputs)
 
     def fit(self) -> Job[Fitted]:
+        from wdgui.methods.auto.plan import on_batches
         from wdgui.methods.catalogue import METHODS
 
         method = self.settings.regularization.method
-        if not (method == "auto" and self.dataset.features.waveforms and self.settings.waveform.open):
+        steps_open = method == "auto" and self.dataset.features.waveforms and self.settings.waveform.open
+        if not steps_open or on_batches(self.task):  # from so many curves the networks learn the steps themselves
             return self.fitted(*(yield from METHODS[method](self.task)))
         sentence = yield from part(self._choose_steps(), 0, 2)
         committees, training = yield from part(METHODS[method](self.task), 1, 2)

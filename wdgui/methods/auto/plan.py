@@ -28,10 +28,14 @@ class Plan:
     rectified: tuple[int, ...] = ()  # one more shape, of ReLU units and without fading
 
 
+def on_batches(task: Task) -> bool:
+    return len(task.inputs) >= BATCH_ROWS and task.inputs.size >= LARGE_VALUES
+
+
 def plan_for(task: Task, sample: np.ndarray) -> Plan:
     """`sample` holds the rows that give λ̂₁, which are as many as whole batches can search in seconds."""
-    count, width = task.inputs.shape
-    if count >= BATCH_ROWS and count * width >= LARGE_VALUES:  # mini-batches
+    count = len(task.inputs)
+    if on_batches(task):
         size = replace(task.architecture(), hidden=task.settings.model.hidden or (32, 32)).size
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(task, MOST_BATCH_ROWS)
