@@ -20,7 +20,7 @@ from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
 
-FORMAT, FORMAT_VERSION = "wdgui session", 1
+FORMAT, FORMAT_VERSION = "wdgui session", 2
 
 _saving = Lock()  # a window's two workers may both save
 
@@ -105,7 +105,7 @@ def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
             shutil.copyfile(path, temporary)
         with h5py.File(temporary, "a", libver=("v108", "v108")) as file:  # 1.8 checksums its own structures
             if "runs" not in file:
-                file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
+                file.attrs.update(format=FORMAT, format_version=1)
                 file.create_group("datasets")
                 file.create_group("runs", track_order=True)
             names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
@@ -122,7 +122,14 @@ def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
                 group.clear()
                 group.attrs.clear()
                 write_fields(group, replace(run, name=name), tables)
+                file.attrs["format_version"] = max(file.attrs["format_version"], _version_of(run))
     return [names[run.identifier] for run in runs]
+
+
+def _version_of(run: Run) -> int:
+    """Return 2 for a model that a reader of format 1 would misread, and else 1, so that older programs open it."""
+    features, stepped = run.model.features, any(each.steps.settings.any for each in run.model.preparation.waveforms)
+    return 2 if stepped or features.categories or features.classes or features.fills or features.sentinels else 1
 
 
 def _occupied(path: str | Path) -> bool:
