@@ -41,7 +41,11 @@ class User:
     def settle(self):
         self.qtbot.wait(1)
         pauses = (self.sidebar.pause, self.results.data.bar.pause)
-        self.wait_until(lambda: not (self.workspace.busy or any(p.isActive() for p in pauses) or self.results.stale))
+        self.wait_until(lambda: not (self.working or any(p.isActive() for p in pauses) or self.results.stale))
+
+    @property
+    def working(self):
+        return self.workspace.busy or self.workspace.computing
 
     def click(self, action):
         self.take_dialogs()

@@ -44,6 +44,7 @@ class Workspace(QObject):
         self._opening: Job | None = None
         self._preparing: Job | None = None
         self._trainer, self._files, self._collector = Worker(self), Worker(self), Collector(self)
+        self._computer = Worker(self)
         self._trainings: list[Job] = []
 
     @property
@@ -65,6 +66,10 @@ class Workspace(QObject):
         return bool(self._trainings or self._files.pending)
 
     @property
+    def computing(self) -> bool:
+        return bool(self._computer.pending)
+
+    @property
     def unsaved(self) -> int:
         """Count the runs that closing would lose, those under way among them."""
         return len(self._trainings) + sum(run not in self._saved for run in self.runs)
@@ -79,7 +84,7 @@ class Workspace(QObject):
         self._trainer.submit(work, lambda job, result: self._succeeded(result))
 
     def shut_down(self) -> None:
-        for part in (self._trainer, self._files, self._collector):
+        for part in (self._computer, self._trainer, self._files, self._collector):
             part.shut_down()
         self._trainings.clear()
         self.recovery.clear()
@@ -200,6 +205,24 @@ class Workspace(QObject):
         job = self._files.submit(work, ended)
         self.activity_changed.emit()
         return job
+
+    def compute(
+        self,
+        work: Callable[[], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[UserError], object] | None = None,
+    ) -> Job:
+        """Work something out for a view, in a thread that holds up neither training nor saving.
+
+        An error goes to `failed`, or else to the window. Set the job's `stop` to drop its result.
+        """
+
+        def ended(job: Job, result: Any) -> None:
+            if not job.stop.is_set():
+                take = (failed or self.failed.emit) if isinstance(result, UserError) else done
+                take(result)
+
+        return self._computer.submit(lambda _: work(), ended)
 
     def _succeeded(self, result: Any) -> bool:
         if isinstance(result, UserError):
