@@ -104,7 +104,7 @@ def flip_a_weight(path):
 
 def make_newer(path):
     with h5py.File(path, "a") as file:
-        file.attrs["format_version"] += 1
+        file.attrs["format_version"] = 3
 
 
 def remove_the_model(path):
