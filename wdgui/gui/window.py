@@ -1,19 +1,16 @@
-"""The main window: it lays out the parts, wires them to the workspace, and asks the user's questions."""
+"""The main window: it lays out the parts, and wires them to the workspace."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QEvent, QMimeData, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from wdgui.data.hdf5 import holds_runs
 from wdgui.errors import UserError
 from wdgui.gui.commands import Commands
+from wdgui.gui.documents import Documents, files_in
 from wdgui.gui.labels import Alert
-from wdgui.gui.origin import Origin, Unread
+from wdgui.gui.origin import Unread
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.preview.link import DataLink
 from wdgui.gui.results import Results
@@ -25,12 +22,6 @@ from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 
-Button = QMessageBox.StandardButton
-
-
-def _files_in(data: QMimeData | None) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
-
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -40,23 +31,17 @@ class Window(QMainWindow):
         self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunList(workspace)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = DataLink(self.results.data, workspace, self.sidebar)
-        self._folder = Path.cwd()
+        self._documents = Documents(self, workspace, commands, self.alert)
         self._may_close = False
         self._lay_out()
         self.setAcceptDrops(True)
 
-        commands.open.triggered.connect(self._choose_files)
-        commands.open_folder.triggered.connect(self._choose_folder)
-        commands.paste.triggered.connect(self._paste)
         commands.cancel.triggered.connect(self._data.show_source)
-        commands.save.triggered.connect(lambda: self._save(workspace.path))
-        commands.save_as.triggered.connect(lambda: self._save(None))
         commands.quit.triggered.connect(self.close)
         commands.train.triggered.connect(self._train)
         commands.refit.triggered.connect(self._refit)
         commands.resume.triggered.connect(self._clear_errors)
         commands.resume.triggered.connect(commands.continue_run)
-        commands.recover.triggered.connect(lambda: self._after_asking(workspace.recover))
         commands.stop.triggered.connect(workspace.stop)
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
@@ -94,30 +79,7 @@ class Window(QMainWindow):
         self.resize(1340, 720)
 
     def open(self, *paths: Path) -> None:
-        """Open a table, or several stacked, beside the present runs; or a session in their place."""
-        self._folder = paths[0].parent
-        if len(paths) == 1 and holds_runs(paths[0]):
-            self._after_asking(partial(self.workspace.open_session, paths[0]))
-        else:
-            self.workspace.open_table(Origin(paths))
-
-    def _choose_files(self) -> None:
-        title = "Open a table, several to stack, or a session"
-        if names := QFileDialog.getOpenFileNames(self, title, str(self._folder))[0]:
-            self.open(*map(Path, names))
-
-    def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Stack the tables in a folder", str(self._folder)):
-            self.open(Path(name))
-
-    def _paste(self) -> None:
-        clipboard = QGuiApplication.clipboard()
-        if paths := _files_in(clipboard.mimeData()):
-            self.open(*paths)
-        elif (text := clipboard.text()).strip():
-            self.workspace.open_table(Origin(pasted=text))
-        else:
-            self.alert.say("The clipboard holds no table; copy the cells, with their header, and paste again.")
+        self._documents.open(*paths)
 
     def _opened(self, source: Source, settings: Settings | None) -> None:
         self._clear_errors()
@@ -166,35 +128,6 @@ class Window(QMainWindow):
         self.raise_()
         self.activateWindow()
 
-    def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
-        if path := path or self._choose_session():
-            self.alert.hide()
-            self.workspace.save(path, then)
-
-    def _choose_session(self) -> Path | None:
-        data = Path(self.workspace.source.table.source if self.workspace.source else "session")
-        stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
-        name, _ = QFileDialog.getSaveFileName(
-            self,
-            "Save the session (an existing one keeps its runs and gains these)",
-            str(self.workspace.path or self._folder / f"{stem}.h5"),
-            "Sessions (*.h5)",
-            options=QFileDialog.Option.DontConfirmOverwrite,
-        )
-        return Path(name if Path(name).suffix else f"{name}.h5") if name else None
-
-    def _after_asking(self, proceed: Callable[[], Any]) -> None:
-        """Do something that would lose the runs, once they are saved or the user has let them go."""
-        count = self.workspace.unsaved
-        question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = QMessageBox.question(self, "wdgui", question, buttons, Button.Save) if count else Button.Discard
-        if answer == Button.Discard:
-            proceed()
-        elif answer == Button.Save and (path := self.workspace.path or self._choose_session()):
-            self.workspace.stop()
-            self._save(path, lambda: self._after_asking(proceed))
-
     def _show_error(self, error: UserError) -> None:
         if isinstance(error, Unread) and (error.origin.lines or error.origin.entries):
             self.alert.hide()
@@ -227,12 +160,12 @@ class Window(QMainWindow):
                     widget.setStyleSheet(sheet)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()):
+        if files_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        if paths := _files_in(event.mimeData()):
+        if paths := files_in(event.mimeData()):
             self.open(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -244,7 +177,7 @@ class Window(QMainWindow):
                 self.close()
 
         if not self._may_close:
-            self._after_asking(close)
+            self._documents.after_asking(close)
         asking = False
         event.setAccepted(self._may_close)
         if self._may_close:

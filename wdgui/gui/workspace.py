@@ -1,6 +1,5 @@
 """The window's state, and the jobs that change it. A job that fails changes nothing."""
 
-import gc
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
@@ -13,24 +12,22 @@ from PySide6.QtCore import QObject, Signal
 from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
-from wdgui.errors import UserError
+from wdgui.gui.activity import Activity
 from wdgui.gui.origin import Origin
 from wdgui.gui.recovery import Recovery
 from wdgui.gui.source import Source
-from wdgui.gui.worker import Collector, Job, Worker
-from wdgui.methods.job import finish, load_engine, refit, resume, train
+from wdgui.gui.worker import Job
+from wdgui.methods.job import finish, refit, resume, train
 from wdgui.recording import NotSaved, Recorder
 from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
 
 
-class Workspace(QObject):
+class Workspace(Activity):
     source_opened = Signal(object, object)  # the Source, and a session's Settings or None
     dataset_prepared = Signal(object)
     runs_changed = Signal()  # the runs, the one in focus, or those overlaid
-    activity_changed = Signal()
-    failed = Signal(object)  # a UserError
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -41,64 +38,21 @@ class Workspace(QObject):
         self.path: Path | None = None
         self.recovery = Recovery()
         self._saved: set[Run] = set()
-        self._opening: Job | None = None
         self._preparing: Job | None = None
-        self._trainer, self._files, self._collector = Worker(self), Worker(self), Collector(self)
-        self._computer = Worker(self)
-        self._trainings: list[Job] = []
-
-    @property
-    def training(self) -> Job | None:
-        """Return the latest training that has not ended."""
-        return self._trainings[-1] if self._trainings else None
-
-    @property
-    def opening(self) -> Job | None:
-        """Return the job that is opening a file, unless it has been cancelled."""
-        return self._opening if self._opening in self._files.pending else None
-
-    @property
-    def paused(self) -> bool:
-        return bool((job := self.training) and job.pause.is_set() and not job.stop.is_set())
-
-    @property
-    def busy(self) -> bool:
-        return bool(self._trainings or self._files.pending)
-
-    @property
-    def computing(self) -> bool:
-        return bool(self._computer.pending)
 
     @property
     def unsaved(self) -> int:
         """Count the runs that closing would lose, those under way among them."""
         return len(self._trainings) + sum(run not in self._saved for run in self.runs)
 
-    def warm_up(self) -> None:
-        """Load TensorFlow while the user is still choosing."""
-
-        def work(job: Job) -> None:
-            load_engine()
-            gc.freeze()  # its objects live as long as the program, and would hold up every collection
-
-        self._trainer.submit(work, lambda job, result: self._succeeded(result))
-
     def shut_down(self) -> None:
-        for part in (self._computer, self._trainer, self._files, self._collector):
-            part.shut_down()
-        self._trainings.clear()
+        super().shut_down()
         self.recovery.clear()
 
     def open_table(self, origin: Origin, choices: DatasetSettings | None = None) -> None:
         """`choices` are the user's for the open table, where this is another reading of it."""
         earlier = replace(self.source, settings=choices) if self.source and choices else None
         self._open(lambda job: (Source.opened(origin, job.watch, earlier), None), None)
-
-    def cancel_opening(self) -> None:
-        if self._opening:
-            self._opening.stop.set()
-        self._opening = None
-        self.activity_changed.emit()
 
     def open_example(self, key: str) -> None:
         self._open(lambda _: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None), None)
@@ -146,16 +100,6 @@ class Workspace(QObject):
         if (run := self.focus) and run.can_refit:
             self._start(lambda stop, _: refit(run, stop))
 
-    def pause(self, paused: bool) -> None:
-        if job := self.training:
-            (job.pause.set if paused else job.pause.clear)()
-        self.activity_changed.emit()
-
-    def stop(self) -> None:
-        for job in self._trainings:
-            job.stop.set()
-        self.activity_changed.emit()
-
     def save(self, path: Path, then: Callable[[], Any] = lambda: None) -> None:
         """Save the runs. Those that Stop is ending are waited for, so that they are saved too."""
         if any(job.stop.is_set() for job in self._trainings):
@@ -194,40 +138,6 @@ class Workspace(QObject):
     def _tidy(self) -> None:
         if not (self.unsaved or self._trainer.pending):
             self.recovery.clear()
-
-    def submit(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> Job:
-        """Do a job in the thread that reads and saves."""
-
-        def ended(job: Job, result: Any) -> None:
-            done(job, result)
-            self.activity_changed.emit()
-
-        job = self._files.submit(work, ended)
-        self.activity_changed.emit()
-        return job
-
-    def compute(
-        self,
-        work: Callable[[], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[UserError], object] | None = None,
-    ) -> Job:
-        """Work something out for a view, in a thread that holds up neither training nor saving.
-
-        An error goes to `failed`, or else to the window. Set the job's `stop` to drop its result.
-        """
-
-        def ended(job: Job, result: Any) -> None:
-            if not job.stop.is_set():
-                take = (failed or self.failed.emit) if isinstance(result, UserError) else done
-                take(result)
-
-        return self._computer.submit(lambda _: work(), ended)
-
-    def _succeeded(self, result: Any) -> bool:
-        if isinstance(result, UserError):
-            self.failed.emit(result)
-        return not isinstance(result, Exception)
 
     def _open(
         self, work: Callable[[Job], tuple[Source, list[Run] | None]], path: Path | None, recovered: bool = False

@@ -1,0 +1,92 @@
+"""Opening and saving: which file, and whether runs would be lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from wdgui.data.hdf5 import holds_runs
+from wdgui.gui.commands import Commands
+from wdgui.gui.labels import Alert
+from wdgui.gui.origin import Origin
+from wdgui.gui.workspace import Workspace
+
+Button = QMessageBox.StandardButton
+
+
+def files_in(data: QMimeData | None) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
+
+
+class Documents(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace, commands: Commands, alert: Alert) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._alert = window, workspace, alert
+        self.folder = Path.cwd()  # where the file dialogs start
+        commands.open.triggered.connect(self._choose_files)
+        commands.open_folder.triggered.connect(self._choose_folder)
+        commands.paste.triggered.connect(self._paste)
+        commands.save.triggered.connect(lambda: self._save(workspace.path))
+        commands.save_as.triggered.connect(lambda: self._save(None))
+        commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
+
+    def open(self, *paths: Path) -> None:
+        """Open a table, or several stacked, beside the present runs; or a session in their place."""
+        self.folder = paths[0].parent
+        if len(paths) == 1 and holds_runs(paths[0]):
+            self.after_asking(partial(self._workspace.open_session, paths[0]))
+        else:
+            self._workspace.open_table(Origin(paths))
+
+    def _choose_files(self) -> None:
+        title = "Open a table, several to stack, or a session"
+        if names := QFileDialog.getOpenFileNames(self._window, title, str(self.folder))[0]:
+            self.open(*map(Path, names))
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Stack the tables in a folder", str(self.folder)):
+            self.open(Path(name))
+
+    def _paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        if paths := files_in(clipboard.mimeData()):
+            self.open(*paths)
+        elif (text := clipboard.text()).strip():
+            self._workspace.open_table(Origin(pasted=text))
+        else:
+            self._alert.say("The clipboard holds no table; copy the cells, with their header, and paste again.")
+
+    def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
+        if path := path or self._choose_session():
+            self._alert.hide()
+            self._workspace.save(path, then)
+
+    def _choose_session(self) -> Path | None:
+        data = Path(self._workspace.source.table.source if self._workspace.source else "session")
+        stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
+        name, _ = QFileDialog.getSaveFileName(
+            self._window,
+            "Save the session (an existing one keeps its runs and gains these)",
+            str(self._workspace.path or self.folder / f"{stem}.h5"),
+            "Sessions (*.h5)",
+            options=QFileDialog.Option.DontConfirmOverwrite,
+        )
+        return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+
+    def after_asking(self, proceed: Callable[[], Any]) -> None:
+        """Do something that would lose the runs, once they are saved or the user has let them go."""
+        count = self._workspace.unsaved
+        question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = (
+            QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save) if count else Button.Discard
+        )
+        if answer == Button.Discard:
+            proceed()
+        elif answer == Button.Save and (path := self._workspace.path or self._choose_session()):
+            self._workspace.stop()
+            self._save(path, lambda: self.after_asking(proceed))
