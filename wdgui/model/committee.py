@@ -1,6 +1,7 @@
 """The fitted model: networks whose outputs are averaged, with all that they need to take raw rows."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from wdgui.data.scaling import Scaling
 from wdgui.data.steps.preparation import Preparation
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.model.ensemble import Ensemble, in_parts
 from wdgui.model.network import Architecture
 
 BLOCK_VALUES = 100_000  # unit values computed at a time: they stay in the cache
-BLOCK_ROWS = 20_000  # scaled at a time, so that a large table is not copied
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,10 @@ class Model:
         """Return the first committee: the only one, or in a blend the one whose shape and λ are reported."""
         return self.committees[0]
 
+    @cached_property
+    def ensemble(self) -> Ensemble:
+        return Ensemble(self.committees)
+
     def predict(self, table: Table) -> np.ndarray:
         """Return [rows, targets] in the targets' units; NaN for a row whose inputs are incomplete."""
         return self.predict_values(self.features.input_values(table))
@@ -90,6 +95,8 @@ class Model:
 
     def predict_values(self, inputs: np.ndarray) -> np.ndarray:
         """Predict from raw inputs, [rows, inputs], in the order of the training columns."""
-        blocks = map(self.scaled, np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS)))
-        outputs = [np.sum([c.share * c.predict(scaled) for c in self.committees], axis=0) for scaled in blocks]
-        return self.target_scaling.undo(np.vstack(outputs))
+        return in_parts(self._predict_part, inputs)[0]
+
+    def _predict_part(self, inputs: np.ndarray) -> tuple[np.ndarray]:
+        mean, _ = self.ensemble.moments(self.scaled(inputs), spread=False)
+        return (self.target_scaling.undo(mean),)

@@ -41,6 +41,7 @@ class Evaluation:
     before_refit: bool = False  # the scored rows were predicted by an earlier model, and have since been trained on
     classification: Classification | None = None  # for classes, in place of `scores`
     with_excluded: tuple[float, ...] = ()  # each target's RMSE, or the accuracy, with the excluded test rows put back
+    coverage: tuple[float, ...] = ()  # each target's share of test rows inside their 95% intervals
 
 
 def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndarray) -> Evaluation:

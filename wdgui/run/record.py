@@ -1,6 +1,7 @@
 """A finished run: what was asked, what was learned, and how well it predicts."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,11 @@ from wdgui.data.labels import most_probable
 from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.model.committee import Model
+from wdgui.model.ensemble import in_parts
 from wdgui.model.evaluation import Evaluation
+from wdgui.model.extent import Extent
+from wdgui.model.intervals import bounded
+from wdgui.run.calibrating import Calibrated
 from wdgui.run.history import History
 from wdgui.settings import RegularizationSettings, Settings
 
@@ -71,6 +76,14 @@ class Run:
         """Return the validation error in `history.error_unit`; for classes, the cross-entropy."""
         return float(self.history.as_shown(self.training.validation_error))
 
+    @cached_property
+    def calibrated(self) -> Calibrated:
+        return Calibrated(self.dataset, self.model, self.training.predictions, self.evaluation)
+
+    @cached_property
+    def extent(self) -> Extent:
+        return self.calibrated.extent()
+
     def settings_at(self, lambda_: float) -> Settings:
         """Return the settings that train a committee of this run's size at a fixed λ."""
         shape = self.model.committee.architecture
@@ -85,21 +98,33 @@ class Run:
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
         [rows, inputs] in the order of the training columns. For classes the result is each row's likeliest label.
         """
-        predicted = self._outputs(rows)
+        outputs = self.model.predict_values(self._inputs(rows))
+        return most_probable(outputs, self.classes) if self.classes else _flattened(outputs)
+
+    def intervals(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return the lower and upper 95% limits, each shaped as `predict` gives them for the same rows."""
         if self.classes:
-            return most_probable(predicted, self.classes)
-        return predicted[:, 0] if predicted.shape[1] == 1 else predicted
+            raise UserError(f'The run "{self.name}" predicts classes, which have probabilities and no intervals.')
+        if self.calibrated.calibration is None:
+            raise UserError(self.calibrated.note)
+        _, low, high = in_parts(partial(bounded, self.model, self.calibrated.calibration), self._inputs(rows))
+        return _flattened(low), _flattened(high)
+
+    def outside_range(self, rows: Any) -> np.ndarray:
+        """Mark those of the rows that `predict` takes which lie away from the training rows."""
+        extent = self.extent
+        return in_parts(lambda part: (extent.outside(part),), self._inputs(rows))[0]
 
     def probabilities(self, rows: Any) -> np.ndarray:
         """Return [rows, classes], in the order of `classes`, for the rows that `predict` takes."""
         if not self.classes:
             raise UserError(f'The run "{self.name}" predicts numbers, so it has no probabilities of classes.')
-        return self._outputs(rows)
+        return self.model.predict_values(self._inputs(rows))
 
-    def _outputs(self, rows: Any) -> np.ndarray:
+    def _inputs(self, rows: Any) -> np.ndarray:
         if isinstance(rows, np.ndarray | list | tuple):
-            return self.model.predict_values(self._as_matrix(rows))
-        return self.model.predict(as_table(rows, like=self.dataset.table.reading))
+            return self._as_matrix(rows)
+        return self.model.features.input_values(as_table(rows, like=self.dataset.table.reading))
 
     def _as_matrix(self, rows: Any) -> np.ndarray:
         width = self.model.features.width
@@ -117,6 +142,10 @@ class Run:
         from wdgui.session import save
 
         save(path, [self])
+
+
+def _flattened(values: np.ndarray) -> np.ndarray:
+    return values[:, 0] if values.shape[1] == 1 else values
 
 
 def unique_name(name: str, taken: set[str]) -> str:
