@@ -1,0 +1,22 @@
+"""Write a session's model as ONNX, C, NumPy or Keras."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from wdgui.api import load
+from wdgui.export import FORMATS, export
+from wdgui.files import check_output
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("session", metavar="SESSION.h5")
+    parser.add_argument("--format", choices=FORMATS, required=True, help="The kind of file.")
+    parser.add_argument("--out", metavar="PATH", required=True, help="The file to write.")
+    parser.add_argument("--run", metavar="NAME", help="The run to export; by default the latest.")
+    parser.add_argument("--single", action="store_true", help="One network in place of the committee, with its error.")
+
+
+def run(arguments: Namespace) -> None:
+    check_output(arguments.out, [arguments.session])
+    trained = load(arguments.session, arguments.run)
+    print(export(trained, arguments.format, arguments.out, arguments.single), file=sys.stderr)

@@ -1,0 +1,139 @@
+"""All that an exported file holds: the folded model, its columns, and rows to check it by."""
+
+import json
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from wdgui.export.folding import Folded, fold
+from wdgui.model.committee import Model
+from wdgui.run.record import Run
+from wdgui.version import __version__
+
+MOST_ROWS, MOST_VALUES = 2000, 4_000_000
+CHECK_ROWS, ROWS_MIXED = 3, 8
+CHECK_TOLERANCE = 1e-7  # of a target's scale: room for another machine's rounding
+SINGLE_TOLERANCE = 1e-4  # of a target's standard deviation
+
+
+@dataclass(frozen=True)
+class Port:
+    """An input or output. A category comes in as the number of its label, from 0."""
+
+    name: str
+    unit: str = ""
+    labels: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        numbers = ", ".join(f'{code} = "{label}"' for code, label in enumerate(self.labels))
+        return f'"{self.name}"' + (f" [{self.unit}]" if self.unit else "") + (f": {numbers}" if numbers else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    folded: Folded
+    title: str
+    remarks: list[str]
+    inputs: list[Port]
+    outputs: list[Port]
+    check_inputs: np.ndarray
+    check_outputs: np.ndarray
+
+    @classmethod
+    def of(cls, run: Run, model: Model, remarks: list[str]) -> "Contents":
+        """`model` is the run's, or a part of it."""
+        rows = model.preparation.complete(training_rows(run))
+        made_up = _mixtures(model, rows)
+        title = f'The run "{run.name}" of {run.created}, exported by wdgui {__version__}.'
+        ports = input_ports(run), output_ports(run)
+        return cls(fold(model, made_up[0]), title, remarks, *ports, made_up, model.predict_values(made_up))
+
+    @property
+    def size(self) -> str:
+        """Return, say, "10 networks (330 weights)"."""
+        committees, projection = self.folded.committees, self.folded.projection
+        networks = sum(len(each.weights) for each in committees if each.architecture.hidden)
+        parts = [f"{networks:,} network{'s' * (networks > 1)}"] if networks else []
+        parts += ["a linear model"] * any(not each.architecture.hidden for each in committees)
+        weights = sum(each.weights.size for each in committees) + (0 if projection is None else projection.size)
+        return f"{' and '.join(parts)} ({weights:,} weights)"
+
+    @property
+    def tolerances(self) -> np.ndarray:
+        """Return how far each output of the self-check may be off."""
+        return CHECK_TOLERANCE * self.folded.scale + 16 * np.spacing(np.abs(self.check_outputs).max(axis=0))
+
+    def lines(self) -> list[str]:
+        """Describe the model and its columns. No line holds a line break or a control character."""
+        folded = self.folded
+        missing = " or ".join(["NaN", "infinite", *map(repr, map(float, folded.sentinels))])
+        gaps = "Its row gives NaN" if folded.fills is None else "It is filled in, unless half of its row is missing"
+        lines = [
+            self.title,
+            f"It holds {self.size}, and takes raw inputs.",
+            *self.remarks,
+            f"An input that is {missing} is missing. {gaps}.",
+            *(["A category is given by its number, and any other number gives NaN."] if folded.choices else []),
+        ]
+        for heading, ports in (("Inputs:", self.inputs), ("Outputs:", self.outputs)):
+            lines += ["", heading, *(f"{place:5}  {port}" for place, port in enumerate(ports))]
+        return ["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines]
+
+    def columns(self) -> dict[str, str]:
+        """Return the inputs and the outputs, each as JSON."""
+        sides = {"inputs": self.inputs, "outputs": self.outputs}
+        return {side: json.dumps(list(map(asdict, ports)), ensure_ascii=False) for side, ports in sides.items()}
+
+
+def input_ports(run: Run) -> list[Port]:
+    features, ports = run.model.features, []
+    labels = {each.place: each.labels for each in features.categories}
+    times = {column.name for column in run.dataset.table.columns if column.kind == "time"}
+    backs = [f", {n} step{'s' * (n != 1)} back" for n in range(features.horizon, features.horizon + features.lags)]
+    for place, (name, unit) in enumerate(zip(features.inputs, features.input_units, strict=True)):
+        unit = "s since 1970-01-01" if name in times else unit
+        ports += [Port(name + back, unit, labels.get(place, ())) for back in backs or [""]]
+    return ports
+
+
+def output_ports(run: Run) -> list[Port]:
+    features = run.model.features
+    if features.classes:
+        return [Port(f"{features.targets[0]}_p_{label}", "probability") for label in features.classes]
+    return list(map(Port, features.targets, features.target_units))
+
+
+def training_rows(run: Run) -> np.ndarray:
+    """Return the raw inputs of a sample of the rows outside the test."""
+    places = np.flatnonzero(~run.dataset.test)
+    count = min(len(places), MOST_ROWS, max(ROWS_MIXED, MOST_VALUES // run.model.features.width))
+    return run.dataset.inputs_at(np.sort(np.random.default_rng(0).choice(places, count, replace=False)))
+
+
+def single_precision_loss(run: Run, model: Model) -> list[str]:
+    """Return a warning where float32, at the way in or the way out, shifts the predictions noticeably."""
+    rows = training_rows(run)
+    spread = np.ones(1) if run.classes else run.dataset.targets.std(axis=0)
+    with np.errstate(all="ignore"):
+        exact, rounded = model.predict_values(rows), rows.astype(np.float32).astype(float)
+        shifts = np.abs(model.predict_values(rounded).astype(np.float32) - exact) / np.where(spread, spread, np.inf)
+        if (worst := np.nan_to_num(shifts, nan=np.inf).max()) <= SINGLE_TOLERANCE:
+            return []
+        values = np.hstack([model.preparation.complete(rows), exact])
+        coarseness = np.nan_to_num(np.abs(values.astype(np.float32) - values).max(axis=0) / values.std(axis=0))
+    port = [*input_ports(run), *output_ports(run)][coarseness.argmax()]
+    shift = f"by up to {worst:.2g}{'' if run.classes else ' standard deviations'}" if worst < 1e9 else "without bound"
+    return [
+        f'Warning: ONNX takes and gives float32, which is too coarse for these columns (most for "{port.name}"), '
+        f"so predictions move {shift}. The other formats take double precision."
+    ]
+
+
+def _mixtures(model: Model, rows: np.ndarray) -> np.ndarray:
+    """Make up rows that are like the user's, but are none of them."""
+    rng = np.random.default_rng(0)
+    mixed = [rows[rng.choice(len(rows), min(ROWS_MIXED, len(rows)), replace=False)] for _ in range(CHECK_ROWS)]
+    made_up = np.array([rng.dirichlet(np.full(len(some), 2.0)) @ some for some in mixed])
+    for each in model.features.categories:
+        made_up[:, each.place] = np.arange(CHECK_ROWS) % len(each.labels)
+    return made_up

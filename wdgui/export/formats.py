@@ -1,0 +1,81 @@
+"""The formats, what each cannot hold, and the writing of a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wdgui.errors import UserError
+from wdgui.export.contents import Contents, single_precision_loss
+from wdgui.export.single import one_network
+from wdgui.files import check_output, is_hdf5, replacing
+from wdgui.run.record import Run
+from wdgui.run.summary import verdicts
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+
+
+FORMATS = {
+    "onnx": Format("ONNX", ".onnx"),
+    "c": Format("C", ".c"),
+    "numpy": Format("NumPy", ".py"),
+    "keras": Format("Keras", ".keras"),
+}
+
+
+def refusal(run: Run, key: str) -> str:
+    """Say why a format cannot hold one of the run's steps, or return ""."""
+    preparation, label = run.model.preparation, FORMATS[key].label
+    steps = dict.fromkeys(name for each in preparation.waveforms for name in each.steps.nonlinear)
+    if steps and key != "numpy":
+        names, flags = " and ".join(f'"{name}"' for name in steps), " ".join(f"--{name} none" for name in steps)
+        return (
+            f"{label} cannot hold the waveform step{'s' * (len(steps) > 1)} {names}. "
+            f"Export to NumPy, or train again with --steps manual {flags}."
+        )
+    if preparation.fills is not None and preparation.waveforms and key in ("onnx", "keras"):
+        return (
+            f'{label} cannot hold the step "fill", which interpolates the missing samples of a waveform. '
+            "Export to C or NumPy, or train again on the complete rows only."
+        )
+    return ""
+
+
+def export(run: Run, key: str, path: str | Path, single: bool = False) -> str:
+    """Write the run's model, or with `single` one network of it, and say what was written."""
+    if reason := refusal(run, key):
+        raise UserError(reason)
+    _check_place(run, key, path)
+    model, errors = run.model, [f"{title}." for title, _, _ in verdicts(run)]
+    if single:
+        model, errors = one_network(run)
+    loss = single_precision_loss(run, model) if key == "onnx" else []
+    contents = Contents.of(run, model, [*errors, *loss])
+    with replacing(path) as temporary:
+        temporary.write_bytes(_encoded(contents, key))
+    return " ".join([f"Wrote {contents.size} to {path}.", *contents.remarks])
+
+
+def _check_place(run: Run, key: str, path: str | Path) -> None:
+    check_output(path, [each for table in run.dataset.tables for each in table.paths])
+    if is_hdf5(path):
+        raise UserError(f"{path} is a session or other HDF5 file, which an export never replaces. Choose another name.")
+    if key == "keras" and Path(path).suffix != ".keras":
+        raise UserError(f"Keras would not load {path}. Choose a name that ends in .keras.")
+
+
+def _encoded(contents: Contents, key: str) -> bytes:
+    """Each writer is imported late, with its library."""
+    if key == "onnx":
+        from wdgui.export.onnx_file import as_onnx
+
+        return as_onnx(contents)
+    if key == "keras":
+        from wdgui.export.keras_file import as_keras
+
+        return as_keras(contents)
+    from wdgui.export.programs import as_c, as_numpy
+
+    return (as_c if key == "c" else as_numpy)(contents).encode()

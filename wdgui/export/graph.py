@@ -1,0 +1,72 @@
+"""The folded model as operations on [rows, …] in double precision, written once for ONNX and Keras."""
+
+from functools import reduce
+from typing import Any, Protocol
+
+import numpy as np
+
+from wdgui.data.features import SENTINEL_ROUNDING
+from wdgui.export.folding import Folded
+from wdgui.model.committee import Committee
+
+NAN, LARGEST = np.array([np.nan]), np.array([np.finfo(float).max])
+
+
+class Operations(Protocol):
+    """Builds a graph. An operand is a result of these methods, or an array."""
+
+    def apply(self, name: str, *operands: Any) -> Any:
+        """Apply the element-wise function that NumPy has under this name."""
+
+    def counted(self, marks: Any) -> Any:
+        """Turn truth into 0 and 1."""
+
+    def total(self, values: Any) -> Any:
+        """Sum [rows, columns] to [rows, 1]."""
+
+    def take(self, values: Any, places: np.ndarray) -> Any: ...
+
+    def join(self, parts: list[Any]) -> Any: ...
+
+    def project(self, values: Any, matrix: np.ndarray) -> Any: ...
+
+    def networks(self, values: Any, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> Any:
+        """Sum the networks' outputs. A layer is [networks, inputs, units], [networks, units] and its activation."""
+
+
+def build(folded: Folded, graph: Operations, inputs: Any) -> Any:
+    """Return the outputs, [rows, outputs]."""
+    apply, inputs = graph.apply, _completed(folded, graph, inputs)
+    parts = [graph.take(inputs, folded.taken)] if len(folded.taken) else []
+    for each in folded.choices:
+        marks = graph.counted(apply("equal", graph.take(inputs, np.array([each.place])), each.codes))
+        parts.append(apply("divide", marks, graph.total(marks)))  # 0/0 for an unknown number
+    terms = apply("subtract", graph.join(parts) if len(parts) > 1 else parts[0], folded.centre)
+    fed = terms if folded.projection is None else graph.project(terms, folded.projection)
+    shares = (
+        apply("multiply", graph.networks(fed, _layers(each)), folded.scale * each.share / len(each.weights))
+        for each in folded.committees
+    )
+    outputs = apply("add", reduce(lambda first, second: apply("add", first, second), shares), folded.mean)
+    return apply("where", apply("isnan", graph.total(terms)), NAN, outputs)  # a runtime's ReLU may lose a NaN
+
+
+def _completed(folded: Folded, graph: Operations, inputs: Any) -> Any:
+    apply = graph.apply
+    inputs = apply("where", apply("less", apply("absolute", inputs), LARGEST), inputs, NAN)
+    for sentinel in folded.sentinels:
+        distance = apply("absolute", apply("subtract", inputs, np.array([sentinel], float)))
+        reach = np.where(folded.numeric, SENTINEL_ROUNDING * abs(sentinel), -1)
+        inputs = apply("where", apply("less_equal", distance, reach), NAN, inputs)
+    if folded.fills is None:
+        return inputs
+    gaps = apply("isnan", inputs)
+    fillable = apply("less", graph.total(graph.counted(gaps)), np.array([folded.width / 2]))
+    return apply("where", apply("logical_and", gaps, fillable), folded.fills, inputs)
+
+
+def _layers(committee: Committee) -> list[tuple[np.ndarray, np.ndarray, str]]:
+    shape = committee.architecture
+    activations = [shape.activation] * len(shape.hidden) + [shape.output_activation]
+    layers = zip(shape.layers(np, committee.weights), activations, strict=True)
+    return [(layer[:, :, :-1].transpose(0, 2, 1), layer[:, :, -1], activation) for layer, activation in layers]

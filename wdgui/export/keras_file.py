@@ -1,0 +1,17 @@
+"""The Keras file, with its columns as further members of the archive."""
+
+from io import BytesIO
+from zipfile import ZipFile
+
+from wdgui.export.contents import Contents
+from wdgui.export.graph import build
+from wdgui.keras.export import Layers, saved
+
+
+def as_keras(contents: Contents) -> bytes:
+    buffer = BytesIO(saved(contents.folded.width, lambda inputs: build(contents.folded, Layers(), inputs)))
+    with ZipFile(buffer, "a") as archive:
+        archive.writestr("README.txt", "\n".join(contents.lines()) + "\n")
+        for side, text in contents.columns().items():
+            archive.writestr(f"{side}.json", text)
+    return buffer.getvalue()

@@ -1,0 +1,71 @@
+"""The C file and the NumPy file. Users' text reaches them only through `c_comment`, `Contents.lines` or `repr`."""
+
+import inspect
+import re
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from wdgui.data import categories
+from wdgui.data.features import SENTINEL_ROUNDING
+from wdgui.data.steps import filling, shaping
+from wdgui.data.steps.waveform import WaveformSteps
+from wdgui.export.contents import Contents
+
+NUMBERS_IN_A_LINE = 4
+# What would open or close a comment, make a trigraph, or join two lines.
+ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
+
+
+def as_c(contents: Contents) -> str:
+    shapes = [each.architecture for each in contents.folded.committees]
+    widest = max(units for shape in shapes for units, _ in shape.shapes)
+    return _rendered("model.c.jinja", contents, widest=widest, deepest=max(len(shape.shapes) for shape in shapes))
+
+
+def as_numpy(contents: Contents) -> str:
+    """The steps that no matrix holds go in as the very source that wdgui runs."""
+    folded, functions, methods = contents.folded, list[Any](), []
+    if folded.choices:
+        functions += [categories.folded]
+    if folded.fills is not None:
+        functions += [filling.fillable, filling.filled]
+    if folded.curves:
+        functions += [each for each in vars(shaping).values() if inspect.isfunction(each)]
+        methods = [WaveformSteps.shaped, WaveformSteps._places]
+    return _rendered(
+        "model.py.jinja",
+        contents,
+        functions=[inspect.getsource(each) for each in functions],
+        methods=[inspect.getsource(each).replace("shaping.", "") for each in methods],
+    )
+
+
+def c_comment(line: str) -> str:
+    return ACTIVE_IN_C.sub(lambda found: f"\\x{ord(found[0]):02x}", line)
+
+
+def numbers(values: Any, separator: str = ",") -> str:
+    """Write numbers in indented lines, with the digits that give each back exactly."""
+    texts = [f"{value!r}{separator}" for value in np.ravel(values).tolist()]
+    starts = range(0, len(texts), NUMBERS_IN_A_LINE)
+    return "\n".join("    " + " ".join(texts[start : start + NUMBERS_IN_A_LINE]) for start in starts)
+
+
+def python_array(values: np.ndarray) -> str:
+    """Write an array as text, which Python reads far faster than a list of as many numbers."""
+    return f'_array({values.shape}, {"int" if values.dtype.kind == "i" else "float"}, """\n{numbers(values, "")}\n""")'
+
+
+def _rendered(template: str, contents: Contents, **more: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("wdgui.export", "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"comment": c_comment, "numbers": numbers, "array": python_array, "repr": repr, "vars": vars}
+    values = {"contents": contents, "folded": contents.folded, "rounding": SENTINEL_ROUNDING, "np": np}
+    return environment.get_template(template).render(**values, **more)

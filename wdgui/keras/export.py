@@ -1,0 +1,58 @@
+"""An exported model from Keras's own layers and operations, so that it loads in safe mode without wdgui."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import keras
+import numpy as np
+
+from wdgui.keras.backend import require_tensorflow
+
+DOUBLE = "float64"
+
+
+class Layers:
+    """The operations that `wdgui.export.graph` builds with."""
+
+    def apply(self, name: str, *operands: Any) -> Any:
+        return getattr(keras.ops, name)(*operands)
+
+    def counted(self, marks: Any) -> Any:
+        return keras.ops.cast(marks, DOUBLE)
+
+    def total(self, values: Any) -> Any:
+        return keras.ops.sum(values, axis=1, keepdims=True)
+
+    def take(self, values: Any, places: np.ndarray) -> Any:
+        return keras.ops.take(values, places, axis=1)
+
+    def join(self, parts: list[Any]) -> Any:
+        return keras.ops.concatenate(parts, axis=1)
+
+    def project(self, values: Any, matrix: np.ndarray) -> Any:
+        return _through(keras.layers.Dense(matrix.shape[1], use_bias=False, dtype=DOUBLE), values, matrix)
+
+    def networks(self, values: Any, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> Any:
+        for weights, biases, activation in layers:  # [rows, networks, units]
+            equation = "ri,niu->rnu" if len(values.shape) == 2 else "rni,niu->rnu"
+            layer = keras.layers.EinsumDense(equation, biases.shape, activation, bias_axes="nu", dtype=DOUBLE)
+            values = _through(layer, values, weights, biases)
+        return keras.ops.sum(values, axis=1)
+
+
+def saved(width: int, build: Callable[[Any], Any]) -> bytes:
+    """Return the .keras file of the model whose outputs `build` makes from inputs [rows, width]."""
+    require_tensorflow()
+    inputs = keras.Input((width,), dtype=DOUBLE, name="inputs")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.keras")
+        keras.Model(inputs, build(inputs), name="wdgui").save(path)
+        return path.read_bytes()
+
+
+def _through(layer: Any, values: Any, *weights: np.ndarray) -> Any:
+    result = layer(values)
+    layer.set_weights(weights)
+    return result
