@@ -96,7 +96,7 @@ def _choice(model: Model, place: int, labels: int) -> Choice:
 
 
 def _refed(committee: Committee, first: np.ndarray, weights: np.ndarray, origin: np.ndarray) -> Committee:
-    """Give a committee new first weights, [inputs, networks × units], for inputs that are 0 where its own are `origin`."""
+    """Put in first weights, [inputs, networks × units], for inputs that are 0 where the old ones are `origin`."""
     biases = first @ np.append(origin, 1)
     layer = np.concatenate([weights.T.reshape(*biases.shape, -1), biases[:, :, None]], axis=2)
     joined = np.hstack([layer.reshape(len(layer), -1), committee.weights[:, first[0].size :]])

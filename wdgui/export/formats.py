@@ -33,7 +33,7 @@ def refusal(run: Run, key: str) -> str:
         names, flags = " and ".join(f'"{name}"' for name in steps), " ".join(f"--{name} none" for name in steps)
         return (
             f"{label} cannot hold the waveform step{'s' * (len(steps) > 1)} {names}. "
-            f"Export to NumPy, or train again with --steps manual {flags}."
+            f"Export to NumPy, or train again with --steps given {flags}."
         )
     if preparation.fills is not None and preparation.waveforms and key in ("onnx", "keras"):
         return (

@@ -1,0 +1,97 @@
+"""Runs with random weights, which need no training, and a way to run each kind of exported file."""
+
+import ctypes
+import itertools
+import runpy
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wdgui.data.dataset import prepare
+from wdgui.data.scaling import Scaling
+from wdgui.data.steps.preparation import Preparation
+from wdgui.export import FORMATS, export
+from wdgui.model.committee import Committee, Model
+from wdgui.model.evaluation import evaluate
+from wdgui.model.network import Architecture
+from wdgui.settings import Settings
+
+STRICT = ["gcc", "-Wall", "-Wextra", "-Werror", "-std=c99", "-pedantic", "-O2"]
+
+
+@pytest.fixture(scope="session")
+def random_run(fixed_run):
+    """Each of `shapes` is a committee's hidden layers, activation and share."""
+
+    def make(table, target="y", shapes=(((5,), "tanh", 1.0),), output="linear", size=0.5, **given):
+        settings, rng = Settings.of(target=target, **{"test_share": 0.25, **given}), np.random.default_rng(1)
+        dataset = prepare(table, settings.dataset)
+        features, rows = dataset.features, dataset.inputs[~dataset.test]
+        preparation = Preparation.of(features, rows, settings.waveform)
+        scaling, targets = Scaling.of(preparation.apply(rows)), Scaling.of(dataset.targets)
+        if features.classes:
+            output, targets = "softmax", Scaling(np.zeros(features.outputs), np.ones(features.outputs))
+        committees = []
+        for hidden, activation, share in shapes:
+            shape = Architecture(len(scaling.mean), hidden, features.outputs, activation, output)
+            weights = rng.normal(0, size, (4 if hidden else 1, shape.size)).astype(np.float32)
+            committees.append(Committee(shape, weights, share))
+        model = Model(features, scaling, targets, tuple(committees), preparation)
+        evaluation = evaluate(dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
+        return replace(fixed_run, settings=settings, dataset=dataset, model=model, evaluation=evaluation)
+
+    return make
+
+
+@pytest.fixture
+def exported(tmp_path):
+    """Export a run, pass the file's self-check, and return its path and a function from rows to outputs."""
+    numbers = itertools.count()
+
+    def make(run, key, single=False):
+        path = tmp_path / f"model{next(numbers)}{FORMATS[key].suffix}"
+        export(run, key, path, single)
+        return path, LOADERS[key](path, run.model.features.outputs)
+
+    return make
+
+
+def load_c(path, outputs):
+    subprocess.run([*STRICT, "-shared", "-fPIC", path, "-o", path.with_suffix(".so"), "-lm"], check=True)
+    library = ctypes.CDLL(str(path.with_suffix(".so")))
+    library.wdgui_predict.argtypes = [np.ctypeslib.ndpointer(float, flags="C")] * 2
+    assert library.wdgui_self_check() == 0
+
+    def predict(rows):
+        results = np.empty((len(rows), outputs))
+        for row, result in zip(np.ascontiguousarray(rows), results, strict=True):
+            library.wdgui_predict(row, result)
+        return results
+
+    return predict
+
+
+def load_numpy(path, outputs):
+    module = runpy.run_path(str(path))
+    assert module["self_check"]()
+    return module["predict"]
+
+
+def load_onnx(path, outputs):
+    import onnx
+    import onnxruntime
+
+    onnx.checker.check_model(path, full_check=True)
+    session = onnxruntime.InferenceSession(path)
+    return lambda rows: session.run(None, {"inputs": rows.astype(np.float32)})[0]
+
+
+def load_keras(path, outputs):
+    import keras
+
+    return keras.saving.load_model(path, safe_mode=True).predict_on_batch
+
+
+LOADERS = {"c": load_c, "numpy": load_numpy, "onnx": load_onnx, "keras": load_keras}
