@@ -1,12 +1,19 @@
 """An axis with a plain-text label and readable logarithmic ticks."""
 
 import math
+import re
 from html import escape
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 
 LONGEST_LABEL = 44
+
+
+def one_line(text: str) -> str:
+    """Put a space for each line break or control character, which a label or an SVG file cannot hold."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 class Axis(pg.AxisItem):
@@ -19,10 +26,34 @@ class Axis(pg.AxisItem):
         self.setTickDensity(1.6)
         self._described = ("", False)
 
+    @property
+    def words(self) -> str:
+        return self._described[0]
+
+    @property
+    def named(self) -> list[tuple[float, str]]:
+        """Return the ticks that were given names, by position."""
+        return list(self._tickLevels[0]) if self._tickLevels else []
+
+    def setTicks(self, ticks: Any) -> None:
+        super().setTicks(ticks and [[(place, one_line(label)) for place, label in level] for level in ticks])
+
+    def values_at(self, positions: np.ndarray) -> np.ndarray:
+        """Return what the axis reads at these positions."""
+        return 10.0**positions if self._described[1] else positions
+
+    def ticks_between(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
+        """Return the positions and labels that the axis would have over this range and so many pixels."""
+        if self.named:
+            return [(place, label) for place, label in self.named if low <= place <= high]
+        spacing, places = next(iter(self.tickValues(low, high, length)), (1, []))
+        places = [place for place in places if low <= place <= high]
+        return [(p, re.sub("^-", "−", s)) for p, s in zip(places, self.tickStrings(places, 1, spacing), strict=True)]
+
     def describe(self, label: str, logarithmic: bool) -> None:
         if (label, logarithmic) != self._described:
             self._described = (label, logarithmic)
-            self.setLabel(escape(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"))
+            self.setLabel(escape(one_line(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…")))
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         if not self._described[1] or not -300 < low < high < 300:

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from wdgui.data.table import Column, Table
 from wdgui.model.classification import BINS, FALSE_RATES, Classification, Measures
 from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, Plot, Shown, faded
 from wdgui.run.record import Run
@@ -41,6 +42,14 @@ class ConfusionPlot(ClassifierPlot):
     def __init__(self) -> None:
         super().__init__()
         self.plotItem.vb.invertY()
+
+    def numbers(self) -> Table:
+        run = self._shown[0].run
+        assert run is not None
+        assert run.evaluation.classification is not None
+        counts = zip(run.classes, run.evaluation.classification.confusion.T, strict=True)
+        columns = (Column(f"predicted {label}", column) for label, column in counts)
+        return Table(self.heading, (Column("true", np.array(run.classes, object)), *columns))
 
     def compose_result(self, shown: Sequence[Shown], run: Run, result: Classification) -> None:
         self.name_axes(f"Predicted {run.model.features.targets[0]}", "True")

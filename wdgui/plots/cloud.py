@@ -20,14 +20,14 @@ class Cloud(pg.GraphicsObject):
         super().__init__()
         self._x = self._y = self.colours = np.empty(0)
         self._bounds: list[tuple[Any, Any]] = [(None, None)] * 2
-        self._size = 1
+        self.size = 1
 
     def take(self, points: np.ndarray, shades: np.ndarray, palette: Sequence[str], size: int) -> None:
         """Hold finite [points, 2], each `size` pixels wide and in the colour of `palette` that `shades` numbers."""
         self._x, self._y = np.ascontiguousarray(points.T)
         self.colours = np.array([QColor(colour).rgba() for colour in palette], np.uint32)[shades]
         self._bounds = [(float(v.min()), float(v.max())) if len(v) else (None, None) for v in self.getData()]
-        self._size = size
+        self.size = size
         self.informViewBoundsChanged()
         self.update()
 
@@ -47,7 +47,7 @@ class Cloud(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: Any) -> None:
         ratio = painter.device().devicePixelRatioF()
         transform = painter.transform() * QTransform.fromScale(ratio, ratio)
-        area, size = transform.mapRect(self.boundingRect()).toAlignedRect(), round(self._size * ratio)
+        area, size = transform.mapRect(self.boundingRect()).toAlignedRect(), round(self.size * ratio)
         x, y = self._mapped(transform)
         x, y = x - area.left(), y - area.top()
         inside = (x >= 0) & (x < area.width()) & (y >= 0) & (y < area.height())

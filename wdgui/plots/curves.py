@@ -1,10 +1,12 @@
 """The errors, the weight norm and λ, against the epoch."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from wdgui.plots.axes import Axis
+from wdgui.plots.figure import Figure
 from wdgui.plots.plot import BLUE, GREEN, GREY, ORANGE, PURPLE, Plot, Shown, faded, with_unit
 from wdgui.run.history import Curve
 from wdgui.run.summary import figure
@@ -44,6 +46,13 @@ class SecondAxis(Axis):
         self._shift = (values.min() + values.max() - self._stretch * (heights.min() + heights.max())) / 2
         self.setRange(*self.linkedView().viewRange()[1])
         return (values - self._shift) / self._stretch
+
+    def values_at(self, positions: np.ndarray) -> np.ndarray:
+        return super().values_at(self._stretch * positions + self._shift)
+
+    def ticks_between(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
+        ticks = super().ticks_between(self._stretch * low + self._shift, self._stretch * high + self._shift, length)
+        return [((place - self._shift) / self._stretch, label) for place, label in ticks]
 
     def setRange(self, low: float, high: float) -> None:
         super().setRange(self._stretch * low + self._shift, self._stretch * high + self._shift)
@@ -89,6 +98,13 @@ class NormPlot(Plot):
     def draw(self, shown: Sequence[Shown]) -> None:
         super().draw(shown)
         self.plotItem.showAxis("right", any(key.endswith("/λ") for key in self.items_drawn))
+
+    def figure(self) -> Figure:
+        plain = super().figure()
+        if not (names := tuple(mark.name for mark in plain.marks if mark.name.endswith("/λ"))):
+            return plain
+        marks = tuple(replace(mark, legend="λ (right axis)") if mark.name in names else mark for mark in plain.marks)
+        return replace(plain, marks=marks, right=replace(plain.left, axis=self.lambda_axis), on_right=names)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "‖W‖", log="xy")

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QContextMenuEvent, QPalette
+from PySide6.QtWidgets import QApplication, QMenu
 
-from wdgui.plots.axes import Axis
+from wdgui.data.table import Table
+from wdgui.data.writer import write_csv
+from wdgui.plots.axes import Axis, one_line
+from wdgui.plots.figure import Figure, Scale
+from wdgui.plots.marks import extent, marks_of
+from wdgui.plots.saving import FIGURE_FILTERS, TABLE_FILTERS, ask_and_save, save_figure
 from wdgui.run.history import History
 from wdgui.run.record import Run
 
@@ -95,7 +100,7 @@ class Plot(pg.PlotWidget):
             self._legend_entries = entries
             self._legend.clear()
             for key, text in entries:
-                self._legend.addItem(self.items_drawn[key], escape(text))
+                self._legend.addItem(self.items_drawn[key], escape(one_line(text)))
             self._legend.resize(self._legend.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize))
         self._legend.setVisible(bool(entries))
         self._message.setVisible(not self.items_drawn)
@@ -135,6 +140,43 @@ class Plot(pg.PlotWidget):
         self._entries[key] = legend
         return self.items_drawn[key]
 
+    def figure(self) -> Figure:
+        """Return what is drawn, over the range that the user has zoomed to, if any."""
+        view, title = self.plotItem.vb, self.plotItem.titleLabel
+        marks = [
+            mark
+            for key, item in sorted(self.items_drawn.items(), key=lambda pair: pair[1].zValue())
+            for mark in marks_of(item, self._entries[key] or key, self._entries[key])
+        ]
+        across, up = (
+            extent(marks, side) if automatic else limits
+            for side, automatic, limits in zip("xy", view.autoRangeEnabled(), view.viewRange(), strict=True)
+        )
+        bottom = Scale(self.plotItem.getAxis("bottom"), *across)
+        left = Scale(self.plotItem.getAxis("left"), *(up[::-1] if view.yInverted() else up))
+        return Figure(unescape(title.text) if title.isVisible() else "", tuple(marks), bottom, left)
+
+    def numbers(self) -> Table:
+        return self.figure().numbers()
+
+    def menu(self) -> QMenu:
+        """Make the context menu. A subclass may add to it."""
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for label, save in (("Save as SVG, PDF or PNG…", self._save), ("Save its numbers as CSV…", self._save_numbers)):
+            menu.addAction(label, save).setEnabled(bool(self.items_drawn))
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu().popup(event.globalPos())
+
+    def _save(self) -> None:
+        ask_and_save(self, FIGURE_FILTERS, lambda path: save_figure(self.figure(), path))
+
+    def _save_numbers(self) -> None:
+        numbers = self.numbers()
+        ask_and_save(self, TABLE_FILTERS, lambda path: write_csv(numbers, path))
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and "_message" in vars(self):
@@ -144,7 +186,7 @@ class Plot(pg.PlotWidget):
         palette = QApplication.palette()
         paper, ink = palette.color(QPalette.ColorRole.Base), palette.color(QPalette.ColorRole.Text)
         self.setBackground(paper)
-        self.plotItem.setTitle(self.heading, color=ink.name(), bold=True, size="10pt")
+        self.plotItem.setTitle(escape(self.heading), color=ink.name(), bold=True, size="10pt")
         for side in ("left", "bottom"):
             self.plotItem.getAxis(side).setPen(GREY)
             self.plotItem.getAxis(side).setTextPen(ink)

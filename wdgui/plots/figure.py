@@ -1,0 +1,86 @@
+"""What a plot shows, as plain records that know nothing of the window's size or theme."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from wdgui.data.table import Column, Table
+from wdgui.plots.axes import Axis
+from wdgui.run.record import unique_name
+
+NEAR_A_LABEL = 0.45  # of the step between labels
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A line (parted at NaN), an area, points, a text, or a guide through one point at `angle`.
+
+    Colours are #aarrggbb, and "" is none. `size` is a line's width or a point's, in pixels of the screen.
+    """
+
+    kind: Literal["line", "area", "points", "text", "guide"]
+    name: str
+    x: np.ndarray
+    y: np.ndarray
+    colour: str
+    legend: str = ""
+    size: float = 1
+    dashed: bool = False
+    symbol: str = "o"  # or the words of a text
+    angle: float = 0
+    fill: str = ""  # of a line: down to `level`
+    level: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """An axis over the positions from `start` to `end`."""
+
+    axis: Axis
+    start: float
+    end: float
+
+    def share(self, positions: np.ndarray | float) -> np.ndarray:
+        return (np.asarray(positions, float) - self.start) / (self.end - self.start)
+
+    def ticks(self, length: float) -> list[tuple[float, str]]:
+        """Return each tick's share of the axis and its label, for a `length` in pixels of the screen."""
+        ticks = self.axis.ticks_between(*sorted((self.start, self.end)), length)
+        return [(float(self.share(position)), label) for position, label in ticks]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """`right` reads the marks that are named in `on_right`."""
+
+    title: str
+    marks: tuple[Mark, ...]
+    bottom: Scale
+    left: Scale
+    right: Scale | None = None
+    on_right: tuple[str, ...] = ()
+
+    def numbers(self) -> Table:
+        """Return a row for each point that is drawn, in the axes' own units and never as logarithms."""
+        marks = [mark for mark in self.marks if mark.kind not in ("guide", "text")]
+        names = np.repeat(np.array([mark.name for mark in marks], object), [len(mark.x) for mark in marks])
+        x, y = (np.concatenate([np.empty(0), *(getattr(mark, side) for mark in marks)]) for side in "xy")
+        drawn = np.isfinite(x) & np.isfinite(y)
+        names, x, y = names[drawn], x[drawn], y[drawn]
+        second = np.isin(names, self.on_right)
+        read = [(self.bottom, x, "x"), (self.left, np.where(second, np.nan, y), "y")]
+        columns = [Column("series", names)]
+        for scale, positions, plain in read + ([(self.right, np.where(second, y, np.nan), "y")] if self.right else []):
+            name = unique_name(scale.axis.words or plain, {column.name for column in columns})
+            columns.append(Column(name, _read(scale.axis, positions)))
+        return Table(self.title, tuple(columns))
+
+
+def _read(axis: Axis, positions: np.ndarray) -> np.ndarray:
+    if not axis.named:
+        return axis.values_at(positions)
+    labels = np.array([f"{position:.6g}" for position in positions], object)
+    for place, label in axis.named:
+        labels[np.abs(positions - place) <= NEAR_A_LABEL] = label
+    return labels

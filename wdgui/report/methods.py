@@ -1,0 +1,173 @@
+"""A methods paragraph that holds for one run: each sentence is made from what the run recorded."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wdgui.data.rows import counted
+from wdgui.data.steps.words import in_words
+from wdgui.model.importance import inputs_of
+from wdgui.report import references
+from wdgui.report.contents import Contents
+from wdgui.report.outcome import outcome
+from wdgui.run.record import Run
+from wdgui.run.reproduce import cut_short
+from wdgui.settings import OPTIMIZERS
+from wdgui.settings.model import ACTIVATIONS
+
+MOST_NAMED = 8
+FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def methods(contents: Contents) -> str:
+    run = contents.run
+    return " ".join([*_data(run), *_split(run), *_model(run), *_decay(run), *outcome(contents)])
+
+
+def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:
+    words = [*words[: most - 1], f"{len(words) - most + 1:,} more"] if len(words) > most else words
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def scientific(value: float) -> str:
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits} × 10{str(int(power)).translate(SUPERSCRIPTS)}" if int(power) else digits
+
+
+def input_names(run: Run) -> list[str]:
+    lags = max(run.model.features.lags, 1)
+    return [
+        f"the waveform {each.name} ({(each.places.stop - each.places.start) // lags:,} samples)"
+        if each.waveform
+        else each.name
+        for each in inputs_of(run.model.features)
+    ]
+
+
+def _data(run: Run) -> Iterator[str]:
+    features, inputs = run.model.features, listed(input_names(run))
+    targets = listed(features.targets) + f" ({len(run.classes)} classes)" * bool(run.classes)
+    if features.lags:
+        targets += f", {_count(features.horizon, 'step')} ahead,"
+        inputs = f"the last {_count(features.lags, 'value')} of {inputs}"
+    yield f"We predicted {targets} from {inputs} with feed-forward neural networks (wdgui {run.versions['wdgui']})."
+    if features.categories:
+        yield "Categorical inputs were coded as indicator variables."
+    if features.fills:
+        yield "Missing inputs were imputed."
+    for steps in (each.steps.settings for each in run.model.preparation.waveforms[:1] if each.steps.settings.any):
+        chosen = ", as chosen by cross-validation" * run.settings.waveform.open
+        yield f"Waveforms were prepared by {in_words(steps)}{chosen}."
+
+
+def _split(run: Run) -> Iterator[str]:
+    dataset, total = run.dataset, len(run.dataset.rows)
+    tested, group = int(dataset.test.sum()), dataset.features.group
+    together = f", keeping rows of the same {group} together" * dataset.split.endswith(f", by {group}")
+    if left_out := sum(map(len, dataset.tables)) - total:
+        why = "were excluded or could not be used" if run.settings.dataset.exclude else "could not be used"
+        yield f"Of {total + left_out:,} rows, {left_out:,} {why}."
+    if dataset.folds is not None and run.evaluation.basis == "test":
+        kind = "consecutive" if dataset.ordered else "random"
+        yield (
+            f"The error was measured by repeating the whole procedure on {len(dataset.folds)} {kind} outer "
+            f"folds{together}, so that each of the {total:,} rows was tested once; the final model used all rows."
+        )
+    elif not tested:
+        yield f"All {total:,} rows were used for training, with no independent test."
+    else:
+        which = f"The last {counted(tested)}" if dataset.ordered else f"A random {counted(tested)}"
+        which = f"The {counted(tested)} of a separate table" if dataset.test_table else which
+        yield (
+            f"{which} formed the test set{together}, which took no part in scaling, stopping or model selection; "
+            f"the other {total - tested:,} were used for training."
+        )
+
+
+def _model(run: Run) -> Iterator[str]:
+    shapes: Counter[str] = Counter()
+    used = [each for each in run.model.committees if each.share]
+    for each in (each for each in used if each.architecture.hidden):
+        shape = each.architecture
+        layers = "a hidden layer" if len(shape.hidden) == 1 else "hidden layers"
+        sizes = listed([str(units) for units in shape.hidden], len(shape.hidden))
+        shapes[f"{layers} of {sizes} {ACTIVATIONS[shape.activation]} units"] += len(each.weights)
+    parts = [f"{_count(count, 'network')} with {shape}" for shape, count in shapes.items()]
+    parts += ["a logistic regression" if run.classes else "a linear fit" for c in used if not c.architecture.hidden]
+    mean = "a weighted mean of " if used[1:] else "the mean of " if len(used[0].weights) > 1 else ""
+    output = "softmax" if run.classes else run.settings.model.output_activation
+    scaled = "standardised" if run.settings.model.scaling == "standard" else "scaled to the range 0 to 1"
+    yield f"The model was {mean}{listed(parts)}, with {output} outputs."
+    yield f"Inputs{'' if run.classes else ' and targets'} were {scaled} on the training rows."
+    fit = "the mean cross-entropy" if run.classes else "half the mean over rows of the squared error"
+    penalty = f" plus a weight decay λ‖W‖², biases included ({references.DECAY})" * bool(run.training.lambda_)
+    optimizer, rule = run.training.optimizer, ""
+    if optimizer in OPTIMIZERS:
+        name = {"rprop": "iRprop⁻", "rprop-1993": "RPROP", "sgd": "stochastic gradient descent"}.get(optimizer)
+        source = f" ({references.OPTIMIZERS[optimizer]})" if optimizer in references.OPTIMIZERS else ""
+        rule = f" by {name or OPTIMIZERS[optimizer]}{source}"
+    yield f"The networks were trained{rule} to minimise {fit}{penalty}."
+
+
+def _decay(run: Run) -> Iterator[str]:
+    settings, training, history = run.settings.regularization, run.training, run.history
+    method, value = settings.method, f"λ = {scientific(training.lambda_) if training.lambda_ else 0}"
+    undecayed = method == "early-stopping" or (method in ("auto", "estimate", "trace") and not training.lambda_)
+    if method == "auto" and (training.lambda_ or settings.lambda_ == 0):
+        yield from _auto(run, value)
+    elif undecayed:
+        yield "No weight decay was applied; each network was kept at its lowest validation error."
+    elif method == "estimate":
+        yield (
+            f"The decay, {value}, was the geometric mean of the estimates ‖∇E₀‖/‖2W‖ from "
+            f"{_count(training.networks, 'network')} stopped early without decay, where E₀ is the error of the fit "
+            f"({references.ESTIMATE})."
+        )
+    elif method == "trace" and history.trace:
+        yield f"The decay, {value}, had the lowest mean validation error of {len(history.trace.log_lambda)} values."
+    elif method == "evidence" and history.evidence and len(history.evidence.gamma):
+        yield (
+            f"Each network re-estimated its decay by the Bayesian evidence ({references.EVIDENCE}), which gave {value} "
+            f"(geometric mean) and {history.evidence.gamma[-1]:.1f} effective parameters of {history.evidence.weights}."
+        )
+    elif method == "schedule":
+        when = "at every check" if settings.trigger == "always" else "at checks where the weights had not grown"
+        yield (
+            f"The decay followed a schedule that lowers it {when} (after {references.SCHEDULE}); each network was "
+            f"kept at its lowest validation error, where {value} (geometric mean)."
+        )
+    else:
+        yield f"The decay was fixed at {value}."
+    if method != "auto":
+        yield f"Each network held out about {settings.validation_share:.0%} of the training rows for validation."
+    if cut_short(run):
+        yield "Training was stopped before its planned end."
+
+
+def _auto(run: Run, value: str) -> Iterator[str]:
+    held_out, settings = run.training.held_out, run.settings
+    searched, free = int(held_out.any(axis=0).sum()), settings.regularization.lambda_ is None
+    folds = math.floor(len(held_out) * searched / held_out.sum() + 0.5)
+    rows = "the training rows" if searched == held_out.shape[1] else f"a sample of {searched:,} training rows"
+    validation = f"{folds}-fold cross-validation{' in blocks' * run.dataset.in_blocks} on {rows}"
+    if not free:
+        yield f"The decay was fixed at {value}, and the networks were assessed by {validation}."
+    else:
+        subject = "The decay was" if settings.model.hidden else "The decay and the network size were"
+        yield (
+            f"{subject} chosen by {validation}, on a grid placed by the early-stopping estimate of λ "
+            f"({references.ESTIMATE}); the best candidate had {value}."
+        )
+        if run.training.epochs >= FADING_EPOCH and run.model.committee.architecture.activation == (
+            settings.model.activation
+        ):
+            yield "The decay of each input’s weights was rescaled in inverse proportion to their squared size."
+    if sum(bool(each.share) for each in run.model.committees) > 1:
+        yield "Candidates were weighted by forward selection on their out-of-fold predictions."
+    if not cut_short(run):
+        yield "The chosen networks were then trained further on all training rows."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,125 @@
+"""Filling in the page. The template escapes every value."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from wdgui.errors import UserError
+from wdgui.files import is_hdf5, replacing
+from wdgui.plots.plot import with_unit
+from wdgui.report.contents import Contents
+from wdgui.report.figures import MOST_TARGETS, Picture
+from wdgui.report.methods import input_names, listed, methods
+from wdgui.report.outcome import limits_of
+from wdgui.report.references import cited_in
+from wdgui.run import class_words, summary
+from wdgui.run.record import Run
+from wdgui.run.reproduce import SETTINGS
+from wdgui.settings import BATCH_OPTIMIZERS
+
+MOST_NAMED, MOST_NOTES = 40, 30
+FOR_BATCHES = ("batch_size", "learning_rate", "momentum")
+
+
+def write_page(contents: Contents, pictures: Sequence[Picture], path: str | Path) -> None:
+    if is_hdf5(path):
+        raise UserError(f"{path} is an HDF5 file, which a report must not replace; choose another name.")
+    text = page(contents, pictures)
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def page(contents: Contents, pictures: Sequence[Picture]) -> str:
+    import jinja2
+
+    run, paragraph = contents.run, methods(contents)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    remarks = [verdict[2] for verdict in summary.verdicts(run)[: 1 if run.evaluation.with_excluded == () else None]]
+    return environment.get_template("page.html.jinja").render(
+        run=run,
+        targets=listed(run.model.features.targets, 4),
+        results=_class_results(run) or _results(contents),
+        remarks=[*remarks, run.training.choice, summary.ending(run), contents.interval_note * (not run.classes)],
+        data=_data(run),
+        notes=_notes(run),
+        pictures=pictures,
+        unpictured=max(0, len(run.model.features.targets) - MOST_TARGETS),
+        methods=paragraph,
+        references=cited_in(paragraph),
+        settings=_settings(contents),
+        command=contents.recipe.command(),
+        python=contents.recipe.python(),
+    )
+
+
+def _results(contents: Contents) -> list[list[str]]:
+    """Return a table's rows, the headings first, without the columns that are empty."""
+    run, scores = contents.run, contents.run.evaluation.scores
+    columns = {
+        "Target": [with_unit(score.target, score.unit) for score in scores],
+        f"{run.evaluation.basis.capitalize()} RMSE": [summary.figure(score.rmse) for score in scores],
+        "95% interval": [limits_of(score) for score in scores],
+        "Linear fit": [summary.figure(score.linear) for score in scores],
+        "Last value": ["" if score.last_value is None else summary.figure(score.last_value) for score in scores],
+        "Within 95% prediction intervals": [f"{share:.1%}" for share in contents.coverage],
+    }
+    return [list(row) for row in zip(*([name, *cells] for name, cells in columns.items() if any(cells)), strict=True)]
+
+
+def _class_results(run: Run) -> list[list[str]]:
+    if not (result := run.evaluation.classification):
+        return []
+    limits = class_words.interval(result) if result.low <= result.high else ""
+    fits = (("Model", result.model, limits), ("Logistic regression", result.logistic, ""))
+    return [
+        ["", f"{run.evaluation.basis.capitalize()} accuracy", "95% interval", "AUC", "Log loss"],
+        *([name, f"{fit.accuracy:.1%}", span, f"{fit.auc:.3f}", f"{fit.log_loss:.3f}"] for name, fit, span in fits),
+        ["Commonest class", f"{result.commonest:.1%}", "", "", ""],
+    ]
+
+
+def _data(run: Run) -> list[tuple[str, str]]:
+    dataset, features = run.dataset, run.model.features
+    tables = (f"{table.source}: {len(table):,} rows, {len(table.columns):,} columns" for table in dataset.tables)
+    refit = " The model was then refitted on both." * run.evaluation.before_refit
+    stopped = dataset.folds is not None and run.evaluation.basis != "test"
+    facts = [
+        *zip(("Table", "Test table"), tables, strict=False),
+        ("Target", listed(list(map(with_unit, features.targets, features.target_units)), MOST_NAMED)),
+        ("Classes", listed(run.classes, MOST_NAMED)),
+        ("Inputs", listed(input_names(run), MOST_NAMED) + f", each at {features.lags} lags" * bool(features.lags)),
+        ("Split", "Stopped before the outer folds were done." if stopped else dataset.describe() + refit),
+    ]
+    return [fact for fact in facts if fact[1]]
+
+
+def _notes(run: Run) -> list[str]:
+    tables = run.dataset.tables
+    notes = [*run.dataset.notes, *(note for table in tables for note in table.notes)]
+    folders = {Path(path).parent for table in tables for path in table.paths if Path(path).is_absolute()}
+    for folder in sorted((str(each) for each in folders if each.name), key=len, reverse=True):
+        notes = [note.replace(folder + os.sep, "") for note in notes]
+    return notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more."] * (len(notes) > MOST_NOTES)
+
+
+def _settings(contents: Contents) -> list[tuple[str, str, bool]]:
+    """Return the label and value of each setting that bears on the run, and whether it differs from its default."""
+    run, given, rows = contents.run, contents.recipe.values, []
+    idle = {"test", *(() if run.training.optimizer in BATCH_OPTIMIZERS else FOR_BATCHES)}
+    idle |= {*vars(run.dataset.table.reading), *vars(run.settings.waveform)} - {"steps"}
+    idle |= {"steps"} if not run.model.features.waveforms else set()
+    idle |= {"lags", "horizon"} if not run.model.features.lags else set()
+    for name, setting in SETTINGS.items():
+        value = given.get(name, setting.default)
+        if name in given or (name not in idle and setting.applies_to(run.settings.regularization.method)):
+            text = (setting.choices or {}).get(value, "" if value is None else str(value))
+            text = listed([str(item) for item in value], MOST_NAMED) if setting.many else text
+            if text or not (setting.refers_to or setting.name == "missing"):
+                rows.append((setting.label, text or "Automatic", name in given))
+    return rows
