@@ -5,26 +5,30 @@ from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from wdgui.gui.class_view import ClassControls
+from wdgui.gui.inputs.fit_tools import FitTools
+from wdgui.gui.inputs.row import RowView
+from wdgui.gui.inputs.tab import InputsTab
 from wdgui.gui.labels import Text
 from wdgui.gui.pages import Kinds, Page
 from wdgui.gui.runs import colour_of
-from wdgui.gui.tables import DataView, RowView
+from wdgui.gui.tables import DataView
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.classes import ClassPlot
 from wdgui.plots.classification import ConfusionPlot, ProbabilityPlot, RocPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
-from wdgui.plots.fit import AgreementPlot, CoursePlot, ResidualPlot, RowsPlot
+from wdgui.plots.fit import RowsPlot
 from wdgui.plots.plot import RUN_COLOURS, Plot, Shown
+from wdgui.plots.residuals import MarkedAgreement, MarkedCourse, MarkedResiduals
 from wdgui.plots.trace import TracePlot
 from wdgui.run import summary
 from wdgui.settings import ALL_SETTINGS
 
 TABS: dict[str, list[list[Kinds]]] = {
-    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, (ConfusionPlot, AgreementPlot)]],
+    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, (ConfusionPlot, MarkedAgreement)]],
     "λ": [[TracePlot], [GammaPlot, EvidenceLambdaPlot], [FirstEstimatePlot, SecondEstimatePlot]],
-    "Fit": [[(ConfusionPlot, AgreementPlot), (RocPlot, ResidualPlot)], [(ProbabilityPlot, CoursePlot)]],
+    "Fit": [[(ConfusionPlot, MarkedAgreement), (RocPlot, MarkedResiduals)], [(ProbabilityPlot, MarkedCourse)]],
     "Outputs": [[ClassPlot]],
 }
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
@@ -47,6 +51,10 @@ class Results(QWidget):
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
         self.classes = ClassControls([plot for plot in self.plots["Outputs"] if isinstance(plot, ClassPlot)])
         self.pages["Outputs"].add_controls(self.classes)
+        every = [plot for page in self.pages.values() for place in page.places for plot in place.plots]
+        self.fit, self.inputs = FitTools(workspace, self.row, every), InputsTab(workspace)
+        self.pages["Fit"].add_controls(self.fit)
+        self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
         self._offer_outputs(0)
         self.tabs.setCurrentIndex(1)
         self.refit = QToolButton()
@@ -76,6 +84,7 @@ class Results(QWidget):
         workspace.source_opened.connect(lambda source, _: self.data.take(source.table))
         workspace.source_opened.connect(self._write_headline)
         self.tabs.currentChanged.connect(self._refresh)
+        self.fit.changed.connect(self._redraw)
         self.target.currentIndexChanged.connect(self._refresh)
         self._refresh()
 
@@ -119,7 +128,7 @@ class Results(QWidget):
             self.target.setCurrentText(chosen)
         self.target.setVisible(self.target.count() > 1)
         self._offer_outputs(self.target.count())
-        self.row.hide()
+        self.row.clear()
         self._refresh()
 
     def _offer_outputs(self, targets: int) -> None:
@@ -128,15 +137,22 @@ class Results(QWidget):
         self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Outputs"]), targets == 2)
 
     def _refresh(self) -> None:
-        shown, title = self.shown(), self.tabs.tabText(self.tabs.currentIndex())
+        shown, target = self.shown(), max(self.target.currentIndex(), 0)
+        self.fit.take(None if self._workspace.training else self._workspace.focus, target)
         if shown and shown[0].history.curves:
             self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
             self.pages["Training"].arrange(shown, "")
             self.pages["Fit"].arrange(shown, "")
         else:
             self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
-        self.stale = self.plots.get(title, [])
         self._write_headline()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        run, place = self._workspace.focus, self.fit.place
+        trained_on = run and place is not None and place < len(run.dataset.rows)
+        self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
+        self.stale = self.plots.get(self.tabs.tabText(self.tabs.currentIndex()), [])
         self._timer.start()
 
     def _redraw_one(self) -> None:

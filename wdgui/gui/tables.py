@@ -1,35 +1,26 @@
-"""Tables of data: the Data tab, and the row that was picked in a plot."""
+"""The Data tab."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QHeaderView,
     QPlainTextEdit,
     QPushButton,
     QSplitter,
     QTabWidget,
-    QTreeWidget,
-    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from wdgui.data.places import locate
 from wdgui.data.table import Table
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Origin, Unread
-from wdgui.gui.preview.grid import ColumnsGrid, Grid, TableModel, cell_text
+from wdgui.gui.preview.grid import ColumnsGrid, Grid, TableModel
 from wdgui.gui.preview.reading import EntryTree, FirstLines, ReadingBar
 from wdgui.gui.preview.relation import RelationView
 from wdgui.gui.preview.survey import Survey
 from wdgui.gui.preview.suspects import SuspectList
 from wdgui.plots.pulses import PulsePlot
-from wdgui.run.record import Run
-from wdgui.run.summary import figure, qualifier
-
-MOST_VALUES_LISTED = 200
-MOST_CLASSES_LISTED = 5
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -139,44 +130,3 @@ class DataView(QWidget):
     def _offer(self, page: QWidget, title: str, count: int) -> None:
         self.details.setTabText(self.details.indexOf(page), f"{title} ({count:,})")
         self.details.setTabVisible(self.details.indexOf(page), count > 0)
-
-
-class RowView(QSplitter):
-    """Hidden until a point is clicked."""
-
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Vertical)
-        self.pulse, self.values = PulsePlot(with_others=False), QTreeWidget()
-        self.values.setAccessibleName("Selected row")
-        self.values.setRootIsDecorated(False)
-        self.values.setColumnCount(2)
-        header = self.values.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.addWidget(self.pulse)
-        self.addWidget(self.values)
-        self.setSizes([1000, 1000])
-        self.hide()
-
-    def show_row(self, run: Run, place: int) -> None:
-        dataset, evaluation = run.dataset, run.evaluation
-        table, row = locate(dataset, place)
-        lines = [
-            ("used for", f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training")
-        ]
-        predicted = evaluation.predicted[place]
-        if classes := dataset.features.classes:
-            target, likeliest = dataset.features.targets[0], np.argsort(-predicted)[:MOST_CLASSES_LISTED]
-            lines += [(target, cell_text(table.column(target), row)), ("predicted", classes[likeliest[0]])]
-            lines += [(f"chance of {classes[index]}", f"{predicted[index]:.1%}") for index in likeliest]
-        for score, value in zip(evaluation.scores, predicted, strict=not classes):
-            lines += [(score.target, cell_text(table.column(score.target), row))]
-            lines += [("predicted", figure(value, score.rmse))]
-        drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
-        others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
-        lines += [(column.name, cell_text(column, row) or "missing") for column in others[:MOST_VALUES_LISTED]]
-        self.values.clear()
-        self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
-        self.values.addTopLevelItems([QTreeWidgetItem(line) for line in lines])
-        self.show()

@@ -1,0 +1,1 @@
+"""What a run has learned: the Inputs tab, and the tools of the Fit tab."""

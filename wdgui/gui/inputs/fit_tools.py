@@ -1,0 +1,177 @@
+"""The controls of the Fit tab, and what they mark in the plots and show in the row view."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
+
+from wdgui.data.rows import counted
+from wdgui.gui.inputs.exclusions import Exclusions
+from wdgui.gui.inputs.latest import Latest
+from wdgui.gui.inputs.row import RowView
+from wdgui.gui.labels import Text
+from wdgui.gui.workspace import Workspace
+from wdgui.model.losses import row_errors
+from wdgui.plots.importance import shortened
+from wdgui.plots.plot import Plot
+from wdgui.plots.profile import Profile, fitted_curve
+from wdgui.plots.residuals import ORDER, PREDICTION, MarkedCourse, MarkedPlot, MarkedResiduals, Marks, with_excluded
+from wdgui.prediction.predictor import Predictor
+from wdgui.run.record import Run
+
+NONE = np.empty(0, int)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """What is worked out once for the run in focus."""
+
+    run: Run
+    whole: Run  # with the rows that it left out
+    curve: Profile | None
+    worst: np.ndarray  # the places of its rows, the worst fitted first
+    sources: np.ndarray  # [rows of whole, 1 + lags]: each row's number, and those of the rows that its lags come from
+
+    @classmethod
+    def of(cls, run: Run, target: int) -> "Review":
+        predicted, measured = run.evaluation.predicted, run.dataset.targets
+        errors = row_errors(predicted, measured, True) if run.classes else np.abs(predicted - measured)[:, target]
+        whole, features, table = with_excluded(run), run.dataset.features, run.dataset.table
+        sources = np.arange(len(table))[:, None]
+        sources = np.hstack([sources, features.past(table)]) if features.lags else sources
+        sources = np.pad(sources, ((0, 1), (0, 0)), constant_values=-1)[np.minimum(whole.dataset.rows, len(table))]
+        return cls(run, whole, fitted_curve(run), np.argsort(-errors, kind="stable"), sources)
+
+
+class FitTools(QWidget):
+    changed = Signal()  # the plots need drawing again
+
+    def __init__(self, workspace: Workspace, row: RowView, plots: list[Plot]) -> None:
+        super().__init__()
+        self.exclusions, self._row = Exclusions(workspace), row
+        self._plots = [plot for plot in plots if isinstance(plot, MarkedPlot)]
+        self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
+        self.against.setAccessibleName("Residuals against")
+        self.against.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.against.setMinimumContentsLength(10)
+        self.count.setWordWrap(False)
+        self.previous, self.next, self.restore = QPushButton("Previous"), QPushButton(), QPushButton("Bring all back")
+        self.next.setToolTip("Show the rows in the order of their errors, the largest first.")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 4, 2)
+        for part in (self.next, self.previous, self._label, self.against, self.count, self.restore):
+            layout.addWidget(part, int(part is self.count))
+        layout.addStretch()
+        self._subject: tuple[Run | None, int] = (None, 0)
+        self._review: Review | None = None
+        self._rank = -1
+        self._reviewing, self._predicting = Latest(workspace), Latest(workspace)
+        self.against.currentIndexChanged.connect(self._choose_axis)
+        self.next.clicked.connect(lambda: self._step(1))
+        self.previous.clicked.connect(lambda: self._step(-1))
+        self.restore.clicked.connect(self._restore)
+        self.exclusions.changed.connect(self._mark)
+        row.changed.connect(self._selected)
+        row.exclude.clicked.connect(self._toggle)
+        for plot in self._plots:
+            plot.rows_boxed.connect(self._exclude_boxed)
+            plot.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        self.hide()
+
+    @property
+    def place(self) -> int | None:
+        """Return the selected row's place in the run in focus, if it has one there."""
+        review, selected = self._review, self._row.selected
+        if review and selected and selected[0] in (review.run, review.whole):
+            return selected[1]
+        return None
+
+    def take(self, run: Run | None, target: int) -> None:
+        if (run, target) == self._subject:
+            return
+        self._subject, self._review, self._rank = (run, target), None, -1
+        self._reviewing.drop()
+        self.setVisible(run is not None)
+        if run:
+            features, chosen = run.dataset.features, self.against.currentText()
+            with QSignalBlocker(self.against):
+                self.against.clear()
+                self.against.addItems(["the prediction", "time" if features.time else "the row number"])
+                self.against.addItems([shortened(name, 40) for name in features.inputs])
+                self.against.setCurrentText(chosen)
+            for part in (self._label, self.against):
+                part.setVisible(not run.classes)
+            self._reviewing.ask(lambda _: Review.of(run, target), self._reviewed)
+        self._choose_axis()
+
+    def _reviewed(self, review: Review) -> None:
+        self._review = review
+        self._mark()
+
+    def _choose_axis(self) -> None:
+        index = max(self.against.currentIndex(), 0)
+        for plot in self._plots:
+            if isinstance(plot, MarkedResiduals):
+                plot.against = (PREDICTION, ORDER)[index] if index < 2 else index - 2
+                plot.plotItem.vb.enableAutoRange()
+        self._mark()
+
+    def _step(self, step: int) -> None:
+        if review := self._review:
+            self._rank = int(np.clip(self._rank + step, 0, len(review.worst) - 1))
+            self._row.show_row(review.run, int(review.worst[self._rank]), self._rank)
+
+    def _selected(self) -> None:
+        self._predicting.drop()
+        if not self._row.selected:
+            self._rank = -1
+        elif not self._row.selected[0].classes:
+            run, place = self._row.selected
+            fitted = self._review.run if self._review and run is self._review.whole else run
+            self._predicting.ask(
+                lambda _: Predictor.of(fitted).values(run.dataset.inputs_at(np.array([place]))), self._row.show_interval
+            )
+        self._mark()
+
+    def _toggle(self) -> None:
+        if self._row.selected:
+            run, place = self._row.selected
+            self.exclusions.change(run, run.dataset.rows[[place]], not self._is_excluded(run, place))
+
+    def _exclude_boxed(self, places: np.ndarray) -> None:
+        if review := self._review:
+            self.exclusions.change(review.run, review.whole.dataset.rows[places], True)
+
+    def _restore(self) -> None:
+        if review := self._review:
+            self.exclusions.change(review.run, np.arange(len(review.run.dataset.table)), False)
+
+    def _is_excluded(self, run: Run, place: int) -> bool | None:
+        """Return None for a row that the field cannot name."""
+        marked, row = self.exclusions.marked(run), run.dataset.rows[place]
+        return None if marked is None or row >= len(marked) else bool(marked[row])
+
+    def _mark(self) -> None:
+        review, marks, count = self._review, None, 0
+        if review:
+            marked, rows = self.exclusions.marked(review.run), review.whole.dataset.rows
+            left_out = excluded = np.arange(len(rows)) >= len(review.run.dataset.rows)
+            if marked is not None:
+                excluded, count = np.append(marked, False)[review.sources].any(axis=1), int(marked.sum())
+            selected = NONE if self.place is None else np.array([self.place])
+            marks = Marks(
+                review.run, review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected
+            )
+        for plot in self._plots:
+            plot.marks = marks
+            if isinstance(plot, MarkedCourse):
+                plot.curve = review.curve if review else None
+        self.count.say(f"{counted(count)} excluded" * bool(count))
+        self.restore.setVisible(bool(count))
+        self.next.setText("Worst row" if self._rank < 0 else "Next worst")
+        self.next.setEnabled(review is not None)
+        self.previous.setEnabled(self._rank > 0)
+        if self._row.selected:
+            self._row.offer_exclusion(self._is_excluded(*self._row.selected))
+        self.changed.emit()

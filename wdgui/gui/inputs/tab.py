@@ -1,0 +1,124 @@
+"""The Inputs tab: the ranking on the left, and the profiler on the right."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from wdgui.gui.inputs.dials import Dials
+from wdgui.gui.inputs.latest import Latest
+from wdgui.gui.inputs.profiler import PAGE, Profiler
+from wdgui.gui.labels import Text
+from wdgui.gui.workspace import Workspace
+from wdgui.model.importance import Importance, importance
+from wdgui.plots.importance import MOST_BARS, AlongPlot, ImportancePlot, shortened
+from wdgui.run.record import Run
+
+
+class InputsTab(QWidget):
+    """Works only while it is in view."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.ranking, self.along, self.profiler = ImportancePlot(), AlongPlot(), Profiler(workspace)
+        self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.page, self.reset = QComboBox(), QPushButton("Reset")
+        self.page.setAccessibleName("Inputs shown in the profiler")
+        self.page.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.page.setMinimumContentsLength(12)
+        self.reset.setToolTip("Put every input back where it started.")
+        self._lay_out()
+        self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
+        self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
+        self._dials: Dials | None = None
+        self._work = Latest(workspace)
+        self.page.currentIndexChanged.connect(self._turn_page)
+        self.reset.clicked.connect(self._reset)
+        self.ranking.scene().sigMouseClicked.connect(self._bar_clicked)
+        self._start()
+
+    def _lay_out(self) -> None:
+        self._body = QSplitter(childrenCollapsible=False)
+        left, right, below = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        for side in (left, right):
+            self._body.addWidget(holder := QWidget())
+            holder.setLayout(side)
+            side.setContentsMargins(4, 4, 4, 2)
+        left.addWidget(self.ranking, 2)
+        left.addWidget(self.along, 3)
+        left.addWidget(self.caption)
+        right.addWidget(self.profiler, 1)
+        right.addLayout(below)
+        below.addWidget(self.hint, 1)
+        below.addWidget(self.page)
+        below.addWidget(self.reset)
+        self._body.setSizes([3600, 6400])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.note, 1)
+        layout.addWidget(self._body, 1)
+
+    def take(self, run: Run | None, target: int, place: int | None = None) -> None:
+        """Explain this run. The profiler starts at the row at `place`, or at a typical one."""
+        if (run, target, place) != self._subject:
+            self._subject, self._dials = (run, target, place), None
+            self._start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._dials:
+            self._start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._work.drop()
+
+    def _start(self) -> None:
+        run, target, place = self._subject
+        self._work.drop()
+        self.profiler.take(None, [])
+        self._body.hide()
+        self.note.say("Shuffling the inputs…" if run else "A trained run shows here which inputs matter, and how.")
+        if run and self.isVisible():
+            known = self._known.get(run)
+            self._work.ask(
+                lambda watch: (
+                    known or importance(run.model, run.dataset, run.evaluation, watch),
+                    Dials.of(run, target, place),
+                ),
+                lambda result: self._show(*result),
+            )
+
+    def _show(self, result: Importance, dials: Dials) -> None:
+        self._known[dials.run], self._dials, self._ranked = result, dials, result.ranking(dials.target)
+        self.note.say("")
+        self._body.show()
+        self.caption.say(result.caption)
+        self.hint.say(f"Started at {dials.origin}. Orange: outside the training range.")
+        self.along.setVisible(bool(result.along))
+        self.along.show_importance(result, dials.target)
+        names = [shortened(result.inputs[index].name, 12) for index in self._ranked]
+        with QSignalBlocker(self.page):
+            self.page.clear()
+            for first in range(0, len(names), PAGE):
+                self.page.addItem(f"{first + 1}–{min(first + PAGE, len(names))}: {names[first]}, …")
+        self.page.setVisible(self.page.count() > 1)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        if dials := self._dials:
+            first, whole_pages = PAGE * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
+            self.ranking.first = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
+            self.ranking.show_importance(self._known[dials.run], dials.target)
+            self.profiler.take(dials, self._ranked[first : first + PAGE])
+
+    def _reset(self) -> None:
+        self.profiler.take(None, [])
+        self._turn_page()
+
+    def _bar_clicked(self, event: Any) -> None:
+        if self._dials and event.button() == Qt.MouseButton.LeftButton:
+            rank = self.ranking.first + round(self.ranking.plotItem.vb.mapSceneToView(event.scenePos()).y())
+            if 0 <= rank < len(self._ranked):
+                self.page.setCurrentIndex(rank // PAGE)

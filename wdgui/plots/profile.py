@@ -1,0 +1,110 @@
+"""The prediction and its interval along one input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from wdgui.data.places import natural_axis
+from wdgui.model.importance import Input, inputs_of
+from wdgui.plots.importance import shortened
+from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, Plot, Shown, faded
+from wdgui.prediction.predictor import Predicted, Predictor
+from wdgui.run.record import Run
+
+CURVE_POINTS, MOST_NAMED = 300, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    run: Run
+    input: Input
+    positions: np.ndarray
+    predicted: Predicted
+    current: int = 0  # the position that the input is set to
+
+
+def fitted_curve(run: Run) -> Profile | None:
+    """Return the model's curve over the rows, placed along their natural axis, if it is a function of one number."""
+    features = run.model.features
+    if features.width > 1 or features.lags or features.categories or run.classes:
+        return None
+    values, positions = run.dataset.inputs[:, 0], natural_axis(run.dataset)[2]
+    stops, places = (np.linspace(np.nanmin(each), np.nanmax(each), CURVE_POINTS) for each in (values, positions))
+    return Profile(run, inputs_of(features)[0], places, Predictor.of(run).values(stops[:, None]))
+
+
+def draw_band(plot: Plot, profile: Profile, target: int, colour: str, legend: str = "") -> None:
+    low, high, x = profile.predicted.low, profile.predicted.high, profile.positions
+    if low is not None and high is not None and np.isfinite(low[:, target]).all():
+        outline = np.append(x, x[::-1]), np.append(low[:, target], high[::-1, target])
+        plot.line("band", *outline, faded(colour, 70), legend, width=1, fillLevel="enclosed", brush=faded(colour, 45))
+        plot.items_drawn["band"].setZValue(-1)
+
+
+def draw_bars(plot: Plot, key: str, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: Any) -> None:
+    plot.line(key, np.repeat(x, 3), np.column_stack([low, high, np.full(len(x), np.nan)]).ravel(), colour)
+
+
+def classes_drawn(profile: Profile) -> list[int]:
+    """Return the classes that get a line: as many as there are colours, the likeliest ones, in their own order."""
+    return sorted(np.argsort(-profile.predicted.values[profile.current])[: len(RUN_COLOURS)].tolist())
+
+
+class ProfilePlot(Plot):
+    """Small, and without labels: its control names the input."""
+
+    profile: Profile | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumSize(130, 80)
+        self.plotItem.setTitle(None)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.plotItem.getAxis("bottom").setTickDensity(0.8)
+
+    def show_profile(self, profile: Profile, target: int, limits: tuple[float, float]) -> None:
+        self.profile = profile
+        self.setAccessibleName(f"Prediction against {profile.input.name}")
+        self.plotItem.setTitle(None)
+        self.draw([Shown("profile", BLUE, profile.run.history, profile.run, target)])
+        self.plotItem.vb.setRange(xRange=profile.positions[[0, -1]], yRange=limits, padding=0.06)
+
+    def compose(self, shown: Sequence[Shown]) -> None:
+        if not (profile := self.profile):
+            return
+        x, predicted, target, labels = profile.positions, profile.predicted, shown[0].target, profile.input.labels
+        apart = bool(labels) or profile.input.waveform  # nothing lies between two categories, or two curves
+        outputs = classes_drawn(profile) if profile.run.classes else [target]
+        for output, colour in zip(outputs, cycle(RUN_COLOURS)):
+            if apart:
+                self.points(f"values/{output}", x, predicted.values[:, output], colour, size=7 if labels else 4)
+            else:
+                self.line(f"line/{output}", x, predicted.values[:, output], colour)
+        if not apart:
+            draw_band(self, profile, target, BLUE)
+        elif predicted.low is not None and predicted.high is not None:
+            draw_bars(self, "limits", x, predicted.low[:, target], predicted.high[:, target], faded(BLUE, 80))
+        if predicted.outside.any():
+            edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
+            changes = edges[np.flatnonzero(np.diff(predicted.outside, prepend=False, append=False))]
+            for number, span in enumerate(changes.reshape(-1, 2)):
+                self.item(f"outside/{number}", "", _shade).setRegion(span)
+        self.guide("current", x[profile.current], 90, GREY)
+        named = [(code, shortened(label, 8)) for code, label in enumerate(labels)]
+        ticks = (
+            [(len(x) / 2, "measured curves")]
+            if profile.input.waveform
+            else named[:: 1 + len(named) // (MOST_NAMED + 1)]
+        )
+        self.plotItem.getAxis("bottom").setTicks([ticks] if apart else None)
+
+
+def _shade() -> pg.LinearRegionItem:
+    shade = pg.LinearRegionItem(movable=False, brush=faded(ORANGE, 45), pen=pg.mkPen(None))
+    shade.setZValue(-2)
+    return shade
