@@ -131,10 +131,13 @@ def _terms(model: Model, choices: tuple[Choice, ...], typical: np.ndarray, weigh
 def _samples(waveform: Shaped, typical: np.ndarray, weights: np.ndarray) -> _Terms:
     """Find each sample's weights by sending it alone through the linear steps. Those cropped away are left out."""
     length, used, found = waveform.block.length, [], []
+    if not replace(waveform.steps.settings, components=0).any:
+        return _Terms(typical[waveform.block.places], weights, waveform.block.start + np.arange(length))
     rows = max(1, BLOCK_VALUES // length)
     for start in range(0, length, rows):
         shaped = waveform.steps.shaped(np.eye(min(rows, length - start), length, start))
         used.append(shaped.any(axis=1))
-        found.append(shaped[used[-1]] @ weights)
+        reached = shaped.any(axis=0)
+        found.append(shaped[:, reached][used[-1]] @ weights[reached])
     taken = waveform.block.start + np.flatnonzero(np.concatenate(used))
     return _Terms(typical[taken], np.vstack(found), taken)

@@ -3,6 +3,7 @@
 from io import BytesIO
 from zipfile import ZipFile
 
+import wdgui.engine  # noqa: F401  (it loads TensorFlow without its start-up messages)
 from wdgui.export.contents import Contents
 from wdgui.export.graph import build
 from wdgui.keras.export import Layers, saved
