@@ -1,5 +1,6 @@
 """Shared fixtures. Most tests train 2-8-1 on 160 rows, because each new shape has to be compiled."""
 
+import os
 from pathlib import Path
 from threading import Event
 
@@ -15,6 +16,7 @@ from wdgui.methods.job import finish
 from wdgui.studies.bragg.cases import PRESETS, Preset
 from wdgui.studies.bragg.job import study
 
+os.environ["WDGUI_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "wdgui")
 hypothesis.settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("quick")
 

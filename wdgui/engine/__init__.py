@@ -3,6 +3,8 @@
 import os
 import sys
 
+from wdgui.engine import cache
+
 # TensorFlow reads these as it loads. They keep its start-up messages off the user's terminal.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
@@ -15,6 +17,7 @@ XLA_FLAGS = (
     "--xla_cpu_prefer_vector_width=512",
 )
 os.environ.setdefault("XLA_FLAGS", " ".join(XLA_FLAGS))
+os.environ.setdefault("TF_XLA_FLAGS", cache.flag(os.environ["XLA_FLAGS"]))
 
 if "keras" not in sys.modules:
     # TensorFlow loads Keras if it can: a quarter of its start-up time and 80 MB, for nothing that the engine uses.

@@ -1,11 +1,14 @@
 """The compiled loop: some epochs of one tile of networks."""
 
+import os
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
 from wdgui.engine.batches import Batches, BatchObjective
+from wdgui.engine.cache import named_after
 from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
 from wdgui.engine.rules import Rule
@@ -72,10 +75,20 @@ def run_chunk(
 
 
 @cache
+def keep_loops_on_one_thread() -> None:
+    """Tiles already fill the cores, and handing a loop's small steps to other threads costs more than they do."""
+    if "TF_NUM_INTRAOP_THREADS" not in os.environ and not tf.config.threading.get_intra_op_parallelism_threads():
+        with suppress(RuntimeError):  # the user's own program has started TensorFlow
+            tf.config.threading.set_intra_op_parallelism_threads(1)
+
+
+@cache
 def xla_works() -> bool:
     """Probe once: some builds of TensorFlow come without the compiler."""
     try:
-        tf.function(tf.negative, jit_compile=True, autograph=False)(tf.constant(1.0))
+        with named_after("probe"):
+            probe = tf.function(tf.negative, jit_compile=True, autograph=False).get_concrete_function(tf.TensorSpec(()))
+        probe(tf.constant(1.0))
     except tf.errors.OpError:
         return False
     return True
@@ -94,4 +107,5 @@ def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[
         return [count, log, *tf.nest.flatten(state)]
 
     function = tf.function(flat_chunk, jit_compile=use_xla, autograph=False)
-    return function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))
+    with named_after((architecture, specs, kinds, use_xla)):
+        return function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))

@@ -84,6 +84,7 @@ class Population:
         groups: int = 1,
         batch_size: int = 0,
     ) -> None:
+        loop.keep_loops_on_one_thread()
         self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
