@@ -4,15 +4,21 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from threading import Lock
+from typing import Protocol
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from wdgui.model.network import ACTIVATIONS, Architecture, with_ones
+from wdgui.model.network import ACTIVATIONS, Architecture, log_softmax
 
 BLOCK_VALUES = 64_000  # unit values computed at a time
-PART_ROWS, PART_VALUES = 8192, 1_000_000  # what a thread takes at a time, so that a large table is not copied
+PART_ROWS, PART_VALUES = 16_384, 500_000  # what a thread takes at a time, so that a large table is not copied
 MOST_THREADS = 4
+
+_ALL_CORES = Lock()  # the limit on the matrix library's threads is the whole process's
+_libraries = cache(ThreadpoolController)
 
 
 def in_parts(work: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -20,9 +26,21 @@ def in_parts(work: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndar
     size = int(np.clip(PART_VALUES // max(rows.shape[1], 1), 64, PART_ROWS))
     if len(rows) <= size:
         return work(rows)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    with _ALL_CORES, _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
         results = list(pool.map(work, np.split(rows, range(size, len(rows), size))))
     return tuple(np.concatenate(arrays) for arrays in zip(*results, strict=True))
+
+
+class Member(Protocol):
+    """A committee."""
+
+    @property
+    def architecture(self) -> Architecture: ...
+    @property
+    def weights(self) -> np.ndarray: ...
+    @property
+    def share(self) -> float: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,22 +51,37 @@ class _Alike:
     layers: list[np.ndarray]
     shares: np.ndarray  # [networks]
 
-    def outputs(self, inputs: np.ndarray) -> np.ndarray:
-        """Return [networks, outputs, rows] for inputs from `with_ones`."""
+    def room(self, rows: int) -> list[np.ndarray]:
+        """Return an array [networks, units + 1, rows] for each hidden layer. Its last ones stay, for the biases."""
+        return [np.ones((len(self.shares), units + 1, rows)) for units in self.architecture.hidden]
+
+    def write(self, fed: np.ndarray, room: list[np.ndarray], outputs: np.ndarray) -> None:
+        """Do `Architecture.forward` in place, from [inputs + 1, rows] to [networks, outputs, rows]."""
         shape = self.architecture
-        if len(shape.hidden) != 1 or shape.output_activation != "linear":
-            return shape.forward(np, self.layers, inputs)[-1]
-        # The usual network, without the copies that the general pass makes.
-        first, last = self.layers
-        sums = first.reshape(-1, len(inputs)) @ inputs
-        hidden = np.tanh(sums, out=sums) if shape.activation == "tanh" else ACTIVATIONS[shape.activation][0](np, sums)
-        return last[:, :, :-1] @ hidden.reshape(*first.shape[:2], -1) + last[:, :, -1:]
+        for layer, values in zip(self.layers, room, strict=False):
+            sums = np.matmul(layer, fed, out=values[:, :-1])
+            _activate(shape.activation, sums)
+            fed = values
+        np.matmul(self.layers[-1], fed, out=outputs)
+        if shape.classifies:
+            np.exp(log_softmax(np, outputs), out=outputs)
+        else:
+            _activate(shape.output_activation, outputs)
+
+
+def _activate(name: str, sums: np.ndarray) -> None:
+    if name == "tanh":
+        np.tanh(sums, out=sums)
+    elif name == "relu":
+        np.maximum(sums, 0, out=sums)
+    elif name != "linear":
+        sums[...] = ACTIVATIONS[name][0](np, sums)
 
 
 class Ensemble:
     """The committees that have a share, on standardised values."""
 
-    def __init__(self, committees: Sequence[Any]) -> None:
+    def __init__(self, committees: Sequence[Member]) -> None:
         self._groups = []
         sharing = [each for each in committees if each.share]
         for shape in dict.fromkeys(each.architecture for each in sharing):
@@ -59,15 +92,23 @@ class Ensemble:
         self._shares = np.concatenate([group.shares for group in self._groups])
         self._outputs = sharing[0].architecture.outputs
         widest = max(len(group.shares) * max((self._outputs, *group.architecture.hidden)) for group in self._groups)
-        self._block = max(64, BLOCK_VALUES // widest)
+        self._block = max(64, BLOCK_VALUES // max(widest, sharing[0].architecture.inputs))
 
     def moments(self, inputs: np.ndarray, spread: bool = True) -> tuple[np.ndarray, np.ndarray]:
         """Return the networks' mean and, unless it is not wanted, their variance about it, each [rows, outputs]."""
         mean, variance = np.zeros((2, self._outputs, len(inputs)))
-        fed = with_ones(inputs)
+        edges = np.cumsum([len(group.shares) for group in self._groups])[:-1]
         for start in range(0, len(inputs), self._block):
-            rows = slice(start, start + self._block)
-            outputs = np.concatenate([group.outputs(fed[:, rows]) for group in self._groups])
+            rows, count = slice(start, start + self._block), min(self._block, len(inputs) - start)
+            if not start or count < self._block:  # fresh memory costs as much as the arithmetic
+                fed = np.ones((inputs.shape[1] + 1, count))
+                outputs = np.empty((len(self._shares), self._outputs, count))
+                places = [
+                    (group.room(count), own) for group, own in zip(self._groups, np.split(outputs, edges), strict=True)
+                ]
+            fed[:-1] = inputs[rows].T
+            for group, place in zip(self._groups, places, strict=True):
+                group.write(fed, *place)
             mean[:, rows] = self._weighed(outputs)
             if spread:
                 outputs -= mean[:, rows]

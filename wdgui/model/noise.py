@@ -7,12 +7,13 @@ import numpy as np
 from wdgui.model.ensemble import Ensemble
 from wdgui.model.extent import LARGEST, squared_distances
 
-CENTRES, LEVELS = 96, 8  # bumps among the inputs, and along the predicted value
-WIDTH = 0.25  # a bump's squared width, over the mean squared distance between rows
+BLOCK_ROWS = 1000
+CENTRES, LEVELS = 64, 8  # bumps among the inputs, and along the predicted value
+WIDTH = 0.5  # a bump's squared width, over the mean squared distance between rows
 OFFSET = 0.5  # of the mean residual: keeps chance near-zeros from ruling the logarithms
 PENALTIES = 10.0 ** np.arange(4, -1.1, -0.5)
 FEWEST_ROWS = 40  # with fewer, the level is constant
-GAIN = 1.0
+GAIN = 0.5  # standard errors by which a varying level must beat a constant one
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,9 @@ class Noise:
 
     def level(self, inputs: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """Return [rows, targets] for standardised inputs and predictions."""
-        logs = self.weights[:, : -LEVELS - 1] @ self.bumps.among(inputs) + self.weights[:, -1:]
+        blocks = np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS))
+        logs = np.hstack([self.weights[:, : -LEVELS - 1] @ self.bumps.among(block) for block in blocks])
+        logs += self.weights[:, -1:]
         for target, own in enumerate(self.weights[:, -LEVELS - 1 : -1]):
             logs[target] += own @ self.bumps.along(target, mean)
         return np.exp(logs).T

@@ -7,6 +7,7 @@ import numpy as np
 from wdgui.data.dataset import Dataset
 from wdgui.model.committee import Model
 from wdgui.model.evaluation import Evaluation, counting_excluded, evaluate
+from wdgui.run.calibrating import Calibrated
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
 from wdgui.settings import Settings
@@ -34,6 +35,9 @@ class Draft:
         evaluation = evaluation or _evaluate(dataset, model, training)
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
+            if evaluation.basis == "test":
+                coverage = Calibrated(dataset, model, training.predictions, evaluation).coverage()
+                evaluation = replace(evaluation, coverage=coverage)
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
 

@@ -73,6 +73,8 @@ def _measured_on(run: Run, measure: str, limits: str, target: int = 0) -> str:
         value = evaluation.with_excluded[target]
         shown = f"{value:.1%}" if run.classes else figure(value)
         text += f" With the {counted(len(dataset.excluded_test))} excluded from them it is {shown}."
+    if evaluation.coverage:
+        text += f" The 95% prediction intervals cover {evaluation.coverage[target]:.1%} of these rows."
     if qualifier(run):
         fitted = "then refitted" if evaluation.before_refit else "fitted"
         text += f" The model was {fitted} on all {len(dataset.rows):,} rows."
@@ -130,6 +132,8 @@ def as_json(run: Run) -> dict[str, Any]:
     }
     if evaluation.with_excluded:
         result["with_excluded"] = dict(zip(dataset.features.targets, evaluation.with_excluded, strict=True))
+    if evaluation.coverage:
+        result["coverage"] = dict(zip(dataset.features.targets, evaluation.coverage, strict=True))
     if evaluation.classification:
         result |= class_words.as_json(evaluation.classification, run.classes)
     if estimates is not None:
