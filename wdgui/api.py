@@ -10,10 +10,11 @@ from wdgui.data.dataset import prepare
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.methods.job import finish, train, train_and_refit
+from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings, Settings, declarations
 
-__all__ = ["fit", "load", "read"]
+__all__ = ["fit", "load", "predict", "read"]
 
 
 def read(
@@ -50,3 +51,11 @@ def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **sett
 def load(path: str | Path, run: str | None = None) -> Run:
     """Return a session's latest run, or the one named."""
     return session.pick(session.load(path), run)
+
+
+def predict(run: Run, data: Any, *, forecast: bool = True) -> Prediction:
+    """Return what `wdgui predict` writes, as `.table` or `.to_frame()`, and what it prints, as `.notes`.
+
+    `data` is as for `fit`. With `forecast`, a series gains the rows past its end.
+    """
+    return predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast)

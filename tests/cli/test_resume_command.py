@@ -25,7 +25,9 @@ def test_a_run_that_is_killed_and_resumed_equals_one_that_is_not(bilinear_file, 
     killed = wdgui.load(path)
     assert killed.training.epochs > wdgui.session.check_target(path)[0].training.epochs
     assert main(["predict", str(path), str(bilinear_file), "--out", str(tmp_path / "p.csv")]) == 0
-    np.testing.assert_allclose(wdgui.read(tmp_path / "p.csv").columns[-1].values, killed.predict(bilinear_file))
+    np.testing.assert_allclose(
+        wdgui.read(tmp_path / "p.csv").column("y_predicted").values, killed.predict(bilinear_file)
+    )
 
     total = killed.training.epochs + 700
     whole = wdgui.fit(bilinear_file, "y", epochs=total, **VALUES)

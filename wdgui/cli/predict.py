@@ -1,26 +1,80 @@
-"""Predict each row of a table with a session's model."""
+"""Predict each row of a table, or typed values, with a session's model."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 
 from wdgui.api import load
-from wdgui.cli.flags import add_data, check_table_output, reading_of
-from wdgui.data.readers import read_like
+from wdgui.cli.flags import add_section, check_table_output, reading_of
 from wdgui.data.writer import write_csv
+from wdgui.errors import UserError
+from wdgui.prediction.files import predict_files
+from wdgui.prediction.typed import predict_typed
+from wdgui.run.record import Run
+from wdgui.settings import ReadingSettings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("session", metavar="SESSION.h5")
-    add_data(parser, what="A table with the model's input columns, in any order.")
-    added = "DATA, with COL_predicted for each target; for classes, with a COL_p_CLASS for each as well."
-    parser.add_argument("--out", metavar="OUT.csv", required=True, help=added)
+    data = "A table with the model's input columns, in any order. Several files, or a folder's, are stacked."
+    # Not "*", which would match nothing when a flag stands between the session and the data.
+    parser.add_argument("data", metavar="DATA", nargs="+", help=data).required = False
+    add_section(parser, ReadingSettings)
+    added = (
+        "DATA, with COL_predicted, COL_low and COL_high (95%%) for each target, outside_range and prediction_note; "
+        "classes get a COL_p_CLASS for each in place of the limits."
+    )
+    parser.add_argument("--out", metavar="OUT.csv", help=added)
+    typed = "An input's value, in place of DATA. Repeat it for each; with lags, give the past values as 1;2;3."
+    parser.add_argument("--value", metavar="NAME=VALUE", action="append", help=typed)
+    parser.add_argument("--forecast", action="store_true", help="Add the rows past the end of a series to OUT.csv.")
     parser.add_argument("--run", metavar="NAME", help="The run to use; by default the latest.")
 
 
 def run(arguments: Namespace) -> None:
-    check_table_output(arguments.out, arguments.data, [arguments.session])
+    if bool(arguments.data) == bool(arguments.value):
+        raise UserError("Give either DATA, or a --value NAME=VALUE for each input.")
+    if arguments.data and not arguments.out:
+        raise UserError("Give the file to write with --out OUT.csv.")
+    if arguments.out:
+        check_table_output(arguments.out, arguments.data or (), [arguments.session])
     trained = load(arguments.session, arguments.run)
-    rows = read_like(arguments.data, trained.dataset.table.reading, reading_of(arguments))
-    table = trained.model.with_predictions(rows)
-    write_csv(table, arguments.out)
-    print(*table.notes, f"Wrote {len(table):,} rows to {arguments.out}.", sep="\n", file=sys.stderr)
+    if arguments.forecast and not (arguments.data and trained.model.features.lags):
+        raise UserError("--forecast needs DATA, and a model that was trained with --lags; leave it out.")
+    if arguments.data:
+        print(*of_files(trained, arguments), sep="\n", file=sys.stderr)
+        return
+    prediction = predict_typed(trained, values_of(arguments.value, trained.model.features.inputs))
+    if arguments.out:
+        write_csv(prediction.table, arguments.out)
+    print(*prediction.notes, sep="\n")
+
+
+def values_of(flags: list[str], inputs: tuple[str, ...]) -> dict[str, str]:
+    values = {}
+    for flag in flags:
+        if "=" not in flag:
+            raise UserError(f'--value "{flag}" has no "="; write it like --value "{inputs[0]}=1.5".')
+        # A name may hold "=" itself.
+        name = max((name for name in inputs if flag.startswith(f"{name}=")), key=len, default=flag.partition("=")[0])
+        if name in values:
+            raise UserError(f'"{name}" is given twice; give it once.')
+        values[name] = flag[len(name) + 1 :]
+    return values
+
+
+def of_files(trained: Run, arguments: Namespace) -> list[str]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Predicting", total=1)
+
+        def watch(share: float) -> None:
+            bar.update(task, completed=share)
+
+        reading = reading_of(arguments)
+        notes = list(predict_files(trained, arguments.data, arguments.out, reading, watch, arguments.forecast))
+    if trained.model.features.lags and not arguments.forecast:
+        notes.insert(-1, "--forecast adds the rows past the end to the file.")
+    return notes

@@ -1,8 +1,11 @@
 """Writing a table as plain CSV."""
 
-import csv
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -16,10 +19,45 @@ CELLS_AT_ONCE = 100_000
 # Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
 CELL_START = r"(^|[;\t\r\n])"
 FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
+NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
-def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
-    """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
+@dataclass
+class CsvWriter:
+    """Writes the pieces of one table. With `plain_wholes`, 2.0 is written as 2, as it is in a piece of integers."""
+
+    file: TextIO
+    plain_wholes: bool
+    time_units: dict[int, str] = field(default_factory=dict)  # by column: a later piece is never spelled coarser
+    has_header: bool = False
+
+    def write(self, table: Table, watch: Watch = unwatched) -> None:
+        if not self.has_header:
+            self.file.write(",".join(cell_of(heading(column)) for column in table.columns) + "\n")
+            self.has_header = True
+        columns = [self._with_time_unit(place, column.values) for place, column in enumerate(table.columns)]
+        step = max(CELLS_AT_ONCE // len(columns), 20)
+        empty = "," * (len(columns) - 1)
+        for start in range(0, len(table), step):
+            watch(start / len(table))
+            cells = (spelled(values[start : start + step], self.plain_wholes) for values in columns)
+            lines = list(map(",".join, zip(*cells, strict=True)))
+            if empty in lines:  # A row with nothing in it would be skipped by whoever reads the file.
+                lines = ["NaN" + line if line == empty else line for line in lines]
+            self.file.write("\n".join(lines) + "\n")
+
+    def _with_time_unit(self, place: int, values: np.ndarray) -> np.ndarray:
+        if values.dtype.kind != "M":
+            return values
+        coarsest = with_coarsest_times(values).dtype
+        unit = np.promote_types(coarsest, self.time_units.get(place, coarsest))
+        self.time_units[place] = unit.name
+        return values.astype(unit)
+
+
+@contextmanager
+def writing_csv(path: str | Path, plain_wholes: bool = False) -> Iterator[CsvWriter]:
+    """Give a writer whose file appears at `path` once it is complete."""
     if is_hdf5(path):
         raise UserError(
             f"{path} is a session or another HDF5 file, which a table must not replace; choose another name."
@@ -28,15 +66,13 @@ def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(guarded(heading(column)) for column in table.columns)
-        columns = [with_coarsest_times(column.values) for column in table.columns]
-        step = max(CELLS_AT_ONCE // len(columns), 20)
-        for start in range(0, len(table), step):
-            watch(start / len(table))
-            rows = zip(*(spelled(values[start : start + step]) for values in columns), strict=True)
-            # A row with nothing in it would be skipped by whoever reads the file.
-            writer.writerows(row if any(row) else ("NaN", *row[1:]) for row in rows)
+        yield CsvWriter(file, plain_wholes)
+
+
+def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
+    """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
+    with writing_csv(path) as writer:
+        writer.write(table, watch)
 
 
 def heading(column: Column) -> str:
@@ -55,12 +91,28 @@ def with_coarsest_times(values: np.ndarray) -> np.ndarray:
     return values
 
 
-def spelled(values: np.ndarray) -> list[str]:
+def spelled(values: np.ndarray, plain_wholes: bool = False) -> list[str]:
+    """Return the cells. Python spells numbers sooner than NumPy does, and needs no csv module to join them."""
     if values.dtype.kind == "O":
-        return [guarded(text) for text in values]
-    if values.dtype == float and np.isfinite(values).all():
-        return list(map(repr, values.tolist()))  # the same text, sooner
-    return np.where(np.isfinite(values), values.astype(str), "").tolist()
+        texts = values.tolist()
+        return list(map({text: cell_of(text) for text in set(texts)}.__getitem__, texts))
+    if values.dtype.kind in "iu":
+        return list(map(repr, values.tolist()))
+    known = np.isfinite(values)
+    if values.dtype != float:
+        return np.where(known, values.astype(str), "").tolist()
+    whole = (values == np.trunc(values)) & (np.abs(values) < 2**53) & plain_wholes
+    if known.all() and not whole.any():
+        return list(map(repr, values.tolist()))
+    cells = np.full(len(values), "", object)
+    cells[whole] = spelled(values[whole].astype(np.int64))
+    cells[known & ~whole] = list(map(repr, values[known & ~whole].tolist()))
+    return cells.tolist()
+
+
+def cell_of(text: str) -> str:
+    text = guarded(text)
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
 def guarded(text: str) -> str:

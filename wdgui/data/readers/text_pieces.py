@@ -1,0 +1,184 @@
+"""A large text file as a run of tables, in all of which a column is read in the same way."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from wdgui.data.readers import delimited, text
+from wdgui.data.readers.body import BodyReader, end_note, first_rows, has_empty_cells, is_mixed, moment_types
+from wdgui.data.readers.columns import TableBuilder
+from wdgui.data.readers.footer import without_unlabelled_totals
+from wdgui.data.readers.layout import Layout
+from wdgui.data.readers.parts import Parser, Part, in_threads
+from wdgui.data.readers.search import find_layout
+from wdgui.data.readers.sieve import Sieve
+from wdgui.data.readers.texts import Texts
+from wdgui.data.table import Column, Table, Watch
+from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
+
+PIECE_CELLS = 1_000_000
+DATE_ORDERS = {"day, month, year.": "day-first", "month, day, year.": "month-first"}
+
+Rows = tuple[Part, np.ndarray]  # a block's columns, and its lines
+
+
+class ReadAgain(Exception):
+    """What was read so far is void. The reader has learned why, and its next reading gets further."""
+
+
+class NeedsWhole(Exception):
+    """The data cannot be read piece by piece. The message says why."""
+
+
+@dataclass
+class TextPieces:
+    """`earlier`, the training table's reading, settles what the file leaves open."""
+
+    path: Path
+    reading: ReadingSettings
+    earlier: ReadingSettings
+    unparsed: set[int] = field(default_factory=set)  # the columns that pandas is to leave as text
+    labels: set[int] = field(default_factory=set)  # those of them that stay text
+
+    def tables(self, watch: Watch) -> Generator[Table, None, None]:
+        first: Table | None = None
+        for table, places in self._built(watch):
+            columns = list(zip(places, table.columns, strict=True))
+            if first is None:
+                self._settle(table, watch)
+            first = first or replace(
+                table, columns=tuple(replace(c, values=c.values[:1].copy()) for c in table.columns)
+            )
+            if table.names != first.names:
+                raise NeedsWhole("a column without a name is empty in parts")
+            changed = {
+                place
+                for (place, column), model in zip(columns, first.columns, strict=True)
+                if column.kind == "text"
+                or ((column.kind, column.unit) != (model.kind, model.unit) and not column.missing.all())
+            }
+            if changed - self.labels:
+                self.labels |= changed
+                raise ReadAgain
+            yield table
+
+    def _settle(self, first: Table, watch: Watch) -> None:
+        """Fix the order of dates, for which the file may have to be read on, and an ambiguous decimal mark."""
+        reading, faults = self.reading, " ".join(column.fault for column in first.columns)
+        if reading.dates == "auto":
+            tables = (table for table, _ in self._built(watch)) if "--dates" in faults else [first]
+            notes = (note for table in tables for note in table.notes if note.startswith("Read the dates"))
+            orders = (order for note in notes for words, order in DATE_ORDERS.items() if note.endswith(words))
+            reading = replace(reading, dates=next(orders, self.earlier.dates if "--dates" in faults else "auto"))
+        if reading.decimal == "auto" and "thousands comma" in faults:
+            reading = replace(reading, decimal=self.earlier.decimal)
+        if reading != self.reading:
+            self.reading = reading
+            raise ReadAgain
+
+    def _built(self, watch: Watch) -> Iterator[tuple[Table, list[int]]]:
+        """Yield each piece, and the places in the file of its columns."""
+        source, reading = self.path.name, self.reading
+        blocks = blocks_in(self.path, watch)
+        start = delimited.start_of(blocks, reading.header_row or 0)
+        layout = find_layout(start, source, reading)
+        decimal = delimited.DECIMAL_MARKS.get(reading.decimal) or layout.decimal
+        names, units = delimited.names_and_units(layout)
+        notes = delimited.layout_notes(layout, decimal, any(names))
+        notes += delimited.choice_notes(layout) if reading.header_row is None else []
+        body = delimited.from_line(layout.first_line, chain([start], blocks))
+        for columns, lines, is_last in self._pieces(layout, decimal, body, notes):
+            places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
+            texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
+            data = [[np.zeros(len(lines))] if place in texts else pieces for place, pieces in enumerate(columns)]
+            table = TableBuilder(source, "line", lines, decimal, [], reading).build(data, names, units)
+            pairs = zip(places, table.columns, strict=True)
+            built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
+            table = Table(source, built, (*notes, *table.notes))
+            notes.clear()
+            table = without_unlabelled_totals(table, int(lines[-1])) if is_last else table
+            yield replace(table, reading=reading), places
+
+    def _pieces(
+        self, layout: Layout, decimal: str, blocks: Iterator[bytes], notes: list[str]
+    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, bool]]:
+        """Yield each piece's columns and lines, and whether it is the last, which is never a short one."""
+        sieve, closing_notes = Sieve(layout, self.path.name), list[str]()
+        mark = "," if decimal == "," and layout.dialect.separator != "," else "."
+        types = moment_types(layout) | dict.fromkeys(self.unparsed | self.labels, object)
+        blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, closing_notes)
+        held: list[Rows] = []
+        filling: list[Rows] = []
+        for rows in parsed(blocks, Parser(layout, mark, types, has_empty_cells(layout)), sieve):
+            filling.append(rows)
+            if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
+                if held:
+                    yield *self._gathered(held, mark), False
+                held, filling = filling, []
+        if not held + filling:
+            raise UserError(f"{self.path.name} has a header but no rows of data.")
+        columns, lines = self._gathered(held + filling, mark)
+        if sieve.next_table or any(row.line <= lines[0] and sieve.ends_section(row) for row in sieve.doubts):
+            raise NeedsWhole("it holds more than one table")
+        end = sieve.end_of_table(lines)
+        if end and lines[0] < end.line <= lines[-1]:
+            lines = lines[lines < end.line]
+            columns = [first_rows(pieces, len(lines)) for pieces in columns]
+        notes += sieve.notes(lines[-1]) + ([end_note(end, sieve)] if end else closing_notes)
+        yield columns, lines, True
+
+    def _gathered(self, blocks: list[Rows], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
+        columns = [list(pieces) for pieces in zip(*(part for part, _ in blocks), strict=True)]
+        if mixed := {place for place, pieces in enumerate(columns) if is_mixed(pieces, mark)} - self.unparsed:
+            self.unparsed |= mixed
+            raise ReadAgain
+        return columns, np.concatenate([lines for _, lines in blocks])
+
+
+def parsed(blocks: Iterator[bytes], parser: Parser, sieve: Sieve) -> Iterator[Rows]:
+    line = parser.layout.first_line
+    with closing(in_threads(parser.parse_if_tidy, blocks, lambda: None)) as results:
+        for block, part in results:
+            if part:
+                yield part, np.arange(line, line + len(part[0]))
+                line += len(part[0])
+                sieve.interlude.clear()
+                continue
+            cells = parser.layout.dialect.delimit(text.text_of(block))
+            rows, lines = sieve.sift(cells, line, lambda: None)
+            line += cells.count("\n")
+            if sieve.settings:
+                raise NeedsWhole("it has settings between its rows")
+            if rows:
+                yield parser.parse(rows), lines
+            if sieve.next_table:
+                return
+
+
+def is_empty(pieces: list[np.ndarray]) -> bool:
+    return all(pd.isna(piece).all() for piece in pieces)
+
+
+def blocks_in(path: Path, watch: Watch) -> Iterator[bytes]:
+    """Yield the text as `read_blocks` does, but of a file of any size unless it is packed."""
+    try:
+        with path.open("rb") as file:
+            start, size = file.peek(), path.stat().st_size
+            if start.startswith(text.GZIP):
+                yield from text.read_blocks(path, watch)
+                return
+            start = file.read(text.BLOCK_BYTES)
+            if text.is_wide(start) or b"\n" not in start:
+                raise NeedsWhole("it is not UTF-8 with line feeds")
+            file.seek(0)
+            for block in text.as_utf8(text.split_blocks(file), path):
+                watch(min(file.tell() / size, 1))
+                yield block
+    except OSError as error:
+        raise UserError(f"{path} could not be read ({error.strerror}).") from error

@@ -1,0 +1,87 @@
+"""The end of a series: the rows that later ones need for their lags, and the rows to forecast."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wdgui.data.features import Features
+from wdgui.data.series import DAY, direction, group_numbers, time_order, times_of
+from wdgui.data.table import Table
+
+MONTH = 365.25 / 12 * DAY
+
+
+def rows_of(table: Table, rows: np.ndarray | slice) -> Table:
+    return replace(table, columns=tuple(replace(column, values=column.values[rows]) for column in table.columns))
+
+
+def joined(first: Table, second: Table) -> Table:
+    """Return the rows of two tables that have the same columns."""
+    pairs = zip(first.columns, second.columns, strict=True)
+    return replace(second, columns=tuple(replace(b, values=np.concatenate([a.values, b.values])) for a, b in pairs))
+
+
+def _groups(features: Features, table: Table) -> np.ndarray:
+    return group_numbers(table, features.group if table.find(features.group) else "")
+
+
+def _times(features: Features, table: Table) -> np.ndarray:
+    return times_of(table.column(features.time), table.source) if features.time else np.arange(len(table), dtype=float)
+
+
+def last_rows(features: Features, table: Table) -> np.ndarray:
+    """Return the rows of each group's latest times, in order: as many times as the lags reach, and one more."""
+    groups, times = _groups(features, table), _times(features, table)
+    order = time_order(table, features.time, groups)
+    order = order[(groups[order] >= 0) & np.isfinite(times[order])]
+    moments = np.cumsum(np.diff(times[order], prepend=np.nan) != 0)
+    ends = np.searchsorted(groups[order], groups[order], side="right") - 1
+    return order[moments[ends] - moments <= features.horizon + features.lags]
+
+
+def goes_on(features: Features, table: Table, carried: int) -> bool:
+    """Tell whether no row after the first `carried` is earlier than one of those in its group."""
+    groups, times = _groups(features, table), _times(features, table)
+    latest = np.full(groups.max() + 2, -np.inf)
+    np.maximum.at(latest, groups[:carried], times[:carried])
+    return direction(times, groups) >= 0 and not (times[carried:] < latest[groups[carried:]]).any()
+
+
+def future(features: Features, given: Table, read: Table) -> Table:
+    """Return `horizon` rows for each group, with only their group and time.
+
+    `given` holds the `last_rows`, and `read` the same with its bad cells mended.
+    """
+    from wdgui.data.readers.pieces import GAPS  # late, as it brings in pandas
+
+    groups = _groups(features, read)
+    ends = np.flatnonzero(np.diff(groups, append=-1))
+    rows = np.repeat(ends, features.horizon)
+    kept = [given.find(features.group), given.find(given.stacked_by)]
+    columns = []
+    for column, mended in zip(given.columns, read.columns, strict=True):
+        if features.time and column is given.find(features.time):
+            each = [_later(features, part) for part in np.split(mended.values, ends[:-1] + 1)]
+            values = np.concatenate(each)
+            values = values.astype(str).astype(object) if column.kind == "text" else values
+        else:
+            values = column.values[rows] if column in kept else np.repeat(GAPS[column.kind], len(rows))
+        columns.append(replace(column, values=values))
+    return replace(given, columns=tuple(columns))
+
+
+def _later(features: Features, times: np.ndarray) -> np.ndarray:
+    """Return the times that follow one group's. Those on one day of the month, or on its last, stay on it."""
+    ahead = np.arange(1, features.horizon + 1)
+    if times.dtype.kind == "i" and features.step.is_integer():
+        return times[-1] + ahead * int(features.step)
+    if times.dtype.kind != "M":
+        return np.array([float(f"{time:.15g}") for time in times[-1] + ahead * features.step])
+    count, months, day = round(features.step / MONTH), times.astype("M8[M]"), np.timedelta64(1, "D")
+    if count and abs(features.step - count * MONTH) < 3 * DAY:
+        later, to_end = months[-1] + count * ahead, (months + 1) - times
+        if (to_end <= day).all():
+            return (later + 1) - to_end[-1]
+        if np.ptp(times - months) < day:
+            return np.minimum(later + (times[-1] - months[-1]), (later + 1) - day + (times[-1] - months[-1]) % day)
+    return times[-1] + ahead * np.timedelta64(round(features.step * 1e6), "us")

@@ -1,0 +1,173 @@
+"""A table with its predictions, whole or piece by piece."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wdgui.data.features import Features
+from wdgui.data.labels import most_probable
+from wdgui.data.rows import counted
+from wdgui.data.table import Column, Table, Watch, unwatched
+from wdgui.data.writer import with_coarsest_times
+from wdgui.errors import UserError
+from wdgui.prediction.columns import matched
+from wdgui.prediction.predictor import Predicted, Predictor
+from wdgui.prediction.reasons import reasons
+from wdgui.prediction.series import future, goes_on, joined, last_rows, rows_of
+from wdgui.prediction.tally import Tally
+from wdgui.run.record import Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OUTSIDE, REASON, FORECAST = "outside_range", "prediction_note", "forecast"
+VALUES_AT_ONCE = 1_000_000
+FORECASTS_TOLD = 6
+
+
+class OutOfOrder(Exception):
+    """A piece of a series holds rows that an earlier piece needed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """`table` has the given columns and then the added ones. `notes` sum it up."""
+
+    table: Table
+    notes: tuple[str, ...]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({column.name: column.values for column in self.table.columns})
+
+
+def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
+    """With `forecast`, a series gains the rows past its end."""
+    job = Predicting(run, forecast)
+    result = job.piece(table)
+    if ahead := job.past_the_end():
+        result = joined(result, ahead)
+    return Prediction(result, (*table.notes, *job.notes()))
+
+
+class Predicting:
+    """Takes the pieces of a table in turn, and remembers what the next one and the notes need."""
+
+    def __init__(self, run: Run, forecast: bool) -> None:
+        self.features, self.predictor, self.tally = run.model.features, Predictor.of(run), Tally(run)
+        self.adds_rows = forecast and self.features.lags > 0
+        self.carried: Table | None = None
+        self.counts: Counter[str] = Counter()
+        self.source = self.first_reason = ""
+        self.remarks: dict[str, None] = {}
+
+    def piece(self, table: Table, watch: Watch = unwatched) -> Table:
+        carried = len(self.carried) if self.carried else 0
+        both = joined(self.carried, table) if self.carried else table
+        found, own = matched(self.features, both), slice(carried, None)
+        if self.carried is not None and not goes_on(self.features, found.table, carried):
+            raise OutOfOrder
+        inputs = self.features.input_values(found.table)
+        if self.features.lags:
+            self.carried = rows_of(both, last_rows(self.features, found.table))
+        predicted = self._predicted(inputs[own], watch)
+        lacking = ~np.isfinite(predicted.values).all(axis=1)
+        remarks = reasons(self.features, found, inputs, np.concatenate([np.zeros(carried, bool), lacking]))[own]
+        self.tally.add(found.table, own, inputs[own], predicted)
+        self.source = table.source
+        self.first_reason = self.first_reason or (remarks[lacking.argmax()] if lacking.any() else "")
+        self.counts.update(
+            rows=len(table),
+            lacking=int(lacking.sum()),
+            filled=int((remarks[~lacking] != "").sum()),
+            outside=int(predicted.outside[~lacking].sum()),
+        )
+        return self._with_columns(table, predicted, remarks, is_forecast=False)
+
+    def past_the_end(self) -> Table | None:
+        """Forecast a series for the notes, and return the rows if they are to be added."""
+        if not self.carried:
+            return None
+        rows = future(self.features, self.carried, matched(self.features, self.carried).table)
+        found, own = matched(self.features, joined(self.carried, rows)), slice(len(self.carried), None)
+        inputs = self.features.input_values(found.table)
+        predicted = self.predictor.values(inputs[own])
+        lacking = ~np.isfinite(predicted.values).all(axis=1)
+        remarks = reasons(self.features, found, inputs, np.concatenate([np.zeros(own.start, bool), lacking]))[own]
+        self.counts["forecast"] = int((~lacking).sum())
+        told = [self._told(rows, predicted, remarks, row) for row in range(min(len(rows), FORECASTS_TOLD))]
+        told += [f"There are {len(rows):,} forecasts in all."] if len(rows) > FORECASTS_TOLD else []
+        self.remarks |= dict.fromkeys(told)
+        return self._with_columns(rows, predicted, remarks, is_forecast=True) if self.adds_rows else None
+
+    def notes(self) -> list[str]:
+        """Sum up, or refuse a table of which nothing could be predicted."""
+        counts, notes = self.counts, self.tally.notes()
+        if counts["lacking"] == counts["rows"] and not (self.adds_rows and counts["forecast"]):
+            raise UserError(f"No row of {self.source} can be predicted: in the first, {self.first_reason}.")
+        if counts["lacking"]:
+            notes.append(
+                f"{counts['lacking']:,} of {counts['rows']:,} rows have no prediction, and {REASON} says why: "
+                f"in the first, {self.first_reason}."
+            )
+        if counts["filled"]:
+            notes.append(f"Missing inputs are filled in from the training rows in {counted(counts['filled'])}.")
+        if counts["outside"]:
+            notes.append(f"Away from the training rows, and so less sure: {counted(counts['outside'])} ({OUTSIDE}).")
+        return [*notes, *filter(None, [self.predictor.note]), *self.remarks]
+
+    def _predicted(self, inputs: np.ndarray, watch: Watch) -> Predicted:
+        step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
+        for start in range(0, len(inputs), step):
+            watch(start / len(inputs))
+            parts.append(self.predictor.values(inputs[start : start + step]))
+        names = [name for name in ("values", "low", "high", "outside") if getattr(parts[0], name) is not None]
+        return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
+
+    def _with_columns(self, table: Table, predicted: Predicted, remarks: np.ndarray, is_forecast: bool) -> Table:
+        added = output_columns(self.features, predicted)
+        added[OUTSIDE] = np.where(np.isfinite(predicted.values).all(axis=1), predicted.outside, np.nan)
+        added |= {FORECAST: np.full(len(table), int(is_forecast))} if self.adds_rows else {}
+        added[REASON] = remarks
+        for name in (f"{target}_predicted" for target in self.features.targets):
+            if name in table.names:
+                raise UserError(f'{table.source} already has a column "{name}"; rename or remove it.')
+        columns = list(table.columns)
+        for name, values in added.items():
+            free = name
+            while free in table.names:
+                free += "_2"
+            if free != name:
+                self.remarks[f'{table.source} has its own "{name}", so the added column is "{free}".'] = None
+            columns.append(Column(free, values))
+        return replace(table, columns=tuple(columns))
+
+    def _told(self, rows: Table, predicted: Predicted, remarks: np.ndarray, row: int) -> str:
+        columns = [rows.find(name) for name in (self.features.group, self.features.time) if name]
+        where = [f"{c.name} {with_coarsest_times(c.values)[row]}" for c in columns if c]
+        where += [] if self.features.time else [f"step {row % self.features.horizon + 1} past the end"]
+        result = remarks[row] if np.isnan(predicted.values[row]).any() else in_words(self.features, predicted, row)
+        return f"Forecast for {', '.join(where)}: {result}."
+
+
+def output_columns(features: Features, predicted: Predicted) -> dict[str, np.ndarray]:
+    targets, classes = features.targets, features.classes
+    if predicted.low is None or predicted.high is None:
+        shares = {f"{targets[0]}_p_{label}": each for label, each in zip(classes, predicted.values.T, strict=True)}
+        return {f"{targets[0]}_predicted": most_probable(predicted.values, classes)} | shares
+    kinds = {"predicted": predicted.values, "low": predicted.low, "high": predicted.high}
+    return {f"{name}_{kind}": kinds[kind][:, place] for place, name in enumerate(targets) for kind in kinds}
+
+
+def in_words(features: Features, predicted: Predicted, row: int) -> str:
+    values = predicted.values[row]
+    if predicted.low is None or predicted.high is None:
+        return f"{features.targets[0]} = {features.classes[values.argmax()]} (probability {values.max():.1%})"
+    each = zip(features.targets, features.target_units, values, predicted.low[row], predicted.high[row], strict=True)
+    return "; ".join(
+        f"{name} = {value:.6g} {unit}".strip() + ("" if np.isnan(low) else f" (95%: {low:.6g} to {high:.6g})")
+        for name, unit, value, low, high in each
+    )

@@ -1,0 +1,118 @@
+"""The error of predictions on rows that hold their target, added up piece by piece."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from wdgui.data.labels import MISSING, class_numbers
+from wdgui.data.rows import counted
+from wdgui.data.splits import row_hashes
+from wdgui.data.table import Table
+from wdgui.errors import UserError
+from wdgui.prediction.predictor import Predicted
+from wdgui.run.record import Run
+
+
+@dataclass
+class Sums:
+    """Of one target. `loss` adds up squared errors, or for classes the rows that are right."""
+
+    rows: int = 0
+    loss: float = 0.0
+    with_interval: int = 0
+    covered: int = 0
+
+    def add(self, losses: np.ndarray, covered: np.ndarray) -> None:
+        """`covered` is 1, 0, or NaN for a row without an interval."""
+        self.rows += len(losses)
+        self.loss += float(losses.sum())
+        self.with_interval += int(np.isfinite(covered).sum())
+        self.covered += int(np.nansum(covered))
+
+
+class Tally:
+    def __init__(self, run: Run) -> None:
+        self.run, self.features = run, run.model.features
+        self.every = [Sums() for _ in self.features.targets]
+        self.unseen = [Sums() for _ in self.features.targets]
+        self.refusals: dict[str, str] = {}
+
+    @cached_property
+    def trained(self) -> np.ndarray:
+        """Return the sorted hashes of the rows that the model was trained on."""
+        dataset, features = self.run.dataset, self.features
+        each = [_hashes(chain(features.input_columns(t), features.target_columns(t))) for t in dataset.tables]
+        rows = dataset.rows if self.run.evaluation.before_refit else dataset.rows[~dataset.test]
+        return np.sort(np.concatenate(each)[rows])
+
+    def add(self, table: Table, own: slice, inputs: np.ndarray, predicted: Predicted) -> None:
+        """`inputs` and `predicted` are those of the table's `own` rows."""
+        targets = self._targets(table, own)
+        if not targets:
+            return
+        hashes = _hashes(chain(inputs.T, targets))
+        unseen = self.trained[np.searchsorted(self.trained, hashes).clip(max=len(self.trained) - 1)] != hashes
+        for place, name in enumerate(self.features.targets):
+            values, covered = predicted.values[:, place], np.full(len(inputs), np.nan)
+            if self.features.classes:
+                true = class_numbers(table.column(name), self.features.classes)[own]
+                losses, known = true == predicted.values.argmax(axis=1), true != MISSING
+            else:
+                true = targets[place]
+                with np.errstate(over="ignore"):
+                    losses, known = (values - true) ** 2, np.isfinite(true)
+            if predicted.low is not None and predicted.high is not None:
+                low, high = predicted.low[:, place], predicted.high[:, place]
+                covered = np.where(np.isnan(low), np.nan, (low <= true) & (true <= high))
+            known &= np.isfinite(values)
+            for sums, rows in ((self.every[place], known), (self.unseen[place], known & unseen)):
+                sums.add(losses[rows], covered[rows])
+
+    def _targets(self, table: Table, own: slice) -> list[np.ndarray]:
+        """Return the columns of target values, with NaN for a target that the table lacks; or none at all."""
+        features, columns = self.features, []
+        for name, unit in zip(features.targets, features.target_units, strict=True):
+            values = [np.full(len(table), np.nan)[own]]
+            try:
+                if table.find(name):
+                    values = list(replace(features, targets=(name,), target_units=(unit,)).target_columns(table, own))
+            except UserError as error:
+                self.refusals.setdefault(name, f'The error of "{name}" is not measured. {error}')
+            columns += values
+        return columns if any(map(table.find, features.targets)) else []
+
+    def notes(self) -> list[str]:
+        notes = list(self.refusals.values())
+        features = self.features
+        for name, unit, every, unseen in zip(
+            features.targets, features.target_units, self.every, self.unseen, strict=True
+        ):
+            if not every.rows:
+                continue
+            note = f'"{name}" is known in {counted(every.rows)}: {self._score(every, unit)}. '
+            if unseen.rows == every.rows:
+                note += "The model was trained on none of them."
+            elif unseen.rows:
+                note += f"The model was trained on {every.rows - unseen.rows:,} of them; "
+                note += f"on the other {unseen.rows:,}: {self._score(unseen, unit)}."
+            else:
+                note += "The model was trained on all of them, which flatters it."
+            notes.append(note)
+        return notes
+
+    def _score(self, sums: Sums, unit: str) -> str:
+        if self.features.classes:
+            return f"accuracy {sums.loss / sums.rows:.1%}"
+        error = f"error (RMSE) {np.sqrt(sums.loss / sums.rows):.4g} {unit}".strip()
+        if not sums.with_interval:
+            return error
+        return f"{error}, and the 95% intervals cover {sums.covered / sums.with_interval:.1%}"
+
+
+def _hashes(columns: Iterable[np.ndarray]) -> np.ndarray:
+    """Hash in single precision, so that a row is still known after its last digit has changed in another format."""
+    with np.errstate(over="ignore"):
+        return row_hashes(np.where(np.isnan(c), np.inf, c.astype(np.float32)).astype(float) for c in columns)
