@@ -247,3 +247,11 @@ def test_a_read_is_watched_and_can_be_cancelled(tmp_path, small_blocks):
 
     with pytest.raises(Cancelled):
         read_delimited(tmp_path / "long.csv", watch=cancel)
+
+
+@pytest.mark.parametrize("later", ["7,2", "7.5,2", "7,", "700000000,2", "7,ERR"])
+@pytest.mark.parametrize("first", ["1,2", "1000000000,2"])
+def test_blocks_of_other_lengths_and_types_keep_their_order(tmp_path, small_blocks, first, later):
+    lines = [first] * 2000 + [later] * 20 + [f"{row},3" for row in range(2000)]
+    (tmp_path / "long.csv").write_text("x,y\n" + "\n".join(lines) + "\n")
+    assert content(read_delimited(tmp_path / "long.csv"))["x"] == [float(line.split(",")[0]) for line in lines]

@@ -1,5 +1,6 @@
 """A table as it was read: named columns of numbers, times or text."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -65,11 +66,25 @@ class Table:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in reversed(self.columns)}
 
+    @cached_property
+    def _by_spelling(self) -> dict[tuple[str, str], list[Column]]:
+        found = defaultdict(list)
+        for column in self.columns:
+            found[column.name.casefold(), "case"].append(column)
+            # A written CSV file has the unit in the name, where the original may have had it in a row of its own.
+            unit = f" [{column.unit or 1}]"
+            if column.name.endswith(unit):
+                found[column.name.removesuffix(unit), "unit"].append(column)
+            elif column.unit:
+                found[column.name + unit, "unit"].append(column)
+        return found
+
     def find(self, name: str) -> Column | None:
-        """Return the column of that name, in whatever letter case if only one column is meant."""
+        """Return the column of that name, or the only one that differs from it in letter case or by ` [unit]`."""
         if name in self._by_name:
             return self._by_name[name]
-        alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
+        spellings = self._by_spelling
+        alike = spellings.get((name.strip().casefold(), "case")) or spellings.get((name.strip(), "unit"), [])
         return alike[0] if len(alike) == 1 else None
 
     def column(self, name: str, setting: str = "") -> Column:

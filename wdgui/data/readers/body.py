@@ -8,9 +8,10 @@ import numpy as np
 
 from wdgui.data.readers.cells import MOMENT, is_missing
 from wdgui.data.readers.footer import with_whole_last_row, without_footer
+from wdgui.data.readers.gathering import Gathering
 from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.numbers import has_only_strays
-from wdgui.data.readers.parts import Parser, Part, in_threads
+from wdgui.data.readers.parts import Parser, in_threads
 from wdgui.data.readers.rows import Row
 from wdgui.data.readers.sieve import Sieve, second_table
 from wdgui.data.readers.text import text_of
@@ -20,6 +21,7 @@ from wdgui.errors import UserError
 BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
 LARGEST_BLOCK = 16_000_000
 GROUPS = 16
+SPARE_ROOM = 1.05
 TAIL_BYTES = 200_000
 
 
@@ -43,6 +45,7 @@ class BodyReader:
     decimal: str
     chosen: bool  # whether the user said which of the file's tables is meant
     pause: Callable[[], None]
+    size: int = 0  # of the text in bytes, as far as it is known
 
     def read(self, blocks: Iterator[bytes], as_text: list[int]) -> Body:
         layout = self.layout
@@ -50,7 +53,7 @@ class BodyReader:
         parser = Parser(layout, decimal, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
         sieve = Sieve(layout, self.source)
         closing_notes: list[str] = []
-        parts: list[Part] = []
+        gathered: list[Gathering] = []
         found, line = [], layout.first_line
         with closing(in_threads(parser.parse_if_tidy, self.regrouped(blocks, closing_notes), self.pause)) as results:
             for block, part in results:
@@ -64,17 +67,22 @@ class BodyReader:
                     found.append(kept)
                     line += text.count("\n")
                     part = parser.parse(rows) if rows else None
-                parts += [part] if part else []
+                if part:
+                    room = int(SPARE_ROOM * self.size / len(block) * len(part[0])) if self.size > 2 * len(block) else 0
+                    gathered = gathered or [Gathering(piece.dtype, room) for piece in part]
+                    for column, piece in zip(gathered, part, strict=True):
+                        column.add(piece)
                 if sieve.next_table:
                     break
-        if not parts:
+        if not gathered:
             raise UserError(f"{self.source} has a header but no rows of data.")
         lines = np.concatenate(found)
         if sieve.next_table and not self.chosen and line - sieve.next_table.line > 10 * len(lines) + 500:
             raise second_table(self.source, sieve.next_table)
-        columns = [list(pieces) for pieces in zip(*parts, strict=True)]
+        columns = [column.pieces for column in gathered]
+        del gathered
         end = sieve.end_of_table(lines)
-        if end and lines[0] < end.line < lines[-1]:
+        if end and lines[0] < end.line <= lines[-1]:
             lines = lines[lines < end.line]
             columns = [first_rows(pieces, len(lines)) for pieces in columns]
         mixed = [index for index, pieces in enumerate(columns) if is_mixed(pieces, decimal)]
@@ -127,7 +135,7 @@ def first_rows(pieces: list[np.ndarray], count: int) -> list[np.ndarray]:
 def join_numbers(columns: list[list[np.ndarray]]) -> None:
     """Make one piece of each column that holds only numbers."""
     for pieces in columns:
-        if all(piece.dtype.kind in "if" for piece in pieces):
+        if all(piece.dtype.kind in "if" for piece in pieces) and (len(pieces) > 1 or not pieces[0].flags.writeable):
             pieces[:] = [np.concatenate(pieces)]
 
 

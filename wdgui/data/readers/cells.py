@@ -36,7 +36,13 @@ DATE = (
     rf"{MONTH}[- ](?:\d\d?,? )?\d{{4}}|\d{{4}}[- ]{MONTH}[- ]\d\d?"
 )
 CLOCK = re.compile(
-    r"(?P<hours>\d\d?):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d)(?:[.,](?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?",
+    r"(?P<hours>\d\d?|\d{3,6}(?=:\d\d:)):(?P<minutes>[0-5]\d)"
+    r"(?::(?P<seconds>[0-5]\d)(?:(?:[.,]|:(?=\d{3}))(?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?",
+    re.IGNORECASE,
+)
+DURATION = re.compile(
+    rf"(?:(?P<days>\d{{1,5}})(?:\.(?=\d\d:\d\d:)| ?d | days?,? ))?{CLOCK.pattern}"
+    r"|(?P<whole_minutes>\d{1,4}):(?P<split_seconds>[0-5]\d\.\d+)",
     re.IGNORECASE,
 )
 ZONE = r"(?:Z|UTC|GMT)?(?P<zone>[+-]\d\d(?::?\d\d)?)?"
@@ -56,7 +62,7 @@ def is_number(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Tell whether the cell is a number or a time."""
-    return is_number(cell) or bool(MOMENT.fullmatch(cell) or CLOCK.fullmatch(cell))
+    return is_number(cell) or bool(MOMENT.fullmatch(cell) or DURATION.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:

@@ -83,7 +83,7 @@ class TableBuilder:
             return self.numbers(texts, unit)
         for resembles, convert in (
             (spelling.MOMENT.fullmatch, self.times),
-            (spelling.CLOCK.fullmatch, self.clock_times),
+            (spelling.DURATION.fullmatch, self.clock_times),
             (lambda cell: spelling.is_number(cell) or spelling.DECORATED_NUMBER.fullmatch(cell), self.numbers),
         ):
             if 2 * sum(bool(resembles(cell)) for cell in sample) >= len(sample):
@@ -137,7 +137,9 @@ class TableBuilder:
         if wrong.any() and not self.are_few(texts, wrong):
             return self.faulty(texts, np.argmax(wrong), "is not a time like the others. Correct it")
         self.note_strays(texts, wrong, "a time")
-        self.notes.append(f'Read "{texts.name}" as hours:minutes or hours:minutes:seconds, in seconds.')
+        is_short = re.fullmatch(r"\d+:\d+\.\d+", texts.cell(np.argmin(np.isnan(seconds))))
+        form = "minutes:seconds" if is_short else "hours:minutes or hours:minutes:seconds"
+        self.notes.append(f'Read "{texts.name}" as {form}, in seconds.')
         return Column(texts.name, narrowed(seconds), "s")
 
     def are_few(self, texts: Texts, wrong: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from wdgui.data.readers.columns import TableBuilder
 from wdgui.data.readers.described import described_columns
 from wdgui.data.readers.events import with_a_row_for_each_event
 from wdgui.data.readers.footer import without_unlabelled_totals
+from wdgui.data.readers.header import Header, are_codes, could_name, is_complete
 from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.rows import line_list
 from wdgui.data.readers.search import find_layout
-from wdgui.data.readers.text import blocks_of, read_blocks
+from wdgui.data.readers.text import blocks_of, read_blocks, stored_size
 from wdgui.data.readers.units import unit_in_cell
 from wdgui.data.table import Table, Watch, unwatched
 from wdgui.data.waveforms import sample_names
@@ -25,6 +27,7 @@ AUTOMATIC = ReadingSettings()
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 PARSING_SHARE = 0.85
 SAMPLE_BYTES = 500_000
+KEY = re.compile(r"^[A-Za-z]{2,}=")
 LINE_END = re.compile(rb"\r{0,2}\n|\r")
 
 
@@ -49,7 +52,8 @@ class Progress:
 def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
     progress = Progress(watch)
     try:
-        return read_table(lambda: read_blocks(path, progress.stage(0, PARSING_SHARE)), path.name, reading, progress)
+        blocks = partial(read_blocks, path, progress.stage(0, PARSING_SHARE))
+        return read_table(blocks, path.name, reading, progress, stored_size(path))
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
@@ -59,13 +63,13 @@ def parse(text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: W
 
 
 def read_table(
-    blocks: Callable[[], Iterator[bytes]], source: str, reading: ReadingSettings, progress: Progress
+    blocks: Callable[[], Iterator[bytes]], source: str, reading: ReadingSettings, progress: Progress, size: int = 0
 ) -> Table:
     rest = blocks()
     start = start_of(rest, reading.header_row or 0)
     layout = find_layout(start, source, reading)
     decimal = DECIMAL_MARKS.get(reading.decimal) or layout.decimal
-    reader = BodyReader(layout, source, decimal, reading.header_row is not None, progress.pause)
+    reader = BodyReader(layout, source, decimal, reading.header_row is not None, progress.pause, size)
     body = reader.read(from_line(layout.first_line, chain([start], rest)), [])
     if body.mixed:
         body = reader.read(from_line(layout.first_line, blocks()), body.mixed)
@@ -76,7 +80,8 @@ def read_table(
         raise UserError(f"{source} has no names or values.")
     if events := with_a_row_for_each_event(table, body.sieve, builder):
         return replace(events, reading=reading)
-    table = replace(table, notes=(*layout_notes(layout, decimal, any(names)), *body.notes, *table.notes))
+    doubts = choice_notes(layout) if reading.header_row is None else []
+    table = replace(table, notes=(*layout_notes(layout, decimal, any(names)), *doubts, *body.notes, *table.notes))
     return replace(without_unlabelled_totals(table, int(body.lines[-1])), reading=reading)
 
 
@@ -104,6 +109,7 @@ def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     header, width = layout.header, layout.shape.width
     if header:
         names, units = header.names.cells, [unit_in_cell(cell) for cell in header.units.cells] if header.units else []
+        names = [first_name(layout, header), *names[1:]]
         if header.is_wrapped:
             names = [" ".join(parts) for parts in zip_longest(names, header.below[0].cells, fillvalue="")]
         if header.spans:
@@ -111,6 +117,28 @@ def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     else:
         names, units = described_columns([*layout.above, *layout.margin], layout.shape.reach)
     return (names + [""] * width)[:width], (units + [""] * width)[:width]
+
+
+def first_name(layout: Layout, header: Header) -> str:
+    """Return the first name without the label that its line has as one of the settings: `Data:` or `DEF=`."""
+    first, *others = header.names.cells
+    if first.endswith(":") and not any(row.cells[0] for row in layout.data):
+        return ""
+    is_setting = layout.above and KEY.match(layout.above[-1].cells[0]) and not any(map(KEY.match, others))
+    return KEY.sub("", first) if is_setting and others else first.removeprefix("! ")
+
+
+def choice_notes(layout: Layout) -> list[str]:
+    """Say how to choose another line, if one nearby could be the names as well."""
+    header, shape = layout.header, layout.shape
+    near = layout.above[-2:] + ([row for row in header.below if row is not header.units] if header else [])
+    rivals = [row for row in near if could_name(row, shape) and is_complete(row, shape) and not shape.values(row)]
+    rivals = [row for row in rivals if not are_codes(row, shape)]
+    if not rivals or shape.reach < 2 or (header and header.is_wrapped):
+        return []
+    taken = f"line {header.names.line}" if header else "no line"
+    mend = f'if line {rivals[-1].line} ("{rivals[-1].excerpt}") holds them, choose it as the Header row (--header-row)'
+    return [f"Took {taken} as the names; {mend}."]
 
 
 def layout_notes(layout: Layout, decimal: str, named: bool) -> list[str]:

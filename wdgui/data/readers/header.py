@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from wdgui.data.readers.cells import DECORATED_NUMBER, decimal_mark, is_value, i
 from wdgui.data.readers.described import SOURCE
 from wdgui.data.readers.rows import COMMENT_MARK, Row
 from wdgui.data.readers.shape import Shape
-from wdgui.data.readers.units import are_units
+from wdgui.data.readers.start import first_data_index, is_full, is_remark
+from wdgui.data.readers.units import are_units, unit_in_name
 from wdgui.data.waveforms import FEWEST_SAMPLES
 
-LONG_RUN = 16
+UNITS_BELOW_NAMES = 3  # lines, at most
+CODE = re.compile(r"\d+:\d+|%[\d.]*[defg]|[^=]+= ?[-+.\d]\S*|(?i:float|double|u?int|real|single)\d*")
 SAMPLES = re.compile(r"sample|wave|trace|pulse|spectr|data|value|signal|count|adc", re.IGNORECASE)
 
 
@@ -53,33 +55,42 @@ def find_header(rows: list[Row], shape: Shape) -> Header | None:
     plain = [row for row in above if not is_remark(row)]
     uncommented = [without_comment_mark(row) for row in above]
     # A commented line names the columns only if it lies right above the data, as NumPy writes it.
-    names = choose_names(plain, shape) or choose_names(uncommented[-2:], shape)
-    if names and has_settings_below(header_from(names, plain, shape), plain, shape):
-        names = None
-    if names is None:
-        if is_axis(rows[first:], shape):
-            return Header(rows[first])
-        return spanning_header(plain[-1], rows[first], shape) if plain else None
-    return header_from(names, plain, shape)
+    for lines in (plain, uncommented[-2:]):
+        if names := choose_names(lines, shape):
+            header = header_from(names, lines, shape)
+            if not is_among_settings(header, plain, rows[first], shape):
+                return header
+            break
+    if is_axis(rows[first:], shape):
+        return Header(rows[first])
+    return spanning_header(plain[-1], rows[first], shape) if plain else None
 
 
 def below_other_data(above: list[Row], shape: Shape) -> list[Row]:
     return above[max((index + 1 for index, row in enumerate(above) if is_full(row, shape)), default=0) :]
 
 
-def has_settings_below(header: Header, above: list[Row], shape: Shape) -> bool:
-    """Tell whether the supposed names are only one of a list of settings, which goes on below them."""
+def is_among_settings(header: Header, above: list[Row], data: Row, shape: Shape) -> bool:
+    """Tell whether the supposed names are only one of a list of settings, which goes on or ends below them."""
+    if shape.reach > 3 or 0 not in shape.value_columns:
+        return False
     between = [row for row in above if row.line > header.rows[-1].line]
-    return (
-        shape.reach < 4
-        and len({row.key for row in between if is_word(row.cells[0])}) > (shape.reach > 1)
-        and 0 in shape.value_columns
-    )
+    names = header.names
+    is_listed = any(row.next_line == names.line and row.reach == names.reach for row in above)
+    has_units = any(map(unit_in_name, names.cells)) or (header.units and are_units(header.units.cells[:1]))
+    if is_listed and not has_units:
+        is_set_apart = shape.reach == 2 and not between and header.rows[-1].next_line < data.line
+        has_values = any(row.reach == 2 and is_word(row.cells[0]) and shape.values(row) for row in above)
+        if names.cells[0].endswith(":") or any(row.is_marker for row in between) or (is_set_apart and has_values):
+            return True
+    return len({row.key for row in between if is_word(row.cells[0])}) > (shape.reach > 1)
 
 
 def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
     """Return the header that begins with these names, and goes on as far as the rows below them are not data."""
     below: list[Row] = []
+    near = (row for row in rows if 0 < row.line - names.line <= UNITS_BELOW_NAMES)
+    units_line = next((row.line for row in near if are_only_units(row, shape)), 0)
     for row in rows:
         if row.line > names.line and not is_remark(row):
             cells = [cell for cell in shape.value_cells(row) if cell]
@@ -88,7 +99,8 @@ def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
             is_unlabelled = (
                 not row.cells[0] and 0 not in shape.value_columns and len(cells) > 1 and all(map(is_word, cells))
             )
-            if not (are_words or is_unlabelled or is_units_row(row, shape)):
+            leads_to_units = row.line < units_line and shape.fits(row) and not shape.is_data(row)
+            if not (are_words or is_unlabelled or leads_to_units or are_codes(row, shape) or is_units_row(row, shape)):
                 break
             below.append(row)
     return Header(names, tuple(below), next((row for row in below if is_units_row(row, shape)), None))
@@ -106,44 +118,10 @@ def spanning_header(row: Row, data: Row, shape: Shape) -> Header | None:
     return None
 
 
-def is_full(row: Row, shape: Shape) -> bool:
-    """Tell whether the row is surely data. A sparse one may be metadata padded by a spreadsheet."""
-    return not is_remark(row) and shape.is_data(row) and 2 * len(shape.values(row)) > len(shape.value_columns)
-
-
-def first_data_index(rows: list[Row], shape: Shape) -> int:
-    """Return the first row that is surely data, passing over a few that lie among the settings above the table."""
-    found = (index for index, row in enumerate(rows) if is_full(row, shape))
-    sparse = (index for index, row in enumerate(rows) if shape.is_data(row) and not is_remark(row))
-    first = next(chain(found, sparse), len(rows) - 1)
-    return past_other_data(rows, first, shape)
-
-
-def past_other_data(rows: list[Row], first: int, shape: Shape) -> int:
-    """Return where a long run of data starts, if new text divides it from the few rows at `first`."""
-    seen = {row.key for row in rows[:first]} if first else set()
-    texts: set[str] = set()
-    start, count, run = first, 0, 0
-    for index, row in enumerate(rows[first:], first):
-        if is_remark(row):
-            continue
-        if shape.fits(row) and not is_word(row.filled[0]) if 0 in shape.value_columns else shape.is_data(row):
-            count, run = count + 1, run + 1
-            if run == 1:
-                start = index
-            if run >= LONG_RUN:
-                few = count - run <= min(2 * len(texts), (len(rows) - start) / 10)
-                return start if len(texts) > 1 and few else first
-        else:
-            run = 0
-            if row.key not in seen and not (shape.reach > 2 and shape.fits(row) and shape.values(row)):
-                texts.add(row.key)
-    return first
-
-
 def choose_names(rows: list[Row], shape: Shape) -> Row | None:
-    """Return the row that names the columns: the lowest without numbers, unless that is units or data."""
+    """Return the row that names the columns: the lowest without numbers, unless that is units, codes or data."""
     candidates = [row for row in rows if could_name(row, shape)]
+    candidates = [row for row in candidates if not are_codes(row, shape)] or candidates
     wordy = [row for row in candidates if not shape.values(row)]
     if not wordy:
         return candidates[-1] if candidates else None
@@ -151,8 +129,13 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
     for row in reversed(candidates):
         if row.end == stack[0].start:
             stack.insert(0, row)
+    if are_only_units(stack[0], shape):  # Units need names, so those are looked for across a gap too.
+        stack[:0] = [row for row in wordy if 0 < stack[0].line - row.line <= UNITS_BELOW_NAMES][-1:]
+    if stack[1:] and not shape.values(stack[0]) and are_only_units(stack[-1], shape):  # `Min,0,0` may lie between.
+        stack = [row for row in stack if row in wordy]
     for upper, lower in pairwise(stack):
-        if is_units_row(lower, shape) and is_complete(upper, shape):
+        is_amid_settings = is_setting(lower, shape) and lower is not stack[-1]
+        if is_units_row(lower, shape) and is_complete(upper, shape) and not is_amid_settings:
             # `Source,CH1` is a setting, where the row below it can name the columns by itself.
             return (
                 lower if SOURCE.fullmatch(upper.cells[0]) and is_distinct(lower) and 0 in shape.value_columns else upper
@@ -166,6 +149,23 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
     return complete[0] if len(shape.value_columns) == 1 < shape.reach else complete[-1]
 
 
+def are_codes(row: Row, shape: Shape) -> bool:
+    """Tell whether the row describes the columns without naming them, as `6:0,6:0` or `Gain=2,Gain=5` do."""
+    cells = [cell for cell in shape.value_cells(row) if cell]
+    return len(cells) > 1 and all(is_word(cell) and CODE.fullmatch(cell) for cell in cells) and shape.fits(row)
+
+
+def are_only_units(row: Row, shape: Shape) -> bool:
+    """Tell units that cannot be names, as `t,V` can."""
+    is_long = shape.reach > 1 and any(len(cell) > 1 for cell in row.cells)
+    return is_long and is_units_row(row, shape) and not is_setting(row, shape)
+
+
+def is_setting(row: Row, shape: Shape) -> bool:
+    """Tell `Scale,mV` from `s,mV`."""
+    return shape.reach == 2 and 0 in shape.value_columns and bool(row.cells[0]) and not are_units(row.cells[:1])
+
+
 def is_distinct(row: Row) -> bool:
     return len(set(row.filled)) == len(row.filled)
 
@@ -174,14 +174,16 @@ def could_name(row: Row, shape: Shape) -> bool:
     cells = shape.value_cells(row)
     worded = any(cell == "Na" or (is_word(cell) and not DECORATED_NUMBER.fullmatch(cell)) for cell in cells)
     pandas_index = shape.reach == 2 and not row.cells[0]
-    if shape.reach == 1 and re.search(r"[:=] *\S|^[\d\W]+$", row.cells[0]):
+    if shape.reach == 1 and re.search(r"[:=] *\S|^[\d\W]+$|^[<>$*]", row.cells[0]):
         return False
-    return shape.fits(row) and worded and (2 * len(row.filled) > shape.reach or pandas_index)
+    names_each_value = len(cells) > 1 and all(map(is_word, cells))
+    return shape.fits(row) and worded and (2 * len(row.filled) > shape.reach or pandas_index or names_each_value)
 
 
 def is_complete(row: Row, shape: Shape) -> bool:
     """Tell whether the row has a name for each column, unlike `Operator:,Ada` or a row of group names."""
-    return all(row.cells[1 : shape.reach]) and not row.cells[0].endswith(":")
+    is_labelled = row.cells[0].endswith(":") and (0 in shape.value_columns or shape.reach < 4)
+    return all(row.cells[1 : shape.reach]) and not is_labelled
 
 
 def is_units_row(row: Row, shape: Shape) -> bool:
@@ -191,11 +193,6 @@ def is_units_row(row: Row, shape: Shape) -> bool:
     cells = [cell for cell in shape.value_cells(row) if cell != "1"]
     is_row_one = row.cells[0] == "1"
     return shape.fits(row) and dimensionless and are_units(cells) and not is_row_one
-
-
-def is_remark(row: Row) -> bool:
-    """Tell a comment from a header whose first name is "#", "# of cells" or "% fat"."""
-    return row.has_comment_mark and not (len(row.cells) > 1 and re.match(r"#$|# of |%", row.cells[0]))
 
 
 def without_comment_mark(row: Row) -> Row:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wdgui.data.readers.cells import decimal_mark, is_word
-from wdgui.data.readers.header import Header, first_data_index, is_remark
+from wdgui.data.readers.header import Header
 from wdgui.data.readers.rows import COMMENT_MARK, Row
 from wdgui.data.readers.shape import Shape
+from wdgui.data.readers.start import first_data_index, is_remark
 from wdgui.errors import UserError
 
 LEADING_MARK = rf"(?:^ *{COMMENT_MARK}+ +)?"

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.header import Header, find_header, first_data_index, is_distinct, is_remark
+from wdgui.data.readers.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
 from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.rows import COMMENT_MARK, Row
+from wdgui.data.readers.start import first_data_index, is_remark
 from wdgui.data.readers.units import are_units
 
 FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
+HEADER_LINES = 3
 LABEL = re.compile(rf"^\s*(?:{COMMENT_MARK}+[A-Z]? +|{COMMENT_MARK}+|[;!]\s*)?(?:[A-Za-z ]+(?:=|: ))?\s*")
 LIST_LABEL = re.compile(r"(?:columns|labels|names|fields|variables|^data):$", re.IGNORECASE)
 GAPS = (r"\t", ";", ",", r"\s{2,}|\t", r"\s+(?![(\[])")
@@ -28,15 +30,23 @@ def with_misfit_header(layout: Layout, sample: str) -> Layout:
     lowest = next((row for row in reversed(rows[:first]) if not is_remark(row)), rows[first - 1])
     if layout.header and layout.dialect.aligned_cell and lowest.line == layout.header.names.next_line:
         return with_aligned_units(layout, layout.header, lowest, sample)
-    if layout.header and (layout.header.rows[-1].line >= lowest.line or shape.fits(lowest)):
-        return layout
-    worded = next((row for row in reversed(rows[:first]) if any(map(str.isalnum, "".join(row.cells)))), lowest)
+    if layout.header and not is_misread(layout, layout.header):
+        heads_each_block = any(row.key == lowest.key for row in rows[first:])
+        if layout.header.rows[-1].line >= lowest.line or shape.fits(lowest) or heads_each_block:
+            return layout
+    worded = [row for row in rows[:first] if any(map(str.isalnum, "".join(row.cells)))]
     return (
         with_surplus_names(layout, first)
-        or with_other_gaps(layout, worded, sample)
+        or with_other_gaps(layout, worded[-HEADER_LINES:], sample)
         or with_listed_names(layout, first, sample)
         or layout
     )
+
+
+def is_misread(layout: Layout, header: Header) -> bool:
+    """Tell whether the supposed names are codes, or keep the commas that were meant to separate them."""
+    has_commas = layout.dialect.aligned_cell and all(cell.endswith(",") for cell in header.names.cells[:-1])
+    return bool(has_commas) or are_codes(header.names, layout.shape)
 
 
 def with_listed_names(layout: Layout, first: int, sample: str) -> Layout | None:
@@ -89,12 +99,29 @@ def with_surplus_names(layout: Layout, first: int) -> Layout | None:
     return replace(layout, shape=widened, header=replace(header, names=names, surplus=True))
 
 
-def with_other_gaps(layout: Layout, row: Row, sample: str) -> Layout | None:
+def with_other_gaps(layout: Layout, near: list[Row], sample: str) -> Layout | None:
+    """Split the lines right above the data in whatever way gives a word for each column, and choose among those."""
+    if not layout.header and near and near[-1].reach == layout.shape.reach and not is_remark(near[-1]):
+        return None  # It has the data's own separator, and was found to be a setting.
+    split: list[Row] = []
+    for row in reversed(near):
+        if not (words := as_words(row, sample, layout.shape.reach)):
+            break
+        split.insert(0, words)
+        if not (are_units(words.cells) or are_codes(words, layout.shape)):
+            break
+    names = choose_names(split, layout.shape)
+    if not names or not is_distinct(names) or (layout.header and are_codes(names, layout.shape)):
+        return None
+    return replace(layout, header=header_from(names, split, layout.shape))
+
+
+def as_words(row: Row, sample: str, count: int) -> Row | None:
     whole = sample.split("\n", row.line)[row.line - 1]
     line = LABEL.sub("", whole).strip().strip('"').strip()
     # Any title of two or three words would pass for names between single spaces.
-    for gap in GAPS if layout.shape.reach > 3 or LIST_LABEL.search(whole.partition(": ")[0] + ":") else GAPS[:-1]:
-        names = replace(row, cells=[cell.strip(' "') for cell in re.split(gap, line)])
-        if len(names.cells) == layout.shape.reach and all(map(is_word, names.cells)) and is_distinct(names):
-            return replace(layout, header=Header(names))
+    for gap in GAPS if count > 3 or LIST_LABEL.search(whole.partition(": ")[0] + ":") else GAPS[:-1]:
+        cells = [cell.strip(' "') for cell in re.split(gap, line)]
+        if len(cells) == count and all(map(is_word, cells)):
+            return replace(row, cells=cells)
     return None

@@ -58,7 +58,7 @@ class Parser:
             skipinitialspace=b" " in rows,
             skip_blank_lines=False,
             na_filter=with_gaps,
-            na_values=COMMON_MISSING,
+            na_values=COMMON_MISSING if with_gaps else None,
             keep_default_na=False,
             dtype=self.types or None,
             low_memory=False,

@@ -9,6 +9,10 @@ from wdgui.data.readers.cells import is_missing
 
 COMMENT_MARK = r"(?:#|%|//)"
 RULE = re.compile(r"[-=_:+* ]{3,}")
+MARKER = re.compile(
+    r"<+[^<>]+>+|>+[^<>]+<+|\[[^\[\]]{4,}\]|[$*@:][A-Z_ ]{3,}:?|([-=*])\1+ ?\w.*\1"
+    r"|(?i:(?:begin|start)\b.*|\w+[ _](?:data|start|begin):?|end[ _]of[ _]header|(?:xy)?data:?)"
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,11 @@ class Row:
     def has_comment_mark(self) -> bool:
         first = self.cells[0]
         return bool(re.match(COMMENT_MARK, first)) and not is_missing(first)
+
+    @property
+    def is_marker(self) -> bool:
+        """Tell whether the row only opens a section, as `[Data]`, `<<ROI>>`, `$DATA:` and `Waveform Data` do."""
+        return self.reach == 1 and bool(MARKER.fullmatch(self.cells[0]))
 
     @property
     def setting(self) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from wdgui.data.readers.cells import DECORATED_NUMBER, is_value, is_word
 from wdgui.data.readers.header import is_units_row, without_comment_mark
 from wdgui.data.readers.layout import Layout, ragged
 from wdgui.data.readers.rows import COMMENT_MARK, Row, line_list, split_rows
+from wdgui.data.readers.start import opens_other_section
 from wdgui.data.readers.units import are_units
 from wdgui.errors import UserError
 
 RUN_CHARACTERS = 500_000
+REPEATS = "repeats of the header"
 TEXT = "lines of text among the data"
 BETWEEN_BLOCKS = "the settings between blocks of rows, which are read as one table"
 
@@ -88,7 +91,7 @@ class Sieve:
         if row.is_empty:
             reason = "empty rows"
         elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
-            reason = "repeats of the header"
+            reason = REPEATS
         elif self.is_setting(row):
             if self.units.get(row.key, row.setting[1]) != row.setting[1]:
                 self.next_table = row
@@ -101,7 +104,7 @@ class Sieve:
                 raise second_table(self.source, row)
             self.next_table = row
             return False
-        elif shape.fits(row) and not (self.has_text and self.is_worded(row)):
+        elif shape.fits(row) and not ((self.has_text or self.is_padded(row)) and self.is_worded(row)):
             if self.is_worded(row):
                 self.doubts.append(row)
             return True
@@ -130,6 +133,10 @@ class Sieve:
         rows = [*self.interlude[-2:], row]
         return len(rows) > 2 and all(r.filled and is_value(r.filled[0]) and not self.shape.fits(r) for r in rows)
 
+    def is_padded(self, row: Row) -> bool:
+        """Tell whether the row is as wide as the data only by its empty cells, as a spreadsheet saves a remark."""
+        return 0 in self.shape.value_columns and 2 * row.reach <= self.shape.reach
+
     def is_worded(self, row: Row) -> bool:
         """Tell `Paused` from a row of data that begins with a label."""
         return is_word(row.filled[0]) and self.begins_with_value
@@ -155,9 +162,21 @@ class Sieve:
         for count, row in enumerate(reversed(self.doubts), 1):
             keys.add(row.key)
             before = int(np.searchsorted(clean, row.line))
-            if len(clean) - before <= min(2 * count, before / 10) and (len(keys) > 2 or row.line > lines[-1]):
+            is_footer = len(clean) - before <= min(2 * count, before / 10) and (len(keys) > 2 or row.line > lines[-1])
+            if is_footer or (before and self.ends_section(row)):
                 end = row if end is None or row.line < end.line else end
         return end
+
+    def ends_section(self, row: Row) -> bool:
+        """Tell whether the row is a marker below which numbers, if any, are no longer this table's."""
+        is_resumed = self.skipped.get(REPEATS, [0])[-1] > row.line
+        return row.is_marker and not is_resumed and opens_other_section(row, self.headings)
+
+    @cached_property
+    def headings(self) -> list[Row]:
+        """Return the markers above the first row of data."""
+        above = takewhile(lambda row: not self.shape.is_data(row), self.layout.data)
+        return [row for row in (*self.layout.above, *above) if row.is_marker]
 
     def notes(self, last_line: int) -> list[str]:
         within = {what: [line for line in where if line < last_line] for what, where in self.skipped.items()}

@@ -20,6 +20,8 @@ ALWAYS_UNPACKED = 20_000_000
 BLOCK_BYTES = 2_000_000
 PREVIEW_BYTES = 2_000_000
 LINES_IN_A_CELL = 200
+FOREIGN_SHARE = 0.1
+UNKNOWN_ENCODING = "binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252"
 GZIP = b"\x1f\x8b"
 SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -39,6 +41,11 @@ def read_blocks(path: Path, watch: Watch = unwatched) -> Iterator[bytes]:
                 yield block
 
         yield from as_utf8(within_limit(), path)
+
+
+def stored_size(path: Path) -> int:
+    with opened(path):
+        return path.stat().st_size
 
 
 def first_lines(path: Path, count: int) -> list[str]:
@@ -101,7 +108,9 @@ def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
         if first.startswith(signature):
             raise not_text(path, kind)
     if is_wide(first) or b"\n" not in first:
-        text = str(decoded(b"".join([first, *blocks]), path))
+        if not (match := decoded(b"".join([first, *blocks]))):
+            raise not_text(path, UNKNOWN_ENCODING)
+        text = str(match)
         check_is_text(text[:10_000], path)
         yield from blocks_of(text)
         return
@@ -109,7 +118,11 @@ def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
     encoding = ""
     for block in chain([first], blocks):
         if not block.isascii():
-            encoding = encoding or decoded(block, path).encoding
+            if not encoding and (match := decoded(block)):
+                encoding = match.encoding
+            if not encoding:
+                yield escaped(block, path)
+                continue
             try:
                 block = block.decode(encoding).removeprefix("\ufeff").encode()
             except UnicodeDecodeError as error:
@@ -127,11 +140,16 @@ def is_wide(start: bytes) -> bool:
     return b"\0" in start[:1000]
 
 
-def decoded(raw: bytes, path: Path) -> charset_normalizer.CharsetMatch:
-    match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise not_text(path, "binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
-    return match
+def decoded(raw: bytes) -> charset_normalizer.CharsetMatch | None:
+    return charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+
+
+def escaped(block: bytes, path: Path) -> bytes:
+    """Spell the bytes of a few remarks in an unknown encoding as `\\x93`, which guesses nothing and loses nothing."""
+    lines = block.splitlines()
+    if sum(not line.isascii() for line in lines) > FOREIGN_SHARE * len(lines) or b"\0" in block:
+        raise not_text(path, UNKNOWN_ENCODING)
+    return block.decode("ascii", "backslashreplace").encode()
 
 
 def text_of(block: bytes) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import CLOCK, MOMENT
+from wdgui.data.readers.cells import DURATION, MOMENT
 
 TIME = np.dtype("datetime64[us]")
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
@@ -176,10 +176,12 @@ def likeliest(readings: list[Reading]) -> list[Reading]:
 
 
 def clock_seconds(cell: str) -> float:
-    """Return the seconds that "13:05", "13:05:00.5" or "1:05 PM" stand for, or NaN."""
-    match = CLOCK.fullmatch(cell)
+    """Return the seconds that "13:05", "13:05:00.5", "1:05 PM", "2d 13:05:00" or "05:00.5" stand for, or NaN."""
+    match = DURATION.fullmatch(cell)
     if not match:
         return np.nan
-    hours, minutes, seconds, fraction, half = match.groups("")
+    days, hours, minutes, seconds, fraction, half, whole_minutes, split_seconds = match.groups("")
+    if whole_minutes:
+        return 60 * int(whole_minutes) + float(split_seconds)
     hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
-    return 3600 * hour + 60 * int(minutes) + float(f"{seconds or 0}.{fraction}")
+    return 86_400 * int(days or 0) + 3600 * hour + 60 * int(minutes) + float(f"{seconds or 0}.{fraction}")

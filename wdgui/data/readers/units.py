@@ -15,6 +15,8 @@ SYMBOL = (
 KNOWN_UNIT = re.compile(rf"(?:1/)?{SYMBOL}(?:[/*·. ]{SYMBOL})*")
 # `Freq/Hz`, `Time / s` or `Temp, °C`, but not the ratio `d/L`
 AFTER_A_MARK = re.compile(rf"(?:(?<=\w\w)/|(?<=\S)/(?=\S\S)| / |, )({KNOWN_UNIT.pattern})$")
+UNIT_MARKS = re.compile(r"^/ ?|^in (?=\S)|^<(?=.*>$)|(?<=\S)>$")  # `/mW`, `in kN` and `<m>`
+UNIT_LABEL = re.compile(r"\[?(?:units?|einheit(?:en)?)\]?:?", re.IGNORECASE)
 UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμΩ²³^]|[a-z]/[a-z])\S{0,8}")
 
 
@@ -33,14 +35,14 @@ def unit_in_name(name: str) -> str:
 
 def unit_in_cell(cell: str) -> str:
     match = BRACKETED.fullmatch(cell)
-    unit = (match[1] or match[2] or "").strip() if match else cell
-    return "" if unit == "-" else unit
+    unit = (match[1] or match[2] or "").strip() if match else UNIT_MARKS.sub("", cell)
+    return "" if unit == "-" or UNIT_LABEL.fullmatch(unit) else unit
 
 
 def are_units(cells: list[str]) -> bool:
     """Tell whether most of the filled cells are known units or are in brackets."""
     filled = [cell for cell in cells if cell not in ("", "-")]
-    units = [cell for cell in filled if BRACKETED.fullmatch(cell) or KNOWN_UNIT.fullmatch(cell)]
+    units = [cell for cell in filled if BRACKETED.fullmatch(cell) or KNOWN_UNIT.fullmatch(UNIT_MARKS.sub("", cell))]
     units += [cell for cell in filled if units and cell not in units and UNIT_SIGN.fullmatch(cell) and "(" not in cell]
     # Half is enough, unless they are single letters, which are as often names: `t,V`.
     return 2 * len(units) + any(len(unit) > 1 for unit in units) > len(filled)
