@@ -45,7 +45,7 @@ class User:
 
     @property
     def working(self):
-        return self.workspace.busy or self.workspace.computing
+        return self.workspace.busy or self.workspace.computing or self.window.using.busy
 
     def click(self, action):
         self.take_dialogs()

@@ -13,29 +13,44 @@ from wdgui.settings import ALL_SETTINGS
 PROGRESS_STEPS = 1000
 
 
+def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
+    action = QAction(text, parent)
+    action.setShortcut(QKeySequence(keys))
+    action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    return action
+
+
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    bar.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
+    bar.setValue(round(PROGRESS_STEPS * fraction))
+
+
 class Commands(QObject):
     """Enables each action when it can work. The window connects them."""
 
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.open = self._action("&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
-        self.open_folder = self._action("Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
-        self.paste = self._action("&Paste table", "Ctrl+V", "Open the table on the clipboard")
-        self.cancel = self._action("Cancel", "Esc", "Stop reading, and keep the table that is open")
+        self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
+        self.open_folder = make_action(self, "Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
+        self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
+        self.cancel = make_action(self, "Cancel", "Esc", "Stop reading, and keep the table that is open")
         self.cancel.triggered.connect(workspace.cancel_opening)
-        self.save = self._action("&Save", "Ctrl+S", "Save the runs and their data as a session")
-        self.save_as = self._action("Save &As…", "Ctrl+Shift+S", "Save the session to another file")
+        self.save = make_action(self, "&Save", "Ctrl+S", "Save the runs and their data as a session")
+        self.save_as = make_action(self, "Save &As…", "Ctrl+Shift+S", "Save the session to another file")
         self.recover = QAction("&Recover the runs of a window that crashed", self)
-        self.quit = self._action("&Quit", "Ctrl+Q", "Close the window")
-        self.train = self._action("&Train", "Ctrl+R", "Train with the settings on the left")
-        self.stop = self._action("&Stop", "Esc", "Stop, and keep what has been learned")
-        self.pause = self._action("&Pause", "Ctrl+P", "Hold the training, or let it go on")
+        self.quit = make_action(self, "&Quit", "Ctrl+Q", "Close the window")
+        self.train = make_action(self, "&Train", "Ctrl+R", "Train with the settings on the left")
+        self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned")
+        self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on")
         self.pause.setCheckable(True)
         self.pause.triggered.connect(workspace.pause)
-        self.resume = self._action("&Continue", "Ctrl+K", "Train the selected run further")
-        self.refit = self._action(
-            "Re&fit on all rows", "Ctrl+Shift+R", "Repeat this run's method on its training and test rows together"
+        self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further")
+        self.refit = make_action(
+            self,
+            "Re&fit on all rows",
+            "Ctrl+Shift+R",
+            "Repeat this run's method on its training and test rows together",
         )
         self._resume_tip = self.resume.toolTip()
         self.train.setIconText("▶ Train")
@@ -47,7 +62,8 @@ class Commands(QObject):
         window.menuBar().addMenu("E&dit").addAction(self.paste)
         examples = window.menuBar().addMenu("&Examples")
         examples.addActions(list(self.examples.values()))
-        window.menuBar().addMenu("&Run").addActions([self.train, self.pause, self.stop, self.resume, self.refit])
+        self._run_menu = window.menuBar().addMenu("&Run")
+        self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
         self.progress = QProgressBar()
         self.progress.setFixedWidth(260)
         self.progress.setAccessibleName("Progress")
@@ -71,11 +87,17 @@ class Commands(QObject):
                 return
         self._workspace.resume(run, total)
 
-    def _action(self, text: str, keys: str, purpose: str) -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(keys))
-        action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        return action
+    def add_group(self, actions: list[QAction]) -> None:
+        """Put further actions at the end of the Run menu, and after Continue in the toolbar."""
+        self._run_menu.addSeparator()
+        self._run_menu.addActions(actions)
+        self.toolbar.insertSeparator(self._spacer)
+        self.toolbar.insertActions(self._spacer, actions)
+        self._open_menus_at_once()
+
+    def _open_menus_at_once(self) -> None:
+        for button in self.toolbar.findChildren(QToolButton):
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def _build_toolbar(self, window: QMainWindow, examples: QMenu) -> None:
         self.toolbar = window.addToolBar("Main")
@@ -83,9 +105,7 @@ class Commands(QObject):
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.toolbar.setStyleSheet("QToolButton { padding: 4px 10px }")
         self.toolbar.addActions([self.open, examples.menuAction(), self.save])
-        menu_button = self.toolbar.widgetForAction(examples.menuAction())
-        assert isinstance(menu_button, QToolButton)
-        menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._open_menus_at_once()
         self.toolbar.addSeparator()
         self.toolbar.addActions([self.train, self.pause, self.stop, self.resume])
         font = self.train.font()
@@ -93,7 +113,7 @@ class Commands(QObject):
         self.train.setFont(font)
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.toolbar.addWidget(spacer)
+        self._spacer = self.toolbar.addWidget(spacer)
         self._progress_slot = self.toolbar.addWidget(self.progress)
         self.toolbar.addAction(self.cancel)
 
@@ -123,9 +143,7 @@ class Commands(QObject):
 
     def _show_progress(self) -> None:
         job = self._workspace.opening or self._workspace.training
-        fraction = job.progress.fraction if job else 0
-        self.progress.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
-        self.progress.setValue(round(PROGRESS_STEPS * fraction))
+        show_fraction(self.progress, job.progress.fraction if job else 0)
         note = "paused" if self._workspace.paused else job.time_left if job else ""
         if self._workspace.opening:
             note = "reading"

@@ -17,6 +17,7 @@ from wdgui.gui.results import Results
 from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
 from wdgui.gui.study_menu import StudyMenu
+from wdgui.gui.using.link import Using
 from wdgui.gui.welcome import Welcome
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
@@ -31,7 +32,9 @@ class Window(QMainWindow):
         self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunList(workspace)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = DataLink(self.results.data, workspace, self.sidebar)
+        self.results.fit.exclusions.follow(self.sidebar.fields["exclude"])
         self._documents = Documents(self, workspace, commands, self.alert)
+        self.using = Using(self, workspace, commands, lambda: self._documents.folder)
         self._may_close = False
         self._lay_out()
         self.setAcceptDrops(True)
@@ -75,6 +78,7 @@ class Window(QMainWindow):
         layout = QVBoxLayout(whole)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.alert)
+        layout.addWidget(self.using.task)
         layout.addWidget(self.pages, 1)
         self.resize(1340, 720)
 
@@ -183,4 +187,5 @@ class Window(QMainWindow):
         if self._may_close:
             self.hide()  # at once, though TensorFlow may still be loading
             self.studies.shut_down()
+            self.using.shut_down()
             self.workspace.shut_down()

@@ -66,7 +66,7 @@ class TableModel(QAbstractTableModel):
 
     def take(self, table: Table) -> None:
         self.beginResetModel()
-        self._columns, self._excluded, self._missing = table.columns, np.zeros(len(table), bool), ()
+        self._columns, self._excluded, self._missing = table.columns, np.zeros(len(table) if table.columns else 0, bool), ()
         self.endResetModel()
 
     def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:

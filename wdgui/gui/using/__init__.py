@@ -1,0 +1,1 @@
+"""Putting a run to work: Predict, Export and Report."""

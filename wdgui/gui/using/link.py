@@ -1,0 +1,96 @@
+"""Ties Predict, Export and Report to the run in focus."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from wdgui import report
+from wdgui.gui.commands import Commands, make_action
+from wdgui.gui.using.dialog import PredictDialog
+from wdgui.gui.using.export_menu import ExportMenu
+from wdgui.gui.using.outputs import Outputs, file_name
+from wdgui.gui.using.task import Task
+from wdgui.gui.worker import Worker
+from wdgui.gui.workspace import Workspace
+from wdgui.run.record import Run
+
+NO_RUN = "There is no run yet: train one, or open a session."
+BUSY = "Wait for the file that is being written, or cancel it."
+
+
+class Using(QObject):
+    """The window lays out `task`, which shows what became of an export or a report."""
+
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, commands: Commands, folder: Callable[[], Path]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._commands = window, workspace, commands
+        self._writer, self._files, self._typed = self._workers = Worker(self), Worker(self), Worker(self)
+        self._outputs = Outputs(workspace, folder)
+        self.task = Task(self._writer)
+        self.task.setContentsMargins(8, 4, 8, 4)
+        self.dialogs: dict[Run, PredictDialog] = {}
+        self.predict = make_action(self, "Pre&dict…", "Ctrl+P", "Predict files or typed values with the selected run")
+        self.report = make_action(self, "&Report…", "Ctrl+Shift+P", "Write the selected run as one HTML page")
+        self.menu = ExportMenu(window, lambda: workspace.focus, self.task, self._outputs)
+        self.export = self.menu.menuAction()
+        self.export.setToolTip("Export the selected run's model or rows, or copy what reproduces it")
+        self._purposes = {action: action.toolTip() for action in (self.predict, self.export, self.report)}
+        self._keys = self.predict.shortcut()
+        commands.add_group(list(self._purposes))
+        self.predict.triggered.connect(self._open_dialog)
+        self.report.triggered.connect(self._write_report)
+        for signal in (workspace.runs_changed, workspace.activity_changed, self.task.changed):
+            signal.connect(self._update)
+        self._update()
+
+    @property
+    def busy(self) -> bool:
+        return self.task.busy or any(worker.pending for worker in self._workers)
+
+    def shut_down(self) -> None:
+        for dialog in list(self.dialogs.values()):
+            dialog.reject()
+        self.task.abandon()
+        for worker in self._workers:
+            worker.shut_down()
+
+    def _update(self) -> None:
+        for action, purpose in self._purposes.items():
+            writing = self.task.busy and action is not self.predict
+            reason = NO_RUN if not self._workspace.focus else BUSY if writing else ""
+            action.setEnabled(not reason)
+            action.setToolTip(reason or purpose)
+        self.predict.setShortcut(QKeySequence() if self._commands.pause.isEnabled() else self._keys)  # one key for both
+
+    def _open_dialog(self) -> None:
+        if not (run := self._workspace.focus):
+            return
+        if run not in self.dialogs:
+            self.dialogs[run] = PredictDialog(self._window, run, self._files, self._typed, self._outputs)
+            self.dialogs[run].finished.connect(lambda: self.dialogs.pop(run).deleteLater())
+        self.dialogs[run].show()
+        self.dialogs[run].raise_()
+        self.dialogs[run].activateWindow()
+
+    def _write_report(self) -> None:
+        """Gather in the worker, draw in the window's thread as Qt demands, and write in the worker."""
+        task, run = self.task, self._workspace.focus
+
+        def draw(path: Path, contents: report.Contents) -> None:
+            def write(pictures: list[report.Picture]) -> None:
+                task.start(
+                    f"Writing {path.name}…",
+                    lambda _: report.write_page(contents, pictures, path),
+                    lambda _: task.say(f"Wrote the report to {path}.", offered=path),
+                )
+
+            task.collect("Drawing the report's figures…", report.pictures(contents), write)
+
+        if run:
+            name = file_name(run, "_report.html")
+            self._outputs.write(task, "Write the report", name, lambda path, job: report.gather(run), draw)
