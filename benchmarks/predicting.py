@@ -69,7 +69,8 @@ def main() -> None:
     parser.add_argument("--trained", type=Path, help="take the runs from this folder")
     arguments = parser.parse_args()
     if arguments.train:
-        return train(arguments.train)
+        train(arguments.train)
+        return
     warnings.simplefilter("ignore")  # the peer's convergence warnings
     with tempfile.TemporaryDirectory() as temporary:
         if not arguments.trained:

@@ -29,7 +29,7 @@ class Extent:
     anchors: np.ndarray  # [rows, columns]: training rows, standardised
     reach: float  # a squared distance
     axes: np.ndarray  # [axes, columns]: the training rows' main directions
-    low: np.ndarray  # [columns + 1]: the last is the distance from the axes
+    low: np.ndarray  # of each column, then of what the axes leave of each
     high: np.ndarray
 
     @classmethod
@@ -55,7 +55,7 @@ class Extent:
         """Mark raw rows, [rows, inputs]. A row that lacks an input is not marked."""
         points = np.clip(self.scaling.apply(_columns(self.model, inputs)), -LARGEST, LARGEST)
         values = _with_remainder(points, self.axes)
-        known = ~np.isnan(values[:, -1])
+        known = ~np.isnan(points).any(axis=1)
         outside = ((values < self.low) | (values > self.high)).any(axis=1) & known
         # Most rows are within reach of one of the first few anchors, and need no others.
         rows, start = np.flatnonzero(known & ~outside), 0
@@ -78,8 +78,8 @@ def _columns(model: Model, inputs: np.ndarray) -> np.ndarray:
 
 
 def _with_remainder(points: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    remainder = points - points @ axes.T @ axes
-    return np.column_stack([points, np.sqrt(np.vecdot(remainder, remainder))])
+    """Add what the axes leave of each column, where a value stands out that does not go with the row's others."""
+    return points if len(axes) == points.shape[1] else np.hstack([points, points - points @ axes.T @ axes])
 
 
 def _passed_by(values: np.ndarray, share: float) -> float:
@@ -97,4 +97,4 @@ def _limits(values: np.ndarray, bundles: np.ndarray) -> tuple[np.ndarray, np.nda
         varies = others - least > ROUNDING
         np.maximum.at(excess, outermost[varies], (signed.max(axis=0) - others)[varies] / (others - least)[varies])
     margin = max(_passed_by(excess, BEYOND_SHARE), LEAST_MARGIN) * (high - low) + ROUNDING
-    return np.append((low - margin)[:-1], 0), high + margin
+    return low - margin, high + margin

@@ -10,8 +10,11 @@ from wdgui.model.extent import LARGEST, squared_distances
 BLOCK_ROWS = 1000
 CENTRES, LEVELS = 64, 8  # bumps among the inputs, and along the predicted value
 WIDTH = 0.5  # a bump's squared width, over the mean squared distance between rows
-OFFSET = 0.5  # of the mean residual: keeps chance near-zeros from ruling the logarithms
+SLOPE, REACH, MOST_SLOPES = 1.0, 2.5, 64  # the inputs' weight beside the bumps, and where they level off
+OFFSET = 1.0  # of the median residual: keeps chance near-zeros from ruling the logarithms
 PENALTIES = 10.0 ** np.arange(4, -1.1, -0.5)
+STRETCHES = np.linspace(1, 2, 11)
+DEVIATION = np.sqrt(np.pi / 2)  # of a normal variable, over its mean size
 FEWEST_ROWS = 40  # with fewer, the level is constant
 GAIN = 0.5  # standard errors by which a varying level must beat a constant one
 
@@ -33,9 +36,10 @@ class Bumps:
         return cls(weights, inputs[:CENTRES] * weights, np.linspace(low, np.maximum(high, low + 1e-6), LEVELS).T)
 
     def among(self, inputs: np.ndarray) -> np.ndarray:
-        """Return [centres, rows]."""
+        """Return [centres + inputs, rows]. The inputs themselves follow, since one may move the noise alone."""
         distances = squared_distances(self.centres, np.clip(inputs * self.weights, -LARGEST, LARGEST))
-        return np.exp(np.negative(distances, out=distances), out=distances)
+        slopes = np.clip(inputs.T, -REACH, REACH) * (SLOPE / np.sqrt(inputs.shape[1]))
+        return np.vstack([np.exp(np.negative(distances, out=distances), out=distances), slopes[:MOST_SLOPES]])
 
     def along(self, target: int, mean: np.ndarray) -> np.ndarray:
         """Return [LEVELS, rows]."""
@@ -49,7 +53,7 @@ class Noise:
     """The logarithm of each target's noise level is a sum of bumps."""
 
     bumps: Bumps
-    weights: np.ndarray  # [targets, centres + LEVELS + 1], the constant last
+    weights: np.ndarray  # [targets, terms], the constant last
 
     @classmethod
     def fit(
@@ -62,7 +66,9 @@ class Noise:
             sizes = np.maximum(sizes, 1e-100)
             logs = np.log(sizes + OFFSET * np.median(sizes))
             own, held_out = _ridge(np.vstack([among, bumps.along(target, mean)]).T, logs, bundles)
-            shift = np.log(np.mean(sizes / np.exp(held_out)) * np.sqrt(np.pi / 2))  # to a standard deviation
+            stretch = _stretch(held_out - held_out.mean(), sizes)
+            own, held_out = stretch * own, stretch * held_out
+            shift = np.log(np.mean(sizes / np.exp(held_out)) * DEVIATION)
             own[-1] += shift
             weights.append(own)
             levels.append(np.exp(held_out + shift))
@@ -76,6 +82,11 @@ class Noise:
         for target, own in enumerate(self.weights[:, -LEVELS - 1 : -1]):
             logs[target] += own @ self.bumps.along(target, mean)
         return np.exp(logs).T
+
+
+def _stretch(logs: np.ndarray, sizes: np.ndarray) -> float:
+    """Return the likeliest factor on centred logarithms of levels, which the offset has flattened."""
+    return float(STRETCHES[np.argmin(np.exp(-STRETCHES[:, None] * logs) @ sizes)])
 
 
 def _ridge(terms: np.ndarray, values: np.ndarray, bundles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
