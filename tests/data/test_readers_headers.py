@@ -70,6 +70,12 @@ FILES = {
     ),
     "a count above the data": ("Film on glass\n60\n" + SPACES, UNNAMED),
     "names after an exclamation mark": ("! Analyser\n! Freq\tS11\n" + TABS, "Freq|S11"),
+    "names among settings": ("Sample,film\nScans,4\nWavelength,Abs\n\n" + COMMAS, "Wavelength|Abs"),
+    "a message in brackets": ("[Info]\nt,T\n" + halved("{x},{y}", "[Paused]"), "t|T"),
+    "a message like a marker": ("Raw Data\nt,T\n" + COMMAS.replace("\n2.5", "\nMissing data\n2.5"), "t|T"),
+    "a padded setting": ("t,T,P\n" + halved("{x},{y},1", "Segment,2,"), "t|T"),
+    "signs set apart": ("t,T\n" + rows("+ {x},{y}").replace(",-", ",-  "), "t|T"),
+    "remarks after an exclamation mark": ("! a b c\n" + rows("{x} {y} 1"), UNNAMED),
     "an end marker": ("BEGIN CH1_DATA\nFreq(Hz),S21(dB)\n" + COMMAS + "END\n", "Freq(Hz):Hz|S21(dB):dB"),
 }
 

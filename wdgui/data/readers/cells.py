@@ -21,7 +21,7 @@ TRUTH_VALUES = {"true": "1", "false": "0"}
 def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
     digits = rf"(?:\d+|{grouped})(?:[{decimal}]\d+)?|[{decimal}]\d+|\d+\."
-    return re.compile(rf"[+-]?(?:{digits})(?:e[+-]?\d+|d[+-]\d\d)?", re.IGNORECASE | re.ASCII)
+    return re.compile(rf"(?:[+-] {{0,4}})?(?:{digits})(?:e[+-]?\d+|d[+-]\d\d)?", re.IGNORECASE | re.ASCII)
 
 
 NUMBER = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}

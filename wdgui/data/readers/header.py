@@ -15,6 +15,10 @@ from wdgui.data.readers.units import are_units, unit_in_name
 from wdgui.data.waveforms import FEWEST_SAMPLES
 
 UNITS_BELOW_NAMES = 3  # lines, at most
+AXIS = re.compile(  # what a first column is often called, and a last setting is not
+    r"[tx]|time|index|wave ?(?:length|number)|freq(?:uency)?|energy|angle|2.?theta|position|depth|strain|potential",
+    re.IGNORECASE,
+)
 CODE = re.compile(r"\d+:\d+|%[\d.]*[defg]|[^=]+= ?[-+.\d]\S*|(?i:float|double|u?int|real|single)\d*")
 SAMPLES = re.compile(r"sample|wave|trace|pulse|spectr|data|value|signal|count|adc", re.IGNORECASE)
 
@@ -78,7 +82,7 @@ def is_among_settings(header: Header, above: list[Row], data: Row, shape: Shape)
     names = header.names
     is_listed = any(row.next_line == names.line and row.reach == names.reach for row in above)
     has_units = any(map(unit_in_name, names.cells)) or (header.units and are_units(header.units.cells[:1]))
-    if is_listed and not has_units:
+    if is_listed and not has_units and not AXIS.fullmatch(names.cells[0]):
         is_set_apart = shape.reach == 2 and not between and header.rows[-1].next_line < data.line
         has_values = any(row.reach == 2 and is_word(row.cells[0]) and shape.values(row) for row in above)
         if names.cells[0].endswith(":") or any(row.is_marker for row in between) or (is_set_apart and has_values):

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from wdgui.data.readers.cells import is_missing
 
 COMMENT_MARK = r"(?:#|%|//)"
 RULE = re.compile(r"[-=_:+* ]{3,}")
-MARKER = re.compile(
-    r"<+[^<>]+>+|>+[^<>]+<+|\[[^\[\]]{4,}\]|[$*@:][A-Z_ ]{3,}:?|([-=*])\1+ ?\w.*\1"
-    r"|(?i:(?:begin|start)\b.*|\w+[ _](?:data|start|begin):?|end[ _]of[ _]header|(?:xy)?data:?)"
-)
+SECTION = re.compile(r"<+[^<>]+>+|>+[^<>]+<+|\[[^\[\]]{4,}\]|[$*@:][A-Z_ ]{3,}:?|([-=*])\1+ ?\w.*\1")
+OPENING = re.compile(r"(?:begin|start)\b.*|\w+[ _](?:data|start|begin):?|end[ _]of[ _]header|(?:xy)?data:?", re.I)
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,14 @@ class Row:
     @property
     def is_marker(self) -> bool:
         """Tell whether the row only opens a section, as `[Data]`, `<<ROI>>`, `$DATA:` and `Waveform Data` do."""
-        return self.reach == 1 and bool(MARKER.fullmatch(self.cells[0]))
+        return bool(self.section) or (self.reach == 1 and bool(OPENING.fullmatch(self.cells[0])))
+
+    @property
+    def section(self) -> Literal["data", "other", ""]:
+        """Return what a marker opens, if its signs tell it from a message such as `Missing data`."""
+        if self.reach != 1 or not SECTION.fullmatch(self.cells[0]):
+            return ""
+        return "data" if "data" in self.cells[0].lower() else "other"
 
     @property
     def setting(self) -> tuple[str, str]:

@@ -144,7 +144,7 @@ def is_plausible(layout: Layout, sample: str) -> bool:
 
 def check_above(layout: Layout, source: str) -> None:
     """Refuse to skip, as if it were a title, what looks like data or like a header of another width."""
-    above = [row for row in layout.above if not is_remark(row)]
+    above = [row for row in layout.above if not is_remark(row) and not row.cells[0].startswith("!")]
     top = layout.top
     is_long = len(layout.data) >= 8
     if not layout.header and above:

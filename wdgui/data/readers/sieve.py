@@ -15,7 +15,6 @@ from wdgui.data.readers.cells import DECORATED_NUMBER, is_value, is_word
 from wdgui.data.readers.header import is_units_row, without_comment_mark
 from wdgui.data.readers.layout import Layout, ragged
 from wdgui.data.readers.rows import COMMENT_MARK, Row, line_list, split_rows
-from wdgui.data.readers.start import opens_other_section
 from wdgui.data.readers.units import are_units
 from wdgui.errors import UserError
 
@@ -135,7 +134,8 @@ class Sieve:
 
     def is_padded(self, row: Row) -> bool:
         """Tell whether the row is as wide as the data only by its empty cells, as a spreadsheet saves a remark."""
-        return 0 in self.shape.value_columns and 2 * row.reach <= self.shape.reach
+        columns = self.shape.value_columns
+        return 0 in columns and row.reach <= min(2, columns[-1])
 
     def is_worded(self, row: Row) -> bool:
         """Tell `Paused` from a row of data that begins with a label."""
@@ -163,20 +163,19 @@ class Sieve:
             keys.add(row.key)
             before = int(np.searchsorted(clean, row.line))
             is_footer = len(clean) - before <= min(2 * count, before / 10) and (len(keys) > 2 or row.line > lines[-1])
-            if is_footer or (before and self.ends_section(row)):
+            if is_footer or (len(clean) - before <= before / 2 and self.ends_section(row)):
                 end = row if end is None or row.line < end.line else end
         return end
 
     def ends_section(self, row: Row) -> bool:
         """Tell whether the row is a marker below which numbers, if any, are no longer this table's."""
         is_resumed = self.skipped.get(REPEATS, [0])[-1] > row.line
-        return row.is_marker and not is_resumed and opens_other_section(row, self.headings)
+        return row.section == "other" and not is_resumed and self.is_in_data_section
 
     @cached_property
-    def headings(self) -> list[Row]:
-        """Return the markers above the first row of data."""
+    def is_in_data_section(self) -> bool:
         above = takewhile(lambda row: not self.shape.is_data(row), self.layout.data)
-        return [row for row in (*self.layout.above, *above) if row.is_marker]
+        return any(row.section == "data" for row in (*self.layout.above, *above))
 
     def notes(self, last_line: int) -> list[str]:
         within = {what: [line for line in where if line < last_line] for what, where in self.skipped.items()}

@@ -28,12 +28,6 @@ def first_data_index(rows: list[Row], shape: Shape) -> int:
     return past_other_data(rows, first, shape)
 
 
-def opens_other_section(marker: Row, above: list[Row]) -> bool:
-    """Tell whether the file is in sections, and this is not one more of a kind, as `[Run B]` is after `[Run A]`."""
-    kinds = [re.findall(r"[^\W\d]+", row.cells[0])[:1] for row in (*above, marker) if row.is_marker]
-    return len(kinds) > 1 and kinds[-1] not in kinds[:-1]
-
-
 def past_other_data(rows: list[Row], first: int, shape: Shape) -> int:
     """Return where a long run of data starts, if a marker or new text divides it from the few rows at `first`."""
     seen = {row.key for row in rows[:first]} if first else set()
@@ -53,5 +47,5 @@ def past_other_data(rows: list[Row], first: int, shape: Shape) -> int:
             run = 0
             if row.key not in seen and not (shape.reach > 2 and shape.fits(row) and shape.values(row)):
                 texts.add(row.key)
-                is_marked |= row.is_marker and (opens_other_section(row, rows[:first]) or "data" in row.key.lower())
+                is_marked |= row.section == "data"
     return first
