@@ -93,8 +93,9 @@ def importance(model: Model, dataset: Dataset, evaluation: Evaluation, watch: Wa
     rise, margin = measured((each.places, trial.values[:, each.places].copy(), None) for each in inputs)
     along = []
     for each in waveforms:
-        training = dataset.inputs_at(_some(np.flatnonzero(~dataset.test), MOST_CURVES))
-        curves = model.preparation.complete(training)[:, each.places]
+        # The shuffled rows are among these: what sets a curve apart from all others would else be blown up.
+        known = np.union1d(places, _some(np.arange(len(dataset.rows)), MOST_CURVES))
+        curves = model.preparation.complete(dataset.inputs_at(known))[:, each.places]
         edges = np.linspace(0, curves.shape[1], min(MOST_WINDOWS, curves.shape[1]) + 1).round().astype(int)
         windows = _windows(curves, trial.values[:, each.places].copy(), edges)
         rises, margins = measured((each.places, *window) for window in windows)
@@ -123,18 +124,22 @@ class _Trial:
 
         `shuffled` is the inputs at `places` themselves, or else values that move those by the matrix `effect`.
         """
-        own, after = self.values[:, places].copy(), np.zeros_like(self._before)
+        own = self.values[:, places].copy()
+        after, caused = np.zeros((2, *self._before.shape))  # a row varies the result as a taker, and as a donor
         for donors in self._donors:
             self.values[:, places] = (
                 shuffled[donors] if effect is None else own + (shuffled[donors] - shuffled) @ effect
             )
-            after += self._losses() / len(self._donors)
+            losses = self._losses() / len(self._donors)
+            after += losses
+            caused[donors] += losses
         self.values[:, places] = own
         self.count += 1
         if self._model.features.classes:
-            return np.stack([(after - self._before).mean(axis=0), self._margin(after - self._before)])
+            return np.stack([(after - self._before).mean(axis=0), self._margin(after + caused - self._before)])
         high, low = (np.sqrt(losses.mean(axis=0)).clip(min=1e-150) for losses in (after, self._before))
-        return self._scale * np.stack([high - low, self._margin(after / (2 * high) - self._before / (2 * low))])
+        shares = (after + caused) / (2 * high) - self._before / (2 * low)
+        return self._scale * np.stack([high - low, self._margin(shares)])
 
     def _losses(self) -> np.ndarray:
         predicted = self._model.predict_values(self.values)
@@ -149,14 +154,14 @@ class _Trial:
         return LIMIT * np.sqrt((sums**2).sum(axis=1) * (count / (count - 1) if count > 1 else np.nan)) / len(shares)
 
 
-def _windows(training: np.ndarray, curves: np.ndarray, edges: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _windows(known: np.ndarray, curves: np.ndarray, edges: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield each window of the curves × Σ^−½, and the rows of Σ^½ that turn it back into a change of the curve.
 
     Those whitened samples are uncorrelated, yet each stays as near as can be to its own sample. Shuffling them keeps
-    the covariance Σ of the training curves, where shuffling raw samples would cut steps into a curve.
+    the covariance Σ of the known curves, where shuffling raw samples would cut steps into a curve.
     """
-    centre = training.mean(axis=0)
-    axes, deviations = principal_axes(training - centre, max(1, len(training) // 2))
+    centre = known.mean(axis=0)
+    axes, deviations = principal_axes(known - centre, max(1, len(known) // 2))
     least, centred = deviations[-1], curves - centre  # the directions that are left out get the least deviation
     white = centred / least + (centred @ axes * (1 / deviations - 1 / least)) @ axes.T
     for start, stop in pairwise(edges):
@@ -183,4 +188,4 @@ def _caption(dataset: Dataset, evaluation: Evaluation, used: int, shuffles: int)
         rows += " test rows"
     else:
         rows += " rows that the final model was trained on"
-    return f"Each input is shuffled {'once' if shuffles == 1 else f'{shuffles} times'} among {rows}; 95% error bars."
+    return f"Shuffled {'once' if shuffles == 1 else f'{shuffles} times'} among {rows}; 95% error bars."

@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph as pg
 
+from wdgui.data.table import Column, Table
 from wdgui.model.importance import Importance
 from wdgui.plots.plot import BLUE, GREY, RUN_COLOURS, Plot, Shown, faded, with_unit
 from wdgui.run.history import History
@@ -42,6 +43,16 @@ class RisePlot(Plot):
 class ImportancePlot(RisePlot):
     heading = "Importance of the inputs"
     first = 0  # the rank of the top bar
+
+    def numbers(self) -> Table:
+        """Return every input under its whole name, and not only the bars in view."""
+        if not (importance := self.importance):
+            return super().numbers()
+        target = self._shown[0].target
+        ranked, unit = importance.ranking(target), importance.features.target_units[target]
+        names = Column("input", np.array([importance.inputs[index].name for index in ranked], object))
+        rise, margin = importance.rise[ranked, target], importance.margin[ranked, target]
+        return Table(self.heading, (names, Column("rise", rise, unit), Column("margin_95", margin, unit)))
 
     def compose_rise(self, importance: Importance, target: int, label: str) -> None:
         ranked, total = importance.ranking(target)[self.first : self.first + MOST_BARS], len(importance.inputs)

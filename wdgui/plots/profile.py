@@ -6,12 +6,11 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 
 from wdgui.data.places import natural_axis
 from wdgui.model.importance import Input, inputs_of
 from wdgui.plots.importance import shortened
-from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, Plot, Shown, faded
+from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, Plot, Shown, faded, with_unit
 from wdgui.prediction.predictor import Predicted, Predictor
 from wdgui.run.record import Run
 
@@ -62,17 +61,25 @@ class ProfilePlot(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(130, 80)
-        self.plotItem.setTitle(None)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.plotItem.getAxis("bottom").setTickDensity(0.8)
 
     def show_profile(self, profile: Profile, target: int, limits: tuple[float, float]) -> None:
-        self.profile = profile
+        self.profile, self._limits = profile, limits
         self.setAccessibleName(f"Prediction against {profile.input.name}")
-        self.plotItem.setTitle(None)
         self.draw([Shown("profile", BLUE, profile.run.history, profile.run, target)])
         self.plotItem.vb.setRange(xRange=profile.positions[[0, -1]], yRange=limits, padding=0.06)
+
+    def _name_unseen(self, profile: Profile, target: int) -> None:
+        """Name the axes for a saved figure only."""
+        features = profile.run.model.features
+        name = with_unit(f"Predicted {features.targets[target]}", features.target_units[target])
+        across = profile.input.name if profile.input.waveform else with_unit(profile.input.name, profile.input.unit)
+        self.name_axes(across, "Probability" if features.classes else name)
+        self.plotItem.setTitle(None)
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).showLabel(False)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         if not (profile := self.profile):
@@ -93,18 +100,15 @@ class ProfilePlot(Plot):
             edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
             changes = edges[np.flatnonzero(np.diff(predicted.outside, prepend=False, append=False))]
             for number, span in enumerate(changes.reshape(-1, 2)):
-                self.item(f"outside/{number}", "", _shade).setRegion(span)
+                area = np.repeat(span, 2), np.array(self._limits)[[0, 1, 1, 0]]
+                self.line(f"outside/{number}", *area, faded(ORANGE, 0), fillLevel="enclosed", brush=faded(ORANGE, 45))
+                self.items_drawn[f"outside/{number}"].setZValue(-2)
+        self._name_unseen(profile, target)
         self.guide("current", x[profile.current], 90, GREY)
         named = [(code, shortened(label, 8)) for code, label in enumerate(labels)]
         ticks = (
-            [(len(x) / 2, "measured curves")]
+            [(len(x) / 2, "measured curves, in order")]
             if profile.input.waveform
             else named[:: 1 + len(named) // (MOST_NAMED + 1)]
         )
         self.plotItem.getAxis("bottom").setTicks([ticks] if apart else None)
-
-
-def _shade() -> pg.LinearRegionItem:
-    shade = pg.LinearRegionItem(movable=False, brush=faded(ORANGE, 45), pen=pg.mkPen(None))
-    shade.setZValue(-2)
-    return shade

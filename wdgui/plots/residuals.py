@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -13,12 +14,14 @@ from wdgui.data.rows import excluded_rows
 from wdgui.data.waveforms import spread_rows
 from wdgui.plots.fit import MOST_POINTS, AgreementPlot, CoursePlot, ResidualPlot, RowsPlot, parts
 from wdgui.plots.importance import shortened
-from wdgui.plots.plot import GREEN, ORANGE, RED, Shown, with_unit
+from wdgui.plots.plot import GREEN, ORANGE, RED, Shown, faded, with_unit
 from wdgui.plots.profile import Profile, draw_band
 from wdgui.run.record import Run
 
 PREDICTION, ORDER = -2, -1  # what residuals are drawn against, beside the places of the inputs
 MOST_NAMED = 8
+
+_axes: WeakKeyDictionary[Dataset, tuple[int, tuple[str, np.ndarray]]] = WeakKeyDictionary()  # the latest of each
 
 
 def with_excluded(run: Run) -> Run:
@@ -83,7 +86,7 @@ class MarkedPlot(RowsPlot):
                     item.sigClicked.connect(self._pick_marked)
         if len(marks.selected):
             x, y = self.coordinates(marks, shown[0].target)
-            ring = self.points("selected", x[marks.selected], y[marks.selected], None, size=15)
+            ring = self.points("selected", x[marks.selected], y[marks.selected], faded(ORANGE, 0), size=15)
             ring.setPen(ORANGE, width=2)
             ring.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
@@ -117,6 +120,11 @@ class MarkedAgreement(MarkedPlot, AgreementPlot):
 
 class MarkedCourse(MarkedPlot, CoursePlot):
     curve: Profile | None = None
+    legend_columns = 6
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plotItem.vb.suggestPadding = lambda axis: (0.02, 0.16)[axis]  # room for the legend
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         super().compose_rows(shown, target, unit)
@@ -131,6 +139,10 @@ class MarkedCourse(MarkedPlot, CoursePlot):
 
 class MarkedResiduals(MarkedPlot, ResidualPlot):
     against = PREDICTION
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._legend.setOpacity(0)  # it would cover points, and the plot beside this one has the same
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         focus, axis = shown[0].run, self.plotItem.getAxis("bottom")
@@ -167,6 +179,12 @@ def _aligned(whole: np.ndarray, own: np.ndarray) -> np.ndarray:
 
 
 def _axis(dataset: Dataset, against: int) -> tuple[str, np.ndarray]:
+    if dataset not in _axes or _axes[dataset][0] != against:
+        _axes[dataset] = against, _read_axis(dataset, against)
+    return _axes[dataset][1]
+
+
+def _read_axis(dataset: Dataset, against: int) -> tuple[str, np.ndarray]:
     """Return the label and the values of the time or the row number, or of one input at its latest lag."""
     features = dataset.features
     if against == ORDER:

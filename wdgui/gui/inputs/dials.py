@@ -66,7 +66,8 @@ class Dials:
                 value = np.clip(np.round(value), 0, len(each.labels) - 1)
                 dials.append(Dial(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
             else:
-                dials.append(Dial(each, np.linspace(*limits[each.places.start], STOPS), value))
+                low, high = limits[each.places.start]
+                dials.append(Dial(each, np.linspace(low, high, STOPS), value))
         return cls(run, target, tuple(dials), sample[start], row_name(run, places[start]))
 
     def profiles(self, values: tuple[float, ...], wanted: list[int]) -> list[Profile]:

@@ -186,4 +186,4 @@ def _in_words(profile: Profile, target: int) -> str:
         if predicted.low is not None and predicted.high is not None and np.isfinite(predicted.low[at, target]):
             low, high = (figure(limit[at, target], score.rmse) for limit in (predicted.low, predicted.high))
             words += f", 95% interval {low} to {high}"
-    return words + "<br><b>These values lie outside the training range.</b>" * bool(predicted.outside[at])
+    return words + "<br><b>These values lie away from the training rows.</b>" * bool(predicted.outside[at])

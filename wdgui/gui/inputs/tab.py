@@ -95,7 +95,7 @@ class InputsTab(QWidget):
         self.note.say("")
         self._body.show()
         self.caption.say(result.caption)
-        self.hint.say(f"Started at {dials.origin}. Orange: outside the training range.")
+        self.hint.say(f"Started at {dials.origin}. Orange: away from the training rows.")
         self.along.setVisible(bool(result.along))
         self.along.show_importance(result, dials.target)
         names = [shortened(result.inputs[index].name, 12) for index in self._ranked]
