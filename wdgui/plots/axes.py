@@ -1,7 +1,6 @@
 """An axis with a plain-text label and readable logarithmic ticks."""
 
 import math
-import re
 from html import escape
 from typing import Any
 
@@ -14,6 +13,17 @@ LONGEST_LABEL = 44
 def one_line(text: str) -> str:
     """Put a space for each line break or control character, which a label or an SVG file cannot hold."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def raised(power: int) -> str:
+    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _typeset(number: str) -> str:
+    """Write, say, "-5e-05" as "−5×10⁻⁵"."""
+    digits, _, power = number.partition("e")
+    digits = digits.replace("-", "−")
+    return f"{digits}×10{raised(int(power))}".removeprefix("1×") if power else digits
 
 
 class Axis(pg.AxisItem):
@@ -48,7 +58,7 @@ class Axis(pg.AxisItem):
             return [(place, label) for place, label in self.named if low <= place <= high]
         spacing, places = next(iter(self.tickValues(low, high, length)), (1, []))
         places = [place for place in places if low <= place <= high]
-        return [(p, re.sub("^-", "−", s)) for p, s in zip(places, self.tickStrings(places, 1, spacing), strict=True)]
+        return [(p, _typeset(s)) for p, s in zip(places, self.tickStrings(places, 1, spacing), strict=True)]
 
     def describe(self, label: str, logarithmic: bool) -> None:
         if (label, logarithmic) != self._described:

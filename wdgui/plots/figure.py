@@ -16,10 +16,11 @@ NEAR_A_LABEL = 0.45  # of the step between labels
 class Mark:
     """A line (parted at NaN), an area, points, a text, or a guide through one point at `angle`.
 
+    A shade is an area that only decorates other marks, and a span shades the whole height between two `x`.
     Colours are #aarrggbb, and "" is none. `size` is a line's width or a point's, in pixels of the screen.
     """
 
-    kind: Literal["line", "area", "points", "text", "guide"]
+    kind: Literal["line", "area", "shade", "span", "points", "text", "guide"]
     name: str
     x: np.ndarray
     y: np.ndarray
@@ -46,7 +47,7 @@ class Scale:
 
     def ticks(self, length: float) -> list[tuple[float, str]]:
         """Return each tick's share of the axis and its label, for a `length` in pixels of the screen."""
-        ticks = self.axis.ticks_between(*sorted((self.start, self.end)), length)
+        ticks = self.axis.ticks_between(min(self.start, self.end), max(self.start, self.end), length)
         return [(float(self.share(position)), label) for position, label in ticks]
 
 
@@ -63,7 +64,7 @@ class Figure:
 
     def numbers(self) -> Table:
         """Return a row for each point that is drawn, in the axes' own units and never as logarithms."""
-        marks = [mark for mark in self.marks if mark.kind not in ("guide", "text")]
+        marks = [mark for mark in self.marks if mark.kind in ("line", "area", "points")]
         names = np.repeat(np.array([mark.name for mark in marks], object), [len(mark.x) for mark in marks])
         x, y = (np.concatenate([np.empty(0), *(getattr(mark, side) for mark in marks)]) for side in "xy")
         drawn = np.isfinite(x) & np.isfinite(y)

@@ -41,15 +41,14 @@ def _marks(item: Any, name: str) -> Iterator[Mark]:
     elif isinstance(item, pg.ImageItem):
         for across, up in np.ndindex(item.image.shape[:2]):
             colour = _colour(QColor(*item.image[across, up].tolist()))
-            yield Mark("area", name, across + np.array([0, 1, 1, 0]), up + np.array([0, 0, 1, 1]), colour)
+            yield Mark("shade", name, across + np.array([0, 1, 1, 0]), up + np.array([0, 0, 1, 1]), colour)
     elif isinstance(item, pg.BarGraphItem):
         left, low, right, high = np.broadcast_arrays(*item._getNormalizedCoords())
         yield Mark(
-            "area", name, _parted(left, right, right, left), _parted(low, low, high, high), _brush(item.opts["brush"])
+            "shade", name, _parted(left, right, right, left), _parted(low, low, high, high), _brush(item.opts["brush"])
         )
-    elif isinstance(item, pg.FillBetweenItem):
-        (x, y), (other_x, other_y) = (curve.getData() for curve in item.curves)
-        yield Mark("area", name, np.append(x, other_x[::-1]), np.append(y, other_y[::-1]), _brush(item.brush()))
+    elif isinstance(item, pg.LinearRegionItem):
+        yield Mark("span", name, np.array(item.getRegion()), np.full(2, np.nan), _brush(item.brush))
     else:
         raise TypeError(f"A {type(item).__name__} cannot be put in a figure.")
 
@@ -78,7 +77,8 @@ def _pen(pen: Any) -> str:
 
 
 def _brush(brush: Any) -> str:
-    return _colour(pg.mkBrush(brush).color())
+    brush = pg.mkBrush(brush)
+    return "" if brush.style() == Qt.BrushStyle.NoBrush else _colour(brush.color())
 
 
 def _colour(colour: QColor) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import pyqtgraph as pg
+from pyqtgraph.functions import arrayToQPolygonF
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
-from wdgui.plots.axes import one_line
 from wdgui.plots.figure import Figure, Mark, Scale
+from wdgui.plots.lettering import Label, width_of
 
 DOTS_AN_INCH = 300
 SIZE = QSize(1004, 827)  # 85 × 70 mm
@@ -26,12 +26,14 @@ class Painting:
 
     def __init__(self, figure: Figure, painter: QPainter, titled: bool) -> None:
         self._figure, self._painter, self._titled = figure, painter, titled and bool(figure.title)
+        self._labels: list[Label] = []
 
-    def paint(self) -> None:
+    def paint(self) -> list[Label]:
+        """Paint all but the words, and return those."""
         figure, painter = self._figure, self._painter
         painter.fillRect(0, 0, SIZE.width(), SIZE.height(), Qt.GlobalColor.white)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        sides = [(scale, scale.ticks(190) if scale else []) for scale in (figure.left, figure.right)]
+        sides = [(scale, scale.ticks(250) if scale else []) for scale in (figure.left, figure.right)]
         left, right = (self._margin(*side) for side in sides)
         top = self._heading(left)
         bottom = EDGE + LABEL + 2 * GAP + SMALL + TICK + GAP
@@ -47,38 +49,39 @@ class Painting:
         for (scale, ticks), outward in zip(sides, (-1, 1), strict=True):
             if scale:
                 self._side_axis(scale, ticks, outward)
+        return [label for label in self._labels if label.text]
 
     def _margin(self, scale: Scale | None, ticks: list[tuple[float, str]]) -> float:
         if scale is None:
             return 3 * EDGE
-        labels = min(max((_width(label, SMALL) for _, label in ticks), default=0), SIZE.width() / 3)
+        labels = min(max((width_of(label, SMALL) for _, label in ticks), default=0), SIZE.width() / 3)
         return EDGE + (LABEL + 2 * GAP) * bool(scale.axis.words) + labels + GAP + TICK
 
     def _heading(self, left: float) -> float:
         """Write the title and the legend, and return where the frame may begin."""
         y, end = EDGE + GAP, SIZE.width() - EDGE
         if self._titled:
-            self._text(self._figure.title, SIZE.width() / 2, y + GAP, LABEL, 0.5, end - EDGE, bold=True)
+            self._labels.append(Label(self._figure.title, SIZE.width() / 2, y + GAP, LABEL, 0.5, end - EDGE, bold=True))
             y += LABEL + GAP
         named = [mark for mark in self._figure.marks if mark.legend]
         left, row = min(left, 120), 1
         x = left
         for mark in named:
-            width = SAMPLE + GAP + _width(mark.legend, SMALL)
+            width = SAMPLE + GAP + width_of(mark.legend, SMALL)
             if x > left and x + width > end:
                 x, y, row = left, y + SMALL + GAP, row + 1
             if row > MOST_LEGEND_ROWS:
-                self._text("…", x, y + GAP, SMALL, 0)
+                self._labels.append(Label("…", x, y + GAP, SMALL, 0))
                 break
             self._sample(mark, x, y + GAP)
-            self._text(mark.legend, x + SAMPLE + GAP, y + GAP, SMALL, 0, end - x - SAMPLE - GAP)
-            x += width + 2 * GAP
+            self._labels.append(Label(mark.legend, x + SAMPLE + GAP, y + GAP, SMALL, 0, end - x - SAMPLE - GAP))
+            x += width + 3 * GAP
         return y + (SMALL + GAP) * bool(named)
 
     def _sample(self, mark: Mark, x: float, y: float) -> None:
         if mark.kind == "points":
             _points(self._painter, mark, np.array([x + SAMPLE * 0.7]), np.array([y]), 16)
-        elif mark.kind == "area" or mark.fill:
+        elif mark.kind != "line" or mark.fill:
             self._painter.fillRect(QRectF(x, y - GAP, SAMPLE, 2 * GAP), QColor(mark.fill or mark.colour))
         else:
             self._painter.setPen(_pen(mark.colour, _thickness(mark), mark.dashed))
@@ -88,15 +91,17 @@ class Painting:
         frame, scale = self._frame, self._figure.bottom
         ticks = [(frame.left() + share * frame.width(), label) for share, label in scale.ticks(330)]
         room = min((abs(b[0] - a[0]) for a, b in pairwise(ticks)), default=frame.width()) - GAP
-        widest = max((_width(label, SMALL) for _, label in ticks), default=0)
+        widest = max((width_of(label, SMALL) for _, label in ticks), default=0)
         step = 1 if scale.axis.named else int(widest // max(room, 1)) + 1  # a name may be cut short, but not a number
         for index, (x, label) in enumerate(ticks):
             self._painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + TICK))
             if index % step == 0:
                 most = room if scale.axis.named else widest
-                x = min(x, SIZE.width() - 2 - min(_width(label, SMALL), most) / 2)
-                self._text(label, x, frame.bottom() + TICK + GAP + SMALL / 2, SMALL, 0.5, most)
-        self._text(scale.axis.words, frame.center().x(), SIZE.height() - EDGE - LABEL * 0.6, LABEL, 0.5, frame.width())
+                x = min(x, SIZE.width() - 2 - min(width_of(label, SMALL), most) / 2)
+                self._labels.append(Label(label, x, frame.bottom() + TICK + GAP + SMALL / 2, SMALL, 0.5, most))
+        self._labels.append(
+            Label(scale.axis.words, frame.center().x(), SIZE.height() - EDGE - LABEL * 0.6, LABEL, 0.5, frame.width())
+        )
 
     def _side_axis(self, scale: Scale, ticks: list[tuple[float, str]], outward: int) -> None:
         frame, painter = self._frame, self._painter
@@ -104,23 +109,9 @@ class Painting:
         for share, label in ticks:
             y = frame.bottom() - share * frame.height()
             painter.drawLine(QLineF(x, y, x + outward * TICK, y))
-            self._text(label, x + outward * (TICK + GAP), y, SMALL, outward < 0, SIZE.width() / 3)
-        painter.save()
-        painter.translate(SIZE.width() - EDGE - LABEL / 2 if outward > 0 else EDGE + LABEL / 2, frame.center().y())
-        painter.rotate(-90)
-        self._text(scale.axis.words, 0, 0, LABEL, 0.5, frame.height() + 2 * GAP)
-        painter.restore()
-
-    def _text(
-        self, text: str, x: float, y: float, size: int, anchor: float, most: float = 1e4, bold: bool = False
-    ) -> None:
-        """Write one line, centred on `y`, with the share `anchor` of its width to the left of `x`."""
-        font = _font(size, bold)
-        metrics = QFontMetricsF(font)
-        text = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, most + 1)
-        self._painter.setFont(font)
-        self._painter.setPen(_pen("black", RULE))
-        self._painter.drawText(QPointF(x - anchor * metrics.horizontalAdvance(text), y + 0.35 * size), text)
+            self._labels.append(Label(label, x + outward * (TICK + GAP), y, SMALL, outward < 0, SIZE.width() / 3))
+        x = SIZE.width() - EDGE - LABEL / 2 if outward > 0 else EDGE + LABEL / 2
+        self._labels.append(Label(scale.axis.words, x, frame.center().y(), LABEL, 0.5, frame.height(), turned=True))
 
     def _marks(self) -> None:
         marks = self._figure.marks
@@ -133,8 +124,11 @@ class Painting:
             if mark.kind == "points":
                 _points(self._painter, mark, x, y, DOTS_A_PIXEL * mark.size)
             elif mark.kind == "text":
-                self._text(mark.symbol, x[0], y[0], SMALL, 0.5)
-            elif mark.kind == "area":
+                if self._frame.contains(x[0], y[0]):
+                    self._labels.append(Label(mark.symbol, x[0], y[0], SMALL, 0.5))
+            elif mark.kind == "span":
+                self._area(np.repeat(x, 2), SIZE.height() * np.array([0, 1, 1, 0]), mark.colour)
+            elif mark.kind in ("area", "shade"):
                 self._area(x, y, mark.colour)
             else:
                 self._line(mark, *(self._across(mark) if mark.kind == "guide" else (x, y)))
@@ -190,7 +184,7 @@ def _points(painter: QPainter, mark: Mark, x: np.ndarray, y: np.ndarray, size: f
 
 def _stretches(x: np.ndarray, y: np.ndarray) -> Iterator[QPolygonF]:
     edges = np.flatnonzero(np.diff(np.isfinite(x) & np.isfinite(y), prepend=False, append=False))
-    return (pg.arrayToQPolygonF(x[start:end], y[start:end]) for start, end in edges.reshape(-1, 2))
+    return (arrayToQPolygonF(x[start:end], y[start:end]) for start, end in edges.reshape(-1, 2))
 
 
 def _thickness(mark: Mark) -> float:
@@ -200,15 +194,3 @@ def _thickness(mark: Mark) -> float:
 def _pen(colour: str, width: float, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
-
-
-def _font(size: int, bold: bool = False) -> QFont:
-    font = QFont("Helvetica")  # its stand-ins on every system have its widths, so an SVG keeps its layout
-    font.setPixelSize(size)
-    font.setBold(bold)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font
-
-
-def _width(text: str, size: int) -> float:
-    return QFontMetricsF(_font(size)).horizontalAdvance(one_line(text))

@@ -1,6 +1,6 @@
 """What all plots share: what they are given, their look, and items that are reused from draw to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape, unescape
 from typing import Any
@@ -133,7 +133,7 @@ class Plot(pg.PlotWidget):
         item.setAngle(angle)
         item.setPen(pg.mkPen(colour, style=Qt.PenStyle.DashLine))
 
-    def item(self, key: str, legend: str, kind: type) -> Any:
+    def item(self, key: str, legend: str, kind: Callable[[], Any]) -> Any:
         if key not in self.items_drawn:
             self.items_drawn[key] = kind()
             self.plotItem.addItem(self.items_drawn[key])

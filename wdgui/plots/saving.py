@@ -30,7 +30,8 @@ def rendered(figure: Figure, suffix: str, titled: bool = True) -> bytes:
 
     def paint_on(device: QPaintDevice) -> None:
         with QPainter(device) as painter:
-            Painting(figure, painter, titled).paint()
+            for label in Painting(figure, painter, titled).paint():
+                label.paint(painter)
 
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -41,8 +42,11 @@ def rendered(figure: Figure, suffix: str, titled: bool = True) -> bytes:
         drawing.setSize(SIZE)
         drawing.setViewBox(QRect(0, 0, SIZE.width(), SIZE.height()))
         drawing.setTitle(one_line(figure.title))
-        paint_on(drawing)
-    elif suffix == ".pdf":
+        drawing.setDescription("")
+        with QPainter(drawing) as painter:
+            words = "".join(label.as_svg() for label in Painting(figure, painter, titled).paint())
+        return bytes(buffer.data().data()).replace(b"</svg>", f"{words}</svg>".encode())
+    if suffix == ".pdf":
         document, inches = QPdfWriter(buffer), QSizeF(SIZE) / DOTS_AN_INCH
         document.setResolution(DOTS_AN_INCH)
         document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))

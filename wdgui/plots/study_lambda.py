@@ -1,6 +1,6 @@
 """The λ study's own figures: the test error against λ, and one estimator against another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from wdgui.plots.plot import BLUE, GREY, ORANGE, Plot, Shown, faded
 from wdgui.plots.trace import TracePlot
@@ -17,7 +17,7 @@ class TrueLambdaPlot(TracePlot):
     heading = "Test error against λ, with 95% limits"
     awaiting = "The test rows are looked at once the trace has ended."
 
-    def item(self, key: str, legend: str, kind: type) -> object:
+    def item(self, key: str, legend: str, kind: Callable[[], object]) -> object:
         return super().item(key, legend.replace("validation", "test").replace("best", "true"), kind)
 
 

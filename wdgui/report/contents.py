@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from wdgui.model.importance import Importance, importance
 from wdgui.plots.classes import classes_of
+from wdgui.plots.profile import Profile, fitted_curve
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.run.reproduce import Recipe
@@ -18,6 +19,7 @@ class Contents:
     importance: Importance
     coverage: tuple[float, ...]
     interval_note: str  # why there are no intervals
+    curve: Profile | None  # where there is one input
 
 
 def gather(run: Run) -> Contents:
@@ -25,4 +27,4 @@ def gather(run: Run) -> Contents:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
     predictor = Predictor.of(run)
     ranked = importance(run.model, run.dataset, run.evaluation)
-    return Contents(run, Recipe.of(run, folders=False), ranked, predictor.coverage(), predictor.note)
+    return Contents(run, Recipe.of(run, folders=False), ranked, predictor.coverage(), predictor.note, fitted_curve(run))

@@ -9,9 +9,10 @@ from wdgui.plots.classification import ConfusionPlot, ProbabilityPlot, RocPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
-from wdgui.plots.fit import AgreementPlot, CoursePlot, ResidualPlot
+from wdgui.plots.fit import AgreementPlot, ResidualPlot
 from wdgui.plots.importance import AlongPlot, ImportancePlot, RisePlot
 from wdgui.plots.plot import BLUE, Plot, Shown
+from wdgui.plots.residuals import MarkedCourse
 from wdgui.plots.saving import rendered
 from wdgui.plots.trace import TracePlot
 from wdgui.report.contents import Contents
@@ -32,6 +33,8 @@ def pictures(contents: Contents) -> Iterator[Picture]:
     run = contents.run
     for kind, target, caption in (*_of_fit(contents), *_of_training(contents)):
         plot = kind()
+        if isinstance(plot, MarkedCourse):
+            plot.curve = contents.curve
         if isinstance(plot, RisePlot):
             plot.show_importance(contents.importance, target)
         else:
@@ -56,7 +59,7 @@ def _of_fit(contents: Contents) -> Iterator[Planned]:
             yield AgreementPlot, target, f"Predicted against measured {name}. The dashed line marks equality."
             yield ResidualPlot, target, f"Residuals of {name} against its prediction."
             if features.time or features.lags or len(features.inputs) == 1:
-                yield CoursePlot, target, f"Measured (points) and predicted (line) {name}."
+                yield MarkedCourse, target, f"Measured (points) and predicted (line) {name}."
         if len(contents.importance.inputs) > 1:
             yield ImportancePlot, target, f"Permutation importance for {name}. {contents.importance.caption}"
         if contents.importance.along:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from wdgui.data.rows import counted
 from wdgui.data.steps.words import in_words
 from wdgui.model.importance import inputs_of
+from wdgui.plots.axes import raised
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
@@ -17,7 +18,6 @@ from wdgui.settings.model import ACTIVATIONS
 
 MOST_NAMED = 8
 FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def methods(contents: Contents) -> str:
@@ -32,13 +32,13 @@ def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:
 
 def scientific(value: float) -> str:
     digits, power = f"{value:.1e}".split("e")
-    return f"{digits} × 10{str(int(power)).translate(SUPERSCRIPTS)}" if int(power) else digits
+    return f"{digits} × 10{raised(int(power))}" if int(power) else digits
 
 
 def input_names(run: Run) -> list[str]:
     lags = max(run.model.features.lags, 1)
     return [
-        f"the waveform {each.name} ({(each.places.stop - each.places.start) // lags:,} samples)"
+        f"a waveform of {(each.places.stop - each.places.start) // lags:,} samples ({each.name})"
         if each.waveform
         else each.name
         for each in inputs_of(run.model.features)
@@ -64,7 +64,7 @@ def _data(run: Run) -> Iterator[str]:
 def _split(run: Run) -> Iterator[str]:
     dataset, total = run.dataset, len(run.dataset.rows)
     tested, group = int(dataset.test.sum()), dataset.features.group
-    together = f", keeping rows of the same {group} together" * dataset.split.endswith(f", by {group}")
+    together = f" (keeping rows of the same {group} together)" * dataset.split.endswith(f", by {group}")
     if left_out := sum(map(len, dataset.tables)) - total:
         why = "were excluded or could not be used" if run.settings.dataset.exclude else "could not be used"
         yield f"Of {total + left_out:,} rows, {left_out:,} {why}."
@@ -77,7 +77,7 @@ def _split(run: Run) -> Iterator[str]:
     elif not tested:
         yield f"All {total:,} rows were used for training, with no independent test."
     else:
-        which = f"The last {counted(tested)}" if dataset.ordered else f"A random {counted(tested)}"
+        which = f"The last {counted(tested)}" if dataset.ordered else f"A random sample of {counted(tested)}"
         which = f"The {counted(tested)} of a separate table" if dataset.test_table else which
         yield (
             f"{which} formed the test set{together}, which took no part in scaling, stopping or model selection; "
@@ -107,7 +107,7 @@ def _model(run: Run) -> Iterator[str]:
         name = {"rprop": "iRprop⁻", "rprop-1993": "RPROP", "sgd": "stochastic gradient descent"}.get(optimizer)
         source = f" ({references.OPTIMIZERS[optimizer]})" if optimizer in references.OPTIMIZERS else ""
         rule = f" by {name or OPTIMIZERS[optimizer]}{source}"
-    yield f"The networks were trained{rule} to minimise {fit}{penalty}."
+    yield f"Training{rule} minimised {fit}{penalty}."
 
 
 def _decay(run: Run) -> Iterator[str]:

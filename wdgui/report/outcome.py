@@ -24,7 +24,7 @@ def outcome(contents: Contents) -> Iterator[str]:
         )
     for score in evaluation.scores[:MOST_TARGETS]:
         yield _error(score, basis)
-    if basis != "test":
+    if basis != "test" and run.settings.regularization.method != "fixed":
         yield "The validation rows guided the training, so this result may be optimistic."
     if evaluation.with_excluded and run.dataset.excluded_test is not None:
         values = (f"{each:.1%}" if run.classes else figure(each) for each in evaluation.with_excluded[:MOST_TARGETS])
@@ -33,7 +33,7 @@ def outcome(contents: Contents) -> Iterator[str]:
         shares = ", ".join(f"{share:.1%}" for share in contents.coverage[:MOST_TARGETS])
         covered = f"; they covered {shares} of the test rows" if shares else ""
         yield (
-            "The 95% prediction intervals were calibrated on held-out residuals of the training rows, as in conformal "
+            "The 95% prediction intervals were calibrated on held-out residuals, as in conformal "
             f"prediction ({references.CONFORMAL}){covered}."
         )
     if evaluation.before_refit:

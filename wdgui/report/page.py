@@ -1,6 +1,7 @@
 """Filling in the page. The template escapes every value."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from wdgui.run.reproduce import SETTINGS
 from wdgui.settings import BATCH_OPTIMIZERS
 
 MOST_NAMED, MOST_NOTES = 40, 30
+POWER = re.compile(r"(?<=10)\^(−?[0-9]+\.[0-9]+)")
 FOR_BATCHES = ("batch_size", "learning_rate", "momentum")
 
 
@@ -40,12 +42,11 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    remarks = [verdict[2] for verdict in summary.verdicts(run)[: 1 if run.evaluation.with_excluded == () else None]]
     return environment.get_template("page.html.jinja").render(
         run=run,
         targets=listed(run.model.features.targets, 4),
         results=_class_results(run) or _results(contents),
-        remarks=[*remarks, run.training.choice, summary.ending(run), contents.interval_note * (not run.classes)],
+        remarks=_remarks(contents),
         data=_data(run),
         notes=_notes(run),
         pictures=pictures,
@@ -56,6 +57,15 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         command=contents.recipe.command(),
         python=contents.recipe.python(),
     )
+
+
+def _remarks(contents: Contents) -> list[list[str]]:
+    """Return each remark on the result in pieces, of which every second is a power to be raised."""
+    run, measured = contents.run, [verdict[2] for verdict in summary.verdicts(contents.run)]
+    if measured[1:]:
+        measured = [f"{name}: {text}" for name, text in zip(run.model.features.targets, measured, strict=True)]
+    remarks = [*measured[:MOST_TARGETS], run.training.choice, summary.ending(run), contents.interval_note]
+    return [POWER.split(remark) for remark in remarks if remark]
 
 
 def _results(contents: Contents) -> list[list[str]]:
@@ -120,6 +130,6 @@ def _settings(contents: Contents) -> list[tuple[str, str, bool]]:
         if name in given or (name not in idle and setting.applies_to(run.settings.regularization.method)):
             text = (setting.choices or {}).get(value, "" if value is None else str(value))
             text = listed([str(item) for item in value], MOST_NAMED) if setting.many else text
-            if text or not (setting.refers_to or setting.name == "missing"):
-                rows.append((setting.label, text or "Automatic", name in given))
+            if text or not (setting.refers_to or name in ("missing", "test_last")):
+                rows.append((setting.label, text or "Default", name in given))
     return rows

@@ -49,7 +49,8 @@ class Recipe:
         if test and not test.paths:
             remarks.append("The run does not know a file for its test rows: save them as test.csv first.")
         if not folders:
-            paths, test_paths = without_folder(paths), without_folder(test_paths)
+            names = without_folder(paths + test_paths)
+            paths, test_paths = names[: len(paths)], names[len(paths) :]
         if cut_short(run):
             remarks.append("The run was cut short. This trains to the end, so its weights will differ.")
         if total := run.training.total:
@@ -62,7 +63,9 @@ class Recipe:
     def command(self) -> str:
         lines, paths = [f"# {remark}" for remark in self.remarks], self.paths
         if self.example:
-            paths = (f"{self.example}-example.{'h5' if self.example == 'bragg' else 'csv'}",)
+            paths = (
+                f"{self.example}-example.{'csv' if self.example == 'bilinear' else 'h5'}",
+            )  # CSV adds units to names
             lines.append(f"wdgui generate {self.example} --out {paths[0]}")
         words = [_quoted(f"./{path}" if path.startswith("-") else path) for path in paths]
         for name, value in self.values.items():
