@@ -112,3 +112,20 @@ def test_typed_values_take_decimal_commas_and_labels(metals):
 def test_typed_refusals(metals, texts, words):
     with pytest.raises(UserError, match=words):
         predict_typed(metals, texts)
+
+
+def test_a_date_that_cannot_be_costs_only_the_rows_that_need_it():
+    data = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=203).astype(str), "y": np.sin(np.arange(203.0))})
+    run = wdgui.fit(data, "y", lags=2, horizon=2, method="fixed", epochs=20)
+    frame = wdgui.predict(run, data[:12].replace("2020-01-05", "2020-02-31")).to_frame()
+    assert list(np.flatnonzero(frame.y_predicted.isna())) == [0, 1, 2, 4, 5, 6, 7]
+    assert (frame.prediction_note[4], frame.date[12]) == ('"date" is missing or cannot be read', "2020-01-13")
+
+
+@pytest.mark.parametrize("samples", [63, 65])
+def test_a_waveform_of_another_length_is_refused(samples):
+    values = np.random.default_rng(0).normal(size=(40, 65))
+    columns = [{f"pulse_{place}": values[:, place] for place in range(count)} for count in (64, samples)]
+    run = wdgui.fit(columns[0] | {"y": values.sum(axis=1)}, "y", test_share=0, method="fixed", epochs=2)
+    with pytest.raises(UserError, match=f"has {samples} samples"):
+        wdgui.predict(run, columns[1])

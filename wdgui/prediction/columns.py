@@ -1,6 +1,6 @@
 """Finding the model's columns in a table, and reading what can be read of one that has bad cells."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
@@ -22,12 +22,16 @@ class Matched:
 
 
 def matched(features: Features, table: Table) -> Matched:
-    """Refuse an input that is absent or in another unit. Such a target is only left unmatched."""
+    """Refuse an input whose name has another unit. Such a target is only left unmatched."""
     names: dict[str, str] = {}
     wanted = dict(zip(features.inputs + features.targets, features.input_units + features.target_units, strict=True))
-    for name, unit in wanted.items():
-        if not table.find(name) and (column := _by_stem(table, name, unit, wanted, name in features.inputs)):
-            names[column.name] = name
+    if absent := [name for name, unit in wanted.items() if unit and not table.find(name)]:
+        by_stem = defaultdict(list)
+        for other in (column for column in table.columns if column.unit and column.name not in wanted):
+            by_stem[stem(other.name)].append(other)
+        for name in absent:
+            if column := _in_unit(table, name, wanted[name], by_stem[stem(name)], name in features.inputs):
+                names[column.name] = name
     given = table
     if names:
         given = replace(table, columns=tuple(replace(c, name=names.get(c.name, c.name)) for c in table.columns))
@@ -46,9 +50,8 @@ def stem(name: str) -> str:
     return name.strip().casefold()
 
 
-def _by_stem(table: Table, name: str, unit: str, wanted: dict[str, str], is_input: bool) -> Column | None:
+def _in_unit(table: Table, name: str, unit: str, alike: list[Column], is_input: bool) -> Column | None:
     """Return the column that spells the name's unit in another way: `U [mV]` or `U/mV` for `U (mV)`."""
-    alike = [c for c in table.columns if unit and c.unit and stem(c.name) == stem(name) and c.name not in wanted]
     same = [column for column in alike if normalize("NFKC", column.unit) == normalize("NFKC", unit)]
     if is_input and alike and not same:
         raise UserError(
@@ -56,8 +59,6 @@ def _by_stem(table: Table, name: str, unit: str, wanted: dict[str, str], is_inpu
             f'convert it, and call it "{name}".',
             "inputs",
         )
-    if is_input and len(same) != 1:
-        return table.column(name, "inputs")
     return same[0] if len(same) == 1 else None
 
 
@@ -71,6 +72,8 @@ def mended(column: Column, table: Table) -> Column:
     distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
     for pattern in (MOMENT, DURATION):
         if 2 * len(moments := set(filter(pattern.fullmatch, distinct))) >= len(distinct) > 0:
+            if pattern is MOMENT:
+                moments = _on_the_calendar(sorted(moments), table.reading.dates)
             builder = TableBuilder(table.source, "row", np.arange(1, len(cells) + 1), "", [], table.reading)
             times = builder.from_pieces(column.name, [np.array([c if c in moments else "" for c in cells], object)])
             return column if times.kind == "text" else times
@@ -86,3 +89,11 @@ def mended(column: Column, table: Table) -> Column:
         return replace(column, fault=fault)
     numbers = {cell: to_number(text, decimal or ".") for cell, text in bare.items()}
     return Column(column.name, np.array(list(map(numbers.get, cells)), float), unit)
+
+
+def _on_the_calendar(cells: list[str], order: str) -> set[str]:
+    """Leave out dates such as 31 February."""
+    from wdgui.data.readers.times import read_times, split_moments
+
+    times = read_times(split_moments([np.array([cell.encode() for cell in cells])]), order, lambda: None)[0].times
+    return {cell for cell, failed in zip(cells, np.isnat(times), strict=True) if not failed}

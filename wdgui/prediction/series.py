@@ -7,6 +7,7 @@ import numpy as np
 from wdgui.data.features import Features
 from wdgui.data.series import DAY, direction, group_numbers, time_order, times_of
 from wdgui.data.table import Table
+from wdgui.data.writer import with_coarsest_times
 
 MONTH = 365.25 / 12 * DAY
 
@@ -63,7 +64,7 @@ def future(features: Features, given: Table, read: Table) -> Table:
         if features.time and column is given.find(features.time):
             each = [_later(features, part) for part in np.split(mended.values, ends[:-1] + 1)]
             values = np.concatenate(each)
-            values = values.astype(str).astype(object) if column.kind == "text" else values
+            values = with_coarsest_times(values).astype(str).astype(object) if column.kind == "text" else values
         else:
             values = column.values[rows] if column in kept else np.repeat(GAPS[column.kind], len(rows))
         columns.append(replace(column, values=values))
