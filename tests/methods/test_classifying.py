@@ -6,7 +6,6 @@ from sklearn import datasets, metrics
 
 import wdgui
 from wdgui.data.generators import bilinear
-from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.methods.job import finish, resume
 from wdgui.run.summary import as_json, as_text
@@ -79,8 +78,8 @@ def test_the_validation_error_is_the_cross_entropy_of_each_network(run):
 
 
 def test_predict_adds_the_label_and_each_probability(run):
-    table = run.model.with_predictions(as_table({"x2": [0.8, 0.8, np.nan], "x1": [0.7, -0.7, 0.1]}))
-    assert table.names[2:] == ("sign_predicted", "sign_p_other", "sign_p_same")
+    table = wdgui.predict(run, {"x2": [0.8, 0.8, np.nan], "x1": [0.7, -0.7, 0.1]}).table
+    assert table.names[2:5] == ("sign_predicted", "sign_p_other", "sign_p_same")
     assert table.column("sign_predicted").values.tolist() == ["same", "other", ""]
     np.testing.assert_allclose(table.column("sign_p_same").values, [1, 0, np.nan], atol=0.05)
 

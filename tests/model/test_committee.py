@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 
-from wdgui.errors import UserError
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 
@@ -19,14 +17,5 @@ def test_a_committee_averages_its_voters_over_many_blocks():
 
 
 def test_an_incomplete_row_stays_and_has_no_prediction(fixed_run, make_table):
-    table = fixed_run.model.with_predictions(make_table(x1=[0.5, np.nan], x2=[0.5, 0.5]))
-    np.testing.assert_allclose(table.column("y_predicted").values, [0.25, np.nan], atol=0.1)
-    assert "1 of 2 rows" in table.notes[0]
-
-
-@pytest.mark.parametrize(
-    ("columns", "message"), [({"x2": [np.nan]}, "No row"), ({"x2": [1], "y_predicted": [1]}, "already has")]
-)
-def test_useless_predictions_are_refused(fixed_run, make_table, columns, message):
-    with pytest.raises(UserError, match=message):
-        fixed_run.model.with_predictions(make_table(x1=[0.5], **columns))
+    predicted = fixed_run.model.predict(make_table(x1=[0.5, np.nan], x2=[0.5, 0.5]))
+    np.testing.assert_allclose(predicted[:, 0], [0.25, np.nan], atol=0.1)

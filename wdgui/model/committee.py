@@ -6,11 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.labels import most_probable
 from wdgui.data.scaling import Scaling
 from wdgui.data.steps.preparation import Preparation
-from wdgui.data.table import Column, Table
-from wdgui.errors import UserError
+from wdgui.data.table import Table
 from wdgui.model.ensemble import Ensemble, in_parts
 from wdgui.model.network import Architecture
 
@@ -66,28 +64,6 @@ class Model:
     def predict(self, table: Table) -> np.ndarray:
         """Return [rows, targets] in the targets' units; NaN for a row whose inputs are incomplete."""
         return self.predict_values(self.features.input_values(table))
-
-    def with_predictions(self, table: Table) -> Table:
-        """Return the table with COL_predicted for each target, any COL_p_CLASS, and a note on rows that have none."""
-        predicted, columns = self.predict(table), list(table.columns)
-        for name, values in self._named(predicted):
-            if name in table.names:
-                raise UserError(f'{table.source} already has a column "{name}"; rename or remove it.')
-            columns.append(Column(name, values))
-        lacking = np.isnan(predicted[:, 0]).sum()
-        cause = "an input is missing" + (", or the lags reach across the start or a gap" if self.features.lags else "")
-        cause += ", or a category is not among the training data's" if self.features.categories else ""
-        if lacking == len(table):
-            raise UserError(f"No row of {table.source} can be predicted: in each, {cause}.")
-        notes = (f"{lacking:,} of {len(table):,} rows have no prediction: {cause}.",) if lacking else ()
-        return Table(table.source, tuple(columns), table.notes + notes)
-
-    def _named(self, predicted: np.ndarray) -> list[tuple[str, np.ndarray]]:
-        targets, classes = self.features.targets, self.features.classes
-        if not classes:
-            return list(zip((f"{target}_predicted" for target in targets), predicted.T, strict=True))
-        probabilities = zip((f"{targets[0]}_p_{label}" for label in classes), predicted.T, strict=True)
-        return [(f"{targets[0]}_predicted", most_probable(predicted, classes)), *probabilities]
 
     def scaled(self, inputs: np.ndarray) -> np.ndarray:
         """Return what the networks are fed for raw inputs."""
