@@ -16,11 +16,11 @@ NEAR_A_LABEL = 0.45  # of the step between labels
 class Mark:
     """A line (parted at NaN), an area, points, a text, or a guide through one point at `angle`.
 
-    A shade is an area that only decorates other marks, and a span shades the whole height between two `x`.
+    A shade is an area that only decorates other marks.
     Colours are #aarrggbb, and "" is none. `size` is a line's width or a point's, in pixels of the screen.
     """
 
-    kind: Literal["line", "area", "shade", "span", "points", "text", "guide"]
+    kind: Literal["line", "area", "shade", "points", "text", "guide"]
     name: str
     x: np.ndarray
     y: np.ndarray

@@ -47,8 +47,6 @@ def _marks(item: Any, name: str) -> Iterator[Mark]:
         yield Mark(
             "shade", name, _parted(left, right, right, left), _parted(low, low, high, high), _brush(item.opts["brush"])
         )
-    elif isinstance(item, pg.LinearRegionItem):
-        yield Mark("span", name, np.array(item.getRegion()), np.full(2, np.nan), _brush(item.brush))
     else:
         raise TypeError(f"A {type(item).__name__} cannot be put in a figure.")
 

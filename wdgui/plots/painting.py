@@ -126,8 +126,6 @@ class Painting:
             elif mark.kind == "text":
                 if self._frame.contains(x[0], y[0]):
                     self._labels.append(Label(mark.symbol, x[0], y[0], SMALL, 0.5))
-            elif mark.kind == "span":
-                self._area(np.repeat(x, 2), SIZE.height() * np.array([0, 1, 1, 0]), mark.colour)
             elif mark.kind in ("area", "shade"):
                 self._area(x, y, mark.colour)
             else:
