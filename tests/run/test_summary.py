@@ -22,7 +22,11 @@ def test_powers_of_ten():
 def test_the_headline_has_units_and_uncertainty(fixed_run):
     score = Score("y", "MPa", 5.123, 4.7, 5.56, 10.5)
     assert headline(fixed_run, score) == "Test error 5.12 ± 0.43 MPa"
-    assert basis(fixed_run, score) == "RMSE on 40 test rows (at random); 95% interval 4.70 to 5.56."
+    run = replace(fixed_run, evaluation=replace(fixed_run.evaluation, coverage=(0.925,)))
+    assert basis(run, score) == (
+        "RMSE on 40 test rows (at random); 95% interval 4.70 to 5.56. "
+        "The 95% prediction intervals cover 92.5% of these rows."
+    )
     assert headline(fixed_run, replace(score, low=np.nan, high=np.nan)) == "Test error 5.12 MPa"
 
 

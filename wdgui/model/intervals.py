@@ -36,15 +36,20 @@ class Calibration:
     own_widths: np.ndarray  # [rows, targets]: of the rows calibrated on, with noise levels fitted without them
 
     @classmethod
-    def of(cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, bundles: np.ndarray) -> "Calibration":
-        """Learn from raw inputs in random order, and their standardised residuals when they were held out."""
+    def of(
+        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, bundles: np.ndarray, single: bool
+    ) -> "Calibration":
+        """Learn from raw inputs in random order, and their standardised residuals when they were held out.
+
+        `single` residuals are those of one network or a few. They hold its straying from the committee's mean too,
+        which the model's own errors lack, so the spread counts twice for them.
+        """
         scaled = model.scaled(inputs)
         mean, variance = model.ensemble.moments(scaled)
         noise, levels = Noise.fit(model.ensemble, scaled, mean, residuals, bundles)
-        deviations = np.sqrt(variance + levels**2)
         rank = math.ceil(round(LEVEL * (len(inputs) + 1), 6))
-        factors = np.sort(np.abs(residuals) / deviations, axis=0)[rank - 1]
-        return cls(noise, factors, factors * deviations)
+        factors = np.sort(np.abs(residuals) / np.sqrt((1 + single) * variance + levels**2), axis=0)[rank - 1]
+        return cls(noise, factors, factors * np.sqrt(variance + levels**2))
 
     def half_widths(self, scaled: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
         return self.factors * np.sqrt(variance + self.noise.level(scaled, mean) ** 2)

@@ -22,7 +22,7 @@ class Calibrated:
         self._dataset, self._model, self._evaluation = dataset, model, evaluation
         self._trained = np.flatnonzero(~dataset.test | evaluation.before_refit)
         self.calibration: Calibration | None = None
-        self.note = ""
+        self.note, self._by_outer_folds = "", False
         if dataset.features.classes:
             return
         residuals = np.full_like(dataset.targets, np.nan)
@@ -33,7 +33,8 @@ class Calibrated:
             residuals = (dataset.targets - evaluation.predicted) / model.target_scaling.scale
         self._rows = rows = self._sample(np.flatnonzero(np.isfinite(residuals).all(axis=1)))
         if len(rows) >= FEWEST_RESIDUALS:
-            self.calibration = Calibration.of(model, dataset.inputs_at(rows), residuals[rows], self._bundles(rows))
+            inputs, single = dataset.inputs_at(rows), not self._by_outer_folds
+            self.calibration = Calibration.of(model, inputs, residuals[rows], self._bundles(rows), single)
         else:
             self.note = (
                 f"A 95% interval cannot be calibrated from under {FEWEST_RESIDUALS} held-out residuals, and this run "
