@@ -9,10 +9,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from wdgui.data.examples import EXAMPLES
+
 TABLES = Path(__file__).parents[2] / "shared" / "data" / "tables"
 MOST_TRAINING_ROWS, MOST_TEST_ROWS = 1000, 2000
 
 Problem = Callable[[np.random.Generator], tuple[np.ndarray, np.ndarray, int]]  # inputs, target, training rows
+
+
+def sunspots() -> dict[str, np.ndarray]:
+    """Return the years 1700–1920, on which the paper trains."""
+    whole = EXAMPLES["sunspots"].load()
+    return {column.name: column.values[whole.column("year").values <= 1920] for column in whole.columns}
 
 
 def table(name: str, targets: int = 1) -> Problem:

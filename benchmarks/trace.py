@@ -14,24 +14,26 @@ import warnings
 from unittest.mock import patch
 
 import numpy as np
+from problems import sunspots
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 
 import wdgui
-from wdgui.data.examples import EXAMPLES
 from wdgui.methods.sizes import Size
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
 
-LAGS, HIDDEN, LAST_YEAR, SPLITS, LAMBDAS = 12, 8, 1920, 10, 16
+LAGS, HIDDEN, SPLITS, LAMBDAS = 12, 8, 10, 16
 LEAST_SPEEDUP = 10
 SHAPE = Architecture(LAGS, (HIDDEN,), 1)
 IS_BIAS = np.concatenate([np.tile(np.arange(fed) == fed - 1, units) for units, fed in SHAPE.shapes])
 
 
-def objectives(weights: np.ndarray, lambda_: float, x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def objectives(
+    weights: np.ndarray, lambda_: float, x: np.ndarray, y: np.ndarray, shape: Architecture = SHAPE
+) -> tuple[float, float]:
     """Return E = SSE/2M + λ‖W‖² of one network: with the biases in W, and without."""
-    fit = np.mean((SHAPE.outputs_of(weights[None], x)[0, :, 0] - y) ** 2) / 2
+    fit = np.mean((shape.outputs_of(weights[None], x)[0, :, 0] - y) ** 2) / 2
     return fit + lambda_ * np.sum(weights**2), fit + lambda_ * np.sum(weights[~IS_BIAS] ** 2)
 
 
@@ -69,22 +71,24 @@ def search(run: Run, iterations: int, tolerance: float) -> np.ndarray:
     return np.column_stack([results["mean_test_with"], results["mean_test_without"]])
 
 
-def trace(series: dict[str, np.ndarray]) -> Run:
-    return wdgui.fit(series, "sunspots", lags=LAGS, test_share=0, hidden=HIDDEN, method="trace")
+def trace(series: dict[str, np.ndarray], activation: str = "tanh") -> Run:
+    return wdgui.fit(series, "sunspots", lags=LAGS, test_share=0, hidden=HIDDEN, method="trace", activation=activation)
 
 
-def watched_trace(series: dict[str, np.ndarray]) -> tuple[Run, np.ndarray]:
+def watched_trace(series: dict[str, np.ndarray], activation: str = "tanh") -> tuple[Run, np.ndarray]:
     """Return a run, and [λ, 2]: the mean of each objective. A run keeps the best λ's weights only, hence the spy."""
     from wdgui.methods import trace as method  # not at the top, or each of the pool's workers might load TensorFlow
 
     with patch.object(method, "trace_of", wraps=method.trace_of) as spy:
-        run = trace(series)
+        run = trace(series, activation)
     if run.history.trace.validation.shape != (LAMBDAS, SPLITS):
         sys.exit(f"The trace did not make {LAMBDAS} × {SPLITS} fits.")
     (population, grid), (x, y) = spy.call_args.args, standardised(run)
     weights = population.state.networks.point.weights.astype(float)
     networks = zip(weights, np.repeat(10**grid, SPLITS), population.held_out, strict=True)
-    values = [objectives(network, lambda_, x[~held], y[~held]) for network, lambda_, held in networks]
+    values = [
+        objectives(network, lambda_, x[~held], y[~held], population.architecture) for network, lambda_, held in networks
+    ]
     return run, np.reshape(values, (LAMBDAS, SPLITS, 2)).mean(axis=1)
 
 
@@ -109,9 +113,7 @@ def main() -> None:
     if arguments.rounds < 1 or (arguments.iterations is not None and arguments.iterations < 1):
         parser.error("--rounds and --iterations must be at least 1")
 
-    table = EXAMPLES["sunspots"].load()
-    early = table.column("year").values <= LAST_YEAR
-    series = {name: table.column(name).values[early] for name in table.names}
+    series = sunspots()
     run, ours = watched_trace(series)
     search(run, 1, arguments.tolerance)  # starts the pool
     ceiling = Size(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(run.training.optimizer)
