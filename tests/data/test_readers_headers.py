@@ -76,6 +76,7 @@ FILES = {
     "a padded setting": ("t,T,P\n" + halved("{x},{y},1", "Segment,2,"), "t|T"),
     "signs set apart": ("t,T\n" + rows("+ {x},{y}").replace(",-", ",-  "), "t|T"),
     "remarks after an exclamation mark": ("! a b c\n" + rows("{x} {y} 1"), UNNAMED),
+    "mostly unknown units": ("Time,Load\ns,Stone\n" + COMMAS, "Time|Load"),
     "an end marker": ("BEGIN CH1_DATA\nFreq(Hz),S21(dB)\n" + COMMAS + "END\n", "Freq(Hz):Hz|S21(dB):dB"),
 }
 

@@ -145,6 +145,9 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
                 lower if SOURCE.fullmatch(upper.cells[0]) and is_distinct(lower) and 0 in shape.value_columns else upper
             )
     upper, lower = stack[-2:][0], stack[-1]
+    is_axis_named = AXIS.fullmatch(upper.cells[0]) and not shape.values(upper) and is_complete(upper, shape)
+    if is_axis_named and are_units(lower.cells[:1]):  # The other units are not known ones.
+        return upper
     if not lower.cells[0] and all(upper.cells[: shape.reach]) and Header(upper, (lower,)).is_wrapped:
         return upper
     complete = [row for row in stack if is_complete(row, shape) and not shape.values(row)] or stack
