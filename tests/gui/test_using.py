@@ -189,6 +189,11 @@ def test_a_series_opens_with_its_forecast(new_user, make_table, tmp_path):
     shown, expected = dialog.files.prediction.table, run.predict([level[:-3:-1]])[0]
     assert shown.column("year").values[-1] == 2002
     assert shown.column("level_predicted").values[-1] == pytest.approx(expected)
+    header = dialog.files.grid.horizontalHeader()
+    for _ in range(2):  # each table has its time beside the predictions
+        user.qtbot.wait(20)
+        assert [shown.names[header.logicalIndex(place)] for place in range(3)] == ["level", "year", "level_predicted"]
+        choose(user, dialog.files.forecast, "")
     dialog.typed.controls["level"].setText(f"{level[-2]}; {level[-1]}")
     user.settle()
     assert float(dialog.typed.result.text().split()[2]) == pytest.approx(expected, abs=0.01)

@@ -42,16 +42,17 @@ class Grid(QTableView):
         model.setParent(self)
         self.setModel(model)
 
-    def fit_columns(self) -> None:
-        """Size the first columns by a few of their cells, and the others like the last of those."""
+    def fit_columns(self, first: int = 0) -> None:
+        """Size some columns from the `first` by a few of their cells, and the others like the last of those."""
         model, header, widths = self.model(), self.horizontalHeader(), []
         count = model.rowCount()
         rows = {*range(min(count, 6)), *range(count - 1, 0, -(count // 4 + 1))}
-        for place in range(min(model.columnCount(), MOST_COLUMNS_FITTED)):
+        for place in range(first, min(model.columnCount(), first + MOST_COLUMNS_FITTED)):
             texts = [model.headerData(place, Qt.Orientation.Horizontal), *(model.index(r, place).data() for r in rows)]
             widths.append(min(max(NARROWEST, MARGIN + max(map(self.fontMetrics().horizontalAdvance, texts))), WIDEST))
-        header.setDefaultSectionSize(max(widths[-5:], default=NARROWEST))
-        for place, width in enumerate(widths):
+        if not first:
+            header.setDefaultSectionSize(max(widths[-5:], default=NARROWEST))
+        for place, width in enumerate(widths, first):
             header.resizeSection(place, width)
 
 
@@ -66,7 +67,11 @@ class TableModel(QAbstractTableModel):
 
     def take(self, table: Table) -> None:
         self.beginResetModel()
-        self._columns, self._excluded, self._missing = table.columns, np.zeros(len(table) if table.columns else 0, bool), ()
+        self._columns, self._excluded, self._missing = (
+            table.columns,
+            np.zeros(len(table) if table.columns else 0, bool),
+            (),
+        )
         self.endResetModel()
 
     def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:

@@ -26,6 +26,7 @@ def answer(run: Run, typed: dict[str, str]) -> Answer:
     else:
         each = zip(features.targets, features.target_units, added[::3], added[1::3], added[2::3], strict=True)
         result, notes = "\n\n".join(_with_interval(*target) for target in each), []
+    notes += [f"This is {features.horizon:,} steps after the last value."] if features.horizon > 1 else []
     notes += [] if outside else ["These values lie among the training rows."]
     return Answer(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
 

@@ -1,6 +1,6 @@
 """The Predict dialog."""
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
 from wdgui.gui.documents import files_in
@@ -37,6 +37,12 @@ class PredictDialog(QDialog):
             self.finished.connect(self.typed.abandon)
         if features.lags:
             self.files.forecast()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Cancel) and self.files.task.busy:
+            self.files.task.stop()
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files_in(event.mimeData()) and not self.files.task.busy:

@@ -38,7 +38,7 @@ class ExportMenu(QMenu):
 
     def _add(self, text: str, act: Callable[[Run], None]) -> QAction:
         action = self.addAction(text)
-        action.triggered.connect(lambda: (run := self._focus()) and act(run))
+        action.triggered.connect(lambda: act(run) if (run := self._focus()) else None)
         return action
 
     def _mark_refusals(self) -> None:

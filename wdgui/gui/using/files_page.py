@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from wdgui.data.readers import read_like
@@ -47,6 +48,7 @@ class FilesPage(QWidget):
         )
         self.caption, self.task, self.table = Text(), Task(worker), TableModel()
         self.grid, self.notes = Grid("The rows with their predictions", self.table), QPlainTextEdit(readOnly=True)
+        self.grid.horizontalHeader().setStretchLastSection(True)  # the reasons
         self.notes.setAccessibleName("Notes on the predictions")
         self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
         layout, row = QVBoxLayout(self), QHBoxLayout()
@@ -115,8 +117,19 @@ class FilesPage(QWidget):
     def _show_added(self) -> None:
         if self.prediction:
             features, table = self._run.model.features, self.prediction.table
-            for place in (len(table.columns) - 1, table.names.index(f"{features.targets[0]}_predicted")):
+            first = table.names.index(f"{features.targets[0]}_predicted")
+            self.grid.fit_columns(max(first - 1, 0))
+            if features.lags:
+                self.notes.moveCursor(QTextCursor.MoveOperation.End)  # the forecasts
+                if time := table.find(features.time):  # shown beside the predictions
+                    self.grid.horizontalHeader().moveSection(place := table.names.index(time.name), first - 1)
+                    first = place
+            for place in (len(table.columns) - 1, first):
                 self.grid.scrollTo(self.table.index(len(table) - 1 if features.lags else 0, place))
+
+    def _inputs(self) -> list[str | Path]:
+        """The run's own files are among them, as the window may have gone on to another session."""
+        return [*self._paths, *(path for table in self._run.dataset.tables for path in table.paths)]
 
     def _output_name(self) -> str:
         return f"{self._paths[0].stem}_predicted.csv" if self._paths else file_name(self._run, "_forecast.csv")
@@ -129,7 +142,7 @@ class FilesPage(QWidget):
                 self._output_name(),
                 lambda path, job: _write(prediction.table, path, job),
                 lambda path, _: self.task.say(f"Wrote {len(prediction.table):,} rows to {path}."),
-                self._paths,
+                self._inputs(),
             )
 
     def _stream(self) -> None:
@@ -146,5 +159,5 @@ class FilesPage(QWidget):
             self._output_name(),
             lambda path, job: predict_files(run, paths, path, watch=job.watch),
             done,
-            paths,
+            self._inputs(),
         )

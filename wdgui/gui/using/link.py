@@ -13,12 +13,18 @@ from wdgui.gui.using.dialog import PredictDialog
 from wdgui.gui.using.export_menu import ExportMenu
 from wdgui.gui.using.outputs import Outputs, file_name
 from wdgui.gui.using.task import Task
-from wdgui.gui.worker import Worker
+from wdgui.gui.worker import Job, Worker
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
 
 NO_RUN = "There is no run yet: train one, or open a session."
 BUSY = "Wait for the file that is being written, or cancel it."
+
+
+def _gathered(run: Run, job: Job) -> report.Contents:
+    contents = report.gather(run)
+    job.watch(0)  # a Cancel pressed meanwhile must keep the later steps from starting
+    return contents
 
 
 class Using(QObject):
@@ -93,4 +99,4 @@ class Using(QObject):
 
         if run:
             name = file_name(run, "_report.html")
-            self._outputs.write(task, "Write the report", name, lambda path, job: report.gather(run), draw)
+            self._outputs.write(task, "Write the report", name, lambda _, job: _gathered(run, job), draw)

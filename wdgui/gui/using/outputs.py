@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists, is_a_folder, is_hdf5
@@ -39,8 +39,8 @@ class Outputs:
         inputs: Sequence[str | Path] = (),
     ) -> None:
         """Ask for a file like `name`, and do `work` on it as the task's job. `inputs` add to the runs' own files."""
-        suffix, parent = Path(name).suffix, task.parentWidget() or QWidget()
-        chosen = QFileDialog.getSaveFileName(parent, title, str(self.folder / name), f"*{suffix}")[0]
+        suffix = Path(name).suffix
+        chosen = QFileDialog.getSaveFileName(task, title, str(self.folder / name), f"*{suffix}")[0]
         if not chosen:
             return
         path = Path(chosen if Path(chosen).suffix else chosen + suffix)

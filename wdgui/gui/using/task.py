@@ -114,6 +114,8 @@ class Task(QWidget):
         self.message.setText("")
         try:
             done(result)
+        except UserError as error:
+            self.fail(error)
         finally:
             if not (self.message.text() or self.alert.text()):
                 self.say("")
