@@ -63,13 +63,15 @@ class ProfilePlot(Plot):
         self.setMinimumSize(130, 80)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self._legend.setOpacity(0)  # it is for a saved figure
         self.plotItem.getAxis("bottom").setTickDensity(0.8)
 
     def show_profile(self, profile: Profile, target: int, limits: tuple[float, float]) -> None:
         self.profile, self._limits = profile, limits
         self.setAccessibleName(f"Prediction against {profile.input.name}")
         self.draw([Shown("profile", BLUE, profile.run.history, profile.run, target)])
-        self.plotItem.vb.setRange(xRange=profile.positions[[0, -1]], yRange=limits, padding=0.06)
+        across = profile.positions[[0, -1]] + np.array([-0.5, 0.5]) * bool(profile.input.labels)
+        self.plotItem.vb.setRange(xRange=across, yRange=limits, padding=0.06)
 
     def _name_unseen(self, profile: Profile, target: int) -> None:
         """Name the axes for a saved figure only."""
@@ -88,12 +90,13 @@ class ProfilePlot(Plot):
         apart = bool(labels) or profile.input.waveform  # nothing lies between two categories, or two curves
         outputs = classes_drawn(profile) if profile.run.classes else [target]
         for output, colour in zip(outputs, cycle(RUN_COLOURS)):
+            legend = profile.run.classes[output] if profile.run.classes else ""
             if apart:
-                self.points(f"values/{output}", x, predicted.values[:, output], colour, size=7 if labels else 4)
+                self.points(f"values/{output}", x, predicted.values[:, output], colour, legend, size=7 if labels else 4)
             else:
-                self.line(f"line/{output}", x, predicted.values[:, output], colour)
+                self.line(f"line/{output}", x, predicted.values[:, output], colour, legend)
         if not apart:
-            draw_band(self, profile, target, BLUE)
+            draw_band(self, profile, target, BLUE, "95% interval")
         elif predicted.low is not None and predicted.high is not None:
             draw_bars(self, "limits", x, predicted.low[:, target], predicted.high[:, target], faded(BLUE, 80))
         if predicted.outside.any():

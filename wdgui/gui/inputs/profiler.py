@@ -39,7 +39,7 @@ class Cell(QWidget):
         self.plot, self.name, self.box, self.choice = ProfilePlot(), Text(bold=True), QLineEdit(), QComboBox()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.name.setWordWrap(False)
-        self.box.setFixedWidth(76)
+        self.box.setFixedWidth(92)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout, controls = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(0, 0, 0, 0)
@@ -73,7 +73,8 @@ class Cell(QWidget):
         with QSignalBlocker(self.slider), QSignalBlocker(self.choice):
             self.slider.setValue(round(np.interp(value, dial.stops[[0, -1]], (0, self.slider.maximum()))))
             self.choice.setCurrentIndex(int(value) if dial.input.labels else -1)
-        self.box.setText(dial.names[int(value)] if dial.names else f"{value:.10g}")
+        digits = 5 + int(math.log10(max(1, np.abs(dial.stops).max() / (np.ptp(dial.stops) or math.inf))))
+        self.box.setText(dial.names[int(value)] if dial.names else f"{value:.{digits}g}")
         self.box.setCursorPosition(0)
 
     def _turn(self, value: float) -> None:
