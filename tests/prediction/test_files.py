@@ -90,11 +90,11 @@ def test_cancel_leaves_the_earlier_file(fixed_run, bilinear_frame, tmp_path, in_
     assert (tmp_path / "out.csv").read_text() == "earlier"
 
 
-def test_the_command_adds_rows_only_when_asked(stations_run, stations, tmp_path, monkeypatch, capsys):
+def test_the_command_adds_the_forecasts_unless_told_not_to(stations_run, stations, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     stations_run.save("s.h5")
     stations.to_csv("new.csv", index=False)
-    for flags, rows in (([], 206), (["--forecast"], 210)):
+    for flags, rows in ((["--no-forecast"], 206), ([], 210)):
         assert main(["predict", "s.h5", "--out", "out.csv", "new.csv", *flags]) == 0
         assert len(pd.read_csv("out.csv")) == rows
         assert "Forecast for site b, year 1904: y = " in capsys.readouterr().err

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from wdgui.cli import convert, generate, inspect, predict, resume, self_test, study, train, window
+from wdgui.cli import convert, export, generate, inspect, predict, report, resume, self_test, study, train, window
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
 
@@ -14,6 +14,8 @@ COMMANDS = {
     "train": train,
     "resume": resume,
     "predict": predict,
+    "export": export,
+    "report": report,
     "inspect": inspect,
     "convert": convert,
     "generate": generate,

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="OUT.csv", help=added)
     typed = "An input's value, in place of DATA. Repeat it for each; with lags, give the past values as 1;2;3."
     parser.add_argument("--value", metavar="NAME=VALUE", action="append", help=typed)
-    parser.add_argument("--forecast", action="store_true", help="Add the rows past the end of a series to OUT.csv.")
+    parser.add_argument("--no-forecast", action="store_true", help="Add no rows past the end of a series.")
     parser.add_argument("--run", metavar="NAME", help="The run to use; by default the latest.")
 
 
@@ -38,8 +38,6 @@ def run(arguments: Namespace) -> None:
     if arguments.out:
         check_table_output(arguments.out, arguments.data or (), [arguments.session])
     trained = load(arguments.session, arguments.run)
-    if arguments.forecast and not (arguments.data and trained.model.features.lags):
-        raise UserError("--forecast needs DATA, and a model that was trained with --lags; leave it out.")
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)
         return
@@ -74,7 +72,4 @@ def of_files(trained: Run, arguments: Namespace) -> list[str]:
             bar.update(task, completed=share)
 
         reading = reading_of(arguments)
-        notes = list(predict_files(trained, arguments.data, arguments.out, reading, watch, arguments.forecast))
-    if trained.model.features.lags and not arguments.forecast:
-        notes.insert(-1, "--forecast adds the rows past the end to the file.")
-    return notes
+        return list(predict_files(trained, arguments.data, arguments.out, reading, watch, not arguments.no_forecast))
