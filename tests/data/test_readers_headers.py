@@ -122,10 +122,8 @@ def test_durations_are_seconds(cells, seconds):
     assert (table.column("t").values.tolist(), table.column("t").unit) == (seconds, "s")
 
 
-def test_a_remark_in_another_encoding_does_not_bar_the_table(tmp_path):
-    remark, path = "*NAME 検出器モノクロメータ\n".encode("shift_jis"), tmp_path / "scan.ras"
-    path.write_bytes(remark + b"x,y\n" + COMMAS.encode())
-    assert [column.values.tolist() for column in read(path).columns] == [X, Y]
+def test_another_encoding_is_refused_by_name(tmp_path):
+    path = tmp_path / "scan.ras"
     path.write_bytes(b"x,y,part\n" + rows("{x},{y},検出器モノクロメータ").encode("shift_jis"))
     with pytest.raises(UserError, match="encoding"):
         read(path)

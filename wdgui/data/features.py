@@ -118,7 +118,7 @@ class Features:
         """Refuse a waveform of another length: its samples would mean something else, though their names match."""
         for block in self.waveforms:
             first = self.inputs[block.start]
-            count = count_alike(first, table.names, self.targets)
+            count = count_alike(found.name if (found := table.find(first)) else first, table.names, self.targets)
             if count not in (0, block.recorded, count_alike(first, self.inputs, ())):
                 raise UserError(
                     f'{table.source}: the waveform "{block.name}" has {count:,} samples, but that of the training '

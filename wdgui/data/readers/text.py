@@ -20,7 +20,6 @@ ALWAYS_UNPACKED = 20_000_000
 BLOCK_BYTES = 2_000_000
 PREVIEW_BYTES = 2_000_000
 LINES_IN_A_CELL = 200
-FOREIGN_SHARE = 0.1
 UNKNOWN_ENCODING = "binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252"
 GZIP = b"\x1f\x8b"
 SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
@@ -121,8 +120,7 @@ def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
             if not encoding and (match := decoded(block)):
                 encoding = match.encoding
             if not encoding:
-                yield escaped(block, path)
-                continue
+                raise not_text(path, UNKNOWN_ENCODING)
             try:
                 block = block.decode(encoding).removeprefix("\ufeff").encode()
             except UnicodeDecodeError as error:
@@ -142,14 +140,6 @@ def is_wide(start: bytes) -> bool:
 
 def decoded(raw: bytes) -> charset_normalizer.CharsetMatch | None:
     return charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-
-
-def escaped(block: bytes, path: Path) -> bytes:
-    """Spell the bytes of a few remarks in an unknown encoding as `\\x93`, which guesses nothing and loses nothing."""
-    lines = block.splitlines()
-    if sum(not line.isascii() for line in lines) > FOREIGN_SHARE * len(lines) or b"\0" in block:
-        raise not_text(path, UNKNOWN_ENCODING)
-    return block.decode("ascii", "backslashreplace").encode()
 
 
 def text_of(block: bytes) -> str:
