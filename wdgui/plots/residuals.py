@@ -72,21 +72,22 @@ class MarkedPlot(RowsPlot):
         marks = self.marks
         if not marks or marks.run is not shown[0].run or marks.run.classes:
             return
-        for key, places, colour, symbol, size in (
-            ("excluded", marks.excluded, RED, "x", 11),
-            ("brought back", marks.restored, GREEN, "+", 10),
-        ):
+        if not (len(marks.excluded) or len(marks.restored) or len(marks.selected)):
+            return
+        x, y = self.coordinates(marks, shown[0].target)
+        excluded, restored, selected = (
+            places[np.isfinite(x[places])] for places in (marks.excluded, marks.restored, marks.selected)
+        )
+        for key, places, colour, symbol in (("excluded", excluded, RED, "x"), ("brought back", restored, GREEN, "+")):
             if len(places):
-                (x, y), new = self.coordinates(marks, shown[0].target), key not in self.items_drawn
-                places = places[spread_rows(len(places), MOST_POINTS)]
-                item = self.points(key, x[places], y[places], colour, key, size, data=places)
+                new, places = key not in self.items_drawn, places[spread_rows(len(places), MOST_POINTS)]
+                item = self.points(key, x[places], y[places], colour, key, size=11, data=places)
                 item.setSymbol(symbol)
                 item.setZValue(2)
                 if new:
                     item.sigClicked.connect(self._pick_marked)
-        if len(marks.selected):
-            x, y = self.coordinates(marks, shown[0].target)
-            ring = self.points("selected", x[marks.selected], y[marks.selected], faded(ORANGE, 0), size=15)
+        if len(selected):
+            ring = self.points("selected", x[selected], y[selected], faded(ORANGE, 0), size=15)
             ring.setPen(ORANGE, width=2)
             ring.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
