@@ -74,5 +74,5 @@ class Model:
         return in_parts(self._predict_part, inputs)[0]
 
     def _predict_part(self, inputs: np.ndarray) -> tuple[np.ndarray]:
-        mean, _ = self.ensemble.moments(self.scaled(inputs), spread=False)
+        mean, _ = self.ensemble.moments(self.preparation.apply(inputs), spread=False, scaling=self.input_scaling)
         return (self.target_scaling.undo(mean),)

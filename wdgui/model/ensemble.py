@@ -11,10 +11,11 @@ from typing import Protocol
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from wdgui.data.scaling import Scaling
 from wdgui.model.network import ACTIVATIONS, Architecture, log_softmax
 
 BLOCK_VALUES = 64_000  # unit values computed at a time
-PART_ROWS, PART_VALUES = 16_384, 500_000  # what a thread takes at a time, so that a large table is not copied
+PART_ROWS, PART_VALUES = 32_768, 500_000  # what a thread takes at a time, so that a large table is not copied
 MOST_THREADS = 4
 
 _ALL_CORES = Lock()  # the limit on the matrix library's threads is the whole process's
@@ -94,8 +95,13 @@ class Ensemble:
         widest = max(len(group.shares) * max((self._outputs, *group.architecture.hidden)) for group in self._groups)
         self._block = max(64, BLOCK_VALUES // max(widest, sharing[0].architecture.inputs))
 
-    def moments(self, inputs: np.ndarray, spread: bool = True) -> tuple[np.ndarray, np.ndarray]:
-        """Return the networks' mean and, unless it is not wanted, their variance about it, each [rows, outputs]."""
+    def moments(
+        self, inputs: np.ndarray, spread: bool = True, scaling: Scaling | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the networks' mean and, unless it is not wanted, their variance about it, each [rows, outputs].
+
+        Inputs that still need a `scaling` get it here, where they are in the cache.
+        """
         mean, variance = np.zeros((2, self._outputs, len(inputs)))
         edges = np.cumsum([len(group.shares) for group in self._groups])[:-1]
         for start in range(0, len(inputs), self._block):
@@ -107,6 +113,9 @@ class Ensemble:
                     (group.room(count), own) for group, own in zip(self._groups, np.split(outputs, edges), strict=True)
                 ]
             fed[:-1] = inputs[rows].T
+            if scaling:
+                fed[:-1] -= scaling.mean[:, None]
+                fed[:-1] /= scaling.scale[:, None]
             for group, place in zip(self._groups, places, strict=True):
                 group.write(fed, *place)
             mean[:, rows] = self._weighed(outputs)
