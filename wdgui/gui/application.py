@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon, QImage
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
+from wdgui.gui.rehearsal import Rehearsal
 from wdgui.gui.window import Window
 from wdgui.plots.curves import ErrorPlot
 from wdgui.plots.fit import AgreementPlot
@@ -40,6 +41,7 @@ def open_window(file: str | None = None, example: str | None = None) -> Window:
     elif example:
         window.workspace.open_example(example)
     QTimer.singleShot(400, window, window.workspace.warm_up)
+    Rehearsal(window.workspace, window.sidebar)
     return window
 
 

@@ -4,6 +4,7 @@ import platform
 import sys
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from threading import Event
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.errors import Cancelled
+from wdgui.errors import Cancelled, UserError
 from wdgui.methods.fitting import Fitted, Fitting, test_in_folds
 from wdgui.methods.steps import Job, Result, Stopwatch, part, relayed
 from wdgui.run import continuing
@@ -22,17 +23,25 @@ from wdgui.run.record import Run
 from wdgui.settings import Settings
 from wdgui.version import __version__
 
-__all__ = ["Job", "finish", "load_engine", "refit", "resume", "train", "train_and_refit"]
+__all__ = ["Job", "finish", "load_engine", "refit", "rehearse", "resume", "train", "train_and_refit"]
 
 # Between chunks it is offered a way to draft the run as it stands. It returns a warning to show, or "".
 Keeper = Callable[[Dataset, Callable[[], Draft]], str]
 
+MOST_REHEARSED_VALUES = 200_000  # beyond them, compiling is the smaller part of a job
 INTERRUPTED = "interrupted, and kept as at its last checkpoint"
 
 
 def load_engine() -> None:
     """Import TensorFlow, which takes seconds. A window calls this ahead of the first job, off its own thread."""
     import wdgui.methods.catalogue  # noqa: F401
+
+
+def rehearse(dataset: Dataset, settings: Settings, stop: Event) -> None:
+    """Take a small table's method through one epoch a stage and drop the result, so that its loops are compiled."""
+    if len(dataset.rows) * dataset.features.width <= MOST_REHEARSED_VALUES:
+        with suppress(UserError, Cancelled):  # the real job will say what is wrong
+            finish(train(dataset, replace(settings, model=replace(settings.model, epochs=1)), stop))
 
 
 def train(
