@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from peers import grid_search
 from problems import DEVELOPMENT, HELD_BACK, PROBLEMS, split
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
-from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 
 import wdgui
@@ -25,12 +25,6 @@ SPLITS = 3
 def gaussian_process(inputs: int):
     lengths = np.full(inputs, np.sqrt(inputs))
     return GaussianProcessRegressor(ConstantKernel() * Matern(lengths, nu=2.5) + WhiteKernel(0.1, (1e-10, 10)))
-
-
-def grid_search(inputs: int):
-    network = MLPRegressor(activation="tanh", solver="lbfgs", max_iter=1000, tol=1e-7, random_state=0)
-    grid = {"hidden_layer_sizes": [(4,), (16,)], "alpha": np.logspace(-4, 2, 7)}
-    return GridSearchCV(network, grid, cv=5, n_jobs=-1, scoring="neg_mean_squared_error")
 
 
 PEERS = {

@@ -1,58 +1,70 @@
-"""How soon the window is up, how long its event-loop turns take while it trains, and the peak memory.
+"""How soon the window is up, how soon it answers, and its longest turns on 451,000 curves. Run it under a display."""
 
-Run it with a display, or under xvfb-run. A turn is the time between two ticks of a 1 ms timer.
-"""
-
-import os
-import resource
 import sys
+import tempfile
 import time
-from dataclasses import replace
+from pathlib import Path
 
-started = time.perf_counter()
+import numpy as np
+from doors import WDGUI, process
 
-import numpy as np  # noqa: E402
-from PySide6.QtCore import QEventLoop, Qt, QTimer  # noqa: E402
+EMPTY = """
+import pyqtgraph
+app = pyqtgraph.mkQApp()
+window = pyqtgraph.QtWidgets.QMainWindow()
+window.setCentralWidget(pyqtgraph.PlotWidget())
+window.resize(1340, 720)
+window.show()
+app.processEvents()
+"""
+OURS = "import wdgui.cli; from wdgui.gui.application import open_window; window = open_window()"
+CLOCK = "\nimport os, time; print(time.time(), flush=True); os._exit(0)"
 
-from wdgui.cli.window import has_display  # noqa: E402
-from wdgui.gui.application import open_window  # noqa: E402
+
+def start_up(folder: str) -> None:
+    def seconds(program: str) -> float:
+        started = time.time()
+        return float(process((sys.executable, "-c", program + CLOCK), folder)[2]) - started
+
+    empty, ours = np.median([[seconds(EMPTY), seconds(OURS)] for _ in range(7)], axis=0)
+    print(f"On screen in {ours:.2f} s; an empty window with one plot in {empty:.2f} s: {empty / ours:.2f} as fast")
 
 
-def turns_until(signal) -> np.ndarray:
-    loop, ticks = QEventLoop(), [time.perf_counter()]
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    signal.connect(loop.quit)
-    timer.start()
-    loop.exec()
-    signal.disconnect(loop.quit)
-    return 1000 * np.diff([*ticks, time.perf_counter()])
+def session(folder: Path) -> None:
+    from driving import Driver
+
+    def report(name: str, turns: np.ndarray) -> None:
+        print(f"{name:<32}{turns.sum():6.2f} s, longest turn {1000 * turns.max():4.0f} ms")
+
+    driver = Driver()
+    window, workspace = driver.window, driver.workspace
+
+    def drawn() -> bool:
+        job = workspace.training
+        return bool(job and job.progress.history.curves and window.results.plots["Training"][0].items_drawn)
+
+    report("Open the rivers", driver.do(lambda: workspace.open_example("rivers")))
+    report("Load TensorFlow and compile", driver.rest(6))
+    report("Train", driver.train())
+    report("Train, to the first curve", driver.train(drawn))
+    driver.rest(0.2)
+    report("Stop", driver.do(window.commands.stop.trigger))
+    report("Open 451,000 curves", driver.open(folder / "curves.h5"))
+    report("Train", driver.train())
+    report("Save", driver.write(window.commands.save.trigger, folder / "s.h5"))
+    report("Export ONNX", driver.write(window.using.menu.formats["onnx"].trigger, folder / "m.onnx"))
+    report("Export the rows", driver.write(window.using.menu.rows.trigger, folder / "rows.csv"))
+    report("Report", driver.write(window.using.report.trigger, folder / "r.html"))
+    driver.shut_down()
 
 
 def main() -> None:
-    if not has_display():
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    window = open_window(example="rivers")
-    print(f"Window up after {time.perf_counter() - started:.2f} s; TensorFlow loaded: {'tensorflow' in sys.modules}")
-    workspace = window.workspace
-    turns_until(workspace.dataset_prepared)
-    default = window.sidebar.settings()
-    long = replace(default, regularization=replace(default.regularization, method="estimate", patience=1000))
-    for name, settings in (
-        ("default, loading TensorFlow", default),
-        ("default, warm", default),
-        ("long estimate", long),
-    ):
-        workspace.train(settings)
-        turns = turns_until(workspace.runs_changed)
-        print(
-            f"{name}: {turns.sum() / 1000:.2f} s, {len(turns)} turns, {100 * np.mean(turns < 30):.1f}% under 30 ms, "
-            f"99th percentile {np.percentile(turns, 99):.1f} ms, longest {turns.max():.0f} ms"
-        )
-    workspace.shut_down()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"Peak memory {peak / 1e6:.0f} MB")
+    with tempfile.TemporaryDirectory() as folder:
+        start_up(folder)
+        process((*WDGUI, "generate", "bragg", "--rows", "451000", "--out", "curves.h5"), folder)
+        _, peak, printed = process((sys.executable, str(Path(__file__).resolve()), folder), folder)
+    print(f"{printed}Peak memory {peak:.2f} GB")
 
 
 if __name__ == "__main__":
-    main()
+    session(Path(sys.argv[1])) if sys.argv[1:] else main()
