@@ -17,6 +17,7 @@ from wdgui.studies.bragg.cases import PRESETS, Preset
 from wdgui.studies.bragg.job import study
 
 os.environ["WDGUI_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "wdgui")
+os.environ["WDGUI_DATA"] = os.environ["WDGUI_LOGS"] = str(Path(__file__).parents[1] / ".pytest_cache" / "user")
 hypothesis.settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("quick")
 

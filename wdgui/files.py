@@ -1,25 +1,40 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
 import os
+import re
+import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wdgui.errors import UserError
 
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+START_BYTES = 2**13
+STALE_SECONDS = 3600  # a temporary file that has not changed for so long has lost its writer
 
 
 def is_hdf5(path: str | Path) -> bool:
-    """Tell whether a file may be a session."""
+    """Tell whether a file is HDF5, perhaps after a user block, or is a session that has lost its signature."""
+    start = _start_of(path)
+    return any(start.startswith(HDF5_SIGNATURE, at) for at in (0, 512, 1024, 2048, 4096)) or has_session_mark(path)
+
+
+def has_session_mark(path: str | Path) -> bool:
+    """Look for the root's `format` in HDF5's first heap of text, which works on a file that no longer opens."""
+    return bool(re.search(rb"GCOL.{27}\0wdgui session\0", _start_of(path), re.DOTALL))
+
+
+def _start_of(path: str | Path) -> bytes:
     try:
         if not Path(path).is_file():  # opening a pipe would wait for its writer
-            return False
+            return b""
         with Path(path).open("rb") as file:
-            return file.read(len(HDF5_SIGNATURE)) == HDF5_SIGNATURE
+            return file.read(START_BYTES)
     except OSError:
-        return False
+        return b""
 
 
 def exists(path: str | Path) -> bool:
@@ -37,6 +52,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     check_output(path)
     target = Path(path).resolve()
     temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    clear_temporaries(target)
     try:
         yield temporary
         with temporary.open("rb+") as written:
@@ -44,12 +60,37 @@ def replacing(path: str | Path) -> Iterator[Path]:
         if exists(target):
             shutil.copymode(target, temporary)
         temporary.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
-        raise UserError(f"{path} could not be written ({reason}). Choose another place.") from error
+        raise unwritten(path, error) from error
     finally:
-        if os.path.lexists(temporary):
+        with suppress(OSError):
             temporary.unlink()
+
+
+def unwritten(path: str | Path, error: OSError) -> UserError:
+    reason = os.strerror(error.errno) if error.errno else error
+    return UserError(f"{path} could not be written ({reason}). Choose another place.")
+
+
+def clear_temporaries(target: Path, older_than: float | None = STALE_SECONDS) -> None:
+    """Remove what killed programs left of their attempts to write `target`. Who holds its lock need give no age."""
+    pattern = re.compile(rf"\.{re.escape(target.name)}\.\d+\.tmp")
+    with suppress(OSError):
+        for file in target.parent.iterdir():
+            with suppress(OSError):
+                if pattern.fullmatch(file.name) and (not older_than or time.time() - file.stat().st_mtime > older_than):
+                    file.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows and some network drives cannot sync a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
@@ -66,3 +107,19 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
         raise UserError(f"{path} cannot be written, because its folder does not exist.")
     if not os.access(target.parent, os.W_OK) or (exists(target) and not os.access(target, os.W_OK)):
         raise UserError(f"{path} cannot be written, because it or its folder is read-only.")
+    probe = target.with_name(f".{target.name}.{secrets.randbelow(10**7)}.tmp")
+    try:  # permissions tell nothing of a full disk, a quota, or the rules of Windows and network drives
+        probe.write_bytes(b"\0")
+    except OSError as error:
+        raise unwritten(path, error) from error
+    finally:
+        with suppress(OSError):
+            probe.unlink()
+
+
+def check_table_output(out: str | Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse to write a table over an input, or into a folder of which it would become a part."""
+    check_output(out, inputs := list(inputs))
+    for folder in filter(is_a_folder, inputs):
+        if Path(out).resolve().parent.samefile(folder):
+            raise UserError(f"{out} would be read with the other files of {folder} next time. Choose another folder.")

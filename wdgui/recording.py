@@ -9,12 +9,14 @@ from threading import Event
 from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
+from wdgui.folders import data_folder, fresh_name
 from wdgui.methods.job import resume, train
 from wdgui.methods.steps import Job
 from wdgui.run.continuing import unfinished
 from wdgui.run.draft import Draft
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
+from wdgui.session.autosave import Autosave
 from wdgui.settings import Settings
 
 CHECKPOINT_SECONDS = 2.0
@@ -24,16 +26,31 @@ TIME_SHARE = 0.03  # the most that checkpoints may take
 class NotSaved(UserError):
     """A run was trained, but its session could not be written."""
 
-    def __init__(self, cause: UserError, run: Run) -> None:
+    def __init__(self, cause: UserError | str, run: Run) -> None:
         super().__init__(str(cause))
         self.run = run
+
+
+def save_or_rescue(path: str | Path, runs: Sequence[Run]) -> list[str]:
+    """Save runs as `session.save` does. If that fails, they go to the user's data folder, and NotSaved says where."""
+    try:
+        return session.save(path, runs)
+    except UserError as error:
+        rescue = data_folder() / "rescued" / f"{fresh_name()}.h5"
+        try:
+            rescue.parent.mkdir(parents=True, exist_ok=True)
+            session.save(rescue, runs)
+        except (UserError, OSError):
+            raise NotSaved(f"{error} Nor could the run be kept in {rescue.parent}.", runs[-1]) from error
+        kept = "The run is" if len(runs) == 1 else "The runs are"
+        raise NotSaved(f"{error} {kept} kept in the session {rescue}", runs[-1]) from error
 
 
 class Recorder:
     """A job's `keeper`. It first puts the run and its data into the session, and from then on writes checkpoints."""
 
     def __init__(self, path: str | Path, in_session: bool = False) -> None:
-        self.path, self.wrote = Path(path), False
+        self.path = Path(path)
         self._in_session, self._warning = in_session, ""
         self._due: float | None = None
 
@@ -46,10 +63,10 @@ class Recorder:
         once = not self._in_session
         try:
             if once:
-                session.save(self.path, [draft().run(dataset)])
+                self._put(draft().run(dataset))
             else:
                 checkpoints.write(self.path, draft())
-            self._in_session, self.wrote, self._warning = True, True, ""
+            self._in_session, self._warning = True, ""
         except UserError as error:  # a full disk must not end the run
             once, self._warning = False, f"no checkpoint: {error}"
         ended = time.monotonic()
@@ -58,10 +75,29 @@ class Recorder:
 
     def save(self, runs: Sequence[Run]) -> Run:
         """Save the job's runs in place of their earlier selves, and return the last under its name in the session."""
+        return replace(runs[-1], name=save_or_rescue(self.path, runs)[-1])
+
+    def _put(self, run: Run) -> None:
+        session.save(self.path, [run])
+
+
+class Autosaver(Recorder):
+    """Keeps a window's run apart from the session `home`, which changes only when the user saves."""
+
+    def __init__(self, autosave: Autosave, home: Path | None) -> None:
+        super().__init__(autosave.stem)
+        self._autosave, self._home = autosave, home
+
+    def keep(self, run: Run) -> Run:
         try:
-            return replace(runs[-1], name=session.save(self.path, runs)[-1])
+            self._put(run)
         except UserError as error:
-            raise NotSaved(error, runs[-1]) from error
+            message = f'The run "{run.name}" would not outlast a crash, so save it now. Its automatic copy failed:'
+            raise NotSaved(f"{message} {str(error).removesuffix(' Choose another place.')}", run) from error
+        return run
+
+    def _put(self, run: Run) -> None:
+        self._autosave.add([run], self._home)
 
 
 def train_in_session(

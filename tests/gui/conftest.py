@@ -103,8 +103,7 @@ class User:
 def data_folder(monkeypatch, tmp_path_factory):
     """Keep the windows, and those of subprocesses, out of the user's own data folder."""
     home = tmp_path_factory.mktemp("data")
-    monkeypatch.setenv("XDG_DATA_HOME", str(home))
-    monkeypatch.setattr("wdgui.gui.recovery.folder", lambda: home / "wdgui" / "unsaved")
+    monkeypatch.setenv("WDGUI_DATA", str(home / "wdgui"))
     return home / "wdgui" / "unsaved"
 
 

@@ -2,11 +2,26 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from wdgui.cli import convert, export, generate, inspect, predict, report, resume, self_test, study, train, window
+from wdgui import faults
+from wdgui.cli import (
+    convert,
+    export,
+    generate,
+    inspect,
+    predict,
+    report,
+    resume,
+    self_test,
+    study,
+    sweep,
+    train,
+    window,
+)
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
 
@@ -19,6 +34,7 @@ COMMANDS = {
     "inspect": inspect,
     "convert": convert,
     "generate": generate,
+    "sweep": sweep,
     "study": study,
     "self-test": self_test,
 }
@@ -50,7 +66,7 @@ def parser_for(first_word: str) -> Parser:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Run a command line. The exit status is 2 for what the user can mend, and 130 after Ctrl-C."""
+    """Run a command line. The exit status is 1 for our fault, 2 for what the user can mend, and 130 after Ctrl-C."""
     words = list(sys.argv[1:] if words is None else words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -64,3 +80,11 @@ def main(words: Sequence[str] | None = None) -> int:
         return 2
     except (Cancelled, KeyboardInterrupt):
         return 130
+    except BrokenPipeError:  # as under `| head`; Python's last flush must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        log = faults.log(error)
+        where = f"Please report it, with the details in {log}" if log else "The log file could not be written."
+        print(f"wdgui: something went wrong inside wdgui ({faults.summary(error)}). {where}", file=sys.stderr)
+        return 1

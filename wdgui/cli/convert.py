@@ -3,10 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wdgui.cli.flags import add_data, check_table_output, reading_of
+from wdgui.cli.flags import add_data, reading_of
 from wdgui.cli.inspect import notes_of
 from wdgui.data.readers import read
 from wdgui.data.writer import write_csv
+from wdgui.files import check_table_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,11 +1,7 @@
 """Flags made from the declarations of settings, and reading the files that a command is given."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from wdgui.errors import UserError
-from wdgui.files import check_output, is_a_folder
 from wdgui.settings import ReadingSettings, Setting, declarations
 
 
@@ -38,11 +34,3 @@ def add_data(
 
 def reading_of(arguments: Namespace) -> ReadingSettings:
     return ReadingSettings(**{each.name: getattr(arguments, each.name) for each in declarations(ReadingSettings)})
-
-
-def check_table_output(out: str, data: Sequence[str], others: Iterable[str] = ()) -> None:
-    """Refuse to write a table over an input, or into a folder of which it would become a part."""
-    check_output(out, [*data, *others])
-    for folder in filter(is_a_folder, data):
-        if Path(out).resolve().parent.samefile(folder):
-            raise UserError(f"{out} would be read with the other files of {folder} next time. Choose another folder.")

@@ -4,9 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from wdgui.api import load
-from wdgui.cli.flags import add_section, check_table_output, reading_of
+from wdgui.cli.flags import add_section, reading_of
 from wdgui.data.writer import write_csv
 from wdgui.errors import UserError
+from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> None:
     if arguments.data and not arguments.out:
         raise UserError("Give the file to write with --out OUT.csv.")
     if arguments.out:
-        check_table_output(arguments.out, arguments.data or (), [arguments.session])
+        check_table_output(arguments.out, [*(arguments.data or ()), arguments.session])
     trained = load(arguments.session, arguments.run)
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)

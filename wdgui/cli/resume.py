@@ -7,6 +7,7 @@ from wdgui.api import load
 from wdgui.cli.train import follow_and_print
 from wdgui.files import check_output
 from wdgui.recording import resume_in_session
+from wdgui.session import check_room
 from wdgui.settings import ALL_SETTINGS
 
 
@@ -21,5 +22,6 @@ def run(arguments: Namespace) -> int:
     total, stop = ALL_SETTINGS["epochs"].parse(arguments.epochs), Event()
     earlier = load(arguments.session, arguments.run)
     check_output(arguments.session)
+    check_room(arguments.session, earlier.dataset)
     job = resume_in_session(arguments.session, earlier, total, stop)
     return follow_and_print(job, stop, arguments.session, arguments.json)

@@ -57,6 +57,8 @@ def train_and_print(
     dataset: Dataset, settings: Settings, out: str | None = None, in_json: bool = False, refit: bool = False
 ) -> int:
     stop = Event()
+    if out:
+        session.check_room(out, dataset)
 
     def with_refit() -> Job[Run]:
         recorder = Recorder(out) if out else None

@@ -75,8 +75,10 @@ class Activity(QObject):
         """Do a job in the thread that reads and saves."""
 
         def ended(job: Job, result: Any) -> None:
-            done(job, result)
-            self.activity_changed.emit()
+            try:
+                done(job, result)
+            finally:
+                self.activity_changed.emit()
 
         job = self._files.submit(work, ended)
         self.activity_changed.emit()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon, QImage
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
+from wdgui.gui.fault_dialog import FaultDialog
 from wdgui.gui.rehearsal import Rehearsal
 from wdgui.gui.window import Window
 from wdgui.plots.curves import ErrorPlot
@@ -33,6 +34,7 @@ def open_window(file: str | None = None, example: str | None = None) -> Window:
     """Show the window, and only then start to load the data and TensorFlow."""
     app = application()
     window = Window()
+    FaultDialog(window).listen()
     window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.show()
     app.processEvents()

@@ -9,11 +9,11 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from wdgui.data.hdf5 import holds_runs
 from wdgui.gui.commands import Commands
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Origin
 from wdgui.gui.workspace import Workspace
+from wdgui.session import is_session
 
 Button = QMessageBox.StandardButton
 
@@ -37,7 +37,7 @@ class Documents(QObject):
     def open(self, *paths: Path) -> None:
         """Open a table, or several stacked, beside the present runs; or a session in their place."""
         self.folder = paths[0].parent
-        if len(paths) == 1 and holds_runs(paths[0]):
+        if len(paths) == 1 and is_session(paths[0]):
             self.after_asking(partial(self._workspace.open_session, paths[0]))
         else:
             self._workspace.open_table(Origin(paths))

@@ -1,7 +1,7 @@
 """Work off the window's thread."""
 
 import gc
-import logging
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -81,9 +81,10 @@ class Worker(QThread):
             except (UserError, Cancelled) as error:
                 result = error
             except Exception as error:
-                logging.getLogger("wdgui").exception("A job failed")
+                sys.excepthook(type(error), error, error.__traceback__)
                 result = UserError(f"wdgui is at fault, and your runs are safe: {error!r}")
             self._ended.emit(job, result)
+            del job, result  # an idle thread must not hold on to a table
 
     def _deliver(self, job: Job, result: Any) -> None:
         if job in self.pending:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -12,13 +11,14 @@ from PySide6.QtCore import QObject, Signal
 from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
+from wdgui.errors import UserError
 from wdgui.gui.activity import Activity
 from wdgui.gui.origin import Origin
-from wdgui.gui.recovery import Recovery
+from wdgui.gui.recovery import Opened, Recovery, remove
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Job
 from wdgui.methods.job import finish, refit, resume, train
-from wdgui.recording import NotSaved, Recorder
+from wdgui.recording import Autosaver, NotSaved
 from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
@@ -39,6 +39,7 @@ class Workspace(Activity):
         self.recovery = Recovery()
         self._saved: set[Run] = set()
         self._preparing: Job | None = None
+        self._recovering: Path | None = None  # locked, but not yet in the window
 
     @property
     def unsaved(self) -> int:
@@ -47,30 +48,31 @@ class Workspace(Activity):
 
     def shut_down(self) -> None:
         super().shut_down()
-        self.recovery.clear()
+        self.recovery.clear(keep=self._recovering)
 
     def open_table(self, origin: Origin, choices: DatasetSettings | None = None) -> None:
         """`choices` are the user's for the open table, where this is another reading of it."""
         earlier = replace(self.source, settings=choices) if self.source and choices else None
-        self._open(lambda job: (Source.opened(origin, job.watch, earlier), None), None)
+        self._open(lambda job: (Source.opened(origin, job.watch, earlier), None))
 
     def open_example(self, key: str) -> None:
-        self._open(lambda _: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None), None)
+        self._open(lambda _: (Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), None))
 
     def recover(self) -> None:
-        """Open the latest session that a crashed window left behind. Its runs count as unsaved."""
-        if self.recovery.abandoned:
-            self.open_session(self.recovery.abandoned.pop(), recovered=True)
+        """Open the latest runs that a crashed window left behind. They count as unsaved."""
+        if not self.recovery.abandoned or self._recovering:
+            return
+        place = self.recovery.abandoned.pop()
+        if self.recovery.adopt(place):
+            self._recovering = place
+            self._open(lambda _: _with_source(Opened.left_at(place)), place)
+        else:
+            self.failed.emit(UserError("Another window has recovered these runs."))
+            self.activity_changed.emit()
 
-    def open_session(self, path: Path, recovered: bool = False) -> None:
+    def open_session(self, path: Path) -> None:
         """Replace the runs with a session's."""
-
-        def work(job: Job) -> tuple[Source, list[Run]]:
-            runs = session.load(path)
-            latest = session.pick(runs)
-            return Source.of(latest.dataset.table, latest.settings.dataset, latest.dataset.test_table), runs
-
-        self._open(work, path, recovered)
+        self._open(lambda _: _with_source(Opened.session(path)))
 
     def prepare(self, settings: DatasetSettings) -> None:
         """Work out the rows and the split that these settings give, to show them before training."""
@@ -94,7 +96,7 @@ class Workspace(Activity):
 
     def resume(self, run: Run, total: int | None = None) -> None:
         """Continue a run to its ceiling, or to a new total of epochs."""
-        self._start(lambda stop, keeper: resume(run, total, stop, keeper), in_session=run in self._saved)
+        self._start(lambda stop, keeper: resume(run, total, stop, keeper))
 
     def refit(self) -> None:
         if (run := self.focus) and run.can_refit:
@@ -123,51 +125,57 @@ class Workspace(Activity):
         self.focus, self.overlaid = focus, overlaid
         self.runs_changed.emit()
 
-    def _start(
-        self, steps: Callable[[Event, Recorder], Generator[Progress, None, Run]], in_session: bool = False
-    ) -> None:
-        recorder = Recorder(self.path or self.recovery.place(), in_session)
+    def _start(self, steps: Callable[[Event, Autosaver], Generator[Progress, None, Run]]) -> None:
+        keeper = Autosaver(self.recovery.autosave(), self.path and self.path.absolute())
 
         def work(job: Job) -> Run:
-            run = finish(steps(job.stop, recorder), job.report)
-            return recorder.save([run]) if recorder.wrote else run
+            return keeper.keep(finish(steps(job.stop, keeper), job.report))
 
-        self._trainings.append(self._trainer.submit(work, partial(self._trained, recorder)))
+        self._trainings.append(self._trainer.submit(work, self._trained))
         self.activity_changed.emit()
 
     def _tidy(self) -> None:
         if not (self.unsaved or self._trainer.pending):
-            self.recovery.clear()
+            self.recovery.forget_runs(keep=self._recovering)
 
-    def _open(
-        self, work: Callable[[Job], tuple[Source, list[Run] | None]], path: Path | None, recovered: bool = False
-    ) -> None:
+    def _open(self, work: Callable[[Job], tuple[Source, Opened | None]], recovered: Path | None = None) -> None:
         def done(job: Job, result: Any) -> None:
-            if job is not self._opening or not self._succeeded(result):
+            taken = job is self._opening and self._succeeded(result)
+            if recovered:
+                self._recovering = None
+                if not taken:
+                    self.recovery.release([recovered])
+                    if not isinstance(result, UserError):
+                        self.recovery.abandoned.append(recovered)
+            if not taken:
                 return
-            self.source, runs = result
-            if runs:
-                self.stop()
-                self._trainings.clear()
-                self.runs, self.recovery.current = runs, None
-                self.path, self._saved = (None, set()) if recovered else (path, set(runs))
-                if recovered and path:
-                    self.recovery.adopt(path)
-            self.show(runs[-1] if runs else None, [])
-            self.source_opened.emit(self.source, runs[-1].settings if runs else None)
+            self.source, opened = result
+            if opened:
+                self._let_go(keep=recovered)
+                self.runs, self.path, self._saved = opened.runs, opened.path, opened.saved
+            self.show(opened and opened.runs[-1], [])
+            self.source_opened.emit(self.source, opened and opened.runs[-1].settings)
+            if opened and opened.warning:
+                self.failed.emit(UserError(opened.warning))
 
         self.cancel_opening()
         self._opening = self.submit(work, done)
         self.activity_changed.emit()
 
-    def _trained(self, recorder: Recorder, job: Job, result: Any) -> None:
+    def _let_go(self, keep: Path | None) -> None:
+        """End the trainings, and once they have stopped writing remove the copies of the runs that were discarded."""
+        self.stop()
+        self._trainings.clear()
+        self.recovery.start_anew(keep)
+        if places := [place for place in self.recovery.places if place not in (keep, self._recovering)]:
+            self._trainer.submit(lambda _: list(map(remove, places)), lambda *_: self.recovery.release(places))
+
+    def _trained(self, job: Job, result: Any) -> None:
         if job not in self._trainings:  # it belongs to a session that has been closed
             return
         self._trainings.remove(job)
         if self._succeeded(result):
-            run = self._list(result)
-            if recorder.wrote and recorder.path == self.path:
-                self._saved.add(run)
+            self._list(result)
         elif isinstance(result, NotSaved):
             self._list(result.run)
         self.runs_changed.emit()
@@ -182,3 +190,8 @@ class Workspace(Activity):
         self.overlaid = [new if run is earlier else run for run in self.overlaid]
         self._saved &= set(self.runs)
         return new
+
+
+def _with_source(opened: Opened) -> tuple[Source, Opened]:
+    latest = session.pick(opened.runs)
+    return Source.of(latest.dataset.table, latest.settings.dataset, latest.dataset.test_table), opened

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wdgui.files import exists, replacing
+from wdgui.files import exists
 from wdgui.run.draft import Draft, advance
 from wdgui.run.record import Run
+from wdgui.session.writing import new_hdf5
 
 FORMAT = "wdgui checkpoint 1"
 
@@ -22,15 +23,10 @@ def place(session: str | Path, identifier: str) -> Path:
 
 def write(session: str | Path, draft: Draft) -> None:
     """Replace the checkpoint of a run that the session holds."""
-    import h5py
-
     from wdgui.session.records import write_fields
 
     packed = replace(draft.training, held_out=np.packbits(draft.training.held_out, axis=1))
-    with (
-        replacing(place(session, draft.identifier)) as temporary,
-        h5py.File(temporary, "w", libver=("v108", "v108")) as file,
-    ):
+    with new_hdf5(place(session, draft.identifier)) as file:
         file.attrs["format"] = FORMAT
         write_fields(file, replace(draft, training=packed), {})
 

@@ -5,8 +5,7 @@ h5py is imported only when a session is used, so that the window comes up withou
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -15,14 +14,14 @@ from typing import Any
 from wdgui.data.dataset import Dataset
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
-from wdgui.files import check_output, exists, is_hdf5, replacing
+from wdgui.files import check_output, exists
 from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
+from wdgui.session.opening import FORMAT, opened
+from wdgui.session.writing import locked, new_hdf5
 
-FORMAT, FORMAT_VERSION = "wdgui session", 2
-
-_saving = Lock()  # a window's two workers may both save
+_saving = Lock()  # threads take turns without a time limit
 
 
 def load(path: str | Path) -> list[Run]:
@@ -33,23 +32,23 @@ def load(path: str | Path) -> list[Run]:
 def _stored(path: str | Path, known: Mapping[str, Table]) -> list[Run]:
     from wdgui.session.records import member, read_fields
 
-    with _opened(path) as file:
+    with opened(path) as file:
         datasets, runs = member(file, "datasets"), member(file, "runs")
-        tables = {key: _checked_table(member(datasets, key), key, known.get(key)) for key in datasets}
+        tables = {key: checked_table(member(datasets, key), key, known.get(key)) for key in datasets}
         return [read_fields(member(runs, name), Run, tables) for name in runs]
 
 
-def _checked_table(group: Any, key: str, known: Table | None) -> Table:
+def checked_table(group: Any, key: str, known: Table | None) -> Table:
     """Read a stored table. One that is in memory already is only checked, a column at a time."""
     from wdgui.session.records import Damaged, member, read_fields
 
     if known is None:
         table = read_fields(group, Table, {})
-        found = _key(table)
+        found = table_key(table)
     else:
         table, stored = known, member(group, "columns")
         title = Table(group.attrs["source"], (), tuple(member(group, "notes").asstr()[()]) if known.notes else ())
-        found = _key(title, (read_fields(member(stored, str(index)), Column, {}) for index in range(len(stored))))
+        found = table_key(title, (read_fields(member(stored, str(index)), Column, {}) for index in range(len(stored))))
     if found != key:
         raise Damaged("a table does not match its hash")
     return table
@@ -73,11 +72,21 @@ def check_target(path: str | Path, known: Mapping[str, Table] | None = None) -> 
     try:
         return _stored(path, known or {}) if _occupied(path) else []
     except UserError as error:
-        raise UserError(f"{str(error)[:-1]}, so it is left as it is; choose another name.") from error
+        raise UserError(f"{error} It is left as it is; choose another name.") from error
+
+
+def check_room(path: str | Path, dataset: Dataset) -> None:
+    """Refuse a disk that is sure to be too full for a run on this dataset: a save writes the session anew."""
+    data = sum(column.values.nbytes for table in dataset.tables for column in table.columns)
+    needed = max(data, Path(path).stat().st_size if exists(path) else 0)
+    usage = shutil.disk_usage(Path(path).resolve().parent)
+    if usage.total and usage.free < needed:  # some network drives report no size
+        sizes = f"{needed / 1e6:,.1f} MB, and its disk has {usage.free / 1e6:,.1f} MB free"
+        raise UserError(f"Saving {path} takes at least {sizes}. Make room, or choose another place.")
 
 
 def same_tables(one: Dataset, other: Dataset) -> bool:
-    return list(map(_key, one.tables)) == list(map(_key, other.tables))
+    return list(map(table_key, one.tables)) == list(map(table_key, other.tables))
 
 
 def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
@@ -86,7 +95,8 @@ def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
     What the file already holds is kept, so a run that another program has added since is not lost.
     A run that has been continued takes the name and place of its earlier self.
     """
-    with _saving:
+    check_output(path)
+    with _saving, locked(path):
         names = _write(path, runs)
         for run in runs:
             checkpoints.remove(path, run)
@@ -94,35 +104,30 @@ def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
 
 
 def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
-    import h5py
-
     from wdgui.session.records import write_fields
 
-    keys = {table: _key(table) for table in {table for run in runs for table in run.dataset.tables}}
+    keys = {table: table_key(table) for table in {table for run in runs for table in run.dataset.tables}}
     stored = {run.identifier: advance(run) for run in check_target(path, {key: table for table, key in keys.items()})}
-    with replacing(path) as temporary:
-        if _occupied(path):
-            shutil.copyfile(path, temporary)
-        with h5py.File(temporary, "a", libver=("v108", "v108")) as file:  # 1.8 checksums its own structures
-            if "runs" not in file:
-                file.attrs.update(format=FORMAT, format_version=1)
-                file.create_group("datasets")
-                file.create_group("runs", track_order=True)
-            names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
-            for run in runs:
-                if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
-                    continue
-                tables = {table: keys[table] for table in run.dataset.tables}
-                for table, key in tables.items():
-                    if key not in file["datasets"]:
-                        write_fields(file["datasets"].create_group(key), table, {})
-                wanted = run.name.replace("/", "∕").strip(".") or "run"  # HDF5 reads these as a path
-                name = names.setdefault(run.identifier, unique_name(wanted, set(names.values())))
-                group = file["runs"].require_group(name)
-                group.clear()
-                group.attrs.clear()
-                write_fields(group, replace(run, name=name), tables)
-                file.attrs["format_version"] = max(file.attrs["format_version"], _version_of(run))
+    with new_hdf5(path, as_copy=_occupied(path)) as file:
+        if "runs" not in file:
+            file.attrs.update(format=FORMAT, format_version=1)
+            file.create_group("datasets")
+            file.create_group("runs", track_order=True)
+        names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
+        for run in runs:
+            if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
+                continue
+            tables = {table: keys[table] for table in run.dataset.tables}
+            for table, key in tables.items():
+                if key not in file["datasets"]:
+                    write_fields(file["datasets"].create_group(key), table, {})
+            wanted = run.name.replace("/", "∕").strip(".") or "run"  # HDF5 reads these as a path
+            name = names.setdefault(run.identifier, unique_name(wanted, set(names.values())))
+            group = file["runs"].require_group(name)
+            group.clear()
+            group.attrs.clear()
+            write_fields(group, replace(run, name=name), tables)
+            file.attrs["format_version"] = max(file.attrs["format_version"], _version_of(run))
     return [names[run.identifier] for run in runs]
 
 
@@ -136,7 +141,7 @@ def _occupied(path: str | Path) -> bool:
     return exists(path) and Path(path).stat().st_size > 0
 
 
-def _key(table: Table, columns: Iterable[Column] | None = None) -> str:
+def table_key(table: Table, columns: Iterable[Column] | None = None) -> str:
     from wdgui.session.records import storable
 
     def joined(texts: Iterable[str]) -> bytes:
@@ -147,23 +152,3 @@ def _key(table: Table, columns: Iterable[Column] | None = None) -> str:
         digest.update(joined(("", column.name, column.unit, column.fault, "")))
         digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())
     return digest.hexdigest()[:16]
-
-
-@contextmanager
-def _opened(path: str | Path) -> Iterator[Any]:
-    """Open a session to read, and turn whatever is wrong with the file into a message."""
-    import h5py
-
-    from wdgui.session.records import Damaged
-
-    if not is_hdf5(path):
-        raise UserError(f"{path} is not a wdgui session." if exists(path) else f"{path} does not exist.")
-    try:
-        with h5py.File(path, "r", locking=False) as file:
-            if str(file.attrs.get("format")) != FORMAT:
-                raise UserError(f"{path} is an HDF5 file but not a wdgui session.")
-            if file.attrs["format_version"] > FORMAT_VERSION:
-                raise UserError(f"{path} was saved by a newer wdgui than this one.")
-            yield file
-    except (Damaged, OSError, KeyError, ValueError, TypeError, AttributeError, RuntimeError) as error:
-        raise UserError(f"{path} is a damaged or truncated session ({error}).") from error

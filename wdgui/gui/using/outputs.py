@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QFileDialog
 
 from wdgui.errors import UserError
-from wdgui.files import check_output, exists, is_a_folder, is_hdf5
+from wdgui.files import check_output, check_table_output, exists, is_hdf5
 from wdgui.gui.using.task import Task
 from wdgui.gui.worker import Job
 from wdgui.gui.workspace import Workspace
@@ -47,9 +47,7 @@ class Outputs:
         self._last, kept = path.parent, [*self._inputs(), *inputs]
 
         def guarded(job: Job) -> Any:
-            check_output(path, kept)
-            if path.suffix == ".csv" and any(is_a_folder(each) and path.parent.samefile(each) for each in kept):
-                raise UserError(f"{path} would be read with its folder's other files next time. Choose another folder.")
+            (check_table_output if path.suffix == ".csv" else check_output)(path, kept)
             if is_hdf5(path):
                 raise UserError(f"{path} is a session or another HDF5 file, so it is kept. Choose another name.")
             if path != Path(chosen) and exists(path):  # the dialog asked about another name

@@ -1,0 +1,74 @@
+"""The dialog for an exception that nobody expected, in whichever thread."""
+
+import sys
+import threading
+import time
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
+
+from wdgui import faults
+from wdgui.gui.labels import Text
+
+QUIET_SECONDS = 3.0  # a fault that recurs sooner than this, as from a timer or in painting, is not told again
+MOST_LINES = 2000
+
+
+class FaultDialog(QDialog):
+    """One for the window. It is not modal, and further faults are added to it while it is open."""
+
+    _caught = Signal(object)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setWindowTitle("wdgui is at fault")
+        self.headline, self.advice, self.details = Text(bold=True), Text(), QPlainTextEdit(readOnly=True)
+        self.details.setAccessibleName("Details")
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.details.setMaximumBlockCount(MOST_LINES)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.copy = buttons.addButton("Copy the &details", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.details.toPlainText()))
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        for part in (self.headline, self.advice, self.details, buttons):
+            layout.addWidget(part)
+        self.resize(720, 420)
+        self._last_seen: dict[tuple[object, ...], float] = {}
+        self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting
+
+    def listen(self) -> None:
+        """Take over the program's uncaught exceptions, for as long as the dialog exists."""
+        hooks = sys.excepthook, threading.excepthook
+
+        def restore() -> None:
+            sys.excepthook, threading.excepthook = hooks
+
+        sys.excepthook = self._catch
+        threading.excepthook = lambda thread: self._catch(thread.exc_type, thread.exc_value, thread.exc_traceback)
+        self.destroyed.connect(restore)
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        self.details.clear()
+
+    def _catch(self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
+        if not isinstance(error, Exception):
+            return
+        origin = (kind, *((frame.f_code, line) for frame, line in traceback.walk_tb(trace)))
+        now, before = time.monotonic(), self._last_seen.get(origin)
+        self._last_seen[origin] = now
+        if before is None or now - before > QUIET_SECONDS:
+            self._caught.emit((faults.summary(error), faults.details(error), faults.log(error)))
+
+    def _tell(self, fault: tuple[str, str, object]) -> None:
+        summary, details, log = fault
+        if not self.isVisible():
+            self.headline.say(f"Something went wrong inside wdgui: {summary}")
+        where = f"They are also in {log}." if log else "The log file could not be written."
+        self.advice.say(f"Your runs are kept, and you can go on. Please report this with the details below. {where}")
+        self.details.appendPlainText(details)
+        self.show()
