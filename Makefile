@@ -4,13 +4,13 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 BENCHMARKS := population trace window bragg accuracy
 
-.PHONY: run test lint bench qt
+.PHONY: run test lint bench app wheel qt
 
 run: qt
 	$(BIN)/wdgui --example sunspots
 
 test: qt
-	QT_QPA_PLATFORM=offscreen $(BIN)/pytest
+	QT_QPA_PLATFORM=offscreen $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -20,6 +20,13 @@ lint: $(INSTALLED)
 
 bench: qt
 	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+
+app: qt
+	$(BIN)/python -m pip install -c constraints.txt -e ".[app]"
+	$(BIN)/python packaging/build.py
+
+wheel: qt
+	sh packaging/check_wheel.sh
 
 qt: $(INSTALLED)
 	@sh scripts/setup.sh qt

@@ -1,0 +1,48 @@
+# PyInstaller's part of the recipe, for every platform. build.py runs it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules
+
+sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
+from bundle_icon import icon_file
+from bundle_licences import licence_files
+from bundle_trimming import EXCLUDED_MODULES, is_used, with_linux_libraries
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+LINUX = sys.platform == "linux"
+
+datas = [(ROOT / "resources", "wdgui/resources")]
+datas += [(path, path.parent.relative_to(ROOT)) for path in (ROOT / "wdgui").rglob("*.jinja")]
+if LINUX:
+    font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
+    datas += [(path, "fonts") for path in (font, font.with_stem("DejaVuSans-Bold"), HERE / "linux/fonts.conf")]
+
+analysis = Analysis(
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(source), str(folder)) for source, folder in datas],
+    binaries=collect_dynamic_libs("awkward_cpp"),  # it opens its kernels by path
+    hiddenimports=collect_submodules("wdgui.data.readers.formats"),
+    excludes=EXCLUDED_MODULES,
+    runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],
+    # The NumPy export copies functions from their source. npTDMS is under the LGPL, so it stays replaceable.
+    module_collection_mode={"wdgui.data.steps": "pyz+py", "wdgui.data.categories": "pyz+py", "nptdms": "py"},
+)
+files = [entry for entry in analysis.binaries + analysis.datas if is_used(entry)]
+if LINUX:
+    files = with_linux_libraries(files)
+files += licence_files(files + analysis.pure)
+
+executable = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="wdgui",
+    icon=None if LINUX else str(icon_file(ROOT / "resources/icon.svg", Path(workpath))),
+    # A windowed program could not print. Windows hides the console unless the user started from one.
+    console=True,
+    hide_console="hide-early" if sys.platform == "win32" else None,
+)
+COLLECT(executable, files, name="wdgui")

@@ -1,0 +1,55 @@
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from shutil import copytree
+
+import pytest
+
+from wdgui.cli import main
+from wdgui.cli.self_test.checks import Checks
+from wdgui.cli.self_test.samples import WRITERS
+from wdgui.data.readers.formats import FORMATS, format_of
+
+PACKAGING = Path(__file__).parents[1] / "packaging"
+
+
+def test_the_self_test_has_a_sample_of_every_format(tmp_path):
+    for name, write in WRITERS.items():
+        write(tmp_path / name)
+    assert {format_of(path) for path in tmp_path.iterdir()} == {*FORMATS, None}
+
+
+def test_the_self_test_names_each_failure_and_goes_on(monkeypatch, capsys):
+    checks = {"raises": lambda: __import__("absent"), "wrong": lambda: False, "right": lambda: True}
+    monkeypatch.setattr(Checks, "all", lambda _: checks)
+    assert main(["self-test"]) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "raises: FAILED\nwrong: FAILED\nright: ok\nFailed: raises, wrong.\n"
+    assert "No module named 'absent'" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("PySide6/Qt/plugins/platforms/libqxcb.so", True),
+        ("PySide6/Qt/plugins/platforms/libqcocoa.dylib", True),
+        ("PySide6/plugins/platforms/qwindows.dll", True),
+        ("PySide6/plugins/iconengines/qsvgicon.dll", True),
+        ("PySide6/Qt/plugins/platforminputcontexts/libqtvirtualkeyboardplugin.so", False),
+        ("PySide6/plugins/platforminputcontexts/qtvirtualkeyboardplugin.dll", False),
+        ("PySide6/Qt/plugins/vectorimageformats/libqlottievectorimage.so", False),
+    ],
+)
+def test_the_executable_keeps_each_platform_and_no_gpl_plug_in(path, kept):
+    is_used = runpy.run_path(str(PACKAGING / "bundle_trimming.py"))["is_used"]
+    assert is_used((path, "", "BINARY")) == kept
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are Linux's")
+def test_the_menu_entry_escapes_its_folder(tmp_path):
+    folder = copytree(PACKAGING / "linux", tmp_path / "mät 5% $a")
+    (folder / "wdgui.svg").write_text("<svg/>")
+    subprocess.run(["sh", folder / "add-to-menu.sh"], env={"XDG_DATA_HOME": str(tmp_path)}, check=True)
+    lines = (tmp_path / "applications/wdgui.desktop").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if line.startswith("Exec")] == [rf'Exec="{tmp_path}/mät 5%% \\$a/wdgui" %f']

@@ -1,0 +1,141 @@
+"""The checks. Each uses a library or a file that an installation might lack, and tells whether the result is right."""
+
+import runpy
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+
+from wdgui.api import fit, load, predict, read
+from wdgui.cli.self_test.samples import ROWS, WRITERS
+from wdgui.data.examples import EXAMPLES
+from wdgui.data.generators import bilinear
+from wdgui.data.scintillator import TARGET, scintillator
+from wdgui.data.table import Table
+from wdgui.export import FORMATS, export
+from wdgui.run.record import Run
+from wdgui.settings import OPTIMIZERS
+
+SIGNATURES = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml"}
+
+
+@dataclass
+class Checks:
+    folder: Path
+
+    def all(self) -> dict[str, Callable[[], bool]]:
+        return {
+            **{f"read {name}": partial(self.reads, name) for name in WRITERS},
+            "examples": lambda: all(each.load().find(each.settings.target[0]) for each in EXAMPLES.values()),
+            "train": lambda: _explains(self.trained),
+            "compile": self.compiles,
+            **{f"optimizer {name}": partial(self.optimizes, name) for name in OPTIMIZERS if name != "auto"},
+            "classes": self.classifies,
+            "save and reopen": lambda: self.reopened.evaluation.scores == self.trained.evaluation.scores,
+            "predict": lambda: np.array_equal(self.reopened.predict(self.table), self.trained.predict(self.table)),
+            "intervals": self.covers,
+            **{f"export {key}": getattr(self, f"exports_{key}") for key in FORMATS},
+            "report": self.reports,
+            "draw": self.draws,
+            "figures": self.saves_figures,
+        }
+
+    @cached_property
+    def table(self) -> Table:
+        return bilinear()
+
+    @cached_property
+    def trained(self) -> Run:
+        return fit(self.table, "y", method="estimate")
+
+    @cached_property
+    def reopened(self) -> Run:
+        self.trained.save(self.folder / "session.h5")
+        return load(self.folder / "session.h5")
+
+    @cached_property
+    def classifier(self) -> Run:
+        """Its waveform steps are ones that the NumPy export copies from wdgui's source."""
+        steps: dict[str, Any] = {"baseline": 8, "normalise": "area", "downsample": 4}
+        return fit(scintillator(600), TARGET, method="fixed", lambda_=0.001, epochs=200, **steps)
+
+    def reads(self, name: str) -> bool:
+        path = self.folder / f"{name}.dat"
+        WRITERS[name](path)
+        return np.array_equal(np.column_stack([column.values for column in read(path).columns]), ROWS)
+
+    def compiles(self) -> bool:
+        """Without XLA, training still works but slowly. Only Linux is known to have it."""
+        from wdgui.engine.loop import xla_works
+
+        return xla_works() or sys.platform != "linux"
+
+    def optimizes(self, name: str) -> bool:
+        return _explains(fit(self.table, "y", method="fixed", lambda_=1e-4, optimizer=name, epochs=1000))
+
+    def classifies(self) -> bool:
+        result = self.classifier.evaluation.classification
+        return result is not None and result.low > result.commonest
+
+    def covers(self) -> bool:
+        columns = {column.name: column.values for column in predict(self.trained, self.table).table.columns}
+        low, measured, high = columns["y_low"], columns["y"], columns["y_high"]
+        return np.mean((low < measured) & (measured < high)) > 0.85 and np.mean(high - low) < 2 * measured.std()
+
+    def exported(self, run: Run, key: str) -> Path:
+        export(run, key, path := self.folder / f"model{FORMATS[key].suffix}")
+        return path
+
+    def exports_onnx(self) -> bool:
+        from onnx.reference import ReferenceEvaluator
+
+        inputs = np.column_stack([column.values for column in self.table.columns if column.name != "y"])
+        model = ReferenceEvaluator(str(self.exported(self.trained, "onnx")))
+        (outputs,) = model.run(None, {"inputs": inputs.astype(np.float32)})
+        return np.allclose(np.ravel(outputs), np.ravel(self.trained.predict(self.table)), atol=1e-4)
+
+    def exports_c(self) -> bool:
+        """There may be no compiler here to try it with."""
+        return "self_check" in self.exported(self.trained, "c").read_text(encoding="utf-8")
+
+    def exports_numpy(self) -> bool:
+        return runpy.run_path(str(self.exported(self.classifier, "numpy")))["self_check"]()
+
+    def exports_keras(self) -> bool:
+        with ZipFile(self.exported(self.trained, "keras")) as archive:
+            return b"EinsumDense" in archive.read("config.json") and "model.weights.h5" in archive.namelist()
+
+    def reports(self) -> bool:
+        from wdgui.report import write_report
+
+        write_report(self.classifier, path := self.folder / "report.html")
+        return path.read_text(encoding="utf-8").count("data:image/svg+xml") >= 3
+
+    def draws(self) -> bool:
+        from wdgui.gui.application import application, draws
+        from wdgui.plots.saving import start_qt
+
+        start_qt()
+        return draws(self.reopened) and not application().windowIcon().pixmap(32).isNull()
+
+    def saves_figures(self) -> bool:
+        from wdgui.plots.fit import AgreementPlot
+        from wdgui.plots.plot import BLUE, Shown
+        from wdgui.plots.saving import rendered, start_qt
+
+        start_qt()
+        plot = AgreementPlot()
+        plot.draw([Shown(self.trained.name, BLUE, self.trained.history, self.trained)])
+        figure = plot.figure()
+        plot.close()
+        return all(rendered(figure, suffix).startswith(start) for suffix, start in SIGNATURES.items())
+
+
+def _explains(run: Run) -> bool:
+    """Tell whether the test error is under half of the target's spread, which no straight line reaches here."""
+    return run.evaluation.scores[0].rmse < 0.5 * run.dataset.table.columns[-1].values.std()

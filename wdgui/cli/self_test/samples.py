@@ -1,0 +1,138 @@
+"""One small table, written in every format that wdgui reads. A missing library fails only its own writer."""
+
+import gzip
+import struct
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+
+COLUMNS: dict[str, Any] = {"x": np.arange(300.0), "y": np.arange(300.0) ** 2 % 7}  # enough for ROOT to compress
+ROWS = np.column_stack(list(COLUMNS.values())).astype(int).tolist()
+OFFICE = "http://schemas.openxmlformats.org"
+OPEN_DOCUMENT = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def text(path: Path, encoding: str = "utf-8") -> None:
+    path.write_text("x;y (°C)\n" + "".join(f"{x},0;{y},0\n" for x, y in ROWS), encoding)
+
+
+def packed_text(path: Path) -> None:
+    text(path)
+    path.write_bytes(gzip.compress(path.read_bytes()))
+
+
+def hdf5(path: Path) -> None:
+    import h5py
+
+    with h5py.File(path, "w") as file:
+        for name, values in COLUMNS.items():
+            file.create_dataset(name, data=values, compression="gzip")
+
+
+def npy(path: Path) -> None:
+    with path.open("wb") as file:
+        np.save(file, np.array(ROWS))
+
+
+def npz(path: Path) -> None:
+    with path.open("wb") as file:
+        np.savez_compressed(file, **COLUMNS)
+
+
+def matlab(path: Path) -> None:
+    import scipy.io
+    import scipy.sparse
+
+    skipped = {"sparse": scipy.sparse.csc_array(np.eye(2)), "setup": {"gain": 2.0, "name": "a"}}
+    scipy.io.savemat(path, COLUMNS | skipped, appendmat=False, do_compression=True)
+
+
+def matlab_hdf5(path: Path) -> None:
+    import h5py
+
+    with h5py.File(path, "w", userblock_size=512) as file:
+        file.update({name: values[None] for name, values in COLUMNS.items()})
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+
+
+def tdms(path: Path) -> None:
+    import nptdms
+
+    with nptdms.TdmsWriter(path) as file:
+        file.write_segment([nptdms.ChannelObject("log", name, values) for name, values in COLUMNS.items()])
+
+
+def root_tree(path: Path, compression: str) -> None:
+    import uproot
+
+    with path.open("w+b") as stream, uproot.recreate(stream, compression=getattr(uproot, compression)(1)) as file:
+        file.mktree("events", dict.fromkeys(COLUMNS, float)).extend(COLUMNS)
+
+
+def root_ntuple(path: Path) -> None:
+    import uproot
+
+    with path.open("w+b") as stream, uproot.recreate(stream) as file:
+        file.mkrntuple("events", COLUMNS)
+
+
+def wavedump(path: Path) -> None:
+    path.write_bytes(b"".join(struct.pack("<6I2H", 28, 0, 0, 0, x, 0, x, y) for x, y in ROWS))
+
+
+def excel(path: Path) -> None:
+    names = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in COLUMNS)
+    rows = "".join(f"<row><c><v>{x}</v></c><c><v>{y}</v></c></row>" for x, y in ROWS)
+    related = f"{OFFICE}/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'.format
+    sheets = '<sheets><sheet name="log" sheetId="1" r:id="a"/></sheets>'
+    members = {
+        "_rels/.rels": link(related, "officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{related}">{sheets}</workbook>',
+        "xl/_rels/workbook.xml.rels": link(related, "worksheet", "worksheets/sheet1.xml"),
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData><row>{names}</row>{rows}</sheetData></worksheet>",
+    }
+    _archive(path, members)
+
+
+def open_document(path: Path) -> None:
+    name = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    lines = [map(name, COLUMNS), *(map(number, row) for row in ROWS)]
+    rows = "".join(f"<table:table-row>{''.join(cells)}</table:table-row>" for cells in lines)
+    spaces = " ".join(f'xmlns:{space}="{OPEN_DOCUMENT}:{space}:1.0"' for space in ("office", "table"))
+    sheet = f'<table:table table:name="log">{rows}</table:table>'
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {spaces}>{sheet}</office:document-content>",
+    }
+    _archive(path, members)
+
+
+def _archive(path: Path, members: dict[str, str]) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+WRITERS: dict[str, Callable[[Path], None]] = {
+    **{f"text in {name}": partial(text, encoding=name) for name in ("UTF-8", "UTF-16", "Windows-1252")},
+    "gzip": packed_text,
+    "Excel": excel,
+    "OpenDocument": open_document,
+    "HDF5": hdf5,
+    "npy": npy,
+    "npz": npz,
+    "MATLAB 5": matlab,
+    "MATLAB 7.3": matlab_hdf5,
+    "TDMS": tdms,
+    **{f"ROOT tree in {name}": partial(root_tree, compression=name) for name in ("ZLIB", "LZMA", "LZ4", "ZSTD")},
+    "ROOT RNTuple": root_ntuple,
+    "WaveDump": wavedump,
+}
