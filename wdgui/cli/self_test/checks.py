@@ -85,7 +85,8 @@ class Checks:
     def covers(self) -> bool:
         columns = {column.name: column.values for column in predict(self.trained, self.table).table.columns}
         low, measured, high = columns["y_low"], columns["y"], columns["y_high"]
-        return np.mean((low < measured) & (measured < high)) > 0.85 and np.mean(high - low) < 2 * measured.std()
+        covered, width = np.mean((low < measured) & (measured < high)), np.mean(high - low)
+        return bool(covered > 0.85 and width < 2 * measured.std())
 
     def exported(self, run: Run, key: str) -> Path:
         export(run, key, path := self.folder / f"model{FORMATS[key].suffix}")

@@ -100,6 +100,29 @@ def excel(path: Path) -> None:
     _archive(path, members)
 
 
+def excel_97(path: Path) -> None:
+    """BIFF8 records, as the one stream of a compound file: its allocation table, its directory, and then the stream."""
+
+    def record(kind: int, layout: str = "", *values: Any) -> bytes:
+        return struct.pack(f"<2H{layout}", kind, struct.calcsize(f"<{layout}"), *values)
+
+    def entry(name: str, kind: int, child: int, sector: int, size: int) -> bytes:
+        encoded = name.encode("utf-16-le")
+        return struct.pack("<64sH2B3i36xiQ", encoded, len(encoded) + 2, kind, 1, -1, -1, child, sector, size)
+
+    book = record(0x809, "2H12x", 0x600, 5) + record(0x85, "I4B3s", 39, 0, 0, 3, 0, b"log") + record(0xA)
+    cells = [record(0x204, "4HB1s", 0, place, 0, 1, 0, name.encode()) for place, name in enumerate(COLUMNS)]
+    cells += [record(0x203, "3Hd", row + 1, place, 0, value) for (row, place), value in np.ndenumerate(ROWS)]
+    stream = book + record(0x809, "2H12x", 0x600, 16) + b"".join(cells) + record(0xA)
+    sectors = -(-len(stream) // 512)
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+    header += struct.pack("<16x5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, -2, 0, -2, 0, 0)
+    chains = np.array([-3, -2, *range(3, sectors + 2), -2], "<i4").tobytes()
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, len(stream))
+    start = header.ljust(512, b"\xff") + chains.ljust(512, b"\xff") + directory.ljust(512, b"\0")
+    path.write_bytes(start + stream.ljust(512 * sectors, b"\0"))
+
+
 def open_document(path: Path) -> None:
     name = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
     number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
@@ -125,6 +148,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     **{f"text in {name}": partial(text, encoding=name) for name in ("UTF-8", "UTF-16", "Windows-1252")},
     "gzip": packed_text,
     "Excel": excel,
+    "Excel 97": excel_97,
     "OpenDocument": open_document,
     "HDF5": hdf5,
     "npy": npy,
