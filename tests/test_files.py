@@ -48,3 +48,23 @@ def test_an_input_is_refused_under_another_name(old):
 def test_an_impossible_place_is_refused(tmp_path, name, message):
     with pytest.raises(UserError, match=message), replacing(tmp_path / name) as temporary:
         temporary.write_text("new")
+
+
+def test_only_stale_temporary_files_of_the_same_output_are_cleared(old):
+    stale, fresh, other = (old.with_name(name) for name in (".out.1.tmp", ".out.2.tmp", ".out.csv.1.tmp"))
+    for file in (stale, fresh, other):
+        file.write_text("half")
+    for file in (stale, other):
+        os.utime(file, (0, 0))
+    with replacing(old) as temporary:
+        temporary.write_text("new")
+    assert set(old.parent.iterdir()) == {old, fresh, other}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot sync a folder")
+def test_the_file_is_synced_before_the_rename_and_the_folder_after(old, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append((os.fstat(descriptor).st_ino, old.read_text())))
+    with replacing(old) as temporary:
+        temporary.write_text("new")
+    assert synced == [(old.stat().st_ino, "old"), (old.parent.stat().st_ino, "new")]

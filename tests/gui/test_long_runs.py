@@ -60,22 +60,23 @@ def test_continue_asks_for_a_total_and_replaces_the_run(user, bilinear_file, tmp
     assert "used the method estimate" in user.window.commands.resume.toolTip()
 
 
-def test_a_long_run_is_kept_in_the_windows_session(user, hasty, tmp_path, data_folder):
+def test_a_long_run_leaves_the_windows_session_alone_until_it_is_saved(user, hasty, tmp_path, data_folder):
     user.train(epochs=10, **VALUES)
     user.save(tmp_path / "s.h5")
+    content = (tmp_path / "s.h5").read_bytes()
     user.start_long_run()
-    user.wait_until(lambda: list(tmp_path.glob("s.h5.*.checkpoint")))
-    assert wdgui.load(tmp_path / "s.h5").name == "fixed-2"
+    user.wait_until(lambda: list(data_folder.glob("*/*.checkpoint")))
     user.click("stop")
     user.settle()
-    assert wdgui.load(tmp_path / "s.h5").training.epochs == user.workspace.focus.training.epochs
-    assert not user.window.isWindowModified()
+    assert user.window.isWindowModified()
+    user.close()
+    assert (tmp_path / "s.h5").read_bytes() == content
     assert not [*tmp_path.glob("*.checkpoint"), *data_folder.iterdir()]
 
 
 def test_the_run_of_a_window_without_a_file_comes_back_after_a_crash(user, new_user, hasty, tmp_path, data_folder):
     user.start_long_run()
-    user.wait_until(lambda: list(data_folder.glob("*.checkpoint")))
+    user.wait_until(lambda: list(data_folder.glob("*/*.checkpoint")))
     assert not new_user().window.commands.recover.isVisible()
     left = shutil.copytree(data_folder, tmp_path / "left", ignore=shutil.ignore_patterns("*.lock", "*.tmp"))
     user.close()
@@ -95,4 +96,4 @@ def test_the_run_of_a_window_without_a_file_comes_back_after_a_crash(user, new_u
     other.wait_until(lambda: not other.workspace.unsaved)
     (saved,) = session.load(tmp_path / "s.h5")
     assert saved.training.epochs > recovered.training.epochs
-    assert not list(data_folder.iterdir())
+    assert [file.suffix for file in data_folder.glob("*/*")] == [".table"]

@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import fields, is_dataclass, replace
 
 import h5py
@@ -82,6 +83,27 @@ def test_any_run_name_leaves_the_session_whole(saved, estimated_run, name):
     assert wdgui.load(saved, stored).identifier == estimated_run.identifier
 
 
+def test_a_reader_written_from_the_manual_gets_the_hash_and_the_predictions(saved, fixed_run):
+    with h5py.File(saved) as file:
+        run = file["runs/fixed"]
+        table, model = file["datasets"][run["dataset"].attrs["table"]], run["model"]
+        digest, columns = hashlib.sha256("\0".join([table.attrs["source"], *table["notes"]]).encode()), {}
+        for column in (table[f"columns/{n}"] for n in range(len(table["columns"]))):
+            columns[column.attrs["name"]] = column["values"][()]
+            digest.update(
+                "\0{name}\0{unit}\0{fault}\0".format(**column.attrs).encode() + column["values"][()].tobytes()
+            )
+        assert digest.hexdigest()[:16] == run["dataset"].attrs["table"]
+        raw = np.column_stack([columns[name] for name in model["features/inputs"].asstr()])
+        inputs, outputs = (raw - model["input_scaling/mean"]) / model["input_scaling/scale"], []
+        (units,) = model["committees/0/architecture/hidden"]
+        for row in model["committees/0/weights"]:
+            first, last = row[: 3 * units].reshape(units, 3), row[3 * units :]
+            outputs.append(np.tanh(inputs @ first[:, :-1].T + first[:, -1]) @ last[:-1] + last[-1])
+        predicted = np.mean(outputs, axis=0) * model["target_scaling/scale"] + model["target_scaling/mean"]
+    np.testing.assert_allclose(predicted, fixed_run.predict(raw), atol=1e-5)
+
+
 def as_text(path):
     path.write_text("x,y\n1,2\n")
 
@@ -92,6 +114,18 @@ def as_other_hdf5(path):
 
 def truncate(path):
     path.write_bytes(path.read_bytes()[:20_000])
+
+
+def keep_the_signature(path):
+    path.write_bytes(path.read_bytes()[:9])
+
+
+def lose_the_signature(path):
+    path.write_bytes(bytes(100) + path.read_bytes()[100:])
+
+
+def after_a_user_block(path):
+    h5py.File(path, "w", userblock_size=512).close()
 
 
 def flip_a_weight(path):
@@ -130,7 +164,10 @@ def link_to_a_copy(path):
         (as_text, "not a wdgui session"),
         (as_other_hdf5, "not a wdgui session"),
         (make_newer, "newer wdgui"),
-        *((change, "damaged") for change in (truncate, flip_a_weight, remove_the_model, edit_the_table)),
+        (truncate, "is truncated"),
+        (keep_the_signature, "is truncated"),
+        (after_a_user_block, "HDF5 file but not a wdgui session"),
+        *((change, "is a damaged") for change in (lose_the_signature, flip_a_weight, remove_the_model, edit_the_table)),
         (link_to_a_copy, "damaged"),
     ],
 )

@@ -41,15 +41,9 @@ class FaultDialog(QDialog):
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting
 
     def listen(self) -> None:
-        """Take over the program's uncaught exceptions, for as long as the dialog exists."""
-        hooks = sys.excepthook, threading.excepthook
-
-        def restore() -> None:
-            sys.excepthook, threading.excepthook = hooks
-
+        """Take over the program's uncaught exceptions."""
         sys.excepthook = self._catch
         threading.excepthook = lambda thread: self._catch(thread.exc_type, thread.exc_value, thread.exc_traceback)
-        self.destroyed.connect(restore)
 
     def done(self, result: int) -> None:
         super().done(result)
