@@ -3,11 +3,11 @@
 import importlib
 from types import ModuleType
 
-from wdgui.api import fit, load, predict, read
+from wdgui.api import fit, load, predict, read, sweep
 from wdgui.errors import UserError
 from wdgui.version import __version__
 
-__all__ = ["UserError", "__version__", "fit", "load", "predict", "read"]
+__all__ = ["UserError", "__version__", "fit", "load", "predict", "read", "sweep"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -1,7 +1,8 @@
 """wdgui from Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from wdgui import session
@@ -9,12 +10,18 @@ from wdgui.data import readers
 from wdgui.data.dataset import prepare
 from wdgui.data.table import Table
 from wdgui.errors import UserError
+from wdgui.files import check_output
 from wdgui.methods.job import finish, train, train_and_refit
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings, Settings, declarations
+from wdgui.studies.cluster import executor_at
+from wdgui.studies.sweep import plan
+from wdgui.studies.sweep.job import Sweep
+from wdgui.studies.sweep.results import Row
+from wdgui.studies.sweep.variations import Variation
 
-__all__ = ["fit", "load", "predict", "read"]
+__all__ = ["fit", "load", "predict", "read", "sweep"]
 
 
 def read(
@@ -46,6 +53,35 @@ def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **sett
     chosen = Settings.of(target=target, test=test_table.source if test_table else "", **settings)
     dataset = prepare(table, chosen.dataset, test_table)
     return finish(train_and_refit(dataset, chosen))[-1] if refit else finish(train(dataset, chosen))
+
+
+def sweep(
+    data: Any,
+    target: Any,
+    vary: Mapping[str, Any],
+    *,
+    test: Any = None,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> list[Row]:
+    """Train with each combination in `vary`, such as `{"hidden": [4, 8, (9, 9)]}`, and return the rows, best first.
+
+    `data` is as for `fit`, or a list of such, which are swept apart. The rest is as for `wdgui sweep`.
+    """
+    each_data = data if isinstance(data, list | tuple) else [data]
+    variations, stop = [Variation.of(name, values) for name, values in vary.items()], Event()
+    test_table = None if test is None else readers.as_table(test)
+    given = {"target": target, "test": test_table.source if test_table else None, **settings}
+    plan.not_also_fixed(given, variations)
+    wanted, tables = plan.combinations(given, variations, len(each_data)), {}
+    for number, table in enumerate(map(readers.as_table, each_data), 1):
+        if out:
+            check_output(out, table.paths)
+        name = table.source if table.source not in tables else f"{table.source} ({number})"
+        tables[name] = plan.preparer(table, None if test is None else readers.as_table(test, like=table.reading))
+    with executor_at(scheduler) as executor:
+        return list(finish(Sweep(finish(plan.trials(tables, wanted, stop)), out).run(executor, stop)))
 
 
 def load(path: str | Path, run: str | None = None) -> Run:

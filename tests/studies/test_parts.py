@@ -2,7 +2,7 @@ from threading import Event
 
 from wdgui.methods.job import finish
 from wdgui.run.history import Progress
-from wdgui.studies.parts import in_turn
+from wdgui.studies.parts import run_parts
 
 
 def part(result):
@@ -16,7 +16,7 @@ def part(result):
 
 def test_progress_spans_the_parts_and_carries_the_finished_ones():
     seen = []
-    assert finish(in_turn({"a": part(1), "b": part(2)}, Event()), seen.append) == (1, 2)
+    assert finish(run_parts({"a": part(1), "b": part(2)}, Event()), seen.append) == (1, 2)
     assert [(each.stage, each.fraction, each.finished) for each in seen] == [
         ("a", 0, ()),
         ("a: half", 0.25, ()),
@@ -33,4 +33,4 @@ def test_a_part_that_stop_cuts_short_is_not_kept():
         stop.set()
         return "half a result"
 
-    assert finish(in_turn({"a": part(1), "b": cut_short, "c": part(3)}, Event())) == (1,)
+    assert finish(run_parts({"a": part(1), "b": cut_short, "c": part(3)}, Event())) == (1,)

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from threading import Event
 
 from wdgui import session
+from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import add_data_and_settings, dataset_of, settings_of
+from wdgui.recording import save_or_rescue
 from wdgui.settings import DatasetSettings, ModelSettings
 from wdgui.studies.bragg import job as bragg_job
 from wdgui.studies.bragg import summary as bragg_summary
@@ -45,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _add_preset_and_out(parser: ArgumentParser, preset_help: str, out_help: str) -> None:
     parser.add_argument("--preset", choices=("quick", "published"), default="quick", help=preset_help)
     parser.add_argument("--out", metavar="SESSION.h5", help=out_help)
+    add_scheduler(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -56,12 +59,14 @@ def run(arguments: Namespace) -> int:
 def lambda_study(arguments: Namespace) -> int:
     """λ̂ from early stopping against a search for λ, beside the paper's tables."""
     preset, stop, stop_saving = LAMBDA_PRESETS[arguments.preset], Event(), Event()
-    results = follow(lambda_job.study(preset, stop), stop)
     as_json, as_text = lambda_summary.as_json, lambda_summary.as_text
-    print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset), flush=True)
-    setups = [each.setup for each in results]
-    if arguments.out and (runs := follow(lambda_job.ordinary_runs(setups, stop_saving), stop_saving)):
-        names = session.save(arguments.out, runs)
+    with executor_of(arguments) as executor:
+        results = follow(lambda_job.study(preset, stop, executor), stop)
+        print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset), flush=True)
+        setups = [each.setup for each in results] if arguments.out else []
+        runs = follow(lambda_job.ordinary_runs(setups, stop_saving, executor), stop_saving)
+    if runs:
+        names = save_or_rescue(arguments.out, runs)
         if not arguments.json:
             print(f"Trained anew as ordinary runs, and saved in {arguments.out}: {', '.join(names)}.")
     return 130 if stop.is_set() or stop_saving.is_set() else 0
@@ -70,9 +75,10 @@ def lambda_study(arguments: Namespace) -> int:
 def bragg_study(arguments: Namespace) -> int:
     """Early stopping, ten times the data and weight decay on Bragg curves, beside the slides' tables."""
     preset, out, stop = BRAGG_PRESETS[arguments.preset], arguments.out, Event()
-    if preset.to_the_letter:
+    if preset.to_the_letter and not arguments.scheduler:
         print(bragg_job.forecast(preset, follow(bragg_job.epoch_seconds(preset, stop), stop), out), file=sys.stderr)
-    results = follow(bragg_job.study(preset, out, stop), stop)
+    with executor_of(arguments) as executor:
+        results = follow(bragg_job.study(preset, out, stop, executor), stop)
     as_json, as_text = bragg_summary.as_json, bragg_summary.as_text
     print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset))
     if out and stop.is_set():

@@ -25,6 +25,7 @@ class StudyWindow(QWidget):
     """A subclass adds its views to `body`, and fills in `steps` and `present`. Closing the window stops the study."""
 
     run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
+    session_asked = Signal(object)  # a Path, for the main window to open
 
     def __init__(self, title: str, presets: Mapping[str, Described]) -> None:
         super().__init__()  # no parent, or it would always cover the main window

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtWidgets import QFileDialog, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from wdgui.gui.labels import Text
 from wdgui.gui.study import StudyWindow
-from wdgui.gui.study_views import CellTable, Tabs
+from wdgui.gui.study_views import CellTable, Tabs, ask_for_session
 from wdgui.methods.job import Job
 from wdgui.plots.classes import POINTS_A_CLASS
 from wdgui.plots.plot import Plot
@@ -91,15 +91,8 @@ class BraggStudyWindow(StudyWindow):
         plot.draw_case(finished[index] if index < len(finished) else None, self._latest.history if under_way else None)
 
     def _choose_session(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self,
-            "Keep the study in a session (an existing one is continued)",
-            str(self.path or "bragg.h5"),
-            "Sessions (*.h5)",
-            options=QFileDialog.Option.DontConfirmOverwrite,
-        )
-        if name:
-            self.path, self._forecast = Path(name if Path(name).suffix else f"{name}.h5"), ""
+        if path := ask_for_session(self, self.path or Path("bragg.h5")):
+            self.path, self._forecast = path, ""
             self._say_where()
 
     def _say_where(self) -> None:

@@ -9,11 +9,13 @@ from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_bragg import BraggStudyWindow
 from wdgui.gui.study_lambda import LambdaStudyWindow
 from wdgui.gui.study_size import TITLE, Choice, SizeStudyWindow
+from wdgui.gui.sweep import SweepWindow
 
 STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     "The λ study…": lambda _: LambdaStudyWindow(),
     "The Bragg study…": lambda _: BraggStudyWindow(),
     TITLE: SizeStudyWindow,
+    "Sweep settings…": SweepWindow,
 }
 
 
@@ -21,6 +23,7 @@ class StudyMenu(QMenu):
     """A study's window is made when it is first asked for, and keeps its results until the main window closes."""
 
     run_asked = Signal(object, object)  # a Source and its Settings
+    session_asked = Signal(object)  # its Path
 
     def __init__(self, window: QMainWindow, choice: Choice) -> None:
         super().__init__("S&tudies", window)
@@ -41,6 +44,7 @@ class StudyMenu(QMenu):
             window = self.windows[title] = STUDIES[title](self._choice)
             window.resize(window.size().boundedTo(window.screen().availableSize()))
             window.run_asked.connect(self.run_asked)
+            window.session_asked.connect(self.session_asked)
         window = self.windows[title]
         window.show()
         window.raise_()

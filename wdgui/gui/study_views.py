@@ -1,10 +1,11 @@
 """The views that the studies' windows share: a table of texts, and tabs that redraw their plots."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.gui.labels import Text
 from wdgui.plots.plot import GREY, Plot
@@ -12,6 +13,17 @@ from wdgui.studies.tables import Cells
 
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
 PUBLISHED = ("paper", "slides")
+
+
+def ask_for_session(parent: QWidget, suggested: Path) -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(
+        parent,
+        "Keep the runs in a session (an existing one is continued)",
+        str(suggested),
+        "Sessions (*.h5)",
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )
+    return Path(name if Path(name).suffix else f"{name}.h5") if name else None
 
 
 class CellTable(QTreeWidget):

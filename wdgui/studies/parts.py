@@ -1,12 +1,17 @@
 """Running a study's parts. Each depends on no other, so they may run in any order and in any place."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
 from wdgui.errors import Cancelled
+from wdgui.methods.steps import Job, relayed
 from wdgui.run.history import Progress
+from wdgui.studies.executors import JobExecutor, Local
 
 Result = TypeVar("Result")
 Part = Callable[[Event], Generator[Progress, None, Result]]
@@ -14,34 +19,51 @@ Part = Callable[[Event], Generator[Progress, None, Result]]
 
 @dataclass(frozen=True, eq=False)
 class StudyProgress(Progress):
-    """`history` is that of the part under way, and `finished` holds the results of those before it."""
+    """`history` is that of the part under way, and `finished` holds the results so far, in the parts' order."""
 
     part: str = ""
     finished: tuple[Any, ...] = ()
 
 
-def in_turn(
-    parts: Mapping[str, Part[Result]], stop: Event, costs: Sequence[float] = ()
-) -> Generator[StudyProgress, None, tuple[Result, ...]]:
-    """Run the named parts one after another. Once `stop` is set, return the results of those that had finished.
+def run_parts(
+    parts: Mapping[str, Part[Any]],
+    stop: Event,
+    costs: Sequence[float] = (),
+    executor: JobExecutor | None = None,
+    receive: Callable[[str, Future], Any] = lambda name, future: future.result(),
+) -> Job[tuple[Any, ...]]:
+    """Hand the named parts to an executor. Once `stop` is set, return the results of those that had finished.
 
-    `costs` gives each part's share of the progress, where they are not equal.
+    `costs` gives each part's share of the progress, where they are not equal. `receive` makes a part's result from its
+    future, on this machine. The executor sees the arguments of a part that is a `partial`, so that it can share them.
     """
-    costs = costs or [1] * len(parts)
-    finished: tuple[Result, ...] = ()
-    for (name, part), cost in zip(parts.items(), costs, strict=True):
-        if stop.is_set():
-            break
-        done = sum(costs[: len(finished)])
-        yield StudyProgress(name, done / sum(costs), part=name, finished=finished)
-        job = part(stop)
-        try:
-            while True:  # after a Stop too, so that the part can save what it has
-                progress = next(job)
-                fraction = (done + cost * progress.fraction) / sum(costs)
-                yield StudyProgress(f"{name}: {progress.stage}", fraction, progress.history, name, finished)
-        except StopIteration as end:
-            finished += () if stop.is_set() else (end.value,)  # a part that saw the Stop has ended short
-        except Cancelled:
-            break
-    return finished
+    executor = executor or Local()
+    cost = dict(zip(parts, costs or [1] * len(parts), strict=True))
+    results: dict[str, Any] = {}
+    calls = {name: partial(part) for name, part in parts.items()}
+    pending = {executor.submit(call.func, *call.args, **call.keywords): name for name, call in calls.items()}
+
+    def finished() -> tuple[Any, ...]:
+        return tuple(results[name] for name in parts if name in results)
+
+    def of_the_whole(name: str, done: float, earlier: tuple[Any, ...], progress: Progress) -> StudyProgress:
+        stage = ": ".join(filter(None, (name, progress.stage)))
+        fraction = (done + cost.get(name, 0) * progress.fraction) / sum(cost.values())
+        return StudyProgress(stage, fraction, progress.history, name, earlier)
+
+    try:
+        while pending and not stop.is_set():
+            under_way = "" if executor.remote else next(iter(pending.values()))
+            overall = partial(of_the_whole, under_way, sum(cost[name] for name in results), finished())
+            yield overall(Progress("", 0))
+            yield from relayed(executor.advance(pending, stop), overall)
+            if stop.is_set() and not executor.remote:  # a part that saw the Stop has ended short
+                break
+            for future in [future for future in pending if future.done()]:
+                name = pending.pop(future)
+                with suppress(Cancelled):
+                    results[name] = receive(name, future)
+    finally:
+        for future in pending:
+            future.cancel()
+    return finished()

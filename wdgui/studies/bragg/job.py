@@ -1,29 +1,66 @@
 """The study as a job. Each case is an ordinary run, which a session can hold and continue."""
 
 import time
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 
+from wdgui import session
 from wdgui.data.bragg import bragg
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.errors import Cancelled
+from wdgui.errors import Cancelled, UserError
 from wdgui.methods.job import Job, train
-from wdgui.recording import train_or_resume
+from wdgui.recording import save_or_rescue, train_or_resume
 from wdgui.run.history import Progress
 from wdgui.run.time_left import duration
+from wdgui.session import checkpoints
 from wdgui.studies.bragg.cases import CASES, NOISE, Case, Preset
 from wdgui.studies.bragg.results import Result
-from wdgui.studies.parts import in_turn
+from wdgui.studies.executors import JobExecutor
+from wdgui.studies.parts import run_parts
+from wdgui.studies.travel import Packed, completed
 
 TIMED_SECONDS, MOST_TIMED_EPOCHS = 2.0, 200
 
 
-def study(preset: Preset, out: str | Path | None, stop: Event) -> Job[tuple[Result, ...]]:
+def study(
+    preset: Preset, out: str | Path | None, stop: Event, executor: JobExecutor | None = None
+) -> Job[tuple[Result, ...]]:
     """Train the cases, or go on with those in the session `out`. After `stop`, return those that are finished."""
-    parts = {f"Case {case.number}": partial(measure, case, preset, out) for case in CASES}
-    return in_turn(parts, stop, [preset.work(case) for case in CASES])
+    cases, costs = {f"Case {case.number}": case for case in CASES}, [preset.work(case) for case in CASES]
+    if not (executor and executor.remote):
+        parts = {name: partial(measure, case, preset, out) for name, case in cases.items()}
+        return (yield from run_parts(parts, stop, costs, executor))
+
+    def receive(name: str, future: Future) -> Result:
+        result, packed = future.result()
+        if out:
+            save_or_rescue(out, [packed.run(dataset_of(cases[name], preset))])
+        return result
+
+    afar = {name: partial(_measure_afar, case, preset, _earlier(case, preset, out)) for name, case in cases.items()}
+    results = yield from run_parts(afar, stop, costs, executor, receive)
+    # Each case is compared with those before it, so one that has overtaken them waits in the session.
+    return tuple(result for result, case in zip(results, CASES, strict=False) if result.case == case)
+
+
+def _earlier(case: Case, preset: Preset, out: str | Path | None) -> Packed | None:
+    name = preset.run_name(case)
+    run = next((run for run in session.check_target(out) if run.name == name), None) if out else None
+    if not (out and run):
+        return None
+    if run.settings != preset.settings(case) or not session.same_tables(run.dataset, dataset_of(case, preset)):
+        raise UserError(f'{out} already has a run "{name}" with other settings or data; choose another session.')
+    return Packed.of(checkpoints.latest(out, run))
+
+
+def _measure_afar(case: Case, preset: Preset, earlier: Packed | None, stop: Event) -> Job[tuple[Result, Packed]]:
+    """The curves are generated on both sides, which is quicker than sending them."""
+    dataset = dataset_of(case, preset)
+    packed = yield from completed(dataset, preset.settings(case), preset.run_name(case), earlier, stop)
+    return Result.of(case, preset, packed.run(dataset)), packed
 
 
 def dataset_of(case: Case, preset: Preset) -> Dataset:

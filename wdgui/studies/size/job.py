@@ -10,7 +10,7 @@ from wdgui.methods.fitting import Fitting
 from wdgui.methods.job import Job, load_engine
 from wdgui.run.history import Progress
 from wdgui.settings import Settings
-from wdgui.studies.parts import in_turn
+from wdgui.studies.parts import run_parts
 from wdgui.studies.size.plan import HIDDEN, Plan
 from wdgui.studies.size.results import Result
 from wdgui.studies.size.subsets import repeats
@@ -30,4 +30,4 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result
     drawn = repeats(task.bundles, task.ordered, plan.repeats, task.rng)
     count = len(drawn[0].subsets)
     parts = {f"Size {step + 1} of {count}": partial(measure, task, plan, drawn, step) for step in range(count)}
-    return (yield from in_turn(parts, stop))
+    return (yield from run_parts(parts, stop))

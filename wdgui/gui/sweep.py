@@ -1,0 +1,144 @@
+"""The sweep's window: what to vary and on which tables, and the runs as a table and a plot."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QSplitter, QWidget
+
+from wdgui.data.readers import read_like
+from wdgui.errors import UserError
+from wdgui.files import check_output, exists
+from wdgui.gui.labels import Text
+from wdgui.gui.study import StudyWindow
+from wdgui.gui.study_size import Choice
+from wdgui.gui.study_views import ask_for_session
+from wdgui.gui.sweep_views import RowTable, Variations
+from wdgui.methods.steps import Job
+from wdgui.plots.sweep import SweepPlot
+from wdgui.run.history import Progress
+from wdgui.studies.cluster import executor_at
+from wdgui.studies.parts import Part, StudyProgress
+from wdgui.studies.sweep import plan, results
+from wdgui.studies.sweep.job import Sweep
+from wdgui.studies.sweep.results import Row
+from wdgui.studies.sweep.variations import word_for
+
+TITLE = "Sweep settings"
+
+
+@dataclass(frozen=True)
+class AsChosen:
+    def describe(self) -> str:
+        return "Start trains a run for each combination. The table and all other settings are the main window's."
+
+
+class SweepWindow(StudyWindow):
+    """A sweep from here always has a session, so that closing a window loses none of it."""
+
+    def __init__(self, choice: Choice) -> None:
+        super().__init__(TITLE, {"as chosen": AsChosen()})
+        self._choice, self._planned = choice, 0
+        self._sweep = Sweep(())
+        self._rows: tuple[Row, ...] = ()
+        self.path: Path | None = None
+        self.others: list[str] = []
+        self.variations, self.scheduler, self.along = Variations(), QLineEdit(), QComboBox()
+        self.tables, self.session = QPushButton("&More tables…"), QPushButton("S&ession…")
+        self.open_runs = QPushButton("&Open in the main window")
+        self.where, self.headline = Text(), Text(scale=1.1, bold=True)
+        self.table, self.plot = RowTable(), SweepPlot()
+        self.tables.setToolTip("Sweep these files too, each by itself. Choose none to go back to one table")
+        self.session.setToolTip("Keep the runs in this session, and go on from those that it holds")
+        self.scheduler.setAccessibleName("Scheduler")
+        self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
+        self.along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._lay_out()
+        self.tables.clicked.connect(self._choose_tables)
+        self.session.clicked.connect(self._choose_session)
+        self.open_runs.clicked.connect(lambda: self.session_asked.emit(self.path))
+        self.table.currentItemChanged.connect(self._draw)
+        self.along.currentIndexChanged.connect(self._draw)
+        self._say_where()
+
+    def _lay_out(self) -> None:
+        self.add_choice("Plot a&gainst", self.along)
+        self.bar.addWidget(self.open_runs)
+        places, views = QHBoxLayout(), QSplitter()
+        for control in (self.tables, self.session, self.scheduler):
+            places.addWidget(control)
+        views.addWidget(self.table)
+        views.addWidget(self.plot)
+        views.setSizes([820, 460])
+        self.body.addWidget(self.variations)
+        self.body.addLayout(places)
+        parts: tuple[QWidget, ...] = (self.where, self.headline, views)
+        for widget in parts:
+            self.body.addWidget(widget, int(widget is views))
+        self.resize(1300, 680)
+
+    def steps(self, preset: AsChosen) -> Part[tuple[Row, ...]]:
+        (source, settings), variations, others = self._choice(), self.variations.read(), self.others
+        if not (variations or others):
+            raise UserError("There is nothing to sweep; give a setting some values, or add more tables.")
+        wanted = plan.combinations(settings.values(), variations, 1 + len(others))
+        if not self.path:
+            self._choose_session()
+        if not (path := self.path):
+            raise UserError("A sweep keeps its runs in a session; choose one to start.")
+        scheduler, self._planned = self.scheduler.text().strip(), len(wanted) * (1 + len(others))
+        self._sweep = Sweep(())
+        self._show(())
+        self.along.clear()
+        self.along.addItems([word_for(each.setting) for each in variations])
+
+        def sweep(stop: Event) -> Job[tuple[Row, ...]]:
+            yield Progress("Connecting" if scheduler else "Starting", 0)
+            check_output(path, [*source.table.paths, *others])
+            with executor_at(scheduler) as executor:
+                tables: dict[str, plan.Preparer] = {source.table.source: source.prepare}
+                for file in others:
+                    yield Progress("Reading", 0)
+                    name = file if Path(file).name in tables else Path(file).name
+                    tables[name] = plan.preparer(read_like(file, source.table.reading))
+                self._sweep = Sweep((yield from plan.trials(tables, wanted, stop)), path)
+                return (yield from self._sweep.run(executor, stop))
+
+        return sweep
+
+    def present(self, progress: StudyProgress, preset: AsChosen) -> None:
+        if (rows := self._sweep.rows) != self._rows:
+            self._show(rows)
+        self._say_where()
+
+    def _show(self, rows: tuple[Row, ...]) -> None:
+        self._rows = rows
+        self.table.fill(rows)
+        self._draw()
+
+    def _draw(self) -> None:
+        chosen = self.table.chosen
+        self.plot.draw_rows(self._rows, chosen, self.along.currentText())
+        rivals = (row for row in self._rows if chosen and (row.trial.data, row.set) == (chosen.trial.data, chosen.set))
+        self.headline.say(next((results.verdict(row) for row in rivals if row.rank == 1), ""))
+
+    def _choose_tables(self) -> None:
+        self.others, _ = QFileDialog.getOpenFileNames(self, "More tables with the same columns")
+        self._say_where()
+
+    def _choose_session(self) -> None:
+        self.path = ask_for_session(self, self.path or Path("sweep.h5")) or self.path
+        self._say_where()
+
+    def _say_where(self) -> None:
+        for control in (self.variations, self.tables, self.session, self.scheduler):
+            control.setEnabled(not self.job)
+        self.open_runs.setEnabled(bool(self.path and not self.job and exists(self.path)))
+        count, names = len(self.others), ", ".join(Path(file).name for file in self.others[:5])
+        sentences = (
+            f"Also on {names}{f' and {count - 5} more' * (count > 5)}." * bool(count),
+            f"The runs are kept in {self.path}." * bool(self.path),
+            f"{len(self._rows)} of {self._planned} have ended." * bool(self._planned),
+            results.SETS * any(row.run and not row.comparable for row in self._rows),
+        )
+        self.where.say(" ".join(filter(None, sentences)))
