@@ -311,7 +311,7 @@ def test_paths_that_cannot_be_read(tmp_path, load, monkeypatch):
         read(tmp_path)
     with pytest.raises(UserError, match=r"could not be read|does not exist"):
         read(tmp_path / ("long" * 100))
-    monkeypatch.setattr(text, "SIZE_LIMIT", 10)
+    monkeypatch.setattr(text, "MOST_TEXT_BYTES", 10)
     with pytest.raises(UserError, match="over the limit"):
         load(CLEAN)
 

@@ -32,7 +32,7 @@ def both_ways(tmp_path, monkeypatch, in_small_pieces):
         in_small_pieces()
         if streams:
             monkeypatch.setattr(files, "read_like", lambda *_: pytest.fail("read whole"))
-            monkeypatch.setattr("wdgui.data.readers.text.SIZE_LIMIT", 5000)
+            monkeypatch.setattr("wdgui.data.readers.text.MOST_TEXT_BYTES", 5000)
         predict_files(run, path, tmp_path / "pieces.csv")
         whole, pieces = (pd.read_csv(tmp_path / name, dtype={"code": str}) for name in ("whole.csv", "pieces.csv"))
         pd.testing.assert_frame_equal(whole, pieces, rtol=1e-9)

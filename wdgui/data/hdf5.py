@@ -3,6 +3,7 @@
 h5py is imported only when a file is used, so that the window comes up without it.
 """
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,11 @@ def member(group: Any, name: str) -> Any:
 
 def is_elsewhere(dataset: Any) -> bool:
     return bool(dataset.is_virtual or dataset.external)
+
+
+def unpacked_bytes(dataset: Any) -> int:
+    """A chunk is unpacked whole, and may be larger than its dataset."""
+    return int(max(dataset.size or 0, math.prod(dataset.chunks or (0,))) * dataset.dtype.itemsize)
 
 
 def format_of(path: str | Path) -> str:

@@ -1,12 +1,14 @@
 """What follows from a population's size: its optimizer, its epoch ceiling, and whether it can run at all."""
 
+import os
 from dataclasses import dataclass
 
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.limits import check_memory
 from wdgui.model.network import SOFTMAX, Architecture
-from wdgui.settings import ModelSettings, Settings
+from wdgui.settings import BATCH_OPTIMIZERS, ModelSettings, Settings
 
 HIDDEN = (8,)
 COMMITTEE = 10
@@ -25,6 +27,9 @@ MOST_LBFGS_WEIGHTS = 4_000_000  # each takes 48 more numbers
 MOST_BFGS_VALUES = 100_000_000  # networks × weights²
 MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
 MOST_LM_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
+# Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
+VALUE_BYTES, UNIT_BYTES, JACOBIAN_BYTES, WEIGHT_BYTES = 16, 10, 24, 80
+ROW_BYTES, BATCHED_ROW_BYTES = 8, 24  # and for each row of each network
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,23 @@ class Size:
             return "lm"
         return "bfgs" if self.networks <= 50 and self.architecture.size <= np.clip(self.rows / 4, 260, 600) else "lbfgs"
 
+    def memory(self, optimizer: str = "") -> int:
+        """Estimate the bytes that training adds to the prepared rows; without an optimizer, the least of any."""
+        shape, batched = self.architecture, optimizer in BATCH_OPTIMIZERS
+        curvature = {"lbfgs": 48 * 8, "bfgs": shape.size * 8}.get(optimizer, 0)
+        at_work = self.rows * sum(shape.hidden) * UNIT_BYTES if optimizer and not batched else 0
+        at_work += (self.rows + shape.size) * shape.size * JACOBIAN_BYTES if optimizer == "lm" else 0
+        return (
+            self.rows * (shape.inputs + shape.outputs) * VALUE_BYTES
+            + self.rows * self.networks * (BATCHED_ROW_BYTES if batched else ROW_BYTES)
+            + self.weights * (WEIGHT_BYTES + curvature)
+            + at_work * min(self.networks, os.cpu_count() or 1)  # large networks train one to a core
+        )
+
+    def check_memory(self, optimizer: str = "") -> None:
+        job = f"Training {self.networks:,} × {self.architecture.size:,} weights on {self.rows:,} rows"
+        check_memory(self.memory(optimizer), job, "use fewer networks, units or rows", "networks")
+
     def check(self, optimizer: str) -> None:
         each = self.architecture.size
         most = {"lbfgs": MOST_LBFGS_WEIGHTS, "bfgs": MOST_BFGS_VALUES // each}.get(optimizer, MOST_WEIGHTS)
@@ -72,6 +94,7 @@ class Size:
                 "use fewer units, or another optimizer and method.",
                 "optimizer",
             )
+        self.check_memory(optimizer)
 
 
 def architecture_of(model: ModelSettings, inputs: int, targets: int, classifies: bool = False) -> Architecture:

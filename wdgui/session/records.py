@@ -13,11 +13,16 @@ from typing import Any, get_args, get_origin, get_type_hints
 import h5py
 import numpy as np
 
-from wdgui.data.hdf5 import Damaged, member
+from wdgui.data.hdf5 import Damaged, member, unpacked_bytes
 from wdgui.data.table import Table
+from wdgui.errors import UserError
+from wdgui.limits import check_memory, unpackable
+from wdgui.session.consistency import check
 
 TIME_UNITS = "microseconds since 1970-01-01"
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+KINDS = {str: "OU", int: "iu", float: "iuf", bool: "biu"}  # of the arrays that may hold each type
+MOST_DEFLATION = 1100  # gzip reaches 1032, where another program has repacked the session
 
 _hints = cache(get_type_hints)
 
@@ -45,7 +50,12 @@ def read_fields(group: h5py.Group, kind: Any, tables: dict[str, Table]) -> Any:
             values[field.name] = None
         elif field.default is MISSING and field.default_factory is MISSING:
             raise Damaged(f"{group.name}/{field.name} is missing")
-    return kind(**values)
+    try:
+        record = kind(**values)
+        check(record)
+    except UserError as error:  # a setting out of its range
+        raise Damaged(f"{group.name}: {str(error).removesuffix('.')}") from error
+    return record
 
 
 def _write(group: h5py.Group, name: str, value: Any, tables: dict[Table, str]) -> None:
@@ -77,17 +87,44 @@ def _write_array(group: h5py.Group, name: str, array: np.ndarray) -> None:
 
 def _read(group: h5py.Group, name: str, hint: Any, tables: dict[str, Table]) -> Any:
     if hint is Table:
-        return tables[group.attrs[name]]
-    if hint in (str, int, float, bool):
-        return hint(group.attrs[name])
+        return tables[_read(group, name, str, tables)]
+    if hint in KINDS:
+        value = group.attrs[name]
+        _expect(np.isscalar(value) and np.asarray(value).dtype.kind in KINDS[hint], group, name)
+        return storable(value) if hint is str else hint(value)
     node = member(group, name)
-    if is_dataclass(hint):
-        return read_fields(node, hint, tables)
-    if get_origin(hint) is dict:
+    inner = get_args(hint)[0] if get_origin(hint) is tuple else None
+    _expect(h5py.h5g.get_objinfo(node.id).nlink == 1, group, name)  # or a small file could hold it a million times
+    if is_dataclass(hint) or get_origin(hint) is dict:
+        _expect(isinstance(node, h5py.Group), group, name)
+        if is_dataclass(hint):
+            return read_fields(node, hint, tables)
         return {key: _read(node, key, get_args(hint)[1], tables) for key in [*node, *node.attrs]}
-    if isinstance(node, h5py.Group):
-        return tuple(_read(node, str(index), get_args(hint)[0], tables) for index in range(len(node)))
-    array = node.asstr()[()] if h5py.check_string_dtype(node.dtype) else node[()]
-    if node.attrs.get("units") == TIME_UNITS:
-        array = array.view("datetime64[us]")
-    return tuple(array.tolist()) if get_origin(hint) is tuple else array
+    if is_dataclass(inner) and isinstance(node, h5py.Group):
+        return tuple(_read(node, str(index), inner, tables) for index in range(len(node)))
+    _expect(isinstance(node, h5py.Dataset) and node.shape is not None, group, name)
+    array = _read_array(node)
+    if inner is None:
+        return array
+    _expect(array.ndim == 1 and (not array.size or array.dtype.kind in KINDS.get(inner, "")), group, name)
+    return tuple(array.tolist())
+
+
+def _expect(holds: bool, group: h5py.Group, name: str) -> None:
+    if not holds:
+        raise Damaged(f"{group.name.rstrip('/')}/{name} is of the wrong kind")
+
+
+def _read_array(dataset: h5py.Dataset) -> np.ndarray:
+    declared, stored = dataset.size * dataset.dtype.itemsize, dataset.id.get_storage_size()
+    if declared > stored * (MOST_DEFLATION if dataset.compression else 1):
+        raise Damaged(f"{dataset.name} declares {declared:,} bytes but holds {stored:,}")
+    if unpacked_bytes(dataset) > (limit := unpackable(h5py.h5i.get_file_id(dataset.id).get_filesize())):
+        raise Damaged(f"{dataset.name} unpacks to over the limit of {limit / 1e6:,.0f} MB")
+    check_memory(declared, f"The session's {dataset.name}", "close other programs")
+    if h5py.check_string_dtype(dataset.dtype):
+        return np.asarray(dataset.asstr()[()], object)
+    if dataset.dtype.kind not in "biuf" or dataset.dtype.itemsize > 8:
+        raise Damaged(f"{dataset.name} holds neither numbers nor text")
+    array = np.asarray(dataset[()])
+    return array.view("datetime64[us]") if dataset.attrs.get("units") == TIME_UNITS else array

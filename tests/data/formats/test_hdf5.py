@@ -158,3 +158,19 @@ def test_damage_is_noticed(path):
     path.write_bytes(raw)
     with pytest.raises(UserError, match="damaged"):
         read(path)
+
+
+def test_a_frame_that_pandas_stored(path):
+    with h5py.File(path, "w") as file:
+        frame = file.create_group("frame")
+        frame.update(axis0=np.array([b"a", b"when", b"remark", b"b"]), axis1=[5, 6, 7])
+        frame.update(block0_items=np.array([b"b", b"a"]), block0_values=[[1.5, 4], [2.5, 5], [3.5, 6]])
+        frame.update(block1_items=np.array([b"when"]), block1_values=[[0], [10**9], [2 * 10**9]])
+        frame["block1_values"].attrs["value_type"] = "datetime64[ns]"
+        frame.update(block2_items=np.array([b"remark"]))
+        frame.create_dataset("block2_values", (1,), h5py.vlen_dtype("u1"))[0] = np.ones(9, "u1")  # a pickle's place
+    table = read(path)
+    assert table.names == ("index", "a", "when", "b")
+    assert [table.column(name).values.tolist() for name in "ab"] == [[4, 5, 6], [1.5, 2.5, 3.5]]
+    assert table.column("when").values[2] == np.datetime64("1970-01-01T00:00:02")
+    assert "frame/remark" in table.notes[0]

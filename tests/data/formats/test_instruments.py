@@ -50,7 +50,7 @@ def test_an_array_that_declares_too_much(tmp_path):
 
 
 def test_small_files_do_not_unpack_to_huge_sizes(tmp_path, monkeypatch):
-    monkeypatch.setattr("wdgui.data.readers.formats.limits.FREELY_UNPACKED", 10**6)
+    monkeypatch.setattr("wdgui.limits.FREELY_UNPACKED", 10**6)
     np.savez_compressed(tmp_path / "a.npz", x=np.zeros(10**6))
     scipy.io.savemat(tmp_path / "a.mat", {"run": {"x": np.zeros(10**6)}}, do_compression=True)
     for name in ("a.npz", "a.mat"):

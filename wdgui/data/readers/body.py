@@ -1,6 +1,6 @@
 """From blocks of text to the pieces of each column."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -11,18 +11,20 @@ from wdgui.data.readers.footer import with_whole_last_row, without_footer
 from wdgui.data.readers.gathering import Gathering
 from wdgui.data.readers.layout import Layout
 from wdgui.data.readers.numbers import has_only_strays
-from wdgui.data.readers.parts import Parser, in_threads
+from wdgui.data.readers.parts import Parser, Part, in_threads
 from wdgui.data.readers.rows import Row
 from wdgui.data.readers.sieve import Sieve, second_table
 from wdgui.data.readers.text import text_of
 from wdgui.data.readers.texts import LONGEST_MOMENT
 from wdgui.errors import UserError
+from wdgui.limits import check_memory
 
 BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
 LARGEST_BLOCK = 16_000_000
 GROUPS = 16
 SPARE_ROOM = 1.05
 TAIL_BYTES = 200_000
+ROW_BYTES = 16  # for its line's number, which is copied once
 
 
 @dataclass(frozen=True)
@@ -55,25 +57,14 @@ class BodyReader:
         closing_notes: list[str] = []
         gathered: list[Gathering] = []
         found, line = [], layout.first_line
-        with closing(in_threads(parser.parse_if_tidy, self.regrouped(blocks, closing_notes), self.pause)) as results:
-            for block, part in results:
+        with closing(parsed(self.regrouped(blocks, closing_notes), parser, sieve, self.pause)) as results:
+            for part, kept, size, next_line in results:
+                found.append(kept)
+                line = next_line
                 if part:
-                    found.append(np.arange(line, line + len(part[0])))
-                    line += len(part[0])
-                    sieve.interlude.clear()
-                else:
-                    text = layout.dialect.delimit(text_of(block))
-                    rows, kept = sieve.sift(text, line, self.pause)
-                    found.append(kept)
-                    line += text.count("\n")
-                    part = parser.parse(rows) if rows else None
-                if part:
-                    room = int(SPARE_ROOM * self.size / len(block) * len(part[0])) if self.size > 2 * len(block) else 0
-                    gathered = gathered or [Gathering(piece.dtype, room) for piece in part]
+                    gathered = gathered or self.room_for(part, size)
                     for column, piece in zip(gathered, part, strict=True):
                         column.add(piece)
-                if sieve.next_table:
-                    break
         if not gathered:
             raise UserError(f"{self.source} has a header but no rows of data.")
         lines = np.concatenate(found)
@@ -93,6 +84,12 @@ class BodyReader:
             columns, lines, sieve, sieve.notes(lines[-1]) + ([end_note(end, sieve)] if end else closing_notes), mixed
         )
 
+    def room_for(self, first: Part, size: int) -> list[Gathering]:
+        """Judge the whole from its first block, of `size` bytes."""
+        rows = int(SPARE_ROOM * self.size / size * len(first[0])) if self.size > 2 * size else 0
+        check_memory(rows * (ROW_BYTES + sum(piece.itemsize for piece in first)), self.source, "save a part of it")
+        return [Gathering(piece.dtype, rows) for piece in first]
+
     def regrouped(self, blocks: Iterator[bytes], notes: list[str]) -> Iterator[bytes]:
         """Yield blocks of a size that suits the table's width, without the footer, which is told of in `notes`."""
         size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
@@ -108,6 +105,27 @@ class BodyReader:
         tail, mended = with_whole_last_row(tail, bool(footer) or last.endswith(b"\n"), self.layout)
         notes += mended + footer_notes(footer)
         yield last[:cut] + tail.encode()
+
+
+def parsed(
+    blocks: Iterator[bytes], parser: Parser, sieve: Sieve, pause: Callable[[], None]
+) -> Generator[tuple[Part | None, np.ndarray, int, int], None, None]:
+    """Yield each block's columns if it has rows of data, their lines, its size in bytes, and the line after it."""
+    line = parser.layout.first_line
+    with closing(in_threads(parser.parse_if_tidy, blocks, pause)) as results:
+        for block, part in results:
+            if part:
+                lines = np.arange(line, line + len(part[0]))
+                line += len(lines)
+                sieve.interlude.clear()
+            else:
+                text = parser.layout.dialect.delimit(text_of(block))
+                rows, lines = sieve.sift(text, line, pause)
+                line += text.count("\n")
+                part = parser.parse(rows) if rows else None
+            yield part, lines, len(block), line
+            if sieve.next_table:
+                return
 
 
 def moment_types(layout: Layout) -> dict[int, object]:

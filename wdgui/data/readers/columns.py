@@ -39,6 +39,7 @@ class TableBuilder:
         """A column is a series, or a list of its pieces."""
         names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
         taken = set(names)
+        suffixes: dict[str, int] = {}
         columns: dict[str, Column] = {}
         for index, (values, given, unit) in enumerate(zip(data, names, units, strict=True)):
             pause = partial(self.watch, index / len(data))
@@ -47,7 +48,7 @@ class TableBuilder:
                 continue
             name = given
             if not given or given in columns:
-                name = unused_name(given or f"column_{index + 1}", taken)
+                name = unused_name(given or f"column_{index + 1}", taken, suffixes)
                 taken.add(name)
                 if any(names):
                     problem = "has the name of another" if given else "has no name"
@@ -159,9 +160,10 @@ class TableBuilder:
         return Column(texts.name, texts.labels, fault=fault)
 
 
-def unused_name(stem: str, taken: set[str]) -> str:
-    name, count = stem, 1
+def unused_name(stem: str, taken: set[str], suffixes: dict[str, int]) -> str:
+    """`suffixes` keeps each stem's last number, so that thousands of like names are not each counted up from 2."""
+    name = stem
     while name in taken:
-        count += 1
-        name = f"{stem}_{count}"
+        suffixes[stem] = suffixes.get(stem, 1) + 1
+        name = f"{stem}_{suffixes[stem]}"
     return name

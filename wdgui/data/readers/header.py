@@ -104,10 +104,18 @@ def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
                 not row.cells[0] and 0 not in shape.value_columns and len(cells) > 1 and all(map(is_word, cells))
             )
             leads_to_units = row.line < units_line and shape.fits(row) and not shape.is_data(row)
-            if not (are_words or is_unlabelled or leads_to_units or are_codes(row, shape) or is_units_row(row, shape)):
+            describes = are_codes(row, shape) or is_units_row(row, shape) or annotates(row, names, shape)
+            if not (are_words or is_unlabelled or leads_to_units or describes):
                 break
             below.append(row)
     return Header(names, tuple(below), next((row for row in below if is_units_row(row, shape)), None))
+
+
+def annotates(row: Row, names: Row, shape: Shape) -> bool:
+    """Tell a row of remarks on a few columns, each with the name or a unit, from one with a stray word and gaps."""
+    pairs = [(cell, name) for cell, name in zip(row.cells, names.cells, strict=False) if cell]
+    remarks = all(is_word(cell) and (cell.split()[0] == name or unit_in_name(cell)) for cell, name in pairs)
+    return remarks and shape.fits(row) and any(shape.value_cells(row)) and not any(c[0].isdigit() for c, _ in pairs)
 
 
 def spanning_header(row: Row, data: Row, shape: Shape) -> Header | None:

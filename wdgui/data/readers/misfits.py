@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from wdgui.data.readers.cells import is_value, is_word
 from wdgui.data.readers.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
-from wdgui.data.readers.layout import Layout
+from wdgui.data.readers.layout import ANY_GAPS, Layout
 from wdgui.data.readers.rows import COMMENT_MARK, Row
 from wdgui.data.readers.start import first_data_index, is_remark
 from wdgui.data.readers.units import are_units
@@ -37,8 +38,10 @@ def with_misfit_header(layout: Layout, sample: str) -> Layout:
     worded = [row for row in rows[:first] if any(map(str.isalnum, "".join(row.cells)))]
     return (
         with_surplus_names(layout, first)
+        or with_names_of_filled_columns(layout, first)
         or with_other_gaps(layout, worded[-HEADER_LINES:], sample)
         or with_listed_names(layout, first, sample)
+        or with_names_over_cells(layout, first, sample)
         or layout
     )
 
@@ -59,6 +62,33 @@ def with_listed_names(layout: Layout, first: int, sample: str) -> Layout | None:
     names = replace(rows[1], cells=cells, next_line=rows[-1].next_line)
     are_names = all(is_word(cell) and len(cell) < 40 and not re.search(r"[:=\t]", cell) for cell in cells)
     return replace(layout, header=Header(names)) if LIST_LABEL.search(label) and are_names else None
+
+
+def with_names_over_cells(layout: Layout, first: int, sample: str) -> Layout | None:
+    """Accept names that start just where the cells of a fixed width do, whatever spaces they have."""
+    row, lines = layout.rows[first - 1], sample.split("\n")
+    if layout.dialect != ANY_GAPS:  # a cell that fills its width leaves a single space
+        return None
+    starts = {tuple(cell.start() for cell in re.finditer(r"\S+", lines[r.line - 1])) for r in layout.rows[first:][:20]}
+    line, places = lines[row.line - 1], starts.pop()
+    if starts or len(places) != layout.shape.reach or len(places) < 3 or row.next_line != layout.rows[first].line:
+        return None
+    if not set(places) <= {word.start() for word in re.finditer(r"\S+", line)}:
+        return None
+    names = replace(row, cells=[line[start:end].strip() for start, end in pairwise((0, *places[1:], len(line)))])
+    return replace(layout, header=Header(names)) if all(map(is_word, names.cells)) and is_distinct(names) else None
+
+
+def with_names_of_filled_columns(layout: Layout, first: int) -> Layout | None:
+    """Rows may have doubled tabs, to line them up, that the names lack."""
+    row, shape = layout.rows[first - 1], layout.shape
+    filled = {tuple(place for place, cell in enumerate(data.cells) if cell) for data in layout.rows[first:-1]}
+    places = filled.pop()
+    if filled or layout.dialect.separator != "\t" or not len(places) == len(row.filled) == row.reach < shape.reach:
+        return None
+    names = dict(zip(places, row.filled, strict=True))
+    spread = replace(row, cells=[names.get(place, "") for place in range(shape.width)])
+    return replace(layout, header=Header(spread)) if all(map(is_word, row.filled)) and not is_remark(row) else None
 
 
 def with_aligned_units(layout: Layout, header: Header, row: Row, sample: str) -> Layout:

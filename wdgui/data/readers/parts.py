@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 Part = list[np.ndarray]  # a block's columns
 
 MOST_THREADS = 4
+NARROW = 20  # columns
 REUSED_BYTES = 30_000_000
 # pandas matches these exactly. Other spellings make a column text, which is then read more slowly.
 COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
@@ -68,7 +69,7 @@ class Parser:
     def parse_if_tidy(self, block: bytes) -> Part | None:
         """Return the columns if they show that each line of the block is a whole row of data."""
         shape, header = self.layout.shape, self.layout.header
-        if self.layout.dialect.rewrites or not block:
+        if self.layout.dialect.rewrites or not block or self.is_mostly_short(block):
             return None
         try:
             part = self.parse(block, self.expects_gaps)
@@ -90,6 +91,13 @@ class Parser:
         if header and shape.is_data(header.names) and holds(part, header.names, shape, self.decimal):
             return None
         return part if all_have_numbers(part, shape.value_columns) else None
+
+    def is_mostly_short(self, block: bytes) -> bool:
+        """pandas pads every row to the width of the first, which could fill the memory from a small block."""
+        width = block.count(self.layout.dialect.separator.encode(), 0, block.find(b"\n"))
+        if width <= NARROW:
+            return False
+        return width * int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) > 2 * len(block)
 
     def has_values(self, part: Part) -> bool:
         shape = self.layout.shape

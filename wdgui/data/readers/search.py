@@ -14,6 +14,7 @@ from wdgui.data.readers.shape import find_shape
 from wdgui.data.readers.start import is_remark
 from wdgui.data.readers.text import text_of
 from wdgui.errors import UserError
+from wdgui.limits import MOST_COLUMNS
 from wdgui.settings import ReadingSettings
 
 SAMPLE_LINES = 1000
@@ -37,6 +38,7 @@ def find_layout(start: bytes, source: str, reading: ReadingSettings) -> Layout:
     if not text or text.isspace():
         raise UserError(f"{source} is empty.")
     short, long = (text[: sample_end(text, reading.header_row or 0, scale)] for scale in (1, LONG_SAMPLE))
+    check_width(long, source)
     if short != long and not is_like(short.splitlines()[-5:], long.splitlines()[-20:]):
         with suppress(UserError):
             layout = best_layout(short, source, reading)
@@ -44,6 +46,15 @@ def find_layout(start: bytes, source: str, reading: ReadingSettings) -> Layout:
                 return layout
         return best_layout(long, source, reading)
     return best_layout(short, source, reading)
+
+
+def check_width(sample: str, source: str) -> None:
+    for number, line in enumerate(sample.split("\n"), 1):
+        if len(line) > MOST_COLUMNS and (max(map(line.count, SEPARATORS)) or len(line.split()) - 1) > MOST_COLUMNS:
+            raise UserError(
+                f"{source}, line {number} is over the limit of {MOST_COLUMNS:,} columns; "
+                "save fewer, or a line for each row."
+            )
 
 
 def is_like(lines: list[str], later: list[str]) -> bool:

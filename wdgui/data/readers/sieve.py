@@ -17,8 +17,10 @@ from wdgui.data.readers.layout import Layout, ragged
 from wdgui.data.readers.rows import COMMENT_MARK, Row, line_list, split_rows
 from wdgui.data.readers.units import are_units
 from wdgui.errors import UserError
+from wdgui.limits import MOST_CELLS
 
 RUN_CHARACTERS = 500_000
+EMPTY = "empty rows"
 REPEATS = "repeats of the header"
 TEXT = "lines of text among the data"
 BETWEEN_BLOCKS = "the settings between blocks of rows, which are read as one table"
@@ -54,6 +56,7 @@ class Sieve:
         suspect = rf'[ "{mark}]*+(?:{"|".join(starts)})'
         if self.shape.value_columns:
             suspect += rf'|(?:{cell}{mark}){{{self.shape.value_columns[0]}}}[ "]*+(?![-+.]?[0-9]|[{mark}\n])'
+        self.empty_run = re.compile(rf"(?:[ {mark}]*+\n)*+")
         self.tidy_run = re.compile(rf"(?:(?!{suspect}){cell}(?:{mark}{cell}){{{self.shape.width - 1}}}\n)*+")
 
     def sift(self, text: str, line: int, pause: Callable[[], None]) -> tuple[bytes, np.ndarray]:
@@ -63,6 +66,11 @@ class Sieve:
         writer = csv.writer(output, delimiter=separator, lineterminator="\n")
         lines: list[int] = []
         start, turns = 0, 0
+        if self.shape.reach < width and text.count("\n") * width > len(text) + MOST_CELLS:
+            raise UserError(
+                f"{self.source}: filling its rows to {width:,} columns passes the limit of {MOST_CELLS:,} empty cells; "
+                "remove the separators at the ends of the lines."
+            )
         while start < len(text) and not self.next_table:
             run = self.tidy_run.match(text, start, start + RUN_CHARACTERS)
             end = run.end() if run else start
@@ -70,6 +78,8 @@ class Sieve:
                 self.interlude.clear()
                 output.write(text[start:end])
                 lines += range(line, line + text.count("\n", start, end))
+            elif (end := self.past_empty_rows(text, start)) > start:
+                self.skipped[EMPTY] += range(line, line + text.count("\n", start, end))
             else:
                 row = next(split_rows(text, separator, start, line))
                 end = row.end
@@ -85,10 +95,16 @@ class Sieve:
                 pause()
         return output.getvalue().encode(), np.array(lines, int)
 
+    def past_empty_rows(self, text: str, start: int) -> int:
+        """Return where a run of empty rows ends. Its first two tell all that it has to tell."""
+        is_run = len(self.interlude) > 1 and all(row.is_empty for row in self.interlude[-2:])
+        run = self.empty_run.match(text, start, start + RUN_CHARACTERS) if is_run else None
+        return run.end() if run else start
+
     def keeps(self, row: Row) -> bool:
         shape = self.shape
         if row.is_empty:
-            reason = "empty rows"
+            reason = EMPTY
         elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
             reason = REPEATS
         elif self.is_setting(row):
@@ -143,9 +159,8 @@ class Sieve:
 
     @cached_property
     def begins_with_value(self) -> bool:
-        return all(is_value(row.filled[0]) for row in self.layout.data[:50] if self.shape.is_data(row)) and bool(
-            self.shape.value_columns
-        )
+        firsts = [row.filled[0] for row in self.layout.data[:50] if self.shape.is_data(row)]
+        return 0 in self.shape.value_columns or (all(map(is_value, firsts)) and bool(self.shape.value_columns))
 
     @property
     def has_text(self) -> bool:

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from wdgui.data.hdf5 import holds_runs
-from wdgui.data.readers.formats.limits import MOST_FILES, check_table
+from wdgui.data.readers.formats.limits import VALUE_BYTES, check_table
 from wdgui.data.readers.formats.naming import listed
 from wdgui.data.table import Column, Table, Watch
 from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
+from wdgui.limits import MOST_FILES, check_memory
 
 FILE_COLUMN = "file"
 
@@ -37,6 +38,7 @@ def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watc
     names = list(dict.fromkeys(name for part in parts for name in part.table.names))
     lengths = [len(part.table) for part in parts]
     check_table(source, sum(lengths) * len(names), len(names))
+    check_memory(VALUE_BYTES * sum(lengths) * len(names), source, "give fewer files")
     _check_waveforms(parts)
     by_name = [dict(zip(part.table.names, part.table.columns, strict=True)) for part in parts]
     columns = [_joined([(p, found.get(name)) for p, found in zip(parts, by_name, strict=True)]) for name in names]
@@ -60,9 +62,13 @@ def _files(paths: Sequence[Path], notes: list[str]) -> dict[Path, bool]:
                 raise UserError(f"{file} is given twice, which would double its rows; give it once.")
             seen.add(file.resolve())
             files[file] = not is_folder
-    if len(files) > MOST_FILES:
-        raise UserError(f"{len(files):,} files are over the limit of {MOST_FILES:,}; give fewer.")
+        _check_count(len(files))
     return files
+
+
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise UserError(f"{files:,} files are over the limit of {MOST_FILES:,}; give fewer.")
 
 
 def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
@@ -74,6 +80,7 @@ def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
         found = sorted(folder.iterdir(), key=natural)
     except OSError as error:
         raise UserError(f"{folder} could not be read ({error.strerror}).") from error
+    _check_count(sum(not path.name.startswith(".") for path in found))  # before each is opened
     files = []
     for path in found:
         if path.name.startswith((".", "~$")):

@@ -13,8 +13,8 @@ import charset_normalizer
 
 from wdgui.data.table import Watch, unwatched
 from wdgui.errors import UserError
+from wdgui.limits import LONGEST_LINE, MOST_TEXT_BYTES
 
-SIZE_LIMIT = 2_000_000_000
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
 BLOCK_BYTES = 2_000_000
@@ -30,10 +30,10 @@ def read_blocks(path: Path, watch: Watch = unwatched) -> Iterator[bytes]:
     """Yield the file's text as UTF-8, in blocks of whole rows."""
     with opened(path) as (file, stored):
         size = max(path.stat().st_size, 1)
-        limit = min(SIZE_LIMIT, max(PACKING_LIMIT * size, ALWAYS_UNPACKED))
 
         def within_limit() -> Iterator[bytes]:
             for block in split_blocks(file):
+                limit = min(MOST_TEXT_BYTES, max(PACKING_LIMIT * stored.tell(), ALWAYS_UNPACKED))
                 if file.tell() > limit:
                     raise UserError(f"{path.name} unpacks to over {limit / 1e6:,.0f} MB; unpack it, or save a part.")
                 watch(min(stored.tell() / size, 1))
@@ -64,8 +64,8 @@ def opened(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase]]:
             raise UserError(f"{path} does not exist.")
         if not path.is_file():
             raise UserError(f"{path} is {'a folder' if path.is_dir() else 'a device or a pipe'}, not a file.")
-        if path.stat().st_size > SIZE_LIMIT:
-            raise UserError(f"{path.name} is over the limit of {SIZE_LIMIT / 1e9:g} GB; save a part of it.")
+        if path.stat().st_size > MOST_TEXT_BYTES:
+            raise UserError(f"{path.name} is over the limit of {MOST_TEXT_BYTES / 1e9:g} GB; save a part of it.")
         with path.open("rb") as file:
             yield (gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP) else file), file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -106,16 +106,21 @@ def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
     for signature, kind in SIGNATURES.items():
         if first.startswith(signature):
             raise not_text(path, kind)
+    if not is_wide(first):
+        check_is_text(first[:10_000].decode("ascii", "replace"), path)
+        check_lines(first, path)
     if is_wide(first) or b"\n" not in first:
         if not (match := decoded(b"".join([first, *blocks]))):
             raise not_text(path, UNKNOWN_ENCODING)
         text = str(match)
         check_is_text(text[:10_000], path)
-        yield from blocks_of(text)
+        for block in blocks_of(text):
+            check_lines(block, path)
+            yield block
         return
-    check_is_text(first[:10_000].decode("ascii", "replace"), path)
     encoding = ""
     for block in chain([first], blocks):
+        check_lines(block, path)
         if not block.isascii():
             if not encoding and (match := decoded(block)):
                 encoding = match.encoding
@@ -131,6 +136,16 @@ def as_utf8(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
 def check_is_text(start: str, path: Path) -> None:
     if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
         raise not_text(path, "a binary file")
+
+
+def check_lines(block: bytes, path: Path) -> None:
+    start = 0
+    while (end := start + LONGEST_LINE + 1) <= len(block):
+        start = block.rfind(b"\n", start, end) + 1 or block.rfind(b"\r", start, end) + 1
+        if not start:
+            raise UserError(
+                f"{path.name} has a line over the limit of {LONGEST_LINE / 1e6:g} MB; save it with a line for each row."
+            )
 
 
 def is_wide(start: bytes) -> bool:

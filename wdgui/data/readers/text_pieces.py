@@ -1,7 +1,6 @@
 """A large text file as a run of tables, in all of which a column is read in the same way."""
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -10,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from wdgui.data.readers import delimited, text
-from wdgui.data.readers.body import BodyReader, end_note, first_rows, has_empty_cells, is_mixed, moment_types
+from wdgui.data.readers.body import BodyReader, end_note, first_rows, has_empty_cells, is_mixed, moment_types, parsed
 from wdgui.data.readers.columns import TableBuilder
 from wdgui.data.readers.footer import without_unlabelled_totals
 from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.parts import Parser, Part, in_threads
+from wdgui.data.readers.parts import Parser, Part
 from wdgui.data.readers.search import find_layout
 from wdgui.data.readers.sieve import Sieve
 from wdgui.data.readers.texts import Texts
@@ -115,8 +114,11 @@ class TextPieces:
         blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, closing_notes)
         held: list[Rows] = []
         filling: list[Rows] = []
-        for rows in parsed(blocks, Parser(layout, mark, types, has_empty_cells(layout)), sieve):
-            filling.append(rows)
+        parser = Parser(layout, mark, types, has_empty_cells(layout))
+        for part, kept, _, _ in parsed(blocks, parser, sieve, lambda: None):
+            if sieve.settings:
+                raise NeedsWhole("it has settings between its rows")
+            filling += [(part, kept)] if part else []
             if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
                 if held:
                     yield *self._gathered(held, mark), False
@@ -139,26 +141,6 @@ class TextPieces:
             self.unparsed |= mixed
             raise ReadAgain
         return columns, np.concatenate([lines for _, lines in blocks])
-
-
-def parsed(blocks: Iterator[bytes], parser: Parser, sieve: Sieve) -> Iterator[Rows]:
-    line = parser.layout.first_line
-    with closing(in_threads(parser.parse_if_tidy, blocks, lambda: None)) as results:
-        for block, part in results:
-            if part:
-                yield part, np.arange(line, line + len(part[0]))
-                line += len(part[0])
-                sieve.interlude.clear()
-                continue
-            cells = parser.layout.dialect.delimit(text.text_of(block))
-            rows, lines = sieve.sift(cells, line, lambda: None)
-            line += cells.count("\n")
-            if sieve.settings:
-                raise NeedsWhole("it has settings between its rows")
-            if rows:
-                yield parser.parse(rows), lines
-            if sieve.next_table:
-                return
 
 
 def is_empty(pieces: list[np.ndarray]) -> bool:

@@ -11,9 +11,10 @@ from typing import Any
 import h5py
 import numpy as np
 
-from wdgui.data.hdf5 import Damaged, holds_runs, member
+from wdgui.data.hdf5 import Damaged, holds_runs, member, unpacked_bytes
 from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, as_text, typed, within
 from wdgui.data.readers.formats.limits import check_members
+from wdgui.data.readers.formats.pandas_store import with_named_columns
 from wdgui.data.readers.formats.store import Store
 from wdgui.errors import UserError
 
@@ -26,7 +27,7 @@ def opened(path: Path) -> Iterator[Store]:
     if holds_runs(path):
         raise UserError(f"{path.name} is a wdgui session, not a table; give the data file instead.")
     with h5py.File(path, "r", locking=False) as file:
-        yield Store(path, _arrays(file, path))
+        yield Store(path, with_named_columns(_arrays(file, path), file))
 
 
 def datasets(file: h5py.File, path: Path, leave: tuple[str, ...] = ()) -> Iterator[tuple[str, Any, str, Any]]:
@@ -47,11 +48,6 @@ def datasets(file: h5py.File, path: Path, leave: tuple[str, ...] = ()) -> Iterat
 
 def problem_of(dataset: h5py.Dataset) -> str:
     return NEVER_WRITTEN if dataset.size and not dataset.id.get_storage_size() else ""
-
-
-def unpacked_bytes(dataset: h5py.Dataset) -> int:
-    """A chunk is unpacked whole, and may be larger than its dataset."""
-    return max(dataset.size or 0, int(np.prod(dataset.chunks or 0, dtype=float))) * dataset.dtype.itemsize
 
 
 def _member(group: h5py.Group, key: str) -> Any:

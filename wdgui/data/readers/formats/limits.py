@@ -3,14 +3,8 @@
 from pathlib import Path
 
 from wdgui.errors import UserError
+from wdgui.limits import MOST_CELLS, MOST_COLUMNS, MOST_MEMBERS, MOST_VALUES, check_memory, unpackable
 
-MOST_VALUES, MOST_COLUMNS = 250_000_000, 100_000
-MOST_CELLS = 30_000_000  # of a sheet, empty ones included
-MOST_MEMBERS = 100_000  # groups and arrays in one file
-MOST_FILES = 10_000  # in one stack
-MOST_UNPACKED = 4_000_000_000
-# Any file may unpack to FREELY_UNPACKED bytes, and a large one to MOST_GROWTH times its size.
-FREELY_UNPACKED, MOST_GROWTH = 400_000_000, 200
 VALUE_BYTES, CELL_BYTES = 8, 100
 
 
@@ -35,6 +29,7 @@ def check_cells(path: Path, count: int) -> None:
 
 
 def check_unpacked(path: Path, size: int) -> None:
-    allowed = min(max(FREELY_UNPACKED, MOST_GROWTH * path.stat().st_size), MOST_UNPACKED)
+    allowed = unpackable(path.stat().st_size)
     if size > allowed:
         raise over_limit(path.name, f"{allowed / 1e6:,.0f} MB to which a file of its size may unpack")
+    check_memory(2 * size, path.name, "select or save a part of it")  # as it is stored, and as columns

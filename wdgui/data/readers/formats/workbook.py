@@ -15,7 +15,7 @@ from wdgui.data.readers.delimited import parse
 from wdgui.data.readers.entry import Entry
 from wdgui.data.readers.formats.limits import check_cells
 from wdgui.data.readers.formats.naming import choice_note, listed, named
-from wdgui.data.readers.formats.workbook_size import check_archive
+from wdgui.data.readers.formats.workbook_size import check_archive, check_compound_file
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
@@ -28,6 +28,8 @@ def opened(path: Path) -> Iterator["Workbook"]:
     with path.open("rb") as file:
         if file.read(2) == b"PK":
             check_archive(path)
+        else:
+            check_compound_file(path)
         file.seek(0)
         try:
             book = CalamineWorkbook.from_filelike(file)  # by its content, whatever it is called

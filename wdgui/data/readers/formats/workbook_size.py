@@ -1,21 +1,29 @@
-"""Measuring a zipped workbook's sheets before they are loaded.
+"""Measuring a workbook's sheets before they are loaded.
 
 The library makes room for every cell between a sheet's corners, and ends the process if there is none.
 """
 
 import re
+import struct
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from xml.parsers import expat
 
+import olefile
+
 from wdgui.data.readers.formats.limits import check_cells, check_unpacked
 from wdgui.errors import UserError
+from wdgui.limits import MOST_CELLS
 
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 CELL_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'](?![^<>]*/>)""")  # of a row or cell that is not empty
 BYTES_AT_ONCE = 2**22
+# The types of record in [MS-XLS] and [MS-XLSB]
+XLS_START, XLS_DIMENSIONS, XLS_RUN = 0x809, 0x200, 0xBD
+XLS_CELLS = {0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, XLS_RUN}
+XLSB_ROW, XLSB_CELLS = 0, range(2, 12)
 
 
 def check_archive(path: Path) -> None:
@@ -25,8 +33,59 @@ def check_archive(path: Path) -> None:
         check_unpacked(path, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             measure = _open_document_cells if member.filename.lower() == "content.xml" else _excel_cells
+            if member.filename.lower().endswith(".bin") and "worksheets" in member.filename.lower():
+                measure = _binary_cells
             with archive.open(member) as file:
                 check_cells(path, measure(file))
+
+
+def check_compound_file(path: Path) -> None:
+    with olefile.OleFileIO(path) as file:
+        for name in filter(file.exists, ("Workbook", "Book")):
+            check_unpacked(path, file.get_size(name))
+            check_cells(path, _old_excel_cells(file.openstream(name).read()))
+
+
+def _old_excel_cells(stream: bytes) -> int:
+    """Return the area of all sheets of an .xls file, since the library loads them together."""
+    earlier = height = width = start = 0
+    while start + 8 <= len(stream):
+        kind, size, row, column = struct.unpack_from("<4H", stream, start)
+        if kind in XLS_CELLS:
+            height, width = max(height, row + 1), max(width, column + (size // 6 - 1 if kind == XLS_RUN else 1))
+        elif kind == XLS_START:
+            earlier, height, width = earlier + height * width, 0, 0
+        elif kind == XLS_DIMENSIONS and size in (10, 14):
+            _, rows, _, columns = struct.unpack_from("<2I2H" if size == 14 else "<4H", stream, start + 4)
+            if rows * columns > MOST_CELLS:  # room is reserved for these, but not touched
+                return int(rows * columns)
+        start += 4 + size
+    return earlier + height * width
+
+
+def _binary_cells(file: IO[bytes]) -> int:
+    """Return the area from A1 to the last filled row and column of an .xlsb sheet."""
+    stream, height, width, row, start = file.read(), 0, 0, 0, 0
+    while start < len(stream):
+        kind, start = _seven_bit_number(stream, start)
+        size, start = _seven_bit_number(stream, start)
+        if kind == XLSB_ROW:
+            row = int.from_bytes(stream[start : start + 4], "little")
+        elif kind in XLSB_CELLS:
+            height, width = max(height, row + 1), max(width, int.from_bytes(stream[start : start + 4], "little") + 1)
+        start += size
+    return height * width
+
+
+def _seven_bit_number(stream: bytes, start: int) -> tuple[int, int]:
+    """Return the number at `start`, whose bytes each say whether another follows, and where it ends."""
+    number = 0
+    for shift in (0, 7, 14, 21):
+        byte, start = stream[start], start + 1
+        number |= (byte & 127) << shift
+        if byte < 128:
+            break
+    return number, start
 
 
 def _excel_cells(file: IO[bytes]) -> int:

@@ -1,0 +1,203 @@
+"""Whether the parts of a stored record agree, so that damage is found on opening and not at some later use."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import singledispatch
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.features import Features
+from wdgui.data.hdf5 import Damaged
+from wdgui.data.steps.filling import fillable
+from wdgui.data.steps.preparation import Indicators
+from wdgui.data.steps.waveform import WaveformSteps
+from wdgui.data.table import Column, Table
+from wdgui.model.classification import FALSE_RATES, Classification
+from wdgui.model.committee import Committee, Model
+from wdgui.model.network import ACTIVATIONS, SOFTMAX
+from wdgui.run.history import Curve, Estimates, Evidence, Minima, Trace
+from wdgui.run.record import Run, Training
+from wdgui.settings import DatasetSettings
+
+SAMPLE_ROWS = 200  # that are tried for gaps, since every save opens every run
+LONGEST_STEP = 1e12  # seconds
+ANY = None  # length of an axis
+NUMBERS, WHOLE, MARKS = "fiu", "i", "b"
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise Damaged(f"{what} and the rest do not agree")
+
+
+def _shaped(what: str, array: np.ndarray | None, *shape: int | None, kinds: str = NUMBERS) -> None:
+    if array is not None:
+        fits = all(wanted in (ANY, length) for wanted, length in zip(shape, array.shape, strict=False))
+        _require(fits and array.ndim == len(shape) and array.dtype.kind in kinds, what)
+
+
+def _alike(what: str, first: np.ndarray, *others: np.ndarray) -> None:
+    for array in (first, *others):
+        _shaped(what, array, first.size)
+
+
+def _within(what: str, places: np.ndarray | Iterable[int], count: int) -> None:
+    places = places if isinstance(places, np.ndarray) else np.array(list(places))
+    _require(((places >= 0) & (places < count)).all(), what)
+
+
+@singledispatch
+def check(record: object) -> None:
+    """Raise Damaged for a record that contradicts itself. The records within it have been checked."""
+
+
+@check.register
+def _column(column: Column) -> None:
+    _shaped("a column", column.values, ANY, kinds=NUMBERS + "MO")
+
+
+@check.register
+def _table(table: Table) -> None:
+    _require(len({len(column.values) for column in table.columns}) == 1, "a column's length")
+
+
+@check.register
+def _features(features: Features) -> None:
+    inputs = len(features.inputs)
+    _require(0 < len(features.targets) == len(features.target_units), "the targets")
+    _require(0 < inputs == len(features.input_units), "the inputs")
+    _require(not features.classes or (len(features.targets) == 1 and len(features.classes) > 1), "the classes")
+    DatasetSettings(lags=features.lags, horizon=features.horizon)
+    _require(0 <= features.step < math.inf, "the time step")
+    _within("a category's place", (each.place for each in features.categories), inputs)
+    for block in features.waveforms:
+        _require(0 <= block.start < block.start + block.length <= inputs, "a waveform's place")
+
+
+@check.register
+def _dataset(dataset: Dataset) -> None:
+    count, features = dataset.rows.size, dataset.features
+    for rows in (dataset.rows, dataset.excluded_test):
+        if rows is not None:
+            _shaped("the rows", rows, ANY, kinds=WHOLE)
+            _within("the rows", rows, sum(map(len, dataset.tables)))
+    _shaped("the test rows", dataset.test, count, kinds=MARKS)
+    _require(not dataset.test.all(), "the test rows")
+    _shaped("the bundles", dataset.bundles, count, kinds=WHOLE)
+    _shaped("the folds", dataset.folds, ANY, count, kinds=MARKS)
+    for table in dataset.tables:
+        _require(all(map(table.find, (*features.inputs, *features.targets))), "the columns' names")
+        time = table.find(features.time)
+        _require(not time or time.kind != "time" or features.step < LONGEST_STEP, "the time step")
+    sample = np.arange(0, count, 1 + count // SAMPLE_ROWS)
+    gaps = (~np.isfinite(dataset.inputs_at(sample))).sum(axis=1)
+    _require((fillable(gaps, features.width) if features.fills else gaps == 0).all(), "the rows in use")
+
+
+@check.register
+def _committee(committee: Committee) -> None:
+    shape = committee.architecture
+    _require(shape.activation in ACTIVATIONS and shape.output_activation in (*ACTIVATIONS, SOFTMAX), "an activation")
+    _require(min(shape.inputs, *shape.hidden, shape.outputs) > 0, "a layer's size")
+    _shaped("the weights", committee.weights, ANY, shape.size)
+    _require(len(committee.weights) and 0 <= committee.share < math.inf, "a committee's share")
+
+
+@check.register
+def _indicators(indicators: Indicators) -> None:
+    _alike("the categories", indicators.codes, indicators.shares)
+    _require(((indicators.shares >= 0) & (indicators.shares <= 1)).all(), "the categories' shares")
+
+
+@check.register
+def _steps(steps: WaveformSteps) -> None:
+    _require(math.isfinite(steps.anchor) and (steps.centre is None) == (steps.projection is None), "a waveform step")
+    if steps.centre is not None:
+        _shaped("the mean curve", steps.centre, ANY)
+        _shaped("the components", steps.projection, len(steps.centre), ANY)
+
+
+@check.register
+def _model(model: Model) -> None:
+    features, preparation = model.features, model.preparation
+    _shaped("the fills", preparation.fills, features.width)
+    _require(np.isfinite(preparation.fills).all() if preparation.fills is not None else not features.fills, "the fills")
+    _require([c.place for c in preparation.categories] == [c.place for c in features.categories], "the categories")
+    _require(all(each.block in features.waveforms for each in preparation.waveforms), "the waveforms")
+    _require(any(committee.share for committee in model.committees), "the committees' shares")
+    for shape in (committee.architecture for committee in model.committees):
+        _require(shape.outputs == features.outputs and shape.classifies == bool(features.classes), "the outputs")
+        for scaling, width in ((model.input_scaling, shape.inputs), (model.target_scaling, shape.outputs)):
+            _shaped("the scaling", scaling.mean, width)
+            _shaped("the scaling", scaling.scale, width)
+            _require(np.isfinite(scaling.mean).all() and (scaling.scale > 0).all(), "the scaling")
+    try:
+        with np.errstate(all="ignore"):
+            fed = preparation.apply(np.zeros((1, features.width)))
+    except (ValueError, IndexError, ArithmeticError) as error:
+        raise Damaged("the inputs' steps and the rest do not agree") from error
+    _shaped("the inputs' steps", fed, 1, model.committee.architecture.inputs)
+
+
+@check.register
+def _training(training: Training) -> None:
+    _require(0 <= training.lambda_ < math.inf, "λ")
+    _shaped("the held-out rows", training.held_out, ANY, ANY, kinds=MARKS + "u")  # a checkpoint packs them
+    _require(all(array.dtype.kind in NUMBERS + MARKS for array in training.state.values()), "the optimizer's state")
+
+
+@check.register
+def _curve(curve: Curve) -> None:
+    _alike("a learning curve", curve.epochs, curve.training, curve.validation, curve.weight_norm)
+    _shaped("a learning curve", curve.lambda_, len(curve.epochs) if curve.lambda_.size else 0)
+
+
+@check.register
+def _minima(minima: Minima) -> None:
+    _alike("the minima", minima.epochs, minima.weight_norm)
+
+
+@check.register
+def _estimates(estimates: Estimates) -> None:
+    _alike("the estimates of λ", estimates.lambda1, estimates.lambda2)
+
+
+@check.register
+def _evidence(evidence: Evidence) -> None:
+    _alike("the evidence", evidence.epochs, evidence.gamma, evidence.log_lambda)
+
+
+@check.register
+def _trace(trace: Trace) -> None:
+    _shaped("the trace", trace.log_lambda, ANY)
+    _shaped("the trace", trace.training, len(trace.log_lambda), ANY)
+    _shaped("the trace", trace.validation, *trace.training.shape)
+    _require(trace.training.size, "the trace")
+
+
+@check.register
+def _classification(result: Classification) -> None:
+    _shaped("the confusion matrix", result.confusion, ANY, ANY)
+    count = len(result.confusion)
+    _shaped("the confusion matrix", result.confusion, count, count)
+    _shaped("the histograms", result.histograms, count, ANY)
+    for measures in (result.model, result.logistic):
+        _shaped("the ROC curves", measures.roc, count, len(FALSE_RATES))
+
+
+@check.register
+def _run(run: Run) -> None:
+    dataset, evaluation, features = run.dataset, run.evaluation, run.model.features
+    _require(replace(features, sentinels=dataset.features.sentinels) == dataset.features, "the model's columns")
+    rows, trained = len(dataset.rows), int((~dataset.test | evaluation.before_refit).sum())
+    _shaped("the held-out rows", run.training.held_out, ANY, trained, kinds=MARKS)
+    _shaped("the held-out predictions", run.training.predictions, trained, features.outputs)
+    _shaped("the predictions", evaluation.predicted, rows, features.outputs)
+    _shaped("the scored rows", evaluation.scored, rows, kinds=MARKS)
+    classes = len(evaluation.classification.confusion) if evaluation.classification else 0
+    _require(classes == len(features.classes), "the classes")
+    _require(tuple(score.target for score in evaluation.scores) == (() if classes else features.targets), "the scores")
+    for measures in (evaluation.with_excluded, evaluation.coverage):
+        _require(len(measures) in (0, len(features.targets)), "the scores")
