@@ -50,6 +50,7 @@ class Window(QMainWindow):
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
         self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
+        self.studies.session_asked.connect(self.open)
         self.sidebar.dataset_changed.connect(self._prepare)
         workspace.source_opened.connect(self._opened)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
