@@ -42,7 +42,6 @@ class CaseErrorPlot(CaseView, ErrorPlot):
             self.line("bayes", [0, np.log10(last)], [floor, floor], GREY, "Bayes error", dashed=True, width=1)
             self.points("minimum", [np.log10(max(at.epoch, 1))], [lowest], RED, "minimum", 8).setZValue(1)
             self.plotItem.vb.setYRange(floor, max(floor + HEIGHT, lowest + HEIGHT / 2))
-        self._legend.setOffset(self.legend_offset)  # clear of the Bayes error
 
 
 class CaseNormPlot(CaseView, NormPlot):

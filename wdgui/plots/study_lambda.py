@@ -24,8 +24,6 @@ class TrueLambdaPlot(TracePlot):
 class ComparisonPlot(Plot):
     """Two columns of Table 1 against each other, with a point for each set-up."""
 
-    legend_offset = (4, 1)
-
     def __init__(self, across: str, up: str) -> None:
         self.heading = f"{COLUMNS[up]} against {COLUMNS[across].lower()}"
         super().__init__()

@@ -17,7 +17,6 @@ class SweepPlot(Plot):
 
     heading = "Validation error on the selected run's table"
     awaiting = "Each finished run adds a point."
-    legend_offset = (70, 1)  # errors tend to be highest at the ends
 
     def draw_rows(self, rows: Sequence[Row], chosen: Row | None, along: str) -> None:
         in_order = sorted(rows, key=lambda row: row.trial.number)
