@@ -248,7 +248,7 @@ def test_the_steps_that_auto_chose_are_named_and_previewed(physicist):
     panel.put(vars(WaveformSettings()))
     panel.advanced.click()
     panel.show_run(replace(run, settings=replace(run.settings, waveform=WaveformSettings())))
-    assert "baseline 4, align on a constant fraction" in panel.chosen.text()
+    assert "chose a baseline of 4 samples, then alignment on 30% of the height" in panel.chosen.text()
     assert len(panel.after.items_drawn["0"].getData()[1]) == STEPS["components"]
     panel.show_run(None)
     assert not panel.chosen.isVisible()

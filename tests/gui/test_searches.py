@@ -86,7 +86,7 @@ def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tm
     user.settle()
     assert user.workspace.focus.training.held_out.shape[1] == 200
     assert user.results.headline.text().startswith(f"{error} before the refit")
-    assert "test rows before the refit" in [label.text for _, label in user.results.plots["Training"][3]._legend.items]
+    assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3]._legend.entries]
     assert [user.window.runs.topLevelItem(n).text(5).startswith("≠") for n in range(2)] == [False, True]
     assert not user.results.refit.isVisible()
     assert not user.window.commands.refit.isEnabled()

@@ -1,5 +1,6 @@
 import csv
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,7 +12,7 @@ from wdgui.errors import UserError
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.fit import AgreementPlot
 from wdgui.plots.plot import BLUE, Plot, Shown
-from wdgui.plots.saving import rendered, save_figure
+from wdgui.plots.saving import NotSaved, rendered, save_figure
 from wdgui.run.history import History
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -88,11 +89,19 @@ def test_numbers_are_in_the_axes_units_and_not_logarithms(drawn, fixed_run):
     np.testing.assert_allclose(epochs[series == "training"], history.curves[0].epochs[1:])
     expected = history.error_scale * np.sqrt(history.curves[0].training[1:])
     np.testing.assert_allclose(errors[series == "training"], expected, rtol=1e-5)
-    lambdas = drawn(NormPlot(), fixed_run).numbers().column("λ").values
-    assert (np.nanmin(lambdas), np.nanmax(lambdas)) == pytest.approx((0.002, 0.002), rel=1e-5)
 
 
-def test_the_menu_saves_the_figure_and_its_numbers(drawn, tmp_path, monkeypatch):
+def test_lambda_gets_an_axis_only_if_it_changes(drawn, fixed_run):
+    plot, curve = drawn(NormPlot(), fixed_run), fixed_run.history.curves[-1]
+    assert not plot.lambda_axis.isVisible()
+    falling = replace(curve, lambda_=np.geomspace(1e-2, 1e-6, len(curve.epochs)))
+    plot.draw([Shown("falling", BLUE, replace(fixed_run.history, curves=(falling,)))])
+    lambdas = plot.numbers().column("λ").values
+    np.testing.assert_allclose(lambdas[np.isfinite(lambdas)], falling.lambda_[1:])
+    assert "10⁻⁵" in [label for _, label in plot.figure().right.ticks()]
+
+
+def test_the_menu_saves_the_figure_and_its_numbers(drawn, tmp_path, monkeypatch, qtbot):
     def choose(parent, title, name, filters):
         return str(tmp_path / "plot"), filters.split(";;")[-1]
 
@@ -100,6 +109,7 @@ def test_the_menu_saves_the_figure_and_its_numbers(drawn, tmp_path, monkeypatch)
     plot = drawn(Dots())
     for action in plot.menu().actions():
         action.trigger()
+    qtbot.waitUntil(lambda: not plot.findChildren(NotSaved))
     assert QImage(str(tmp_path / "plot.png")).width() == 1004
     with (tmp_path / "plot.csv").open(encoding="utf-8", newline="") as file:
         names, *rows = csv.reader(file)

@@ -1,7 +1,5 @@
 """The controls of the plots of one output against the other."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QWidget
 
 from wdgui.gui.labels import tip
@@ -16,12 +14,11 @@ EXPLANATION = (
 
 
 class ClassControls(QWidget):
-    def __init__(self, plots: Sequence[ClassPlot]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._plots = plots
-        for plot in plots:
-            plot.setToolTip(tip(EXPLANATION))
+        self._plots: list[ClassPlot] = []
         self.limit, self.zoom = QSpinBox(), QCheckBox("Zoom to the four classes that are largest in both targets")
+        self.limit.setAccessibleName("Points a class")
         self.limit.setRange(1, MOST_POINTS_A_CLASS)
         self.limit.setValue(POINTS_A_CLASS)
         self.limit.setKeyboardTracking(False)
@@ -36,6 +33,11 @@ class ClassControls(QWidget):
         layout.addStretch(1)
         self.limit.valueChanged.connect(self._changed)
         self.zoom.toggled.connect(self._changed)
+
+    def adopt(self, plot: ClassPlot) -> None:
+        self._plots.append(plot)
+        plot.setToolTip(tip(EXPLANATION))
+        self._changed()
 
     def _changed(self) -> None:
         for plot in self._plots:

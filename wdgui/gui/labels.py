@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 
 class Text(QLabel):
@@ -32,6 +32,13 @@ class Alert(Text):
     def __init__(self) -> None:
         super().__init__()
         self.setStyleSheet("background: rgba(213, 94, 0, 45); border-left: 3px solid #d55e00; padding: 5px")
+
+
+def allow(control: QWidget, unless: str, purpose: str = "") -> None:
+    """Enable a control, unless there is a reason not to, which its tooltip then gives in place of its purpose."""
+    control.setEnabled(not unless)
+    control.setToolTip(tip(unless or purpose) if unless or purpose else "")
+    control.setAccessibleDescription(unless)
 
 
 def tip(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from wdgui.gui.labels import Text
@@ -14,26 +14,37 @@ Kinds = type[Plot] | tuple[type[Plot], ...]
 class Place(QStackedWidget):
     """Room for one plot: the first of its kinds that applies to the run in focus, or else to one overlaid."""
 
+    built = Signal(object)
+
     def __init__(self, kinds: Kinds) -> None:
         super().__init__()
-        self.plots = [kind() for kind in (kinds if isinstance(kinds, tuple) else (kinds,))]
-        for plot in self.plots:
-            self.addWidget(plot)
-        self.setCurrentWidget(self.plots[-1])
+        self._kinds = kinds if isinstance(kinds, tuple) else (kinds,)
+        self._kind = self._kinds[-1]
+        self.plots: dict[type[Plot], Plot] = {}  # each is built when it is first needed
 
     @property
     def plot(self) -> Plot:
-        return self.plots[self.currentIndex()]
+        if self._kind not in self.plots:
+            self.plots[self._kind] = plot = self._kind()
+            self.addWidget(plot)
+            self.built.emit(plot)
+        self.setCurrentWidget(self.plots[self._kind])
+        return self.plots[self._kind]
 
     def choose(self, shown: Sequence[Shown]) -> None:
-        chosen = next((plot for run in shown for plot in self.plots if plot.applies_to(run)), None)
+        chosen = next((kind for run in shown for kind in self._kinds if kind.applies_to(run)), None)
         self.setVisible(chosen is not None)
-        if chosen not in (None, self.plot):
-            self.plot.draw([])
-            self.setCurrentWidget(chosen)
+        if chosen not in (None, self._kind):
+            if self._kind in self.plots:
+                self.plot.draw([])
+            self._kind = chosen or self._kind
 
 
 class Page(QWidget):
+    """Its plots zoom together along the axes that they share."""
+
+    built = Signal(object)
+
     def __init__(self, rows: list[list[Kinds]]) -> None:
         super().__init__()
         self.rows = [[Place(kinds) for kinds in row] for row in rows]
@@ -46,11 +57,20 @@ class Page(QWidget):
             layout.addLayout(line := QHBoxLayout(), 1)
             for place in row:
                 line.addWidget(place, 1)
+                place.built.connect(self._adopt)
         layout.addWidget(self.note, 1)
 
     @property
     def places(self) -> list[Place]:
         return [place for row in self.rows for place in row]
+
+    def _adopt(self, plot: Plot) -> None:
+        plot.zoom_changed.connect(lambda: self._zoom_like(plot))
+        self.built.emit(plot)
+
+    def _zoom_like(self, leader: Plot) -> None:
+        for plot in (plot for place in self.places for plot in place.plots.values() if plot is not leader):
+            plot.follow(leader)
 
     def add_controls(self, controls: QWidget) -> None:
         self._layout.addWidget(controls)

@@ -9,8 +9,9 @@ from wdgui.gui.inputs.fit_tools import FitTools
 from wdgui.gui.inputs.row import RowView
 from wdgui.gui.inputs.tab import InputsTab
 from wdgui.gui.labels import Text
-from wdgui.gui.pages import Kinds, Page
+from wdgui.gui.pages import Kinds, Page, Place
 from wdgui.gui.runs import colour_of
+from wdgui.gui.tab_order import order_tabs
 from wdgui.gui.tables import DataView
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.classes import ClassPlot
@@ -20,7 +21,7 @@ from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstima
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
 from wdgui.plots.fit import RowsPlot
 from wdgui.plots.plot import RUN_COLOURS, Plot, Shown
-from wdgui.plots.residuals import MarkedAgreement, MarkedCourse, MarkedResiduals
+from wdgui.plots.residuals import MarkedAgreement, MarkedCourse, MarkedPlot, MarkedResiduals
 from wdgui.plots.trace import TracePlot
 from wdgui.run import summary
 from wdgui.settings import ALL_SETTINGS
@@ -46,13 +47,13 @@ class Results(QWidget):
         self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
         self.target.setAccessibleName("Target shown")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tabs.tabBar().setAccessibleName("Views")
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
-        self.classes = ClassControls([plot for plot in self.plots["Outputs"] if isinstance(plot, ClassPlot)])
+        self.classes = ClassControls()
         self.pages["Outputs"].add_controls(self.classes)
-        every = [plot for page in self.pages.values() for place in page.places for plot in place.plots]
-        self.fit, self.inputs = FitTools(workspace, self.row, every), InputsTab(workspace)
+        self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace)
         self.pages["Fit"].add_controls(self.fit)
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
         self._offer_outputs(0)
@@ -74,7 +75,7 @@ class Results(QWidget):
         layout.addLayout(beside, 1)
 
         self.offer = QMenu(self)
-        self.stale: list[Plot] = []
+        self.stale: list[Place] = []
         self._drawn_progress: object = None
         self._timer = QTimer(self, interval=REDRAW_MS)
         self._timer.timeout.connect(self._redraw_one)
@@ -90,19 +91,29 @@ class Results(QWidget):
 
     @property
     def plots(self) -> dict[str, list[Plot]]:
-        """Return, by tab, the plot that is now in each place."""
+        """Return, by tab, the plot that is now in each place, building any that has not been needed."""
         return {title: [place.plot for place in page.places] for title, page in self.pages.items()}
 
     def _add_tab(self, title: str, rows: list[list[Kinds]]) -> Page:
         page = Page(rows)
-        for plot in (plot for place in page.places for plot in place.plots):
-            if isinstance(plot, RowsPlot):
-                plot.row_picked.connect(self.row.show_row)
-            elif isinstance(plot, TracePlot):
-                plot.lambda_picked.connect(self._offer_training)
-                plot.setToolTip("Click to train at the λ under the pointer.")
+        page.built.connect(self._adopt)
         self.tabs.addTab(page, title)
         return page
+
+    def _adopt(self, plot: Plot) -> None:
+        if isinstance(plot, RowsPlot):
+            plot.row_picked.connect(self.row.show_row)
+        if isinstance(plot, MarkedPlot):
+            self.fit.adopt(plot)
+        elif isinstance(plot, ClassPlot):
+            self.classes.adopt(plot)
+        elif isinstance(plot, TracePlot):
+            plot.lambda_picked.connect(self._offer_training)
+            plot.setToolTip("Click to train at the λ under the pointer.")
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)  # at each Tab, since parts come and go
+        return super().focusNextPrevChild(forward)
 
     def shown(self) -> list[Shown]:
         """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
@@ -152,7 +163,9 @@ class Results(QWidget):
         run, place = self._workspace.focus, self.fit.place
         trained_on = run and place is not None and place < len(run.dataset.rows)
         self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
-        self.stale = self.plots.get(self.tabs.tabText(self.tabs.currentIndex()), [])
+        page = self.tabs.currentWidget()
+        places = page.places if isinstance(page, Page) else []
+        self.stale = [place for place in places if place.plots or not place.isHidden()]
         self._timer.start()
 
     def _redraw_one(self) -> None:
@@ -161,7 +174,7 @@ class Results(QWidget):
             self._drawn_progress = job.progress
             self._refresh()
         if self.stale:
-            self.stale.pop(0).draw(self.shown())
+            self.stale.pop(0).plot.draw(self.shown())
         elif not job:
             self._timer.stop()
 

@@ -1,5 +1,7 @@
 """The Data tab."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -39,22 +41,29 @@ class DataView(QWidget):
         self.bar, self.tree = ReadingBar(), EntryTree()
         self.alert, self.back = Alert(), QPushButton("Back to the open table")
         self.table = TableModel()
-        self.grid, self.pulses = Grid("The table as read", self.table), PulsePlot(with_others=True)
+        self.grid = Grid("The table as read", self.table)
         self.columns, self.suspects, self.relation = ColumnsGrid(), SuspectList(), RelationView()
         self.notes, self.lines, self.unread = QPlainTextEdit(readOnly=True), FirstLines(), FirstLines()
         self.notes.setAccessibleName("What was skipped, and why")
         self.details = QTabWidget(documentMode=True)
+        self.details.tabBar().setAccessibleName("What was found in the table")
         for page, title in ((self.columns, "Columns"), (self.suspects, ""), (self.notes, ""), (self.lines, "File")):
             self.details.addTab(page, title)
         self._table = Table("", ())
         self._lay_out()
         self.grid.selectionModel().currentRowChanged.connect(lambda index: self.pulses.show_row(max(index.row(), 0)))
         self.columns.clicked.connect(lambda index: self.relation.across.setCurrentIndex(index.row()))
-        self.relation.plot.row_picked.connect(self.grid.selectRow)
+        self.relation.row_picked.connect(self.grid.selectRow)
         self.suspects.row_picked.connect(self.grid.selectRow)
 
+    @cached_property
+    def pulses(self) -> PulsePlot:
+        self._read.addWidget(plot := PulsePlot(with_others=True))
+        self._read.setSizes([1000, 1000])
+        return plot
+
     def _lay_out(self) -> None:
-        self._read = _split(Qt.Orientation.Horizontal, self.grid, self.pulses)
+        self._read = _split(Qt.Orientation.Horizontal, self.grid)
         self._found = _split(Qt.Orientation.Horizontal, self.details, self.relation)
         beside = QHBoxLayout(above := QWidget())
         beside.setContentsMargins(0, 0, 0, 0)

@@ -1,13 +1,19 @@
 """An axis with a plain-text label and readable logarithmic ticks."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 
+from wdgui.plots.decimals import localised
+from wdgui.plots.figure import Scale
+from wdgui.plots.ruler import Ruler, typeset
+
 LONGEST_LABEL = 44
+FIGURE_LENGTHS = {"bottom": 330, "left": 250, "right": 250}  # the pixels of screen that a saved axis is ticked like
 
 
 def one_line(text: str) -> str:
@@ -15,30 +21,16 @@ def one_line(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def raised(power: int) -> str:
-    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-def _typeset(number: str) -> str:
-    """Write, say, "-5e-05" as "−5×10⁻⁵"."""
-    digits, _, power = number.partition("e")
-    digits = digits.replace("-", "−")
-    return f"{digits}×10{raised(int(power))}".removeprefix("1×") if power else digits
-
-
 class Axis(pg.AxisItem):
     """pyqtgraph's own log mode skips scatter items and crowds its labels, so plots pass logarithms instead."""
 
     def __init__(self, side: str) -> None:
+        self.ruler = Ruler()
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=False)
         self.setTickDensity(1.6)
-        self._described = ("", False)
-
-    @property
-    def words(self) -> str:
-        return self._described[0]
+        self.quantity: object = None  # axes of one quantity zoom together
 
     @property
     def named(self) -> list[tuple[float, str]]:
@@ -47,26 +39,30 @@ class Axis(pg.AxisItem):
 
     def setTicks(self, ticks: Any) -> None:
         super().setTicks(ticks and [[(place, one_line(label)) for place, label in level] for level in ticks])
+        self.ruler = replace(self.ruler, labels=tuple(self.named))
 
-    def values_at(self, positions: np.ndarray) -> np.ndarray:
-        """Return what the axis reads at these positions."""
-        return 10.0**positions if self._described[1] else positions
+    def stand_for(self, labels: Sequence[str], first: float = 0) -> None:
+        """Give the whole names of all the categories, where the ticks have room only for some, or cut them short."""
+        self.ruler = replace(self.ruler, labels=tuple((first + n, one_line(label)) for n, label in enumerate(labels)))
 
-    def ticks_between(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
-        """Return the positions and labels that the axis would have over this range and so many pixels."""
+    def scale_over(self, start: float, end: float) -> Scale:
+        """Return the axis as a saved figure has it."""
+        ruler, (low, high) = self.ruler, sorted((start, end))
         if self.named:
-            return [(place, label) for place, label in self.named if low <= place <= high]
-        spacing, places = next(iter(self.tickValues(low, high, length)), (1, []))
-        places = [place for place in places if low <= place <= high]
-        return [(p, _typeset(s)) for p, s in zip(places, self.tickStrings(places, 1, spacing), strict=True)]
+            return Scale(ruler, start, end, tuple(tick for tick in self.named if low <= tick[0] <= high))
+        low, high = (ruler.stretch * limit + ruler.shift for limit in (low, high))
+        spacing, values = next(iter(self.tickValues(low, high, FIGURE_LENGTHS[self.orientation])), (1, []))
+        ticks = (((v - ruler.shift) / ruler.stretch, self._written(v, spacing)) for v in values if low <= v <= high)
+        return Scale(ruler, start, end, tuple(ticks))
 
     def describe(self, label: str, logarithmic: bool) -> None:
-        if (label, logarithmic) != self._described:
-            self._described = (label, logarithmic)
+        self.quantity = (label, logarithmic)
+        if (label, logarithmic) != (self.ruler.words, self.ruler.logarithmic):
+            self.ruler = replace(self.ruler, words=label, logarithmic=logarithmic)
             self.setLabel(escape(one_line(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…")))
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        if not self._described[1] or not -300 < low < high < 300:
+        if not self.ruler.logarithmic or not -300 < low < high < 300:
             return super().tickValues(low, high, size)
         if high - low < 0.8:
             levels = super().tickValues(10**low, 10**high, size)
@@ -78,6 +74,9 @@ class Axis(pg.AxisItem):
         return [(1, [tick for tick in ticks if low <= tick <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
-        if self._described[1]:
-            return [f"{10 ** min(value, 300):.5g}" for value in values]
-        return [f"{0 if abs(value) < 1e-6 * spacing else value:.8g}" for value in values]
+        return [localised(self._written(value, spacing)) for value in values]
+
+    def _written(self, value: float, spacing: float) -> str:
+        if self.ruler.logarithmic:
+            return typeset(f"{10 ** min(value, 300):.5g}")
+        return typeset(f"{0 if abs(value) < 1e-6 * spacing else value:.8g}")

@@ -44,7 +44,7 @@ class ClassPlot(RowsPlot):
     def set_view(self, limit: int = POINTS_A_CLASS, zoomed: bool = False) -> None:
         """Draw at most `limit` points a class: of all classes, or of the four that are largest in both targets."""
         if zoomed != self.zoomed:
-            self.plotItem.vb.enableAutoRange()
+            self.forget_zoom()
         self.limit, self.zoomed = limit, zoomed
         self.draw(self._shown)
 

@@ -23,7 +23,8 @@ def _short(label: str, length: int = LONGEST_LABEL) -> str:
 class ClassifierPlot(Plot):
     awaiting = "Drawn when training ends."
 
-    def applies_to(self, run: Shown) -> bool:
+    @classmethod
+    def applies_to(cls, run: Shown) -> bool:
         return run.history.cross_entropy
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -60,6 +61,7 @@ class ConfusionPlot(ClassifierPlot):
         for side, length in (("left", LONGEST_LABEL), ("bottom", int(np.clip(40 // size, 3, LONGEST_LABEL)))):
             ticks = [(place + 0.5, _short(label, length)) for place, label in enumerate(run.classes)]
             self.plotItem.getAxis(side).setTicks([ticks[:: -(-size // MOST_NAMED)]])
+            self.plotItem.getAxis(side).stand_for(run.classes, 0.5)
         ink = QApplication.palette().color(QPalette.ColorRole.Text)
         for true, predicted in np.argwhere(counts >= (0 if size <= 4 else 1)) if size <= MOST_COUNTED else ():
             text = self.item(f"{true}/{predicted}", "", pg.TextItem)
@@ -71,7 +73,6 @@ class ConfusionPlot(ClassifierPlot):
 
 class RocPlot(ClassifierPlot):
     heading = "ROC curve"
-    legend_offset = (-4, -1)
 
     def compose_result(self, shown: Sequence[Shown], run: Run, result: Classification) -> None:
         if len(run.classes) == 2:
@@ -94,7 +95,6 @@ class RocPlot(ClassifierPlot):
 
 class ProbabilityPlot(ClassifierPlot):
     heading = "Probabilities, by true class"
-    legend_offset, legend_columns = (80, 1), 3
 
     def compose_result(self, shown: Sequence[Shown], run: Run, result: Classification) -> None:
         subject = _short(run.classes[1]) if len(run.classes) == 2 else "the true class"
@@ -105,4 +105,4 @@ class ProbabilityPlot(ClassifierPlot):
         edges = np.repeat(np.linspace(0, 1, BINS + 1), 2)
         for number, ((label, counts), colour) in enumerate(zip(named, RUN_COLOURS, strict=False)):
             heights = np.pad(np.repeat(counts, 2), 1)
-            self.line(str(number), edges, heights, colour, label, fillLevel=0, brush=faded(colour, 50))
+            self.line(str(number), edges, heights, colour, label, number % 2 == 1, fillLevel=0, brush=faded(colour, 50))

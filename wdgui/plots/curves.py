@@ -8,10 +8,12 @@ import numpy as np
 from wdgui.plots.axes import Axis
 from wdgui.plots.figure import Figure
 from wdgui.plots.plot import BLUE, GREEN, GREY, ORANGE, PURPLE, Plot, Shown, faded, with_unit
+from wdgui.plots.ruler import Ruler
 from wdgui.run.history import Curve
 from wdgui.run.summary import figure
 
-LEGEND_ROOM = 0.2  # of the curves' height
+LAMBDA_LEGEND = "λ (right axis)"
+LEAST_FALL = 1e-4  # in decades: a λ that moves less gets no axis
 
 
 def stages(shown: Shown) -> Iterator[tuple[Curve, int, str]]:
@@ -38,24 +40,16 @@ def logarithm(values: np.ndarray) -> np.ndarray:
 class SecondAxis(Axis):
     """Reads off a quantity that is drawn stretched and shifted to share a view with another."""
 
-    _stretch, _shift = 1.0, 0.0
-
     def fit(self, values: np.ndarray, heights: np.ndarray) -> np.ndarray:
         """Return where to draw the values so that they span the `heights`, or lie amid them if they hardly vary."""
-        self._stretch = max(np.ptp(values), 0.3) / max(np.ptp(heights), 0.01)
-        self._shift = (values.min() + values.max() - self._stretch * (heights.min() + heights.max())) / 2
+        stretch = max(np.ptp(values), 0.3) / max(np.ptp(heights), 0.01)
+        shift = (values.min() + values.max() - stretch * (heights.min() + heights.max())) / 2
+        self.ruler = replace(self.ruler, stretch=stretch, shift=shift)
         self.setRange(*self.linkedView().viewRange()[1])
-        return (values - self._shift) / self._stretch
-
-    def values_at(self, positions: np.ndarray) -> np.ndarray:
-        return super().values_at(self._stretch * positions + self._shift)
-
-    def ticks_between(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
-        ticks = super().ticks_between(self._stretch * low + self._shift, self._stretch * high + self._shift, length)
-        return [((place - self._shift) / self._stretch, label) for place, label in ticks]
+        return (values - shift) / stretch
 
     def setRange(self, low: float, high: float) -> None:
-        super().setRange(self._stretch * low + self._shift, self._stretch * high + self._shift)
+        super().setRange(*(self.ruler.stretch * limit + self.ruler.shift for limit in (low, high)))
 
 
 class ErrorPlot(Plot):
@@ -64,12 +58,10 @@ class ErrorPlot(Plot):
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", with_unit(shown[0].history.error_name, shown[0].history.error_unit), log="xy")
-        # Past its minimum, the validation error climbs into the upper corner.
-        self._legend.setOffset((4, -1) if shown[0].history.minima else self.legend_offset)
         if len(shown) == 1:
             for curve, opacity, suffix in stages(shown[0]):
                 for kind, colour in (("validation", ORANGE), ("training", BLUE)):
-                    self._error(shown[0], curve, kind, faded(colour, opacity), kind + suffix)
+                    self._error(shown[0], curve, kind, faded(colour, opacity), kind + suffix, kind == "training")
             return
         for run in shown:
             for curve in run.history.curves[-1:]:
@@ -84,7 +76,6 @@ class ErrorPlot(Plot):
 class NormPlot(Plot):
     heading = "Size of the weights"
     awaiting = "Weight decay holds the weights small."
-    legend_offset = (-4, -1)
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,10 +92,13 @@ class NormPlot(Plot):
 
     def figure(self) -> Figure:
         plain = super().figure()
-        if not (names := tuple(mark.name for mark in plain.marks if mark.name.endswith("/λ"))):
+        if not any(mark.name == LAMBDA_LEGEND for mark in plain.marks):
             return plain
-        marks = tuple(replace(mark, legend="λ (right axis)") if mark.name in names else mark for mark in plain.marks)
-        return replace(plain, marks=marks, right=replace(plain.left, axis=self.lambda_axis), on_right=names)
+        right = self.lambda_axis.scale_over(plain.left.start, plain.left.end)
+        return replace(plain, right=right, on_right=(LAMBDA_LEGEND,))
+
+    def ruler_of(self, key: str) -> Ruler:
+        return self.lambda_axis.ruler if key.endswith("/λ") else super().ruler_of(key)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "‖W‖", log="xy")
@@ -119,15 +113,13 @@ class NormPlot(Plot):
         if shown[0].history.curves and len(shown[0].history.curves[-1].epochs) > 1:
             heights = logarithm(np.concatenate([curve.weight_norm[1:] for _, curve, _, _ in lines]))
             self._lambda(shown[0], heights)
-            if shown[0].history.minima:  # an unseen point keeps the curves above the legend
-                self.points("room", [0], [heights.min() - LEGEND_ROOM * np.ptp(heights)], faded(GREY, 0))
 
     def _lambda(self, run: Shown, heights: np.ndarray) -> None:
         """Draw the last stage's λ over the `heights` that the norms take, with an axis of its own."""
         curve = run.history.curves[-1]
-        if len(curve.lambda_) > 1 and curve.lambda_[1:].min() > 0:
+        if len(curve.lambda_) > 1 and curve.lambda_[1:].min() > 0 and np.ptp(logarithm(curve.lambda_[1:])) > LEAST_FALL:
             fitted = self.lambda_axis.fit(np.log10(curve.lambda_[1:]), heights)
-            self.line(f"{run.name}/λ", log_epochs(curve), fitted, PURPLE, dashed=True)
+            self.line(f"{run.name}/λ", log_epochs(curve), fitted, PURPLE, LAMBDA_LEGEND, dashed=True)
 
     def _mark_minima(self, run: Shown, colour: str, labelled: bool) -> None:
         """Mark each network's lowest validation error, and name that of the middle one by epoch."""

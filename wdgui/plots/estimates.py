@@ -25,7 +25,6 @@ class EstimatesPlot(Plot):
     heading = "Estimates of λ"
     awaiting = "Each early-stopped network gives an estimate."
     needs = "estimates"
-    legend_offset = (4, 1)
     estimators: tuple[tuple[str, str, str], ...] = (("lambda2", "λ̂₂", ORANGE), ("lambda1", "λ̂₁", BLUE))
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -44,9 +43,10 @@ class EstimatesPlot(Plot):
         edges = BIN * np.arange(bins.min() - 1, bins.max() + 3)
         counts = np.histogram(logs, edges)[0]
         legend = caption(symbol, summary)
-        self.line(key, edges, counts, colour, legend, width=1, stepMode="center", fillLevel=0, brush=faded(colour, 90))
-        if len(logs):  # the mean's line stands above the bars, which leaves the legend room
-            self.line(f"{key}/mean", [summary.mean] * 2, [0, 1.35 * counts.max()], colour, dashed=True, width=1)
+        dashed, brush = key.endswith("lambda2"), faded(colour, 90)
+        self.line(key, edges, counts, colour, legend, dashed, stepMode="center", fillLevel=0, brush=brush)
+        if len(logs):
+            self.line(f"{key}/mean", [summary.mean] * 2, [0, 1.1 * counts.max()], colour, dashed=True, width=1)
 
 
 class FirstEstimatePlot(EstimatesPlot):

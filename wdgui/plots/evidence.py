@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from wdgui.plots.plot import BLUE, GREY, PURPLE, Plot, Shown, signed
+from wdgui.plots.plot import BLUE, GREY, PURPLE, RUN_SYMBOLS, Plot, Shown, signed
 from wdgui.run.history import Evidence
 
 
 class EvidencePlot(Plot):
     awaiting = "The evidence is computed once the fit has settled."
     needs = "evidence"
-    legend_offset = (-4, -1)
 
     def courses(self, shown: Sequence[Shown], colour: str) -> Iterator[tuple[Shown, Evidence, str, str]]:
         """Yield each run that has a course to draw, with its colour and the start of its legend."""
@@ -19,7 +18,7 @@ class EvidencePlot(Plot):
 
     def course(self, key: str, evidence: Evidence, values: object, colour: str, legend: str) -> None:
         self.line(key, evidence.epochs, values, colour, legend)
-        self.points(f"{key}/points", evidence.epochs, values, colour, size=5)
+        self.points(f"{key}/points", evidence.epochs, values, colour, size=6, symbol=RUN_SYMBOLS[colour])
 
 
 class GammaPlot(EvidencePlot):
@@ -37,7 +36,6 @@ class GammaPlot(EvidencePlot):
 
 class EvidenceLambdaPlot(EvidencePlot):
     heading = "λ as the evidence re-estimates it"
-    legend_offset = (-4, 1)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self.name_axes("Epoch", "log₁₀ λ")

@@ -1,4 +1,4 @@
-"""What a plot shows, as plain records that know nothing of the window's size or theme."""
+"""What a plot shows, as plain records that know nothing of the window, so that any thread can paint them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,10 +6,8 @@ from typing import Literal
 import numpy as np
 
 from wdgui.data.table import Column, Table
-from wdgui.plots.axes import Axis
+from wdgui.plots.ruler import Ruler
 from wdgui.run.record import unique_name
-
-NEAR_A_LABEL = 0.45  # of the step between labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +36,17 @@ class Mark:
 class Scale:
     """An axis over the positions from `start` to `end`."""
 
-    axis: Axis
+    ruler: Ruler
     start: float
     end: float
+    labelled: tuple[tuple[float, str], ...]  # the ticks, by position
 
     def share(self, positions: np.ndarray | float) -> np.ndarray:
         return (np.asarray(positions, float) - self.start) / (self.end - self.start)
 
-    def ticks(self, length: float) -> list[tuple[float, str]]:
-        """Return each tick's share of the axis and its label, for a `length` in pixels of the screen."""
-        ticks = self.axis.ticks_between(min(self.start, self.end), max(self.start, self.end), length)
-        return [(float(self.share(position)), label) for position, label in ticks]
+    def ticks(self) -> list[tuple[float, str]]:
+        """Return each tick's share of the axis, and its label."""
+        return [(float(self.share(position)), label) for position, label in self.labelled]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,15 +71,6 @@ class Figure:
         read = [(self.bottom, x, "x"), (self.left, np.where(second, np.nan, y), "y")]
         columns = [Column("series", names)]
         for scale, positions, plain in read + ([(self.right, np.where(second, y, np.nan), "y")] if self.right else []):
-            name = unique_name(scale.axis.words or plain, {column.name for column in columns})
-            columns.append(Column(name, _read(scale.axis, positions)))
+            name = unique_name(scale.ruler.words or plain, {column.name for column in columns})
+            columns.append(Column(name, scale.ruler.values_at(positions)))
         return Table(self.title, tuple(columns))
-
-
-def _read(axis: Axis, positions: np.ndarray) -> np.ndarray:
-    if not axis.named:
-        return axis.values_at(positions)
-    labels = np.array([f"{position:.6g}" for position in positions], object)
-    for place, label in axis.named:
-        labels[np.abs(positions - place) <= NEAR_A_LABEL] = label
-    return labels

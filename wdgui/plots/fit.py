@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from wdgui.data.places import natural_axis
-from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, faded, with_unit
+from wdgui.plots.plot import BLUE, GREY, RED, RUN_SYMBOLS, Plot, Shown, faded, with_unit
 from wdgui.run.record import Run
 from wdgui.run.summary import qualifier
 
@@ -30,6 +30,7 @@ class Part:
     measured: np.ndarray
     predicted: np.ndarray
     run: Run
+    symbol: str
 
 
 def parts(shown: Sequence[Shown]) -> Iterator[Part]:
@@ -41,7 +42,7 @@ def parts(shown: Sequence[Shown]) -> Iterator[Part]:
         kinds = [(evaluation.basis, f"{each.name} {remark}".rstrip(), evaluation.scored, faded(each.colour, 170), 6)]
         if len(shown) == 1:
             kinds = [
-                ("training", "training rows", ~evaluation.scored, faded(GREY, 100), 5),
+                ("training", "training rows", ~evaluation.scored, faded(GREY, 120), 4),
                 (
                     evaluation.basis,
                     f"{evaluation.basis} rows {remark}".rstrip(),
@@ -50,6 +51,7 @@ def parts(shown: Sequence[Shown]) -> Iterator[Part]:
                     6,
                 ),
             ]
+        symbol = RUN_SYMBOLS.get(each.colour, "o") if len(shown) > 1 else "o"
         for kind, legend, mask, colour, size in kinds:
             rows = np.flatnonzero(mask)
             if len(rows) > MOST_POINTS:
@@ -57,7 +59,7 @@ def parts(shown: Sequence[Shown]) -> Iterator[Part]:
                 rows = rows[np.linspace(0, len(rows) - 1, MOST_POINTS).astype(int)]
             if len(rows):
                 values = each.run.dataset.targets[rows, each.target], evaluation.predicted[rows, each.target]
-                yield Part(f"{each.name}/{kind}", legend, colour, size, rows, *values, each.run)
+                yield Part(f"{each.name}/{kind}", legend, colour, size, rows, *values, each.run, symbol)
 
 
 class RowsPlot(Plot):
@@ -65,7 +67,6 @@ class RowsPlot(Plot):
 
     row_picked = Signal(object, int)
     awaiting = "Drawn when training ends."
-    legend_offset = (4, 1)
 
     def compose(self, shown: Sequence[Shown]) -> None:
         self._runs: dict[Any, Run] = {}  # by item
@@ -78,7 +79,7 @@ class RowsPlot(Plot):
 
     def rows(self, part: Part, x: np.ndarray, y: np.ndarray) -> None:
         new = part.key not in self.items_drawn
-        item = self.points(part.key, x, y, part.colour, part.legend, part.size, data=part.rows)
+        item = self.points(part.key, x, y, part.colour, part.legend, part.size, data=part.rows, symbol=part.symbol)
         self._runs[item] = part.run
         if new:
             item.sigClicked.connect(self._pick)
@@ -92,6 +93,7 @@ class AgreementPlot(RowsPlot):
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         self.name_axes(with_unit(f"Measured {target}", unit), with_unit("Predicted", unit))
+        self.plotItem.getAxis("left").quantity = "predicted"
         for part in parts(shown):
             self.rows(part, part.measured, part.predicted)
         self.guide("equal", (part.measured[0], part.measured[0]), 45)
@@ -102,6 +104,7 @@ class ResidualPlot(RowsPlot):
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         self.name_axes(with_unit(f"Predicted {target}", unit), with_unit("Measured − predicted", unit))
+        self.plotItem.getAxis("bottom").quantity = "predicted"
         for part in parts(shown):
             self.rows(part, part.predicted, part.measured - part.predicted)
         self.guide("zero", 0, 0)

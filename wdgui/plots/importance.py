@@ -25,7 +25,7 @@ class RisePlot(Plot):
 
     def show_importance(self, importance: Importance | None, target: int = 0) -> None:
         self.importance = importance
-        self.plotItem.vb.enableAutoRange()
+        self.forget_zoom()
         self.draw([Shown("importance", BLUE, History(), target=target)] if importance else [])
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -66,6 +66,7 @@ class ImportancePlot(RisePlot):
         self.guide("zero", 0, 90)
         names = [shortened(importance.inputs[index].name) for index in ranked]
         self.plotItem.getAxis("left").setTicks([list(enumerate(names))])
+        self.plotItem.getAxis("left").stand_for([importance.inputs[index].name for index in ranked])
         self.plotItem.vb.invertY()
         spare = max(0, 3 - len(ranked)) / 2
         self.plotItem.vb.setYRange(-0.6 - spare, len(ranked) - 0.4 + spare, padding=0)

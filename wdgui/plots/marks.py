@@ -14,11 +14,16 @@ from wdgui.plots.cloud import Cloud
 from wdgui.plots.figure import Mark
 
 BLACK = "#ff000000"
-PADDING = 0.04
+PADDING, BOLD = 0.04, 2
+
+
+def bold_width() -> float:
+    """Return a bold line's width, which Qt counts in the screen's own pixels however small they are."""
+    return BOLD * QApplication.primaryScreen().devicePixelRatio()
 
 
 def marks_of(item: Any, name: str, legend: str) -> list[Mark]:
-    """Return what an item shows. Unseen items, which only make room for the window's legend, show nothing."""
+    """Return what an item shows."""
     marks = [mark for mark in _marks(item, name) if mark.colour or mark.fill] if item.isVisible() else []
     return [replace(mark, legend=legend) for mark in marks[:1]] + marks[1:]
 
@@ -56,7 +61,7 @@ def _line(item: pg.PlotCurveItem, name: str) -> Mark:
     if options["stepMode"]:
         x, y = np.repeat(x, 2)[1:-1], np.repeat(y, 2)
     pen, level = pg.mkPen(options["pen"]), options["fillLevel"]
-    line = Mark("line", name, x, y, _pen(pen), size=pen.widthF(), dashed=pen.style() == Qt.PenStyle.DashLine)
+    line = Mark("line", name, x, y, _pen(pen), size=min(pen.widthF(), BOLD), dashed=pen.style() == Qt.PenStyle.DashLine)
     if level == "enclosed":
         return replace(line, kind="area", colour=_brush(options["brush"]))
     return line if level is None else replace(line, fill=_brush(options["brush"]), level=level)

@@ -33,7 +33,7 @@ class Painting:
         figure, painter = self._figure, self._painter
         painter.fillRect(0, 0, SIZE.width(), SIZE.height(), Qt.GlobalColor.white)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        sides = [(scale, scale.ticks(250) if scale else []) for scale in (figure.left, figure.right)]
+        sides = [(scale, scale.ticks() if scale else []) for scale in (figure.left, figure.right)]
         left, right = (self._margin(*side) for side in sides)
         top = self._heading(left)
         bottom = EDGE + LABEL + 2 * GAP + SMALL + TICK + GAP
@@ -55,7 +55,7 @@ class Painting:
         if scale is None:
             return 3 * EDGE
         labels = min(max((width_of(label, SMALL) for _, label in ticks), default=0), SIZE.width() / 3)
-        return EDGE + (LABEL + 2 * GAP) * bool(scale.axis.words) + labels + GAP + TICK
+        return EDGE + (LABEL + 2 * GAP) * bool(scale.ruler.words) + labels + GAP + TICK
 
     def _heading(self, left: float) -> float:
         """Write the title and the legend, and return where the frame may begin."""
@@ -89,18 +89,18 @@ class Painting:
 
     def _bottom_axis(self) -> None:
         frame, scale = self._frame, self._figure.bottom
-        ticks = [(frame.left() + share * frame.width(), label) for share, label in scale.ticks(330)]
+        ticks = [(frame.left() + share * frame.width(), label) for share, label in scale.ticks()]
         room = min((abs(b[0] - a[0]) for a, b in pairwise(ticks)), default=frame.width()) - GAP
         widest = max((width_of(label, SMALL) for _, label in ticks), default=0)
-        step = 1 if scale.axis.named else int(widest // max(room, 1)) + 1  # a name may be cut short, but not a number
+        step = 1 if scale.ruler.labels else int(widest // max(room, 1)) + 1  # a name may be cut short, but not a number
         for index, (x, label) in enumerate(ticks):
             self._painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + TICK))
             if index % step == 0:
-                most = room if scale.axis.named else widest
+                most = room if scale.ruler.labels else widest
                 x = min(x, SIZE.width() - 2 - min(width_of(label, SMALL), most) / 2)
                 self._labels.append(Label(label, x, frame.bottom() + TICK + GAP + SMALL / 2, SMALL, 0.5, most))
         self._labels.append(
-            Label(scale.axis.words, frame.center().x(), SIZE.height() - EDGE - LABEL * 0.6, LABEL, 0.5, frame.width())
+            Label(scale.ruler.words, frame.center().x(), SIZE.height() - EDGE - LABEL * 0.6, LABEL, 0.5, frame.width())
         )
 
     def _side_axis(self, scale: Scale, ticks: list[tuple[float, str]], outward: int) -> None:
@@ -111,7 +111,7 @@ class Painting:
             painter.drawLine(QLineF(x, y, x + outward * TICK, y))
             self._labels.append(Label(label, x + outward * (TICK + GAP), y, SMALL, outward < 0, SIZE.width() / 3))
         x = SIZE.width() - EDGE - LABEL / 2 if outward > 0 else EDGE + LABEL / 2
-        self._labels.append(Label(scale.axis.words, x, frame.center().y(), LABEL, 0.5, frame.height(), turned=True))
+        self._labels.append(Label(scale.ruler.words, x, frame.center().y(), LABEL, 0.5, frame.height(), turned=True))
 
     def _marks(self) -> None:
         marks = self._figure.marks

@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from wdgui.data.table import Table
 from wdgui.data.writer import write_csv
-from wdgui.plots.axes import Axis, one_line
-from wdgui.plots.figure import Figure, Scale
-from wdgui.plots.marks import extent, marks_of
+from wdgui.plots.axes import one_line
+from wdgui.plots.figure import Figure
+from wdgui.plots.legend import Legend
+from wdgui.plots.marks import bold_width, extent, marks_of
 from wdgui.plots.saving import FIGURE_FILTERS, TABLE_FILTERS, ask_and_save, save_figure
+from wdgui.plots.view import View
 from wdgui.run.history import History
 from wdgui.run.record import Run
 
@@ -24,6 +26,7 @@ from wdgui.run.record import Run
 BLUE, ORANGE, GREEN, PURPLE, SKY, RED = "#1a82c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
 RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 GREY = "#8c8c8c"
+RUN_SYMBOLS = dict(zip(RUN_COLOURS, ("o", "s", "t", "d", "t1", "star"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -51,30 +54,24 @@ def faded(colour: str, alpha: int) -> QColor:
     return result
 
 
-class Plot(pg.PlotWidget):
+class Plot(View):
     """A subclass fills in `compose`. `items_drawn` holds what is on the plot, by key."""
 
     heading = ""
     awaiting = ""  # shown while there is nothing to draw
     needs = ""  # the part of a History that it draws, where only some methods leave one
-    legend_offset = (-4, 1)  # from the left and top edges or, where negative, from the right and bottom
-    legend_columns = 1
+    legend_shown = True  # in the window; a saved figure always has it
+    legend_offset = None
 
     def __init__(self) -> None:
-        super().__init__(axisItems={"left": Axis("left"), "bottom": Axis("bottom")}, enableMenu=False)
+        super().__init__()
         self.setAccessibleName(self.heading)
         self.setMinimumSize(240, 150)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)  # partial ones leave specks
-        self.items_drawn: dict[str, Any] = {}
         self._shown: Sequence[Shown] = ()
-        self._entries: dict[str, str] = {}  # key: text in the legend, for the items of this draw
-        self._legend_entries: list[tuple[str, str]] = []
-        self._legend = pg.LegendItem(
-            offset=self.legend_offset, labelTextSize="8pt", verSpacing=-7, colCount=self.legend_columns
-        )
-        self._legend.layout.setContentsMargins(4, 0, 4, 4)
-        self._legend.setParentItem(self.plotItem.vb)
-        self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._legend = Legend()
+        self.plotItem.layout.removeItem(self.plotItem.getAxis("top"))
+        self.plotItem.layout.addItem(self._legend, 1, 0, 1, 3)
         self._message = pg.LabelItem(parent=self.plotItem.vb)
         self._message.anchor((0.5, 0.5), (0.5, 0.5))
         self.plotItem.layout.setContentsMargins(4, 2, 12, 4)
@@ -83,29 +80,28 @@ class Plot(pg.PlotWidget):
     def compose(self, shown: Sequence[Shown]) -> None:
         raise NotImplementedError
 
-    def applies_to(self, run: Shown) -> bool:
-        return not self.needs or getattr(run.history, self.needs) is not None
+    @classmethod
+    def applies_to(cls, run: Shown) -> bool:
+        return not cls.needs or getattr(run.history, cls.needs) is not None
 
     def draw(self, shown: Sequence[Shown]) -> None:
         """Draw these runs. The first is the one in focus, and the others are overlaid."""
         if [s.name for s in shown] != [s.name for s in self._shown]:
-            self.plotItem.vb.enableAutoRange()
+            self.forget_zoom()
         self._shown, self._entries = shown, {}
         if shown:
             self.compose(shown)
         for key in self.items_drawn.keys() - self._entries.keys():
             self.plotItem.removeItem(self.items_drawn.pop(key))
-        entries = [(key, text) for key, text in self._entries.items() if text]
-        if entries != self._legend_entries:
-            self._legend_entries = entries
-            self._legend.clear()
-            for key, text in entries:
-                self._legend.addItem(self.items_drawn[key], escape(one_line(text)))
-            self._legend.resize(self._legend.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize))
-        self._legend.setVisible(bool(entries))
+        entries = [(self.items_drawn[key], one_line(text)) for key, text in self._entries.items() if text]
+        self._legend.take(entries if self.legend_shown else [])
         self._message.setVisible(not self.items_drawn)
         for side in ("left", "bottom"):
             self.plotItem.getAxis(side).setVisible(bool(self.items_drawn))
+
+    def show_all(self) -> None:
+        super().show_all()
+        self.draw(self._shown)  # some plots set their own ranges
 
     def name_axes(self, bottom: str, left: str, log: str = "") -> None:
         """Label the axes. Along those in `log` ("x", "y"), the data are given as base-10 logarithms."""
@@ -114,16 +110,13 @@ class Plot(pg.PlotWidget):
 
     def line(self, key: str, x: Any, y: Any, colour: Any, legend: str = "", dashed: bool = False, **more: Any) -> None:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=more.pop("width", 2), style=style)
+        pen = pg.mkPen(colour, width=1 if more.pop("width", 2) == 1 else bold_width(), style=style)
         x, y = np.asarray(x, float), np.asarray(y, float)
         self.item(key, legend, pg.PlotCurveItem).setData(x, y, pen=pen, antialias=True, connect="finite", **more)
 
     def points(self, key: str, x: Any, y: Any, colour: Any, legend: str = "", size: int = 6, **more: Any) -> Any:
         item = self.item(key, legend, pg.ScatterPlotItem)
-        item.setData(x=x, y=y, **more)
-        item.setSize(size)
-        item.setPen(None)
-        item.setBrush(colour)
+        item.setData(x=x, y=y, size=size, pen=None, brush=colour, **{"symbol": "o", **more})
         return item
 
     def guide(self, key: str, position: Any, angle: float, colour: Any = GREY) -> None:
@@ -152,8 +145,8 @@ class Plot(pg.PlotWidget):
             extent(marks, side) if automatic else limits
             for side, automatic, limits in zip("xy", view.autoRangeEnabled(), view.viewRange(), strict=True)
         )
-        bottom = Scale(self.plotItem.getAxis("bottom"), *across)
-        left = Scale(self.plotItem.getAxis("left"), *(up[::-1] if view.yInverted() else up))
+        bottom = self.plotItem.getAxis("bottom").scale_over(*across)
+        left = self.plotItem.getAxis("left").scale_over(*(up[::-1] if view.yInverted() else up))
         return Figure(unescape(title.text) if title.isVisible() else "", tuple(marks), bottom, left)
 
     def numbers(self) -> Table:
@@ -163,6 +156,7 @@ class Plot(pg.PlotWidget):
         """Make the context menu. A subclass may add to it."""
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Show all", self.go_back).setEnabled(self.zoomed_in)
         for label, save in (("Save as SVG, PDF or PNG…", self._save), ("Save its numbers as CSV…", self._save_numbers)):
             menu.addAction(label, save).setEnabled(bool(self.items_drawn))
         return menu
@@ -171,7 +165,8 @@ class Plot(pg.PlotWidget):
         self.menu().popup(event.globalPos())
 
     def _save(self) -> None:
-        ask_and_save(self, FIGURE_FILTERS, lambda path: save_figure(self.figure(), path))
+        figure = self.figure()
+        ask_and_save(self, FIGURE_FILTERS, lambda path: save_figure(figure, path))
 
     def _save_numbers(self) -> None:
         numbers = self.numbers()
@@ -191,7 +186,4 @@ class Plot(pg.PlotWidget):
             self.plotItem.getAxis(side).setPen(GREY)
             self.plotItem.getAxis(side).setTextPen(ink)
         self._message.setText(self.awaiting, color=GREY)
-        self._legend.setBrush(faded(paper.name(), 190))
-        self._legend.setLabelTextColor(ink)
-        self._legend_entries = []
         self.draw(self._shown)

@@ -10,7 +10,7 @@ import numpy as np
 from wdgui.data.places import natural_axis
 from wdgui.model.importance import Input, inputs_of
 from wdgui.plots.importance import shortened
-from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, Plot, Shown, faded, with_unit
+from wdgui.plots.plot import BLUE, GREY, ORANGE, RUN_COLOURS, RUN_SYMBOLS, Plot, Shown, faded, with_unit
 from wdgui.prediction.predictor import Predicted, Predictor
 from wdgui.run.record import Run
 
@@ -57,13 +57,12 @@ class ProfilePlot(Plot):
     """Small, and without labels: its control names the input."""
 
     profile: Profile | None = None
+    legend_shown = False
 
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(130, 80)
         self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self._legend.setOpacity(0)  # it is for a saved figure
         self.plotItem.getAxis("bottom").setTickDensity(0.8)
 
     def show_profile(self, profile: Profile, target: int, limits: tuple[float, float]) -> None:
@@ -89,12 +88,13 @@ class ProfilePlot(Plot):
         x, predicted, target, labels = profile.positions, profile.predicted, shown[0].target, profile.input.labels
         apart = bool(labels) or profile.input.waveform  # nothing lies between two categories, or two curves
         outputs = classes_drawn(profile) if profile.run.classes else [target]
-        for output, colour in zip(outputs, cycle(RUN_COLOURS)):
+        for number, (output, colour) in enumerate(zip(outputs, cycle(RUN_COLOURS))):
             legend = profile.run.classes[output] if profile.run.classes else ""
             if apart:
-                self.points(f"values/{output}", x, predicted.values[:, output], colour, legend, size=7 if labels else 4)
+                size, symbol = 7 if labels else 4, RUN_SYMBOLS[colour]
+                self.points(f"values/{output}", x, predicted.values[:, output], colour, legend, size, symbol=symbol)
             else:
-                self.line(f"line/{output}", x, predicted.values[:, output], colour, legend)
+                self.line(f"line/{output}", x, predicted.values[:, output], colour, legend, number % 2 == 1)
         if not apart:
             draw_band(self, profile, target, BLUE, "95% interval")
         elif predicted.low is not None and predicted.high is not None:
@@ -115,3 +115,5 @@ class ProfilePlot(Plot):
             else named[:: 1 + len(named) // (MOST_NAMED + 1)]
         )
         self.plotItem.getAxis("bottom").setTicks([ticks] if apart else None)
+        if labels:
+            self.plotItem.getAxis("bottom").stand_for(labels)

@@ -36,7 +36,7 @@ class PulsePlot(Plot):
 
     def show_row(self, row: int) -> None:
         self._row = row
-        self.plotItem.vb.enableAutoRange()
+        self.forget_zoom()
         self.draw([Shown("table", BLUE, History())] if self._waveforms else [])
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -68,7 +68,6 @@ class StepsPlot(Plot):
         self.setMinimumWidth(0)
         self.setFixedHeight(STEPS_HEIGHT)
         self.setMouseEnabled(False, False)
-        self.hideButtons()
         self.plotItem.getAxis("left").setWidth(48)
         self._curves = np.empty((0, 0))
 

@@ -33,7 +33,7 @@ class RelationPlot(Plot):
     ) -> None:
         """Draw a sample of the rows, with those in `suspect` among them. `missing` numbers are not drawn."""
         self._x, self._y, self._excluded, self._missing, self._suspect = x, y, excluded, missing, suspect
-        self.plotItem.vb.enableAutoRange()
+        self.forget_zoom()
         self.draw([Shown("table", BLUE, History())])
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -72,6 +72,7 @@ class RelationPlot(Plot):
         width = min(max(map(len, labels), default=0), LONGEST_LABEL) + 2
         named = _thinned(np.arange(len(labels)), MOST_LABELS if side == "left" else CHARACTERS_ACROSS // width)
         axis.setTicks([[(place, _shortened(labels[place])) for place in named.tolist()]])
+        axis.stand_for(labels)
         self.plotItem.vb.setRange(**{"yRange" if side == "left" else "xRange": (-0.5, len(labels) - 0.5)}, padding=0)
         spread = np.random.default_rng(len(side)).uniform(-0.25, 0.25, len(rows))
         return np.array([places.get(value, np.nan) for value in values.tolist()]) + spread, column.name

@@ -81,8 +81,7 @@ class MarkedPlot(RowsPlot):
         for key, places, colour, symbol in (("excluded", excluded, RED, "x"), ("brought back", restored, GREEN, "+")):
             if len(places):
                 new, places = key not in self.items_drawn, places[spread_rows(len(places), MOST_POINTS)]
-                item = self.points(key, x[places], y[places], colour, key, size=11, data=places)
-                item.setSymbol(symbol)
+                item = self.points(key, x[places], y[places], colour, key, size=11, data=places, symbol=symbol)
                 item.setZValue(2)
                 if new:
                     item.sigClicked.connect(self._pick_marked)
@@ -121,11 +120,6 @@ class MarkedAgreement(MarkedPlot, AgreementPlot):
 
 class MarkedCourse(MarkedPlot, CoursePlot):
     curve: Profile | None = None
-    legend_columns = 6
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.plotItem.vb.suggestPadding = lambda axis: (0.02, 0.16)[axis]  # room for the legend
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         super().compose_rows(shown, target, unit)
@@ -140,10 +134,6 @@ class MarkedCourse(MarkedPlot, CoursePlot):
 
 class MarkedResiduals(MarkedPlot, ResidualPlot):
     against = PREDICTION
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._legend.setOpacity(0)  # it would cover points, and the plot beside this one has the same
 
     def compose_rows(self, shown: Sequence[Shown], target: str, unit: str) -> None:
         focus, axis = shown[0].run, self.plotItem.getAxis("bottom")
@@ -165,6 +155,7 @@ class MarkedResiduals(MarkedPlot, ResidualPlot):
         self.guide("zero", 0, 0)
         for labels in (each.labels for each in features.categories if each.place == self.against):
             axis.setTicks([list(enumerate(shortened(each, 8) for each in labels))[:: -(-len(labels) // MOST_NAMED)]])
+            axis.stand_for(labels)
 
     def coordinates(self, marks: Marks, target: int) -> tuple[np.ndarray, np.ndarray]:
         dataset, predicted = marks.whole.dataset, marks.whole.evaluation.predicted[:, target]

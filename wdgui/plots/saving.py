@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
@@ -72,17 +74,39 @@ def save_figure(figure: Figure, path: str | Path) -> None:
         temporary.write_bytes(rendered(figure, suffix))
 
 
+class NotSaved(QMessageBox):
+    """Stays unseen unless a save in another thread ends with a message."""
+
+    ended = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(QMessageBox.Icon.Warning, "Not saved", "", parent=parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.ended.connect(self._tell)
+
+    def _tell(self, message: str) -> None:
+        self.setText(message)
+        if message:
+            self.open()
+        else:
+            self.deleteLater()
+
+
 def ask_and_save(parent: QWidget, filters: dict[str, str], save: Callable[[str], None]) -> None:
-    """Ask for a file, whose name gets the chosen kind's ending if it has none, and say so if saving fails."""
-    path, kind = QFileDialog.getSaveFileName(parent, "Save the plot", "plot", ";;".join(filters))
-    if not path:
-        return
-    try:
-        if Path(path).suffix.lower() not in filters.values() and exists(path := path + filters[kind]):
-            raise UserError(f"{path} exists already. To replace it, choose it by its whole name.")
-        save(path)
-    except UserError as error:
-        box = QMessageBox(QMessageBox.Icon.Warning, "Not saved", str(error), parent=parent)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+    """Ask for a file, whose name gets the chosen kind's ending if it has none, and save it in another thread."""
+    chosen, kind = QFileDialog.getSaveFileName(parent, "Save the plot", "plot", ";;".join(filters))
+
+    def write(box: NotSaved) -> None:
+        path, message = chosen, ""
+        try:
+            if Path(path).suffix.lower() not in filters.values() and exists(path := path + filters[kind]):
+                raise UserError(f"{path} exists already. To replace it, choose it by its whole name.")
+            save(path)
+        except UserError as error:
+            message = str(error)
+        with suppress(RuntimeError):  # the plot's window has been closed
+            box.ended.emit(message)
+
+    if chosen:
+        Thread(target=write, args=(NotSaved(parent),)).start()

@@ -19,7 +19,6 @@ class SchedulePreview(Plot):
         self.setAccessibleName("Preview of λ against the epoch")
         self.setMinimumSize(0, 0)
         self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, 6, 14, 0)
         small = self.font()
         small.setPointSizeF(small.pointSizeF() * 0.85)

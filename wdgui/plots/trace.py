@@ -11,7 +11,6 @@ from wdgui.plots.plot import BLUE, GREEN, ORANGE, PURPLE, RED, Plot, Shown, fade
 from wdgui.run.history import History, mean_and_limit
 
 LOWEST_LIMIT = 0.1  # of the mean: a limit at or under zero has no place on a logarithmic axis
-HEADROOM = 0.3  # for the legend, as a share of the curves' height
 
 
 def log_errors(history: History, kind: str) -> np.ndarray:
@@ -28,7 +27,6 @@ class TracePlot(Plot):
     heading = "Error against λ, with 95% limits"
     awaiting = "Networks are trained at each value of λ."
     needs = "trace"
-    legend_offset, legend_columns = (4, 1), 3
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,15 +45,13 @@ class TracePlot(Plot):
         if len(traced) == 1:
             prefix = "" if len(shown) == 1 else f"{first.name}, "
             self._errors(first, "validation", ORANGE, prefix + "validation")
-            self._errors(first, "training", BLUE, prefix + "training")
+            self._errors(first, "training", BLUE, prefix + "training", dashed=True)
             self._marks(first, bottom, top)
         else:
             for run in traced:
                 self._errors(run, "validation", run.colour, f"{run.name}, validation")
                 self._errors(run, "training", run.colour, "training" if run is first else "", dashed=True)
                 self._best(run, run.colour)
-        left = self.items_drawn[f"{first.name}/validation"].xData[0]
-        self.line("headroom", [left, left], [top, top + HEADROOM * (top - bottom)], faded(RED, 0))
 
     def _errors(self, run: Shown, kind: str, colour: str, legend: str, dashed: bool = False) -> None:
         assert run.history.trace is not None
@@ -86,7 +82,7 @@ class TracePlot(Plot):
             for name, symbol, mean, colour in marks:
                 if math.isfinite(mean):
                     legend = f"{symbol}: {signed(mean)}"
-                    self.line(f"{run.name}/{name}", [mean, mean], [bottom, top], colour, legend, dashed=True)
+                    self.line(f"{run.name}/{name}", [mean, mean], [bottom, top], colour, legend, name == "lambda1")
 
     def _pick(self, event: Any) -> None:
         view = self.plotItem.vb

@@ -9,6 +9,7 @@ from wdgui.plots.classification import ConfusionPlot, ProbabilityPlot, RocPlot
 from wdgui.plots.curves import ErrorPlot, NormPlot
 from wdgui.plots.estimates import EstimatesPlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
+from wdgui.plots.figure import Figure
 from wdgui.plots.fit import AgreementPlot, ResidualPlot
 from wdgui.plots.importance import AlongPlot, ImportancePlot, RisePlot
 from wdgui.plots.plot import BLUE, Plot, Shown
@@ -24,12 +25,17 @@ Planned = tuple[Callable[[], Plot], int, str]  # a plot, its target and its capt
 
 @dataclass(frozen=True)
 class Picture:
-    address: str  # a data: URL, in which no text of the figure can act on the page
+    figure: Figure
     caption: str
+
+    @property
+    def address(self) -> str:
+        """Paint the figure as a data: URL, in which none of its text can act on the page."""
+        return f"data:image/svg+xml;base64,{b64encode(rendered(self.figure, '.svg', titled=False)).decode()}"
 
 
 def pictures(contents: Contents) -> Iterator[Picture]:
-    """Draw one figure at each step."""
+    """Lay out one figure at each step. Painting it is left to the thread that writes the page."""
     run = contents.run
     for kind, target, caption in (*_of_fit(contents), *_of_training(contents)):
         plot = kind()
@@ -40,11 +46,10 @@ def pictures(contents: Contents) -> Iterator[Picture]:
         else:
             plot.draw([Shown(run.name, BLUE, run.history, run, target)])
         figure = plot.figure()
-        drawing = rendered(figure, ".svg", titled=False) if figure.marks else b""
         plot.close()
         plot.deleteLater()
-        if drawing:
-            yield Picture(f"data:image/svg+xml;base64,{b64encode(drawing).decode()}", caption)
+        if figure.marks:
+            yield Picture(figure, caption)
 
 
 def _of_fit(contents: Contents) -> Iterator[Planned]:

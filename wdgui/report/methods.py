@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from wdgui.data.rows import counted
 from wdgui.data.steps.words import in_words
 from wdgui.model.importance import inputs_of
-from wdgui.plots.axes import raised
+from wdgui.plots.ruler import raised
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome

@@ -24,21 +24,27 @@ class ModelSettings(Section):
     hidden: tuple[int, ...] = declare(
         (),
         "Hidden units",
-        "The units in each hidden layer, such as 8 or 9,9,9. By default Auto chooses; other methods take 8.",
+        "The units in each hidden layer, such as 8 or 9,9,9: more can follow a more intricate relation, and take "
+        "longer. By default Auto chooses; other methods take 8.",
         low=1,
         high=1024,
     )
-    activation: str = declare("tanh", "Activation", "The function of the hidden units.", choices=ACTIVATIONS)
+    activation: str = declare(
+        "tanh",
+        "Activation",
+        "The curve that each hidden unit follows: tanh and sigmoid give smooth fits, and ReLU straight pieces.",
+        choices=ACTIVATIONS,
+    )
     optimizer: str = declare(
         "auto",
         "Optimizer",
-        "The rule that updates the weights. Automatic goes by the size of the problem.",
+        "The algorithm that adjusts the weights to lower the error. Automatic goes by the size of the problem.",
         choices=OPTIMIZERS,
     )
     epochs: int | None = declare(
         None,
         "Epoch ceiling",
-        "No network trains for longer. By default it follows from the size of the job.",
+        "The most passes through the training rows. By default it follows from the size of the job.",
         low=1,
         high=1e9,
         advanced=True,
@@ -63,7 +69,7 @@ class ModelSettings(Section):
     learning_rate: float | None = declare(
         None,
         "Learning rate",
-        "η, for Adam (where it is the first rate; by default 0.01) and SGD (0.03).",
+        "The step size η, for Adam (its first; by default 0.01) and SGD (0.03). Lower it if the error jumps.",
         low=1e-12,
         high=100,
         advanced=True,
@@ -86,14 +92,15 @@ class ModelSettings(Section):
     output_activation: str = declare(
         "linear",
         "Output",
-        "The function of the output units. A sigmoid needs scaling from 0 to 1.",
+        "Linear outputs can take any value. A sigmoid stays within the training range, and needs scaling from 0 to 1.",
         choices={"linear": "linear", "sigmoid": "sigmoid"},
         advanced=True,
     )
     seed: int = declare(
         0,
         "Seed",
-        "Decides the first weights and the validation rows, but not the test rows.",
+        "Decides the random first weights and validation rows, but not the test rows. "
+        "Change it to see how much of a result is chance.",
         low=0,
         high=2**32 - 1,
         advanced=True,

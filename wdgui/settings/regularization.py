@@ -19,7 +19,13 @@ METHODS = {
 
 @dataclass(frozen=True)
 class RegularizationSettings(Section):
-    method: str = declare("auto", "Method", "How the weight decay λ is chosen.", choices=METHODS)
+    method: str = declare(
+        "auto",
+        "Method",
+        "How to choose the weight decay λ, the penalty on large weights that keeps the fit from following noise. "
+        "Auto chooses it, and the size of the network, by cross-validation.",
+        choices=METHODS,
+    )
     lambda_: float | None = declare(
         None,
         "λ",

@@ -18,7 +18,9 @@ class WaveformSettings(Section):
         "Automatic lets the method Auto try the usual steps by cross-validation, unless you set one yourself.",
         choices=STEPS,
     )
-    baseline: int = declare(0, "Baseline", "Subtract the mean of this many first samples; 0 for none.", low=0, high=1e6)
+    baseline: int = declare(
+        0, "Baseline", "Remove an offset: subtract the mean of this many first samples; 0 for none.", low=0, high=1e6
+    )
     align: str = declare(
         "none", "Align", "Shift each pulse in time, so that all rise or peak at one sample.", choices=ALIGNMENTS
     )
@@ -36,11 +38,26 @@ class WaveformSettings(Section):
         choices=NORMS,
     )
     smooth: int = declare(
-        0, "Smooth", "Fit a parabola over this many samples (Savitzky–Golay); 0 for none.", low=0, high=1001
+        0,
+        "Smooth",
+        "Damp noise by fitting a parabola over this many samples (Savitzky–Golay); 0 for none.",
+        low=0,
+        high=1001,
     )
-    derivative: int = declare(0, "Derivative", "1 for the slope, 2 for the curvature.", low=0, high=2)
+    derivative: int = declare(
+        0,
+        "Derivative",
+        "1 uses the slope of each curve, which removes an offset; 2 its curvature, which removes a tilt too.",
+        low=0,
+        high=2,
+    )
     components: int = declare(
-        0, "Components", "Project on this many whitened principal components; 0 keeps the samples.", low=0, high=1000
+        0,
+        "Components",
+        "Describe each curve by this many of the main shapes among the curves (whitened principal components); "
+        "0 keeps the samples.",
+        low=0,
+        high=1000,
     )
 
     def __post_init__(self) -> None:

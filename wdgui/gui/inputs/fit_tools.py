@@ -10,11 +10,10 @@ from wdgui.data.rows import counted
 from wdgui.gui.inputs.exclusions import Exclusions
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.inputs.row import RowView
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Text, allow
 from wdgui.gui.workspace import Workspace
 from wdgui.model.losses import row_errors
 from wdgui.plots.importance import shortened
-from wdgui.plots.plot import Plot
 from wdgui.plots.profile import Profile, fitted_curve
 from wdgui.plots.residuals import ORDER, PREDICTION, MarkedCourse, MarkedPlot, MarkedResiduals, Marks, with_excluded
 from wdgui.prediction.predictor import Predictor
@@ -47,17 +46,17 @@ class Review:
 class FitTools(QWidget):
     changed = Signal()  # the plots need drawing again
 
-    def __init__(self, workspace: Workspace, row: RowView, plots: list[Plot]) -> None:
+    def __init__(self, workspace: Workspace, row: RowView) -> None:
         super().__init__()
         self.exclusions, self._row = Exclusions(workspace), row
-        self._plots = [plot for plot in plots if isinstance(plot, MarkedPlot)]
+        self._plots: list[MarkedPlot] = []
+        self._marks: Marks | None = None
         self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
         self.against.setAccessibleName("Residuals against")
         self.against.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.against.setMinimumContentsLength(10)
         self.count.setWordWrap(False)
         self.previous, self.next, self.restore = QPushButton("Previous"), QPushButton(), QPushButton("Bring all back")
-        self.next.setToolTip("Show the rows in the order of their errors, the largest first.")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 2)
         for part in (self.next, self.previous, self._label, self.against, self.count, self.restore):
@@ -74,10 +73,21 @@ class FitTools(QWidget):
         self.exclusions.changed.connect(self._mark)
         row.changed.connect(self._selected)
         row.exclude.clicked.connect(self._toggle)
-        for plot in self._plots:
-            plot.rows_boxed.connect(self._exclude_boxed)
-            plot.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        self._mark()
         self.hide()
+
+    def adopt(self, plot: MarkedPlot) -> None:
+        self._plots.append(plot)
+        plot.rows_boxed.connect(self._exclude_boxed)
+        plot.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        self._inform(plot)
+
+    def _inform(self, plot: MarkedPlot) -> None:
+        plot.marks, index = self._marks, max(self.against.currentIndex(), 0)
+        if isinstance(plot, MarkedCourse):
+            plot.curve = self._review.curve if self._review else None
+        elif isinstance(plot, MarkedResiduals):
+            plot.against = (PREDICTION, ORDER)[index] if index < 2 else index - 2
 
     @property
     def place(self) -> int | None:
@@ -110,11 +120,9 @@ class FitTools(QWidget):
         self._mark()
 
     def _choose_axis(self) -> None:
-        index = max(self.against.currentIndex(), 0)
         for plot in self._plots:
             if isinstance(plot, MarkedResiduals):
-                plot.against = (PREDICTION, ORDER)[index] if index < 2 else index - 2
-                plot.plotItem.vb.enableAutoRange()
+                plot.forget_zoom()
         self._mark()
 
     def _step(self, step: int) -> None:
@@ -163,15 +171,15 @@ class FitTools(QWidget):
             marks = Marks(
                 review.run, review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected
             )
+        self._marks = marks
         for plot in self._plots:
-            plot.marks = marks
-            if isinstance(plot, MarkedCourse):
-                plot.curve = review.curve if review else None
+            self._inform(plot)
         self.count.say(f"{counted(count)} excluded" * bool(count))
         self.restore.setVisible(bool(count))
         self.next.setText("Worst row" if self._rank < 0 else "Next worst")
-        self.next.setEnabled(review is not None)
-        self.previous.setEnabled(self._rank > 0)
+        waiting = "" if review else "The rows are ranked once a run has ended."
+        allow(self.next, waiting, "Show the rows in the order of their errors, the largest first.")
+        allow(self.previous, "No row before this one is fitted worse." * (self._rank <= 0), "Show the row before.")
         if self._row.selected:
             self._row.offer_exclusion(self._is_excluded(*self._row.selected))
         self.changed.emit()

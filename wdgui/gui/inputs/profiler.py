@@ -1,6 +1,7 @@
 """The profiler: the prediction against each input, a page at a time, with a control under each plot."""
 
 import math
+from functools import cached_property
 from html import escape
 
 import numpy as np
@@ -21,6 +22,7 @@ from wdgui.gui.inputs.dials import Dial, Dials
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.labels import Text, tip
 from wdgui.gui.workspace import Workspace
+from wdgui.plots.decimals import localised, with_points
 from wdgui.plots.importance import shortened
 from wdgui.plots.plot import RUN_COLOURS, with_unit
 from wdgui.plots.profile import Profile, ProfilePlot, classes_drawn
@@ -36,22 +38,28 @@ class Cell(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.name, self.box, self.choice = ProfilePlot(), Text(bold=True), QLineEdit(), QComboBox()
+        self.name, self.box, self.choice = Text(bold=True), QLineEdit(), QComboBox()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.name.setWordWrap(False)
         self.box.setFixedWidth(92)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout, controls = QVBoxLayout(self), QHBoxLayout()
+        layout, self._room, controls = QVBoxLayout(self), QVBoxLayout(), QHBoxLayout()
+        self._room.addStretch()
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(1)
         for control in (self.slider, self.box, self.choice):
             controls.addWidget(control)
         layout.addWidget(self.name)
-        layout.addWidget(self.plot, 1)
+        layout.addLayout(self._room, 1)
         layout.addLayout(controls)
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
         self.choice.currentIndexChanged.connect(self._turn)
+
+    @cached_property
+    def plot(self) -> ProfilePlot:
+        self._room.addWidget(plot := ProfilePlot(), 1)
+        return plot
 
     def take(self, dial: Dial, value: float, lagged: bool) -> None:
         self._dial, label = dial, with_unit(dial.input.name, "" if dial.names else dial.input.unit)
@@ -65,7 +73,8 @@ class Cell(QWidget):
             self.slider.setRange(0, len(dial.names) - 1 if dial.names else SLIDER_STEPS)
             self.choice.clear()
             self.choice.addItems(dial.input.labels)
-        self.plot.draw([])
+        for plot in self.findChildren(ProfilePlot):
+            plot.draw([])
         self._put(value)
 
     def _put(self, value: float) -> None:
@@ -74,7 +83,7 @@ class Cell(QWidget):
             self.slider.setValue(round(np.interp(value, dial.stops[[0, -1]], (0, self.slider.maximum()))))
             self.choice.setCurrentIndex(int(value) if dial.input.labels else -1)
         digits = 5 + int(math.log10(max(1, np.abs(dial.stops).max() / (np.ptp(dial.stops) or math.inf))))
-        self.box.setText(dial.names[int(value)] if dial.names else f"{value:.{digits}g}")
+        self.box.setText(dial.names[int(value)] if dial.names else localised(f"{value:.{digits}g}"))
         self.box.setCursorPosition(0)
 
     def _turn(self, value: float) -> None:
@@ -90,7 +99,7 @@ class Cell(QWidget):
     def _typed(self) -> None:
         if self.box.isModified():
             try:
-                value = float(self.box.text().replace("−", "-"))
+                value = float(with_points(self.box.text()).replace("−", "-"))
             except ValueError:
                 value = math.nan
             self._turn(value if abs(value) < 1e150 else self._value)
@@ -176,15 +185,16 @@ def _in_words(profile: Profile, target: int) -> str:
     run, predicted, at = profile.run, profile.predicted, profile.current
     if run.classes:
         words = " &nbsp; ".join(
-            f'<span style="color:{colour}">●</span>&nbsp;{escape(shortened(run.classes[index], 12))}&nbsp;'
+            f'<span style="color:{colour}">{"━╍"[number % 2] * 2}</span>&nbsp;'
+            f"{escape(shortened(run.classes[index], 12))}&nbsp;"
             f"<b>{predicted.values[at, index]:.1%}</b>"
-            for index, colour in zip(classes_drawn(profile), RUN_COLOURS, strict=False)
+            for number, (index, colour) in enumerate(zip(classes_drawn(profile), RUN_COLOURS, strict=False))
         )
     else:
         score = run.evaluation.scores[target]
-        value = f"{figure(predicted.values[at, target], score.rmse)} {score.unit}".strip()
+        value = f"{localised(figure(predicted.values[at, target], score.rmse))} {score.unit}".strip()
         words = f"{escape(shortened(score.target, 30))} <b>{escape(value)}</b>"
         if predicted.low is not None and predicted.high is not None and np.isfinite(predicted.low[at, target]):
-            low, high = (figure(limit[at, target], score.rmse) for limit in (predicted.low, predicted.high))
+            low, high = (localised(figure(limit[at, target], score.rmse)) for limit in (predicted.low, predicted.high))
             words += f", 95% interval {low} to {high}"
     return words + "<br><b>These values lie away from the training rows.</b>" * bool(predicted.outside[at])

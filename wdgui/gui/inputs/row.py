@@ -1,5 +1,7 @@
 """The row that was picked in a plot."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -14,7 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.data.places import locate
+from wdgui.gui.labels import allow
 from wdgui.gui.preview.grid import cell_text
+from wdgui.plots.decimals import localised
 from wdgui.plots.pulses import PulsePlot
 from wdgui.prediction.predictor import Predicted
 from wdgui.run.record import Run
@@ -32,7 +36,7 @@ class RowView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.selected: tuple[Run, int] | None = None
-        self.pulse, self.values = PulsePlot(with_others=False), QTreeWidget()
+        self.values = QTreeWidget()
         self.exclude, self.dismiss = QPushButton("Exclude"), QPushButton("Close")
         self.values.setAccessibleName("Selected row")
         self.values.setRootIsDecorated(False)
@@ -41,18 +45,22 @@ class RowView(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        splitter = QSplitter(Qt.Orientation.Vertical)
-        splitter.addWidget(self.pulse)
-        splitter.addWidget(self.values)
-        splitter.setSizes([1000, 1000])
+        self._splitter = QSplitter(Qt.Orientation.Vertical)
+        self._splitter.addWidget(self.values)
         layout, buttons = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(0, 0, 0, 4)
-        layout.addWidget(splitter, 1)
+        layout.addWidget(self._splitter, 1)
         layout.addLayout(buttons)
         buttons.addWidget(self.exclude)
         buttons.addWidget(self.dismiss)
         self.dismiss.clicked.connect(self.clear)
         self.hide()
+
+    @cached_property
+    def pulse(self) -> PulsePlot:
+        self._splitter.insertWidget(0, plot := PulsePlot(with_others=False))
+        self._splitter.setSizes([1000, 1000])
+        return plot
 
     def clear(self) -> None:
         self.selected = None
@@ -70,11 +78,11 @@ class RowView(QWidget):
         if classes := dataset.features.classes:
             target, likeliest = dataset.features.targets[0], np.argsort(-predicted)[:MOST_CLASSES_LISTED]
             lines += [(target, cell_text(table.column(target), row)), ("predicted", classes[likeliest[0]])]
-            lines += [(f"chance of {classes[index]}", f"{predicted[index]:.1%}") for index in likeliest]
+            lines += [(f"chance of {classes[index]}", localised(f"{predicted[index]:.1%}")) for index in likeliest]
         self._interval_lines = []
         for score, value in zip(evaluation.scores, predicted, strict=not classes):
             lines += [(score.target, cell_text(table.column(score.target), row))]
-            lines += [("predicted", figure(value, score.rmse)), ("95% from", ""), ("95% to", "")]
+            lines += [("predicted", localised(figure(value, score.rmse))), ("95% from", ""), ("95% to", "")]
             self._interval_lines.append(len(lines) - 2)
         drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
         others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
@@ -94,13 +102,9 @@ class RowView(QWidget):
             limits = np.vstack([predicted.low, predicted.high]) + (evaluation.predicted[place] - predicted.values)
             for first, score, pair in zip(self._interval_lines, evaluation.scores, limits.T, strict=True):
                 for item, limit in zip(self._items[first:], pair, strict=False):
-                    item.setText(1, figure(limit, score.rmse) if np.isfinite(limit) else "unknown")
+                    item.setText(1, localised(figure(limit, score.rmse)) if np.isfinite(limit) else "unknown")
 
     def offer_exclusion(self, excluded: bool | None) -> None:
         self.exclude.setText("Bring back" if excluded else "Exclude")
-        self.exclude.setEnabled(excluded is not None)
-        self.exclude.setToolTip(
-            "Only rows of the open table can be excluded, and only while the list on the left can be read."
-            if excluded is None
-            else "Applies to the next run."
-        )
+        reason = "Only rows of the open table can be excluded, and only while the list on the left can be read."
+        allow(self.exclude, reason * (excluded is None), "Applies to the next run.")

@@ -1,5 +1,6 @@
 """The Inputs tab: the ranking on the left, and the profiler on the right."""
 
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -22,7 +23,7 @@ class InputsTab(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.ranking, self.along, self.profiler = ImportancePlot(), AlongPlot(), Profiler(workspace)
+        self.profiler = Profiler(workspace)
         self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page, self.reset = QComboBox(), QPushButton("Reset")
@@ -37,8 +38,18 @@ class InputsTab(QWidget):
         self._work = Latest(workspace)
         self.page.currentIndexChanged.connect(self._turn_page)
         self.reset.clicked.connect(self._reset)
-        self.ranking.scene().sigMouseClicked.connect(self._bar_clicked)
         self._start()
+
+    @cached_property
+    def ranking(self) -> ImportancePlot:
+        self._left.insertWidget(0, plot := ImportancePlot(), 2)
+        plot.scene().sigMouseClicked.connect(self._bar_clicked)
+        return plot
+
+    @cached_property
+    def along(self) -> AlongPlot:
+        self._left.insertWidget(self._left.indexOf(self.caption), plot := AlongPlot(), 3)
+        return plot
 
     def _lay_out(self) -> None:
         self._body = QSplitter(childrenCollapsible=False)
@@ -47,8 +58,7 @@ class InputsTab(QWidget):
             self._body.addWidget(holder := QWidget())
             holder.setLayout(side)
             side.setContentsMargins(4, 4, 4, 2)
-        left.addWidget(self.ranking, 2)
-        left.addWidget(self.along, 3)
+        self._left = left
         left.addWidget(self.caption)
         right.addWidget(self.profiler, 1)
         right.addLayout(below)
@@ -95,7 +105,7 @@ class InputsTab(QWidget):
         self.note.say("")
         self._body.show()
         self.caption.say(result.caption)
-        self.hint.say(f"Started at {dials.origin}. Orange: away from the training rows.")
+        self.hint.say(f"Started at {dials.origin}. Shaded: away from the training rows.")
         self.along.setVisible(bool(result.along))
         self.along.show_importance(result, dials.target)
         names = [shortened(result.inputs[index].name, 12) for index in self._ranked]

@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QHeaderView, QLineEdit, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QTableView,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from wdgui.data.patterns import ColumnFinder
 from wdgui.data.usable import left_out
@@ -58,6 +67,7 @@ class ColumnList(QWidget):
         self.filter.setAccessibleName("Filter the columns")
         self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
         self.filter.setClearButtonEnabled(True)
+        self.filter.findChildren(QToolButton)[0].setAccessibleName("Clear the filter")
         bar = QHBoxLayout()
         bar.addWidget(self.filter, 1)
         for role, box in self.all_boxes.items():

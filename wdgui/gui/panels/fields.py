@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
 from wdgui.gui.labels import tip
+from wdgui.plots.decimals import localised, uses_comma, with_points
 from wdgui.settings import Setting
 
 
@@ -27,7 +28,8 @@ def field_for(setting: Setting) -> Field:
         field = _count(setting)
     else:
         field = _typed(setting)
-    field.widget.setToolTip(tip(setting.help))
+    listing = " Put a semicolon between them." * (setting.many and setting.type is float and uses_comma())
+    field.widget.setToolTip(tip(setting.help + listing))
     field.widget.setAccessibleName(setting.label)
     field.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return field
@@ -47,10 +49,17 @@ def _count(setting: Setting) -> Field:
 
 
 def _typed(setting: Setting) -> Field:
+    fractional = setting.type is float
+
     def written(value: Any) -> str:
         if setting.many:
-            return ",".join(str(each).removesuffix(".0") for each in value)
-        return "" if value is None else str(value)
+            separator = "; " if fractional and uses_comma() else ","
+            return separator.join(localised(str(each).removesuffix(".0")) for each in value)
+        return "" if value is None else localised(str(value)) if fractional else str(value)
+
+    def read() -> str:
+        text = with_points(edit.text()) if fractional else edit.text()
+        return text.replace(";", " ") if setting.many else text
 
     edit = QLineEdit()
     unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "crop") else "automatic"
@@ -58,7 +67,9 @@ def _typed(setting: Setting) -> Field:
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
         browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
+        browse.setText("Choose a file")
+        edit.findChildren(QToolButton)[0].setAccessibleName(browse.text())
         browse.triggered.connect(
             lambda: edit.setText(QFileDialog.getOpenFileName(edit, setting.label)[0] or edit.text())
         )
-    return Field(edit, edit.text, lambda value: edit.setText(written(value)), edit.textChanged)
+    return Field(edit, read, lambda value: edit.setText(written(value)), edit.textChanged)

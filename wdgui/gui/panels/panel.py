@@ -1,5 +1,6 @@
 """A panel: the form for one section of the settings."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -11,6 +12,7 @@ from wdgui.gui.panels.fields import Field, field_for
 from wdgui.settings import Setting, declarations
 
 LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
+FOLDED = ("target_kind", "activation", "networks")  # with the advanced ones, so that all panels fit a small screen
 
 
 class Panel(QGroupBox):
@@ -26,6 +28,7 @@ class Panel(QGroupBox):
         self.alert = Alert()
         self.advanced = QToolButton()
         self.advanced.setText("Advanced")
+        self.advanced.setAccessibleName(f"More settings: {title}")
         self.advanced.setCheckable(True)
         self.advanced.setStyleSheet("QToolButton { border: none } QToolButton:focus { text-decoration: underline }")
         self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -33,7 +36,7 @@ class Panel(QGroupBox):
         self.form = QFormLayout(self)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.form.setContentsMargins(8, 6, 8, 2)
-        self.form.setVerticalSpacing(3)
+        self.form.setVerticalSpacing(2)
         self.form.addRow(self.alert)
         for advanced in (False, True):
             for setting in (setting for setting in self._settings if setting.advanced == advanced):
@@ -43,13 +46,14 @@ class Panel(QGroupBox):
         self.arrange()
 
     def declared(self, section: type) -> list[Setting]:
-        return list(declarations(section))
+        return [replace(each, advanced=each.advanced or each.name in FOLDED) for each in declarations(section)]
 
     def _add(self, setting: Setting) -> None:
         field = self.fields[setting.name] = field_for(setting)
         field.put(setting.default)
         field.changed.connect(self.edited)
         label = QLabel(setting.label)
+        label.setBuddy(field.widget)
         label.setMinimumWidth(LABEL_WIDTH)
         label.setToolTip(field.widget.toolTip())
         self.form.addRow(label, field.widget)

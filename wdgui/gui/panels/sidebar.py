@@ -8,6 +8,7 @@ from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.panels.regularization import RegularizationPanel
 from wdgui.gui.panels.waveform import WaveformPanel
+from wdgui.gui.tab_order import order_tabs
 from wdgui.settings import DatasetSettings, ModelSettings, Settings, WaveformSettings
 
 TYPING_PAUSE_MS = 150
@@ -41,7 +42,8 @@ class Sidebar(QScrollArea):
 
         column = QWidget()
         layout = QVBoxLayout(column)
-        layout.setContentsMargins(6, 4, 2, 4)
+        layout.setContentsMargins(6, 2, 2, 2)
+        layout.setSpacing(2)
         for panel in self.panels:
             layout.addWidget(panel)
         layout.addStretch(1)
@@ -51,7 +53,12 @@ class Sidebar(QScrollArea):
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(300)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._method_changed()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)  # at each Tab, since parts come and go
+        return super().focusNextPrevChild(forward)
 
     def dataset_settings(self) -> DatasetSettings:
         return DatasetSettings(**self.dataset.values())

@@ -1,12 +1,14 @@
 """The editor of a schedule's stages: a small table, two presets and a preview."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
 
 from wdgui.gui.labels import tip
+from wdgui.plots.decimals import localised, with_points
 from wdgui.plots.schedule import SchedulePreview
 from wdgui.settings import RegularizationSettings
 from wdgui.settings.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
@@ -24,7 +26,7 @@ class StagesEditor(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._text = ""
-        self.table, self.preview = QTableWidget(0, len(HEADINGS)), SchedulePreview()
+        self.table = QTableWidget(0, len(HEADINGS))
         self.table.setAccessibleName("Stages")
         self.table.setToolTip(tip("Type in the last row to add a stage, and press Delete to remove one."))
         self.table.setHorizontalHeaderLabels(HEADINGS)
@@ -41,8 +43,6 @@ class StagesEditor(QWidget):
         remove.triggered.connect(self._remove)
         self.table.addAction(remove)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.preview.setFixedHeight(PREVIEW_HEIGHT)
-        self.preview.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
 
         self.automatic = self._button("Automatic stages", "", "Stages that are scaled to the epoch ceiling.")
         self.slides = self._button(
@@ -53,14 +53,20 @@ class StagesEditor(QWidget):
         )
         self.automatic.clicked.connect(lambda: self.preset_chosen.emit(None, None))
         self.slides.clicked.connect(lambda: self.preset_chosen.emit(SLIDES_START, SLIDES_FLOOR))
-        layout = QGridLayout(self)
+        self._layout = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addWidget(self.automatic, 0, 0)
         layout.addWidget(self.slides, 0, 1)
         layout.addWidget(self.table, 1, 0, 1, 3)
-        layout.addWidget(self.preview, 2, 0, 1, 3)
         layout.setColumnStretch(2, 1)
+
+    @cached_property
+    def preview(self) -> SchedulePreview:
+        self._layout.addWidget(plot := SchedulePreview(), 2, 0, 1, 3)
+        plot.setFixedHeight(PREVIEW_HEIGHT)
+        plot.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
+        return plot
 
     def text(self) -> str:
         return self._text
@@ -102,7 +108,7 @@ class StagesEditor(QWidget):
             self._resize(len(stages) + 1)
             for row, stage in enumerate(stages):
                 for column, value in enumerate(stage):
-                    self.table.setItem(row, column, QTableWidgetItem(str(value)))
+                    self.table.setItem(row, column, QTableWidgetItem(localised(str(value))))
 
     def _resize(self, rows: int) -> None:
         table = self.table
@@ -123,4 +129,4 @@ class StagesEditor(QWidget):
         rows = [[item.text().strip() if item else "" for item in row] for row in items]
         if any(rows[-1]):
             self._resize(len(rows) + 1)
-        self._take("; ".join(",".join(row) for row in rows if any(row)))
+        self._take("; ".join(",".join([*row[:-1], with_points(row[-1])]) for row in rows if any(row)))

@@ -1,12 +1,15 @@
 """The panel for pulses and spectra: their steps, previewed on some of the training curves."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.steps.waveform import WaveformSteps
+from wdgui.data.steps.words import in_words
 from wdgui.data.waveforms import spread_rows
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text
@@ -26,19 +29,29 @@ class WaveformPanel(Panel):
         self._dataset: Dataset | None = None
         self._curves: np.ndarray | None = None
         self._chosen: WaveformSettings | None = None  # by Auto, in the run in view
-        self.before, self.after = StepsPlot(), StepsPlot()
         self.warning, self.chosen = Text(scale=0.92), Text(scale=0.92)
         super().__init__("Pulses and spectra", WaveformSettings)
         self.advanced.setText("Set and preview the steps")
         place: Any = self.form.getWidgetPosition(self.control_for("normalise"))
         self.form.insertRow(place[0] + 1, self.warning)
         place = self.form.getWidgetPosition(self.advanced)
-        for widget in (self.after, self.before):
-            self.form.insertRow(place[0] + 1, widget)
         self.form.insertRow(place[0], self.chosen)
         self.advanced.toggled.connect(self.preview)
         self.changed.connect(self.preview)
         self.preview()
+
+    @cached_property
+    def before(self) -> StepsPlot:
+        return self._plot_under(self.advanced)
+
+    @cached_property
+    def after(self) -> StepsPlot:
+        return self._plot_under(self.before)
+
+    def _plot_under(self, above: QWidget) -> StepsPlot:
+        place: Any = self.form.getWidgetPosition(above)
+        self.form.insertRow(place[0] + 1, plot := StepsPlot())
+        return plot
 
     def declared(self, section: type) -> list[Setting]:
         return [replace(setting, advanced=setting.name != "steps") for setting in declarations(section)]
@@ -54,16 +67,16 @@ class WaveformPanel(Panel):
         """Name the steps that Auto chose, and preview them for as long as the user sets none."""
         preparation = run.model.preparation if run and run.settings.waveform.open else None
         chosen = next((each.steps.settings for each in preparation.waveforms), None) if preparation else None
-        steps = _in_words(chosen) if chosen else ""
+        steps = in_words(chosen) if chosen and chosen.any else ""
         self._chosen = chosen if steps else None
-        self.chosen.say(f"{run.name} chose: {steps}." if run and steps else "")
+        self.chosen.say(f"{run.name} chose {steps}." if run and steps else "")
         self.preview()
 
     def preview(self) -> None:
         unfolded = self.advanced.isChecked()
         self.warning.say(AMPLITUDE if unfolded else "")
         curves = self._training_curves() if unfolded else None
-        for plot in (self.before, self.after):
+        for plot in self.findChildren(StepsPlot) if curves is None else (self.before, self.after):
             plot.setVisible(curves is not None)
         if curves is None:
             return
@@ -99,9 +112,3 @@ def _bridged(curves: np.ndarray) -> np.ndarray:
     samples, known = np.arange(curves.shape[1]), np.isfinite(curves)
     pairs = zip(curves, known, strict=True)
     return np.array([np.interp(samples, samples[k], curve[k]) if k.any() else 0.0 * samples for curve, k in pairs])
-
-
-def _in_words(settings: WaveformSettings) -> str:
-    values = vars(settings)
-    changed = (s for s in declarations(WaveformSettings) if s.name != "steps" and values[s.name] != s.default)
-    return ", ".join(f"{s.label} {(s.choices or {}).get(values[s.name], values[s.name])}".lower() for s in changed)

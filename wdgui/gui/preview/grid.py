@@ -11,6 +11,7 @@ from wdgui.data.suspects import is_sentinel
 from wdgui.data.table import Column, Table
 from wdgui.gui.labels import tip
 from wdgui.gui.preview.survey import Survey, value_text
+from wdgui.plots.decimals import localised
 from wdgui.plots.plot import with_unit
 
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
@@ -22,7 +23,8 @@ LONGEST_CELL = 200  # characters
 
 
 def cell_text(column: Column, row: int) -> str:
-    return value_text(column.values[row])[:LONGEST_CELL]
+    text = value_text(column.values[row])[:LONGEST_CELL]
+    return localised(text) if column.kind == "number" else text
 
 
 class Grid(QTableView):
@@ -134,6 +136,7 @@ class ColumnsModel(QAbstractTableModel):
         row, survey = index.row(), self._survey
         column = self._columns[row]
         found = (survey.ranges[row], f"{survey.missing[row]:,}") if survey else ("…", "…")
+        found = (localised(found[0]) if column.kind == "number" else found[0], localised(found[1]))
         text = (column.name, "unclear" if column.fault else column.kind, column.unit, *found)[index.column()]
         return text[:LONGEST_CELL] if role == DISPLAY else tip(column.fault or text)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, 
 
 from wdgui.data.readers import Entry
 from wdgui.data.table import Table
-from wdgui.gui.labels import tip
+from wdgui.gui.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
 from wdgui.plots.plot import RED
 from wdgui.settings import ReadingSettings, declarations
@@ -46,8 +46,9 @@ class ReadingBar(QWidget):
 
     def put(self, reading: ReadingSettings, offered: tuple[str, ...]) -> None:
         self.setVisible(bool(offered))
+        helps = {setting.name: setting.help for setting in self._settings}
         for name, field in self.fields.items():
-            field.widget.setEnabled(name in offered)
+            allow(field.widget, "This kind of file leaves no such choice." * (name not in offered), helps[name])
             if not self.pause.isActive():  # the user has typed on since this reading was asked for
                 with QSignalBlocker(field.widget):
                     field.put(getattr(reading, name))

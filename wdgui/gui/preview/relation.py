@@ -1,7 +1,9 @@
 """The plot of the target against an input, with the boxes that choose them."""
 
+from functools import cached_property
+
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from wdgui.data.table import Column, Table
@@ -9,9 +11,11 @@ from wdgui.plots.relation import RelationPlot
 
 
 class RelationView(QWidget):
+    row_picked = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.up, self.across = RelationPlot(), QComboBox(), QComboBox()
+        self.up, self.across = QComboBox(), QComboBox()
         self._columns: tuple[Column, ...] = ()
         self._target = ""
         self._marks: tuple[np.ndarray, tuple[float, ...], np.ndarray] | None = None
@@ -21,7 +25,8 @@ class RelationView(QWidget):
         above.setSpacing(6)
         above.setContentsMargins(6, 0, 0, 0)
         layout.addLayout(above)
-        layout.addWidget(self.plot, 1)
+        layout.addStretch()
+        self._layout = layout
         for word, name, box in (("Plot", "Column to plot", self.up), ("against", "Plotted against", self.across)):
             box.setAccessibleName(name)
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -30,6 +35,12 @@ class RelationView(QWidget):
             box.currentIndexChanged.connect(self._draw)
             above.addWidget(QLabel(word))
             above.addWidget(box, 1)
+
+    @cached_property
+    def plot(self) -> RelationPlot:
+        self._layout.addWidget(plot := RelationPlot(), 1)
+        plot.row_picked.connect(self.row_picked)
+        return plot
 
     def take(self, table: Table) -> None:
         self._columns, self._target, self._marks = table.columns, "", None

@@ -17,7 +17,7 @@ class SuspectList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.list, self.all = QListWidget(), QPushButton()
+        self.list, self.all = QListWidget(), QPushButton("Leave all out")
         self.list.setAccessibleName("Suspect values")
         self.list.setWordWrap(True)
         self.list.setSpacing(2)
