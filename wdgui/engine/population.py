@@ -26,9 +26,11 @@ from wdgui.model.network import Architecture, Array, with_ones
 
 Kind = TypeVar("Kind")
 
-CHUNK_SECONDS = 0.05
+CHUNK_SECONDS, LONGEST_CHUNK_SECONDS = 0.05, 0.12
+TILE_SECONDS = 0.004  # of a chunk for each tile, so that handing it over (half a millisecond) is the lesser part
 REPACK_EPOCHS = 256
 CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, their derivatives and the rule's state
+FEWEST_ROWS = 64  # the compiler does not vectorise an activation over fewer, which then takes ten times as long
 FIRST_WEIGHT = 0.3
 
 _threads = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="wdgui-engine")
@@ -49,9 +51,11 @@ def unmeasured(weights: np.ndarray, decay: np.ndarray | float) -> Networks:
 def _tile_size(networks: int, unit_bytes: int) -> int:
     """Choose from a few sizes, so that the stages of a method share a compiled loop.
 
-    Small networks go twenty to a tile, since a loop's own cost would show. Five give two cores a half each
+    Small networks go twenty or eighty to a tile, since a loop's own cost would show. Five give two cores a half each
     of a committee, and huge networks go one by one, which bounds the memory.
     """
+    if networks >= 100 and 80 * unit_bytes <= CACHE_BYTES / 2:
+        return 80
     if networks >= 10 and 20 * unit_bytes <= CACHE_BYTES:
         return 20
     return 5 if networks >= 4 and 5 * unit_bytes <= TILE_BYTES else 1
@@ -59,7 +63,7 @@ def _tile_size(networks: int, unit_bytes: int) -> int:
 
 def _padded(inputs: np.ndarray, targets: np.ndarray, training: np.ndarray, validation: np.ndarray, dtype: Any) -> Rows:
     """Round the rows up to a few sizes, which lets jobs share compiled loops; the masks hide the padding."""
-    padding = -training.shape[1] % granule(training.shape[1], 16)
+    padding = max(-training.shape[1] % granule(training.shape[1], 16), FEWEST_ROWS - training.shape[1])
     arrays = (with_ones(inputs.astype(dtype)), targets.astype(dtype).swapaxes(-1, -2), training, validation)
     return Rows(*(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, padding)]) for array in arrays))
 
@@ -138,7 +142,8 @@ class Population:
                 epochs = min(length, repack - self.epoch, loop.LONGEST_CHUNK)
                 started = time.perf_counter()
                 self._advance([tile for tile in tiles if self.running[tile].any()], epochs)
-                fitting = int(epochs * CHUNK_SECONDS / (time.perf_counter() - started))
+                seconds = min(max(CHUNK_SECONDS, TILE_SECONDS * len(tiles)), LONGEST_CHUNK_SECONDS)
+                fitting = int(epochs * seconds / (time.perf_counter() - started))
                 length = chunk or max(1, fitting)
                 yield
 
