@@ -22,7 +22,7 @@ from wdgui import session
 from wdgui.data.generators import bilinear
 from wdgui.run.record import Run
 
-KILLS_A_WHOLE_SAVE = 40
+KILLS_A_SESSION = 20  # each check reads every run, so a session is not left to grow
 
 
 def another(run: Run) -> Run:
@@ -60,17 +60,14 @@ def save_in_child(path: Path, run: Run, kill_after: float | None, from_writing: 
 
 def kill_saves(path: Path, runs: list[Run], kills: int) -> Counter[str]:
     """Return how many kills landed in each part of the save."""
-    chance, landed = random.Random(0), Counter[str]()
-    expected, seconds, timed_at = {run.identifier: run for run in runs}, {}, -KILLS_A_WHOLE_SAVE
+    chance, landed = random.Random(), Counter[str]()
+    expected, seconds = {run.identifier: run for run in runs}, {}
     session.save(path, runs)
+    for from_writing in (False, True):
+        new = another(chance.choice(runs))
+        seconds[from_writing] = save_in_child(path, new, None, from_writing)[1]
+        expected[new.identifier] = new
     while landed.total() < kills:
-        if landed.total() >= timed_at + KILLS_A_WHOLE_SAVE:
-            timed_at = landed.total()
-            for from_writing in (False, True):
-                new = another(chance.choice(runs))
-                seconds[from_writing] = save_in_child(path, new, None, from_writing)[1]
-                expected[new.identifier] = new
-            assert list(path.parent.iterdir()) == [path], "a whole save must clear what the kills left"
         new, from_writing = another(chance.choice(runs)), bool(landed.total() % 2)
         cut, given, left = save_in_child(path, new, chance.uniform(0, seconds[from_writing]), from_writing)
         found = {run.identifier: run for run in session.load(path)}
@@ -83,16 +80,20 @@ def kill_saves(path: Path, runs: list[Run], kills: int) -> Counter[str]:
             landed["after the rename" if new.identifier in found else "while writing" if left else "while reading"] += 1
         else:
             seconds[from_writing] = given
+    session.save(path, runs)
+    assert list(path.parent.iterdir()) == [path], "a whole save must clear what the kills left"
     return landed
 
 
 def main() -> None:
     kills = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     runs = [wdgui.fit(bilinear(), "y", method=method, epochs=100) for method in ("fixed", "early-stopping")]
-    with tempfile.TemporaryDirectory() as folder:
-        landed = kill_saves(path := Path(folder) / "session.h5", runs, kills)
-        print(f"{landed.total()} kills inside a save: {', '.join(f'{n} {part}' for part, n in landed.items())}.")
-        print(f"The session opened after each, with every earlier run; it now has {len(session.load(path))}.")
+    landed = Counter[str]()
+    while left := kills - landed.total():
+        with tempfile.TemporaryDirectory() as folder:
+            landed += kill_saves(Path(folder) / "session.h5", runs, min(left, KILLS_A_SESSION))
+        parts = ", ".join(f"{count} {part}" for part, count in sorted(landed.items()))
+        print(f"{landed.total()} kills inside a save ({parts}): it opened with every earlier run.", flush=True)
 
 
 if __name__ == "__main__":
