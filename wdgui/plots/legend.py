@@ -23,9 +23,6 @@ class Legend(pg.GraphicsWidget):
         self._metrics = QFontMetricsF(self._font)
         self.take([])
 
-    def setOffset(self, offset: object) -> None:
-        """The strip has one place."""
-
     def take(self, entries: list[tuple[Any, str]]) -> None:
         entries = [(item, text.replace("λ̂", "λ")) for item, text in entries]  # fonts put the hat on the line above
         self.entries, self._boxes = entries, []

@@ -14,12 +14,12 @@ from wdgui.plots.cloud import Cloud
 from wdgui.plots.figure import Mark
 
 BLACK = "#ff000000"
-PADDING, BOLD = 0.04, 2
+PADDING = 0.04
 
 
-def bold_width() -> float:
-    """Return a bold line's width, which Qt counts in the screen's own pixels however small they are."""
-    return BOLD * QApplication.primaryScreen().devicePixelRatio()
+def pixel() -> float:
+    """Return the pen width of one pixel of the layout; Qt counts a plot's pens in the screen's own, however small."""
+    return QApplication.primaryScreen().devicePixelRatio()
 
 
 def marks_of(item: Any, name: str, legend: str) -> list[Mark]:
@@ -61,7 +61,9 @@ def _line(item: pg.PlotCurveItem, name: str) -> Mark:
     if options["stepMode"]:
         x, y = np.repeat(x, 2)[1:-1], np.repeat(y, 2)
     pen, level = pg.mkPen(options["pen"]), options["fillLevel"]
-    line = Mark("line", name, x, y, _pen(pen), size=min(pen.widthF(), BOLD), dashed=pen.style() == Qt.PenStyle.DashLine)
+    line = Mark(
+        "line", name, x, y, _pen(pen), size=max(pen.widthF() / pixel(), 1), dashed=pen.style() == Qt.PenStyle.DashLine
+    )
     if level == "enclosed":
         return replace(line, kind="area", colour=_brush(options["brush"]))
     return line if level is None else replace(line, fill=_brush(options["brush"]), level=level)

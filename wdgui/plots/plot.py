@@ -16,7 +16,7 @@ from wdgui.data.writer import write_csv
 from wdgui.plots.axes import one_line
 from wdgui.plots.figure import Figure
 from wdgui.plots.legend import Legend
-from wdgui.plots.marks import bold_width, extent, marks_of
+from wdgui.plots.marks import extent, marks_of, pixel
 from wdgui.plots.saving import FIGURE_FILTERS, TABLE_FILTERS, ask_and_save, save_figure
 from wdgui.plots.view import View
 from wdgui.run.history import History
@@ -61,7 +61,6 @@ class Plot(View):
     awaiting = ""  # shown while there is nothing to draw
     needs = ""  # the part of a History that it draws, where only some methods leave one
     legend_shown = True  # in the window; a saved figure always has it
-    legend_offset = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,7 +109,8 @@ class Plot(View):
 
     def line(self, key: str, x: Any, y: Any, colour: Any, legend: str = "", dashed: bool = False, **more: Any) -> None:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=1 if more.pop("width", 2) == 1 else bold_width(), style=style)
+        width = more.pop("width", 2)  # thin, solid lines are the long ones, and Qt is quick only at one pixel
+        pen = pg.mkPen(colour, width=1 if width == 1 and not dashed else width * pixel(), style=style)
         x, y = np.asarray(x, float), np.asarray(y, float)
         self.item(key, legend, pg.PlotCurveItem).setData(x, y, pen=pen, antialias=True, connect="finite", **more)
 
@@ -124,7 +124,7 @@ class Plot(View):
         item = self.item(key, "", pg.InfiniteLine)
         item.setPos(position)
         item.setAngle(angle)
-        item.setPen(pg.mkPen(colour, style=Qt.PenStyle.DashLine))
+        item.setPen(pg.mkPen(colour, width=pixel(), style=Qt.PenStyle.DashLine))
 
     def item(self, key: str, legend: str, kind: Callable[[], Any]) -> Any:
         if key not in self.items_drawn:

@@ -187,7 +187,7 @@ def _in_words(profile: Profile, target: int) -> str:
         words = " &nbsp; ".join(
             f'<span style="color:{colour}">{"━╍"[number % 2] * 2}</span>&nbsp;'
             f"{escape(shortened(run.classes[index], 12))}&nbsp;"
-            f"<b>{predicted.values[at, index]:.1%}</b>"
+            f"<b>{localised(f'{predicted.values[at, index]:.1%}')}</b>"
             for number, (index, colour) in enumerate(zip(classes_drawn(profile), RUN_COLOURS, strict=False))
         )
     else:

@@ -1,13 +1,16 @@
 """The list in which columns are ticked as targets or inputs, and the filter that ticks many at once."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QHeaderView,
     QLineEdit,
+    QStyledItemDelegate,
     QTableView,
     QToolButton,
     QVBoxLayout,
@@ -26,6 +29,14 @@ from wdgui.settings import DatasetSettings
 ROW_HEIGHT, BOX_WIDTH = 20, 48
 FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7
 FILTER_HELP = "Part of a name, a pattern such as ch*, a range such as first:last or 3:40, or a waveform's name."
+
+
+class ClearBoxes(QStyledItemDelegate):
+    """Fusion outlines a box in a shade of the window's colour, which a dark theme leaves unseen."""
+
+    def initStyleOption(self, option: Any, index: Any) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setColor(QPalette.ColorRole.Window, QColor("lightgrey"))
 
 
 class ColumnList(QWidget):
@@ -52,6 +63,7 @@ class ColumnList(QWidget):
         view = self.view
         view.setModel(self.model)
         view.setAccessibleName("Targets and inputs")
+        view.setItemDelegate(ClearBoxes(view))
         view.setShowGrid(False)
         view.setWordWrap(False)
         view.setTabKeyNavigation(False)
@@ -78,6 +90,7 @@ class ColumnList(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
         layout.addLayout(bar)
         layout.addWidget(self.found)
         layout.addWidget(view)
