@@ -84,7 +84,7 @@ class Workspace(Activity):
         if self._preparing:
             self._preparing.stop.set()
         if source := self.source:
-            self._preparing = self.submit(lambda _: source.prepare(settings), done)
+            self._preparing = self.submit(lambda _: _with_caches(source.prepare(settings)), done)
 
     def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
         """Train on the open table, or on the dataset of an earlier run."""
@@ -190,6 +190,12 @@ class Workspace(Activity):
         self.overlaid = [new if run is earlier else run for run in self.overlaid]
         self._saved &= set(self.runs)
         return new
+
+
+def _with_caches(dataset: Dataset) -> Dataset:
+    """Work out now what the panels would otherwise ask for in the window's thread."""
+    _ = dataset.stepped_target
+    return dataset
 
 
 def _with_source(opened: Opened) -> tuple[Source, Opened]:
