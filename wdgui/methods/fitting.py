@@ -10,6 +10,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.scaling import Scaling
 from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
+from wdgui.limits import check_memory
 from wdgui.methods.steps import Job, part
 from wdgui.model.committee import Committee, Model
 from wdgui.model.evaluation import Evaluation, evaluate
@@ -19,6 +20,8 @@ from wdgui.settings import Settings, WaveformSettings
 
 if TYPE_CHECKING:
     from wdgui.methods.task import Task
+
+VALUE_BYTES = 24  # raw, prepared and scaled
 
 Fitted = tuple[Model, Training, History]
 
@@ -41,6 +44,9 @@ class Fitting:
         from wdgui.methods.task import Task
 
         dataset, settings = self.dataset, self.settings
+        rows, width = len(dataset.rows), dataset.features.width
+        values = rows * (width + sum(len(each.labels) for each in dataset.features.categories))
+        check_memory(VALUE_BYTES * values, f"Preparing {rows:,} rows of {width:,} inputs", "use fewer", "inputs")
         self._preparation, self._input_scaling, inputs = self._prepared(settings.waveform, self.rows)
         targets = dataset.targets[self.rows]
         scale, spread = (Scaling.unit, "ranges") if settings.model.scaling == "unit" else (Scaling.of, "SD")

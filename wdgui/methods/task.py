@@ -66,6 +66,7 @@ class Task:
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
+        Size(self.architecture(), count, len(self.inputs)).check_memory()
         share = self.settings.regularization.validation_share
         return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng, self.labels)
 
