@@ -13,7 +13,7 @@ HERE = Path(SPECPATH)
 ROOT = HERE.parent
 LINUX = sys.platform == "linux"
 
-datas = [(ROOT / "resources", "wdgui/resources")]
+datas = [(ROOT / "resources", "wdgui/resources"), (ROOT / "docs", "wdgui/docs")]
 datas += [(path, path.parent.relative_to(ROOT)) for path in (ROOT / "wdgui").rglob("*.jinja")]
 if LINUX:
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
