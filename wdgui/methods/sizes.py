@@ -30,6 +30,7 @@ MOST_LM_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 # Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
 VALUE_BYTES, UNIT_BYTES, JACOBIAN_BYTES, WEIGHT_BYTES = 16, 10, 24, 80
 ROW_BYTES, BATCHED_ROW_BYTES = 8, 24  # and for each row of each network
+FIXED_BYTES = 200_000_000  # to compile, and to evaluate in blocks
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ class Size:
         at_work = self.rows * sum(shape.hidden) * UNIT_BYTES if optimizer and not batched else 0
         at_work += (self.rows + shape.size) * shape.size * JACOBIAN_BYTES if optimizer == "lm" else 0
         return (
-            self.rows * (shape.inputs + shape.outputs) * VALUE_BYTES
+            FIXED_BYTES
+            + self.rows * (shape.inputs + shape.outputs) * VALUE_BYTES
             + self.rows * self.networks * (BATCHED_ROW_BYTES if batched else ROW_BYTES)
             + self.weights * (WEIGHT_BYTES + curvature)
             + at_work * min(self.networks, os.cpu_count() or 1)  # large networks train one to a core
