@@ -1,5 +1,6 @@
 """Trains a population of networks in compiled loops. Importing this package loads TensorFlow."""
 
+import gc
 import os
 import sys
 
@@ -22,7 +23,12 @@ os.environ.setdefault("TF_XLA_FLAGS", cache.flag(os.environ["XLA_FLAGS"]))
 if "keras" not in sys.modules:
     # TensorFlow loads Keras if it can: a quarter of its start-up time and 80 MB, for nothing that the engine uses.
     sys.modules["keras"] = None  # type: ignore[assignment]
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         import tensorflow  # noqa: F401
     finally:
         del sys.modules["keras"]
+        gc.freeze()  # its objects live as long as the program, and would slow its import, each collection and the exit
+        if collecting:
+            gc.enable()

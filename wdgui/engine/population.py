@@ -92,6 +92,7 @@ class Population:
         self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
+        self._chunk = 2  # epochs, until the pace is known
         self.recorder = CurveRecorder(architecture.error_divisor, groups)
         point = state.networks.point
         squares = np.einsum("kw,kw->k", point.weights, point.weights)
@@ -132,19 +133,17 @@ class Population:
 
         A chunk lasts about CHUNK_SECONDS, unless its length in epochs is given.
         """
-        length = chunk or 2
         while self.epoch < ceiling and self.running.any():
             period = granule(self.epoch, REPACK_EPOCHS)
             packed = max(self.epoch, 0) // period * period
             repack, members = min(ceiling, packed + period), np.flatnonzero(self._running_at(packed or -1))
             tiles = np.split(members, range(self._tile_size, len(members), self._tile_size))
             while self.epoch < repack and self.running.any():
-                epochs = min(length, repack - self.epoch, loop.LONGEST_CHUNK)
+                epochs = min(chunk or self._chunk, repack - self.epoch, loop.LONGEST_CHUNK)
                 started = time.perf_counter()
                 self._advance([tile for tile in tiles if self.running[tile].any()], epochs)
                 seconds = min(max(CHUNK_SECONDS, TILE_SECONDS * len(tiles)), LONGEST_CHUNK_SECONDS)
-                fitting = int(epochs * seconds / (time.perf_counter() - started))
-                length = chunk or max(1, fitting)
+                self._chunk = max(1, int(epochs * seconds / (time.perf_counter() - started)))
                 yield
 
     def _running_at(self, epoch: int) -> np.ndarray:

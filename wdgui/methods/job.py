@@ -16,6 +16,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods.fitting import Fitted, Fitting, test_in_folds
 from wdgui.methods.steps import Job, Result, Stopwatch, part, relayed
+from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
 from wdgui.run.draft import Draft
 from wdgui.run.history import Progress
@@ -96,12 +97,13 @@ def train_and_refit(
 
 def finish(job: Job[Result], report: Callable[[Progress], Any] = lambda _: None) -> Result:
     """Run a job to its end, passing each progress record to `report`."""
-    while True:
-        try:
-            progress = next(job)
-        except StopIteration as end:
-            return end.value
-        report(progress)
+    with one_matrix_thread():
+        while True:
+            try:
+                progress = next(job)
+            except StopIteration as end:
+                return end.value
+            report(progress)
 
 
 def _start(stop: Event) -> Job[None]:

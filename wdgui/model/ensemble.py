@@ -4,22 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
-from threading import Lock
 from typing import Protocol
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from wdgui.data.scaling import Scaling
 from wdgui.model.network import ACTIVATIONS, Architecture, log_softmax
+from wdgui.model.threads import one_matrix_thread
 
 BLOCK_VALUES = 64_000  # unit values computed at a time
 PART_ROWS, PART_VALUES = 32_768, 500_000  # what a thread takes at a time, so that a large table is not copied
 MOST_THREADS = 4
-
-_ALL_CORES = Lock()  # the limit on the matrix library's threads is the whole process's
-_libraries = cache(ThreadpoolController)
 
 
 def in_parts(work: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -28,7 +23,7 @@ def in_parts(work: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndar
     if len(rows) <= size:
         return work(rows)
     threads = min(os.cpu_count() or 1, MOST_THREADS)
-    with _ALL_CORES, _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+    with one_matrix_thread(), ThreadPoolExecutor(threads) as pool:
         results = list(pool.map(work, np.split(rows, range(size, len(rows), size))))
     return tuple(np.concatenate(arrays) for arrays in zip(*results, strict=True))
 
