@@ -1,17 +1,20 @@
 """A folder that keeps runs as they end. Each table and each run is a file, so adding a run copies nothing."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from wdgui.data.hdf5 import READ_ERRORS, Damaged
+from wdgui.data.hdf5 import READ_ERRORS, Damaged, member
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.files import exists, replacing, unwritten
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
+from wdgui.session.edits import Edits
 from wdgui.session.file import checked_table, table_key
 from wdgui.session.writing import new_hdf5
 
@@ -21,6 +24,7 @@ class Autosave:
         self.folder = folder
         self.stem = folder / "run"  # of the checkpoints
         self._keys: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
+        self._turn = Lock()  # a training adds in one thread, and the user's edits come in another
 
     @property
     def files(self) -> list[Path]:
@@ -34,16 +38,50 @@ class Autosave:
             return Path((self.folder / "home").read_text("utf-8", "surrogateescape"))
         return None
 
+    @property
+    def edits(self) -> Edits:
+        with suppress(OSError, ValueError, TypeError):
+            names, deleted = json.loads((self.folder / "edits").read_bytes())
+            return Edits(dict(names), {key: (epochs, seconds) for key, (epochs, seconds) in dict(deleted).items()})
+        return Edits()
+
     def add(self, runs: Sequence[Run], home: Path | None = None) -> None:
         """Keep the runs, each in the place of its earlier self."""
+        with self._turn:
+            self._add(runs, home)
+
+    def edit(self, edits: Edits, restored: Sequence[Run], home: Path | None) -> None:
+        """Keep all unsaved edits in place of the earlier ones. Deleted runs go, with the tables that only they use."""
+        with self._turn:
+            self._add(restored, home)
+            with replacing(self.folder / "edits") as temporary:
+                temporary.write_text(json.dumps([edits.names, edits.deleted]))
+            with suppress(Damaged, OSError, *READ_ERRORS):  # what is left takes only room
+                if files := [file for key in edits.deleted for file in self.folder.glob(f"*{_ending(key)}")]:
+                    self._remove(files)
+
+    def _remove(self, files: Sequence[Path]) -> None:
+        import h5py
+
+        for path in files:
+            path.unlink()
+        used: set[str] = set()
+        for path in self.files:
+            with h5py.File(path, "r", locking=False) as file:
+                used.update(map(str, member(file, "dataset").attrs.values()))
+        for path in self.folder.glob("*.table"):
+            if path.stem not in used:
+                path.unlink()
+
+    def _add(self, runs: Sequence[Run], home: Path | None) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise unwritten(self.folder, error) from error
         for run in runs:
             keys = {table: self._add_table(table) for table in run.dataset.tables}
-            files, ending = self.files, f"-{''.join(filter(str.isalnum, run.identifier))[:32]}.run"
-            new = self.folder / f"{len(files):06}{ending}"
+            files, ending = self.files, _ending(run.identifier)
+            new = self.folder / f"{int(files[-1].name[:6]) + 1 if files else 0:06}{ending}"
             _write(next((file for file in files if file.name.endswith(ending)), new), run, keys)
             checkpoints.remove(self.stem, run)
         if home and home != self.home:
@@ -78,6 +116,10 @@ class Autosave:
         if not exists(path := self.folder / f"{self._keys[table]}.table"):
             _write(path, table, {})
         return self._keys[table]
+
+
+def _ending(identifier: str) -> str:
+    return f"-{''.join(filter(str.isalnum, identifier))[:32]}.run"
 
 
 def _write(path: Path, record: Any, tables: dict[Table, str]) -> None:

@@ -18,6 +18,7 @@ from wdgui.files import check_output, exists
 from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
+from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, opened
 from wdgui.session.writing import locked, new_hdf5
 
@@ -89,26 +90,34 @@ def same_tables(one: Dataset, other: Dataset) -> bool:
     return list(map(table_key, one.tables)) == list(map(table_key, other.tables))
 
 
-def save(path: str | Path, runs: Sequence[Run]) -> list[str]:
+def save(path: str | Path, runs: Sequence[Run], edits: Edits | None = None) -> list[str]:
     """Add the runs that the session at `path` lacks, and return the name that each of `runs` has there.
 
     What the file already holds is kept, so a run that another program has added since is not lost.
-    A run that has been continued takes the name and place of its earlier self.
+    A run that has been continued takes the name and place of its earlier self. Only `edits` renames or deletes.
     """
     check_output(path)
     with _saving, locked(path):
-        names = _write(path, runs)
-        for run in runs:
+        names, deleted = _write(path, runs, edits or Edits())
+        for run in (*runs, *deleted):
             checkpoints.remove(path, run)
     return names
 
 
-def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
+def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[str], list[Run]]:
+    """Return the names of `runs`, and the runs that were deleted."""
     from wdgui.session.records import write_fields
 
     keys = {table: table_key(table) for table in {table for run in runs for table in run.dataset.tables}}
-    stored = {run.identifier: advance(run) for run in check_target(path, {key: table for table, key in keys.items()})}
-    with new_hdf5(path, as_copy=_occupied(path)) as file:
+    found = check_target(path, {key: table for table, key in keys.items()})
+    asked = [checkpoints.latest(path, run) for run in found if edits.deletes(run)]
+    deleted = {run.identifier: run for run in asked if edits.deletes(run)}
+    kept = [run for run in found if run.identifier not in deleted]
+    stored = {run.identifier: advance(run) for run in kept}
+    edited = bool(deleted or stored.keys() & edits.names)
+    with new_hdf5(path, as_copy=_occupied(path) and not edited) as file:
+        if edited:
+            _copy_kept(path, file, kept, edits)
         if "runs" not in file:
             file.attrs.update(format=FORMAT, format_version=1)
             file.create_group("datasets")
@@ -121,14 +130,20 @@ def _write(path: str | Path, runs: Sequence[Run]) -> list[str]:
             for table, key in tables.items():
                 if key not in file["datasets"]:
                     write_fields(file["datasets"].create_group(key), table, {})
-            wanted = run.name.replace("/", "∕").strip(".") or "run"  # HDF5 reads these as a path
-            name = names.setdefault(run.identifier, unique_name(wanted, set(names.values())))
+            name = names.setdefault(run.identifier, unique_name(group_name(run.name), set(names.values())))
             group = file["runs"].require_group(name)
             group.clear()
             group.attrs.clear()
             write_fields(group, replace(run, name=name), tables)
             file.attrs["format_version"] = max(file.attrs["format_version"], _version_of(run))
-    return [names[run.identifier] for run in runs]
+    return [names[run.identifier] for run in runs], list(deleted.values())
+
+
+def _copy_kept(path: str | Path, file: Any, kept: Sequence[Run], edits: Edits) -> None:
+    used = {table for run in kept for table in run.dataset.tables}
+    with opened(path) as old:
+        names = edits.named({run.identifier: run.name for run in kept})
+        copy_edited(old, file, names, set(map(table_key, used)))
 
 
 def _version_of(run: Run) -> int:
