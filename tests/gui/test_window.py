@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from threading import Event
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import wdgui
 from wdgui import session
 from wdgui.data.examples import EXAMPLES
+from wdgui.gui.worker import Job
 
 Button = QMessageBox.StandardButton
 
@@ -20,24 +22,39 @@ def longest_curve(user):
     return max((len(x) for x, _ in user.plot("Training", 0).values()), default=0)
 
 
-def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_path):
-    user.set(method="estimate", networks=400, patience=1500, epochs=4000)
-    user.click("train")
+def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_path, monkeypatch):
     lengths, counted, norms, bars = set(), set(), set(), set()
+    report, held, looked, enough = Job.report, Event(), Event(), Event()
+
+    def seen_live():
+        return len(lengths - {0}) >= 2 and len(norms) >= 2 and any(0 < n < 400 for n in counted) and max(bars) > 0
+
+    def report_and_wait(job, progress):
+        """The window skips records that it has no time for, so on a busy machine it could miss a whole stage."""
+        report(job, progress)
+        held.set()
+        while not (enough.is_set() or job.stop.is_set() or looked.wait(0.01)):
+            pass
+        looked.clear()
 
     def watch():
-        if user.workspace.training:
+        job = user.workspace.training
+        if job and held.is_set() and user.results._drawn_progress is job.progress and not user.results.stale:
             lengths.add(longest_curve(user))
             counted.add(sum(y.sum() for key, (_, y) in user.plot("Training", 1).items() if key.endswith("lambda1")))
             norms.update(len(x) for x, _ in user.plot("Training", 2).values())
             bars.add(user.window.commands.progress.value())
-        return not user.workspace.training
+            if seen_live():
+                enough.set()
+            held.clear()
+            looked.set()
+        return not job
 
+    monkeypatch.setattr(Job, "report", report_and_wait)
+    user.set(method="estimate", networks=400, patience=1500, epochs=4000)
+    user.click("train")
     user.wait_until(watch)
-    assert len(lengths - {0}) >= 2
-    assert len(norms) >= 2
-    assert any(0 < count < 400 for count in counted)
-    assert max(bars) > 0
+    assert seen_live()
     user.settle()
     run = user.workspace.focus
     assert user.results.headline.text().startswith("Test error 0.1")
