@@ -30,14 +30,14 @@ def test_every_control_has_a_name_and_a_disabled_one_says_why(user):
     for panel in user.sidebar.panels:
         panel.advanced.setChecked(True)
     user.results.fit.next.click()
-    seen, toolbar = set(), user.window.commands.toolbar
+    seen = set()
     for tab in ("Data", "Training", "λ", "Fit", "Inputs"):
         user.show_tab(tab)
         seen.update(controls(user.window))
     named = QAccessible.Text.Name
     assert len(seen) > 40
     assert not [w for w in seen if not (w.accessibleName() or QAccessible.queryAccessibleInterface(w).text(named))]
-    disabled = [widget for widget in seen if not widget.isEnabled() and not toolbar.isAncestorOf(widget)]
+    disabled = [widget for widget in seen if not widget.isEnabled()]
     assert user.results.fit.previous in disabled
     assert not [w for w in disabled if not (w.accessibleDescription() and w.accessibleDescription() in w.toolTip())]
 

@@ -89,6 +89,7 @@ def test_a_session_left_by_the_first_release_is_recovered(new_user, data_folder,
 
 
 def test_a_run_that_cannot_be_kept_or_saved_stays_in_the_window(user, data_folder, tmp_path, monkeypatch):
+    shutil.rmtree(data_folder.parent)
     data_folder.parent.write_text("not a folder")
     run = user.train(**SHORT)
     assert "would not outlast a crash" in user.window.alert.text()

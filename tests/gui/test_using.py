@@ -56,19 +56,21 @@ def test_without_a_run_the_actions_say_why(user):
     assert all(action.isEnabled() and "no run" not in action.toolTip() for action in actions)
 
 
-def test_one_key_pauses_a_training_and_else_predicts(trained, qtbot):
-    def press():
+def test_pause_and_predict_each_have_a_key(trained, qtbot):
+    def press(key):
         trained.window.activateWindow()
         trained.wait_until(trained.window.isActiveWindow)
-        qtbot.keyClick(trained.window, Qt.Key.Key_P, Qt.KeyboardModifier.ControlModifier)
+        qtbot.keyClick(trained.window, key, Qt.KeyboardModifier.ControlModifier)
 
     trained.start_long_run()
-    press()
+    press(Qt.Key.Key_P)
     assert trained.workspace.paused
     assert not trained.window.using.dialogs
     trained.click("stop")
     trained.settle()
-    press()
+    press(Qt.Key.Key_P)
+    assert not trained.window.using.dialogs
+    press(Qt.Key.Key_D)
     assert list(trained.window.using.dialogs) == [trained.workspace.focus]
 
 

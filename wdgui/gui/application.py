@@ -35,7 +35,8 @@ def open_window(file: str | None = None, example: str | None = None) -> Window:
     app = application()
     window = Window()
     FaultDialog(window).listen()
-    window.resize(window.size().boundedTo(window.screen().availableSize()))
+    if not window.isMaximized():
+        window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.show()
     app.processEvents()
     if file:

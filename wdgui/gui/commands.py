@@ -11,6 +11,9 @@ from wdgui.run.continuing import at_ceiling, obstacle
 from wdgui.settings import ALL_SETTINGS
 
 PROGRESS_STEPS = 1000
+NO_RUN = "There is no run yet: train one, or open a session."
+TRAINING = "A run is being trained: wait for it, or stop it."
+NOT_TRAINING = "No run is being trained."
 
 
 def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
@@ -18,6 +21,24 @@ def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
     action.setShortcut(QKeySequence(keys))
     action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
     return action
+
+
+def allow_action(action: QAction, unless: str) -> None:
+    """Enable an action, unless there is a reason not to, which its tooltip then gives in place of its purpose."""
+    if action.property("purpose") is None:
+        action.setProperty("purpose", action.toolTip())
+    action.setEnabled(not unless)
+    action.setToolTip(tip(unless) if unless else action.property("purpose"))
+    for button in action.associatedObjects():
+        if isinstance(button, QToolButton):
+            button.setAccessibleName(action.text().replace("&", ""))
+            button.setAccessibleDescription(unless)
+
+
+def why_no_run(workspace: Workspace) -> str:
+    if workspace.focus:
+        return ""
+    return "Select a run in the list first." if workspace.runs else NO_RUN
 
 
 def show_fraction(bar: QProgressBar, fraction: float) -> None:
@@ -52,17 +73,19 @@ class Commands(QObject):
             "Ctrl+Shift+R",
             "Repeat this run's method on its training and test rows together",
         )
-        self._resume_tip = self.resume.toolTip()
         self.train.setIconText("▶ Train")
         self.stop.setIconText("■ Stop")
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
 
-        files = [self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit]
-        window.menuBar().addMenu("&File").addActions(files)
-        window.menuBar().addMenu("E&dit").addAction(self.paste)
-        examples = window.menuBar().addMenu("&Examples")
+        self.file_menu, self.edit_menu, self.view_menu, examples, self._run_menu = (
+            window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")
+        )
+        for menu in (self.file_menu, self.edit_menu, self._run_menu):
+            menu.setToolTipsVisible(True)
+        self.file_menu.addActions([self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit])
+        self.edit_menu.addAction(self.paste)
+        self.reset_layout = self.view_menu.addAction("&Reset layout")
         examples.addActions(list(self.examples.values()))
-        self._run_menu = window.menuBar().addMenu("&Run")
         self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
         self.progress = QProgressBar()
         self.progress.setFixedWidth(260)
@@ -120,20 +143,20 @@ class Commands(QObject):
     def _update(self) -> None:
         workspace = self._workspace
         running = workspace.training is not None and not workspace.training.stop.is_set()
-        self.train.setEnabled(workspace.source is not None and not running and not workspace.opening)
+        unready = "Wait until the file has been read." if workspace.opening else TRAINING * running
+        allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
         self.cancel.setVisible(workspace.opening is not None)
         self.stop.setShortcut(QKeySequence() if workspace.opening else self.cancel.shortcut())  # one key for both
-        self.stop.setEnabled(running)
-        self.pause.setEnabled(running)
+        for action in (self.stop, self.pause):
+            allow_action(action, "" if running else NOT_TRAINING)
         self.pause.setChecked(workspace.paused)
         self.pause.setIconText("▶ Resume" if workspace.paused else "❚❚ Pause")
-        reason = obstacle(workspace.focus) if workspace.focus else ""
-        self.resume.setEnabled(bool(workspace.focus and not workspace.training and not reason))
-        self.resume.setToolTip(tip(reason) if reason else self._resume_tip)
+        run, reason = workspace.focus, TRAINING if workspace.training else why_no_run(workspace)
+        allow_action(self.resume, reason or (obstacle(run) if run else ""))
+        allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))
         self.recover.setVisible(bool(workspace.recovery.abandoned))
-        self.refit.setEnabled(not workspace.training and workspace.focus is not None and workspace.focus.can_refit)
         for action in (self.save, self.save_as):
-            action.setEnabled(bool(workspace.runs))
+            allow_action(action, "" if workspace.runs or (action is self.save and workspace.path) else NO_RUN)
         self._progress_slot.setVisible(workspace.busy)
         self._show_progress()
         if workspace.busy:

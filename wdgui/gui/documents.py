@@ -9,9 +9,12 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from wdgui.files import exists
 from wdgui.gui.commands import Commands
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Origin
+from wdgui.gui.preferences import Preferences
+from wdgui.gui.recent import RecentMenu
 from wdgui.gui.workspace import Workspace
 from wdgui.session import is_session
 
@@ -23,10 +26,15 @@ def files_in(data: QMimeData | None) -> list[Path]:
 
 
 class Documents(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace, commands: Commands, alert: Alert) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, commands: Commands, alert: Alert, preferences: Preferences
+    ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._alert = window, workspace, alert
-        self.folder = Path.cwd()  # where the file dialogs start
+        self._preferences, self.recent = preferences, RecentMenu(window, preferences)
+        commands.file_menu.insertMenu(commands.save, self.recent)
+        self.recent.chosen.connect(self._open_recent)
+        workspace.file_used.connect(preferences.add_recent)
         commands.open.triggered.connect(self._choose_files)
         commands.open_folder.triggered.connect(self._choose_folder)
         commands.paste.triggered.connect(self._paste)
@@ -34,13 +42,24 @@ class Documents(QObject):
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
 
+    @property
+    def folder(self) -> Path:
+        return self._preferences.folder
+
     def open(self, *paths: Path) -> None:
         """Open a table, or several stacked, beside the present runs; or a session in their place."""
-        self.folder = paths[0].parent
+        self._preferences.set_folder(paths[0].parent)
         if len(paths) == 1 and is_session(paths[0]):
             self.after_asking(partial(self._workspace.open_session, paths[0]))
         else:
             self._workspace.open_table(Origin(paths))
+
+    def _open_recent(self, path: Path) -> None:
+        if exists(path):
+            self.open(path)
+        else:
+            self._alert.say(f"{path} is no longer there, so it has left the recent files. Use Open if it has moved.")
+            self._preferences.set_recent([other for other in self._preferences.recent if other != path])
 
     def _choose_files(self) -> None:
         title = "Open a table, several to stack, or a session"
@@ -81,6 +100,8 @@ class Documents(QObject):
         """Do something that would lose the runs, once they are saved or the user has let them go."""
         count = self._workspace.unsaved
         question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
+        if self._workspace.path and self._workspace.ledger.edits:
+            question = "Changes to the runs are not saved. Save them?"
         buttons = Button.Save | Button.Discard | Button.Cancel
         answer = (
             QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save) if count else Button.Discard

@@ -14,6 +14,7 @@ from wdgui.folders import data_folder, fresh_name
 from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session.autosave import Autosave
+from wdgui.session.edits import Edits
 
 
 def folder() -> Path:
@@ -22,12 +23,13 @@ def folder() -> Path:
 
 @dataclass(frozen=True)
 class Opened:
-    """The runs that a window is to show. `saved` are those that the session at `path` holds."""
+    """The runs that a window is to show. `saved` are those that the session at `path` holds as they are."""
 
     runs: list[Run]
     path: Path | None = None
     saved: set[Run] = field(default_factory=set)
     warning: str = ""
+    edits: Edits = field(default_factory=Edits)
 
     @classmethod
     def session(cls, path: Path) -> "Opened":
@@ -42,7 +44,7 @@ class Opened:
         autosave, base = Autosave(place), cls([])
         found, damaged = autosave.load()
         warning = f"{damaged} of the runs in {place} could not be read." if damaged else ""
-        if not found:
+        if not (found or autosave.edits):
             raise UserError(warning or f"{place} holds no runs any more.")
         if home := autosave.home:
             try:
@@ -55,7 +57,17 @@ class Opened:
                 runs[run.identifier] = replace(run, name=unique_name(run.name, {each.name for each in runs.values()}))
             elif advance(run) > advance(earlier):
                 runs[run.identifier] = replace(run, name=earlier.name)
-        return cls(list(runs.values()), base.path, base.saved & set(runs.values()), warning)
+        edits = autosave.edits
+        if all(map(edits.deletes, runs.values())):  # a window opens on a run
+            edits = Edits(edits.names)
+        names = edits.named({key: run.name for key, run in runs.items() if not edits.deletes(run)})
+        kept = [
+            run if run.name == names[key] else replace(run, name=names[key])
+            for key, run in runs.items()
+            if key in names
+        ]
+        deleted = {key: value for key, value in edits.deleted.items() if key not in names}
+        return cls(kept, base.path, base.saved, warning, Edits(edits.names, deleted))
 
 
 class Recovery:
@@ -67,7 +79,7 @@ class Recovery:
         self.abandoned: list[Path] = []  # the oldest first
         for place in sorted(folder().glob("[0-9]*")):
             if place.suffix in ("", ".h5") and (lock := _locked(place)):
-                if place.suffix or Autosave(place).files:
+                if place.suffix or Autosave(place).files or Autosave(place).edits:
                     self.abandoned.append(place)
                 else:
                     remove(place)

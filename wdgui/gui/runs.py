@@ -38,7 +38,7 @@ class RunList(QTreeWidget):
     def _refill(self) -> None:
         workspace = self._workspace
         runs, focus = workspace.runs, workspace.focus
-        other = {run: bool(focus and not comparable(run.dataset, focus.dataset)) for run in runs}
+        other = {run: not comparable(run.dataset, (focus or runs[-1]).dataset) for run in runs}
         self._listed = sorted(
             runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
         )

@@ -10,6 +10,7 @@ from wdgui.data.series import find_time
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.gui.origin import Origin, Unread
+from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings
 
 
@@ -36,6 +37,10 @@ class Source:
         with suppress(UserError):
             time = find_time(table, settings.group, lagged=True)
         return cls(table, settings, time, {column.name: unusable(column) for column in table.columns}, test_table)
+
+    @classmethod
+    def of_run(cls, run: Run) -> "Source":
+        return cls.of(run.dataset.table, run.settings.dataset, run.dataset.test_table)
 
     @classmethod
     def opened(cls, origin: Origin, watch: Watch, earlier: "Source | None" = None) -> "Source":

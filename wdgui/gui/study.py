@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.commands import PROGRESS_STEPS
-from wdgui.gui.labels import Alert, Text
+from wdgui.gui.labels import Alert, Text, allow
 from wdgui.gui.worker import Job, Worker
 from wdgui.methods.job import finish
 from wdgui.studies.parts import Part, StudyProgress
@@ -43,7 +43,9 @@ class StudyWindow(QWidget):
         self.progress.setMaximum(PROGRESS_STEPS)
         self.progress.setAccessibleName("Progress")
         self.stop.setShortcut("Esc")
-        self.stop.setToolTip("Stop, and keep what is finished (Esc)")
+        self.start.setAccessibleName("Start")
+        self.stop.setAccessibleName("Stop")
+        QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         self.bar, self.body = QHBoxLayout(), QVBoxLayout(self)
         if len(presets) > 1:
             self.add_choice("&Preset", self.preset)
@@ -58,6 +60,11 @@ class StudyWindow(QWidget):
         self.start.clicked.connect(self._start)
         self.stop.clicked.connect(self._stop)
         self._update()
+
+    @property
+    def why_fixed(self) -> str:
+        """Say why the study's choices cannot be changed now; or return ""."""
+        return "The study is running: wait for it, or stop it." if self.job else ""
 
     def opened(self) -> None:
         """Follow the choice of this study in the menu."""
@@ -74,6 +81,7 @@ class StudyWindow(QWidget):
         self.bar.addWidget(label := QLabel(text))
         self.bar.addWidget(choice)
         label.setBuddy(choice)
+        choice.setAccessibleName(text.replace("&", ""))
 
     def succeeded(self, result: Any) -> bool:
         if isinstance(result, UserError):
@@ -128,6 +136,7 @@ class StudyWindow(QWidget):
 
     def _update(self) -> None:
         self.description.say(self._chosen.describe())
-        self.preset.setEnabled(not self.job)
-        self.start.setEnabled(not self.job)
-        self.stop.setEnabled(bool(self.job and not self.job.stop.is_set()))
+        allow(self.preset, self.why_fixed)
+        allow(self.start, self.why_fixed)
+        idle = "The study is stopping." * self.job.stop.is_set() if self.job else "The study is not running."
+        allow(self.stop, idle, "Stop, and keep what is finished (Esc)")

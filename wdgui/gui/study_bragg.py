@@ -6,7 +6,7 @@ from threading import Event
 
 from PySide6.QtWidgets import QPushButton
 
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Text, allow
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_views import CellTable, Tabs, ask_for_session
 from wdgui.methods.job import Job
@@ -26,6 +26,7 @@ SCATTERS = (
     ("c", CASES[2], POINTS_A_CLASS),
     (f"d ({POINTS_A_CLASS} a class)", CASES[1], POINTS_A_CLASS),
 )
+SESSION_PURPOSE = "Keep the cases as runs in a session, or go on with those that it holds"
 
 
 class BraggStudyWindow(StudyWindow):
@@ -34,7 +35,7 @@ class BraggStudyWindow(StudyWindow):
         self._latest, self._forecast = StudyProgress("", 0), ""
         self.path: Path | None = None
         self.session = QPushButton("S&ession…")
-        self.session.setToolTip("Keep the cases as runs in a session, or go on with those that it holds")
+        allow(self.session, "", SESSION_PURPOSE)
         self.bar.addWidget(self.session)
 
         preset = PRESETS[self.preset.currentText()]
@@ -74,7 +75,7 @@ class BraggStudyWindow(StudyWindow):
     def present(self, progress: StudyProgress, preset: Preset) -> None:
         earlier, self._latest, results = self._latest, progress, progress.finished
         changed = results != earlier.finished or not progress.part
-        self.session.setEnabled(not self.job)
+        allow(self.session, self.why_fixed, SESSION_PURPOSE)
         self._say_where()
         if changed:
             self.table_1.fill(summary.table_1(results, preset))

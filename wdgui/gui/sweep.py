@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QP
 from wdgui.data.readers import read_like
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Text, allow
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_size import Choice
 from wdgui.gui.study_views import ask_for_session
@@ -48,8 +48,6 @@ class SweepWindow(StudyWindow):
         self.open_runs = QPushButton("&Open in the main window")
         self.where, self.headline = Text(), Text(scale=1.1, bold=True)
         self.table, self.plot = RowTable(), SweepPlot()
-        self.tables.setToolTip("Sweep these files too, each by itself. Choose none to go back to one table")
-        self.session.setToolTip("Keep the runs in this session, and go on from those that it holds")
         self.scheduler.setAccessibleName("Scheduler")
         self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
         self.along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -131,9 +129,12 @@ class SweepWindow(StudyWindow):
         self._say_where()
 
     def _say_where(self) -> None:
-        for control in (self.variations, self.tables, self.session, self.scheduler):
-            control.setEnabled(not self.job)
-        self.open_runs.setEnabled(bool(self.path and not self.job and exists(self.path)))
+        allow(self.variations, self.why_fixed)
+        allow(self.tables, self.why_fixed, "Sweep these files too, each by itself. Choose none to go back to one table")
+        allow(self.session, self.why_fixed, "Keep the runs in this session, and go on from those that it holds")
+        allow(self.scheduler, self.why_fixed)
+        unwritten = "" if self.path and exists(self.path) else "The sweep has no runs yet: start it first."
+        allow(self.open_runs, self.why_fixed or unwritten)
         count, names = len(self.others), ", ".join(Path(file).name for file in self.others[:5])
         sentences = (
             f"Also on {names}{f' and {count - 5} more' * (count > 5)}." * bool(count),

@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QVBoxLayou
 from wdgui.errors import UserError
 from wdgui.gui.commands import Commands
 from wdgui.gui.documents import Documents, files_in
+from wdgui.gui.help import HelpMenu
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Unread
 from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.preferences import Layout, Preferences
 from wdgui.gui.preview.link import DataLink
 from wdgui.gui.results import Results
+from wdgui.gui.run_actions import RunActions
 from wdgui.gui.runs import RunList
 from wdgui.gui.source import Source
 from wdgui.gui.study_menu import StudyMenu
@@ -33,13 +36,16 @@ class Window(QMainWindow):
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = DataLink(self.results.data, workspace, self.sidebar)
         self.results.fit.exclusions.follow(self.sidebar.fields["exclude"])
-        self._documents = Documents(self, workspace, commands, self.alert)
+        self.preferences, self.help = Preferences(self), HelpMenu(self)
+        self.run_actions = RunActions(self.runs, workspace, commands)
+        self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
         self.using = Using(self, workspace, commands, lambda: self._documents.folder)
         self._may_close = False
         self._lay_out()
         self.setAcceptDrops(True)
 
         commands.cancel.triggered.connect(self._data.show_source)
+        commands.reset_layout.triggered.connect(self._layout.reset)
         commands.quit.triggered.connect(self.close)
         commands.train.triggered.connect(self._train)
         commands.refit.triggered.connect(self._refit)
@@ -62,18 +68,19 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         centre, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        for splitter, parts, sizes, growing in (
-            (centre, (self.results, self.runs), [560, 100], 0),
-            (across, (self.sidebar, centre), [340, 1000], 1),
+        for splitter, name, parts, growing in (
+            (centre, "centre", (self.results, self.runs), 0),
+            (across, "across", (self.sidebar, centre), 1),
         ):
             for part in parts:
                 splitter.addWidget(part)
-            splitter.setSizes(sizes)
+            splitter.setObjectName(name)
             splitter.setStretchFactor(growing, 1)
             splitter.setChildrenCollapsible(False)
         self.pages = QStackedWidget()
-        openers = (self.commands.open, self.commands.open_folder, self.commands.paste)
-        self.pages.addWidget(Welcome(openers, self.commands.recover, list(self.commands.examples.values())))
+        openers = (self.commands.open, self.commands.open_folder, self.commands.paste, self.commands.recover)
+        self.welcome = Welcome(openers, list(self.commands.examples.values()), self._documents.recent)
+        self.pages.addWidget(self.welcome)
         self.pages.addWidget(across)
         self.setCentralWidget(whole := QWidget())
         layout = QVBoxLayout(whole)
@@ -81,7 +88,8 @@ class Window(QMainWindow):
         layout.addWidget(self.alert)
         layout.addWidget(self.using.task)
         layout.addWidget(self.pages, 1)
-        self.resize(1340, 720)
+        self._layout = Layout(self, {centre: [560, 100], across: [340, 1000]}, self.preferences)
+        self._layout.restore()
 
     def open(self, *paths: Path) -> None:
         self._documents.open(*paths)
@@ -186,6 +194,7 @@ class Window(QMainWindow):
         asking = False
         event.setAccepted(self._may_close)
         if self._may_close:
+            self._layout.save()
             self.hide()  # at once, though TensorFlow may still be loading
             self.studies.shut_down()
             self.using.shut_down()

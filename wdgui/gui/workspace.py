@@ -12,9 +12,10 @@ from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
 from wdgui.errors import UserError
-from wdgui.gui.activity import Activity
+from wdgui.gui.ledger import Ledger
 from wdgui.gui.origin import Origin
-from wdgui.gui.recovery import Opened, Recovery, remove
+from wdgui.gui.recovery import Opened, remove
+from wdgui.gui.shelf import Shelf
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Job
 from wdgui.methods.job import finish, refit, resume, train
@@ -24,27 +25,14 @@ from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
 
 
-class Workspace(Activity):
+class Workspace(Shelf):
     source_opened = Signal(object, object)  # the Source, and a session's Settings or None
     dataset_prepared = Signal(object)
-    runs_changed = Signal()  # the runs, the one in focus, or those overlaid
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.source: Source | None = None
-        self.runs: list[Run] = []
-        self.focus: Run | None = None
-        self.overlaid: list[Run] = []
-        self.path: Path | None = None
-        self.recovery = Recovery()
-        self._saved: set[Run] = set()
         self._preparing: Job | None = None
-        self._recovering: Path | None = None  # locked, but not yet in the window
-
-    @property
-    def unsaved(self) -> int:
-        """Count the runs that closing would lose, those under way among them."""
-        return len(self._trainings) + sum(run not in self._saved for run in self.runs)
 
     def shut_down(self) -> None:
         super().shut_down()
@@ -102,28 +90,17 @@ class Workspace(Activity):
         if (run := self.focus) and run.can_refit:
             self._start(lambda stop, _: refit(run, stop))
 
-    def save(self, path: Path, then: Callable[[], Any] = lambda: None) -> None:
-        """Save the runs. Those that Stop is ending are waited for, so that they are saved too."""
-        if any(job.stop.is_set() for job in self._trainings):
-            self._trainer.submit(lambda _: None, lambda *_: self.save(path, then))
-            return
-        runs = list(self.runs)
+    def restore(self) -> None:
+        """Make the table of the run in focus the open one, with all of that run's settings."""
 
         def done(job: Job, result: Any) -> None:
-            if self._succeeded(result):
-                self.path = path
-                self._saved |= set(runs)
-                self._tidy()
-                then()
+            if job is self._opening and self._succeeded(result):
+                self.source = replace(result, origin=origin)
+                self.source_opened.emit(self.source, run.settings)
 
-        if runs:
-            self.submit(lambda _: session.save(path, runs), done)
-        else:
-            then()
-
-    def show(self, focus: Run | None, overlaid: list[Run]) -> None:
-        self.focus, self.overlaid = focus, overlaid
-        self.runs_changed.emit()
+        if (focus := self.focus) and self.source:
+            run, origin = focus, self.source.origin if self.source.table is focus.dataset.table else None
+            self._start_opening(lambda _: Source.of_run(run), done)
 
     def _start(self, steps: Callable[[Event, Autosaver], Generator[Progress, None, Run]]) -> None:
         keeper = Autosaver(self.recovery.autosave(), self.path and self.path.absolute())
@@ -133,10 +110,6 @@ class Workspace(Activity):
 
         self._trainings.append(self._trainer.submit(work, self._trained))
         self.activity_changed.emit()
-
-    def _tidy(self) -> None:
-        if not (self.unsaved or self._trainer.pending):
-            self.recovery.forget_runs(keep=self._recovering)
 
     def _open(self, work: Callable[[Job], tuple[Source, Opened | None]], recovered: Path | None = None) -> None:
         def done(job: Job, result: Any) -> None:
@@ -152,12 +125,20 @@ class Workspace(Activity):
             self.source, opened = result
             if opened:
                 self._let_go(keep=recovered)
-                self.runs, self.path, self._saved = opened.runs, opened.path, opened.saved
+                self.runs, self.path, self.ledger = opened.runs, opened.path, Ledger(opened.saved, opened.edits)
             self.show(opened and opened.runs[-1], [])
             self.source_opened.emit(self.source, opened and opened.runs[-1].settings)
+            paths: tuple[Path | None, ...] = (
+                (opened.path,) if opened else self.source.origin.paths if self.source.origin else ()
+            )
+            if len(paths) == 1 and paths[0]:
+                self.file_used.emit(paths[0])
             if opened and opened.warning:
                 self.failed.emit(UserError(opened.warning))
 
+        self._start_opening(work, done)
+
+    def _start_opening(self, work: Callable[[Job], Any], done: Callable[[Job, Any], None]) -> None:
         self.cancel_opening()
         self._opening = self.submit(work, done)
         self.activity_changed.emit()
@@ -181,16 +162,6 @@ class Workspace(Activity):
         self.runs_changed.emit()
         self.activity_changed.emit()
 
-    def _list(self, new: Run) -> Run:
-        """Put a run in the list and in focus: in the place of its earlier self, or else at the end."""
-        earlier = next((run for run in self.runs if run.identifier == new.identifier), None)
-        name = earlier.name if earlier else unique_name(new.name, {run.name for run in self.runs})
-        self.focus = new = replace(new, name=name)
-        self.runs = [new if run is earlier else run for run in self.runs] if earlier else [*self.runs, new]
-        self.overlaid = [new if run is earlier else run for run in self.overlaid]
-        self._saved &= set(self.runs)
-        return new
-
 
 def _with_caches(dataset: Dataset) -> Dataset:
     """Work out now what the panels would otherwise ask for in the window's thread."""
@@ -199,5 +170,4 @@ def _with_caches(dataset: Dataset) -> Dataset:
 
 
 def _with_source(opened: Opened) -> tuple[Source, Opened]:
-    latest = session.pick(opened.runs)
-    return Source.of(latest.dataset.table, latest.settings.dataset, latest.dataset.test_table), opened
+    return Source.of_run(session.pick(opened.runs)), opened

@@ -21,6 +21,7 @@ class PredictDialog(QDialog):
         self.setAcceptDrops(True)
         features, reason = run.model.features, why_not_typed(run)
         self.heading, self.tabs = Text(bold=True), QTabWidget()
+        self.tabs.tabBar().setAccessibleName("What to predict")
         self.heading.say(f'{", ".join(features.targets)[:200]}, by the run "{run.name}" on {run.dataset.table.source}')
         self.files = FilesPage(run, slow, outputs)
         self.typed = None if reason else TypedPage(run, quick)

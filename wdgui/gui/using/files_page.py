@@ -11,7 +11,7 @@ from wdgui.data.readers import read_like
 from wdgui.data.table import Table
 from wdgui.data.writer import writing_csv
 from wdgui.files import is_a_folder
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Text, allow
 from wdgui.gui.preview.grid import Grid, TableModel
 from wdgui.gui.using.outputs import Outputs, file_name
 from wdgui.gui.using.task import Task
@@ -97,9 +97,10 @@ class FilesPage(QWidget):
         self._update()
 
     def _update(self) -> None:
-        self.save.setEnabled(self.prediction is not None and not self.task.busy)
+        busy = "Wait for the file under way, or cancel it." * self.task.busy
+        allow(self.save, busy or ("" if self.prediction else "There are no predictions yet: open a file first."))
         for button in (self.files, self.folder):
-            button.setEnabled(not self.task.busy)
+            allow(button, busy)
 
     def _note(self, notes: Sequence[str]) -> None:
         self.notes.setPlainText("\n".join(notes))

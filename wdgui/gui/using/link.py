@@ -4,11 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
 from wdgui import report
-from wdgui.gui.commands import Commands, make_action
+from wdgui.gui.commands import Commands, allow_action, make_action, why_no_run
 from wdgui.gui.using.dialog import PredictDialog
 from wdgui.gui.using.export_menu import ExportMenu
 from wdgui.gui.using.outputs import Outputs, file_name
@@ -17,7 +16,6 @@ from wdgui.gui.worker import Job, Worker
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
 
-NO_RUN = "There is no run yet: train one, or open a session."
 BUSY = "Wait for the file that is being written, or cancel it."
 
 
@@ -34,20 +32,18 @@ class Using(QObject):
         self, window: QMainWindow, workspace: Workspace, commands: Commands, folder: Callable[[], Path]
     ) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._commands = window, workspace, commands
+        self._window, self._workspace = window, workspace
         self._writer, self._files, self._typed = self._workers = Worker(self), Worker(self), Worker(self)
         self._outputs = Outputs(workspace, folder)
         self.task = Task(self._writer)
         self.task.setContentsMargins(8, 4, 8, 4)
         self.dialogs: dict[Run, PredictDialog] = {}
-        self.predict = make_action(self, "Pre&dict…", "Ctrl+P", "Predict files or typed values with the selected run")
+        self.predict = make_action(self, "Pre&dict…", "Ctrl+D", "Predict files or typed values with the selected run")
         self.report = make_action(self, "&Report…", "Ctrl+Shift+P", "Write the selected run as one HTML page")
         self.menu = ExportMenu(window, lambda: workspace.focus, self.task, self._outputs)
         self.export = self.menu.menuAction()
         self.export.setToolTip("Export the selected run's model or rows, or copy what reproduces it")
-        self._purposes = {action: action.toolTip() for action in (self.predict, self.export, self.report)}
-        self._keys = self.predict.shortcut()
-        commands.add_group(list(self._purposes))
+        commands.add_group([self.predict, self.export, self.report])
         self.predict.triggered.connect(self._open_dialog)
         self.report.triggered.connect(self._write_report)
         for signal in (workspace.runs_changed, workspace.activity_changed, self.task.changed):
@@ -66,12 +62,10 @@ class Using(QObject):
             worker.shut_down()
 
     def _update(self) -> None:
-        for action, purpose in self._purposes.items():
-            writing = self.task.busy and action is not self.predict
-            reason = NO_RUN if not self._workspace.focus else BUSY if writing else ""
-            action.setEnabled(not reason)
-            action.setToolTip(reason or purpose)
-        self.predict.setShortcut(QKeySequence() if self._commands.pause.isEnabled() else self._keys)  # one key for both
+        reason = why_no_run(self._workspace)
+        allow_action(self.predict, reason)
+        for action in (self.export, self.report):
+            allow_action(action, reason or BUSY * self.task.busy)
 
     def _open_dialog(self) -> None:
         if not (run := self._workspace.focus):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from wdgui.errors import Cancelled, UserError
 from wdgui.gui.commands import show_fraction
-from wdgui.gui.labels import Alert, Text
+from wdgui.gui.labels import Alert, Text, allow
 from wdgui.gui.worker import Job, Worker
 
 CANCELLED = "Cancelled; nothing was written."
@@ -84,7 +84,7 @@ class Task(QWidget):
         """Ask the job to end. One that is past stopping still says what it wrote."""
         if self._job:
             self._job.stop.set()
-            self.cancel.setEnabled(False)
+            allow(self.cancel, "It is being cancelled.")
 
     def abandon(self) -> None:
         self.stop()
@@ -98,7 +98,7 @@ class Task(QWidget):
         self.alert.say("")
         self.progress.setVisible(self.busy)
         self.cancel.setVisible(self.busy)
-        self.cancel.setEnabled(True)
+        allow(self.cancel, "")
         self.open.setVisible(offered is not None)
         self.dismiss.setVisible(not self.busy)
         self.setVisible(bool(text) and self.parent() is not None)
