@@ -1,20 +1,61 @@
-"""Take the README's picture of the window: xvfb-run -s "-screen 0 1366x768x24" python scripts/screenshot.py"""
+"""Take the manual's pictures of the window: xvfb-run -s "-screen 0 1366x768x24" python scripts/screenshot.py"""
 
+import os
+import tempfile
+import time
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-
 from wdgui.gui.application import application, open_window
+from wdgui.gui.window import Window
+
+DOCS = Path(__file__).parents[1] / "docs"
+QUIET_SECONDS = 1.5  # longer than the pauses after which the window starts work of its own
+
+
+def settle(window: Window) -> None:
+    """Run the window until it has had nothing to do for a while."""
+    workspace, last_busy = window.workspace, time.monotonic()
+    while time.monotonic() - last_busy < QUIET_SECONDS:
+        application().processEvents()
+        time.sleep(0.01)
+        if workspace.busy or workspace.computing or window.results.stale:
+            last_busy = time.monotonic()
+
+
+def train(window: Window, method: str) -> None:
+    window.sidebar.fields["method"].put(method)
+    settle(window)
+    window.commands.train.trigger()
+    settle(window)
+
+
+def take(window: Window, tab: str, name: str) -> None:
+    tabs = window.results.tabs
+    tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(tab))
+    settle(window)
+    window.grab().save(str(DOCS / name))
+
+
+def follow_the_tutorial(window: Window) -> None:
+    settle(window)
+    take(window, "Data", "tutorial-data.png")
+    train(window, "auto")
+    take(window, "Training", "window.png")
+    take(window, "Fit", "tutorial-fit.png")
+    train(window, "early-stopping")
+    train(window, "trace")
+    window.workspace.show(window.workspace.focus, window.workspace.runs[1:2])
+    take(window, "Training", "tutorial-compare.png")
 
 
 def main() -> None:
-    window = open_window(example="rivers")
-    app, workspace = application(), window.workspace
-    workspace.dataset_prepared.connect(lambda _: window.commands.train.trigger())
-    workspace.runs_changed.connect(lambda: workspace.runs and QTimer.singleShot(1000, app.exit))
-    app.exec()
-    window.grab().save(str(Path(__file__).parents[1] / "docs" / "window.png"))
-    workspace.shut_down()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["WDGUI_DATA"] = folder  # neither read the user's layout nor leave runs to recover
+        window = open_window(example="rivers")
+        try:
+            follow_the_tutorial(window)
+        finally:
+            window.workspace.shut_down()
 
 
 if __name__ == "__main__":
