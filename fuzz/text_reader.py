@@ -8,8 +8,8 @@ import atheris
 from harness import run
 
 with atheris.instrument_imports(include=["wdgui"]):
-    from wdgui.data.readers.delimited import read_delimited
-    from wdgui.data.readers.text import first_lines
+    from wdgui.data.readers.text.blocks import first_lines
+    from wdgui.data.readers.text.delimited import read_delimited
     from wdgui.settings import ReadingSettings
     from wdgui.settings.reading import DATES, DECIMALS, SEPARATORS
 

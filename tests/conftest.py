@@ -11,7 +11,7 @@ import pytest
 import wdgui
 from wdgui.data.generators import bilinear
 from wdgui.data.table import Column, Table
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.methods.job import finish
 from wdgui.studies.bragg.cases import PRESETS, Preset
 from wdgui.studies.bragg.job import study

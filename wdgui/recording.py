@@ -11,9 +11,9 @@ from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
 from wdgui.folders import data_folder, fresh_name
 from wdgui.methods.job import resume, train
-from wdgui.methods.steps import Job
 from wdgui.run.continuing import unfinished
 from wdgui.run.draft import Draft
+from wdgui.run.jobs import Job
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.session.autosave import Autosave

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from wdgui.data.bragg import bragg
-from wdgui.data.choice import choose_features, suggest, unusable
+from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
 from wdgui.data.readers import read
 from wdgui.errors import UserError

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wdgui.data.readers import body, delimited, read, text
+from wdgui.data.readers import read
+from wdgui.data.readers.text import blocks as text
+from wdgui.data.readers.text import body, delimited
 from wdgui.errors import UserError
 
 ROOT = Path(__file__).parents[2]

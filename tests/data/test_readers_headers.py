@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from wdgui.data.readers import read
-from wdgui.data.readers.delimited import parse
-from wdgui.data.writer import write_csv
+from wdgui.data.readers.text.delimited import parse
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 
 X = [row + 0.5 for row in range(60)]

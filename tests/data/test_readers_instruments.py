@@ -5,8 +5,9 @@ import gzip
 import numpy as np
 import pytest
 
-from wdgui.data.readers import body, delimited, text
-from wdgui.data.readers.delimited import parse, read_delimited
+from wdgui.data.readers.text import blocks as text
+from wdgui.data.readers.text import body, delimited
+from wdgui.data.readers.text.delimited import parse, read_delimited
 from wdgui.data.waveforms import waveforms
 from wdgui.errors import Cancelled, UserError
 from wdgui.settings import ReadingSettings

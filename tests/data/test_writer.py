@@ -5,7 +5,7 @@ import pytest
 
 from wdgui.data.readers import read
 from wdgui.data.table import Column, Table
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from wdgui.data.table import Column, Table
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 
 
 @pytest.fixture

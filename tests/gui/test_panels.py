@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from wdgui.data.choice import choose_features
+from wdgui.data.choosing.columns import choose_features
 from wdgui.data.table import Column, Table
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.gui.panels.column_model import INPUT, NAME, TARGET
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.source import Source

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from wdgui.data.bragg import CLASSES, bragg
-from wdgui.data.hdf5_writer import write_hdf5
+from wdgui.data.writers.hdf5_file import write_hdf5
 from wdgui.plots.classes import ClassPlot
 
 TABLE = bragg(1353)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 
 import wdgui
 from wdgui.data.generators import bilinear
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
 from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
 from wdgui.plots.trace import TracePlot

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 import wdgui
 from wdgui import report
 from wdgui.data.generators import bilinear
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.gui.using import files_page
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)

@@ -12,7 +12,7 @@ import pytest
 from benchmarks.kills import another, kill_saves
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 from wdgui.session import writing
 

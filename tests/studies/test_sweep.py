@@ -11,7 +11,7 @@ import wdgui
 from wdgui import session
 from wdgui.cli import main
 from wdgui.data.generators import bilinear
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 from wdgui.methods.job import finish, train
 from wdgui.studies import travel

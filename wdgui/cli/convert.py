@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from wdgui.cli.flags import add_data, reading_of
 from wdgui.cli.inspect import notes_of
 from wdgui.data.readers import read
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.files import check_table_output
 
 

@@ -12,7 +12,7 @@ from wdgui.data.readers import Entry, contents, read
 from wdgui.data.suspects import suspects
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import waveforms
-from wdgui.data.writer import with_coarsest_times
+from wdgui.data.writers.csv_file import with_coarsest_times
 
 MOST_ENTRIES = 200  # shown as text
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from wdgui.api import load
 from wdgui.cli.flags import add_section, reading_of
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files

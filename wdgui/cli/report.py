@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from wdgui.api import load
-from wdgui.data.split_rows import split_rows
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.files import check_output
 

@@ -7,16 +7,17 @@ from itertools import chain
 
 import numpy as np
 
-from wdgui.data.choice import choose_features
-from wdgui.data.class_checks import check_classes, check_split, hint, with_classes
+from wdgui.data.choosing.class_checks import check_classes, check_split, hint, with_classes
+from wdgui.data.choosing.columns import choose_features
+from wdgui.data.choosing.inputs import with_inputs
+from wdgui.data.choosing.rows import excluded_rows, usable_rows
 from wdgui.data.features import ALL, Features, Rows, stacked
-from wdgui.data.inputs import with_inputs
-from wdgui.data.rows import counted, excluded_rows, usable_rows
 from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import bundle_numbers, choose_test, outer_folds
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.words import counted
 
 FEWEST_TRAINING_ROWS = 8
 FEW_TARGET_VALUES = 20

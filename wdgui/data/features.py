@@ -1,7 +1,7 @@
 """How the columns of a table become a network's inputs and targets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from unicodedata import normalize
@@ -110,8 +110,7 @@ class Features:
 
     def _numbers(self, column: Column, table: Table, setting: str) -> np.ndarray:
         values = numbers(column, table.source, setting)
-        for sentinel in self.sentinels:
-            values[np.abs(values - sentinel) <= SENTINEL_ROUNDING * abs(sentinel)] = np.nan
+        values[is_sentinel(values, self.sentinels)] = np.nan
         return values
 
     def _check_lengths(self, table: Table) -> None:
@@ -125,6 +124,14 @@ class Features:
                     f"data has {block.recorded:,}; record it alike, or train anew.",
                     "inputs",
                 )
+
+
+def is_sentinel(values: np.ndarray, sentinels: Sequence[float]) -> np.ndarray:
+    """Mark the values that stand for no reading."""
+    marked = np.zeros(np.shape(values), bool)
+    for sentinel in np.array(sentinels, float):
+        marked |= np.abs(values - sentinel) <= SENTINEL_ROUNDING * abs(sentinel)
+    return marked
 
 
 def count_alike(name: str, names: tuple[str, ...], apart: tuple[str, ...]) -> int:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from wdgui.data.readers.cells import MOMENT
+from wdgui.data.readers.values.cells import MOMENT
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 

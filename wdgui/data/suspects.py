@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.features import SENTINEL_ROUNDING
 from wdgui.data.table import Column, Table, Watch, unwatched
 from wdgui.data.waveforms import Waveform, waveforms
 from wdgui.settings.rows import rows_as_text
@@ -59,12 +58,6 @@ def suspects(table: Table, watch: Watch = unwatched) -> tuple[Suspect, ...]:
                 holders.setdefault(code, []).append(part)
             found += _in_waveform(part, arrays) if isinstance(part, Waveform) else _in_column(part, arrays[0])
     return (*(_sentinel(table, code, parts) for code, parts in holders.items()), *_merged(found))
-
-
-def is_sentinel(values: np.ndarray, missing: Sequence[float]) -> np.ndarray:
-    """Mark the values that the setting `missing` stands for."""
-    close = np.isclose(np.expand_dims(values, -1), missing, rtol=SENTINEL_ROUNDING, atol=0)
-    return np.logical_or.reduce(close, axis=-1)
 
 
 def _merged(found: list[Suspect]) -> Iterator[Suspect]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wdgui.data.readers import Entry, contents, read, read_pasted
 from wdgui.data.readers.formats import format_of
-from wdgui.data.readers.text import first_lines
+from wdgui.data.readers.text.blocks import first_lines
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from wdgui.data.choice import choose_features, suggest, unusable
+from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.readers import read_like
 from wdgui.data.series import find_time

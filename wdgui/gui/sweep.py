@@ -14,9 +14,9 @@ from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_size import Choice
 from wdgui.gui.study_views import ask_for_session
 from wdgui.gui.sweep_views import RowTable, Variations
-from wdgui.methods.steps import Job
 from wdgui.plots.sweep import SweepPlot
 from wdgui.run.history import Progress
+from wdgui.run.jobs import Job
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.sweep import plan, results

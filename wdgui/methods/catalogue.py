@@ -8,9 +8,9 @@ from wdgui.methods.estimate import estimate
 from wdgui.methods.evidence import evidence
 from wdgui.methods.fixed import fixed
 from wdgui.methods.schedule import schedule
-from wdgui.methods.steps import Job
 from wdgui.methods.task import Fit, Task
 from wdgui.methods.trace import trace
+from wdgui.run.jobs import Job
 
 METHODS: dict[str, Callable[[Task], Job[Fit]]] = {
     "auto": auto,

@@ -11,10 +11,10 @@ from wdgui.data.scaling import Scaling
 from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
-from wdgui.methods.steps import Job, part
 from wdgui.model.committee import Committee, Model
 from wdgui.model.evaluation import Evaluation, evaluate
 from wdgui.run.history import History
+from wdgui.run.jobs import Job, part
 from wdgui.run.record import Training
 from wdgui.settings import Settings, WaveformSettings
 

@@ -15,11 +15,11 @@ import numpy as np
 from wdgui.data.dataset import Dataset
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods.fitting import Fitted, Fitting, test_in_folds
-from wdgui.methods.steps import Job, Result, Stopwatch, part, relayed
 from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
 from wdgui.run.draft import Draft
 from wdgui.run.history import Progress
+from wdgui.run.jobs import Job, Result, Stopwatch, part, relayed
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 from wdgui.version import __version__

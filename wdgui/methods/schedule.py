@@ -12,8 +12,8 @@ from wdgui.errors import Cancelled
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
 from wdgui.methods.sizes import COMMITTEE, committee_ceiling
-from wdgui.methods.steps import Job
 from wdgui.methods.task import Fit, Task, Verdict, sound
+from wdgui.run.jobs import Job
 from wdgui.run.summary import power_of_ten
 from wdgui.settings.stages import SLIDES, Plan, given_start
 

@@ -7,9 +7,9 @@ import numpy as np
 from wdgui.engine.population import Population, first_weights
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.steps import Job
 from wdgui.methods.task import STOPPED, Fit, Task, sound
 from wdgui.run.history import Trace
+from wdgui.run.jobs import Job
 from wdgui.run.summary import power_of_ten
 
 STEP = 0.5

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
-from wdgui.model.classes import Classes
+from wdgui.model.overlap import Classes
 from wdgui.plots.cloud import Cloud
 from wdgui.plots.fit import RowsPlot
 from wdgui.plots.plot import BLUE, GREEN, ORANGE, PURPLE, RED, SKY, Shown, with_unit

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QPalette
 from PySide6.QtWidgets import QApplication, QMenu
 
 from wdgui.data.table import Table
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
 from wdgui.plots.axes import one_line
 from wdgui.plots.figure import Figure
 from wdgui.plots.legend import Legend

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 
+from wdgui.data.choosing.rows import excluded_rows
 from wdgui.data.dataset import Dataset
 from wdgui.data.places import natural_axis
-from wdgui.data.rows import excluded_rows
 from wdgui.data.waveforms import spread_rows
 from wdgui.plots.fit import MOST_POINTS, AgreementPlot, CoursePlot, ResidualPlot, RowsPlot, parts
 from wdgui.plots.importance import shortened

@@ -7,8 +7,8 @@ from unicodedata import normalize
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.readers.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
-from wdgui.data.readers.units import AFTER_A_MARK, BRACKETED, unit_in_name
+from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
+from wdgui.data.readers.values.units import AFTER_A_MARK, BRACKETED, unit_in_name
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
@@ -64,9 +64,9 @@ def _in_unit(table: Table, name: str, unit: str, alike: list[Column], is_input: 
 
 def mended(column: Column, table: Table) -> Column:
     """Return the numbers or times in a column of text, without its other cells. If ambiguous, it stays text."""
-    from wdgui.data.readers.columns import SAMPLE_CELLS, TableBuilder  # late, as they bring in pandas
-    from wdgui.data.readers.delimited import DECIMAL_MARKS
-    from wdgui.data.readers.numbers import shared_unit
+    from wdgui.data.readers.text.delimited import DECIMAL_MARKS
+    from wdgui.data.readers.values.columns import SAMPLE_CELLS, TableBuilder  # late, as they bring in pandas
+    from wdgui.data.readers.values.numbers import shared_unit
 
     cells = column.values.tolist()
     distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
@@ -93,7 +93,7 @@ def mended(column: Column, table: Table) -> Column:
 
 def _on_the_calendar(cells: list[str], order: str) -> set[str]:
     """Leave out dates such as 31 February."""
-    from wdgui.data.readers.times import read_times, split_moments
+    from wdgui.data.readers.values.times import read_times, split_moments
 
     times = read_times(split_moments([np.array([cell.encode() for cell in cells])]), order, lambda: None)[0].times
     return {cell for cell, failed in zip(cells, np.isnat(times), strict=True) if not failed}

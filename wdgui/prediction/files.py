@@ -5,15 +5,15 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from wdgui.data.readers import AS_FOUND, read_like
-from wdgui.data.rows import counted
 from wdgui.data.table import Table, Watch, unwatched
-from wdgui.data.writer import writing_csv
+from wdgui.data.writers.csv_file import writing_csv
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.series import rows_of
 from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
+from wdgui.words import counted
 
 MOST_NOTES = 30  # on the reading
 READING_SHARE = 0.2
@@ -29,7 +29,7 @@ def predict_files(
 ) -> tuple[str, ...]:
     """Write the rows with their predictions, and return the notes. With `forecast`, a series gains rows."""
     from wdgui.data.readers.pieces import Pieces  # late, as they bring in pandas
-    from wdgui.data.readers.text_pieces import NeedsWhole, ReadAgain
+    from wdgui.data.readers.text.pieces import NeedsWhole, ReadAgain
 
     paths = [paths] if isinstance(paths, str | Path) else paths
     check_output(out, paths)

@@ -4,10 +4,10 @@ import numpy as np
 
 from wdgui.data.categories import texts
 from wdgui.data.features import Features
-from wdgui.data.readers.cells import is_missing
-from wdgui.data.readers.rows import shortened
+from wdgui.data.readers.values.cells import is_missing
 from wdgui.data.table import Column
 from wdgui.prediction.columns import Matched
+from wdgui.words import shortened
 
 UNREACHED = "the lags reach across the start or a gap"
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.labels import most_probable
-from wdgui.data.rows import counted
 from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.data.writer import with_coarsest_times
+from wdgui.data.writers.csv_file import with_coarsest_times
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.predictor import Predicted, Predictor
@@ -18,6 +17,7 @@ from wdgui.prediction.reasons import reasons
 from wdgui.prediction.series import future, goes_on, joined, last_rows, rows_of
 from wdgui.prediction.tally import Tally
 from wdgui.run.record import Run
+from wdgui.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,12 +8,12 @@ from itertools import chain
 import numpy as np
 
 from wdgui.data.labels import MISSING, class_numbers
-from wdgui.data.rows import counted
 from wdgui.data.splits import row_hashes
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predicted
 from wdgui.run.record import Run
+from wdgui.words import counted
 
 
 @dataclass

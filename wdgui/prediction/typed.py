@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.readers.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
-from wdgui.data.readers.formats.naming import listed
-from wdgui.data.readers.units import unit_in_name
+from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
+from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.series import numbers
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
@@ -16,6 +15,7 @@ from wdgui.prediction.columns import stem
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
 from wdgui.run.record import Run
+from wdgui.words import listed
 
 SOURCE = "the typed values"
 

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wdgui.data.rows import counted
 from wdgui.data.steps.words import in_words
 from wdgui.model.importance import inputs_of
 from wdgui.plots.ruler import raised
@@ -15,6 +14,7 @@ from wdgui.run.record import Run
 from wdgui.run.reproduce import cut_short
 from wdgui.settings import OPTIMIZERS
 from wdgui.settings.model import ACTIVATIONS
+from wdgui.words import counted
 
 MOST_NAMED = 8
 FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here

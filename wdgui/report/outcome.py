@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from wdgui.data.rows import counted
 from wdgui.model.evaluation import Score
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.run import class_words
 from wdgui.run.summary import figure
+from wdgui.words import counted
 
 MOST_TARGETS = 4
 

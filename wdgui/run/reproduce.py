@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.data.choice import choose_features
+from wdgui.data.choosing.columns import choose_features
+from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.examples import EXAMPLES
-from wdgui.data.patterns import ColumnFinder
 from wdgui.data.table import Table
 from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError

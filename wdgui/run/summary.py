@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from typing import Any
 
-from wdgui.data.rows import counted
 from wdgui.model.evaluation import Score
 from wdgui.run import class_words
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.words import counted
 
 
 def figure(value: float, beside: float | None = None) -> str:

@@ -12,8 +12,8 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.table import Table
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods.job import finish
-from wdgui.methods.steps import Job
 from wdgui.run.history import Progress
+from wdgui.run.jobs import Job
 from wdgui.studies.executors import JobExecutor, Local
 from wdgui.version import __version__
 

@@ -6,7 +6,7 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from wdgui.methods.steps import Job
+from wdgui.run.jobs import Job
 
 
 class JobExecutor(Executor):

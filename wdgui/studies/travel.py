@@ -5,10 +5,10 @@ from threading import Event
 
 from wdgui.data.dataset import Dataset
 from wdgui.methods.job import Keeper, resume, train
-from wdgui.methods.steps import Job
 from wdgui.model.evaluation import Evaluation
 from wdgui.run.continuing import unfinished
 from wdgui.run.draft import Draft
+from wdgui.run.jobs import Job
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 

@@ -4,9 +4,9 @@ import pytest
 
 from wdgui import UserError, read
 from wdgui.data.bragg import bragg
-from wdgui.data.hdf5_writer import write_hdf5
 from wdgui.data.readers import Entry, contents
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers.hdf5_file import write_hdf5
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Reading tables from files and from Python objects.
 
-    text ─▶ layout ─▶ body ─▶ pandas ─▶ columns ─▶ Table ─▶ stack
-    other formats ─▶ arrays, or a sheet's text ──────┘
+    a text file ─▶ text/ ─────┐
+    another file ─▶ formats/ ─┼─▶ values/ ─▶ Table ─▶ stack
+    a Python object ─▶ frames ┘
 
 The modules that need pandas or a format's library are imported on first use, so that the window does not wait.
 """
@@ -73,7 +74,7 @@ def contents(path: str | Path) -> tuple[Entry, ...]:
 
 
 def read_pasted(text: str, reading: ReadingSettings = AS_FOUND) -> Table:
-    from wdgui.data.readers.delimited import parse
+    from wdgui.data.readers.text.delimited import parse
 
     if not text.strip():
         raise UserError("There is no text to paste; copy a table first.")
@@ -102,8 +103,8 @@ def _each(paths: Paths) -> tuple[str, ...]:
 
 
 def _read_file(path: Path, reading: ReadingSettings, watch: Watch) -> Table:
-    from wdgui.data.readers.delimited import read_delimited
     from wdgui.data.readers.formats import format_of
+    from wdgui.data.readers.text.delimited import read_delimited
 
     if known := format_of(path):
         with known.opened(path) as container:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import decimal_mark
-from wdgui.data.readers.columns import SAMPLE_CELLS, TableBuilder
+from wdgui.data.readers.values.cells import decimal_mark
+from wdgui.data.readers.values.columns import SAMPLE_CELLS, TableBuilder
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 

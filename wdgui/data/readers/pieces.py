@@ -11,7 +11,7 @@ from wdgui.data.categories import texts
 from wdgui.data.readers import read_like
 from wdgui.data.readers.formats import format_of
 from wdgui.data.readers.stack import read_stack
-from wdgui.data.readers.text_pieces import NeedsWhole, ReadAgain, TextPieces
+from wdgui.data.readers.text.pieces import NeedsWhole, ReadAgain, TextPieces
 from wdgui.data.table import Column, Table, Watch
 from wdgui.files import exists, is_a_folder
 from wdgui.settings import ReadingSettings

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from wdgui.data.hdf5 import holds_runs
-from wdgui.data.readers.formats.limits import VALUE_BYTES, check_table
-from wdgui.data.readers.formats.naming import listed
+from wdgui.data.readers.size_checks import VALUE_BYTES, check_table
 from wdgui.data.table import Column, Table, Watch
 from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.limits import MOST_FILES, check_memory
+from wdgui.words import listed
 
 FILE_COLUMN = "file"
 

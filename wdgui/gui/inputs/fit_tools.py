@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from wdgui.data.rows import counted
 from wdgui.gui.inputs.exclusions import Exclusions
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.inputs.row import RowView
@@ -18,6 +17,7 @@ from wdgui.plots.profile import Profile, fitted_curve
 from wdgui.plots.residuals import ORDER, PREDICTION, MarkedCourse, MarkedPlot, MarkedResiduals, Marks, with_excluded
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
+from wdgui.words import counted
 
 NONE = np.empty(0, int)
 

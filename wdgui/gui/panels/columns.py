@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wdgui.data.patterns import ColumnFinder
-from wdgui.data.usable import left_out
+from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.usable import left_out
 from wdgui.data.waveforms import FEWEST_SAMPLES
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text, tip

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton
 
-from wdgui.data.choice import default_group
+from wdgui.data.choosing.columns import default_group
 from wdgui.data.dataset import Dataset
 from wdgui.data.waveforms import samples_of
 from wdgui.gui.labels import Text

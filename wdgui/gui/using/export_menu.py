@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from wdgui.data.split_rows import split_rows
-from wdgui.data.writer import write_csv
+from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
 from wdgui.gui.labels import tip

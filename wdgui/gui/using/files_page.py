@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushBut
 
 from wdgui.data.readers import read_like
 from wdgui.data.table import Table
-from wdgui.data.writer import writing_csv
+from wdgui.data.writers.csv_file import writing_csv
 from wdgui.files import is_a_folder
 from wdgui.gui.labels import Text, allow
 from wdgui.gui.preview.grid import Grid, TableModel

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.steps import Job
 from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
 from wdgui.model.linear import linear_fit, linear_fold
 from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
 from wdgui.model.losses import capped_mean, mean_error
 from wdgui.run.history import Curve
+from wdgui.run.jobs import Job
 
 DRAWS = 10
 

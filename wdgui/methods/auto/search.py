@@ -7,12 +7,12 @@ import numpy as np
 from wdgui.engine.callbacks import Convergence, Outcome
 from wdgui.engine.population import Population
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
-from wdgui.methods.steps import Job
 from wdgui.methods.task import Task, optimizer_of, sound
 from wdgui.methods.trace import joined, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import Curve, Trace
+from wdgui.run.jobs import Job
 
 PERIOD, FADING_EPOCHS = 100, 500
 SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it
@@ -62,6 +62,13 @@ def search(
     held_out, decay = np.tile(folds, (len(lambdas), 1)), _decay(lambdas, factors)
     population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
     return (yield from _cross_validate(task, population, lambdas, factors, span, fading and len(lambdas) > 1))
+
+
+def compile_ahead(task: Task, architecture: Architecture, lambdas: int, folds: np.ndarray) -> None:
+    """Let the loop of a later `search` compile while the stages before it train."""
+    held_out = np.tile(folds, (lambdas, 1))
+    weights = np.zeros((len(held_out), architecture.size))
+    task.populate(held_out, 0, weights=weights, architecture=architecture).compile_ahead()
 
 
 def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:

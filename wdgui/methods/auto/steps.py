@@ -12,9 +12,9 @@ from wdgui.data.steps.words import in_words
 from wdgui.methods.auto.blend import straight_line
 from wdgui.methods.auto.plan import budgeted
 from wdgui.methods.auto.search import search
-from wdgui.methods.steps import Job, part
 from wdgui.methods.task import Task
 from wdgui.model.losses import capped_mean, row_errors
+from wdgui.run.jobs import Job, part
 from wdgui.settings import ModelSettings, WaveformSettings
 
 MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)

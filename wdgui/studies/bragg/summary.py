@@ -7,7 +7,7 @@ from typing import Any
 from wdgui.run.summary import figure, without_nan
 from wdgui.studies.bragg.cases import CASES, Case, Preset
 from wdgui.studies.bragg.results import FEWEST_ENTRIES, Result
-from wdgui.studies.limits import Limited, ratio
+from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.tables import Cells, aligned
 
 SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)

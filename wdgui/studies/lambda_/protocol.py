@@ -15,12 +15,12 @@ from wdgui.engine.callbacks import NEVER
 from wdgui.engine.population import Population
 from wdgui.errors import Cancelled
 from wdgui.methods.estimate import estimates_of
-from wdgui.methods.steps import Job
 from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import GRID, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import History
+from wdgui.run.jobs import Job
 from wdgui.studies.lambda_.results import Preset, Result
 from wdgui.studies.lambda_.setups import Setup
 

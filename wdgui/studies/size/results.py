@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.studies.limits import Limited, mean
+from wdgui.studies.confidence import Limited, mean
 
 METHODS = {"early_stopping": "early stopping", "weight_decay": "weight decay"}
 

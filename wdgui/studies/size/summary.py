@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wdgui.run.summary import figure, power_of_ten, without_nan
-from wdgui.studies.limits import Limited, ratio
+from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.size.results import METHODS, Result
 from wdgui.studies.tables import Cells, aligned
 

@@ -10,10 +10,10 @@ from threading import Event
 
 from wdgui import faults, session
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods.steps import Job, relayed
 from wdgui.recording import Recorder, save_or_rescue
 from wdgui.run import continuing
 from wdgui.run.history import Progress
+from wdgui.run.jobs import Job, relayed
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.studies.executors import JobExecutor

@@ -14,8 +14,8 @@ from wdgui.data.table import Table
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods.fitting import Fitting
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.steps import Job
 from wdgui.run.history import Progress
+from wdgui.run.jobs import Job
 from wdgui.settings import DatasetSettings, Settings
 from wdgui.studies.sweep.variations import MOST_JOBS, Variation, word_for, written
 

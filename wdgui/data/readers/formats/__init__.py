@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Protocol
 
 from wdgui.data.readers.entry import Entry
-from wdgui.data.readers.rows import shortened
 from wdgui.data.table import Table, Watch
 from wdgui.errors import Cancelled, UserError
 from wdgui.files import HDF5_SIGNATURE
 from wdgui.settings import ReadingSettings
+from wdgui.words import shortened
 
 START_BYTES = 4096
 

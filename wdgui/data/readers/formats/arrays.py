@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from wdgui.data.readers.frames import column_of
-from wdgui.data.readers.rows import shortened
-from wdgui.data.readers.units import unit_in_name
+from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column
 from wdgui.data.waveforms import sample_names
+from wdgui.words import shortened
 
 TOP = "/"  # the group of what is in no other
 VALUES_AT_ONCE = 500_000

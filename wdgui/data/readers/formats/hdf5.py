@@ -13,9 +13,9 @@ import numpy as np
 
 from wdgui.data.hdf5 import Damaged, holds_runs, member, unpacked_bytes
 from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, as_text, typed, within
-from wdgui.data.readers.formats.limits import check_members
 from wdgui.data.readers.formats.pandas_store import with_named_columns
 from wdgui.data.readers.formats.store import Store
+from wdgui.data.readers.size_checks import check_members
 from wdgui.errors import UserError
 
 ELSEWHERE = "a link, outside the file or too large"

@@ -14,9 +14,9 @@ import numpy as np
 from wdgui.data.hdf5 import is_elsewhere
 from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, regular, within
 from wdgui.data.readers.formats.hdf5 import ELSEWHERE, datasets, problem_of, unpacked_bytes
-from wdgui.data.readers.formats.limits import VALUE_BYTES, check_unpacked
 from wdgui.data.readers.formats.matlab_elements import HEADER_BYTES, check_elements
 from wdgui.data.readers.formats.store import Store
+from wdgui.data.readers.size_checks import VALUE_BYTES, check_unpacked
 
 OBJECT = "a MATLAB object, such as a table or a string, or a sparse matrix"
 

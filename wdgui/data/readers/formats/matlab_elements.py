@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from typing import IO
 
-from wdgui.data.readers.formats.limits import check_unpacked
+from wdgui.data.readers.size_checks import check_unpacked
 
 HEADER_BYTES, BYTES_AT_ONCE = 128, 2**16
 MATRIX, COMPRESSED = 14, 15

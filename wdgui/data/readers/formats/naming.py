@@ -1,18 +1,10 @@
-"""Finding what `select` names, and listing names in a message."""
+"""Finding what `select` names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from wdgui.data.readers.rows import shortened
 from wdgui.errors import UserError
-
-MOST_LISTED = 8
-
-
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
-    return ", ".join(f'"{shortened(name, 80)}"' for name in names[:MOST_LISTED]) + more
+from wdgui.words import listed, shortened
 
 
 def named(wanted: str, names: Sequence[str], source: str) -> str:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from wdgui.data.readers.entry import Entry
 from wdgui.data.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
-from wdgui.data.readers.formats.limits import VALUE_BYTES, check_members, check_table, check_unpacked
-from wdgui.data.readers.formats.naming import choice_note, listed, named
+from wdgui.data.readers.formats.naming import choice_note, named
+from wdgui.data.readers.size_checks import VALUE_BYTES, check_members, check_table, check_unpacked
 from wdgui.data.table import Column, Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
+from wdgui.words import listed
 
 Skipped = dict[str, list[str]]  # names, by the reason
 

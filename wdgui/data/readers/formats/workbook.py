@@ -11,14 +11,15 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from wdgui.data.readers.delimited import parse
 from wdgui.data.readers.entry import Entry
-from wdgui.data.readers.formats.limits import check_cells
-from wdgui.data.readers.formats.naming import choice_note, listed, named
+from wdgui.data.readers.formats.naming import choice_note, named
 from wdgui.data.readers.formats.workbook_size import check_archive, check_compound_file
+from wdgui.data.readers.size_checks import check_cells
+from wdgui.data.readers.text.delimited import parse
 from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
+from wdgui.words import listed
 
 ROWS_AT_ONCE = 2000
 

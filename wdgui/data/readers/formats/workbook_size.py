@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 import olefile
 
-from wdgui.data.readers.formats.limits import check_cells, check_unpacked
+from wdgui.data.readers.size_checks import check_cells, check_unpacked
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
 

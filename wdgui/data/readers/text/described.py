@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.rows import Row
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.values.cells import is_value, is_word
 
 MOST_SETTINGS = 100
 NUMBERED = re.compile(r"(\D*?(?:sig|signal|col|column|field|var|variable|name))\W*(\d+)", re.IGNORECASE)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from wdgui.data.categories import MOST_CATEGORIES, folded, texts
-from wdgui.data.copies import copies_of
+from wdgui.data.choosing.copies import copies_of
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import samples_of
 from wdgui.settings import DatasetSettings

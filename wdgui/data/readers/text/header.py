@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from wdgui.data.readers.cells import DECORATED_NUMBER, decimal_mark, is_value, is_word, to_number
-from wdgui.data.readers.described import SOURCE
-from wdgui.data.readers.rows import COMMENT_MARK, Row
-from wdgui.data.readers.shape import Shape
-from wdgui.data.readers.start import first_data_index, is_full, is_remark
-from wdgui.data.readers.units import are_units, unit_in_name
+from wdgui.data.readers.text.described import SOURCE
+from wdgui.data.readers.text.rows import COMMENT_MARK, Row
+from wdgui.data.readers.text.shape import Shape
+from wdgui.data.readers.text.start import first_data_index, is_full, is_remark
+from wdgui.data.readers.values.cells import DECORATED_NUMBER, decimal_mark, is_value, is_word, to_number
+from wdgui.data.readers.values.units import are_units, unit_in_name
 from wdgui.data.waveforms import FEWEST_SAMPLES
 
 UNITS_BELOW_NAMES = 3  # lines, at most

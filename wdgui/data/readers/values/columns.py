@@ -9,15 +9,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers import cells as spelling
-from wdgui.data.readers.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
-from wdgui.data.readers.rows import line_list, shortened
-from wdgui.data.readers.texts import Texts
-from wdgui.data.readers.times import TIME, clock_seconds, read_times, split_moments
-from wdgui.data.readers.units import unit_in_name
+from wdgui.data.readers.text.rows import line_list
+from wdgui.data.readers.values import cells as spelling
+from wdgui.data.readers.values.formulas import unguarded
+from wdgui.data.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
+from wdgui.data.readers.values.texts import Texts
+from wdgui.data.readers.values.times import TIME, clock_seconds, read_times, split_moments
+from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.data.writer import unguarded
 from wdgui.settings import ReadingSettings
+from wdgui.words import shortened
 
 SAMPLE_CELLS = 1000
 OR_LEAVE_OUT = "or leave the column out."

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.rows import Row, split_rows
-from wdgui.data.readers.shape import Shape
+from wdgui.data.readers.text.layout import Layout
+from wdgui.data.readers.text.rows import Row, split_rows
+from wdgui.data.readers.text.shape import Shape
+from wdgui.data.readers.values.cells import is_value, is_word
 from wdgui.data.table import Table
 
 LONG_LOG = 20

@@ -7,12 +7,12 @@ from itertools import takewhile
 import numpy as np
 
 from wdgui.data.categories import folded
-from wdgui.data.copies import copies_of
+from wdgui.data.choosing.copies import copies_of
+from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.usable import FEW_LABELS, labels_of, left_out, unusable
 from wdgui.data.features import Features
-from wdgui.data.patterns import ColumnFinder
 from wdgui.data.series import find_time, usual_step
 from wdgui.data.table import Column, Table
-from wdgui.data.usable import FEW_LABELS, labels_of, left_out, unusable
 from wdgui.data.waveforms import samples_of
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings

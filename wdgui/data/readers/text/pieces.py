@@ -8,15 +8,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers import delimited, text
-from wdgui.data.readers.body import BodyReader, end_note, first_rows, has_empty_cells, is_mixed, moment_types, parsed
-from wdgui.data.readers.columns import TableBuilder
-from wdgui.data.readers.footer import without_unlabelled_totals
-from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.parts import Parser, Part
-from wdgui.data.readers.search import find_layout
-from wdgui.data.readers.sieve import Sieve
-from wdgui.data.readers.texts import Texts
+from wdgui.data.readers.text import blocks as text
+from wdgui.data.readers.text import delimited
+from wdgui.data.readers.text.body import (
+    BodyReader,
+    end_note,
+    first_rows,
+    has_empty_cells,
+    is_mixed,
+    moment_types,
+    parsed,
+)
+from wdgui.data.readers.text.footer import without_unlabelled_totals
+from wdgui.data.readers.text.layout import Layout
+from wdgui.data.readers.text.parts import Parser, Part
+from wdgui.data.readers.text.search import find_layout
+from wdgui.data.readers.text.sieve import Sieve
+from wdgui.data.readers.values.columns import TableBuilder
+from wdgui.data.readers.values.texts import Texts
 from wdgui.data.table import Column, Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings

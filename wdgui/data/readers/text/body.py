@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.readers.cells import MOMENT, is_missing
-from wdgui.data.readers.footer import with_whole_last_row, without_footer
-from wdgui.data.readers.gathering import Gathering
-from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.numbers import has_only_strays
-from wdgui.data.readers.parts import Parser, Part, in_threads
-from wdgui.data.readers.rows import Row
-from wdgui.data.readers.sieve import Sieve, second_table
-from wdgui.data.readers.text import text_of
-from wdgui.data.readers.texts import LONGEST_MOMENT
+from wdgui.data.readers.text.blocks import text_of
+from wdgui.data.readers.text.footer import with_whole_last_row, without_footer
+from wdgui.data.readers.text.gathering import Gathering
+from wdgui.data.readers.text.layout import Layout
+from wdgui.data.readers.text.parts import Parser, Part, in_threads
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.text.sieve import Sieve, second_table
+from wdgui.data.readers.values.cells import MOMENT, is_missing
+from wdgui.data.readers.values.numbers import has_only_strays
+from wdgui.data.readers.values.texts import LONGEST_MOMENT
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
 

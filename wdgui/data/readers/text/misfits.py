@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
-from wdgui.data.readers.layout import ANY_GAPS, Layout
-from wdgui.data.readers.rows import COMMENT_MARK, Row
-from wdgui.data.readers.start import first_data_index, is_remark
-from wdgui.data.readers.units import are_units
+from wdgui.data.readers.text.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
+from wdgui.data.readers.text.layout import ANY_GAPS, Layout
+from wdgui.data.readers.text.rows import COMMENT_MARK, Row
+from wdgui.data.readers.text.start import first_data_index, is_remark
+from wdgui.data.readers.values.cells import is_value, is_word
+from wdgui.data.readers.values.units import are_units
 
 FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
 HEADER_LINES = 3

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import is_missing, is_number, to_number
-from wdgui.data.readers.units import KNOWN_UNIT
+from wdgui.data.readers.values.cells import is_missing, is_number, to_number
+from wdgui.data.readers.values.units import KNOWN_UNIT
 
 STRAY_SHARE = 0.05
 FEWEST_BESIDE_A_STRAY = 4

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.readers.columns import TableBuilder
-from wdgui.data.readers.rows import Row
-from wdgui.data.readers.sieve import Sieve
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.text.sieve import Sieve
+from wdgui.data.readers.values.columns import TableBuilder
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import FEWEST_SAMPLES, sample_names
 from wdgui.errors import UserError

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from wdgui.studies.limits import mean, ratio
+from wdgui.studies.confidence import mean, ratio
 
 
 def test_the_limits_of_a_mean_are_students():

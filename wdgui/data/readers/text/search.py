@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from wdgui.data.readers.cells import is_value, is_word
-from wdgui.data.readers.described import margin_width
-from wdgui.data.readers.header import find_header, header_from, spanning_header, without_comment_mark
-from wdgui.data.readers.layout import ANY_GAPS, SINGLE_COLUMN, WIDE_GAPS, Dialect, Layout, ragged
-from wdgui.data.readers.misfits import with_misfit_header
-from wdgui.data.readers.rows import Row, split_rows
-from wdgui.data.readers.shape import find_shape
-from wdgui.data.readers.start import is_remark
-from wdgui.data.readers.text import text_of
+from wdgui.data.readers.text.blocks import text_of
+from wdgui.data.readers.text.described import margin_width
+from wdgui.data.readers.text.header import find_header, header_from, spanning_header, without_comment_mark
+from wdgui.data.readers.text.layout import ANY_GAPS, SINGLE_COLUMN, WIDE_GAPS, Dialect, Layout, ragged
+from wdgui.data.readers.text.misfits import with_misfit_header
+from wdgui.data.readers.text.rows import Row, split_rows
+from wdgui.data.readers.text.shape import find_shape
+from wdgui.data.readers.text.start import is_remark
+from wdgui.data.readers.values.cells import is_value, is_word
 from wdgui.errors import UserError
 from wdgui.limits import MOST_COLUMNS
 from wdgui.settings import ReadingSettings

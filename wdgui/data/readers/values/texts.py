@@ -10,8 +10,8 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import ALSO_LABELS, MISSING, is_missing
-from wdgui.data.writer import unguarded
+from wdgui.data.readers.values.cells import ALSO_LABELS, MISSING, is_missing
+from wdgui.data.readers.values.formulas import unguarded
 
 ROWS_AT_ONCE = 20_000
 LONGEST_MOMENT = 48

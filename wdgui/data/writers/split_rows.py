@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
+from wdgui.data.choosing.rows import excluded_rows
 from wdgui.data.dataset import Dataset
-from wdgui.data.rows import excluded_rows
 from wdgui.data.table import Column, Table
 from wdgui.settings import Settings
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import DURATION, MOMENT
+from wdgui.data.readers.values.cells import DURATION, MOMENT
 
 TIME = np.dtype("datetime64[us]")
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)

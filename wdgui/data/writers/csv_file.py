@@ -9,16 +9,13 @@ from typing import TextIO
 
 import numpy as np
 
-from wdgui.data.readers.cells import NUMBER
-from wdgui.data.readers.units import unit_in_name
+from wdgui.data.readers.values.formulas import guarded
+from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column, Table, Watch, unwatched
 from wdgui.errors import UserError
 from wdgui.files import is_hdf5, replacing
 
 CELLS_AT_ONCE = 100_000
-# Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
-CELL_START = r"(^|[;\t\r\n])"
-FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
@@ -113,13 +110,3 @@ def spelled(values: np.ndarray, plain_wholes: bool = False) -> list[str]:
 def cell_of(text: str) -> str:
     text = guarded(text)
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
-
-
-def guarded(text: str) -> str:
-    """Put an apostrophe wherever a spreadsheet could take what follows for a formula."""
-    return text if NUMBER["."].fullmatch(text) else re.sub(CELL_START + FORMULA, r"\1'", text)
-
-
-def unguarded(text: str) -> str:
-    """Undo `guarded`."""
-    return re.sub(CELL_START + "'" + FORMULA, r"\1", text) if "'" in text else text

@@ -9,13 +9,10 @@ from wdgui.data.series import group_numbers, time_order
 from wdgui.data.steps.filling import fillable
 from wdgui.data.table import Table
 from wdgui.settings.rows import marked_rows
+from wdgui.words import counted
 
 # A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
 SPARED_SHARE = 0.05
-
-
-def counted(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
 
 
 def usable_rows(

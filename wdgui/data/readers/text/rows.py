@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from wdgui.data.readers.cells import is_missing
+from wdgui.data.readers.values.cells import is_missing
+from wdgui.words import shortened
 
 COMMENT_MARK = r"(?:#|%|//)"
 RULE = re.compile(r"[-=_:+* ]{3,}")
@@ -110,12 +111,6 @@ def cell_pattern(separator: str) -> re.Pattern[str]:
     ditto = rf'(?:\n|{mark}[^"\n]*\n)(?:[^"]*[{mark}\n])?"'
     quoted = rf' *"(?!{ditto})(?P<quoted>(?:[^"]++|"")*+)" *'
     return re.compile(rf"(?:{quoted}|(?P<bare>[^{mark}\n]*))(?P<end>[{mark}\n])")
-
-
-def shortened(text: str, longest: int = 50) -> str:
-    """Return text that fits in a one-line message."""
-    text = " ".join("".join(character if character.isprintable() else " " for character in text[: 4 * longest]).split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def line_list(lines: list[int], place: str = "line") -> str:

@@ -11,10 +11,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.cells import ALSO_LABELS, MISSING, to_number
-from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.rows import Row
-from wdgui.data.readers.shape import Shape
+from wdgui.data.readers.text.layout import Layout
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.text.shape import Shape
+from wdgui.data.readers.values.cells import ALSO_LABELS, MISSING, to_number
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from wdgui.data.readers.cells import is_missing, is_number, is_value, is_word
-from wdgui.data.readers.rows import Row
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.values.cells import is_missing, is_number, is_value, is_word
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from itertools import takewhile
 
 import numpy as np
 
-from wdgui.data.readers.cells import DECORATED_NUMBER, is_value, is_word
-from wdgui.data.readers.header import is_units_row, without_comment_mark
-from wdgui.data.readers.layout import Layout, ragged
-from wdgui.data.readers.rows import COMMENT_MARK, Row, line_list, split_rows
-from wdgui.data.readers.units import are_units
+from wdgui.data.readers.text.header import is_units_row, without_comment_mark
+from wdgui.data.readers.text.layout import Layout, ragged
+from wdgui.data.readers.text.rows import COMMENT_MARK, Row, line_list, split_rows
+from wdgui.data.readers.values.cells import DECORATED_NUMBER, is_value, is_word
+from wdgui.data.readers.values.units import are_units
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
 

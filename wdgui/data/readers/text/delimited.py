@@ -7,17 +7,17 @@ from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from wdgui.data.readers.body import BodyReader
-from wdgui.data.readers.columns import TableBuilder
-from wdgui.data.readers.described import described_columns
-from wdgui.data.readers.events import with_a_row_for_each_event
-from wdgui.data.readers.footer import without_unlabelled_totals
-from wdgui.data.readers.header import Header, are_codes, could_name, is_complete
-from wdgui.data.readers.layout import Layout
-from wdgui.data.readers.rows import line_list
-from wdgui.data.readers.search import find_layout
-from wdgui.data.readers.text import blocks_of, read_blocks, stored_size
-from wdgui.data.readers.units import unit_in_cell
+from wdgui.data.readers.text.blocks import blocks_of, read_blocks, stored_size
+from wdgui.data.readers.text.body import BodyReader
+from wdgui.data.readers.text.described import described_columns
+from wdgui.data.readers.text.events import with_a_row_for_each_event
+from wdgui.data.readers.text.footer import without_unlabelled_totals
+from wdgui.data.readers.text.header import Header, are_codes, could_name, is_complete
+from wdgui.data.readers.text.layout import Layout
+from wdgui.data.readers.text.rows import line_list
+from wdgui.data.readers.text.search import find_layout
+from wdgui.data.readers.values.columns import TableBuilder
+from wdgui.data.readers.values.units import unit_in_cell
 from wdgui.data.table import Table, Watch, unwatched
 from wdgui.data.waveforms import sample_names
 from wdgui.errors import UserError

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from wdgui.data.readers.cells import decimal_mark, is_word
-from wdgui.data.readers.header import Header
-from wdgui.data.readers.rows import COMMENT_MARK, Row
-from wdgui.data.readers.shape import Shape
-from wdgui.data.readers.start import first_data_index, is_remark
+from wdgui.data.readers.text.header import Header
+from wdgui.data.readers.text.rows import COMMENT_MARK, Row
+from wdgui.data.readers.text.shape import Shape
+from wdgui.data.readers.text.start import first_data_index, is_remark
+from wdgui.data.readers.values.cells import decimal_mark, is_word
 from wdgui.errors import UserError
 
 LEADING_MARK = rf"(?:^ *{COMMENT_MARK}+ +)?"

@@ -3,9 +3,9 @@
 import re
 from itertools import chain
 
-from wdgui.data.readers.cells import is_word
-from wdgui.data.readers.rows import Row
-from wdgui.data.readers.shape import Shape
+from wdgui.data.readers.text.rows import Row
+from wdgui.data.readers.text.shape import Shape
+from wdgui.data.readers.values.cells import is_word
 
 LONG_RUN = 16
 
