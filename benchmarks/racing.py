@@ -67,9 +67,7 @@ def main() -> None:
             times.append(race(name, folder))
         print(f"{name:<13}" + "".join(f"{value:9.2f}" for value in times[-1]), flush=True)
     script, command, again, search, clicked = np.sum(times, axis=0)
-    print(
-        f"The command is {script / command:.2f}× as fast as the script, and {script / again:.2f}× the second time."
-    )
+    print(f"The command is {script / command:.2f}× as fast as the script, and {script / again:.2f}× the second time.")
     print(f"From click to result it is {search / clicked:.2f}× as fast as the search.")
 
 

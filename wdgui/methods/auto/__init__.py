@@ -7,8 +7,8 @@ import numpy as np
 
 from wdgui.data.splits import hold_out
 from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
-from wdgui.methods.auto.plan import budgeted, on_batches, plan_for
-from wdgui.methods.auto.search import Candidate, compile_ahead, refine, search
+from wdgui.methods.auto.plan import budgeted, plan_for
+from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.auto.words import in_words
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
@@ -35,10 +35,6 @@ def auto(whole: Task) -> Job[Fit]:
     for shape in shapes + rectified:
         task.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
         whole.optimizer_for(len(folds), architecture=shape)
-
-    if fixed.lambda_ is None and not on_batches(task):
-        for shape, count in zip(shapes, (len(plan.offsets), len(NEARBY)), strict=False):
-            compile_ahead(task, shape, count, folds)
 
     early = yield from estimate_lambda(estimating, ESTIMATING_NETWORKS, (0, 0.1))
     task.history = whole.history = estimating.history

@@ -64,13 +64,6 @@ def search(
     return (yield from _cross_validate(task, population, lambdas, factors, span, fading and len(lambdas) > 1))
 
 
-def compile_ahead(task: Task, architecture: Architecture, lambdas: int, folds: np.ndarray) -> None:
-    """Let the loop of a later `search` compile while the stages before it train."""
-    held_out = np.tile(folds, (lambdas, 1))
-    weights = np.zeros((len(held_out), architecture.size))
-    task.populate(held_out, 0, weights=weights, architecture=architecture).compile_ahead()
-
-
 def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:
     """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
     lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
