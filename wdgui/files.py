@@ -18,16 +18,20 @@ STALE_SECONDS = 3600  # a temporary file that has not changed for so long has lo
 
 def is_hdf5(path: str | Path) -> bool:
     """Tell whether a file is HDF5, perhaps after a user block, or is a session that has lost its signature."""
-    start = _start_of(path)
-    return any(start.startswith(HDF5_SIGNATURE, at) for at in (0, 512, 1024, 2048, 4096)) or has_session_mark(path)
+    return has_hdf5_signature(start_of(path)) or has_session_mark(path)
+
+
+def has_hdf5_signature(start: bytes) -> bool:
+    return any(start.startswith(HDF5_SIGNATURE, at) for at in (0, 512, 1024, 2048, 4096))
 
 
 def has_session_mark(path: str | Path) -> bool:
     """Look for the root's `format` in HDF5's first heap of text, which works on a file that no longer opens."""
-    return bool(re.search(rb"GCOL.{27}\0wdgui session\0", _start_of(path), re.DOTALL))
+    return bool(re.search(rb"GCOL.{27}\0wdgui session\0", start_of(path), re.DOTALL))
 
 
-def _start_of(path: str | Path) -> bytes:
+def start_of(path: str | Path) -> bytes:
+    """Return a file's first bytes, or none if it cannot be read."""
     try:
         if not Path(path).is_file():  # opening a pipe would wait for its writer
             return b""

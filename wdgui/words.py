@@ -19,3 +19,14 @@ def listed(names: Iterable[str]) -> str:
     names = list(names)
     more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
     return ", ".join(f'"{shortened(name, 80)}"' for name in names[:MOST_LISTED]) + more
+
+
+def aligned_lines(cells: list[list[str]]) -> list[str]:
+    """Pad the cells of a table into columns, for a terminal."""
+
+    def width(text: str) -> int:
+        return len(text) - text.count("\N{COMBINING CIRCUMFLEX ACCENT}")
+
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    padded = ((text + " " * (most - width(text)) for text, most in zip(line, widths, strict=True)) for line in cells)
+    return ["  ".join(line).rstrip() for line in padded]

@@ -13,6 +13,7 @@ from wdgui.data.suspects import suspects
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import waveforms
 from wdgui.data.writers.csv_file import with_coarsest_times
+from wdgui.words import aligned_lines
 
 MOST_ENTRIES = 200  # shown as text
 
@@ -82,7 +83,7 @@ def column_lines(table: Table) -> list[str]:
     shown = [blocks.get(column, (column,)) for column in table.columns if blocks.get(column, (column,))[0] is column]
     cells = [[field.name for field in fields(Summary)]]
     cells += [[_spelled(value) for value in astuple(summary_of(columns))] for columns in shown]
-    return _aligned(cells)
+    return aligned_lines(cells)
 
 
 def tree_lines(entries: Sequence[Entry]) -> list[str]:
@@ -94,13 +95,8 @@ def tree_lines(entries: Sequence[Entry]) -> list[str]:
         for entry in entries[:MOST_ENTRIES]
     ]
     more = [f"  and {len(entries) - MOST_ENTRIES:,} more, which --json lists"] if entries[MOST_ENTRIES:] else []
-    return ["Choose with --select:", *_aligned(cells), *more]
+    return ["Choose with --select:", *aligned_lines(cells), *more]
 
 
 def _spelled(value: object) -> str:
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
-
-
-def _aligned(cells: list[list[str]]) -> list[str]:
-    widths = [max(map(len, texts)) for texts in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

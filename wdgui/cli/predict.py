@@ -5,11 +5,13 @@ from argparse import ArgumentParser, Namespace
 
 from wdgui.api import load
 from wdgui.cli.flags import add_section, reading_of
+from wdgui.cli.terminal import progress_bar
 from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.typed import predict_typed
+from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
 
@@ -61,16 +63,9 @@ def values_of(flags: list[str], inputs: tuple[str, ...]) -> dict[str, str]:
     return values
 
 
-def of_files(trained: Run, arguments: Namespace) -> list[str]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Predicting", total=1)
-
-        def watch(share: float) -> None:
-            bar.update(task, completed=share)
-
-        reading = reading_of(arguments)
-        return list(predict_files(trained, arguments.data, arguments.out, reading, watch, not arguments.no_forecast))
+def of_files(trained: Run, arguments: Namespace) -> tuple[str, ...]:
+    reading, forecast = reading_of(arguments), not arguments.no_forecast
+    with progress_bar() as show:
+        return predict_files(
+            trained, arguments.data, arguments.out, reading, lambda share: show(Progress("Predicting", share)), forecast
+        )

@@ -21,7 +21,7 @@ class Categories:
     def of(cls, place: int, name: str, tables: tuple[Table, ...]) -> "Categories":
         spellings: dict[str, str] = {}
         for table in tables:
-            for text in dict.fromkeys(texts(table.column(name, "inputs"))):
+            for text in dict.fromkeys(table.column(name, "inputs").as_text().tolist()):
                 spellings.setdefault(folded(text), text.strip())
         if len(spellings) > MOST_CATEGORIES:
             raise UserError(
@@ -33,19 +33,13 @@ class Categories:
 
     def codes(self, column: Column) -> np.ndarray:
         """Return each row's number, or NaN for a label that is not known."""
-        numbers, cells = {folded(label): code for code, label in enumerate(self.labels)}, texts(column)
+        numbers, cells = {folded(label): code for code, label in enumerate(self.labels)}, column.as_text().tolist()
         found = {text: numbers.get(folded(text), np.nan) for text in set(cells)}
         return np.fromiter(map(found.__getitem__, cells), float, len(cells))
 
 
-def texts(column: Column) -> list[str]:
-    """Return the cells as text. A file that holds only the labels 1 and 2 has been read as numbers."""
-    if column.kind == "text":
-        return column.values.tolist()
-    return np.where(column.missing, "", column.values.astype(str)).tolist()
-
-
 def folded(text: str) -> str:
+    """Return what all spellings of a label share. A file that holds only the labels 01 and 02 is read as numbers."""
     try:
         return repr(float(text))  # 1, 01 and 1.0
     except ValueError:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from unicodedata import normalize
 
 import numpy as np
 
 from wdgui.data.categories import Categories
 from wdgui.data.labels import indicators
+from wdgui.data.readers.values.units import same_unit
 from wdgui.data.series import numbers, past_rows
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
@@ -157,7 +157,7 @@ def _matched(
 ) -> Iterator[Column]:
     columns = [table.column(name, setting) for name in names]
     for column, unit in zip(columns, units, strict=True):
-        if unit and column.unit and normalize("NFKC", unit) != normalize("NFKC", column.unit):
+        if unit and column.unit and not same_unit(unit, column.unit):
             raise UserError(
                 f'{table.source}: column "{column.name}" is in {column.unit}, but the training data is in {unit}; '
                 "convert it, or write its unit in the same way.",

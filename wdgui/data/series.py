@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from wdgui.data.readers.values.cells import MOMENT
-from wdgui.data.table import Column, Table
+from wdgui.data.table import FILE_COLUMN, Column, Table
 from wdgui.errors import UserError
 
 TIME_NAME = re.compile(
@@ -137,7 +137,8 @@ def past_rows(table: Table, time: str, group: str, step: float, distances: np.nd
     A row has −1 throughout if its past reaches across the start, another group or a gap, which is a step in
     time that differs from `step` by more than half.
     """
-    groups = group_numbers(table, _group_in(table, group))
+    one_file = group == FILE_COLUMN and not table.find(group)  # a model of a stack takes a single file too
+    groups = group_numbers(table, "" if one_file else group)
     order, place_of_row = _readings(table, time, groups)
     broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)
     if time:
@@ -149,15 +150,6 @@ def past_rows(table: Table, time: str, group: str, step: float, distances: np.nd
     past = np.full((len(order), len(distances)), -1, np.int32)
     past[places] = order[places[:, None] - distances]
     return past[place_of_row]
-
-
-def _group_in(table: Table, group: str) -> str:
-    """A model that was trained on a stack of files also takes one file, which has no file column."""
-    if not group or table.find(group):
-        return group
-    from wdgui.data.readers.stack import FILE_COLUMN  # late, as it brings in the readers
-
-    return "" if group == FILE_COLUMN else group
 
 
 def _readings(table: Table, time: str, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
@@ -11,6 +11,9 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
+
+FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
+GAPS = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}  # by kind
 
 Watch = Callable[[float], None]  # is told the share of a long read or write that is done, and may raise Cancelled
 
@@ -42,6 +45,12 @@ class Column:
     def missing(self) -> np.ndarray:
         """Return True for each row that has no value."""
         return self.values == "" if self.kind == "text" else ~np.isfinite(self.values)
+
+    def as_text(self) -> np.ndarray:
+        """Return the values as a column of text would hold them."""
+        if self.kind == "text":
+            return self.values
+        return np.where(self.missing, "", self.values.astype(str)).astype(object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +87,9 @@ class Table:
             elif column.unit:
                 found[column.name + unit, "unit"].append(column)
         return found
+
+    def on_rows(self, rows: np.ndarray | slice) -> "Table":
+        return replace(self, columns=tuple(replace(column, values=column.values[rows]) for column in self.columns))
 
     def find(self, name: str) -> Column | None:
         """Return the column of that name, or the only one that differs from it in letter case or by ` [unit]`."""

@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from unicodedata import normalize
 
 import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
-from wdgui.data.readers.values.units import AFTER_A_MARK, BRACKETED, unit_in_name
+from wdgui.data.readers.values.units import AFTER_A_MARK, BRACKETED, same_unit, unit_in_name
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
@@ -52,7 +51,7 @@ def stem(name: str) -> str:
 
 def _in_unit(table: Table, name: str, unit: str, alike: list[Column], is_input: bool) -> Column | None:
     """Return the column that spells the name's unit in another way: `U [mV]` or `U/mV` for `U (mV)`."""
-    same = [column for column in alike if normalize("NFKC", column.unit) == normalize("NFKC", unit)]
+    same = [column for column in alike if same_unit(column.unit, unit)]
     if is_input and alike and not same:
         raise UserError(
             f'{table.source}: column "{alike[0].name}" is in {alike[0].unit}, but the training data is in {unit}; '

@@ -9,7 +9,6 @@ from wdgui.data.table import Table, Watch, unwatched
 from wdgui.data.writers.csv_file import writing_csv
 from wdgui.errors import UserError
 from wdgui.files import check_output
-from wdgui.prediction.series import rows_of
 from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
@@ -78,7 +77,7 @@ def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, f
                 def tell(done: float, start: int = start, length: int = length, rows: int = len(table)) -> None:
                     watch((start + done * length) / rows)
 
-                writer.write(job.piece(rows_of(table, slice(start, start + step)), lambda _: tell(0)), tell)
+                writer.write(job.piece(table.on_rows(slice(start, start + step)), lambda _: tell(0)), tell)
             rows += len(table)
         if ahead := job.past_the_end():
             writer.write(ahead)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from wdgui.data.categories import texts
 from wdgui.data.features import Features
 from wdgui.data.readers.values.cells import is_missing
 from wdgui.data.table import Column
@@ -39,7 +38,7 @@ def reasons(features: Features, found: Matched, inputs: np.ndarray, lacking: np.
 def _about_cells(features: Features, found: Matched, place: int, rows: np.ndarray) -> list[str]:
     name = features.inputs[place]
     column = found.given.column(name)
-    cells = texts(Column(name, column.values[rows]))
+    cells = Column(name, column.values[rows]).as_text().tolist()
     is_category = any(each.place == place for each in features.categories)
 
     def about(cell: str) -> str:

@@ -6,14 +6,10 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.series import DAY, direction, group_numbers, time_order, times_of
-from wdgui.data.table import Table
+from wdgui.data.table import GAPS, Table
 from wdgui.data.writers.csv_file import with_coarsest_times
 
 MONTH = 365.25 / 12 * DAY
-
-
-def rows_of(table: Table, rows: np.ndarray | slice) -> Table:
-    return replace(table, columns=tuple(replace(column, values=column.values[rows]) for column in table.columns))
 
 
 def joined(first: Table, second: Table) -> Table:
@@ -53,8 +49,6 @@ def future(features: Features, given: Table, read: Table) -> Table:
 
     `given` holds the `last_rows`, and `read` the same with its bad cells mended.
     """
-    from wdgui.data.readers.pieces import GAPS  # late, as it brings in pandas
-
     groups = _groups(features, read)
     ends = np.flatnonzero(np.diff(groups, append=-1))
     rows = np.repeat(ends, features.horizon)

@@ -14,7 +14,7 @@ from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.predictor import Predicted, Predictor
 from wdgui.prediction.reasons import reasons
-from wdgui.prediction.series import future, goes_on, joined, last_rows, rows_of
+from wdgui.prediction.series import future, goes_on, joined, last_rows
 from wdgui.prediction.tally import Tally
 from wdgui.run.record import Run
 from wdgui.words import counted
@@ -72,7 +72,7 @@ class Predicting:
             raise OutOfOrder
         inputs = self.features.input_values(found.table)
         if self.features.lags:
-            self.carried = rows_of(both, last_rows(self.features, found.table))
+            self.carried = both.on_rows(last_rows(self.features, found.table))
         predicted = self._predicted(inputs[own], watch)
         lacking = ~np.isfinite(predicted.values).all(axis=1)
         remarks = reasons(self.features, found, inputs, np.concatenate([np.zeros(carried, bool), lacking]))[own]

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from wdgui.data.categories import MOST_CATEGORIES, folded, texts
+from wdgui.data.categories import MOST_CATEGORIES, folded
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import samples_of
@@ -32,7 +32,7 @@ HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
 
 def labels_of(column: Column) -> set[str]:
     """Return the kinds of text in a column, without regard to case and outer spaces."""
-    return {folded(word) for word in islice(dict.fromkeys(texts(column)), MOST_SPELLINGS)} - {""}
+    return {folded(word) for word in islice(dict.fromkeys(column.as_text().tolist()), MOST_SPELLINGS)} - {""}
 
 
 def unusable(column: Column) -> str:

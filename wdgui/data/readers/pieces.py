@@ -7,18 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from wdgui.data.categories import texts
 from wdgui.data.readers import read_like
 from wdgui.data.readers.formats import format_of
 from wdgui.data.readers.stack import read_stack
 from wdgui.data.readers.text.pieces import NeedsWhole, ReadAgain, TextPieces
-from wdgui.data.table import Column, Table, Watch
+from wdgui.data.table import GAPS, Column, Table, Watch
 from wdgui.files import exists, is_a_folder
 from wdgui.settings import ReadingSettings
 
 WHOLE_BYTES = 20_000_000  # up to here, the data is read in one go
 HEAD_ROWS = 8
-GAPS = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}
 
 
 @dataclass
@@ -101,7 +99,7 @@ def conformed(table: Table, model: Table) -> Table:
         elif column is None or column.missing.all():
             values = np.repeat(GAPS[wanted.kind], len(table))
         elif wanted.kind == "text":
-            values = np.array(texts(column), object)
+            values = column.as_text()
         else:
             raise NeedsWhole(f'"{wanted.name}" is not of one kind throughout')
         columns.append(replace(wanted, values=values))

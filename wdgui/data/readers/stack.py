@@ -10,14 +10,12 @@ import numpy as np
 
 from wdgui.data.hdf5 import holds_runs
 from wdgui.data.readers.size_checks import VALUE_BYTES, check_table
-from wdgui.data.table import Column, Table, Watch
+from wdgui.data.table import FILE_COLUMN, GAPS, Column, Table, Watch
 from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.limits import MOST_FILES, check_memory
 from wdgui.words import listed
-
-FILE_COLUMN = "file"
 
 
 @dataclass(frozen=True)
@@ -168,14 +166,11 @@ def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
         where = " but ".join(f"{kind} in {label}" for kind, label in kinds.items())
         fault = f'Column "{name}" is of the kind {where}. Correct it or leave the column out.'
     kind = "text" if len(kinds) > 1 else filled[0][1].kind
-    gap = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}[kind]
 
     def values(part: Part, column: Column | None) -> np.ndarray:
         if column is None or column.missing.all():
-            return np.repeat(gap, len(part.table))
-        if column.kind == kind:
-            return column.values
-        return np.where(column.missing, "", column.values.astype(str)).astype(object)
+            return np.repeat(GAPS[kind], len(part.table))
+        return column.values if column.kind == kind else column.as_text()
 
     return Column(name, np.concatenate([values(*piece) for piece in pieces]), next(iter(units), ""), fault)
 

@@ -7,10 +7,8 @@ import numpy as np
 
 from wdgui.data.choosing.rows import excluded_rows
 from wdgui.data.dataset import Dataset
-from wdgui.data.table import Column, Table
+from wdgui.data.table import GAPS, Column, Table
 from wdgui.settings import Settings
-
-BLANKS = {"number": np.nan, "time": np.datetime64("NaT"), "text": ""}
 
 
 class Trained(Protocol):
@@ -42,14 +40,6 @@ def split_rows(run: Trained) -> Table:
 
 
 def _followed(column: Column, other: Table) -> Column:
-    more = other.find(column.name)
-    if more is None:
-        more = replace(
-            column, values=np.full(len(other), BLANKS[column.kind], object if column.kind == "text" else None)
-        )
-    pair = [each.values if more.kind == column.kind else _as_text(each) for each in (column, more)]
+    more = other.find(column.name) or replace(column, values=np.repeat(GAPS[column.kind], len(other)))
+    pair = [each.values if more.kind == column.kind else each.as_text() for each in (column, more)]
     return replace(column, values=np.concatenate(pair))
-
-
-def _as_text(column: Column) -> np.ndarray:
-    return np.where(column.missing, "", column.values.astype(str)).astype(object)

@@ -56,13 +56,9 @@ def lattice() -> Table:
     return Table(LATTICE, (Column("x1", x1), Column("x2", x2), Column("y", x1 * x2)))
 
 
-def _with_rows(table: Table, rows: np.ndarray) -> Table:
-    return replace(table, columns=tuple(replace(column, values=column.values[rows]) for column in table.columns))
-
-
 def _sunspots() -> Table:
     table = EXAMPLES["sunspots"].load()
-    return _with_rows(table, table.column("year").values <= LAST_SUNSPOT_YEAR)
+    return table.on_rows(table.column("year").values <= LAST_SUNSPOT_YEAR)
 
 
 def _rivers() -> Table:
@@ -73,7 +69,7 @@ def _engine() -> Table:
     table = EXAMPLES["engine"].load()
     drawn = np.random.default_rng(TEST_SEED).permutation(len(table))[: 49 + 35]
     note = "A stand-in: the engine data of the paper are not public, and these are another engine's."
-    return replace(_with_rows(table, drawn), source=STAND_IN, notes=(*table.notes, note))
+    return replace(table.on_rows(drawn), source=STAND_IN, notes=(*table.notes, note))
 
 
 def _problem_a(name: str, size: int, noise: float) -> Setup:

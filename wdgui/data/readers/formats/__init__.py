@@ -11,11 +11,9 @@ from typing import Protocol
 from wdgui.data.readers.entry import Entry
 from wdgui.data.table import Table, Watch
 from wdgui.errors import Cancelled, UserError
-from wdgui.files import HDF5_SIGNATURE
+from wdgui.files import has_hdf5_signature, start_of
 from wdgui.settings import ReadingSettings
 from wdgui.words import shortened
-
-START_BYTES = 4096
 
 
 class Container(Protocol):
@@ -55,10 +53,6 @@ def _is_matlab(start: bytes) -> bool:
     return start[124:128] in (b"\x00\x01IM", b"\x01\x00MI", b"\x00\x02IM")
 
 
-def _is_hdf5(start: bytes) -> bool:
-    return any(start.startswith(HDF5_SIGNATURE, offset) for offset in (0, 512, 1024, 2048))
-
-
 def _is_npz(start: bytes) -> bool:
     """Tell whether a zip archive's first member is an array."""
     return start.startswith(b"PK\x03\x04") and start[30 : 30 + int.from_bytes(start[26:28], "little")].endswith(b".npy")
@@ -72,7 +66,7 @@ def _is_wavedump(start: bytes) -> bool:
 
 FORMATS = (
     Format("MATLAB file", "matlab", _is_matlab),
-    Format("HDF5 file", "hdf5", _is_hdf5),
+    Format("HDF5 file", "hdf5", has_hdf5_signature),
     Format("NumPy file", "npy", lambda start: start.startswith(b"\x93NUMPY") or _is_npz(start)),
     Format("workbook", "workbook", lambda start: start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))),
     Format("TDMS file", "tdms", lambda start: start.startswith(b"TDSm") and b"\0" in start[:12]),
@@ -83,11 +77,5 @@ FORMATS = (
 
 def format_of(path: Path) -> Format | None:
     """Return None for text, and for whatever cannot be opened: the text reader says why."""
-    try:
-        if not path.is_file():  # opening a pipe would wait for its writer
-            return None
-        with path.open("rb") as file:
-            start = file.read(START_BYTES)
-    except OSError:
-        return None
+    start = start_of(path)
     return next((known for known in FORMATS if known.matches(start)), None)

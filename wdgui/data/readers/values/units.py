@@ -1,6 +1,7 @@
 """Units, as they appear in a column's name or in a row of their own."""
 
 import re
+from unicodedata import normalize
 
 BRACKETED = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)$|\[([^\[\]]*)\]$")
 SYMBOL = (
@@ -46,3 +47,8 @@ def are_units(cells: list[str]) -> bool:
     units += [cell for cell in filled if units and cell not in units and UNIT_SIGN.fullmatch(cell) and "(" not in cell]
     # Half is enough, unless they are single letters, which are as often names: `t,V`.
     return 2 * len(units) + any(len(unit) > 1 for unit in units) > len(filled)
+
+
+def same_unit(one: str, other: str) -> bool:
+    """Unicode has two signs each for micro, ohm and ångström."""
+    return normalize("NFKC", one) == normalize("NFKC", other)
