@@ -6,8 +6,10 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
+from wdgui.data.places import natural_axis
 from wdgui.data.readers import as_table
 from wdgui.errors import UserError
+from wdgui.prediction.typed import predict_typed
 from wdgui.run.summary import as_json, as_text
 from wdgui.settings import DatasetSettings
 
@@ -46,6 +48,36 @@ def test_labels_that_a_second_file_holds_as_numbers_still_match(frame):
     np.testing.assert_array_equal(
         run.predict(frame[:2].assign(metal=[1, 1.0])), run.predict(frame[:2].assign(metal=["01", "01"]))
     )
+
+
+def test_classes_that_a_test_file_holds_as_numbers_still_match(frame):
+    frame["metal"] = frame.metal.map({"steel": "01", "Brass": "02", "": "B"})
+    run = wdgui.fit(frame, "metal", target_kind="classes", **QUICK)
+    numbered = frame[frame.metal != "B"].astype({"metal": int})
+    assert "accuracy 100.0%" in wdgui.predict(run, numbered).notes[0]
+
+
+def test_rows_lie_along_their_numbers_where_the_only_input_is_a_category(frame):
+    dataset = prepare(as_table(frame), DatasetSettings("y", inputs="metal"))
+    name, _, values = natural_axis(dataset)
+    assert (name, values.tolist()) == ("Row", list(range(1, 301)))
+
+
+@pytest.mark.parametrize("filled", [False, True])
+def test_sentinels_are_missing_in_an_array_and_in_typed_values_as_in_a_table(frame, filled):
+    frame.loc[: 99 * filled, "c"] = 999.9
+    run = wdgui.fit(frame, "y", missing=[999.9, 1], **QUICK)
+    rounded = float(np.float32(999.9))
+    new = pd.DataFrame(0.0, range(3), list("abcde")).assign(c=[0, rounded, np.inf], metal="Brass")
+    array = new.assign(metal=1.0).to_numpy()  # Brass is label 1, which must not pass for the sentinel
+    expected = run.predict(new)
+    assert np.isfinite(expected).tolist() == [True, filled, filled]
+    np.testing.assert_array_equal(run.predict(array), expected)
+    np.testing.assert_array_equal(run.intervals(array), run.intervals(new))
+    assert array[1, 2] == rounded
+    for row in range(1 + filled):
+        typed = predict_typed(run, {name: str(value) for name, value in new.iloc[row].items()})
+        assert typed.table.column("y_predicted").values[0] == pytest.approx(expected[row])
 
 
 def test_too_many_categories_are_refused(frame):

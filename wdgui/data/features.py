@@ -104,6 +104,13 @@ class Features:
         padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
         return (column[lag] for column in padded for lag in past.T)
 
+    def with_gaps_marked(self, inputs: np.ndarray) -> np.ndarray:
+        """Return bare inputs, [rows, width], with NaN for infinities and sentinels, as `input_values` has it."""
+        sentinel = is_sentinel(inputs, self.sentinels)
+        sentinel[:, [each.place for each in self.categories]] = False  # those are numbers of labels
+        gaps = sentinel | np.isinf(inputs)
+        return np.where(gaps, np.nan, inputs) if gaps.any() else inputs
+
     def past(self, table: Table) -> np.ndarray:
         """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
         return past_rows(table, self.time, self.group, self.step, self.horizon + np.arange(self.lags))

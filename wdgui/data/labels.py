@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from wdgui.data.categories import folded
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
@@ -38,7 +39,7 @@ def classes_in(column: Column, rows: np.ndarray) -> tuple[str, ...]:
         spellings.setdefault(_folded(value), _spelled(value))
     spellings.pop("", None)
     _check_count(column, len(spellings))
-    return tuple(spellings[key] for key in sorted(spellings))
+    return tuple(sorted(spellings.values(), key=str.casefold))
 
 
 def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
@@ -96,4 +97,4 @@ def _spelled(value: object) -> str:
 
 
 def _folded(value: object) -> str:
-    return _spelled(value).casefold()
+    return folded(_spelled(value))

@@ -16,7 +16,8 @@ def locate(dataset: Dataset, place: int) -> tuple[Table, int]:
 def natural_axis(dataset: Dataset) -> tuple[str, str, np.ndarray]:
     """Return the name, unit and values of what to draw the rows along: the only input, the time, or their number."""
     features = dataset.features
-    name = features.inputs[0] if len(features.inputs) == 1 and not features.lags else features.time
+    one_number = len(features.inputs) == 1 and not (features.lags or features.categories)
+    name = features.inputs[0] if one_number else features.time
     if not name or not all(name in table.names for table in dataset.tables):
         return "Row", "", dataset.rows + 1.0
     values = np.concatenate([numbers(table.column(name), table.source) for table in dataset.tables])[dataset.rows]

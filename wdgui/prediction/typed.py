@@ -28,9 +28,8 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     features, predictor = run.model.features, Predictor.of(run)
     given = _by_input(features, texts)
     inputs = np.concatenate([_values(features, place, given[name])[::-1] for place, name in enumerate(features.inputs)])
-    for sentinel in features.sentinels:
-        inputs[inputs == sentinel] = np.nan
-    predicted, gaps = predictor.values(inputs[None]), np.flatnonzero(np.isnan(inputs))
+    inputs = features.with_gaps_marked(inputs[None])
+    predicted, gaps = predictor.values(inputs), np.flatnonzero(np.isnan(inputs))
     if not np.isfinite(predicted.values).all():
         if len(gaps):
             raise UserError(f'"{features.inputs[gaps[0] // max(features.lags, 1)]}" has no value; give it one.')

@@ -123,7 +123,7 @@ class Run:
 
     def _inputs(self, rows: Any) -> np.ndarray:
         if isinstance(rows, np.ndarray | list | tuple):
-            return self._as_matrix(rows)
+            return self.model.features.with_gaps_marked(self._as_matrix(rows))
         return self.model.features.input_values(as_table(rows, like=self.dataset.table.reading))
 
     def _as_matrix(self, rows: Any) -> np.ndarray:
