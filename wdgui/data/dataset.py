@@ -1,27 +1,23 @@
 """A table made ready for training: its usable rows, and which of them are held out for the test."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split, hint, with_classes
 from wdgui.data.choosing.columns import choose_features
 from wdgui.data.choosing.inputs import with_inputs
-from wdgui.data.choosing.rows import excluded_rows, usable_rows
+from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
+from wdgui.data.choosing.split import by_last_rows, by_share, by_test_file, check_one_test, splits_by_group
 from wdgui.data.features import ALL, Features, Rows, stacked
-from wdgui.data.series import group_numbers, times_of, unread_dates
-from wdgui.data.splits import bundle_numbers, choose_test, outer_folds
+from wdgui.data.series import unread_dates
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.words import counted
 
-FEWEST_TRAINING_ROWS = 8
 FEW_TARGET_VALUES = 20
-TEST_SHARE, FEWEST_TEST_ROWS, OUTER_FOLDS = 0.2, 30, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +70,7 @@ class Dataset:
     @property
     def in_blocks(self) -> bool:
         """Tell whether the rows are one series, whose neighbours are alike, and not whole groups."""
-        return self.ordered and not _splits_by_group(self.table, self.features)
+        return self.ordered and not splits_by_group(self.table, self.features)
 
     @property
     def target_units(self) -> tuple[str, ...]:
@@ -102,7 +98,7 @@ class Dataset:
 
 def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = None) -> Dataset:
     """Choose the columns, leave out the rows that cannot be used, and hold out the test rows."""
-    _check_one_test(settings, test_table is not None)
+    check_one_test(settings, test_table is not None)
     features, notes = choose_features(table, settings)
     tables = (table,) if test_table is None else (table, test_table)
     features = with_inputs(replace(features, sentinels=settings.missing), features.inputs, tables)
@@ -114,42 +110,16 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     ordered = settings.split != "random" and (timed or settings.split == "last")
     features, rows = usable_rows(table, features, notes)
     _check_enough(table, len(rows), notes)
-    bundles = _bundles(table, features, rows)
-
-    folds = None
     if test_table is not None:
-        _, test_rows = usable_rows(test_table, features, notes, settled=True)
-        if not len(test_rows):
-            raise UserError(f"{test_table.source} has no complete row to test on.", "test")
-        both = (table, features, rows), (test_table, features, test_rows)
-        twins = bundle_numbers(lambda: map(np.concatenate, zip(*(_columns(*each) for each in both), strict=True)))
-        if seen := np.isin(twins[len(rows) :], twins[: len(rows)]).sum():
-            notes.append(
-                f"{counted(seen)} of {test_table.source} also stand in {table.source}, which flatters the test."
-            )
-        test_bundles = _bundles(test_table, features, test_rows)
-        rows = np.concatenate([rows, len(table) + test_rows])
-        bundles = np.concatenate([bundles, bundles.max() + 1 + test_bundles])
-        test, split = rows >= len(table), test_table.source
+        split = by_test_file(table, test_table, features, rows, notes)
     elif settings.test_last:
-        test, split = np.arange(len(rows)) >= len(rows) - settings.test_last, "the last"
-        keep = test | ~np.isin(bundles, bundles[test])
-        if not keep.all():
-            notes.append(f"{counted((~keep).sum())} left out as twins of test rows, or for sharing their group.")
-        rows, bundles, test = rows[keep], bundles[keep], test[keep]
-    elif settings.test_share != 0:
-        labels = features.target_values(table)[rows].argmax(axis=1) if features.classes else None
-        test = choose_test(bundles, rows, settings.test_share or TEST_SHARE, ordered, labels)
-        split = "the last" if ordered else "at random"
-        if settings.test_share is None and test.sum() < FEWEST_TEST_ROWS:
-            folds = _workable_folds(bundles, rows, ordered, labels)
-        if folds is not None:
-            test, split = np.zeros_like(test), f"{len(folds)} outer folds, {'in blocks' if ordered else split}"
-        split += f", by {features.group}" if _splits_by_group(table, features) else ""
+        split = by_last_rows(table, features, rows, settings.test_last, notes)
     else:
-        test, split = np.zeros(len(rows), bool), "no test rows"
+        split = by_share(table, features, rows, settings.test_share, ordered)
 
-    dataset = Dataset(table, test_table, features, rows, test, bundles, ordered, split, folds=folds)
+    dataset = Dataset(
+        table, test_table, features, split.rows, split.test, split.bundles, ordered, split.words, folds=split.folds
+    )
     dataset = _without_excluded(dataset, settings.exclude, notes)
     if features.classes:
         check_classes(features, dataset.targets, dataset.bundles)
@@ -163,28 +133,6 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
             "To test between them, make it the group."
         )
     return replace(dataset, notes=tuple(notes))
-
-
-def _check_one_test(settings: DatasetSettings, test_file: bool) -> None:
-    ways = [test_file, settings.test_last is not None, settings.test_share is not None]
-    if sum(ways) > 1 or (settings.test_last and settings.split == "random"):
-        message = "Choose the test rows in one way only: by a share, as the last rows, or from a test file."
-        raise UserError(message, "test" if test_file else "test_last")
-
-
-def _workable_folds(
-    bundles: np.ndarray, rows: np.ndarray, ordered: bool, labels: np.ndarray | None
-) -> np.ndarray | None:
-    """Return outer folds, unless one of them would leave too little to train on."""
-    folds = outer_folds(bundles, rows, OUTER_FOLDS, ordered, labels)
-    enough = all((~fold).sum() >= FEWEST_TRAINING_ROWS and np.ptp(bundles[~fold]) > 0 for fold in folds)
-    return folds if enough else None
-
-
-def _columns(table: Table, features: Features, rows: Rows) -> Iterator[np.ndarray]:
-    """Return the targets and inputs, with a gap as a value that equals itself."""
-    columns = chain(features.target_columns(table, rows), features.input_columns(table, rows))
-    return (np.where(np.isnan(column), np.inf, column) for column in columns) if features.fills else columns
 
 
 def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Dataset:
@@ -205,23 +153,6 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
         folds=None if folds is None else folds[folds.any(axis=1)],
         excluded_test=dataset.rows[out & tested] if (out & tested).any() else None,
     )
-
-
-def _splits_by_group(table: Table, features: Features) -> bool:
-    """Two stacked series are too few to test on one, so their files only keep the lags apart."""
-    if not table.find(features.group):
-        return False
-    stacked_series = features.lags > 0 and features.group == table.stacked_by
-    return not stacked_series or group_numbers(table, features.group).max() >= 2
-
-
-def _bundles(table: Table, features: Features, rows: np.ndarray) -> np.ndarray:
-    # Equal readings at different times, or in different groups, are chance and not copies.
-    if _splits_by_group(table, features):
-        return bundle_numbers(lambda: [group_numbers(table, features.group)[rows]])
-    if time := table.find(features.time):
-        return bundle_numbers(lambda: chain(_columns(table, features, rows), [times_of(time, table.source)[rows]]))
-    return np.arange(len(rows)) if features.lags else bundle_numbers(lambda: _columns(table, features, rows))
 
 
 def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:

@@ -28,6 +28,10 @@ class Scaling:
         span = np.ptp(values, axis=0)
         return cls(values.min(axis=0), np.where(span == 0, np.inf, span))
 
+    @classmethod
+    def none(cls, columns: int) -> "Scaling":
+        return cls(np.zeros(columns), np.ones(columns))
+
     def apply(self, values: np.ndarray) -> np.ndarray:
         centred = np.subtract(values, self.mean, dtype=float)
         return np.divide(centred, self.scale, out=centred)

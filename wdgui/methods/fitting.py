@@ -12,7 +12,6 @@ from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
 from wdgui.model.committee import Committee, Model
-from wdgui.model.evaluation import Evaluation, evaluate
 from wdgui.run.history import History
 from wdgui.run.jobs import Job, part
 from wdgui.run.record import Training
@@ -44,44 +43,42 @@ class Fitting:
         from wdgui.methods.task import Task
 
         dataset, settings = self.dataset, self.settings
-        rows, width = len(dataset.rows), dataset.features.width
-        values = rows * (width + sum(len(each.labels) for each in dataset.features.categories))
-        check_memory(VALUE_BYTES * values, f"Preparing {rows:,} rows of {width:,} inputs", "use fewer", "inputs")
+        _check_fits_memory(dataset)
         self._preparation, self._input_scaling, inputs = self._prepared(settings.waveform, self.rows)
-        targets = dataset.targets[self.rows]
-        scale, spread = (Scaling.unit, "ranges") if settings.model.scaling == "unit" else (Scaling.of, "SD")
-        classifies, identity = (
-            bool(dataset.features.classes),
-            Scaling(np.zeros(targets.shape[1]), np.ones(targets.shape[1])),
-        )
-        self._target_scaling = target_scaling = identity if classifies else scale(targets)
+        targets, classifies = dataset.targets[self.rows], bool(dataset.features.classes)
         if classifies:
             _check_suits_classes(settings)
-            history = History(cross_entropy=True)
-        elif targets.shape[1] == 1:
-            history = History(error_scale=float(target_scaling.scale[0]), error_unit=dataset.target_units[0])
-        else:
-            history = History(error_unit=spread)
+        self._target_scaling = Scaling.none(targets.shape[1]) if classifies else self._scaling_of(targets)
         self.task = Task(
             inputs,
-            target_scaling.apply(targets),
+            self._target_scaling.apply(targets),
             dataset.bundles[self.rows],
             dataset.ordered,
             settings,
             self.stop,
-            history,
+            self._empty_history(),
             np.random.default_rng(settings.model.seed),
             total=self.total,
             classifies=classifies,
         )
+
+    def _scaling_of(self, values: np.ndarray) -> Scaling:
+        return Scaling.unit(values) if self.settings.model.scaling == "unit" else Scaling.of(values)
+
+    def _empty_history(self) -> History:
+        """Say in which unit the errors are to be shown."""
+        if self.dataset.features.classes:
+            return History(cross_entropy=True)
+        if self.dataset.features.outputs == 1:
+            return History(error_scale=float(self._target_scaling.scale[0]), error_unit=self.dataset.target_units[0])
+        return History(error_unit="ranges" if self.settings.model.scaling == "unit" else "SD")
 
     def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[Preparation, Scaling, np.ndarray]:
         """Learn the steps and the scaling from some rows, and return those rows as the networks are fed them."""
         features, inputs = self.dataset.features, self.dataset.inputs_at(rows)
         preparation = Preparation.of(features, inputs, steps)
         inputs = preparation.apply(inputs)
-        scale = Scaling.unit if self.settings.model.scaling == "unit" else Scaling.of
-        scaling = preparation.softened(scale(inputs), features.width)
+        scaling = preparation.softened(self._scaling_of(inputs), features.width)
         return preparation, scaling, scaling.apply(inputs)
 
     def fit(self) -> Job[Fitted]:
@@ -116,6 +113,12 @@ class Fitting:
         return model, training, self.task.history
 
 
+def _check_fits_memory(dataset: Dataset) -> None:
+    rows, width = len(dataset.rows), dataset.features.width
+    values = rows * (width + sum(len(each.labels) for each in dataset.features.categories))
+    check_memory(VALUE_BYTES * values, f"Preparing {rows:,} rows of {width:,} inputs", "use fewer", "inputs")
+
+
 def _check_suits_classes(settings: Settings) -> None:
     if settings.regularization.method == "evidence":
         raise UserError("The evidence assumes Gaussian noise, which classes lack; choose another method.", "method")
@@ -123,20 +126,3 @@ def _check_suits_classes(settings: Settings) -> None:
         raise UserError(
             "For classes the outputs are always a softmax; leave Output at its default.", "output_activation"
         )
-
-
-def test_in_folds(
-    dataset: Dataset, settings: Settings, stop: Event, history: History, total: int | None
-) -> Job[Evaluation | None]:
-    """Repeat the whole method without each outer fold, while `history` stays on show. A Stop leaves no result."""
-    if (folds := dataset.folds) is None:
-        return None
-    predicted = np.empty_like(dataset.targets)
-    for number, fold in enumerate(folds, 1):
-        if stop.is_set():
-            return None
-        stage = f"Testing on outer fold {number} of {len(folds)}"
-        job = Fitting(dataset, ~fold, settings, stop, total).fit()
-        model, _, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
-        predicted[fold] = model.predict_values(dataset.inputs[fold])
-    return None if stop.is_set() else evaluate(dataset, "test", predicted, folds)

@@ -14,7 +14,8 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods.fitting import Fitted, Fitting, test_in_folds
+from wdgui.methods.fitting import Fitted, Fitting
+from wdgui.methods.outer_folds import test_in_folds
 from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
 from wdgui.run.draft import Draft

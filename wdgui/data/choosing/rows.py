@@ -11,6 +11,7 @@ from wdgui.data.table import Table
 from wdgui.settings.rows import marked_rows
 from wdgui.words import counted
 
+FEWEST_TRAINING_ROWS = 8
 # A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
 SPARED_SHARE = 0.05
 
