@@ -8,6 +8,7 @@ sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
 from bundle_icon import icon_file
 from bundle_licences import licence_files
 from bundle_trimming import EXCLUDED_MODULES, is_used, with_linux_libraries
+from wdgui.settings.offers import OFFERED_METHODS, OFFERED_OPTIMIZERS
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -19,12 +20,14 @@ if LINUX:
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
     datas += [(path, "fonts") for path in (font, font.with_stem("DejaVuSans-Bold"), HERE / "linux/fonts.conf")]
 
+offered = [each.module for each in (*OFFERED_METHODS, *OFFERED_OPTIMIZERS)]  # imported by name
+
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(source), str(folder)) for source, folder in datas],
     binaries=collect_dynamic_libs("awkward_cpp"),  # it opens its kernels by path
-    hiddenimports=collect_submodules("wdgui.data.readers.formats"),
+    hiddenimports=collect_submodules("wdgui.data.readers.formats") + offered,
     excludes=EXCLUDED_MODULES,
     runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],
     # The NumPy export copies functions from their source. npTDMS is under the LGPL, so it stays replaceable.

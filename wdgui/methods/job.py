@@ -22,7 +22,7 @@ from wdgui.run.draft import Draft
 from wdgui.run.history import Progress
 from wdgui.run.jobs import Job, Result, Stopwatch, part, relayed
 from wdgui.run.record import Run
-from wdgui.settings import Settings
+from wdgui.settings import CONTINUABLE_METHODS, Settings
 from wdgui.version import __version__
 
 __all__ = ["Job", "finish", "load_engine", "refit", "rehearse", "resume", "train", "train_and_refit"]
@@ -143,7 +143,7 @@ def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> J
         return author.draft(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:
-        ready = (task.interim or fitted) and fitting.settings.regularization.method in continuing.METHODS
+        ready = (task.interim or fitted) and fitting.settings.regularization.method in CONTINUABLE_METHODS
         warning = keeper(dataset, interim) if keeper and ready else ""
         return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 

@@ -6,14 +6,16 @@ from typing import Any
 from wdgui.errors import UserError
 from wdgui.settings.dataset import DatasetSettings
 from wdgui.settings.declaration import Setting, declarations
-from wdgui.settings.model import BATCH_OPTIMIZERS, OPTIMIZERS, ModelSettings
+from wdgui.settings.model import ModelSettings
+from wdgui.settings.offers import BATCH_OPTIMIZERS, CONTINUABLE_METHODS, METHODS, OPTIMIZERS
 from wdgui.settings.reading import ReadingSettings
-from wdgui.settings.regularization import METHODS, RegularizationSettings
+from wdgui.settings.regularization import RegularizationSettings
 from wdgui.settings.waveform import WaveformSettings
 
 __all__ = [
     "ALL_SETTINGS",
     "BATCH_OPTIMIZERS",
+    "CONTINUABLE_METHODS",
     "METHODS",
     "OPTIMIZERS",
     "SECTIONS",

@@ -4,18 +4,8 @@ from dataclasses import dataclass
 
 from wdgui.errors import UserError
 from wdgui.settings.declaration import Section, declare
+from wdgui.settings.offers import BATCH_OPTIMIZERS, OPTIMIZERS
 
-OPTIMIZERS = {
-    "auto": "Automatic",
-    "rprop": "RPROP (iRprop⁻)",
-    "rprop-1993": "RPROP (1993 rule)",
-    "bfgs": "BFGS",
-    "lbfgs": "L-BFGS",
-    "lm": "Levenberg–Marquardt",
-    "adam": "Adam",
-    "sgd": "Backpropagation (SGD)",
-}
-BATCH_OPTIMIZERS = ("adam", "sgd")
 ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
 
 

@@ -4,17 +4,8 @@ from dataclasses import dataclass
 
 from wdgui.errors import UserError
 from wdgui.settings.declaration import Section, declarations, declare
+from wdgui.settings.offers import METHODS
 from wdgui.settings.stages import check_ends, given_start, stages_text
-
-METHODS = {
-    "auto": "Auto",
-    "estimate": "Quick estimate of λ",
-    "trace": "Trace: try 16 values of λ",
-    "evidence": "Bayesian evidence",
-    "fixed": "Fixed λ",
-    "schedule": "Scheduled decay",
-    "early-stopping": "Early stopping, no decay",
-}
 
 
 @dataclass(frozen=True)

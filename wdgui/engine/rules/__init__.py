@@ -5,12 +5,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from wdgui.engine.objective import Objective, Point
-from wdgui.engine.rules.adam import Adam
-from wdgui.engine.rules.bfgs import Bfgs
-from wdgui.engine.rules.lbfgs import Lbfgs
-from wdgui.engine.rules.levenberg_marquardt import LevenbergMarquardt
-from wdgui.engine.rules.rprop import Rprop, Rprop1993
-from wdgui.engine.rules.sgd import Sgd
+from wdgui.settings.offers import OFFERED_OPTIMIZERS
 
 
 class Rule(Protocol):
@@ -25,12 +20,4 @@ class Rule(Protocol):
         """Take one step. The first point has no gradient and an infinite error: measure it, and stay there."""
 
 
-RULES: dict[str, type[Rule]] = {
-    "rprop": Rprop,
-    "rprop-1993": Rprop1993,
-    "bfgs": Bfgs,
-    "lbfgs": Lbfgs,
-    "lm": LevenbergMarquardt,
-    "adam": Adam,
-    "sgd": Sgd,
-}
+RULES: dict[str, type[Rule]] = {each.name: each.load() for each in OFFERED_OPTIMIZERS}
