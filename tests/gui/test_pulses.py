@@ -4,7 +4,10 @@ from PySide6.QtCore import QPointF, Qt
 
 from wdgui.data.bragg import CLASSES, bragg
 from wdgui.data.writers.hdf5_file import write_hdf5
+from wdgui.model.overlap import Classes
 from wdgui.plots.classes import ClassPlot
+from wdgui.plots.plot import BLUE, Shown
+from wdgui.run.history import History
 
 TABLE = bragg(1353)
 CURVES = np.column_stack([column.values for column in TABLE.columns[:81]])
@@ -71,7 +74,8 @@ def test_plain_arrays_are_painted_where_they_lie_in_their_class_colours(qtbot):
     predicted = true + 0.2
     predicted[:60] = 0.2, 0.7
     qtbot.addWidget(plot := ClassPlot())
-    plot.draw_values(true, predicted, ("a", "b"))
+    plot.given = Classes.of(true, predicted), ("a", "b")
+    plot.draw([Shown("values", BLUE, History())])
     plot.show()
     qtbot.wait(50)
     assert len(plot.items_drawn["rows"].getData()[0]) == 400

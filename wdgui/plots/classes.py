@@ -12,7 +12,6 @@ from wdgui.model.overlap import Classes
 from wdgui.plots.cloud import Cloud
 from wdgui.plots.fit import RowsPlot
 from wdgui.plots.plot import BLUE, GREEN, ORANGE, PURPLE, RED, SKY, Shown, with_unit
-from wdgui.run.history import History
 from wdgui.run.record import Run
 
 POINTS_A_CLASS = 100
@@ -30,16 +29,11 @@ def classes_of(run: Run) -> Classes:
 
 
 class ClassPlot(RowsPlot):
-    """Draws the held-out rows of a run with two targets or, through `draw_values`, plain arrays."""
+    """Draws the held-out rows of a run with two targets or, without one, the classes and names that are `given`."""
 
     heading = "Output against output"
     limit, zoomed = POINTS_A_CLASS, False
-    _given: tuple[Classes, Sequence[str]] | None = None
-
-    def draw_values(self, true: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -> None:
-        """Draw two arrays [rows, 2] of the targets `names`; the first runs along the bottom."""
-        self._given = Classes.of(true, predicted), names
-        self.draw([Shown("values", BLUE, History())])
+    given: tuple[Classes, Sequence[str]] | None = None
 
     def set_view(self, limit: int = POINTS_A_CLASS, zoomed: bool = False) -> None:
         """Draw at most `limit` points a class: of all classes, or of the four that are largest in both targets."""
@@ -55,8 +49,8 @@ class ClassPlot(RowsPlot):
     def compose(self, shown: Sequence[Shown]) -> None:
         if (run := shown[0].run) and len(scores := run.evaluation.scores) == 2:
             self._compose(classes_of(run), [with_unit(score.target, score.unit) for score in scores], run)
-        elif self._given:
-            self._compose(*self._given, None)
+        elif self.given:
+            self._compose(*self.given, None)
 
     def _compose(self, classes: Classes, names: Sequence[str], run: Run | None) -> None:
         self.name_axes(f"Predicted {names[0]}", f"Predicted {names[1]}")

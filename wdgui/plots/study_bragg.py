@@ -58,7 +58,7 @@ class CaseClassPlot(CaseView, ClassPlot):
         self.set_view(limit, zoomed)
 
     def draw_case(self, result: Result | None, live: History | None) -> None:
-        self._given = (result.classes, TARGETS) if result else None
+        self.given = (result.classes, TARGETS) if result else None
         super().draw_case(result, None)
 
     def compose(self, shown: Sequence[Shown]) -> None:
