@@ -319,7 +319,7 @@ def test_paths_that_cannot_be_read(tmp_path, load, monkeypatch):
 
 
 def test_pandas_is_imported_late():
-    code = "import sys, wdgui.data.readers, wdgui.data.writer; print('pandas' in sys.modules)"
+    code = "import sys, wdgui.data.readers, wdgui.data.writers.csv_file; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 
