@@ -28,7 +28,7 @@ def path(tmp_path):
 @pytest.fixture
 def crash(path, monkeypatch):
     """Return a function that abandons a run at an epoch, with a checkpoint after each, and gives that file."""
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
     monkeypatch.setattr(recording, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(recording, "TIME_SHARE", np.inf)
 

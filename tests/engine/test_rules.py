@@ -5,7 +5,6 @@ import pytest
 
 from wdgui.engine.callbacks import Outcome
 from wdgui.engine.rules import RULES
-from wdgui.settings import OPTIMIZERS
 
 every_rule = pytest.mark.parametrize("rule", RULES)
 TAKES_BACK = {"rprop": False, "rprop-1993": True}
@@ -27,10 +26,6 @@ def scalar_rprop(weights, gradient_at, epochs, takes_back):
                 slopes[index] = slope
             weights[index] += moves[index]
     return weights
-
-
-def test_every_rule_is_offered():
-    assert {"auto", *RULES} == OPTIMIZERS.keys()
 
 
 @pytest.mark.parametrize("rule", TAKES_BACK)

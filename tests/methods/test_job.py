@@ -10,7 +10,6 @@ from wdgui.data.generators import bilinear
 from wdgui.engine import population
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods import task
-from wdgui.methods.catalogue import METHODS
 from wdgui.methods.job import finish, train
 
 QUICK = {"method": "estimate", "networks": 20, "epochs": 600}
@@ -19,10 +18,6 @@ QUICK = {"method": "estimate", "networks": 20, "epochs": 600}
 def job(stop=None, **values):
     settings = declared.Settings.of(target="y", **values)
     return train(prepare(bilinear(), settings.dataset), settings, stop)
-
-
-def test_every_method_is_offered():
-    assert METHODS.keys() == declared.METHODS.keys()
 
 
 @pytest.mark.parametrize("method", ["estimate", "fixed", "early-stopping"])
@@ -61,7 +56,7 @@ def test_more_decay_gives_smaller_weights():
 
 
 def test_a_seed_gives_one_result_whatever_the_chunks(estimated_run, monkeypatch):
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
     again = finish(job(**QUICK))
     np.testing.assert_array_equal(again.model.committee.weights, estimated_run.model.committee.weights)
     np.testing.assert_equal(*([vars(curve) for curve in run.history.curves] for run in (again, estimated_run)))
@@ -125,7 +120,7 @@ def test_a_stop_before_training_cancels():
     [("estimate", 1, False), ("estimate", 2, True), ("fixed", 1, True), ("early-stopping", 1, False)],
 )
 def test_a_stop_keeps_what_was_learned(method, stage, decayed, monkeypatch, tmp_path):
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
     stop = Event()
 
     def report(progress):

@@ -16,7 +16,7 @@ from wdgui.settings import Settings
 @pytest.fixture(autouse=True)
 def short_chunks(monkeypatch):
     """Let a Stop fall within an epoch or two of where a test wants it."""
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
 
 
 def stopped(make_job, epoch, stage=""):

@@ -42,7 +42,7 @@ def test_the_marked_minimum_is_the_curves_and_its_weights_are_kept(method):
 
 
 def test_the_length_of_the_chunks_changes_nothing(run, monkeypatch):
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0.002)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0.002)
     again = wdgui.fit(bilinear(), "y", **OPTIONS)
     np.testing.assert_equal(asdict(again.history), asdict(run.history))
     np.testing.assert_equal(again.training.state, run.training.state)

@@ -106,7 +106,7 @@ def test_json_has_the_trace_and_gamma_where_they_were_computed(runs):
 
 @pytest.mark.parametrize("method", QUICK)
 def test_the_chunks_change_nothing(runs, method, monkeypatch):
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
     again = finish(job(method))
     np.testing.assert_equal(asdict(again.history), asdict(runs[method].history))
     np.testing.assert_array_equal(again.model.committee.weights, runs[method].model.committee.weights)
@@ -131,7 +131,7 @@ def test_a_session_keeps_the_search(runs, method, tmp_path):
     ],
 )
 def test_a_stop_in_any_stage_keeps_a_useful_model(method, stage, epoch, choice, monkeypatch, tmp_path):
-    monkeypatch.setattr(population, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(population, "LONGEST_CHUNK_SECONDS", 0)
     stop = Event()
 
     def report(progress):

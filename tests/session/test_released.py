@@ -13,8 +13,8 @@ import wdgui
 from wdgui import session
 from wdgui.methods.job import finish, resume
 from wdgui.run.summary import as_text
-from wdgui.settings import METHODS
 
+RELEASED_METHODS = ("auto", "estimate", "trace", "evidence", "fixed", "schedule", "early-stopping")
 SESSION = Path(__file__).parent / "released" / "format-1.h5"
 EXPECTED = json.loads(SESSION.with_suffix(".json").read_text(encoding="utf-8"))
 
@@ -29,7 +29,7 @@ def runs():
 
 
 def test_it_holds_every_method(runs):
-    assert {run.settings.regularization.method for run in runs.values()} == set(METHODS)
+    assert {run.settings.regularization.method for run in runs.values()} == set(RELEASED_METHODS)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -174,3 +174,10 @@ def test_a_frame_that_pandas_stored(path):
     assert [table.column(name).values.tolist() for name in "ab"] == [[4, 5, 6], [1.5, 2.5, 3.5]]
     assert table.column("when").values[2] == np.datetime64("1970-01-01T00:00:02")
     assert "frame/remark" in table.notes[0]
+
+
+@pytest.mark.parametrize("size", [512, 4096])
+def test_a_file_is_known_after_a_user_block(size, tmp_path):
+    with h5py.File(tmp_path / "run.dat", "w", userblock_size=size) as file:
+        file["x"] = [1.5, 2.5, 3.5]
+    assert read(tmp_path / "run.dat").column("x").values.tolist() == [1.5, 2.5, 3.5]

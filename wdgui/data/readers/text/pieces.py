@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wdgui.data.readers.text import blocks as text
 from wdgui.data.readers.text import delimited
+from wdgui.data.readers.text.blocks import BLOCK_BYTES, GZIP, as_utf8, is_wide, read_blocks, split_blocks
 from wdgui.data.readers.text.body import (
     BodyReader,
     end_note,
@@ -161,14 +161,14 @@ def blocks_in(path: Path, watch: Watch) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
             start, size = file.peek(), path.stat().st_size
-            if start.startswith(text.GZIP):
-                yield from text.read_blocks(path, watch)
+            if start.startswith(GZIP):
+                yield from read_blocks(path, watch)
                 return
-            start = file.read(text.BLOCK_BYTES)
-            if text.is_wide(start) or b"\n" not in start:
+            start = file.read(BLOCK_BYTES)
+            if is_wide(start) or b"\n" not in start:
                 raise NeedsWhole("it is not UTF-8 with line feeds")
             file.seek(0)
-            for block in text.as_utf8(text.split_blocks(file), path):
+            for block in as_utf8(split_blocks(file), path):
                 watch(min(file.tell() / size, 1))
                 yield block
     except OSError as error:
