@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 MOST_BYTES = 200_000_000
 
 _tracing = Lock()
+_counters: dict[int, Iterator[int]] = {}  # a loop that is traced again must not repeat its names
 
 
 def flag(compiler_flags: str) -> str:
@@ -50,8 +51,9 @@ def named_after(what: object) -> Iterator[None]:
     import tensorflow as tf
     from tensorflow.python.framework import ops
 
+    first = int(_digest((what, tf.__version__)), 16) << 16
     with _tracing:
-        counting, ops.uid = ops.uid, itertools.count(int(_digest((what, tf.__version__)), 16) << 16).__next__
+        counting, ops.uid = ops.uid, _counters.setdefault(first, itertools.count(first)).__next__
         try:
             yield
         finally:

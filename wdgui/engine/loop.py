@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -94,7 +94,7 @@ def xla_works() -> bool:
     return True
 
 
-@lru_cache(maxsize=64)
+@cache  # all of them, since XLA frees none
 def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[str, ...], use_xla: bool) -> Any:
     """Return `run_chunk` for arguments of these specs, taking and giving flat lists, which are quicker to pass.
 
