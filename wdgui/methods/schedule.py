@@ -18,6 +18,7 @@ from wdgui.run.summary import power_of_ten
 from wdgui.settings.stages import SLIDES, Plan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
+ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress
 
 
 def schedule(task: Task) -> Job[Fit]:
@@ -29,7 +30,7 @@ def schedule(task: Task) -> Job[Fit]:
     if task.earlier:
         start = float(task.earlier.training.state["Schedule.start"][0])
     elif start is None:
-        begun = 0.2
+        begun = min(0.2, ESTIMATING_COST / horizon)
         start = yield from _estimated_start(task, (0, begun))
         if task.stop.is_set():  # continued from half an estimate, it would differ from a run that was not stopped
             raise Cancelled
