@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from wdgui.data.choosing.columns import choose_features
 from wdgui.data.table import Column, Table
@@ -253,3 +255,38 @@ def test_the_steps_that_auto_chose_are_named_and_previewed(physicist):
     panel.show_run(None)
     assert not panel.chosen.isVisible()
     assert len(panel.after.items_drawn["0"].getData()[1]) == 32
+
+
+@pytest.mark.parametrize(
+    ("names", "offered"),
+    [("wall_area,height,heating_load,cooling_load", True), ("a,wall_area,roof_area,floor_area", False)],
+)
+def test_an_input_that_alone_is_named_like_the_target_is_offered_as_one(user, tmp_path, names, offered):
+    rows = np.random.default_rng(0).normal(size=(50, 4))
+    np.savetxt(tmp_path / "house.csv", rows, delimiter=",", header=names, comments="")
+    user.open(tmp_path / "house.csv")
+    panel = user.sidebar.dataset
+    assert panel.target_offer.isVisible() == offered
+    if offered:
+        assert "heating_load" in panel.doubt.text()
+        panel.target_offer.click()
+        user.settle()
+        assert panel.values()["target"] == ("heating_load", "cooling_load")
+        assert not panel.target_offer.isVisible()
+
+
+def test_the_wheel_changes_no_setting(user):
+    before = user.sidebar.settings()
+    for name, turn in (("method", -120), ("lags", 120)):
+        keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, turn), *keys, False)
+        QApplication.sendEvent(user.sidebar.fields[name].widget, event)
+    assert user.sidebar.settings() == before
+
+
+def test_the_target_of_the_first_table_is_in_view(new_user, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(50, 12))
+    np.savetxt(tmp_path / "wide.csv", rows, delimiter=",", header=",".join("abcdefghijkl"), comments="")
+    (user := new_user()).open(tmp_path / "wide.csv")
+    view = user.sidebar.dataset.columns.view
+    assert 0 <= view.rowViewportPosition(11) < view.viewport().height()

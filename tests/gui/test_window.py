@@ -100,7 +100,8 @@ def test_closing_during_a_run_asks_and_then_ends_it(user):
     assert user.workspace.training
     user.answer = Button.Discard
     assert user.close()
-    assert user.questions == ["One run is not saved. Save it?"] * 2
+    question = "One run is not saved. Save it?\nThe training under way is stopped, and saved as far as it has come."
+    assert user.questions == [question] * 2
 
 
 def test_closing_during_a_run_can_save_it(user, tmp_path):

@@ -15,6 +15,9 @@ from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.job import finish, train
 from wdgui.methods.task import STOPPED, Task, optimizer_of
+from wdgui.report import gather
+from wdgui.report.methods import methods
+from wdgui.run import summary
 from wdgui.settings import Settings
 
 RNG = np.random.default_rng(0)
@@ -78,13 +81,23 @@ def test_fixed_layers_keep_a_line_out_of_the_model():
 
 @pytest.mark.parametrize(
     ("y", "words"),
-    [(X @ [1, -2, 0.5, 1, 1] + 0.3 * NOISE, "A straight line is as good"), (NOISE, "Neither it nor a straight line")],
+    [(X @ [1, -2, 0.5, 1, 1] + 0.3 * NOISE, "A straight line is as good"), (NOISE, "Neither a network nor")],
     ids=["linear", "noise"],
 )
 def test_it_says_when_networks_gain_nothing(y, words):
     run = wdgui.fit(columns(y), "y", **BRIEF)
     assert words in run.training.choice
     assert run.evaluation.scores[0].rmse < 1.1 * run.evaluation.scores[0].linear
+
+
+def test_a_model_that_is_only_a_line_is_described_as_one():
+    run = wdgui.fit(columns(X @ [1, -2, 0.5, 1, 1]), "y", **BRIEF)
+    text, paragraph = summary.as_text(run), methods(gather(run))
+    assert "it is the whole model" in text
+    assert not any(words in text for words in ("λ", "hidden", "networks of", "ceiling"))
+    assert summary.listing(run)[2:4] == ["–", "linear"]
+    assert "with a linear fit" in paragraph
+    assert "λ" not in paragraph
 
 
 def test_folds_are_blocks_of_a_series():

@@ -102,6 +102,8 @@ class Documents(QObject):
         question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
         if self._workspace.path and self._workspace.ledger.edits:
             question = "Changes to the runs are not saved. Save them?"
+        if self._workspace.training:
+            question += "\nThe training under way is stopped, and saved as far as it has come."
         buttons = Button.Save | Button.Discard | Button.Cancel
         answer = (
             QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save) if count else Button.Discard

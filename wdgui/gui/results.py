@@ -8,7 +8,7 @@ from wdgui.gui.class_view import ClassControls
 from wdgui.gui.inputs.fit_tools import FitTools
 from wdgui.gui.inputs.row import RowView
 from wdgui.gui.inputs.tab import InputsTab
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Text, tip
 from wdgui.gui.pages import Kinds, Page, Place
 from wdgui.gui.runs import colour_of
 from wdgui.gui.tab_order import order_tabs
@@ -24,6 +24,9 @@ from wdgui.plots.plot import RUN_COLOURS, Plot, Shown
 from wdgui.plots.residuals import MarkedAgreement, MarkedCourse, MarkedPlot, MarkedResiduals
 from wdgui.plots.trace import TracePlot
 from wdgui.run import summary
+from wdgui.run.continuing import unfinished
+from wdgui.run.record import Run
+from wdgui.run.reproduce import cut_short
 from wdgui.settings import ALL_SETTINGS
 
 TABS: dict[str, list[list[Kinds]]] = {
@@ -32,7 +35,15 @@ TABS: dict[str, list[list[Kinds]]] = {
     "Fit": [[(ConfusionPlot, MarkedAgreement), (RocPlot, MarkedResiduals)], [(ProbabilityPlot, MarkedCourse)]],
     "Outputs": [[ClassPlot]],
 }
+LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
+
+
+def _how_it_ended(run: Run) -> str:
+    """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
+    if run.settings.regularization.method == "auto" and not cut_short(run):
+        return ""
+    return summary.ending(run) + " Press Continue to train on." * unfinished(run)
 
 
 class Results(QWidget):
@@ -42,7 +53,7 @@ class Results(QWidget):
         super().__init__()
         self._workspace = workspace
         self.headline, self.details = Text(scale=1.35, bold=True), Text()
-        self.details.setMinimumHeight(3 * self.details.fontMetrics().lineSpacing())
+        self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
         self.target.setAccessibleName("Target shown")
@@ -180,13 +191,17 @@ class Results(QWidget):
 
     def _write_headline(self) -> None:
         run = self._workspace.focus
+        self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.training else "")
         if job := self._workspace.training:
             self.headline.say("Paused" if self._workspace.paused else "Training…")
-            self.details.say(job.progress.stage)
+            epoch = max(
+                (int(last) for curve in job.progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0
+            )
+            self.details.say(job.progress.stage + f", epoch {epoch:,}" * (epoch >= LONG_RUN))
         elif run:
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
             self.headline.say(f"{title}    ({baselines})")
-            self.details.say(f"{basis}\n{run.training.choice}\n{summary.ending(run)}")
+            self.details.say("\n".join(filter(None, (basis, run.training.choice, _how_it_ended(run)))))
         else:
             ready = self._workspace.source is not None
             self.headline.say("Ready to train" * ready)

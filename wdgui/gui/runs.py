@@ -8,7 +8,7 @@ from wdgui.data.places import comparable
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.plot import RUN_COLOURS
 from wdgui.run.record import Run
-from wdgui.run.summary import figure, power_of_ten
+from wdgui.run.summary import listing
 
 
 def colour_of(run: Run, runs: list[Run]) -> str:
@@ -50,16 +50,7 @@ class RunList(QTreeWidget):
                     data = f"≠ refitted on all rows, so not comparable: {data}"
                 elif other[run]:
                     data = f"≠ other rows or targets: {data}"
-                item = QTreeWidgetItem(
-                    [
-                        run.name,
-                        run.settings.regularization.method,
-                        power_of_ten(run.training.lambda_),
-                        ",".join(map(str, run.model.committee.architecture.hidden)),
-                        f"{figure(run.validation_rmse)} {'cross-entropy' if run.classes else run.history.error_unit}",
-                        data,
-                    ]
-                )
+                item = QTreeWidgetItem([*listing(run), data])
                 item.setCheckState(0, Qt.CheckState.Checked if run in workspace.overlaid else Qt.CheckState.Unchecked)
                 item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(colour_of(run, runs)))
                 self.addTopLevelItem(item)

@@ -7,18 +7,32 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from wdgui.plots.decimals import localised
 from wdgui.plots.figure import Scale
 from wdgui.plots.ruler import Ruler, typeset
 
-LONGEST_LABEL = 44
+CORNER = 30  # pixels below an upright axis, beside the other's ticks, into which its label may reach
+SHORTEST_LABEL = 120  # pixels; a plot that has not been laid out yet has no size
 FIGURE_LENGTHS = {"bottom": 330, "left": 250, "right": 250}  # the pixels of screen that a saved axis is ticked like
 
 
 def one_line(text: str) -> str:
     """Put a space for each line break or control character, which a label or an SVG file cannot hold."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def fitted(label: str, metrics: QFontMetricsF, room: float, may_break: bool) -> list[str]:
+    """Return the lines of a label. One that is too long is broken in two if it may be, then cut in the middle."""
+    lines = [label]
+    if may_break and metrics.horizontalAdvance(label) > room:
+        spaces = [place for place, character in enumerate(label) if character == " "]
+        if breaks := [place for place in spaces if label[place + 1 : place + 2] == "("] or spaces:
+            place = min(breaks, key=lambda place: abs(2 * place - len(label)))
+            lines = [label[:place], label[place + 1 :]]
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines]
 
 
 class Axis(pg.AxisItem):
@@ -59,7 +73,23 @@ class Axis(pg.AxisItem):
         self.quantity = (label, logarithmic)
         if (label, logarithmic) != (self.ruler.words, self.ruler.logarithmic):
             self.ruler = replace(self.ruler, words=label, logarithmic=logarithmic)
-            self.setLabel(escape(one_line(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…")))
+            self.setLabel(escape(one_line(label)))
+            self.resizeEvent()
+
+    def resizeEvent(self, event: Any = None) -> None:
+        if self.label is None:  # the plot has been closed
+            return
+        if self.ruler.words:
+            upright, size = self.orientation != "bottom", self.size()
+            room = max(size.height() + CORNER if upright else size.width(), SHORTEST_LABEL)
+            lines = fitted(one_line(self.ruler.words), QFontMetricsF(self.label.font()), room, upright)
+            if (text := "<br>".join(map(escape, lines))) != self.labelText:
+                self.setLabel(text)
+        super().resizeEvent(event)
+        if self.orientation != "bottom":  # it must not reach up into the legend
+            self.label.setY(
+                max(self.label.y(), self.label.boundingRect().width() - self.label.document().documentMargin())
+            )
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         if not self.ruler.logarithmic or not -300 < low < high < 300:

@@ -73,7 +73,7 @@ class Plot(View):
         self.plotItem.layout.addItem(self._legend, 1, 0, 1, 3)
         self._message = pg.LabelItem(parent=self.plotItem.vb)
         self._message.anchor((0.5, 0.5), (0.5, 0.5))
-        self.plotItem.layout.setContentsMargins(4, 2, 12, 4)
+        self.plotItem.layout.setContentsMargins(4, 2, 18, 4)
         self._apply_theme()
 
     def compose(self, shown: Sequence[Shown]) -> None:
@@ -166,11 +166,11 @@ class Plot(View):
 
     def _save(self) -> None:
         figure = self.figure()
-        ask_and_save(self, FIGURE_FILTERS, lambda path: save_figure(figure, path))
+        ask_and_save(self, FIGURE_FILTERS, lambda path: save_figure(figure, path), self.heading)
 
     def _save_numbers(self) -> None:
         numbers = self.numbers()
-        ask_and_save(self, TABLE_FILTERS, lambda path: write_csv(numbers, path))
+        ask_and_save(self, TABLE_FILTERS, lambda path: write_csv(numbers, path), self.heading)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

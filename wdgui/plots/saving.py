@@ -1,5 +1,6 @@
 """Figures as SVG, PDF and PNG, and the menu that saves a plot."""
 
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -93,9 +94,10 @@ class NotSaved(QMessageBox):
             self.deleteLater()
 
 
-def ask_and_save(parent: QWidget, filters: dict[str, str], save: Callable[[str], None]) -> None:
+def ask_and_save(parent: QWidget, filters: dict[str, str], save: Callable[[str], None], title: str) -> None:
     """Ask for a file, whose name gets the chosen kind's ending if it has none, and save it in another thread."""
-    chosen, kind = QFileDialog.getSaveFileName(parent, "Save the plot", "plot", ";;".join(filters))
+    name = re.sub(r"\W+", "_", title.lower()).strip("_") or "plot"
+    chosen, kind = QFileDialog.getSaveFileName(parent, "Save the plot", name, ";;".join(filters))
 
     def write(box: NotSaved) -> None:
         path, message = chosen, ""

@@ -1,7 +1,9 @@
 """All that a report has to compute."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wdgui.data.places import comparable
 from wdgui.model.importance import Importance, importance
 from wdgui.plots.classes import classes_of
 from wdgui.plots.profile import Profile, fitted_curve
@@ -20,11 +22,21 @@ class Contents:
     coverage: tuple[float, ...]
     interval_note: str  # why there are no intervals
     curve: Profile | None  # where there is one input
+    compared: tuple[Run, ...] = ()  # with the run itself, the lowest validation error first
 
 
-def gather(run: Run) -> Contents:
+def gather(run: Run, others: Sequence[Run] = ()) -> Contents:
+    """Those of `others` that have the run's rows and split are listed beside it."""
     if len(run.evaluation.scores) == 2:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
     predictor = Predictor.of(run)
     ranked = importance(run.model, run.dataset, run.evaluation)
-    return Contents(run, Recipe.of(run, folders=False), ranked, predictor.coverage(), predictor.note, fitted_curve(run))
+    recipe, coverage = Recipe.of(run, folders=False), predictor.coverage()
+    return Contents(run, recipe, ranked, coverage, predictor.note, fitted_curve(run), _compared(run, others))
+
+
+def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:
+    refit = run.evaluation.before_refit  # its validation rows are not those of a run that kept the test rows out
+    alike = {each for each in others if each.evaluation.before_refit == refit and comparable(each.dataset, run.dataset)}
+    ranked = sorted(alike | {run}, key=lambda each: (each.training.validation_error, each.name))
+    return tuple(ranked) if ranked[1:] else ()

@@ -12,17 +12,20 @@ from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
 from wdgui.run.record import Run
 from wdgui.run.reproduce import cut_short
+from wdgui.run.summary import is_line
 from wdgui.settings import OPTIMIZERS
 from wdgui.settings.model import ACTIVATIONS
 from wdgui.words import counted
 
 MOST_NAMED = 8
+STOPPED = "Training was stopped before its planned end."
 FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here
 
 
 def methods(contents: Contents) -> str:
     run = contents.run
-    return " ".join([*_data(run), *_split(run), *_model(run), *_decay(run), *outcome(contents)])
+    model = _line_kept(run) if is_line(run) else [*_model(run), *_decay(run)]
+    return " ".join([*_data(run), *_split(run), *model, *outcome(contents)])
 
 
 def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:
@@ -51,7 +54,8 @@ def _data(run: Run) -> Iterator[str]:
     if features.lags:
         targets += f", {_count(features.horizon, 'step')} ahead,"
         inputs = f"the last {_count(features.lags, 'value')} of {inputs}"
-    yield f"We predicted {targets} from {inputs} with feed-forward neural networks (wdgui {run.versions['wdgui']})."
+    means = _line(run) if is_line(run) else "feed-forward neural networks"
+    yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
     if features.categories:
         yield "Categorical inputs were coded as indicator variables."
     if features.fills:
@@ -85,6 +89,19 @@ def _split(run: Run) -> Iterator[str]:
         )
 
 
+def _line(run: Run) -> str:
+    return "a logistic regression" if run.classes else "a linear fit"
+
+
+def _line_kept(run: Run) -> Iterator[str]:
+    yield (
+        f"The model was {_line(run)} alone: feed-forward neural networks with weight decay were also tried, but "
+        f"forward selection on out-of-fold predictions ({_validation(run)}) gave them no weight."
+    )
+    if cut_short(run):
+        yield STOPPED
+
+
 def _model(run: Run) -> Iterator[str]:
     shapes: Counter[str] = Counter()
     used = [each for each in run.model.committees if each.share]
@@ -94,7 +111,7 @@ def _model(run: Run) -> Iterator[str]:
         sizes = listed([str(units) for units in shape.hidden], len(shape.hidden))
         shapes[f"{layers} of {sizes} {ACTIVATIONS[shape.activation]} units"] += len(each.weights)
     parts = [f"{_count(count, 'network')} with {shape}" for shape, count in shapes.items()]
-    parts += ["a logistic regression" if run.classes else "a linear fit" for c in used if not c.architecture.hidden]
+    parts += [_line(run) for each in used if not each.architecture.hidden]
     mean = "a weighted mean of " if used[1:] else "the mean of " if len(used[0].weights) > 1 else ""
     output = "softmax" if run.classes else run.settings.model.output_activation
     scaled = "standardised" if run.settings.model.scaling == "standard" else "scaled to the range 0 to 1"
@@ -142,16 +159,20 @@ def _decay(run: Run) -> Iterator[str]:
     if method != "auto":
         yield f"Each network held out about {settings.validation_share:.0%} of the training rows for validation."
     if cut_short(run):
-        yield "Training was stopped before its planned end."
+        yield STOPPED
+
+
+def _validation(run: Run) -> str:
+    held_out = run.training.held_out
+    searched = int(held_out.any(axis=0).sum())
+    folds = math.floor(len(held_out) * searched / held_out.sum() + 0.5)
+    rows = "the training rows" if searched == held_out.shape[1] else f"a sample of {searched:,} training rows"
+    return f"{folds}-fold cross-validation{' in blocks' * run.dataset.in_blocks} on {rows}"
 
 
 def _auto(run: Run, value: str) -> Iterator[str]:
-    held_out, settings = run.training.held_out, run.settings
-    searched, free = int(held_out.any(axis=0).sum()), settings.regularization.lambda_ is None
-    folds = math.floor(len(held_out) * searched / held_out.sum() + 0.5)
-    rows = "the training rows" if searched == held_out.shape[1] else f"a sample of {searched:,} training rows"
-    validation = f"{folds}-fold cross-validation{' in blocks' * run.dataset.in_blocks} on {rows}"
-    if not free:
+    settings, validation = run.settings, _validation(run)
+    if settings.regularization.lambda_ is not None:
         yield f"The decay was fixed at {value}, and the networks were assessed by {validation}."
     else:
         subject = "The decay was" if settings.model.hidden else "The decay and the network size were"

@@ -15,7 +15,7 @@ from wdgui.report.outcome import limits_of
 from wdgui.report.references import cited_in
 from wdgui.run import class_words, summary
 from wdgui.run.record import Run
-from wdgui.run.reproduce import SETTINGS
+from wdgui.run.reproduce import SETTINGS, cut_short
 from wdgui.settings import BATCH_OPTIMIZERS
 
 MOST_NAMED, MOST_NOTES = 40, 30
@@ -47,6 +47,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         targets=listed(run.model.features.targets, 4),
         results=_class_results(run) or _results(contents),
         remarks=_remarks(contents),
+        compared=[(each is run, _compared_cells(each)) for each in contents.compared],
         data=_data(run),
         notes=_notes(run),
         pictures=pictures,
@@ -66,6 +67,12 @@ def _remarks(contents: Contents) -> list[list[str]]:
         measured = [f"{name}: {text}" for name, text in zip(run.model.features.targets, measured, strict=True)]
     remarks = [*measured[:MOST_TARGETS], run.training.choice, summary.ending(run), contents.interval_note]
     return [POWER.split(remark) for remark in remarks if remark]
+
+
+def _compared_cells(run: Run) -> list[list[str]]:
+    """Return each cell in pieces, like a remark."""
+    result = "; ".join(verdict[0] for verdict in summary.verdicts(run)[:MOST_TARGETS])
+    return [POWER.split(cell) for cell in (*summary.listing(run), result + " (unfinished)" * cut_short(run))]
 
 
 def _results(contents: Contents) -> list[list[str]]:

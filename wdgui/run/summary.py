@@ -81,15 +81,32 @@ def _measured_on(run: Run, measure: str, limits: str, target: int = 0) -> str:
     return text
 
 
+def is_line(run: Run) -> bool:
+    """Tell whether Auto kept only the linear or logistic fit, so that the networks have no say in the model."""
+    return not any(committee.share and committee.architecture.hidden for committee in run.model.committees)
+
+
+def listing(run: Run) -> list[str]:
+    """Return a run's name, method, λ, size and validation error, for a list of runs."""
+    hidden = ",".join(map(str, run.model.committee.architecture.hidden))
+    chosen = ("–", "linear") if is_line(run) else (power_of_ten(run.training.lambda_), hidden)
+    error = f"{figure(run.validation_rmse)} {'cross-entropy' if run.classes else run.history.error_unit}"
+    return [run.name, run.settings.regularization.method, *chosen, error]
+
+
 def ending(run: Run) -> str:
+    training, stopped = run.training, run.training.stopped
+    if run.settings.regularization.method == "auto":  # it sets its own budget, so using all of it is no fault
+        stopped = stopped.replace("reached the epoch ceiling", "ran as planned")
+    if is_line(run):
+        return f"The search among networks took {run.seconds:.1f} s: {stopped}."
     counts: Counter[str] = Counter()
-    for committee in (committee for committee in run.model.committees if committee.architecture.hidden):
+    for committee in (each for each in run.model.committees if each.share and each.architecture.hidden):
         shape = committee.architecture
         counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
     networks = " and ".join(f"{count} network{'s' * (count > 1)} of {layers}" for layers, count in counts.items())
-    training = run.training
     optimizer = f" of {OPTIMIZERS[training.optimizer]}" if training.optimizer in OPTIMIZERS else ""
-    return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {training.stopped}."
+    return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {stopped}."
 
 
 def as_text(run: Run) -> str:

@@ -36,6 +36,7 @@ class ColumnModel(QAbstractTableModel):
         self.entries: Sequence[Entry] = ()
         self.chosen: dict[int, set[str]] = {TARGET: set(), INPUT: set()}
         self.reasons: dict[str, str] = {}  # why a column is no input by default
+        self.lagged = False
 
     def show(self, entries: Sequence[Entry]) -> None:
         self.beginResetModel()
@@ -68,6 +69,8 @@ class ColumnModel(QAbstractTableModel):
 
     def label(self, entry: Entry) -> str:
         remark, count = self.reasons.get(entry.name), len(entry.columns)
+        if self.lagged and entry.name in self.chosen[TARGET]:
+            remark = "its past is an input"
         if count > 1:
             used = len(self.chosen[INPUT].intersection(entry.columns))
             remark = f"{used:,} of {count:,} samples" if 0 < used < count else f"{count:,} samples"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -101,7 +101,7 @@ class ColumnList(QWidget):
         self._settings = DatasetSettings(lags=min(settings.lags, 1), target_kind=settings.target_kind)
         targets = set(settings.target)
         self.model.chosen = {TARGET: targets, INPUT: set(settings.inputs) - targets}
-        self.model.reasons = self._reasons()
+        self.model.reasons, self.model.lagged = self._reasons(), settings.lags > 0
         if not settings.inputs:
             self.model.chosen[INPUT] = set(table.names) - {
                 *targets,
@@ -115,7 +115,12 @@ class ColumnList(QWidget):
         rows = max(len(self._entries), min(len(table.names), FEWEST_ROWS_IN_VIEW))
         height = min(rows, MOST_ROWS_IN_VIEW) * ROW_HEIGHT + 2 * self.view.frameWidth()
         self.view.setFixedHeight(self.view.horizontalHeader().sizeHint().height() + height)
-        for row in [row for row, entry in enumerate(self._entries) if entry.columns[-1] in targets][:1]:
+        self._show_target()
+        QTimer.singleShot(0, self, self._show_target)  # a list that has never been laid out cannot scroll yet
+
+    def _show_target(self) -> None:
+        targets = self.model.chosen[TARGET]
+        for row in [row for row, entry in enumerate(self.model.entries) if entry.columns[-1] in targets][:1]:
             self.view.scrollTo(self.model.index(row, TARGET), QTableView.ScrollHint.PositionAtTop)
 
     def tick(self, word: str, role: int, ticked: bool) -> None:
@@ -126,7 +131,7 @@ class ColumnList(QWidget):
         """Take the other settings on which the default inputs depend."""
         settings = DatasetSettings(lags=min(lags, 1), target_kind=target_kind)
         if settings != self._settings:
-            self._settings = settings
+            self._settings, self.model.lagged = settings, lags > 0
             self._review()
 
     def holds_waveform(self) -> bool:

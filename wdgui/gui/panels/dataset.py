@@ -1,5 +1,6 @@
 """The Dataset panel: the file, its columns, the split, and what was left out."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -14,9 +15,22 @@ from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.source import Source
 from wdgui.settings import DatasetSettings, Setting
+from wdgui.words import shortened
 
 COLUMN_SETTINGS = ("target", "inputs", "ignore")
 NO_GROUP = " "  # not even a stack's files; a blank setting stands for the default
+
+
+def likely_result(dataset: Dataset) -> str:
+    """Return the input before the targets, if it alone ends in the same word: heating_load, cooling_load."""
+    features, names = dataset.features, dataset.table.names
+    place = names.index(features.targets[0])
+    if features.lags or features.classes or place < 2 or names[place - 1] not in features.inputs:
+        return ""
+    before, target = (re.split(r"[\s_.]+", name.casefold()) for name in names[place - 1 : place + 1])
+    word = target[-1]
+    alike = len(target) > 1 and word == before[-1] and word.isalpha() and len(word) > 2
+    return names[place - 1] if alike and sum(word in name.casefold() for name in features.inputs) == 1 else ""
 
 
 class DatasetPanel(Panel):
@@ -26,12 +40,17 @@ class DatasetPanel(Panel):
     def __init__(self) -> None:
         super().__init__("Dataset", DatasetSettings, COLUMN_SETTINGS)
         self.file, self.columns, self.notes = Text(bold=True), ColumnList(), Text(scale=0.92)
+        self.doubt, self._likely_result = Text(scale=0.92), ""
         self.group_offer = QPushButton("Test between the target's values")
+        self.target_offer = QPushButton("Make it a target too")
         self.group_offer.hide()
+        self.target_offer.hide()
         self.form.insertRow(0, self.file)
         self.form.insertRow(1, self.columns)
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
+        self.form.insertRow(2, self.doubt)
+        self.form.insertRow(3, self.target_offer)
         self._time = self._stepped_target = ""  # the time column, where it is an input without lags
         self._lagged = False
         self._stacked_by = ""
@@ -40,6 +59,7 @@ class DatasetPanel(Panel):
         self.fields["target_kind"].changed.connect(self._review_columns)
         self.fields["group"].changed.connect(self._group_changed)
         self.group_offer.clicked.connect(lambda: self.fields["group"].put(self._stepped_target))
+        self.target_offer.clicked.connect(lambda: self.columns.model.tick([self._likely_result], TARGET, True))
 
     def open(self, source: Source) -> None:
         table, groups = source.table, self.fields["group"].widget
@@ -68,6 +88,9 @@ class DatasetPanel(Panel):
         self.notes.say("\n".join(lines))
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
+        name = self._likely_result = likely_result(dataset) if dataset else ""
+        self.doubt.say(f'Is "{shortened(name, 40)}" a result? As an input, it must be known to predict.' * bool(name))
+        self.target_offer.setVisible(bool(name))
         self.described.emit(dataset)
 
     def applies(self, setting: Setting) -> bool:

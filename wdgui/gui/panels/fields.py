@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
 from wdgui.gui.labels import tip
@@ -21,6 +22,15 @@ class Field:
     changed: Any
 
 
+class WheelGuard(QObject):
+    """Lets the wheel scroll the panels, and not change whichever setting passes under the pointer."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if wheel := event.type() == QEvent.Type.Wheel:
+            event.ignore()
+        return wheel
+
+
 def field_for(setting: Setting) -> Field:
     if setting.choices or setting.refers_to == "column":
         field = _choice(setting)
@@ -32,6 +42,8 @@ def field_for(setting: Setting) -> Field:
     field.widget.setToolTip(tip(setting.help + listing))
     field.widget.setAccessibleName(setting.label)
     field.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    field.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    field.widget.installEventFilter(WheelGuard(field.widget))
     return field
 
 

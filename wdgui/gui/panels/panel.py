@@ -13,6 +13,7 @@ from wdgui.settings import Setting, declarations
 
 LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
 FOLDED = ("target_kind", "activation", "networks")  # with the advanced ones, so that all panels fit a small screen
+UNFOLDED = ("epochs",)  # it decides how long a run takes, and a schedule is scaled to it
 
 
 class Panel(QGroupBox):
@@ -46,7 +47,10 @@ class Panel(QGroupBox):
         self.arrange()
 
     def declared(self, section: type) -> list[Setting]:
-        return [replace(each, advanced=each.advanced or each.name in FOLDED) for each in declarations(section)]
+        return [
+            replace(each, advanced=each.name in FOLDED or (each.advanced and each.name not in UNFOLDED))
+            for each in declarations(section)
+        ]
 
     def _add(self, setting: Setting) -> None:
         field = self.fields[setting.name] = field_for(setting)

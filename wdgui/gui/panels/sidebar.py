@@ -31,6 +31,7 @@ class Sidebar(QScrollArea):
         self.dataset.changed.connect(self.pause.start)
         self.dataset.changed.connect(lambda: self.waveform.setVisible(self.dataset.holds_waveform()))
         self.dataset.opened.connect(lambda: self.waveform.put(vars(WaveformSettings())))
+        self.dataset.opened.connect(lambda: self.verticalScrollBar().setValue(0))
         self.dataset.described.connect(self.waveform.describe)
         self.waveform.advanced.clicked.connect(lambda: self._reveal(self.waveform))
         for name in ("exclude", "missing"):  # a click in the Data tab sets these

@@ -1,6 +1,6 @@
 """Ties Predict, Export and Report to the run in focus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -19,8 +19,8 @@ from wdgui.run.record import Run
 BUSY = "Wait for the file that is being written, or cancel it."
 
 
-def _gathered(run: Run, job: Job) -> report.Contents:
-    contents = report.gather(run)
+def _gathered(run: Run, others: Sequence[Run], job: Job) -> report.Contents:
+    contents = report.gather(run, others)
     job.watch(0)  # a Cancel pressed meanwhile must keep the later steps from starting
     return contents
 
@@ -46,6 +46,8 @@ class Using(QObject):
         commands.add_group([self.predict, self.export, self.report])
         self.predict.triggered.connect(self._open_dialog)
         self.report.triggered.connect(self._write_report)
+        for signal in (workspace.source_opened, commands.train.triggered):
+            signal.connect(self._drop_outcome)
         for signal in (workspace.runs_changed, workspace.activity_changed, self.task.changed):
             signal.connect(self._update)
         self._update()
@@ -67,6 +69,11 @@ class Using(QObject):
         for action in (self.export, self.report):
             allow_action(action, reason or BUSY * self.task.busy)
 
+    def _drop_outcome(self) -> None:
+        """What was written of an earlier run would be read as being about the new one."""
+        if not self.task.busy:
+            self.task.say("")
+
     def _open_dialog(self) -> None:
         if not (run := self._workspace.focus):
             return
@@ -79,7 +86,7 @@ class Using(QObject):
 
     def _write_report(self) -> None:
         """Gather in the worker, draw in the window's thread as Qt demands, and write in the worker."""
-        task, run = self.task, self._workspace.focus
+        task, run, others = self.task, self._workspace.focus, tuple(self._workspace.runs)
 
         def draw(path: Path, contents: report.Contents) -> None:
             def write(pictures: list[report.Picture]) -> None:
@@ -93,4 +100,4 @@ class Using(QObject):
 
         if run:
             name = file_name(run, "_report.html")
-            self._outputs.write(task, "Write the report", name, lambda _, job: _gathered(run, job), draw)
+            self._outputs.write(task, "Write the report", name, lambda _, job: _gathered(run, others, job), draw)
