@@ -155,7 +155,7 @@ def _decay(run: Run) -> Iterator[str]:
             f"kept at its lowest validation error, where {value} (geometric mean)."
         )
     else:
-        yield f"The decay was fixed at {value}."
+        yield f"The decay was {'fixed at ' * (method == 'fixed')}{value}."
     if method != "auto":
         yield f"Each network held out about {settings.validation_share:.0%} of the training rows for validation."
     if cut_short(run):

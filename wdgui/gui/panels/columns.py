@@ -66,6 +66,7 @@ class ColumnList(QWidget):
         view.setItemDelegate(ClearBoxes(view))
         view.setShowGrid(False)
         view.setWordWrap(False)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a logger's long names differ at their ends
         view.setTabKeyNavigation(False)
         view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         view.verticalHeader().hide()

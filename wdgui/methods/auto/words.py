@@ -48,4 +48,4 @@ def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: f
     if line.error <= best.error * (NEAR if unclear else CLOSE):
         return f"{name.capitalize()} is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
     ratio = np.divide(line.error, best.error) ** (1 if classifies else 0.5)
-    return f"{name.capitalize()}'s error is {figure(ratio)} times as large."
+    return f"{name.capitalize()}'s validation error is {figure(ratio)}× as large."
