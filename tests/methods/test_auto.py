@@ -55,7 +55,7 @@ def made(monkeypatch):
 def test_useless_inputs_fade_and_the_error_nears_the_noise():
     run = wdgui.fit(columns(), "y", method="auto", epochs=300)
     assert "3 of 5 inputs faded out" in run.training.choice
-    assert "times as large" in run.training.choice
+    assert "× as large" in run.training.choice
     assert run.evaluation.scores[0].rmse < 0.07
     unfaded = wdgui.fit(columns(), "y", method="auto", epochs=300, lambda_=run.training.lambda_)
     sway, unfaded_sway = (np.std(each.predict(X) - each.predict(X * [1, 1, -1, -1, -1])) for each in (run, unfaded))
