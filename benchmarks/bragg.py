@@ -5,11 +5,13 @@ sides. wdgui's include its validation error on a tenth as many curves again; the
 """
 
 import argparse
+import multiprocessing
 import os
 import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +23,7 @@ import wdgui
 from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.dataset import prepare
 from wdgui.data.scaling import Scaling
-from wdgui.methods.job import finish, load_engine, train
+from wdgui.methods.job import finish, train
 from wdgui.settings import Settings
 
 ROWS, HIDDEN, TARGETS = 45_100, (9,) * 5, ("energy", "peak")
@@ -48,10 +50,19 @@ def our_epoch(rows: int, epochs: int, networks: int = 1, **options) -> Callable[
     return measure
 
 
-def peer_epochs(x: np.ndarray, y: np.ndarray, batch: int, folder: str) -> dict[str, Callable[[], float]]:
-    load_engine()  # first, so that its settings for the compiler hold
+def keras_epoch(x: np.ndarray, y: np.ndarray, batch: int) -> float:
+    """Run this in a process of its own, where TensorFlow's threads are as Keras would have them."""
     import keras
 
+    model = keras.Sequential([*(keras.layers.Dense(units, "tanh") for units in HIDDEN), keras.layers.Dense(2)])
+    whole = len(x) // batch
+    model.compile("adam", "mse", jit_compile=True, steps_per_execution=whole)
+    fit = partial(model.fit, x[: whole * batch], y[: whole * batch], batch, 20, verbose=0, shuffle=False)
+    fit()
+    return seconds(fit) / 20
+
+
+def peer_epochs(x: np.ndarray, y: np.ndarray, batch: int, folder: str) -> dict[str, Callable[[], float]]:
     fann = load_fann(find_fann())
     write_rows(file := Path(folder) / "curves.data", x, y)
     rows = fann.fann_read_train_from_file(os.fsencode(file))
@@ -66,13 +77,13 @@ def peer_epochs(x: np.ndarray, y: np.ndarray, batch: int, folder: str) -> dict[s
         peer = MLPRegressor(hidden_layer_sizes=HIDDEN, activation="tanh", batch_size=batch, max_iter=20, tol=0)
         return seconds(lambda: peer.fit(x, y)) / peer.n_iter_
 
-    model = keras.Sequential([*(keras.layers.Dense(units, "tanh") for units in HIDDEN), keras.layers.Dense(2)])
-    whole = len(x) // batch
-    model.compile("adam", "mse", jit_compile=True, steps_per_execution=whole)
-    by_keras = partial(model.fit, x[: whole * batch], y[: whole * batch], batch, 20, verbose=0, shuffle=False)
+    def by_keras() -> float:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            return pool.submit(keras_epoch, x, y, batch).result()
+
     return {
         "scikit-learn": by_scikit_learn,
-        "Keras, tuned": lambda: seconds(by_keras) / 20,
+        "Keras, tuned": by_keras,
         "FANN, RPROP": partial(by_fann, TRAIN_RPROP),
         "FANN, each row": partial(by_fann, TRAIN_INCREMENTAL),
     }

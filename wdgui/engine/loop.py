@@ -1,7 +1,5 @@
 """The compiled loop: some epochs of one tile of networks."""
 
-import os
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -72,14 +70,6 @@ def run_chunk(
 
     log = tf.zeros((LONGEST_CHUNK, 4, rows.training.shape[0]), dtype)
     return tf.while_loop(unfinished, step, (state, tf.constant(0), log))
-
-
-@cache
-def keep_loops_on_one_thread() -> None:
-    """Tiles already fill the cores, and handing a loop's small steps to other threads costs more than they do."""
-    if "TF_NUM_INTRAOP_THREADS" not in os.environ and not tf.config.threading.get_intra_op_parallelism_threads():
-        with suppress(RuntimeError):  # the user's own program has started TensorFlow
-            tf.config.threading.set_intra_op_parallelism_threads(1)
 
 
 @cache

@@ -4,17 +4,15 @@ Tiles follow from the job's sizes and are repacked at fixed epochs only, so the 
 length of the chunks, which follows the clock, nor on the number of cores.
 """
 
-import os
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 import tensorflow as tf
 
-from wdgui.engine import loop
+from wdgui.engine import cores, loop
 from wdgui.engine.batches import Batches
 from wdgui.engine.callbacks import Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
@@ -33,7 +31,7 @@ CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, thei
 FEWEST_ROWS = 64  # the compiler does not vectorise an activation over fewer, which then takes ten times as long
 FIRST_WEIGHT = 0.3
 
-_threads = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="wdgui-engine")
+_compiled: set[int] = set()  # the loops that have run, by identity
 
 
 def first_weights(architecture: Architecture, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -88,7 +86,7 @@ class Population:
         groups: int = 1,
         batch_size: int = 0,
     ) -> None:
-        loop.keep_loops_on_one_thread()
+        cores.threads()
         self.architecture, self.held_out = architecture, validation
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
@@ -164,7 +162,11 @@ class Population:
 
     def _advance(self, tiles: list[np.ndarray], epochs: int) -> None:
         log = np.repeat(self._latest[None], epochs, axis=0)
-        list(_threads.map(partial(self._run_tile, epochs, log), tiles))
+        # A new loop's first tile goes alone, so that the other cores find it compiled on disk.
+        alone, work = int(id(self._run_chunk) not in _compiled), partial(self._run_tile, epochs, log)
+        for part in (tiles[:alone], tiles[alone:]):
+            cores.side_by_side(work, part)
+        _compiled.add(id(self._run_chunk))
         self._latest = log[-1]
         first, self.epoch = self.epoch + 1, int(self.state.networks.epoch.max())
         if self.epoch >= first:
