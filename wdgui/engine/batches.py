@@ -71,18 +71,18 @@ class BatchObjective(Objective):
         def join(pieces: list[Array]) -> Array:
             return tf.concat([tf.reshape(layer, (1, -1)) for layer in _together(pieces)], axis=1)
 
-        decays = split(2 * self.decay)
+        decays, factors = split(2 * self.decay), rule.factors(count)
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
             batch = tf.slice(numbers, [first + index * size], [size])
             gradients, squares = self._on(batch, shares).by_layer(_together(pieces))
-            gradients = _apart(gradients)
+            gradients, own = _apart(gradients), tf.gather(factors, index)
             moved, states = [], []
             for n, piece in enumerate(pieces):
                 state = rule._replace(**{name: parts[n] for name, parts in memory.items()})
                 gradient = gradients[n] + decays[n] * piece
-                state, change = state.change(gradient, tf.cast(index, dtype), count)
+                state, change = state.change(gradient, own)
                 moved.append(piece + moving * change)
                 states.append(state)
             return index + 1, moved, {name: [getattr(s, name) for s in states] for name in memory}, total + squares

@@ -88,7 +88,10 @@ class Objective:
         shape, slope = self.architecture, ACTIVATIONS[self.architecture.activation][1]
         deltas = [delta if shape.classifies else delta * ACTIVATIONS[shape.output_activation][1](tf, outputs)]
         for layer, values in zip(layers[:0:-1], hidden[::-1], strict=True):
-            back = tf.transpose(layer, (0, 2, 1))[:, :-1]  # sliced last, or XLA picks a slower product
+            if layer.shape[0] == 1:
+                back = tf.transpose(layer[:, :, :-1], (0, 2, 1))
+            else:  # sliced last, or XLA picks a slower product for several networks
+                back = tf.transpose(layer, (0, 2, 1))[:, :-1]
             # From a single unit it is an outer product, which XLA fuses with the slope.
             carried = back * deltas[0] if layer.shape[1] == 1 else back @ deltas[0]
             deltas.insert(0, carried * slope(tf, values))

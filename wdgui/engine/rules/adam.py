@@ -27,15 +27,19 @@ class Adam(NamedTuple):
         zeros, ones = np.zeros_like(weights), np.ones_like(weights[:, 0])
         return cls(zeros, zeros, ones * (rate or RATE), ones * horizon, np.zeros(len(weights), np.int32))
 
-    def change(self, gradient: Array, batch: Array, batches: int) -> tuple[Self, Array]:
-        """Return the new state, and what to add to the weights after batch number `batch` of this epoch."""
-        done = tf.cast(self.epoch, gradient.dtype) * batches + batch
+    def factors(self, batches: int) -> Array:
+        """Return [batches, 2]: for each batch of this epoch the rate, and the correction of `square`."""
+        dtype = self.rate.dtype
+        done = tf.cast(self.epoch, dtype) * batches + tf.range(batches, dtype=dtype)
         cosine = (1 + tf.cos(math.pi * tf.minimum(done / (batches * self.horizon), 1))) / 2
         rate = self.rate * (LAST_SHARE + (1 - LAST_SHARE) * cosine) / (1 - MEAN_DECAY ** (done + 1))
+        return tf.stack([rate, 1 / (1 - SQUARE_DECAY ** (done + 1))], axis=1)
+
+    def change(self, gradient: Array, factors: Array) -> tuple[Self, Array]:
+        """Return the new state, and what to add to the weights after a batch."""
         mean = MEAN_DECAY * self.mean + (1 - MEAN_DECAY) * gradient
         square = SQUARE_DECAY * self.square + (1 - SQUARE_DECAY) * gradient * gradient
-        root = tf.sqrt(square * (1 / (1 - SQUARE_DECAY ** (done + 1)))[:, None])
-        return self._replace(mean=mean, square=square), -rate[:, None] * mean / (root + EPSILON)
+        return self._replace(mean=mean, square=square), -factors[0] * mean / (tf.sqrt(square * factors[1]) + EPSILON)
 
     def update(self, point: Point, objective: Any) -> tuple[Self, Point]:
         return objective.sweep(self, point)

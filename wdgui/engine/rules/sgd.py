@@ -23,7 +23,11 @@ class Sgd(NamedTuple):
         ones = np.ones_like(weights[:, 0])
         return cls(np.zeros_like(weights), ones * (rate or RATE), ones * momentum, np.zeros(len(weights), np.int32))
 
-    def change(self, gradient: Array, batch: Array, batches: int) -> tuple[Self, Array]:
+    def factors(self, batches: int) -> Array:
+        """Return [batches, 0], since nothing changes from batch to batch."""
+        return np.empty((batches, 0), np.float32)
+
+    def change(self, gradient: Array, factors: Array) -> tuple[Self, Array]:
         move = self.momentum[:, None] * self.move - self.rate[:, None] * gradient
         return self._replace(move=move), move
 
