@@ -98,4 +98,6 @@ def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[
 
     function = tf.function(flat_chunk, jit_compile=use_xla, autograph=False)
     with named_after((architecture, specs, kinds, use_xla)):
-        return function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))
+        traced = function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))
+    # The public call checks each argument anew, which takes longer than a short chunk.
+    return lambda *arrays: traced._call_flat(list(arrays), traced.captured_inputs)
