@@ -5,13 +5,15 @@ import pandas as pd
 import pytest
 
 import wdgui
+from wdgui.data.categories import folded
 from wdgui.data.dataset import prepare
 from wdgui.data.places import natural_axis
 from wdgui.data.readers import as_table
+from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.summary import as_json, as_text
-from wdgui.settings import DatasetSettings
+from wdgui.settings import DatasetSettings, WaveformSettings
 
 QUICK = {"method": "fixed", "lambda_": 1e-4, "networks": 5, "epochs": 60, "optimizer": "lbfgs"}
 OFFSETS = {"steel": 0, "Brass": 5, "": -3}
@@ -151,3 +153,31 @@ def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
     for samples in (31, 40):
         with pytest.raises(UserError, match=f"has {samples} samples, but that of the training data has 32"):
             run.predict(pulses(samples))
+
+
+def test_a_gap_that_is_half_a_row_once_constants_are_gone_costs_the_row(frame):
+    frame = frame[["a", "b", "y"]].assign(heater=1.0)
+    frame.loc[::10, "a"] = np.nan
+    dataset = prepare(as_table(frame), DatasetSettings("y", inputs=("a", "b", "heater")))
+    assert (dataset.inputs.shape, np.isnan(dataset.inputs).any()) == ((270, 2), False)
+
+
+def test_labels_that_only_look_like_one_number_stay_apart():
+    assert len({folded(label) for label in ("1_11", "11_1", "1.1", "1.10", "01", "1.0")}) == 5
+
+
+def test_with_fills_an_unknown_category_is_not_taken_for_a_known_one(frame):
+    frame = frame.assign(metal=["Al", "Cu", "Fe"] * 100, b=frame.b.where(frame.index % 5 > 0))
+    dataset = prepare(as_table(frame), DatasetSettings("y", test_share=0))
+    preparation = Preparation.of(dataset.features, dataset.inputs, WaveformSettings())
+    np.testing.assert_allclose(preparation.apply(np.array([[0, 0, 0, 0, 0, np.nan]]))[0, -3:], 1 / 3)
+
+
+def test_an_uneven_stack_of_series_is_tested_on_its_last_rows_and_no_lag_crosses_files(frame, tmp_path):
+    paths = [tmp_path / f"{name}.csv" for name in "abc"]
+    for path, part in zip(paths, (frame[:15], frame[15:30], frame[30:]), strict=True):
+        part[["a", "y"]].to_csv(path, index=False)
+    stack = wdgui.read(paths)
+    assert prepare(stack, DatasetSettings("y", lags=2)).test.mean() == pytest.approx(0.2, abs=0.01)
+    single = prepare(wdgui.read(paths[2]), DatasetSettings("y", lags=2)).features
+    assert np.flatnonzero(single.past(stack)[:, 0] < 0).tolist() == [0, 1, 15, 16, 30, 31]

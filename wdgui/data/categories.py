@@ -41,6 +41,8 @@ class Categories:
 def folded(text: str) -> str:
     """Return what all spellings of a label share. A file that holds only the labels 01 and 02 is read as numbers."""
     try:
-        return repr(float(text))  # 1, 01 and 1.0
+        if "_" not in text and float(text).is_integer():  # Python reads 1_11 as 111, and 1.10 is not the label 1.1
+            return repr(float(text))  # 1, 01 and 1.0
     except ValueError:
-        return text.strip().casefold()
+        pass
+    return text.strip().casefold()

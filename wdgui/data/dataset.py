@@ -12,6 +12,7 @@ from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable
 from wdgui.data.choosing.split import by_last_rows, by_share, by_test_file, check_one_test, splits_by_group
 from wdgui.data.features import ALL, Features, Rows, stacked
 from wdgui.data.series import unread_dates
+from wdgui.data.steps.filling import fillable
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
@@ -126,6 +127,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
         check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
+    _check_enough(table, int((~dataset.test).sum()), notes)
     notes += hint(features, dataset.targets, settings)
     if name := dataset.stepped_target:
         notes.append(
@@ -146,13 +148,29 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
     if tested.any() and not tested[~out].any():
         raise UserError("Every test row is excluded, so no error could be measured.", "exclude")
     notes.append(f"{counted(out.sum())} excluded, {(out & tested).sum():,} of them from the test.")
-    folds = None if dataset.folds is None else dataset.folds[:, ~out]
+    return replace(_keeping(dataset, ~out), excluded_test=dataset.rows[out & tested] if (out & tested).any() else None)
+
+
+def _keeping(dataset: Dataset, kept: np.ndarray) -> Dataset:
+    folds = None if dataset.folds is None else dataset.folds[:, kept]
     return replace(
         dataset,
-        **{part: getattr(dataset, part)[~out] for part in ("rows", "test", "bundles")},
+        **{part: getattr(dataset, part)[kept] for part in ("rows", "test", "bundles")},
         folds=None if folds is None else folds[folds.any(axis=1)],
-        excluded_test=dataset.rows[out & tested] if (out & tested).any() else None,
     )
+
+
+def _without_unfillable(dataset: Dataset, notes: list[str]) -> Dataset:
+    """Once constant inputs are gone, a gap may be half of a row."""
+
+    def kept(rows: np.ndarray) -> np.ndarray:
+        return fillable(np.isnan(replace(dataset, rows=rows).inputs).sum(axis=1), dataset.features.width)
+
+    if (excluded := dataset.excluded_test) is not None:
+        dataset = replace(dataset, excluded_test=left if len(left := excluded[kept(excluded)]) else None)
+    if not (whole := kept(dataset.rows)).all():
+        notes.append(f"{counted((~whole).sum())} left out after all, for lacking half of the remaining inputs.")
+    return _keeping(dataset, whole)
 
 
 def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:
@@ -194,4 +212,5 @@ def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
         raise UserError(f"Every input is constant in the training rows ({names}); choose another.", "inputs")
     notes.append(f"Not used as inputs, being constant in the training rows: {names}.")
     inputs = tuple(name for name in features.inputs if name not in constant)
-    return replace(dataset, features=with_inputs(features, inputs, dataset.tables))
+    dataset = replace(dataset, features=with_inputs(features, inputs, dataset.tables))
+    return _without_unfillable(dataset, notes) if features.fills else dataset

@@ -137,7 +137,9 @@ def past_rows(table: Table, time: str, group: str, step: float, distances: np.nd
     A row has −1 throughout if its past reaches across the start, another group or a gap, which is a step in
     time that differs from `step` by more than half.
     """
-    one_file = group == FILE_COLUMN and not table.find(group)  # a model of a stack takes a single file too
+    group = group or ("" if time else table.stacked_by)  # without times, nothing says that one file continues another
+    # A model of a stack takes a single file too.
+    one_file = group.replace("source_", "") == FILE_COLUMN and not table.find(group)
     groups = group_numbers(table, "" if one_file else group)
     order, place_of_row = _readings(table, time, groups)
     broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)

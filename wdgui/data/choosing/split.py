@@ -74,11 +74,13 @@ def by_share(table: Table, features: Features, rows: np.ndarray, share: float | 
 
 
 def splits_by_group(table: Table, features: Features) -> bool:
-    """Two stacked series are too few to test on one, so their files only keep the lags apart."""
+    """Where two stacked series hold most rows, none can be spared, and the files only keep the lags apart."""
     if not table.find(features.group):
         return False
-    stacked_series = features.lags > 0 and features.group == table.stacked_by
-    return not stacked_series or group_numbers(table, features.group).max() >= 2
+    if not (features.lags > 0 and features.group == table.stacked_by):
+        return True
+    sizes = np.sort(np.bincount(group_numbers(table, features.group) + 1))
+    return bool(sizes[-2:].sum() <= 0.8 * len(table) and sizes[-1] <= 0.5 * len(table))
 
 
 def _workable_folds(
