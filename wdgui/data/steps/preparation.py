@@ -50,7 +50,7 @@ class Preparation:
         """Learn from the raw inputs of training rows."""
         fills = fill_values(inputs) if features.fills else None
         if fills is not None:
-            fills[[each.place for each in features.categories]] = -1  # no category's number, so it gets the shares
+            fills[[each.place for each in features.categories]] = -0.5  # no label's number, so it gets the shares
             inputs = filled(inputs, fills, features.waveforms)
         categories = []
         for place in (each.place for each in features.categories):
