@@ -1,4 +1,6 @@
-"""The one error type for what a user can mend, and the end of a job that they called off."""
+"""What a user can mend, what makes a result doubtful, and the end of a job that they called off."""
+
+from dataclasses import dataclass
 
 
 class UserError(Exception):
@@ -10,6 +12,17 @@ class UserError(Exception):
     def __init__(self, message: str, setting: str = "") -> None:
         super().__init__(message)
         self.setting = setting
+
+
+@dataclass(frozen=True)
+class ResultWarning:
+    """A reason to doubt a result, which stands beside it wherever it is shown.
+
+    `code` is for programs, and never changes. `text` says what is uncertain, and what to do.
+    """
+
+    code: str
+    text: str
 
 
 class Cancelled(Exception):

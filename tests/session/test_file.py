@@ -73,7 +73,7 @@ def test_runs_are_added_once_in_order_and_share_their_table(saved, fixed_run, es
     assert session.save(saved, runs) == ["fixed", "estimate", "fixed-2"]
     assert [run.name for run in session.load(saved)] == ["fixed", "estimate", "fixed-2"]
     with h5py.File(saved) as file:
-        assert (file.attrs["format_version"], len(file["datasets"])) == (1, 1)
+        assert (file.attrs["format_version"], len(file["datasets"])) == (3, 1)
         assert file["runs/fixed/model/committees/0/weights"].fletcher32
 
 
@@ -138,7 +138,7 @@ def flip_a_weight(path):
 
 def make_newer(path):
     with h5py.File(path, "a") as file:
-        file.attrs["format_version"] = 3
+        file.attrs["format_version"] = 4
 
 
 def remove_the_model(path):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import h5py
@@ -54,12 +53,8 @@ def test_it_takes_a_new_run_and_keeps_the_old(fixed_run, tmp_path):
     np.testing.assert_allclose(last_prediction(wdgui.load(path, "auto")), EXPECTED["auto"]["last"], rtol=1e-9)
 
 
-def test_only_a_model_that_format_1_cannot_describe_raises_the_version(fixed_run, tmp_path):
-    path, model = shutil.copy(SESSION, tmp_path), fixed_run.model
-    newer = replace(
-        fixed_run, identifier="newer", model=replace(model, features=replace(model.features, sentinels=(9.0,)))
-    )
-    for run, version in ((fixed_run, 1), (newer, 2), (replace(fixed_run, identifier="third"), 2)):
-        run.save(path)
-        with h5py.File(path) as file:
-            assert file.attrs["format_version"] == version
+def test_a_save_writes_the_newest_format(fixed_run, tmp_path):
+    path = shutil.copy(SESSION, tmp_path)
+    fixed_run.save(path)
+    with h5py.File(path) as file:
+        assert file.attrs["format_version"] == 3

@@ -14,7 +14,7 @@ from wdgui.data.features import ALL, Features, Rows, stacked
 from wdgui.data.series import unread_dates
 from wdgui.data.steps.filling import fillable
 from wdgui.data.table import Table
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.settings import DatasetSettings
 from wdgui.words import counted
 
@@ -39,6 +39,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     folds: np.ndarray | None = None  # [folds, rows]: a small table's outer folds, which stand in for `test`
     excluded_test: np.ndarray | None = None  # numbered like `rows`: those that would be tested, were they not excluded
+    warnings: tuple[ResultWarning, ...] = ()  # doubts about the columns and rows in use
 
     @property
     def tables(self) -> tuple[Table, ...]:

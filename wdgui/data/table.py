@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.settings import ReadingSettings
 
 FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
@@ -63,6 +63,7 @@ class Table:
     paths: tuple[str, ...] = ()  # of the files or the folder that it was read from, as they were given
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     stacked_by: str = ""  # the column that holds each row's file, where several were stacked
+    warnings: tuple[ResultWarning, ...] = ()  # doubts about the values as read
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -19,7 +19,7 @@ from wdgui.run.draft import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
-from wdgui.session.opening import FORMAT, opened
+from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.writing import locked, new_hdf5
 
 _saving = Lock()  # threads take turns without a time limit
@@ -118,8 +118,8 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
     with new_hdf5(path, as_copy=_occupied(path) and not edited) as file:
         if edited:
             _copy_kept(path, file, kept, edits)
+        file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
         if "runs" not in file:
-            file.attrs.update(format=FORMAT, format_version=1)
             file.create_group("datasets")
             file.create_group("runs", track_order=True)
         names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
@@ -135,7 +135,6 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
             group.clear()
             group.attrs.clear()
             write_fields(group, replace(run, name=name), tables)
-            file.attrs["format_version"] = max(file.attrs["format_version"], _version_of(run))
     return [names[run.identifier] for run in runs], list(deleted.values())
 
 
@@ -144,12 +143,6 @@ def _copy_kept(path: str | Path, file: Any, kept: Sequence[Run], edits: Edits) -
     with opened(path) as old:
         names = edits.named({run.identifier: run.name for run in kept})
         copy_edited(old, file, names, set(map(table_key, used)))
-
-
-def _version_of(run: Run) -> int:
-    """Return 2 for a model that a reader of format 1 would misread, and else 1, so that older programs open it."""
-    features, stepped = run.model.features, any(each.steps.settings.any for each in run.model.preparation.waveforms)
-    return 2 if stepped or features.categories or features.classes or features.fills or features.sentinels else 1
 
 
 def _occupied(path: str | Path) -> bool:

@@ -9,7 +9,7 @@ from wdgui.data.hdf5 import READ_ERRORS, Damaged, format_of, holds_runs
 from wdgui.errors import UserError
 from wdgui.files import exists, has_session_mark, is_hdf5
 
-FORMAT, FORMAT_VERSION = "wdgui session", 2
+FORMAT, FORMAT_VERSION = "wdgui session", 3
 SUPERBLOCK_BYTES = 48
 
 
