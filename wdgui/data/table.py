@@ -1,11 +1,13 @@
 """A table as it was read: named columns of numbers, times or text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,6 +42,13 @@ class Column:
         if self.values.dtype.kind in "fiu":
             return "number"
         return "time" if self.values.dtype.kind == "M" else "text"
+
+    @property
+    def bare_name(self) -> str:
+        """Return the name without its unit: `U` for `U (mV)`, `U [mV]` or `U/mV`."""
+        unit = re.escape(self.unit)
+        endings = rf"\s*(?:[(\[（]\s*{unit}\s*[)\]）]|[/,] ?{unit})$" if self.unit else r" \[1\]$"
+        return re.sub(endings, "", self.name) or self.name
 
     @property
     def missing(self) -> np.ndarray:
@@ -80,30 +89,48 @@ class Table:
     def _by_spelling(self) -> dict[tuple[str, str], list[Column]]:
         found = defaultdict(list)
         for column in self.columns:
-            found[column.name.casefold(), "case"].append(column)
-            # A written CSV file has the unit in the name, where the original may have had it in a row of its own.
-            unit = f" [{column.unit or 1}]"
-            if column.name.endswith(unit):
-                found[column.name.removesuffix(unit), "unit"].append(column)
-            elif column.unit:
-                found[column.name + unit, "unit"].append(column)
+            bare = column.bare_name
+            found["name", column.name].append(column)
+            found["any case", column.name.casefold()].append(column)
+            found["bare", bare].append(column)
+            found["bare, any case", bare.casefold()].append(column)
+            if column.unit:
+                found["with unit", _spaced(f"{bare} {column.unit}")].append(column)
+                found["with unit, any case", _spaced(f"{bare} {column.unit}").casefold()].append(column)
         return found
 
     def on_rows(self, rows: np.ndarray | slice) -> "Table":
         return replace(self, columns=tuple(replace(column, values=column.values[rows]) for column in self.columns))
 
     def find(self, name: str) -> Column | None:
-        """Return the column of that name, or the only one that differs from it in letter case or by ` [unit]`."""
+        """Return the column of that name, or the only one that differs from it in letter case or in its unit.
+
+        The unit may be left out, or set off in another way: `U` and `U [mV]` both find `U (mV)`.
+        """
         if name in self._by_name:
             return self._by_name[name]
-        spellings = self._by_spelling
-        alike = spellings.get((name.strip().casefold(), "case")) or spellings.get((name.strip(), "unit"), [])
+        name = name.strip()
+        spellings = {
+            "name": name,
+            "bare": name,
+            "with unit": _spaced(name),
+            "any case": name.casefold(),
+            "bare, any case": name.casefold(),
+            "with unit, any case": _spaced(name).casefold(),
+        }
+        alike = next(filter(None, map(self._by_spelling.get, spellings.items())), [])
         return alike[0] if len(alike) == 1 else None
 
     def column(self, name: str, setting: str = "") -> Column:
         """Return what `find` does, or say which columns there are."""
         if found := self.find(name):
             return found
-        shown = get_close_matches(name, self.names, n=3) or self.names[:8]
+        alike = [column.name for column in self._by_spelling.get(("bare, any case", name.strip().casefold()), [])]
+        shown = alike[:8] or get_close_matches(name, self.names, n=3) or self.names[:8]
         choices = ", ".join(f'"{other}"' for other in shown) + (", …" if len(shown) < len(self.names) else "")
         raise UserError(f'{self.source} has no column "{name}"; it has {choices}.', setting)
+
+
+def _spaced(name: str) -> str:
+    """Put a space for whatever sets a unit off, and one spelling for the two signs of micro."""
+    return re.sub(r"[\s()\[\]/,]+", " ", normalize("NFKC", name)).strip()

@@ -1,10 +1,8 @@
 """Many columns in one word: a range `first:last`, a pattern with * and ?, or the name of a waveform."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from fnmatch import translate
-from functools import cached_property
 
 from wdgui.data.table import Table
 from wdgui.data.waveforms import waveforms
@@ -49,17 +47,9 @@ class ColumnFinder:
             )
         return (self._table.column(word, setting).name,)
 
-    @cached_property
-    def _folded_places(self) -> dict[str, int]:
-        folded = [name.casefold() for name in self._table.names]
-        counts = Counter(folded)
-        return {name: place for place, name in enumerate(folded) if counts[name] == 1}
-
     def _place(self, name: str) -> int | None:
-        for exact in (name, name.strip()):
-            if exact in self._places:
-                return self._places[exact]
-        return self._folded_places.get(name.strip().casefold())
+        column = self._table.find(name)
+        return self._places[column.name] if column else None
 
     def _like(self, pattern: str, setting: str) -> tuple[str, ...]:
         expression = translate(pattern.strip().replace("[", "[[]"))  # brackets hold units and sample numbers
