@@ -9,6 +9,7 @@ import numpy as np
 from wdgui.data.categories import folded
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import FEW_LABELS, labels_of, left_out, unusable
 from wdgui.data.features import Features
 from wdgui.data.series import find_time, usual_step
@@ -26,7 +27,8 @@ MOST_NAMED = 12  # columns in one note
 def suggest(table: Table) -> DatasetSettings:
     """Return the settings that a file opens with. The target is what follows a waveform, or the last measurement."""
     time, samples = find_time(table), samples_of(table)
-    columns = [c for c in table.columns if c.name not in (time, table.stacked_by) and c.kind != "time"]
+    apart = {time, table.stacked_by, *uncertainties(table)}
+    columns = [c for c in table.columns if c.name not in apart and c.kind != "time"]
     usable = [c for c in columns if c.name not in samples and not unusable(c)]
     measured = [c for c in usable if c.kind == "number" or c.fault]
     after = set(takewhile(lambda c: c.name not in samples, reversed(columns))) if samples else set()

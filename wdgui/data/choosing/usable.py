@@ -8,6 +8,8 @@ import numpy as np
 
 from wdgui.data.categories import MOST_CATEGORIES, folded
 from wdgui.data.choosing.copies import copies_of
+from wdgui.data.choosing.quantities import words_of
+from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import samples_of
 from wdgui.settings import DatasetSettings
@@ -15,7 +17,7 @@ from wdgui.settings import DatasetSettings
 FEW_LABELS = 20
 MOST_SPELLINGS = 10 * MOST_CATEGORIES  # enough to tell that a column is no category
 EMPTY, CONSTANT, DATES, ROW_NUMBERS, IDENTIFIERS = "mostly empty", "constant", "dates", "row numbers", "identifiers"
-COPY, FILE_NAMES = "copy of the target", "file names"
+COPY, FILE_NAMES, UNCERTAINTY = "copy of the target", "file names", "an uncertainty"
 
 # These match a name's words, in lower case and joined. "Mach number" and "channel index" are no counters.
 _THING = "row|record|rec|sample|event|evt|entry|obs|observation|trigger|shot|frame|scan|run|seq|sequence|serial|lfd"
@@ -26,7 +28,6 @@ MAYBE_COUNTER = re.compile(rf"column1|i|n|{_ITEM}")
 IDENTIFYING = {"id", "uid", "uuid", "guid", "barcode"}
 SERIAL = re.compile(rf"sn|.*serial({_NUMBER})?")
 COMMENT = re.compile(r"(comment|note|remark|description|annotation|kommentar|bemerkung)s?")
-WORD = re.compile(r"#|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
 
 
@@ -46,7 +47,7 @@ def unusable(column: Column) -> str:
         return EMPTY
     if column.fault or column.kind == "time":
         return ""
-    words = [word.lower() for word in WORD.findall(column.name)] or [""]
+    words = [word.lower() for word in words_of(column.name)] or [""]
     if column.kind == "text":
         return _unusable_text(labels_of(column), len(known), words)
     if known.min() == known.max():
@@ -66,13 +67,15 @@ def left_out(
     """
     targets, samples = set(settings.target), samples_of(table)
     columns = [c for c in table.columns if c.name not in targets and c.name not in taken]
-    reasons = {}
+    reasons, uncertain = {}, uncertainties(table)
     for column in columns:
         reason = remarks[column.name] if remarks else unusable(column)
         if column.name in samples:  # a flat sample is still a part of its curve
             reason = reason if reason == EMPTY else ""
         elif column.name == table.stacked_by:
             reason = FILE_NAMES
+        elif column.name in uncertain:
+            reason = reason or UNCERTAINTY
         elif column.kind == "time":
             reason = reason or DATES
         elif column.kind == "text" and settings.lags and not column.fault:
