@@ -39,7 +39,7 @@ A session never replaces another kind of file.
 | 0 | Success |
 | 1 | A fault in wdgui, which is logged, or a failed self-test |
 | 2 | Something that you can mend; one line on standard error says what |
-| 130 | Ctrl-C. Training stops, and prints and saves what has been learned |
+| 130 | Ctrl-C, SIGTERM or SIGHUP. Training stops, and prints and saves what has been learned |
 | 141 | The output was closed early, as by `head` |
 """
 SETTINGS_INTRODUCTION = """\

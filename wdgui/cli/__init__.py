@@ -3,8 +3,10 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NoReturn
 
 from wdgui import faults
@@ -22,6 +24,7 @@ from wdgui.cli import (
     train,
     window,
 )
+from wdgui.cli.terminal import on_stop_signals
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
 
@@ -66,7 +69,7 @@ def parser_for(first_word: str) -> Parser:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Run a command line. The exit status is 1 for our fault, 2 for what the user can mend, and 130 after Ctrl-C."""
+    """Run a command line. The exit status is 1 for our fault, 2 for what the user can mend, and 130 after a signal."""
     words = list(sys.argv[1:] if words is None else words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -74,7 +77,9 @@ def main(words: Sequence[str] | None = None) -> int:
     first = words[0] if words else ""
     try:
         arguments = parser_for(first).parse_args(words[1:] if first in COMMANDS else words)
-        return arguments.command(arguments) or 0
+        # The window is left to the system's default, after which it offers to recover its runs.
+        with on_stop_signals(signal.default_int_handler) if first in COMMANDS else nullcontext():
+            return arguments.command(arguments) or 0
     except UserError as error:
         print("wdgui:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Event
 
 from wdgui import session
@@ -11,6 +11,8 @@ from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import add_data_and_settings, dataset_of, settings_of
 from wdgui.recording import save_or_rescue
+from wdgui.run.jobs import Job
+from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ModelSettings
 from wdgui.studies.bragg import job as bragg_job
 from wdgui.studies.bragg import summary as bragg_summary
@@ -64,12 +66,16 @@ def lambda_study(arguments: Namespace) -> int:
         results = follow(lambda_job.study(preset, stop, executor), stop)
         print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset), flush=True)
         setups = [each.setup for each in results] if arguments.out else []
-        runs = follow(lambda_job.ordinary_runs(setups, stop_saving, executor), stop_saving)
-    if runs:
-        names = save_or_rescue(arguments.out, runs)
-        if not arguments.json:
-            print(f"Trained anew as ordinary runs, and saved in {arguments.out}: {', '.join(names)}.")
+        names = follow(_saving(lambda_job.ordinary_runs(setups, stop_saving, executor), arguments.out), stop_saving)
+    if names and not arguments.json:
+        print(f"Trained anew as ordinary runs, and saved in {arguments.out}: {', '.join(names)}.")
     return 130 if stop.is_set() or stop_saving.is_set() else 0
+
+
+def _saving(job: Job[Sequence[Run]], out: str) -> Job[list[str]]:
+    """Save within the job, where a signal does not interrupt."""
+    runs = yield from job
+    return save_or_rescue(out, runs) if runs else []
 
 
 def bragg_study(arguments: Namespace) -> int:

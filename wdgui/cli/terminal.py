@@ -1,6 +1,8 @@
-"""Running a job in the terminal: a progress bar on standard error, and Ctrl-C as Stop."""
+"""Running a job in the terminal: a progress bar on standard error, and Ctrl-C, SIGTERM or SIGHUP as Stop."""
 
+import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -10,6 +12,10 @@ from wdgui.methods.job import finish
 from wdgui.run.history import Progress
 from wdgui.run.jobs import Job, Result
 from wdgui.run.time_left import TimeLeft
+from wdgui.startup import load_engine_and_freeze
+
+# Ctrl-C; kill, a shutdown or a batch job's time limit; and a terminal that is closed, which Windows does not signal.
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @contextmanager
@@ -34,16 +40,30 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         yield show
 
 
-def follow(job: Job[Result], stop: Event) -> Result:
-    """Run a job to its end. The first Ctrl-C sets `stop`, and the second interrupts."""
-
-    def interrupt(*_: Any) -> None:
-        stop.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    earlier = signal.signal(signal.SIGINT, interrupt)
+@contextmanager
+def on_stop_signals(handler: Callable[[int, Any], object]) -> Iterator[None]:
+    """Handle the signals that ask a program to end. Under nohup, SIGHUP stays ignored."""
+    handled = [each for each in STOP_SIGNALS if each == signal.SIGINT or signal.getsignal(each) != signal.SIG_IGN]
+    earlier = {each: signal.signal(each, handler) for each in handled}
     try:
-        with progress_bar() as show:
-            return finish(job, show)
+        yield
     finally:
-        signal.signal(signal.SIGINT, earlier)
+        for each, former in earlier.items():
+            signal.signal(each, former)
+
+
+def follow(job: Job[Result], stop: Event) -> Result:
+    """Run a job to its end. A signal sets `stop`, and only a second Ctrl-C interrupts: systems repeat the others."""
+    terminals = [stream.fileno() for stream in (sys.stdout, sys.stderr) if stream and stream.isatty()]
+
+    def stop_job(number: int, _: Any) -> None:
+        stop.set()
+        if number == signal.SIGINT:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        for descriptor in terminals:
+            if not os.isatty(descriptor):  # it has hung up, and the job must not fail at writing to it
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+
+    with on_stop_signals(stop_job), progress_bar() as show:
+        load_engine_and_freeze()
+        return finish(job, show)

@@ -1,0 +1,13 @@
+"""What the window and the commands do to their own process, and `import wdgui` never does to a user's."""
+
+import gc
+from functools import cache
+
+from wdgui.methods.job import load_engine
+
+
+@cache
+def load_engine_and_freeze() -> None:
+    """TensorFlow's objects live as long as the program, and would slow each garbage collection and the exit."""
+    load_engine()
+    gc.freeze()
