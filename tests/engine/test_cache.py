@@ -1,32 +1,58 @@
+import json
 import os
 import subprocess
 import sys
+
+import pytest
 
 from wdgui.engine import cache, loop
 from wdgui.methods.job import finish, train
 
 TRAIN = """
-import sys, wdgui
+import json, sys, wdgui
 from wdgui.data.generators import bilinear
+from wdgui.engine.loop import xla_works
 for hidden in sys.argv[1:]:
     run = wdgui.fit(bilinear(), "y", method="fixed", hidden=hidden, optimizer="rprop", epochs=5)
-print(run.evaluation.scores[0].rmse)
+print(json.dumps([xla_works(), run.evaluation.scores[0].rmse]))
 """
 
 
-def test_a_loop_is_found_again_after_another_history_and_a_damaged_one_does_no_harm(tmp_path):
-    def run(*hidden):
-        environment = {name: value for name, value in os.environ.items() if name != "TF_XLA_FLAGS"}
-        environment["WDGUI_CACHE"] = str(tmp_path / "a folder")
-        printed = subprocess.check_output([sys.executable, "-c", TRAIN, *hidden], env=environment)
-        return printed, set(tmp_path.rglob("*.pb"))
+def error_with_xla(folder, *hidden, first=""):
+    environment = {name: value for name, value in os.environ.items() if name != "TF_XLA_FLAGS"}
+    environment["WDGUI_CACHE"] = str(folder)
+    used_xla, error = json.loads(
+        subprocess.check_output([sys.executable, "-c", first + TRAIN, *hidden], env=environment)
+    )
+    assert used_xla
+    return error
 
-    first = run("3", "2")
-    assert len(first[1]) >= 2
-    assert run("2") == first
-    for path in first[1]:
-        path.write_bytes(path.read_bytes()[:999])
-    assert run("2") == first
+
+def test_a_loop_is_found_again_after_another_history_and_a_damaged_one_is_replaced(tmp_path):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.pb")}
+
+    error, kept = error_with_xla(tmp_path / "a folder", "3", "2"), files()
+    assert len(kept) >= 2
+    assert (error_with_xla(tmp_path / "a folder", "2"), files()) == (error, kept)
+
+    cut, *flipped = kept
+    cut.write_bytes(cut.read_bytes()[:999])
+    for path in flipped:
+        code = bytearray(path.read_bytes())
+        code[len(code) // 2] ^= 1
+        path.write_bytes(code)
+    damaged = {path.read_bytes() for path in kept}
+    assert error_with_xla(tmp_path / "a folder", "3", "2") == error
+    assert len(files()) == len(kept)
+    assert not damaged & {path.read_bytes() for path in files()}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
+def test_a_cache_that_cannot_be_written_is_passed_over(tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    assert error_with_xla(tmp_path, "2", first=limit) > 0
+    assert not list(tmp_path.rglob("*.pb"))
 
 
 def test_the_oldest_files_go_once_the_cache_is_full(tmp_path, monkeypatch):
@@ -36,14 +62,15 @@ def test_the_oldest_files_go_once_the_cache_is_full(tmp_path, monkeypatch):
     for age in range(4):
         (folder / f"{age}.pb").write_bytes(bytes(10))
         os.utime(folder / f"{age}.pb", (0, 1000 - age))
-    assert str(tmp_path) in cache.flag("")
+    assert tmp_path in cache.folder.__wrapped__().parents
     assert sorted(path.name for path in folder.iterdir()) == ["0.pb", "1.pb"]
 
 
-def test_without_a_folder_there_is_no_cache(tmp_path, monkeypatch):
+def test_a_file_in_place_of_the_folder_does_no_harm(tmp_path, monkeypatch, problem):
     (tmp_path / "file").touch()
-    monkeypatch.setenv("WDGUI_CACHE", str(tmp_path / "file"))
-    assert cache.flag("") == ""
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path / "file" / "compiled")
+    loop.compiled.cache_clear()
+    assert problem.trained(3).epoch == 3
 
 
 def test_a_loop_can_be_traced_twice(fixed_run):

@@ -1,20 +1,25 @@
 """The compiled loop: some epochs of one tile of networks."""
 
+import logging
 from functools import cache
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from wdgui.engine import cores
 from wdgui.engine.batches import Batches, BatchObjective
-from wdgui.engine.cache import named_after
+from wdgui.engine.cache import CachedFunction
 from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
 from wdgui.engine.rules import Rule
+from wdgui.engine.tf_runtime import digest, traced
 from wdgui.model.network import Architecture, Array
 
 LONGEST_CHUNK = 512
-
-tf.config.experimental.enable_tensor_float_32_execution(False)
+NO_XLA = (
+    "TensorFlow's compiler (XLA) does not work here, so training takes several times as long. "
+    "Reinstall wdgui, and check it with wdgui self-test."
+)
 
 
 class State(NamedTuple):
@@ -74,12 +79,12 @@ def run_chunk(
 
 @cache
 def xla_works() -> bool:
-    """Probe once: some builds of TensorFlow come without the compiler."""
+    """Probe once, and warn of a build of TensorFlow that comes without the compiler."""
+    cores.threads()
     try:
-        with named_after("probe"):
-            probe = tf.function(tf.negative, jit_compile=True, autograph=False).get_concrete_function(tf.TensorSpec(()))
-        probe(tf.constant(1.0))
+        traced(tf.negative, [tf.TensorSpec(())], digest("probe"), use_xla=True)(tf.constant(1.0))
     except tf.errors.OpError:
+        logging.getLogger("wdgui").warning(NO_XLA)
         return False
     return True
 
@@ -96,8 +101,5 @@ def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[
         state, count, log = run_chunk(architecture, rows, state, epochs)
         return [count, log, *tf.nest.flatten(state)]
 
-    function = tf.function(flat_chunk, jit_compile=use_xla, autograph=False)
-    with named_after((architecture, specs, kinds, use_xla)):
-        traced = function.get_concrete_function(tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs))
-    # The public call checks each argument anew, which takes longer than a short chunk.
-    return lambda *arrays: traced._call_flat(list(arrays), traced.captured_inputs)
+    arguments = [tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs)]
+    return CachedFunction(flat_chunk, arguments, (architecture, specs, kinds, use_xla), use_xla)

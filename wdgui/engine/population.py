@@ -31,8 +31,6 @@ CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, thei
 FEWEST_ROWS = 64  # the compiler does not vectorise an activation over fewer, which then takes ten times as long
 FIRST_WEIGHT = 0.3
 
-_compiled: set[int] = set()  # the loops that have run, by identity
-
 
 def first_weights(architecture: Architecture, count: int, rng: np.random.Generator) -> np.ndarray:
     return rng.uniform(-FIRST_WEIGHT, FIRST_WEIGHT, (count, architecture.size))
@@ -162,11 +160,7 @@ class Population:
 
     def _advance(self, tiles: list[np.ndarray], epochs: int) -> None:
         log = np.repeat(self._latest[None], epochs, axis=0)
-        # A new loop's first tile goes alone, so that the other cores find it compiled on disk.
-        alone, work = int(id(self._run_chunk) not in _compiled), partial(self._run_tile, epochs, log)
-        for part in (tiles[:alone], tiles[alone:]):
-            cores.side_by_side(work, part)
-        _compiled.add(id(self._run_chunk))
+        cores.side_by_side(partial(self._run_tile, epochs, log), tiles)
         self._latest = log[-1]
         first, self.epoch = self.epoch + 1, int(self.state.networks.epoch.max())
         if self.epoch >= first:

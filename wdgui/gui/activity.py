@@ -1,6 +1,5 @@
 """The window's threads, and what they are doing."""
 
-import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wdgui.errors import UserError
 from wdgui.gui.worker import Collector, Job, Worker
-from wdgui.methods.job import load_engine
+from wdgui.startup import load_engine_and_freeze
 
 
 class Activity(QObject):
@@ -47,11 +46,14 @@ class Activity(QObject):
         return bool(self._computer.pending)
 
     def warm_up(self) -> None:
-        """Load TensorFlow while the user is still choosing."""
+        """Load TensorFlow while the user is still choosing, and say so if it lacks its compiler."""
 
         def work(job: Job) -> None:
-            load_engine()
-            gc.freeze()  # its objects live as long as the program, and would hold up every collection
+            load_engine_and_freeze()
+            from wdgui.engine.loop import NO_XLA, xla_works
+
+            if not xla_works():
+                raise UserError(NO_XLA)
 
         self._trainer.submit(work, lambda job, result: self._succeeded(result))
 

@@ -1,7 +1,6 @@
 """The checks. Each uses a library or a file that an installation might lack, and tells whether the result is right."""
 
 import runpy
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -70,10 +69,10 @@ class Checks:
         return np.array_equal(np.column_stack([column.values for column in read(path).columns]), ROWS)
 
     def compiles(self) -> bool:
-        """Without XLA, training still works but slowly. Only Linux is known to have it."""
+        """Without XLA, training still works but slowly."""
         from wdgui.engine.loop import xla_works
 
-        return xla_works() or sys.platform != "linux"
+        return xla_works()
 
     def optimizes(self, name: str) -> bool:
         return _explains(fit(self.table, "y", method="fixed", lambda_=1e-4, optimizer=name, epochs=1000))
