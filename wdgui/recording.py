@@ -1,7 +1,9 @@
 """Jobs that keep their run in a session file as they go, so that a crash costs only seconds."""
 
+import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -10,12 +12,13 @@ from wdgui import session
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
 from wdgui.folders import data_folder, fresh_name
+from wdgui.limits import file_size_limit
 from wdgui.methods.job import resume, train
 from wdgui.run.continuing import unfinished
 from wdgui.run.draft import Draft
 from wdgui.run.jobs import Job
 from wdgui.run.record import Run
-from wdgui.session import checkpoints
+from wdgui.session import checkpoints, parts
 from wdgui.session.autosave import Autosave
 from wdgui.settings import Settings
 
@@ -32,18 +35,38 @@ class NotSaved(UserError):
 
 
 def save_or_rescue(path: str | Path, runs: Sequence[Run]) -> list[str]:
-    """Save runs as `session.save` does. If that fails, they go to the user's data folder, and NotSaved says where."""
+    """Save runs as `session.save` does. If that fails, they go to another place, and NotSaved says where."""
     try:
         return session.save(path, runs)
     except UserError as error:
-        rescue = data_folder() / "rescued" / f"{fresh_name()}.h5"
-        try:
-            rescue.parent.mkdir(parents=True, exist_ok=True)
-            session.save(rescue, runs)
-        except (UserError, OSError):
-            raise NotSaved(f"{error} Nor could the run be kept in {rescue.parent}.", runs[-1]) from error
-        kept = "The run is" if len(runs) == 1 else "The runs are"
-        raise NotSaved(f"{error} {kept} kept in the session {rescue}", runs[-1]) from error
+        place, kept = _rescue(runs), "The run is" if len(runs) == 1 else "The runs are"
+        if place is None:
+            raise NotSaved(f"{error} Nor could the run be kept in your data or temporary folder.", runs[-1]) from error
+        raise NotSaved(f"{error} {kept} kept in the session {place}", runs[-1]) from error
+
+
+def _rescue(runs: Sequence[Run]) -> Path | None:
+    """Try the user's data folder, and then a temporary one: the first may lie on the very disk that is full."""
+    with suppress(UserError, OSError):
+        folder = data_folder() / "rescued"
+        folder.mkdir(parents=True, exist_ok=True)
+        return _new_session(folder, runs)
+    with suppress(UserError, OSError):
+        return _new_session(Path(tempfile.mkdtemp(prefix="wdgui-rescued-")), runs)
+    return None
+
+
+def _new_session(folder: Path, runs: Sequence[Run]) -> Path:
+    """Write a new session in the folder, in parts if it is over the limit on a file's size, and return its path."""
+    path = folder / f"{fresh_name()}.h5"
+    try:
+        session.save(path, runs)
+    except UserError:
+        if not (limit := file_size_limit()):
+            raise
+        path = path.with_suffix(parts.SUFFIX)
+        session.save_in_parts(path, runs, limit)
+    return path
 
 
 class Recorder:

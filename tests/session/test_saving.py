@@ -14,6 +14,7 @@ from wdgui import session
 from wdgui.cli import main
 from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
+from wdgui.recording import save_or_rescue
 from wdgui.session import writing
 
 resource = pytest.importorskip("resource")  # and fork, which Windows lacks too
@@ -81,6 +82,40 @@ def test_a_disk_that_fills_at_any_point_leaves_the_session_whole(saved, fixed_ru
 
     assert in_child(work) == {f"{saved} could not be written (File too large). Choose another place."}
     assert len(session.load(saved)) == 2
+
+
+@pytest.mark.parametrize("limit", [3000, 10240, 16384, 20480, 30000])
+def test_a_run_that_meets_a_limit_on_a_files_size_is_rescued_in_parts(limit, fixed_run, tmp_path, monkeypatch):
+    def work():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+        return refusal(save_or_rescue, tmp_path / "s.h5", [fixed_run])
+
+    monkeypatch.setenv("WDGUI_DATA", str(tmp_path / "data"))
+    folder = Path(in_child(work).partition("kept in the session ")[2])
+    assert list(tmp_path.iterdir()) == [tmp_path / "data"]
+    (joined := tmp_path / "joined.h5").write_bytes(b"".join(part.read_bytes() for part in sorted(folder.iterdir())))
+    for path in (folder, joined):
+        assert session.is_session(path)
+        (run,) = session.load(path)
+        assert (run.predict(run.dataset.table) == fixed_run.predict(fixed_run.dataset.table)).all()
+
+
+def test_a_run_goes_to_the_temporary_folder_when_the_data_folder_fails_too(fixed_run, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("WDGUI_DATA", str(tmp_path / "file"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    message = refusal(save_or_rescue, tmp_path / "gone" / "s.h5", [fixed_run])
+    (rescue,) = tmp_path.glob("wdgui-rescued-*/*.h5")
+    assert message.endswith(f"kept in the session {rescue}")
+    assert session.load(rescue)[0].identifier == fixed_run.identifier
+
+
+def test_a_table_that_meets_a_full_disk_is_a_refusal(tmp_path):
+    def work():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20480, 20480))
+        return main(["generate", "pulses", "--out", str(tmp_path / "pulses.h5")])
+
+    assert (in_child(work), list(tmp_path.iterdir())) == (2, [])
 
 
 def test_a_read_only_folder_leaves_the_session_whole(fixed_run):

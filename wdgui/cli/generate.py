@@ -7,6 +7,7 @@ from pathlib import Path
 from wdgui.data.bragg import NOISE, bayes_error
 from wdgui.data.generators import GENERATORS
 from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers.hdf5_file import write_hdf5
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
 
@@ -47,8 +48,6 @@ def run(arguments: Namespace) -> None:
     given = {o.name: getattr(arguments, o.name) for o in OPTIONS if getattr(arguments, o.name) is not None}
     table = GENERATORS[arguments.problem](**given)
     if Path(arguments.out).suffix.lower() in (".h5", ".hdf5"):
-        from wdgui.data.writers.hdf5_file import write_hdf5
-
         # HDF5 has checksums only for text of a fixed width.
         columns = (replace(c, values=c.values.astype("S")) if c.kind == "text" else c for c in table.columns)
         write_hdf5(replace(table, columns=tuple(columns)), arguments.out)

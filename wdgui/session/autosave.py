@@ -10,13 +10,13 @@ from weakref import WeakKeyDictionary
 
 from wdgui.data.hdf5 import READ_ERRORS, Damaged, member
 from wdgui.data.table import Table
+from wdgui.data.writers.new_hdf5 import new_hdf5
 from wdgui.errors import UserError
 from wdgui.files import exists, replacing, unwritten
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.session.edits import Edits
 from wdgui.session.file import checked_table, table_key
-from wdgui.session.writing import new_hdf5
 
 
 class Autosave:

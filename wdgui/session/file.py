@@ -4,6 +4,7 @@ h5py is imported only when a session is used, so that the window comes up withou
 """
 
 import hashlib
+import io
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from typing import Any
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.table import Column, Table
+from wdgui.data.writers.new_hdf5 import LIBRARY_VERSIONS, new_hdf5
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.run.draft import advance
@@ -20,7 +22,8 @@ from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
-from wdgui.session.writing import locked, new_hdf5
+from wdgui.session.parts import write_parts
+from wdgui.session.writing import locked
 
 _saving = Lock()  # threads take turns without a time limit
 
@@ -104,11 +107,23 @@ def save(path: str | Path, runs: Sequence[Run], edits: Edits | None = None) -> l
     return names
 
 
+def save_in_parts(folder: Path, runs: Sequence[Run], part_bytes: int) -> None:
+    """Write a new session as a folder of files of at most `part_bytes`."""
+    import h5py
+
+    content = io.BytesIO()
+    with h5py.File(content, "w", libver=LIBRARY_VERSIONS) as file:
+        _add(file, runs, _keys(runs), {})
+    write_parts(folder, content.getbuffer(), part_bytes)
+
+
+def _keys(runs: Sequence[Run]) -> dict[Table, str]:
+    return {table: table_key(table) for table in {table for run in runs for table in run.dataset.tables}}
+
+
 def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[str], list[Run]]:
     """Return the names of `runs`, and the runs that were deleted."""
-    from wdgui.session.records import write_fields
-
-    keys = {table: table_key(table) for table in {table for run in runs for table in run.dataset.tables}}
+    keys = _keys(runs)
     found = check_target(path, {key: table for table, key in keys.items()})
     asked = [checkpoints.latest(path, run) for run in found if edits.deletes(run)]
     deleted = {run.identifier: run for run in asked if edits.deletes(run)}
@@ -118,24 +133,34 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
     with new_hdf5(path, as_copy=_occupied(path) and not edited) as file:
         if edited:
             _copy_kept(path, file, kept, edits)
-        file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
-        if "runs" not in file:
-            file.create_group("datasets")
-            file.create_group("runs", track_order=True)
-        names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
-        for run in runs:
-            if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
-                continue
-            tables = {table: keys[table] for table in run.dataset.tables}
-            for table, key in tables.items():
-                if key not in file["datasets"]:
-                    write_fields(file["datasets"].create_group(key), table, {})
-            name = names.setdefault(run.identifier, unique_name(group_name(run.name), set(names.values())))
-            group = file["runs"].require_group(name)
-            group.clear()
-            group.attrs.clear()
-            write_fields(group, replace(run, name=name), tables)
-    return [names[run.identifier] for run in runs], list(deleted.values())
+        names = _add(file, runs, keys, stored)
+    return names, list(deleted.values())
+
+
+def _add(
+    file: Any, runs: Sequence[Run], keys: Mapping[Table, str], stored: Mapping[str, tuple[int, float]]
+) -> list[str]:
+    """Write the runs that are new, or further on than `stored` has them, and return the names of all."""
+    from wdgui.session.records import write_fields
+
+    file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
+    if "runs" not in file:
+        file.create_group("datasets")
+        file.create_group("runs", track_order=True)
+    names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
+    for run in runs:
+        if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
+            continue
+        tables = {table: keys[table] for table in run.dataset.tables}
+        for table, key in tables.items():
+            if key not in file["datasets"]:
+                write_fields(file["datasets"].create_group(key), table, {})
+        name = names.setdefault(run.identifier, unique_name(group_name(run.name), set(names.values())))
+        group = file["runs"].require_group(name)
+        group.clear()
+        group.attrs.clear()
+        write_fields(group, replace(run, name=name), tables)
+    return [names[run.identifier] for run in runs]
 
 
 def _copy_kept(path: str | Path, file: Any, kept: Sequence[Run], edits: Edits) -> None:

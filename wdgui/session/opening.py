@@ -1,5 +1,6 @@
 """Opening a session to read, and saying what is wrong with one that does not open."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from wdgui.data.hdf5 import READ_ERRORS, Damaged, format_of, holds_runs
 from wdgui.errors import UserError
 from wdgui.files import exists, has_session_mark, is_hdf5
+from wdgui.session.parts import is_in_parts, joined_parts
 
 FORMAT, FORMAT_VERSION = "wdgui session", 3
 SUPERBLOCK_BYTES = 48
@@ -15,7 +17,7 @@ SUPERBLOCK_BYTES = 48
 
 def is_session(path: str | Path) -> bool:
     """Tell whether a file is a record of wdgui's, or what is left of a session."""
-    return holds_runs(path) or (has_session_mark(path) and not format_of(path))
+    return holds_runs(path) or is_in_parts(path) or (has_session_mark(path) and not format_of(path))
 
 
 @contextmanager
@@ -23,10 +25,11 @@ def opened(path: str | Path) -> Iterator[Any]:
     """Open a session to read, and turn whatever is wrong with the file into a message."""
     import h5py
 
-    if not is_hdf5(path):
+    if not (is_hdf5(path) or is_in_parts(path)):
         raise UserError(f"{path} is not a wdgui session." if exists(path) else f"{path} does not exist.")
     try:
-        with h5py.File(path, "r", locking=False) as file:
+        source = io.BytesIO(joined_parts(Path(path))) if is_in_parts(path) else path
+        with h5py.File(source, "r", locking=False) as file:
             if str(file.attrs.get("format")) != FORMAT:
                 raise UserError(f"{path} is an HDF5 file but not a wdgui session.")
             if file.attrs["format_version"] > FORMAT_VERSION:

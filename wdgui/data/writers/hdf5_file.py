@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-import h5py
-
 from wdgui.data.hdf5 import TABLE_FORMAT, format_of
 from wdgui.data.table import Table
 from wdgui.data.waveforms import sample_names, waveforms
+from wdgui.data.writers.new_hdf5 import new_hdf5
 from wdgui.errors import UserError
-from wdgui.files import is_hdf5, replacing
+from wdgui.files import is_hdf5
 
 ROWS_A_CHUNK = 1024
 
@@ -22,7 +21,7 @@ def write_hdf5(table: Table, path: str | Path) -> None:
     # Only those whose columns get their names back when the file is read.
     joined = [w for w in waveforms(table) if tuple(c.name for c in w.columns) == sample_names(w.name, len(w.columns))]
     samples = {column for waveform in joined for column in waveform.columns}
-    with replacing(path) as temporary, h5py.File(temporary, "w", libver=("v108", "v108"), track_order=True) as file:
+    with new_hdf5(path, track_order=True) as file:
         file.attrs["format"] = TABLE_FORMAT
         for waveform in joined:
             shape = len(table), len(waveform.columns)
