@@ -21,6 +21,7 @@ SHARE = (0.02 * Y).round(2)
         ("p_mbar", "u_p_mbar", SCATTERED),
         ("flux", "flux_err (%)", 500 * SCATTERED),
         ("flux", "error", np.sqrt(Y) / 10),
+        ("Signal (V)", "Signal (SD)", SCATTERED),
         ("I", "dI", SHARE),
         ("Mean (V)", "SD (V)", SCATTERED),
         ("yield_mean", "yield_std", SCATTERED),

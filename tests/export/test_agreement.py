@@ -93,6 +93,15 @@ def test_a_category_alone(key, random_run, make_table, exported):
     assert_agrees(run, key, exported(run, key)[1])
 
 
+def test_numpy_tells_labels_apart_by_case_as_the_model_does(random_run, make_table, exported):
+    run = random_run(make_table(metal=["Co", "CO", "Ni"] * 40, **columns()), inputs=("metal", "a"))
+    labels = ["Co", "CO", " NI", "co"]
+    outputs = exported(run, "numpy")[1]([[label, 0.5] for label in labels])[:, 0]
+    np.testing.assert_allclose(outputs, run.predict({"metal": labels, "a": [0.5] * 4}))
+    assert outputs[0] != outputs[1]
+    assert np.isnan(outputs).tolist() == [False, False, False, True]
+
+
 def test_numpy_takes_labels(random_run, make_table, exported):
     run = random_run(make_table(alloy=["steel", "brass", "tin"] * 40, **columns()), inputs=("alloy", "a"))
     predict = exported(run, "numpy")[1]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from wdgui.data.choosing.columns import choose_features
 from wdgui.data.table import Column, Table
 from wdgui.data.writers.csv_file import write_csv
-from wdgui.gui.panels.column_model import INPUT, NAME, TARGET
+from wdgui.gui.panels.column_model import CATEGORIES, INPUT, NAME, TARGET
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.source import Source
 from wdgui.settings import ALL_SETTINGS, WaveformSettings
@@ -41,9 +41,12 @@ def logger(tmp_path, monkeypatch):
 
 
 def test_the_choices_cover_every_setting():
-    assert {name for choice in (*CHOICES, STEPS) for name in choice} | {"target", "inputs", "ignore"} == set(
-        ALL_SETTINGS
-    )
+    assert {name for choice in (*CHOICES, STEPS) for name in choice} | {
+        "target",
+        "inputs",
+        "ignore",
+        "categories",
+    } == set(ALL_SETTINGS)
 
 
 @pytest.mark.parametrize("choice", CHOICES)
@@ -52,6 +55,15 @@ def test_controls_reach_the_run(new_user, logger, choice):
     user.open(logger)
     values = user.train(**choice).settings.values()
     assert {name: values[name] for name in choice} == choice
+
+
+def test_a_tick_declares_categories(new_user, logger):
+    user = new_user()
+    user.open(logger)
+    model = user.sidebar.dataset.columns.model
+    model.setData(model.index(1, CATEGORIES), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
+    run = user.train(method="fixed", epochs=5, split="random")
+    assert run.settings.dataset.categories == run.model.features.category_names == ("batch",)
 
 
 def test_ticks_choose_the_columns_and_each_target_can_be_shown(new_user, logger):

@@ -7,7 +7,7 @@ import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split, hint, with_classes
 from wdgui.data.choosing.columns import choose_features
-from wdgui.data.choosing.inputs import with_inputs
+from wdgui.data.choosing.inputs import notes_on_labels, with_inputs, with_kinds
 from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
 from wdgui.data.choosing.split import by_last_rows, by_share, by_test_file, check_one_test, splits_by_group
 from wdgui.data.features import ALL, Features, Rows, stacked
@@ -103,7 +103,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     check_one_test(settings, test_table is not None)
     features, notes = choose_features(table, settings)
     tables = (table,) if test_table is None else (table, test_table)
-    features = with_inputs(replace(features, sentinels=settings.missing), features.inputs, tables)
+    features = with_kinds(features, tables, settings)
     features = with_classes(features, tables, settings)
     timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
     if not features.time and (dates := unread_dates(table)):
@@ -129,7 +129,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
     _check_enough(table, int((~dataset.test).sum()), notes)
-    notes += hint(features, dataset.targets, settings)
+    notes += notes_on_labels(dataset.features, table) + hint(features, dataset.targets, settings)
     if name := dataset.stepped_target:
         notes.append(
             f'"{name}" takes only a few values, so the error holds at those values only. '

@@ -59,6 +59,7 @@ class Features:
     sentinels: tuple[float, ...] = ()  # numbers that stand for no reading
     fills: bool = False  # whether a row that lacks a few inputs is used all the same
     classes: tuple[str, ...] = ()  # the labels of a class target, which has a column of values for each
+    groups_by_case: bool = False  # whether letter case can tell groups apart, which it never did in format 2
 
     @property
     def width(self) -> int:
@@ -67,6 +68,10 @@ class Features:
     @property
     def outputs(self) -> int:
         return len(self.classes or self.targets)
+
+    @property
+    def category_names(self) -> tuple[str, ...]:
+        return tuple(self.inputs[each.place] for each in self.categories)
 
     def target_values(self, table: Table) -> np.ndarray:
         """Return [rows, targets], with NaN where a value is missing."""
@@ -113,7 +118,8 @@ class Features:
 
     def past(self, table: Table) -> np.ndarray:
         """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
-        return past_rows(table, self.time, self.group, self.step, self.horizon + np.arange(self.lags))
+        distances = self.horizon + np.arange(self.lags)
+        return past_rows(table, self.time, self.group, self.step, distances, self.groups_by_case)
 
     def _numbers(self, column: Column, table: Table, setting: str) -> np.ndarray:
         values = numbers(column, table.source, setting)

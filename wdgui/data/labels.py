@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.data.categories import folded
+from wdgui.data import categories
+from wdgui.data.categories import holds_labels, label_numbers, labels_by_spelling
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
@@ -16,7 +17,7 @@ MISSING, UNKNOWN = -1, -2  # in place of a class's number
 def holds_classes(table: Table, targets: tuple[str, ...], kind: str) -> bool:
     """Tell whether the target is one of labels. `kind` is the setting `target_kind`."""
     columns = [table.column(name) for name in targets]
-    texts = [c for c in columns if c.kind == "text" and not c.fault and not c.missing.all()]
+    texts = list(filter(holds_labels, columns))
     if kind == "numbers" or (kind == "auto" and not texts):
         return False
     if len(columns) > 1:
@@ -30,24 +31,23 @@ def holds_classes(table: Table, targets: tuple[str, ...], kind: str) -> bool:
 def classes_in(column: Column, rows: np.ndarray) -> tuple[str, ...]:
     """Return the labels of the marked rows in order, each in its commonest spelling."""
     values = column.values[rows]
-    spellings: dict[str, str] = {}
     if column.kind == "number":
         distinct = np.unique(values)
         _check_count(column, len(distinct))
         return tuple(map(_spelled, distinct.tolist()))
-    for value, _ in Counter(values.tolist()).most_common():
-        spellings.setdefault(_folded(value), _spelled(value))
-    spellings.pop("", None)
-    _check_count(column, len(spellings))
-    return tuple(sorted(spellings.values(), key=str.casefold))
+    labels = set(labels_by_spelling(Counter(map(_spelled, values.tolist()))).values()) - {""}
+    _check_count(column, len(labels))
+    return tuple(sorted(labels, key=lambda label: (label.casefold(), label)))
 
 
 def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
     """Return each row's place in `classes`, or MISSING, or UNKNOWN for another label."""
-    places = {"": MISSING} | {_folded(label): place for place, label in enumerate(classes)}
     known = ~column.missing
     values = column.values[known].tolist()
-    found = {value: places.get(_folded(value), UNKNOWN) for value in set(values)}
+    distinct = list(set(values))
+    places = label_numbers((*classes, ""), list(map(_spelled, distinct)))
+    special = {len(classes): MISSING, categories.UNKNOWN: UNKNOWN}
+    found = {value: special.get(place, place) for value, place in zip(distinct, places, strict=True)}
     numbers = np.full(len(known), MISSING)
     numbers[known] = [found[value] for value in values]
     return numbers
@@ -94,7 +94,3 @@ def _check_count(column: Column, count: int) -> None:
 
 def _spelled(value: object) -> str:
     return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else str(value).strip()
-
-
-def _folded(value: object) -> str:
-    return folded(_spelled(value))

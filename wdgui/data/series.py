@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from wdgui.data.categories import as_labels
 from wdgui.data.readers.values.cells import MOMENT
 from wdgui.data.table import FILE_COLUMN, Column, Table
 from wdgui.errors import UserError
@@ -52,14 +53,16 @@ def unread_dates(table: Table) -> str:
     return ""
 
 
-def group_numbers(table: Table, group: str) -> np.ndarray:
+def group_numbers(table: Table, group: str, by_case: bool = True) -> np.ndarray:
     """Number the groups from 0; a row with no group gets −1. With no group column, all rows are group 0."""
     if not group:
         return np.zeros(len(table), int)
     column = table.column(group, "group")
     values = column.values
     if column.kind == "text":
-        values = np.array([word.strip().casefold() for word in values], object)
+        # The folded label comes first, since it sets the order.
+        labels = as_labels(values) if by_case else values
+        values = np.array([f"{label.strip().casefold()}\0{label * by_case}" for label in labels], object)
     return np.where(column.missing, -1, np.unique(values, return_inverse=True)[1])
 
 
@@ -131,7 +134,9 @@ def usual_step(table: Table, time: str, group: str, ignored: tuple[str, ...] = (
     return float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
 
 
-def past_rows(table: Table, time: str, group: str, step: float, distances: np.ndarray) -> np.ndarray:
+def past_rows(
+    table: Table, time: str, group: str, step: float, distances: np.ndarray, by_case: bool = True
+) -> np.ndarray:
     """Return [rows, distances]: the row that lies each distance before each row.
 
     A row has −1 throughout if its past reaches across the start, another group or a gap, which is a step in
@@ -140,7 +145,7 @@ def past_rows(table: Table, time: str, group: str, step: float, distances: np.nd
     group = group or ("" if time else table.stacked_by)  # without times, nothing says that one file continues another
     # A model of a stack takes a single file too.
     one_file = group.replace("source_", "") == FILE_COLUMN and not table.find(group)
-    groups = group_numbers(table, "" if one_file else group)
+    groups = group_numbers(table, "" if one_file else group, by_case)
     order, place_of_row = _readings(table, time, groups)
     broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)
     if time:

@@ -28,7 +28,7 @@ def as_numpy(contents: Contents) -> str:
     """The steps that no matrix holds go in as the very source that wdgui runs."""
     folded, functions, methods = contents.folded, list[Any](), []
     if folded.choices:
-        functions += [categories.folded]
+        functions += [categories.label_numbers, categories.trimmed]
     if folded.fills is not None:
         functions += [filling.fillable, filling.filled]
     if folded.curves:

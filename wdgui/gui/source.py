@@ -3,7 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from wdgui.data.categories import holds_labels
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
+from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.readers import read_like
 from wdgui.data.series import find_time
@@ -24,6 +26,7 @@ class Source:
     remarks: dict[str, str]
     test_table: Table | None = None  # from a session, which does not need the file
     origin: Origin | None = None  # where it can be read again
+    labelled: tuple[str, ...] = ()  # the columns that are categories by default
     # Runs on the same choices share one dataset, whose inputs are as large as the table.
     _latest: dict[DatasetSettings, Dataset] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -33,10 +36,13 @@ class Source:
         with suppress(UserError):  # it is shown when the dataset is prepared
             features, _ = choose_features(table, settings)
             settings = replace(settings, target=features.targets, inputs=features.inputs, group=features.group)
+            settings = replace(settings, categories=ColumnFinder(table).all_of(settings.categories))
         time = ""
         with suppress(UserError):
             time = find_time(table, settings.group, lagged=True)
-        return cls(table, settings, time, {column.name: unusable(column) for column in table.columns}, test_table)
+        remarks = {column.name: unusable(column) for column in table.columns}
+        labelled = tuple(column.name for column in table.columns if holds_labels(column))
+        return cls(table, settings, time, remarks, test_table, labelled=labelled)
 
     @classmethod
     def of_run(cls, run: Run) -> "Source":
@@ -59,6 +65,7 @@ class Source:
         suggested, fresh = Source.of(self.table).settings, suggest(table)
         changed = {name: value for name, value in vars(chosen).items() if value != getattr(suggested, name)}
         changed["target"] = tuple(name for name in changed.get("target", ()) if name in names) or fresh.target
+        changed["categories"] = tuple(name for name in chosen.categories if name in names)
         if chosen.group not in names and chosen.group:
             changed["group"] = fresh.group
         if len(table) != len(self.table) or table.reading.select != self.table.reading.select:

@@ -34,7 +34,7 @@ def matched(features: Features, table: Table) -> Matched:
     given = table
     if names:
         given = replace(table, columns=tuple(replace(c, name=names.get(c.name, c.name)) for c in table.columns))
-    labelled = {features.inputs[each.place] for each in features.categories}
+    labelled = set(features.category_names)
     labelled |= set(features.targets if features.classes else ())
     numeric = [name for name in (*wanted, features.time if features.lags else "") if name and name not in labelled]
     texts = {column.name for column in map(given.find, numeric) if column and column.kind == "text"}

@@ -19,7 +19,7 @@ def joined(first: Table, second: Table) -> Table:
 
 
 def _groups(features: Features, table: Table) -> np.ndarray:
-    return group_numbers(table, features.group if table.find(features.group) else "")
+    return group_numbers(table, features.group if table.find(features.group) else "", features.groups_by_case)
 
 
 def _times(features: Features, table: Table) -> np.ndarray:

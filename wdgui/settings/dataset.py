@@ -20,6 +20,13 @@ class DatasetSettings(Section):
         flag="--input",
     )
     ignore: tuple[str, ...] = declare((), "Ignore", "A column to leave out of the inputs.", refers_to="column")
+    categories: tuple[str, ...] = declare(
+        (),
+        "Categories",
+        "A column whose values are labels, even if they are numbers such as lots 1, 2 and 3.",
+        refers_to="column",
+        flag="--category",
+    )
     target_kind: str = declare(
         "auto",
         "Target holds",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.features import Features, units_of
 from wdgui.data.labels import check_known, classes_in, holds_classes
 from wdgui.data.table import Table
@@ -12,10 +13,16 @@ from wdgui.settings import DatasetSettings
 from wdgui.settings.rows import marked_rows
 
 
+def target_kind(table: Table, targets: tuple[str, ...], settings: DatasetSettings) -> str:
+    """Return the setting of that name. A target that is declared categories holds classes."""
+    declared = ColumnFinder(table).all_of(settings.categories, "categories")
+    return "classes" if settings.target_kind == "auto" and set(targets) & set(declared) else settings.target_kind
+
+
 def with_classes(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:
     """Give a target of labels its classes: those of the first table's rows that are not excluded."""
     table, target = tables[0], features.targets[0]
-    if not holds_classes(table, features.targets, settings.target_kind):
+    if not holds_classes(table, features.targets, target_kind(table, features.targets, settings)):
         return features
     column, kept = table.column(target), ~marked_rows(settings.exclude, len(table), table.source)
     classes = classes_in(column, kept & _labelled(features, table))

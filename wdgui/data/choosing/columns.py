@@ -6,11 +6,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from wdgui.data.categories import folded
+from wdgui.data.categories import FEW_LABELS, folded, holds_labels
+from wdgui.data.choosing.class_checks import target_kind
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.uncertainties import uncertainties
-from wdgui.data.choosing.usable import FEW_LABELS, labels_of, left_out, unusable
+from wdgui.data.choosing.usable import labels_of, left_out, unusable
 from wdgui.data.features import Features
 from wdgui.data.series import find_time, usual_step
 from wdgui.data.table import Column, Table
@@ -30,11 +31,11 @@ def suggest(table: Table) -> DatasetSettings:
     apart = {time, table.stacked_by, *uncertainties(table)}
     columns = [c for c in table.columns if c.name not in apart and c.kind != "time"]
     usable = [c for c in columns if c.name not in samples and not unusable(c)]
-    measured = [c for c in usable if c.kind == "number" or c.fault]
+    measured = [c for c in usable if not holds_labels(c)]
     after = set(takewhile(lambda c: c.name not in samples, reversed(columns))) if samples else set()
     following = [c for c in measured if c in after]
     last = columns[-1:] if following or (measured and not samples) else after if measured else columns
-    labels = [c for c in usable if c in last and c.kind == "text" and not c.fault and len(labels_of(c)) <= FEW_LABELS]
+    labels = [c for c in usable if c in last and holds_labels(c) and len(labels_of(c)) <= FEW_LABELS]
     chosen = labels[-1:] or following or measured[-1:]
     if samples and not chosen:
         chosen = (
@@ -59,6 +60,8 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     ignored = finder.all_of(settings.ignore, "ignore")
     inputs = finder.all_of(settings.inputs, "inputs", spared=targets)
     named, settings = bool(settings.inputs), replace(settings, target=targets, inputs=inputs, ignore=ignored)
+    declared = finder.all_of(settings.categories, "categories")
+    settings = replace(settings, categories=declared, target_kind=target_kind(table, targets, settings))
     group = table.column(settings.group, "group").name if settings.group else default_group(table, settings)
     time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
     taken = {*targets, *ignored, group, time if settings.lags else ""}

@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from wdgui.data.categories import folded
+from wdgui.data.categories import as_labels, holds_labels
 from wdgui.data.table import Column
 from wdgui.data.waveforms import spread_rows
 
@@ -26,7 +26,7 @@ def copies_of(target: Column, columns: list[Column], classes: bool) -> list[str]
     classes = classes or target.kind == "text"
     two_valued = len(set(truth.tolist())) == 2
     found = []
-    columns = [c for c in columns if not c.fault and "time" not in (c.kind, target.kind)]
+    columns = [c for c in columns if (not c.fault or holds_labels(c)) and "time" not in (c.kind, target.kind)]
     if not classes and columns and len(rows) >= FEWEST_ROWS:
         columns = _without_unrelated(columns, target, rows[spread_rows(len(rows), SCREENED_ROWS)])
     for column in columns:
@@ -56,7 +56,7 @@ def _without_unrelated(columns: list[Column], target: Column, rows: np.ndarray) 
 
 
 def _relabelled(values: np.ndarray, truth: np.ndarray) -> bool:
-    first, second = (list(map(folded, each)) if each.dtype == object else each.tolist() for each in (values, truth))
+    first, second = ((as_labels(each) if each.dtype == object else each).tolist() for each in (values, truth))
     kinds = len(set(first))
     return 1 < kinds <= len(first) / 4 and kinds == len(set(second)) == len(set(zip(first, second, strict=True)))
 

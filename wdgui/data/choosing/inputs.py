@@ -1,15 +1,41 @@
 """What kind of input each chosen column is: a number, a category, or a sample of a waveform."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from wdgui.data.categories import Categories
+from wdgui.data.categories import Categories, holds_labels, label_notes
+from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.data.table import Table
 from wdgui.data.waveforms import waveforms
+from wdgui.errors import UserError
+from wdgui.settings import DatasetSettings
+
+
+def with_kinds(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:
+    """Return freshly chosen features with the kind of each input."""
+    declared = ColumnFinder(tables[0]).all_of(settings.categories, "categories")
+    lagged = [name for name in declared if features.lags and name in features.inputs and name not in features.targets]
+    if lagged:
+        raise UserError(f'Lags take numbers only, so "{lagged[0]}" cannot be categories; leave it out.', "categories")
+    features = replace(features, sentinels=settings.missing, groups_by_case=True)
+    return _with_inputs(features, features.inputs, tables, declared)
 
 
 def with_inputs(features: Features, inputs: tuple[str, ...], tables: tuple[Table, ...]) -> Features:
-    """Return the features with these inputs. Lags take numbers only, and each on its own."""
+    """Return the features with only these of their inputs."""
+    return _with_inputs(features, inputs, tables, features.category_names)
+
+
+def notes_on_labels(features: Features, table: Table) -> list[str]:
+    names = [*features.category_names, *features.targets[: bool(features.classes)], features.group]
+    return [note for column in map(table.find, dict.fromkeys(names)) if column for note in label_notes(column)]
+
+
+def _with_inputs(
+    features: Features, inputs: tuple[str, ...], tables: tuple[Table, ...], declared: Collection[str]
+) -> Features:
+    """Lags take numbers only, and each on its own."""
     table = tables[0]
     features = replace(features, inputs=inputs, input_units=units_of(table, inputs))
     if features.lags:
@@ -18,9 +44,11 @@ def with_inputs(features: Features, inputs: tuple[str, ...], tables: tuple[Table
     categories = tuple(
         Categories.of(place, column.name, tables)
         for place, column in enumerate(columns)
-        if column.kind == "text" and not column.fault and not column.missing.all()
+        if column.name in declared or holds_labels(column)
     )
     blocks = []
+    # As text, a category of numbers is no sample.
+    columns = tuple(replace(c, values=c.as_text()) if c.name in declared else c for c in columns)
     for each in waveforms(Table(table.source, columns)):
         first = each.columns[0].name
         recorded = count_alike(first, table.names, features.targets)

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from wdgui.data.categories import MOST_CATEGORIES, folded
+from wdgui.data.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.uncertainties import uncertainties
@@ -14,10 +14,10 @@ from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import samples_of
 from wdgui.settings import DatasetSettings
 
-FEW_LABELS = 20
 MOST_SPELLINGS = 10 * MOST_CATEGORIES  # enough to tell that a column is no category
 EMPTY, CONSTANT, DATES, ROW_NUMBERS, IDENTIFIERS = "mostly empty", "constant", "dates", "row numbers", "identifiers"
 COPY, FILE_NAMES, UNCERTAINTY = "copy of the target", "file names", "an uncertainty"
+NO_LAGS = "text, which has no lags"
 
 # These match a name's words, in lower case and joined. "Mach number" and "channel index" are no counters.
 _THING = "row|record|rec|sample|event|evt|entry|obs|observation|trigger|shot|frame|scan|run|seq|sequence|serial|lfd"
@@ -28,12 +28,13 @@ MAYBE_COUNTER = re.compile(rf"column1|i|n|{_ITEM}")
 IDENTIFYING = {"id", "uid", "uuid", "guid", "barcode"}
 SERIAL = re.compile(rf"sn|.*serial({_NUMBER})?")
 COMMENT = re.compile(r"(comment|note|remark|description|annotation|kommentar|bemerkung)s?")
-HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
+HEXADECIMAL = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
 
 
 def labels_of(column: Column) -> set[str]:
-    """Return the kinds of text in a column, without regard to case and outer spaces."""
-    return {folded(word) for word in islice(dict.fromkeys(column.as_text().tolist()), MOST_SPELLINGS)} - {""}
+    """Return the labels in a column, or enough of them to tell that they are too many."""
+    counts = dict(islice(spellings_in(column).items(), MOST_SPELLINGS))
+    return set(labels_by_spelling(counts).values()) - {""}
 
 
 def unusable(column: Column) -> str:
@@ -45,7 +46,7 @@ def unusable(column: Column) -> str:
     known = column.values[~missing] if missing.any() else column.values
     if 2 * len(known) < len(missing) or not len(known):
         return EMPTY
-    if column.fault or column.kind == "time":
+    if column.kind == "time" or (column.fault and not holds_labels(column)):
         return ""
     words = [word.lower() for word in words_of(column.name)] or [""]
     if column.kind == "text":
@@ -63,14 +64,16 @@ def left_out(
 ) -> dict[str, str]:
     """Return the reason for each column that is no input by default, apart from the targets and those `taken`.
 
-    `settings.target` holds plain names. `remarks` are the answers of `unusable`, where they are known already.
+    `settings` holds plain names. `remarks` are the answers of `unusable`, where they are known already.
     """
     targets, samples = set(settings.target), samples_of(table)
     columns = [c for c in table.columns if c.name not in targets and c.name not in taken]
     reasons, uncertain = {}, uncertainties(table)
     for column in columns:
         reason = remarks[column.name] if remarks else unusable(column)
-        if column.name in samples:  # a flat sample is still a part of its curve
+        if column.name in settings.categories:
+            reason = NO_LAGS if settings.lags else ""
+        elif column.name in samples:  # a flat sample is still a part of its curve
             reason = reason if reason == EMPTY else ""
         elif column.name == table.stacked_by:
             reason = FILE_NAMES
@@ -78,8 +81,8 @@ def left_out(
             reason = reason or UNCERTAINTY
         elif column.kind == "time":
             reason = reason or DATES
-        elif column.kind == "text" and settings.lags and not column.fault:
-            reason = reason or "text, which has no lags"
+        elif settings.lags and holds_labels(column):
+            reason = reason or NO_LAGS
         reasons[column.name] = reason
     suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
     for target in (c for c in table.columns if c.name in targets and c.name not in samples):

@@ -1,4 +1,4 @@
-"""Which columns are ticked as targets or inputs, as the rows of a list. A waveform is one row."""
+"""Which columns are ticked as targets, inputs or categories, as the rows of a list. A waveform is one row."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ from wdgui.data.table import Table
 from wdgui.data.waveforms import waveforms
 from wdgui.gui.labels import tip
 
-NAME, TARGET, INPUT = range(3)
-HEADINGS = ("Column", "Target", "Input")
+NAME, TARGET, INPUT, CATEGORIES = range(4)
+HEADINGS = ("Column", "Target", "Input", "Labels")
+CATEGORIES_HELP = "Tick a column whose values are labels of categories, even if they are numbers."
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
@@ -34,7 +35,8 @@ class ColumnModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self.chosen: dict[int, set[str]] = {TARGET: set(), INPUT: set()}
+        self.chosen: dict[int, set[str]] = {TARGET: set(), INPUT: set(), CATEGORIES: set()}
+        self.labelled: set[str] = set()  # the columns that are categories without being declared so
         self.reasons: dict[str, str] = {}  # why a column is no input by default
         self.lagged = False
 
@@ -49,6 +51,10 @@ class ColumnModel(QAbstractTableModel):
         if not changed:
             return
         self.chosen[role] ^= changed
+        if role == CATEGORIES:
+            self.refresh()
+            self.ticked.emit(role)
+            return
         retargeted = role == TARGET or bool(changed & self.chosen[TARGET])
         if ticked:
             self.chosen[TARGET + INPUT - role] -= changed
@@ -59,7 +65,7 @@ class ColumnModel(QAbstractTableModel):
 
     def refresh(self) -> None:
         if self.entries:
-            self.dataChanged.emit(self.index(0, NAME), self.index(len(self.entries) - 1, INPUT))
+            self.dataChanged.emit(self.index(0, NAME), self.index(len(self.entries) - 1, CATEGORIES))
 
     def state(self, names: Sequence[str], role: int) -> Qt.CheckState:
         count = len(self.chosen[role].intersection(names))
@@ -83,14 +89,20 @@ class ColumnModel(QAbstractTableModel):
         return len(HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if (section, role) == (CATEGORIES, Role.ToolTipRole):
+            return tip(CATEGORIES_HELP)
         return HEADINGS[section] if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
+        if self._is_settled(index):
+            return Qt.ItemFlag.NoItemFlags
         enabled = Qt.ItemFlag.ItemIsEnabled
         return enabled if index.column() == NAME else enabled | Qt.ItemFlag.ItemIsUserCheckable
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         entry = self.entries[index.row()]
+        if self._is_settled(index):
+            return Qt.CheckState.Checked if role == Role.CheckStateRole and entry.name in self.labelled else None
         if index.column() != NAME:
             return self.state(entry.columns, index.column()) if role == Role.CheckStateRole else None
         if role == Role.ToolTipRole:
@@ -101,3 +113,10 @@ class ColumnModel(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         self.tick(self.entries[index.row()].columns, index.column(), Qt.CheckState(value) == Qt.CheckState.Checked)
         return True
+
+    def _is_settled(self, index: Index) -> bool:
+        """Text is always categories, and a waveform never."""
+        if index.column() != CATEGORIES:
+            return False
+        entry = self.entries[index.row()]
+        return len(entry.columns) > 1 or entry.name in self.labelled

@@ -22,11 +22,11 @@ from wdgui.data.choosing.usable import left_out
 from wdgui.data.waveforms import FEWEST_SAMPLES
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text, tip
-from wdgui.gui.panels.column_model import HEADINGS, INPUT, NAME, TARGET, ColumnModel, Entry, entries_of
+from wdgui.gui.panels.column_model import CATEGORIES, HEADINGS, INPUT, NAME, TARGET, ColumnModel, Entry, entries_of
 from wdgui.gui.source import Source
 from wdgui.settings import DatasetSettings
 
-ROW_HEIGHT, BOX_WIDTH = 20, 48
+ROW_HEIGHT, BOX_WIDTH = 20, 44
 FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7
 FILTER_HELP = "Part of a name, a pattern such as ch*, a range such as first:last or 3:40, or a waveform's name."
 
@@ -101,7 +101,12 @@ class ColumnList(QWidget):
         self._source, self._finder, self._entries = source, ColumnFinder(table), entries_of(table)
         self._settings = DatasetSettings(lags=min(settings.lags, 1), target_kind=settings.target_kind)
         targets = set(settings.target)
-        self.model.chosen = {TARGET: targets, INPUT: set(settings.inputs) - targets}
+        self.model.chosen = {
+            TARGET: targets,
+            INPUT: set(settings.inputs) - targets,
+            CATEGORIES: set(settings.categories),
+        }
+        self.model.labelled = set(source.labelled)
         self.model.reasons, self.model.lagged = self._reasons(), settings.lags > 0
         if not settings.inputs:
             self.model.chosen[INPUT] = set(table.names) - {
@@ -146,12 +151,14 @@ class ColumnList(QWidget):
         # No inputs at all would mean the default ones, so then every other column is ignored.
         unticked = (name for name in names if name not in chosen[TARGET] and name not in chosen[INPUT])
         ignore = tuple(name for name in unticked if not (inputs and name in self.model.reasons))
-        return {"target": targets, "inputs": inputs, "ignore": ignore}
+        categories = tuple(name for name in names if name in chosen[CATEGORIES])
+        return {"target": targets, "inputs": inputs, "ignore": ignore, "categories": categories}
 
     def _reasons(self) -> dict[str, str]:
         if self._source is None:
             return {}
-        settings = replace(self._settings, target=tuple(self.model.chosen[TARGET]))
+        chosen = self.model.chosen
+        settings = replace(self._settings, target=tuple(chosen[TARGET]), categories=tuple(chosen[CATEGORIES]))
         return left_out(self._source.table, settings, remarks=self._source.remarks)
 
     def _review(self) -> None:
@@ -163,7 +170,7 @@ class ColumnList(QWidget):
         model.refresh()
 
     def _ticked(self, role: int) -> None:
-        if role == TARGET:
+        if role != INPUT:
             self._review()
         self._show_all_boxes()
         self.changed.emit()

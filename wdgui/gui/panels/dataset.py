@@ -17,7 +17,7 @@ from wdgui.gui.source import Source
 from wdgui.settings import DatasetSettings, Setting
 from wdgui.words import shortened
 
-COLUMN_SETTINGS = ("target", "inputs", "ignore")
+COLUMN_SETTINGS = ("target", "inputs", "ignore", "categories")
 NO_GROUP = " "  # not even a stack's files; a blank setting stands for the default
 
 
