@@ -42,7 +42,8 @@ if __name__ == "__main__":
         for number, seed in enumerate(SEEDS):
             (corpus / f"seed-{number}").write_text(seed, "utf-8")
             (corpus / f"seed-{number}-set").write_text("\x01" + chr(number) * 4 + seed, "utf-8")
-        (corpus / "seed-wide").write_text(SEEDS[2], "utf-16")
+        for encoding in ("utf-16", "utf-16-le", "cp1252"):
+            (corpus / f"seed-{encoding}").write_text(SEEDS[2], encoding)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.txt"
         run(try_input, "-max_len=2048")

@@ -10,6 +10,7 @@ from wdgui.data.readers import read
 from wdgui.data.readers.text import blocks as text
 from wdgui.data.readers.text import body, delimited
 from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
 
 ROOT = Path(__file__).parents[2]
 CLEAN = "t,U,site\n1,0.5,north\n2,-1.25,south bank\n3,1200.5,north\n"
@@ -290,7 +291,7 @@ def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
         (b"%PDF-1.7", "a PDF file, which wdgui does not read"),
         (b"\x89HDF\r\n\x1a\n", "is a damaged, truncated or unreadable HDF5 file"),
         (bytes(range(256)) * 4, "binary.*which wdgui does not read"),
-        (bytes(100), "binary.*which wdgui does not read"),
+        (bytes(100), "is empty"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3: .* has 3 fields, but line 1 has 2"),
         ("x,y,z\n1,2,3\n4,5,6\n7,8\n", "line 4: .* has 2 fields, but line 1 has 3"),
         ("x,y\n1,2,3\n4,5,6\n", "line 2: .* has 3 fields, but line 1 has 2"),
@@ -334,3 +335,11 @@ def test_instrument_files_are_read_right(shared_data):
         numbers = [c.values for c in table.columns if c.name not in expected.get("text_columns", ())]
         for row, key in ((0, "first"), (-1, "last")):
             np.testing.assert_array_equal([values[row] for values in numbers], np.array(expected[key], float), name)
+
+
+def test_pieces_take_from_the_training_table_what_they_leave_open(tmp_path, read_in_pieces):
+    (tmp_path / "log.csv").write_text("when;x\n" + "03/04/2026;1,234\n" * 600)
+    pieces = read_in_pieces(tmp_path / "log.csv", ReadingSettings(decimal="comma", dates="month-first"))
+    assert {(str(piece.column("when").values[0])[:10], piece.column("x").values[0]) for piece in pieces} == {
+        ("2026-03-04", 1.234)
+    }

@@ -6,7 +6,6 @@ import pytest
 from wdgui.data.readers import read
 from wdgui.data.readers.text.delimited import parse
 from wdgui.data.writers.csv_file import write_csv
-from wdgui.errors import UserError
 
 X = [row + 0.5 for row in range(60)]
 Y = [row * row - 7 for row in range(60)]
@@ -122,11 +121,10 @@ def test_durations_are_seconds(cells, seconds):
     assert (table.column("t").values.tolist(), table.column("t").unit) == (seconds, "s")
 
 
-def test_another_encoding_is_refused_by_name(tmp_path):
+def test_another_encoding_keeps_its_numbers(tmp_path):
     path = tmp_path / "scan.ras"
     path.write_bytes(b"x,y,part\n" + rows("{x},{y},検出器モノクロメータ").encode("shift_jis"))
-    with pytest.raises(UserError, match="encoding"):
-        read(path)
+    assert read(path).column("y").values.tolist() == Y
 
 
 def test_a_written_table_and_its_original_find_each_other_s_columns(tmp_path):

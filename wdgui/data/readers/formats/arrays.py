@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.data.readers.decoding import all_decoded, decoded
 from wdgui.data.readers.frames import column_of
 from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column
@@ -122,20 +123,19 @@ def regular(values: Any) -> np.ndarray:
 
 def as_text(value: object) -> str:
     """Return a name, label or unit that a file holds as text or as bytes, perhaps in an array of one."""
+    return decoded(_as_bytes(value))
+
+
+def _as_bytes(value: object) -> bytes:
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
     if isinstance(value, str):
-        value = value.encode(errors="surrogateescape")
-    if not isinstance(value, bytes):
-        return ""
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return value.decode("cp1252", errors="replace")
+        return value.encode(errors="surrogateescape")
+    return value if isinstance(value, bytes) else b""
 
 
 def _decoded(cells: np.ndarray) -> np.ndarray:
-    return cells if cells.dtype.kind in "Mm" else np.array([as_text(cell) for cell in cells], object)
+    return cells if cells.dtype.kind in "Mm" else np.array(all_decoded(map(_as_bytes, cells)), object)
 
 
 def _numbers(values: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from wdgui.data.readers.text.blocks import blocks_of, read_blocks, stored_size
+from wdgui.data.readers.text.blocks import blocks_of, checked_size, read_blocks
 from wdgui.data.readers.text.body import BodyReader
 from wdgui.data.readers.text.described import described_columns
 from wdgui.data.readers.text.events import with_a_row_for_each_event
@@ -53,13 +53,13 @@ def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watc
     progress = Progress(watch)
     try:
         blocks = partial(read_blocks, path, progress.stage(0, PARSING_SHARE))
-        return read_table(blocks, path.name, reading, progress, stored_size(path))
+        return read_table(blocks, path.name, reading, progress, checked_size(path))
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
 
 def parse(text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
-    return read_table(lambda: blocks_of(text.removeprefix("\ufeff")), source, reading, Progress(watch))
+    return read_table(lambda: blocks_of(text), source, reading, Progress(watch))
 
 
 def read_table(

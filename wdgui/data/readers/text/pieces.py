@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wdgui.data.readers.text import delimited
-from wdgui.data.readers.text.blocks import BLOCK_BYTES, GZIP, as_utf8, is_wide, read_blocks, split_blocks
+from wdgui.data.readers.text.blocks import read_blocks
 from wdgui.data.readers.text.body import (
     BodyReader,
     end_note,
@@ -24,14 +24,13 @@ from wdgui.data.readers.text.layout import Layout
 from wdgui.data.readers.text.parts import Parser, Part
 from wdgui.data.readers.text.search import find_layout
 from wdgui.data.readers.text.sieve import Sieve
-from wdgui.data.readers.values.columns import TableBuilder
+from wdgui.data.readers.values.columns import Findings, TableBuilder
 from wdgui.data.readers.values.texts import Texts
 from wdgui.data.table import Column, Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 
 PIECE_CELLS = 1_000_000
-DATE_ORDERS = {"day, month, year.": "day-first", "month, day, year.": "month-first"}
 
 Rows = tuple[Part, np.ndarray]  # a block's columns, and its lines
 
@@ -56,10 +55,10 @@ class TextPieces:
 
     def tables(self, watch: Watch) -> Generator[Table, None, None]:
         first: Table | None = None
-        for table, places in self._built(watch):
+        for table, places, findings in self._built(watch):
             columns = list(zip(places, table.columns, strict=True))
             if first is None:
-                self._settle(table, watch)
+                self._settle(findings, watch)
             first = first or replace(
                 table, columns=tuple(replace(c, values=c.values[:1].copy()) for c in table.columns)
             )
@@ -76,24 +75,24 @@ class TextPieces:
                 raise ReadAgain
             yield table
 
-    def _settle(self, first: Table, watch: Watch) -> None:
+    def _settle(self, first: Findings, watch: Watch) -> None:
         """Fix the order of dates, for which the file may have to be read on, and an ambiguous decimal mark."""
-        reading, faults = self.reading, " ".join(column.fault for column in first.columns)
-        if reading.dates == "auto":
-            tables = (table for table, _ in self._built(watch)) if "--dates" in faults else [first]
-            notes = (note for table in tables for note in table.notes if note.startswith("Read the dates"))
-            orders = (order for note in notes for words, order in DATE_ORDERS.items() if note.endswith(words))
-            reading = replace(reading, dates=next(orders, self.earlier.dates if "--dates" in faults else "auto"))
-        if reading.decimal == "auto" and "thousands comma" in faults:
+        reading = self.reading
+        if reading.dates == "auto" and first.has_ambiguous_dates:
+            orders = (order for _, _, findings in self._built(watch) for order in findings.date_orders)
+            reading = replace(reading, dates=next(orders, self.earlier.dates))
+        elif reading.dates == "auto" and first.date_orders:
+            reading = replace(reading, dates=first.date_orders[0])
+        if reading.decimal == "auto" and first.has_ambiguous_commas:
             reading = replace(reading, decimal=self.earlier.decimal)
         if reading != self.reading:
             self.reading = reading
             raise ReadAgain
 
-    def _built(self, watch: Watch) -> Iterator[tuple[Table, list[int]]]:
-        """Yield each piece, and the places in the file of its columns."""
+    def _built(self, watch: Watch) -> Iterator[tuple[Table, list[int], Findings]]:
+        """Yield each piece, the places in the file of its columns, and what its cells showed."""
         source, reading = self.path.name, self.reading
-        blocks = blocks_in(self.path, watch)
+        blocks = read_blocks(self.path, watch)
         start = delimited.start_of(blocks, reading.header_row or 0)
         layout = find_layout(start, source, reading)
         decimal = delimited.DECIMAL_MARKS.get(reading.decimal) or layout.decimal
@@ -105,13 +104,14 @@ class TextPieces:
             places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
             texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
             data = [[np.zeros(len(lines))] if place in texts else pieces for place, pieces in enumerate(columns)]
-            table = TableBuilder(source, "line", lines, decimal, [], reading).build(data, names, units)
+            builder = TableBuilder(source, "line", lines, decimal, [], reading)
+            table = builder.build(data, names, units)
             pairs = zip(places, table.columns, strict=True)
             built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
             table = Table(source, built, (*notes, *table.notes))
             notes.clear()
             table = without_unlabelled_totals(table, int(lines[-1])) if is_last else table
-            yield replace(table, reading=reading), places
+            yield replace(table, reading=reading), places, builder.findings
 
     def _pieces(
         self, layout: Layout, decimal: str, blocks: Iterator[bytes], notes: list[str]
@@ -154,22 +154,3 @@ class TextPieces:
 
 def is_empty(pieces: list[np.ndarray]) -> bool:
     return all(pd.isna(piece).all() for piece in pieces)
-
-
-def blocks_in(path: Path, watch: Watch) -> Iterator[bytes]:
-    """Yield the text as `read_blocks` does, but of a file of any size unless it is packed."""
-    try:
-        with path.open("rb") as file:
-            start, size = file.peek(), path.stat().st_size
-            if start.startswith(GZIP):
-                yield from read_blocks(path, watch)
-                return
-            start = file.read(BLOCK_BYTES)
-            if is_wide(start) or b"\n" not in start:
-                raise NeedsWhole("it is not UTF-8 with line feeds")
-            file.seek(0)
-            for block in as_utf8(split_blocks(file), path):
-                watch(min(file.tell() / size, 1))
-                yield block
-    except OSError as error:
-        raise UserError(f"{path} could not be read ({error.strerror}).") from error

@@ -13,7 +13,7 @@ MISSING = frozenset(
 )
 # Among numbers these mark a gap, but among words they are two elements, a treatment and a polarity.
 ALSO_LABELS = frozenset({"Na", "Nd", "None", "none", "-"})
-MINUS = re.compile("[−–－]|âˆ’")  # the last is how a UTF-8 minus looks in Windows-1252
+MINUS = re.compile("[−–－]")
 DECISIVE_LEAD = 1000
 TRUTH_VALUES = {"true": "1", "false": "0"}
 

@@ -24,6 +24,15 @@ SAMPLE_CELLS = 1000
 OR_LEAVE_OUT = "or leave the column out."
 
 
+@dataclass
+class Findings:
+    """What a table's cells showed of the settings that they are read with, and what they left open."""
+
+    date_orders: list[str] = field(default_factory=list)  # choices of Dates, one for each column that shows one
+    has_ambiguous_dates: bool = False
+    has_ambiguous_commas: bool = False
+
+
 @dataclass(frozen=True)
 class TableBuilder:
     """Makes one table. `positions` number its rows for messages, as a "line" or a "row" (`place`)."""
@@ -35,6 +44,7 @@ class TableBuilder:
     notes: list[str] = field(default_factory=list)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     watch: Watch = unwatched
+    findings: Findings = field(default_factory=Findings)
 
     def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
         """A column is a series, or a list of its pieces."""
@@ -108,6 +118,7 @@ class TableBuilder:
         if not decimal:
             unclear = texts.converted(lambda cells: np.array(["," in cell for cell in cells]), numbers=False) & ~wrong
             if unclear.any():
+                self.findings.has_ambiguous_commas = True
                 problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
                 return self.faulty(texts, np.argmax(unclear), problem)
         self.note_strays(texts, wrong, "a number")
@@ -123,10 +134,13 @@ class TableBuilder:
             failed = np.isnat(first.times) & ~unread if first.failures else wrong
             return self.faulty(texts, np.argmax(failed), "is not a date like the others. Correct it")
         if others:
+            self.findings.has_ambiguous_dates = True
             mend = "Choose the order of Dates (--dates), write them like 2026-12-31,"
             differ = (first.times != others[0].times) & ~unread
             return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}")
         self.note_strays(texts, wrong, "a date")
+        if first.choice:
+            self.findings.date_orders.append(first.choice)
         if first.order:
             self.notes.append(f'Read the dates in "{texts.name}" as {first.order}.')
         if re.search(r":\d\d.*[+-]\d\d", texts.cell(np.argmin(unread))):

@@ -62,6 +62,11 @@ class Reading:
         return DATE_FORMATS[self.date_format]
 
     @property
+    def choice(self) -> str:
+        """Return the choice of Dates that gives this reading, if one does."""
+        return next((choice for choice, start in ORDERS.items() if self.date_format.startswith(start)), "")
+
+    @property
     def failures(self) -> int:
         return int(np.isnat(self.dated).sum())
 

@@ -1,0 +1,25 @@
+from contextlib import suppress
+
+import pytest
+
+from wdgui.data.readers import AS_FOUND
+from wdgui.data.readers.pieces import Pieces
+from wdgui.data.readers.text.pieces import ReadAgain
+
+
+@pytest.fixture
+def read_in_pieces(monkeypatch):
+    """Make blocks and pieces tiny, and return a function that lists a file's or a folder's pieces."""
+    monkeypatch.setattr("wdgui.data.readers.text.blocks.BLOCK_BYTES", 1301)
+    monkeypatch.setattr("wdgui.data.readers.text.delimited.SAMPLE_BYTES", 1)
+    monkeypatch.setattr("wdgui.data.readers.text.body.LARGEST_BLOCK", 250)
+    monkeypatch.setattr("wdgui.data.readers.text.pieces.PIECE_CELLS", 100)
+    monkeypatch.setattr("wdgui.data.readers.pieces.WHOLE_BYTES", 0)
+
+    def read(path, earlier=AS_FOUND):
+        pieces = Pieces([path], earlier, AS_FOUND)
+        while True:
+            with suppress(ReadAgain):
+                return list(pieces.tables(lambda share: None))
+
+    return read
