@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from wdgui.cli.flags import add_data, reading_of
-from wdgui.cli.inspect import notes_of
+from wdgui.cli.inspect import notes_of, warnings_of
 from wdgui.data.readers import read
 from wdgui.data.writers.csv_file import write_csv
 from wdgui.files import check_table_output
@@ -19,4 +19,5 @@ def run(arguments: Namespace) -> None:
     check_table_output(arguments.out, arguments.data)
     table = read(arguments.data, reading_of(arguments))
     write_csv(table, arguments.out)
-    print(*notes_of(table), f"Wrote {len(table):,} rows to {arguments.out}.", sep="\n", file=sys.stderr)
+    written = f"Wrote {len(table):,} rows to {arguments.out}."
+    print(*notes_of(table), *warnings_of(table), written, sep="\n", file=sys.stderr)

@@ -44,13 +44,14 @@ def run(arguments: Namespace) -> None:
             "rows": len(table),
             "columns": [asdict(summary_of([column])) for column in table.columns],
             "notes": notes_of(table),
+            "warnings": [asdict(warning) for warning in table.warnings],
             "contents": [asdict(entry) for entry in entries],
             "suspects": [{"sentence": doubt.sentence, "flag": doubt.flag} for doubt in doubts],
         }
         print(json.dumps(found))
         return
     lines = [f"{table.source}: {len(table):,} rows, {len(table.columns):,} columns", *column_lines(table)]
-    lines += notes_of(table)
+    lines += notes_of(table) + warnings_of(table)
     lines += [f"{doubt.sentence} To leave this out, train with {doubt.flag}" for doubt in doubts]
     # A file's text must not steer the terminal.
     for line in (*lines, *tree_lines(entries)):
@@ -59,6 +60,10 @@ def run(arguments: Namespace) -> None:
 
 def notes_of(table: Table) -> list[str]:
     return [*table.notes, *(column.fault for column in table.columns if column.fault)]
+
+
+def warnings_of(table: Table) -> list[str]:
+    return [f"Warning: {warning.text}" for warning in table.warnings]
 
 
 def summary_of(columns: Sequence[Column]) -> Summary:

@@ -46,7 +46,8 @@ def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watc
     origin = Column(stacked_by, np.repeat(np.array([part.label for part in parts], object), lengths))
     count = f"{len(parts):,} files" if parts[1:] else "1 file"
     notes = [f'Stacked {count}; "{stacked_by}" says which each row is from.', *notes, *_remarks(parts, columns)]
-    return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by)
+    warnings = tuple(dict.fromkeys(warning for part in parts for warning in part.table.warnings))
+    return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by, warnings=warnings)
 
 
 def _files(paths: Sequence[Path], notes: list[str]) -> dict[Path, bool]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.readers.text.blocks import text_of
-from wdgui.data.readers.text.footer import with_whole_last_row, without_footer
+from wdgui.data.readers.text.footer import without_footer
 from wdgui.data.readers.text.gathering import Gathering
+from wdgui.data.readers.text.last_row import Ending, with_short_row_filled, without_cut_row
 from wdgui.data.readers.text.layout import Layout
 from wdgui.data.readers.text.parts import Parser, Part, in_threads
 from wdgui.data.readers.text.rows import Row
@@ -16,7 +17,7 @@ from wdgui.data.readers.text.sieve import Sieve, second_table
 from wdgui.data.readers.values.cells import MOMENT, is_missing
 from wdgui.data.readers.values.numbers import has_only_strays
 from wdgui.data.readers.values.texts import LONGEST_MOMENT
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.limits import check_memory
 
 BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
@@ -35,6 +36,7 @@ class Body:
     lines: np.ndarray
     sieve: Sieve
     notes: list[str]
+    warnings: list[ResultWarning]
     mixed: list[int]  # the columns that have to be read again, as text
 
 
@@ -54,10 +56,10 @@ class BodyReader:
         decimal = "," if self.decimal == "," and layout.dialect.separator != "," else "."
         parser = Parser(layout, decimal, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
         sieve = Sieve(layout, self.source)
-        closing_notes: list[str] = []
+        ending = Ending()
         gathered: list[Gathering] = []
         found, line = [], layout.first_line
-        with closing(parsed(self.regrouped(blocks, closing_notes), parser, sieve, self.pause)) as results:
+        with closing(parsed(self.regrouped(blocks, ending), parser, sieve, self.pause)) as results:
             for part, kept, size, next_line in results:
                 found.append(kept)
                 line = next_line
@@ -80,9 +82,9 @@ class BodyReader:
         groups = (columns[start::GROUPS] for start in range(GROUPS))
         for _ in in_threads(join_numbers, groups, self.pause):
             self.pause()
-        return Body(
-            columns, lines, sieve, sieve.notes(lines[-1]) + ([end_note(end, sieve)] if end else closing_notes), mixed
-        )
+        if end:
+            ending = Ending([end_note(end, sieve)])
+        return Body(columns, lines, sieve, sieve.notes(lines[-1]) + ending.notes, ending.warnings, mixed)
 
     def room_for(self, first: Part, size: int) -> list[Gathering]:
         """Judge the whole from its first block, of `size` bytes."""
@@ -90,8 +92,8 @@ class BodyReader:
         check_memory(rows * (ROW_BYTES + sum(piece.itemsize for piece in first)), self.source, "save a part of it")
         return [Gathering(piece.dtype, rows) for piece in first]
 
-    def regrouped(self, blocks: Iterator[bytes], notes: list[str]) -> Iterator[bytes]:
-        """Yield blocks of a size that suits the table's width, without the footer, which is told of in `notes`."""
+    def regrouped(self, blocks: Iterator[bytes], ending: Ending) -> Iterator[bytes]:
+        """Yield blocks of a size that suits the table's width, without the footer, which is told of in `ending`."""
         size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
         group: list[bytes] = []
         for block in blocks:
@@ -101,9 +103,13 @@ class BodyReader:
             group.append(block)
         last = b"".join(group)
         cut = last.rfind(b"\n", 0, max(len(last) - TAIL_BYTES, 0)) + 1
-        tail, footer = without_footer(text_of(last[cut:]), self.layout)
-        tail, mended = with_whole_last_row(tail, bool(footer) or last.endswith(b"\n"), self.layout)
-        notes += mended + footer_notes(footer)
+        whole_tail = text_of(last[cut:])
+        tail, footer = without_footer(whole_tail, self.layout)
+        if tail != whole_tail or last.endswith((b"\n", b"\r", b"\x1a")):
+            tail = with_short_row_filled(tail, self.layout, ending)
+        else:
+            tail = without_cut_row(tail, self.layout, self.decimal, self.source, ending)
+        ending.notes += footer_notes(footer)
         yield last[:cut] + tail.encode()
 
 

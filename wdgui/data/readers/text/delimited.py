@@ -79,7 +79,8 @@ def read_table(
     if not table.columns:
         raise UserError(f"{source} has no names or values.")
     if events := with_a_row_for_each_event(table, body.sieve, builder):
-        return replace(events, reading=reading)
+        return replace(events, reading=reading, warnings=tuple(body.warnings))
+    table = replace(table, warnings=tuple(body.warnings))
     doubts = choice_notes(layout) if reading.header_row is None else []
     table = replace(table, notes=(*layout_notes(layout, decimal, any(names)), *doubts, *body.notes, *table.notes))
     return replace(without_unlabelled_totals(table, int(body.lines[-1])), reading=reading)

@@ -23,18 +23,21 @@ def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder)
     starts = event_starts(sieve.settings, builder.positions, table.source)
     if starts is None:
         return None
-    lines = builder.positions[starts]
+    length = int(starts[1])
+    count = len(samples.values) // length
+    cut = [f"Skipped event {count + 1:,}, which is cut short."] if count < len(starts) else []
+    lines = builder.positions[starts[:count]]
     header = sieve.layout.header
     is_named = header is not None and header.names.key not in {row.key for row in sieve.settings}
     above = [row for row in sieve.layout.rows if row.line < lines[0]]
     settings = event_settings([*above, *sieve.settings], lines)
     pieces = [[values] for values in settings.values()]
     described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
-    curves = samples.values.reshape(len(starts), -1).T
+    curves = samples.values[: count * length].reshape(count, length).T
     names = sample_names(samples.name if is_named else "sample", len(curves))
     columns = (Column(name, values.copy(), samples.unit) for name, values in zip(names, curves, strict=True))
-    note = f"Read each of {len(starts):,} blocks as one row: its settings, then its {len(curves):,} samples."
-    return Table(table.source, (*described.columns, *columns), (note, *described.notes))
+    note = f"Read each of {count:,} blocks as one row: its settings, then its {len(curves):,} samples."
+    return Table(table.source, (*described.columns, *columns), (note, *cut, *described.notes))
 
 
 def event_starts(settings: list[Row], lines: np.ndarray, source: str) -> np.ndarray | None:
@@ -44,6 +47,8 @@ def event_starts(settings: list[Row], lines: np.ndarray, source: str) -> np.ndar
     lengths = np.diff([*starts, len(lines)])
     if len(starts) < 2 or not FEWEST_SAMPLES <= lengths[0] <= MOST_SAMPLES:
         return None
+    if len(starts) > 2:  # two events show their length, so a shorter last one is still being written
+        lengths[-1] = max(lengths[-1], lengths[0])
     if len(odd := np.flatnonzero(lengths != lengths[0])):
         raise UserError(
             f"{source}, line {lines[starts[odd[0]]]}: this event has {lengths[odd[0]]} samples, but the first has "

@@ -11,7 +11,6 @@ from wdgui.data.readers.text.shape import Shape
 from wdgui.data.readers.values.cells import is_value, is_word
 from wdgui.data.table import Table
 
-LONG_LOG = 20
 PROSE = re.compile(r": |(?: \S+){2}")
 SUMMARY_LABEL = re.compile(
     r"(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
@@ -41,21 +40,6 @@ def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
             found = (line_start, len(footer))
         end = line_start
     return text[: found[0]], footer[: found[1]][::-1]
-
-
-def with_whole_last_row(text: str, is_ended: bool, layout: Layout) -> tuple[str, list[str]]:
-    """Mend the last row of a log that was stopped. Without a line end, its last number may be cut short too."""
-    start = text.rfind("\n", 0, -1) + 1
-    separator = layout.dialect.separator
-    row = next(split_rows(text[start:], separator), None)
-    if row is None or layout.dialect.rewrites or len(layout.data) < LONG_LOG or text[start:].count('"') % 2:
-        return text, []
-    if len(row.cells) >= layout.reach or len(row.cells) < 2 or not is_value(row.cells[0]):
-        return text, []
-    if not is_ended:
-        return text[:start], [f'Skipped the last row, which is cut short: "{row.excerpt}".']
-    gaps = separator * (layout.shape.width - len(row.cells))
-    return f"{text[:-1]}{gaps}\n", [f"The last row has only {len(row.cells)} cells; the others count as missing."]
 
 
 def is_remark_below(row: Row, shape: Shape) -> bool:
@@ -92,5 +76,4 @@ def without_unlabelled_totals(table: Table, last_line: int) -> Table:
     )
     if not are_sums or not any(column.values[-1] for column in filled):
         return table
-    columns = tuple(replace(column, values=column.values[:-1]) for column in table.columns)
-    return Table(table.source, columns, (*table.notes, f"Skipped line {last_line}, which holds totals."))
+    return replace(table.on_rows(slice(-1)), notes=(*table.notes, f"Skipped line {last_line}, which holds totals."))

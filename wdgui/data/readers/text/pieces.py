@@ -20,6 +20,7 @@ from wdgui.data.readers.text.body import (
     parsed,
 )
 from wdgui.data.readers.text.footer import without_unlabelled_totals
+from wdgui.data.readers.text.last_row import Ending
 from wdgui.data.readers.text.layout import Layout
 from wdgui.data.readers.text.parts import Parser, Part
 from wdgui.data.readers.text.search import find_layout
@@ -100,7 +101,7 @@ class TextPieces:
         notes = delimited.layout_notes(layout, decimal, any(names))
         notes += delimited.choice_notes(layout) if reading.header_row is None else []
         body = delimited.from_line(layout.first_line, chain([start], blocks))
-        for columns, lines, is_last in self._pieces(layout, decimal, body, notes):
+        for columns, lines, ending in self._pieces(layout, decimal, body):
             places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
             texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
             data = [[np.zeros(len(lines))] if place in texts else pieces for place, pieces in enumerate(columns)]
@@ -110,17 +111,19 @@ class TextPieces:
             built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
             table = Table(source, built, (*notes, *table.notes))
             notes.clear()
-            table = without_unlabelled_totals(table, int(lines[-1])) if is_last else table
+            if ending:
+                table = replace(table, notes=(*table.notes, *ending.notes), warnings=tuple(ending.warnings))
+                table = without_unlabelled_totals(table, int(lines[-1]))
             yield replace(table, reading=reading), places, builder.findings
 
     def _pieces(
-        self, layout: Layout, decimal: str, blocks: Iterator[bytes], notes: list[str]
-    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, bool]]:
-        """Yield each piece's columns and lines, and whether it is the last, which is never a short one."""
-        sieve, closing_notes = Sieve(layout, self.path.name), list[str]()
+        self, layout: Layout, decimal: str, blocks: Iterator[bytes]
+    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, Ending | None]]:
+        """Yield each piece's columns and lines, and the file's ending with the last, which is never a short one."""
+        sieve, ending = Sieve(layout, self.path.name), Ending()
         mark = "," if decimal == "," and layout.dialect.separator != "," else "."
         types = moment_types(layout) | dict.fromkeys(self.unparsed | self.labels, object)
-        blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, closing_notes)
+        blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, ending)
         held: list[Rows] = []
         filling: list[Rows] = []
         parser = Parser(layout, mark, types, has_empty_cells(layout))
@@ -130,7 +133,7 @@ class TextPieces:
             filling += [(part, kept)] if part else []
             if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
                 if held:
-                    yield *self._gathered(held, mark), False
+                    yield *self._gathered(held, mark), None
                 held, filling = filling, []
         if not held + filling:
             raise UserError(f"{self.path.name} has a header but no rows of data.")
@@ -141,8 +144,9 @@ class TextPieces:
         if end and lines[0] < end.line <= lines[-1]:
             lines = lines[lines < end.line]
             columns = [first_rows(pieces, len(lines)) for pieces in columns]
-        notes += sieve.notes(lines[-1]) + ([end_note(end, sieve)] if end else closing_notes)
-        yield columns, lines, True
+        if end:
+            ending = Ending([end_note(end, sieve)])
+        yield columns, lines, Ending(sieve.notes(lines[-1]) + ending.notes, ending.warnings)
 
     def _gathered(self, blocks: list[Rows], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
         columns = [list(pieces) for pieces in zip(*(part for part, _ in blocks), strict=True)]
