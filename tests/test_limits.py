@@ -176,8 +176,14 @@ CASES = {
     "L-BFGS": (lambda: job((1024, 1024), 5, 100, "lbfgs"), "limit of 4,000,000 weights"),
     "BFGS": (lambda: job((1024,), 1, 100, "bfgs"), "limit of 8,137 weights"),
     "Jacobian": (lambda: job((100,), 1, 10**5, "lm"), "50,000,000 weights × rows"),
-    "networks × rows": (lambda: with_free_memory(8e9, job, (8,), 1000, 10**6, "adam"), "GB is available under this process.s limit"),
-    "units × rows": (lambda: with_free_memory(8e9, job, (1024,), 1, 10**6, "rprop"), "GB is available under this process.s limit"),
+    "networks × rows": (
+        lambda: with_free_memory(8e9, job, (8,), 1000, 10**6, "adam"),
+        "available.*ulimit -v",
+    ),
+    "units × rows": (
+        lambda: with_free_memory(8e9, job, (1024,), 1, 10**6, "rprop"),
+        "available.*ulimit -v",
+    ),
     "memory for arrays": (lambda: with_free_memory(2e8, array, (10**6, 20)), "0.2 GB is available"),
     "memory for text": (lambda: with_free_memory(1e8, text, b"1,2\n" * 5_000_000), "0.1 GB is available"),
 }

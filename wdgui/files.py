@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,13 @@ from wdgui.errors import UserError
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 START_BYTES = 2**13
 STALE_SECONDS = 3600  # a temporary file that has not changed for so long has lost its writer
+# Endings that promise a format. Any other, such as .dat, may be given to any output.
+FORMAT_SUFFIXES = frozenset(
+    """.csv .tsv .tab .xlsx .xlsm .xlsb .xls .xltx .ods .numbers .h5 .hdf5 .hdf .he5 .nc .nxs .mat .npy .npz .root .tdms
+    .parquet .feather .arrow .fits .json .jsonl .xml .yaml .yml .pkl .pickle .db .sqlite .sav .dta .rds .rdata .opju
+    .gz .bz2 .xz .zst .zip .7z .tar .html .htm .pdf .doc .docx .odt .png .svg .jpg .jpeg .tif .tiff
+    .onnx .keras .c .py""".split()  # noqa: SIM905
+)
 
 
 def is_hdf5(path: str | Path) -> bool:
@@ -119,6 +126,19 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     finally:
         with suppress(OSError):
             probe.unlink()
+
+
+def check_not_hdf5(path: str | Path) -> None:
+    if is_hdf5(path):
+        raise UserError(f"{path} is a session or another HDF5 file, which this must not replace. Choose another name.")
+
+
+def check_suffix(path: str | Path, own: Sequence[str]) -> None:
+    """Refuse a name whose ending promises another format than those of `own`."""
+    suffix = Path(path).suffix.lower()
+    if suffix in FORMAT_SUFFIXES and suffix not in own:
+        endings = " or ".join(own)
+        raise UserError(f"{path} would not be a real {suffix} file. Choose a name that ends in {endings}.")
 
 
 def check_table_output(out: str | Path, inputs: Iterable[str | Path]) -> None:

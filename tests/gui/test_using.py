@@ -3,6 +3,7 @@ import runpy
 from threading import Event, current_thread, main_thread
 
 import numpy as np
+import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QDropEvent, QGuiApplication
@@ -86,6 +87,20 @@ def test_a_file_is_shown_with_its_predictions_in_view_and_saved(trained, fixed_r
     assert "160" in page.notes.toPlainText()  # the rows trained on
     choose(trained, page.save.click, tmp_path / "out")
     assert np.array(column(tmp_path / "out.csv", "y_predicted"), float) == pytest.approx(expected)
+
+
+def test_predictions_go_to_a_workbook_but_not_over_the_training_file(user, bilinear_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = wdgui.fit(bilinear_file.name, "y", method="fixed", epochs=2)
+    monkeypatch.chdir(tmp_path.parent)
+    write_csv(bilinear(seed=1), tmp_path / "new.csv")
+    page, content = predict_dialog(with_run(user, run, tmp_path / "s.h5")).files, bilinear_file.read_bytes()
+    choose(user, page.files.click, tmp_path / "new.csv")
+    choose(user, page.save.click, bilinear_file)
+    assert "holds the data of the run" in page.task.alert.text()
+    assert bilinear_file.read_bytes() == content
+    choose(user, page.save.click, tmp_path / "out.xlsx")
+    assert "y_predicted" in next(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
 
 
 def test_a_dropped_folder_is_stacked(trained, tmp_path):

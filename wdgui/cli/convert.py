@@ -6,18 +6,19 @@ from argparse import ArgumentParser, Namespace
 from wdgui.cli.flags import add_data, reading_of
 from wdgui.cli.inspect import notes_of, warnings_of
 from wdgui.data.readers import read
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers import check_table_place, write_table
 from wdgui.files import check_table_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data(parser, "FILE")
-    parser.add_argument("--out", metavar="CLEAN.csv", required=True, help="The file to write.")
+    parser.add_argument("--out", metavar="CLEAN.csv", required=True, help="The file to write: CSV, or .tsv or .xlsx.")
 
 
 def run(arguments: Namespace) -> None:
     check_table_output(arguments.out, arguments.data)
+    check_table_place(arguments.out)
     table = read(arguments.data, reading_of(arguments))
-    write_csv(table, arguments.out)
+    write_table(table, arguments.out)
     written = f"Wrote {len(table):,} rows to {arguments.out}."
     print(*notes_of(table), *warnings_of(table), written, sep="\n", file=sys.stderr)

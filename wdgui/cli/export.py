@@ -3,7 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wdgui.api import load
+from wdgui import session
+from wdgui.data.writers.sources import check_not_source
 from wdgui.export import FORMATS, export
 from wdgui.files import check_output
 
@@ -18,5 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     check_output(arguments.out, [arguments.session])
-    trained = load(arguments.session, arguments.run)
+    runs = session.load(arguments.session)
+    trained = session.pick(runs, arguments.run)
+    check_not_source(arguments.out, (table for each in runs for table in each.dataset.tables))
     print(export(trained, arguments.format, arguments.out, arguments.single), file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Write a synthetic problem as a CSV or HDF5 file."""
+"""Write a synthetic problem as a CSV, Excel or HDF5 file."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wdgui.data.bragg import NOISE, bayes_error
 from wdgui.data.generators import GENERATORS
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers import write_table
 from wdgui.data.writers.hdf5_file import write_hdf5
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "pulses: neutron and gamma pulses of 64 samples, with their particle."
     )
     parser.add_argument("problem", choices=GENERATORS, help=problems)
-    parser.add_argument("--out", metavar="FILE", required=True, help="HDF5 if it ends in .h5 or .hdf5, else CSV.")
+    parser.add_argument("--out", metavar="FILE", required=True, help="CSV, or .tsv, .xlsx, .h5 or .hdf5.")
     for option in OPTIONS:
         parser.add_argument(f"--{option.name}", type=option.parse, help=option.help)
 
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> None:
         columns = (replace(c, values=c.values.astype("S")) if c.kind == "text" else c for c in table.columns)
         write_hdf5(replace(table, columns=tuple(columns)), arguments.out)
     else:
-        write_csv(table, arguments.out)
+        write_table(table, arguments.out)
     if arguments.problem == "bragg":
         print(f"Wrote {len(table):,} Bragg curves to {arguments.out}.")
         error = bayes_error(table, given.get("noise", NOISE))

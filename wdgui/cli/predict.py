@@ -3,10 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wdgui.api import load
+from wdgui import session
 from wdgui.cli.flags import add_section, reading_of
 from wdgui.cli.terminal import progress_bar
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers import check_table_place, write_table
+from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_section(parser, ReadingSettings)
     added = (
         "DATA, with COL_predicted, COL_low and COL_high (95%%) for each target, outside_range and prediction_note; "
-        "classes get a COL_p_CLASS for each in place of the limits."
+        "classes get a COL_p_CLASS for each in place of the limits. CSV, or .tsv or .xlsx."
     )
     parser.add_argument("--out", metavar="OUT.csv", help=added)
     typed = "An input's value, in place of DATA. Repeat it for each; with lags, give the past values as 1;2;3."
@@ -38,15 +39,18 @@ def run(arguments: Namespace) -> None:
         raise UserError("Give either DATA, or a --value NAME=VALUE for each input.")
     if arguments.data and not arguments.out:
         raise UserError("Give the file to write with --out OUT.csv.")
+    runs = session.load(arguments.session)
+    trained = session.pick(runs, arguments.run)
     if arguments.out:
         check_table_output(arguments.out, [*(arguments.data or ()), arguments.session])
-    trained = load(arguments.session, arguments.run)
+        check_not_source(arguments.out, (table for each in runs for table in each.dataset.tables))
+        check_table_place(arguments.out)
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)
         return
     prediction = predict_typed(trained, values_of(arguments.value, trained.model.features.inputs))
     if arguments.out:
-        write_csv(prediction.table, arguments.out)
+        write_table(prediction.table, arguments.out)
     print(*prediction.notes, sep="\n")
 
 

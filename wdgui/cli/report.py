@@ -4,8 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wdgui.api import load
-from wdgui.data.writers.csv_file import write_csv
+from wdgui import session
+from wdgui.data.writers import check_table_place, write_table
+from wdgui.data.writers.sources import check_not_source
 from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.files import check_output
@@ -25,9 +26,13 @@ def run(arguments: Namespace) -> None:
         raise UserError("Say what to write: --out REPORT.html, --rows ROWS.csv, or both.")
     if len({Path(path).resolve() for path in outputs}) < len(outputs):
         raise UserError("--out and --rows name the same file; give each its own.")
-    trained = load(arguments.session, arguments.run)
+    runs = session.load(arguments.session)
+    trained = session.pick(runs, arguments.run)
     for path in outputs:
-        check_output(path, [arguments.session, *(each for table in trained.dataset.tables for each in table.paths)])
+        check_output(path, [arguments.session])
+        check_not_source(path, (table for each in runs for table in each.dataset.tables))
+    if arguments.rows:
+        check_table_place(arguments.rows)
     if arguments.out:
         from wdgui.report import write_report
 
@@ -35,5 +40,5 @@ def run(arguments: Namespace) -> None:
         print(f"Wrote the report to {arguments.out}.", file=sys.stderr)
     if arguments.rows:
         table = split_rows(trained)
-        write_csv(table, arguments.rows)
+        write_table(table, arguments.rows)
         print(f"Wrote {len(table):,} rows to {arguments.rows}.", file=sys.stderr)

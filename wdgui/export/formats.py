@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
 from wdgui.export.contents import Contents, single_precision_loss
 from wdgui.export.single import one_network
-from wdgui.files import check_output, is_hdf5, replacing
+from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
 from wdgui.run.summary import verdicts
 
@@ -59,11 +60,12 @@ def export(run: Run, key: str, path: str | Path, single: bool = False) -> str:
 
 
 def _check_place(run: Run, key: str, path: str | Path) -> None:
-    check_output(path, [each for table in run.dataset.tables for each in table.paths])
-    if is_hdf5(path):
-        raise UserError(f"{path} is a session or other HDF5 file, which an export never replaces. Choose another name.")
+    check_output(path)
+    check_not_source(path, run.dataset.tables)
+    check_not_hdf5(path)
     if key == "keras" and Path(path).suffix != ".keras":
         raise UserError(f"Keras would not load {path}. Choose a name that ends in .keras.")
+    check_suffix(path, [FORMATS[key].suffix])
 
 
 def _encoded(contents: Contents, key: str) -> bytes:

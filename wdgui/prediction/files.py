@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wdgui.data.readers import AS_FOUND, read_like
 from wdgui.data.table import Table, Watch, unwatched
-from wdgui.data.writers.csv_file import writing_csv
+from wdgui.data.writers import writing_table
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
@@ -66,7 +66,7 @@ def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, f
     """`watch` is told the share that is done of the table in hand."""
     job, rows = Predicting(run, forecast), 0
     notes: dict[str, None] = {}
-    with writing_csv(out, plain_wholes=True) as writer:
+    with writing_table(out, plain_wholes=True) as writer:
         for table in tables:
             notes |= dict.fromkeys(table.notes)
             # Only the whole of a series shows the order of its rows.

@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from wdgui.errors import UserError
-from wdgui.files import is_hdf5, replacing
+from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.plots.plot import with_unit
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
@@ -24,8 +23,8 @@ FOR_BATCHES = ("batch_size", "learning_rate", "momentum")
 
 
 def write_page(contents: Contents, pictures: Sequence[Picture], path: str | Path) -> None:
-    if is_hdf5(path):
-        raise UserError(f"{path} is an HDF5 file, which a report must not replace; choose another name.")
+    check_not_hdf5(path)
+    check_suffix(path, (".html", ".htm"))
     text = page(contents, pictures)
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", errors="replace", newline="\n")

@@ -16,6 +16,7 @@ from wdgui.data.examples import EXAMPLES
 from wdgui.data.generators import bilinear
 from wdgui.data.scintillator import TARGET, scintillator
 from wdgui.data.table import Table
+from wdgui.data.writers import write_table
 from wdgui.export import FORMATS, export
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
@@ -30,6 +31,7 @@ class Checks:
     def all(self) -> dict[str, Callable[[], bool]]:
         return {
             **{f"read {name}": partial(self.reads, name) for name in WRITERS},
+            "write a workbook": self.writes_workbook,
             "examples": lambda: all(each.load().find(each.settings.target[0]) for each in EXAMPLES.values()),
             "train": lambda: _explains(self.trained),
             "compile": self.compiles,
@@ -67,6 +69,10 @@ class Checks:
         path = self.folder / f"{name}.dat"
         WRITERS[name](path)
         return np.array_equal(np.column_stack([column.values for column in read(path).columns]), ROWS)
+
+    def writes_workbook(self) -> bool:
+        write_table(self.table, path := self.folder / "table.xlsx")
+        return np.allclose(read(path).column("y").values, self.table.column("y").values)
 
     def compiles(self) -> bool:
         """Without XLA, training still works but slowly."""

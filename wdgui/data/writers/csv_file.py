@@ -1,4 +1,4 @@
-"""Writing a table as plain CSV."""
+"""Writing a table as plain CSV, or with tabs."""
 
 import re
 from collections.abc import Iterator
@@ -12,11 +12,11 @@ import numpy as np
 from wdgui.data.readers.values.formulas import guarded
 from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.errors import UserError
-from wdgui.files import is_hdf5, replacing
+from wdgui.files import check_not_hdf5, check_suffix, replacing
 
 CELLS_AT_ONCE = 100_000
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}  # under any other name, commas
 
 
 @dataclass
@@ -25,20 +25,22 @@ class CsvWriter:
 
     file: TextIO
     plain_wholes: bool
+    separator: str
     time_units: dict[int, str] = field(default_factory=dict)  # by column: a later piece is never spelled coarser
     has_header: bool = False
 
     def write(self, table: Table, watch: Watch = unwatched) -> None:
         if not self.has_header:
-            self.file.write(",".join(cell_of(heading(column)) for column in table.columns) + "\n")
+            headings = (cell_of(heading(column), self.separator) for column in table.columns)
+            self.file.write(self.separator.join(headings) + "\n")
             self.has_header = True
         columns = [self._with_time_unit(place, column.values) for place, column in enumerate(table.columns)]
         step = max(CELLS_AT_ONCE // len(columns), 20)
-        empty = "," * (len(columns) - 1)
+        empty = self.separator * (len(columns) - 1)
         for start in range(0, len(table), step):
             watch(start / len(table))
-            cells = (spelled(values[start : start + step], self.plain_wholes) for values in columns)
-            lines = list(map(",".join, zip(*cells, strict=True)))
+            cells = (spelled(values[start : start + step], self.plain_wholes, self.separator) for values in columns)
+            lines = list(map(self.separator.join, zip(*cells, strict=True)))
             if empty in lines:  # A row with nothing in it would be skipped by whoever reads the file.
                 lines = ["NaN" + line if line == empty else line for line in lines]
             self.file.write("\n".join(lines) + "\n")
@@ -55,15 +57,13 @@ class CsvWriter:
 @contextmanager
 def writing_csv(path: str | Path, plain_wholes: bool = False) -> Iterator[CsvWriter]:
     """Give a writer whose file appears at `path` once it is complete."""
-    if is_hdf5(path):
-        raise UserError(
-            f"{path} is a session or another HDF5 file, which a table must not replace; choose another name."
-        )
+    check_suffix(path, tuple(SEPARATORS))
+    check_not_hdf5(path)
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
-        yield CsvWriter(file, plain_wholes)
+        yield CsvWriter(file, plain_wholes, SEPARATORS.get(Path(path).suffix.lower(), ","))
 
 
 def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
@@ -88,11 +88,11 @@ def with_coarsest_times(values: np.ndarray) -> np.ndarray:
     return values
 
 
-def spelled(values: np.ndarray, plain_wholes: bool = False) -> list[str]:
+def spelled(values: np.ndarray, plain_wholes: bool = False, separator: str = ",") -> list[str]:
     """Return the cells. Python spells numbers sooner than NumPy does, and needs no csv module to join them."""
     if values.dtype.kind == "O":
         texts = values.tolist()
-        return list(map({text: cell_of(text) for text in set(texts)}.__getitem__, texts))
+        return list(map({text: cell_of(text, separator) for text in set(texts)}.__getitem__, texts))
     if values.dtype.kind in "iu":
         return list(map(repr, values.tolist()))
     known = np.isfinite(values)
@@ -107,6 +107,7 @@ def spelled(values: np.ndarray, plain_wholes: bool = False) -> list[str]:
     return cells.tolist()
 
 
-def cell_of(text: str) -> str:
+def cell_of(text: str, separator: str) -> str:
     text = guarded(text)
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+    needs_quotes = separator in text or NEEDS_QUOTES.search(text)
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.writers import write_table
 from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
@@ -30,7 +30,7 @@ class ExportMenu(QMenu):
         self.single.setToolTip(tip("Export one network in place of the committee, and state its own error."))
         self.single.triggered.connect(lambda: self.popup(self.pos()))  # a format is still to be chosen
         self.addSeparator()
-        self.rows = self._add("&Rows of each split (.csv)…", self._export_rows)
+        self.rows = self._add("&Rows of each split (.csv, .xlsx)…", self._export_rows)
         self.addSeparator()
         self.command = self._add("Copy as co&mmand", partial(self._copy, as_command, "command"))
         self.python = self._add("Copy as &Python", partial(self._copy, as_python, "Python"))
@@ -66,7 +66,7 @@ class ExportMenu(QMenu):
             self._task,
             "Export the rows of each split",
             file_name(run, "_rows.csv"),
-            lambda path, job: write_csv(split_rows(run), path, job.watch),
+            lambda path, job: write_table(split_rows(run), path, job.watch),
             lambda path, _: self._task.say(f"Wrote the rows, each with its split, to {path}."),
         )
 

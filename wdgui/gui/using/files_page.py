@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushBut
 
 from wdgui.data.readers import read_like
 from wdgui.data.table import Table
-from wdgui.data.writers.csv_file import writing_csv
+from wdgui.data.writers import write_table
 from wdgui.files import is_a_folder
 from wdgui.gui.labels import Text, allow
 from wdgui.gui.preview.grid import Grid, TableModel
@@ -32,11 +32,6 @@ def is_large(paths: Sequence[Path]) -> bool:
         return False
 
 
-def _write(table: Table, path: Path, job: Job) -> None:
-    with writing_csv(path, plain_wholes=True) as writer:
-        writer.write(table, job.watch)
-
-
 class FilesPage(QWidget):
     def __init__(self, run: Run, worker: Worker, outputs: Outputs) -> None:
         super().__init__()
@@ -44,7 +39,7 @@ class FilesPage(QWidget):
         self._paths: Sequence[Path] = ()
         self.prediction: Prediction | None = None
         self.files, self.folder, self.save = (
-            QPushButton(text, autoDefault=False) for text in ("&Open files…", "Open fol&der…", "&Save as CSV…")
+            QPushButton(text, autoDefault=False) for text in ("&Open files…", "Open fol&der…", "&Save…")
         )
         self.caption, self.task, self.table = Text(), Task(worker), TableModel()
         self.grid, self.notes = Grid("The rows with their predictions", self.table), QPlainTextEdit(readOnly=True)
@@ -128,10 +123,6 @@ class FilesPage(QWidget):
             for place in (len(table.columns) - 1, first):
                 self.grid.scrollTo(self.table.index(len(table) - 1 if features.lags else 0, place))
 
-    def _inputs(self) -> list[str | Path]:
-        """The run's own files are among them, as the window may have gone on to another session."""
-        return [*self._paths, *(path for table in self._run.dataset.tables for path in table.paths)]
-
     def _output_name(self) -> str:
         return f"{self._paths[0].stem}_predicted.csv" if self._paths else file_name(self._run, "_forecast.csv")
 
@@ -141,9 +132,10 @@ class FilesPage(QWidget):
                 self.task,
                 "Save the predictions",
                 self._output_name(),
-                lambda path, job: _write(prediction.table, path, job),
+                lambda path, job: write_table(prediction.table, path, job.watch, plain_wholes=True),
                 lambda path, _: self.task.say(f"Wrote {len(prediction.table):,} rows to {path}."),
-                self._inputs(),
+                self._paths,
+                self._run,
             )
 
     def _stream(self) -> None:
@@ -160,5 +152,6 @@ class FilesPage(QWidget):
             self._output_name(),
             lambda path, job: predict_files(run, paths, path, watch=job.watch),
             done,
-            self._inputs(),
+            paths,
+            run,
         )

@@ -7,12 +7,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog
 
+from wdgui.data.table import Table
+from wdgui.data.writers import TABLE_SUFFIXES
+from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
-from wdgui.files import check_output, check_table_output, exists, is_hdf5
+from wdgui.files import check_not_hdf5, check_output, check_table_output, exists
 from wdgui.gui.using.task import Task
 from wdgui.gui.worker import Job
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
+
+TABLE_FILTERS = {"CSV (*.csv)": ".csv", "Excel workbook (*.xlsx)": ".xlsx", "Text with tabs (*.tsv)": ".tsv"}
 
 
 def file_name(run: Run, ending: str) -> str:
@@ -37,26 +42,33 @@ class Outputs:
         work: Callable[[Path, Job], Any],
         done: Callable[[Path, Any], object],
         inputs: Sequence[str | Path] = (),
+        run: Run | None = None,
     ) -> None:
-        """Ask for a file like `name`, and do `work` on it as the task's job. `inputs` add to the runs' own files."""
+        """Ask for a file like `name`, and do `work` on it as the task's job.
+
+        It may not replace `inputs`, nor the data of the window or of `run`, which may be from an earlier session.
+        """
         suffix = Path(name).suffix
-        chosen = QFileDialog.getSaveFileName(task, title, str(self.folder / name), f"*{suffix}")[0]
+        is_table = suffix in TABLE_SUFFIXES
+        filters = TABLE_FILTERS if is_table else {f"*{suffix}": suffix}
+        chosen, kind = QFileDialog.getSaveFileName(task, title, str(self.folder / name), ";;".join(filters))
         if not chosen:
             return
+        suffix = filters.get(kind, suffix)
         path = Path(chosen if Path(chosen).suffix else chosen + suffix)
-        self._last, kept = path.parent, [*self._inputs(), *inputs]
+        self._last, tables = path.parent, [*self._tables(), *(run.dataset.tables if run else ())]
+        kept = [*inputs, *(each for table in tables for each in table.paths)]
 
         def guarded(job: Job) -> Any:
-            (check_table_output if path.suffix == ".csv" else check_output)(path, kept)
-            if is_hdf5(path):
-                raise UserError(f"{path} is a session or another HDF5 file, so it is kept. Choose another name.")
+            (check_table_output if is_table else check_output)(path, kept)
+            check_not_source(path, tables)
+            check_not_hdf5(path)
             if path != Path(chosen) and exists(path):  # the dialog asked about another name
                 raise UserError(f"{path} exists. To replace it, give its name with {suffix}.")
             return work(path, job)
 
         task.start(f"Writing {path.name}…", guarded, lambda result: done(path, result))
 
-    def _inputs(self) -> list[str]:
+    def _tables(self) -> list[Table]:
         runs, source = self._workspace.runs, self._workspace.source
-        tables = [table for run in runs for table in run.dataset.tables] + ([source.table] if source else [])
-        return [path for table in tables for path in table.paths]
+        return [table for run in runs for table in run.dataset.tables] + ([source.table] if source else [])
