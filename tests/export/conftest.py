@@ -85,7 +85,8 @@ def load_onnx(path, outputs):
 
     onnx.checker.check_model(path, full_check=True)
     session = onnxruntime.InferenceSession(path)
-    return lambda rows: session.run(None, {"inputs": rows.astype(np.float32)})[0]
+    dtype = {"tensor(float)": np.float32, "tensor(double)": float}[session.get_inputs()[0].type]
+    return lambda rows: session.run(None, {"inputs": rows.astype(dtype)})[0]
 
 
 def load_keras(path, outputs):

@@ -82,13 +82,46 @@ def test_the_self_check_holds_no_data_and_notices_damage(fixed_run, exported):
     assert subprocess.run([path.with_suffix("")], check=False).returncode == 3
 
 
-def test_onnx_warns_of_a_column_that_float32_cannot_hold(random_run, make_table, fixed_run, tmp_path):
+@pytest.mark.parametrize(
+    ("stamp", "offset", "types"),
+    [
+        (0, 0, ("float", "float")),
+        (1.7e9, 0, ("double", "float")),
+        (0, 1e7, ("float", "double")),
+        (1.7e9, 1e7, ("double", "double")),
+    ],
+)
+def test_onnx_has_float64_at_the_ends_that_need_it(stamp, offset, types, random_run, make_table, exported):
     a, b, y = noise(3)
-    run = random_run(make_table(a=a, stamp=1.7e9 + 100 * b, y=y))
-    assert 'most for "stamp"' in export(run, "onnx", tmp_path / "a.onnx")
-    assert 'most for "stamp"' in onnx.load(tmp_path / "a.onnx").doc_string
-    assert 'most for "y"' in export(random_run(make_table(a=a, y=y + 1e7)), "onnx", tmp_path / "a.onnx")
-    assert "float32" not in export(fixed_run, "onnx", tmp_path / "a.onnx")
+    run = random_run(make_table(a=a, b=stamp + 100 * b, y=y + offset), inputs=("a", "b"))
+    path, predict = exported(run, "onnx")
+    model, rows = onnx.load(path), run.dataset.inputs
+    ends = (model.graph.input[0], model.graph.output[0])
+    assert tuple(onnx.TensorProto.DataType.Name(end.type.tensor_type.elem_type).lower() for end in ends) == types
+    assert ("float64" in model.doc_string) == ("double" in types)
+    np.testing.assert_allclose(predict(rows), run.model.predict_values(rows), rtol=0, atol=1e-4 * y.std())
+
+
+def test_c_and_keras_guard_inputs_that_float32_cannot_hold(random_run, make_table, fixed_run, exported, tmp_path):
+    def compiles_with_short_doubles(run):
+        short = ["-U__DBL_MANT_DIG__", "-D__DBL_MANT_DIG__=24"]
+        return subprocess.run(["gcc", "-fsyntax-only", *short, exported(run, "c")[0]], check=False).returncode == 0
+
+    a, b, y = noise(3)
+    run = random_run(make_table(a=a, b=1.7e9 + 100 * b, y=y), inputs=("a", "b"))
+    assert (compiles_with_short_doubles(fixed_run), compiles_with_short_doubles(run)) == (True, False)
+    assert "predict_on_batch" in export(run, "keras", tmp_path / "m.keras")
+    assert "predict_on_batch" not in export(fixed_run, "keras", tmp_path / "m.keras")
+
+
+def test_the_keras_file_has_no_argument_that_keras_3_8_lacks(fixed_run, tmp_path):
+    export(fixed_run, "keras", tmp_path / "m.keras")
+    with ZipFile(tmp_path / "m.keras") as archive:
+        text = archive.read("config.json").decode()
+    assert not any(word in text for word in ("input_axes", "quantization_config", '"optional"', '"ragged"'))
+    operations = [step for step in json.loads(text)["config"]["layers"] if ".ops." in step["module"]]
+    assert operations
+    assert not any("name" in step["config"] for step in operations)
 
 
 def test_a_single_network_states_its_own_test_error(fixed_run, exported):

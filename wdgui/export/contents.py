@@ -29,6 +29,14 @@ class Port:
         return f'"{self.name}"' + (f" [{self.unit}]" if self.unit else "") + (f": {numbers}" if numbers else "")
 
 
+@dataclass(frozen=True)
+class Precision:
+    """Which ends of a model need float64."""
+
+    double_inputs: bool = False
+    double_outputs: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Contents:
     folded: Folded
@@ -38,15 +46,16 @@ class Contents:
     outputs: list[Port]
     check_inputs: np.ndarray
     check_outputs: np.ndarray
+    precision: Precision
 
     @classmethod
-    def of(cls, run: Run, model: Model, remarks: list[str]) -> "Contents":
+    def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "Contents":
         """`model` is the run's, or a part of it."""
         rows = model.preparation.complete(training_rows(run))
         made_up = _mixtures(model, rows)
         title = f'The run "{run.name}" of {run.created}, exported by wdgui {__version__}.'
         ports = input_ports(run), output_ports(run)
-        return cls(fold(model, made_up[0]), title, remarks, *ports, made_up, model.predict_values(made_up))
+        return cls(fold(model, made_up[0]), title, remarks, *ports, made_up, model.predict_values(made_up), precision)
 
     @property
     def size(self) -> str:
@@ -110,23 +119,21 @@ def training_rows(run: Run) -> np.ndarray:
     return run.dataset.inputs_at(np.sort(np.random.default_rng(0).choice(places, count, replace=False)))
 
 
-def single_precision_loss(run: Run, model: Model) -> list[str]:
-    """Return a warning where float32, at the way in or the way out, shifts the predictions noticeably."""
+def precision_needed(run: Run, model: Model) -> Precision:
+    """Find the ends at which float32 would move the predictions of the training rows noticeably."""
     rows = training_rows(run)
     spread = np.ones(1) if run.classes else run.dataset.targets.std(axis=0)
+    exact = model.predict_values(rows)
+
+    def shift(predicted: np.ndarray) -> float:
+        shifts = np.abs(predicted - exact) / np.where(spread, spread, np.inf)
+        return float(np.nan_to_num(shifts, nan=np.inf).max())
+
     with np.errstate(all="ignore"):
-        exact, rounded = model.predict_values(rows), rows.astype(np.float32).astype(float)
-        shifts = np.abs(model.predict_values(rounded).astype(np.float32) - exact) / np.where(spread, spread, np.inf)
-        if (worst := np.nan_to_num(shifts, nan=np.inf).max()) <= SINGLE_TOLERANCE:
-            return []
-        values = np.hstack([model.preparation.complete(rows), exact])
-        coarseness = np.nan_to_num(np.abs(values.astype(np.float32) - values).max(axis=0) / values.std(axis=0))
-    port = [*input_ports(run), *output_ports(run)][coarseness.argmax()]
-    shift = f"by up to {worst:.2g}{'' if run.classes else ' standard deviations'}" if worst < 1e9 else "without bound"
-    return [
-        f'Warning: ONNX takes and gives float32, which is too coarse for these columns (most for "{port.name}"), '
-        f"so predictions move {shift}. The other formats take double precision."
-    ]
+        from_rounded = model.predict_values(rows.astype(np.float32).astype(float))
+        if shift(from_rounded.astype(np.float32)) <= SINGLE_TOLERANCE:
+            return Precision()
+        return Precision(*(shift(each) > SINGLE_TOLERANCE / 2 for each in (from_rounded, exact.astype(np.float32))))
 
 
 def _mixtures(model: Model, rows: np.ndarray) -> np.ndarray:

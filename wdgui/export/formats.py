@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
-from wdgui.export.contents import Contents, single_precision_loss
+from wdgui.export.contents import Contents, Precision, precision_needed
 from wdgui.export.single import one_network
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
@@ -52,11 +52,26 @@ def export(run: Run, key: str, path: str | Path, single: bool = False) -> str:
     model, errors = run.model, [f"{title}." for title, _, _ in verdicts(run)]
     if single:
         model, errors = one_network(run)
-    loss = single_precision_loss(run, model) if key == "onnx" else []
-    contents = Contents.of(run, model, [*errors, *loss])
+    precision = precision_needed(run, model)
+    contents = Contents.of(run, model, [*errors, *_on_calling(precision, key)], precision)
     with replacing(path) as temporary:
         temporary.write_bytes(_encoded(contents, key))
     return " ".join([f"Wrote {contents.size} to {path}.", *contents.remarks])
+
+
+def _on_calling(precision: Precision, key: str) -> list[str]:
+    """Say what a caller must know of the format, above all where float32 cannot hold the model's values."""
+    needs = {"inputs": precision.double_inputs, "outputs": precision.double_outputs}
+    ends = " and ".join(end for end, double in needs.items() if double)
+    if key == "onnx" and ends:
+        return [f"Its {ends} are float64, since float32 cannot hold their values."]
+    if key != "keras":
+        return []
+    calling = (
+        "Call it as model(x) or model.predict_on_batch(x), with float64 rows: "
+        "Keras's model.predict(x) rounds them to float32, which cannot hold these inputs."
+    )
+    return ["It loads in Keras 3.8 and later.", *([calling] if precision.double_inputs else [])]
 
 
 def _check_place(run: Run, key: str, path: str | Path) -> None:

@@ -1,4 +1,4 @@
-"""The ONNX file: float32 in and out, and double precision between."""
+"""The ONNX file: float32 in and out where that holds the values, and double precision between."""
 
 from typing import Any
 
@@ -69,14 +69,16 @@ class Nodes:
 
 
 def as_onnx(contents: Contents) -> bytes:
-    nodes = Nodes()
+    nodes, precision = Nodes(), contents.precision
+    input_type = TensorProto.DOUBLE if precision.double_inputs else TensorProto.FLOAT
+    output_type = TensorProto.DOUBLE if precision.double_outputs else TensorProto.FLOAT
     outputs = build(contents.folded, nodes, nodes.add("Cast", "inputs", to=TensorProto.DOUBLE))
-    nodes.add("Cast", outputs, result="outputs", to=TensorProto.FLOAT)
+    nodes.add("Cast", outputs, result="outputs", to=output_type)
     graph = helper.make_graph(
         nodes.nodes,
         "wdgui",
-        [helper.make_tensor_value_info("inputs", TensorProto.FLOAT, ["rows", len(contents.inputs)])],
-        [helper.make_tensor_value_info("outputs", TensorProto.FLOAT, ["rows", len(contents.outputs)])],
+        [helper.make_tensor_value_info("inputs", input_type, ["rows", len(contents.inputs)])],
+        [helper.make_tensor_value_info("outputs", output_type, ["rows", len(contents.outputs)])],
         nodes.constants,
     )
     model = helper.make_model(

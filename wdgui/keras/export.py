@@ -1,9 +1,12 @@
 """An exported model from Keras's own layers and operations, so that it loads in safe mode without wdgui."""
 
+import json
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZipFile
 
 import keras
 import numpy as np
@@ -11,6 +14,18 @@ import numpy as np
 from wdgui.keras.backend import require_tensorflow
 
 DOUBLE = "float64"
+# Keras saves every argument of a layer, and an older release refuses those that were added since. These we give.
+LAYER_ARGUMENTS = {
+    "name",
+    "dtype",
+    "batch_shape",
+    "units",
+    "use_bias",
+    "equation",
+    "output_shape",
+    "activation",
+    "bias_axes",
+}
 
 
 class Layers:
@@ -49,7 +64,21 @@ def saved(width: int, build: Callable[[Any], Any]) -> bytes:
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.keras")
         keras.Model(inputs, build(inputs), name="wdgui").save(path)
-        return path.read_bytes()
+        return _for_older_releases(path)
+
+
+def _for_older_releases(path: Path) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(path) as saved_file, ZipFile(buffer, "w") as archive:
+        config = json.loads(saved_file.read("config.json"))
+        for step in config["config"]["layers"]:
+            if step["module"] == "keras.layers":
+                step["config"] = {key: value for key, value in step["config"].items() if key in LAYER_ARGUMENTS}
+            else:  # an operation, which once took no name
+                step["config"].pop("name", None)
+        for name in saved_file.namelist():
+            archive.writestr(name, json.dumps(config) if name == "config.json" else saved_file.read(name))
+    return buffer.getvalue()
 
 
 def _through(layer: Any, values: Any, *weights: np.ndarray) -> Any:
