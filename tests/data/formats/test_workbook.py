@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import openpyxl
 import pytest
+import xlsxwriter
 from odf import opendocument
 from odf import table as sheets
 
@@ -95,3 +96,47 @@ def test_another_zip_archive(tmp_path):
         archive.writestr("a.csv", "x\n1\n")
     with pytest.raises(UserError, match="zip archive, not a workbook"):
         read(tmp_path / "a.zip")
+
+
+def test_merged_labels_are_filled_down(tmp_path, as_lists):
+    book = openpyxl.Workbook()
+    rows = [["lot", "T", "y"], [None, "°C", "mV"], ["A", 20, 1], [None, None, 2], [None, 30, 3], ["B", None, 4]]
+    for row in [[], *([None, *row] for row in [*rows, [None, 40, 5]])]:
+        book.active.append(row)
+    for cells in ("B2:B3", "B4:B6", "C4:C5", "C6:C7", "B7:B900"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    table = read(tmp_path / "a.xlsx")
+    assert as_lists(table) == {"lot": list("AAABB"), "T": [20, 20, 30, 30, 40], "y": [1, 2, 3, 4, 5]}
+    assert [column.unit for column in table.columns] == ["", "°C", "mV"]
+
+
+def test_merged_labels_in_open_document(tmp_path, as_lists):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), sheets.Table(name="data")
+    book.spreadsheet.addElement(sheet)
+    for y, lot in (("y", "lot"), (1, "A"), (2, ""), (3, "B"), (4, "")):
+        sheet.addElement(row := sheets.TableRow())
+        row.addElement(sheets.TableCell(valuetype="string", stringvalue=y))
+        label = sheets.TableCell(valuetype="string", stringvalue=lot, numberrowsspanned=1 if y == "y" else 2)
+        row.addElement(label if lot else sheets.CoveredTableCell())
+    book.save(tmp_path / "a.ods")
+    assert as_lists(read(tmp_path / "a.ods")) == {"y": [1, 2, 3, 4], "lot": list("AABB")}
+
+
+@pytest.mark.parametrize(
+    ("days", "from_1904"),
+    [([0, 0.5, 1, 1.25, 2, 61.5, 400.25], False), ([0.5, 1, 1.25, 61.5], True), ([1.5, 2, 2.5], False)],
+)
+def test_hours_past_a_day_are_durations(tmp_path, as_lists, days, from_1904):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"date_1904": from_1904}) as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, datetime(2026, 1, 31), book.add_format({"num_format": "yyyy-mm-dd"}))
+        sheet.write_row(2, 0, ["t", "y"])
+        sheet.write_column(3, 0, days, book.add_format({"num_format": "h:mm:ss"}))
+        sheet.write_column(3, 1, days)
+    assert as_lists(read(tmp_path / "a.xlsx")) == {"t": [86400 * day for day in days], "y": days}
+
+
+def test_dates_from_1900_on_stay_dates(write, as_lists):
+    months = [datetime(1900 + month // 12, month % 12 + 1, 15) for month in range(14)]
+    assert as_lists(read(write(data=[["month", "y"], *([month, 1] for month in months)])))["month"] == months

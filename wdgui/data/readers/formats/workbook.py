@@ -13,6 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from wdgui.data.readers.entry import Entry
 from wdgui.data.readers.formats.naming import choice_note, named
+from wdgui.data.readers.formats.workbook_cells import Span, fill_down, restore_durations
 from wdgui.data.readers.formats.workbook_size import check_archive, check_compound_file
 from wdgui.data.readers.size_checks import check_cells
 from wdgui.data.readers.text.delimited import parse
@@ -27,8 +28,9 @@ ROWS_AT_ONCE = 2000
 @contextmanager
 def opened(path: Path) -> Iterator["Workbook"]:
     with path.open("rb") as file:
+        spans = None
         if file.read(2) == b"PK":
-            check_archive(path)
+            spans = check_archive(path)
         else:
             check_compound_file(path)
         file.seek(0)
@@ -37,12 +39,14 @@ def opened(path: Path) -> Iterator["Workbook"]:
         except PasswordError as error:
             raise UserError(f"{path.name} is protected by a password; save a copy without one.") from error
         with book:
-            yield Workbook(path, book)
+            yield Workbook(path, book, spans)
 
 
 class Workbook:
-    def __init__(self, path: Path, book: CalamineWorkbook) -> None:
-        self.path, self.source, self.book = path, path.name, book
+    """`spans` are each sheet's merged cells, for a format in which the library does not give them."""
+
+    def __init__(self, path: Path, book: CalamineWorkbook, spans: dict[str, list[Span]] | None) -> None:
+        self.path, self.source, self.book, self.spans = path, path.name, book, spans
         self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
 
     def entries(self) -> tuple[Entry, ...]:
@@ -52,6 +56,8 @@ class Workbook:
         sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
         check_cells(self.path, sheet.height * sheet.width)
         rows = sheet.to_python()
+        restore_durations(rows)
+        fill_down(rows, self._merged(sheet), sheet.start or (0, 0))
         decimal = reading.decimal
         if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
             decimal = "point"
@@ -63,7 +69,12 @@ class Workbook:
         return replace(table, notes=(*notes, *table.notes))
 
     def _load(self, name: str) -> CalamineSheet:
-        return self.book.get_sheet_by_name(name, load_merged_cells=False)
+        return self.book.get_sheet_by_name(name, load_merged_cells=self.spans is None)
+
+    def _merged(self, sheet: CalamineSheet) -> list[Span]:
+        if self.spans is not None:
+            return self.spans.get(sheet.name, [])
+        return [Span(top, column, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
 
     def _filled(self) -> Iterator[CalamineSheet]:
         return (sheet for sheet in map(self._load, self.sheets) if sheet.height)

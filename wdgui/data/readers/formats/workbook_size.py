@@ -6,13 +6,14 @@ The library makes room for every cell between a sheet's corners, and ends the pr
 import re
 import struct
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 from xml.parsers import expat
 
 import olefile
 
+from wdgui.data.readers.formats.workbook_cells import Span
 from wdgui.data.readers.size_checks import check_cells, check_unpacked
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
@@ -26,17 +27,25 @@ XLS_CELLS = {0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, XLS_RUN}
 XLSB_ROW, XLSB_CELLS = 0, range(2, 12)
 
 
-def check_archive(path: Path) -> None:
+def check_archive(path: Path) -> dict[str, list[Span]] | None:
+    """Return OpenDocument's merged cells, by sheet, which are met on the way. Return None for Excel."""
+    spans = None
     with zipfile.ZipFile(path) as archive:
         if not WORKBOOK_PARTS & {name.lower().replace("\\", "/") for name in archive.namelist()}:
             raise UserError(f"{path.name} is a zip archive, not a workbook; unpack it and open what it holds.")
         check_unpacked(path, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            measure = _open_document_cells if member.filename.lower() == "content.xml" else _excel_cells
-            if member.filename.lower().endswith(".bin") and "worksheets" in member.filename.lower():
-                measure = _binary_cells
+            name = member.filename.lower()
             with archive.open(member) as file:
-                check_cells(path, measure(file))
+                if name == "content.xml":
+                    extent = _open_document_extent(file)
+                    cells, spans = extent.cells, extent.spans
+                elif name.endswith(".bin") and "worksheets" in name:
+                    cells = _binary_cells(file)
+                else:
+                    cells = _excel_cells(file)
+            check_cells(path, cells)
+    return spans
 
 
 def check_compound_file(path: Path) -> None:
@@ -109,6 +118,8 @@ class _Extent:
     column: int = 0
     height: int = 0
     width: int = 0
+    sheet: str = ""
+    spans: dict[str, list[Span]] = field(default_factory=dict)
 
     @property
     def cells(self) -> int:
@@ -117,17 +128,20 @@ class _Extent:
     def enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
             self.earlier_cells, self.row, self.height, self.width = self.cells, 0, 0, 0
+            self.sheet = attributes.get("table:name", "")
         elif tag == "table:table-row":
             self.row, self.column = self.row + abs(int(attributes.get("table:number-rows-repeated", 1))), 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                self.spans.setdefault(self.sheet, []).append(Span(self.row - 1, self.column, self.row + rows - 2))
             self.column += abs(int(attributes.get("table:number-columns-repeated", 1)))
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
                 self.height, self.width = self.row, max(self.width, self.column)
 
 
-def _open_document_cells(file: IO[bytes]) -> int:
-    """Return the area of all sheets, since the library loads them together."""
+def _open_document_extent(file: IO[bytes]) -> _Extent:
+    """Measure all sheets, since the library loads them together."""
     extent, parser = _Extent(), expat.ParserCreate()
     parser.StartElementHandler = extent.enter
     parser.ParseFile(file)
-    return extent.cells
+    return extent
