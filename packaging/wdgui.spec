@@ -26,7 +26,7 @@ analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(source), str(folder)) for source, folder in datas],
-    binaries=collect_dynamic_libs("awkward_cpp"),  # it opens its kernels by path
+    binaries=collect_dynamic_libs("awkward_cpp") + collect_dynamic_libs("hdf5plugin"),  # they are opened by path
     hiddenimports=collect_submodules("wdgui.data.readers.formats") + offered,
     excludes=EXCLUDED_MODULES,
     runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],

@@ -1,13 +1,16 @@
-"""What all HDF5 files share: telling a session from a table, and reaching members safely.
+"""What all HDF5 files share: opening one that is in use, telling a session from a table, and reaching members safely.
 
 h5py is imported only when a file is used, so that the window comes up without it.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from wdgui.files import is_hdf5
+from wdgui.files import HDF5_SIGNATURE, is_hdf5, start_of
 
 TABLE_FORMAT = "wdgui table"  # the root's `format` in a table that we wrote
 MOST_BYTES = 16_000_000_000  # declared by one dataset
@@ -16,6 +19,50 @@ READ_ERRORS = (OSError, KeyError, ValueError, TypeError, AttributeError, Runtime
 
 class Damaged(Exception):
     """The file does not hold what it should."""
+
+
+class Writer(Enum):
+    """Who has a file open to write it, or left it so in a crash."""
+
+    NONE = auto()
+    SINGLE = auto()
+    SWMR = auto()  # a single writer that keeps the file readable for others
+
+
+def writer_of(path: str | Path) -> Writer:
+    """Return what the consistency flags say. Only a superblock of version 3 keeps them reliably."""
+    superblock = start_of(path).partition(HDF5_SIGNATURE)[2]
+    if len(superblock) < 4 or superblock[0] < 3 or not superblock[3] & 0b101:
+        return Writer.NONE
+    return Writer.SWMR if superblock[3] & 0b100 else Writer.SINGLE
+
+
+def is_locked(path: str | Path) -> bool:
+    """Tell whether another program holds the library's lock for writing."""
+    import h5py
+
+    try:
+        h5py.File(path, "r").close()
+    except READ_ERRORS as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+@contextmanager
+def opened_to_read(path: str | Path) -> Iterator[Any]:
+    """Give a file, whoever else has it open. It is first tried without a lock, which would stop a writer."""
+    import h5py
+
+    with ExitStack() as stack:
+        file = None
+        with suppress(OSError):
+            file = h5py.File(path, "r", locking=False, swmr=writer_of(path) is Writer.SWMR)
+        if file is None:
+            with suppress(OSError):  # If this process has it open, the library insists on the same locking.
+                file = h5py.File(path, "r")
+        if file is None:  # Given a stream, the library does not heed a writer's flags.
+            file = h5py.File(stack.enter_context(Path(path).open("rb")), "r")
+        yield stack.enter_context(file)
 
 
 def member(group: Any, name: str) -> Any:
@@ -45,10 +92,8 @@ def format_of(path: str | Path) -> str:
     """Return the root's `format`; "" if there is none, or the file is not readable HDF5."""
     if not is_hdf5(path):
         return ""
-    import h5py
-
     try:
-        with h5py.File(path, "r", locking=False) as file:
+        with opened_to_read(path) as file:
             return str(file.attrs.get("format", ""))
     except READ_ERRORS:
         return ""

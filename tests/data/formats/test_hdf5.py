@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from contextlib import contextmanager
+
 import h5py
 import numpy as np
 import pytest
@@ -181,3 +185,63 @@ def test_a_file_is_known_after_a_user_block(size, tmp_path):
     with h5py.File(tmp_path / "run.dat", "w", userblock_size=size) as file:
         file["x"] = [1.5, 2.5, 3.5]
     assert read(tmp_path / "run.dat").column("x").values.tolist() == [1.5, 2.5, 3.5]
+
+
+@pytest.mark.parametrize("plugin", ["Blosc", "Bitshuffle"])
+def test_a_plugins_filter_is_read_by_a_fresh_process(path, plugin):
+    import hdf5plugin
+
+    with h5py.File(path, "w") as file:
+        file.create_dataset("x", data=np.arange(5000), compression=getattr(hdf5plugin, plugin)())
+    code = "import sys, wdgui; print(wdgui.read(sys.argv[1]).column('x').values.sum())"
+    assert int(subprocess.check_output([sys.executable, "-c", code, path])) == sum(range(5000))
+
+
+def test_an_unknown_filter_is_named(path):
+    with h5py.File(path, "w") as file:
+        dataset = file.create_dataset("x", (2,), "u1", chunks=(2,), compression=31999, allow_unknown_filter=True)
+        dataset.id.write_direct_chunk((0,), b"ab")
+    with pytest.raises(UserError, match=r"a filter that wdgui lacks \(31999\)"):
+        read(path)
+
+
+@contextmanager
+def being_written(path, version, last_step):
+    """Have another process hold the file open, when it has added a row to one of two datasets."""
+    code = f"""
+import sys, h5py
+file = h5py.File(sys.argv[1], "w", libver="{version}")
+file.create_dataset("x", data=[1, 2, 3, 4], maxshape=(None,))
+file.create_dataset("y", data=[5, 6, 7], maxshape=(None,))
+{last_step}
+print(flush=True)
+sys.stdin.read()
+"""
+    with subprocess.Popen([sys.executable, "-c", code, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        yield
+
+
+@pytest.mark.parametrize(
+    ("last_step", "codes"), [("file.swmr_mode = True; file.flush()", []), ("file.flush()", ["file_open_for_writing"])]
+)
+def test_a_file_that_is_being_written_gives_its_whole_rows(path, as_lists, last_step, codes):
+    with being_written(path, "latest", last_step):
+        table = read(path)
+    assert as_lists(table) == {"x": [1, 2, 3], "y": [5, 6, 7]}
+    assert [warning.code for warning in table.warnings] == codes
+
+
+@pytest.mark.parametrize("version", ["earliest", "latest"])
+def test_a_file_that_was_never_flushed_is_not_called_damaged(path, version):
+    with being_written(path, version, ""), pytest.raises(UserError, match="is open for writing in another program"):
+        read(path)
+
+
+@pytest.mark.parametrize("mode", ["r", "a"])
+def test_a_file_that_this_process_has_open(path, as_lists, mode):
+    with h5py.File(path, "w") as file:
+        file["x"] = [1, 2]
+    with h5py.File(path, mode) as file:
+        assert as_lists(read(path)) == {"x": [1, 2]}
+        assert file["x"][1] == 2

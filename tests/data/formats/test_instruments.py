@@ -146,10 +146,64 @@ def test_wavedump(tmp_path, samples):
     [
         (events(enumerate([np.uint16([1, 2]), np.uint16([1, 2, 3, 4])])), "event 2 is not of the size"),
         (events([(0, np.uint16([1, 2, 3]))])[:-2], "does not hold whole events"),
-        (events([(0, np.uint8([128] * 8))]), "neither 16-bit nor floating"),
+        (events([(0, np.uint16([65000, 65100, 65200, 65150]))]), "not 8-bit, 16-bit or floating"),
     ],
 )
 def test_what_only_resembles_wavedump(tmp_path, raw, message):
     (tmp_path / "wave0.dat").write_bytes(raw)
     with pytest.raises(UserError, match=message):
         read(tmp_path / "wave0.dat")
+
+
+def pulses(baseline, height, noise=1.0):
+    shape = np.exp(-np.arange(-20, 80) / 15) * (np.arange(100) >= 20)
+    random = np.random.default_rng(0)
+    return baseline + height * random.uniform(0.5, 1, (30, 1)) * shape + random.normal(0, noise, (30, 100))
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [
+        *(pulses(*levels).round().astype("u1") for levels in [(10, 45), (58, -50), (68, 2), (128, 100), (240, -200)]),
+        *(pulses(*levels).round().astype("<u2") for levels in [(10, 45), (0x1F1F, 30), (2048, 5), (16000, -15000)]),
+        pulses(2000, -1500).astype("<f4"),
+        pulses(2000, -1500).round().astype("<f4"),
+    ],
+    ids=lambda samples: f"{samples.dtype} from {samples[0, 0]:.0f}",
+)
+def test_wavedumps_samples_show_their_type(tmp_path, samples):
+    (tmp_path / "wave0.dat").write_bytes(events(enumerate(samples)))
+    np.testing.assert_array_equal([column.values for column in read(tmp_path / "wave0.dat").columns], samples.T)
+
+
+def test_wavedump_asks_where_they_do_not(tmp_path):
+    (tmp_path / "wave0.dat").write_bytes(events(enumerate(np.full((3, 40), 20, "u1"))))
+    with pytest.raises(UserError, match=r'select from "8-bit".*"16-bit"') as refusal:
+        read(tmp_path / "wave0.dat")
+    assert refusal.value.setting == "select"
+    for select, width, value in (("8-bit", 40, 20), ("16-bit", 20, 20 * 257)):
+        table = read(tmp_path / "wave0.dat", select=select)
+        assert (table.names[-1], table.columns[0].values[0]) == (f"sample_{width - 1}", value)
+
+
+def test_root_directories_within_directories(tmp_path, as_lists):
+    with uproot.recreate(tmp_path / "a.root") as file:
+        file.mktree("day/run/detector/events", {"e": np.array([1.5, 2.5])})
+    assert as_lists(read(tmp_path / "a.root")) == {"e": [1.5, 2.5]}
+
+
+def test_an_rntuples_unions_are_skipped_and_its_absent_values_missing(tmp_path):
+    fields = {"either": [1, "a"], "listed": [[1], ["a"]], "e": [1.5, None], "kind": [None, "n"]}
+    with uproot.recreate(tmp_path / "a.root") as file:
+        file.mkrntuple("events", {name: awkward.Array(values) for name, values in fields.items()})
+    table = read(tmp_path / "a.root")
+    assert (table.names, table.column("kind").values.tolist()) == (("e", "kind"), ["", "n"])
+    np.testing.assert_array_equal(table.column("e").values, [1.5, np.nan])
+    assert '"events/either"' in table.notes[0]
+
+
+@pytest.mark.parametrize("names", [["ΔT", "T (°C)", "温度"], [f"channel {number}" for number in range(1000)]])
+def test_npy_headers_in_utf_8_or_of_many_fields(tmp_path, as_lists, names):
+    with (tmp_path / "a.npy").open("wb") as file:
+        np.lib.format.write_array(file, np.ones(2, [(name, "f8") for name in names]), version=(3, 0))
+    assert as_lists(read(tmp_path / "a.npy")) == {name: [1, 1] for name in names}

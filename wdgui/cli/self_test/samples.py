@@ -33,6 +33,15 @@ def hdf5(path: Path) -> None:
             file.create_dataset(name, data=values, compression="gzip")
 
 
+def filtered_hdf5(path: Path, plugin: str) -> None:
+    import h5py
+    import hdf5plugin
+
+    with h5py.File(path, "w") as file:
+        for name, values in COLUMNS.items():
+            file.create_dataset(name, data=values, compression=getattr(hdf5plugin, plugin)())
+
+
 def npy(path: Path) -> None:
     with path.open("wb") as file:
         np.save(file, np.array(ROWS))
@@ -151,6 +160,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "Excel 97": excel_97,
     "OpenDocument": open_document,
     "HDF5": hdf5,
+    **{f"HDF5 in {name}": partial(filtered_hdf5, plugin=name) for name in ("Blosc", "Bitshuffle")},
     "npy": npy,
     "npz": npz,
     "MATLAB 5": matlab,

@@ -12,10 +12,12 @@ from wdgui.data.readers.frames import column_of
 from wdgui.data.readers.values.units import unit_in_name
 from wdgui.data.table import Column
 from wdgui.data.waveforms import sample_names
+from wdgui.errors import ResultWarning
 from wdgui.words import shortened
 
 TOP = "/"  # the group of what is in no other
 VALUES_AT_ONCE = 500_000
+LEVEL_SHARE = 0.9
 NOT_PLAIN = "neither numbers, times nor text"
 SINGLE = "a single value"
 UNEVEN = "not of one length in all rows"
@@ -36,11 +38,12 @@ class Array:
     label: str
     shape: tuple[int, ...] = ()
     load: Callable[[], Any] = tuple
-    unit: str = ""
+    unit: str | None = ""  # None if not even a unit in its name holds
     problem: str = ""
     rank: int = 0
     stored: int = 0
     records: str = ""  # the array that this is a field of, which is loaded whole
+    warnings: tuple[ResultWarning, ...] = ()
 
     @property
     def name(self) -> str:
@@ -88,10 +91,28 @@ def typed(array: Array, dtype: np.dtype) -> Iterator[Array]:
         yield from typed(replace(field, records=array.records or array.name), dtype[name].base)
 
 
+def levelled(lengths: dict[str, int]) -> dict[str, int]:
+    """Cut those lengths that are near the longest to the shortest of them: a writer adds to each array in turn."""
+    most = max(lengths.values(), default=0)
+    near = {name: length for name, length in lengths.items() if length >= min(LEVEL_SHARE * most, most - 1)}
+    return lengths | dict.fromkeys(near, min(near.values(), default=0))
+
+
+def with_rows(array: Array, rows: int) -> Array:
+    """Return the array's first rows or, if it has too few, its numbers with missing values after them."""
+
+    def load() -> np.ndarray:
+        values = array.load()[:rows]
+        lacking = rows - len(values)
+        return np.concatenate([values, np.full((lacking, *values.shape[1:]), np.nan)]) if lacking else values
+
+    return array if rows == array.rows else replace(array, shape=(rows, *array.shape[1:]), load=load)
+
+
 def columns_of(array: Array, name: str, source: str) -> list[Column]:
     """Return one column, or one for each sample. Complex numbers give their real and imaginary parts."""
     values = regular(array.load()).reshape(array.rows, -1)
-    unit = shortened(array.unit) or unit_in_name(name)
+    unit = "" if array.unit is None else shortened(array.unit) or unit_in_name(name)
     parts = {f"{name}_real": values.real, f"{name}_imag": values.imag} if values.dtype.kind == "c" else {name: values}
     columns = []
     for stem, part in parts.items():

@@ -4,19 +4,31 @@ import posixpath
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import h5py
-import numpy as np
 
-from wdgui.data.hdf5 import Damaged, holds_runs, member, unpacked_bytes
-from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, as_text, typed, within
+from wdgui.data.hdf5 import (
+    READ_ERRORS,
+    Damaged,
+    Writer,
+    holds_runs,
+    is_locked,
+    member,
+    opened_to_read,
+    unpacked_bytes,
+    writer_of,
+)
+from wdgui.data.readers.formats import netcdf
+from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, as_text, levelled, typed, with_rows, within
 from wdgui.data.readers.formats.pandas_store import with_named_columns
 from wdgui.data.readers.formats.store import Store
 from wdgui.data.readers.size_checks import check_members
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
+from wdgui.words import shortened
 
 ELSEWHERE = "a link, outside the file or too large"
 NEVER_WRITTEN = "declared but never written"
@@ -26,8 +38,21 @@ NEVER_WRITTEN = "declared but never written"
 def opened(path: Path) -> Iterator[Store]:
     if holds_runs(path):
         raise UserError(f"{path.name} is a wdgui session, not a table; give the data file instead.")
-    with h5py.File(path, "r", locking=False) as file:
-        yield Store(path, with_named_columns(_arrays(file, path), file))
+    writer = writer_of(path)
+    in_use = f"{path.name} is open for writing in another program, or was left so by a crash"
+    notes, warnings = [], []
+    if writer is Writer.SWMR:
+        notes.append("The file is still being written. Read the rows that are whole so far.")
+    elif writer is Writer.SINGLE:
+        doubt = f"{in_use}, so its latest values may be lacking or zero. Close it there, and read it again."
+        warnings.append(ResultWarning("file_open_for_writing", doubt))
+    try:
+        with opened_to_read(path) as file:
+            yield Store(path, with_named_columns(_arrays(file, path, writer, notes), file), notes, warnings)
+    except READ_ERRORS as error:
+        if writer is not Writer.NONE or is_locked(path):
+            raise UserError(f"{in_use}, and is not whole on the disk; close or flush it there.") from error
+        raise
 
 
 def datasets(file: h5py.File, path: Path, leave: tuple[str, ...] = ()) -> Iterator[tuple[str, Any, str, Any]]:
@@ -47,7 +72,15 @@ def datasets(file: h5py.File, path: Path, leave: tuple[str, ...] = ()) -> Iterat
 
 
 def problem_of(dataset: h5py.Dataset) -> str:
-    return NEVER_WRITTEN if dataset.size and not dataset.id.get_storage_size() else ""
+    if dataset.size and not dataset.id.get_storage_size():
+        return NEVER_WRITTEN
+    creation = dataset.id.get_create_plist()
+    for number, _, _, name in map(creation.get_filter, range(creation.get_nfilters())):
+        if not h5py.h5z.filter_avail(number):
+            import hdf5plugin  # noqa: F401  (registers Blosc, bitshuffle and others)
+        if not h5py.h5z.filter_avail(number):
+            return f"compressed with a filter that wdgui lacks ({shortened(as_text(name)) or number})"
+    return ""
 
 
 def _member(group: h5py.Group, key: str) -> Any:
@@ -65,20 +98,35 @@ def _member(group: h5py.Group, key: str) -> Any:
     return None
 
 
-def _arrays(file: h5py.File, path: Path) -> Iterator[Array]:
+def _arrays(file: h5py.File, path: Path, writer: Writer, notes: list[str]) -> Iterator[Array]:
     default = _default_group(file)
-    for name, group, label, dataset in datasets(file, path):
-        if dataset is None:
-            yield Array(name, label, problem=ELSEWHERE)
-            continue
-        rank = 0
-        if as_text(group.attrs.get("NX_class")) == "NXdata":
-            is_signal = as_text(group.attrs.get("signal")) == label or "signal" in dataset.attrs
-            rank = 1 + is_signal + 2 * (group == default)
-        yield from _arrays_of(dataset, name, label, rank)
+    for name, found in groupby(datasets(file, path), key=lambda each: each[0]):
+        members = list(found)
+        lengths = _shared_lengths({label: dataset for _, _, label, dataset in members if dataset is not None}, writer)
+        for _, group, label, dataset in members:
+            if dataset is None:
+                yield Array(name, label, problem=ELSEWHERE)
+                continue
+            rank = 0
+            if as_text(group.attrs.get("NX_class")) == "NXdata":
+                is_signal = as_text(group.attrs.get("signal")) == label or "signal" in dataset.attrs
+                rank = 1 + is_signal + 2 * (group == default)
+            for array in _arrays_of(dataset, name, label, rank, notes):
+                yield with_rows(array, lengths[label]) if label in lengths else array
 
 
-def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int) -> Iterator[Array]:
+def _shared_lengths(members: dict[str, h5py.Dataset], writer: Writer) -> dict[str, int]:
+    """Return, by label, the number of rows of those datasets that grow together and may not be level."""
+    growing = {label: each for label, each in members.items() if each.shape and each.maxshape[0] is None and len(each)}
+    dimensions = {label: netcdf.first_dimension(dataset) for label, dataset in growing.items()}
+    if any(dimension is not None for dimension in dimensions.values()):  # what netCDF has not written is missing
+        longest = {dimensions[label]: len(growing[label]) for label in sorted(growing, key=lambda k: len(growing[k]))}
+        numeric = (label for label in growing if growing[label].dtype.kind in "iuf" and dimensions[label] is not None)
+        return {label: longest[dimensions[label]] for label in numeric}
+    return {} if writer is Writer.NONE else levelled({label: len(dataset) for label, dataset in growing.items()})
+
+
+def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int, notes: list[str]) -> Iterator[Array]:
     units = (as_text(dataset.attrs.get(key)) for key in ("units", "unit", "Units", "Unit"))
     dtype, shape, stored = dataset.dtype, dataset.shape or (), unpacked_bytes(dataset)
     problem = NOT_PLAIN if h5py.check_ref_dtype(dtype) else problem_of(dataset)
@@ -86,22 +134,8 @@ def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int) -> Iter
         yield from typed(Array(group, label, shape, cache(lambda: dataset[()]), "", problem, rank, stored), dtype)
     else:
         unit = next(filter(None, units), "")
-        array = Array(group, label, shape + dtype.shape, lambda: _values(dataset), unit, problem, rank, stored)
-        yield from typed(array, dtype.base)
-
-
-def _values(dataset: h5py.Dataset) -> np.ndarray:
-    """Apply the attributes by which netCDF marks missing values and packs numbers."""
-    values, attributes = dataset[()], dataset.attrs
-    if values.dtype.kind not in "iuf":
-        return values
-    marks = [mark for key in ("_FillValue", "missing_value") for mark in np.ravel(attributes.get(key, ()))]
-    if marks and (missing := np.isin(values, marks)).any():
-        values = np.where(missing, np.nan, values)
-    if "scale_factor" in attributes or "add_offset" in attributes:
-        scale, offset = (float(np.ravel(attributes.get(*each))[0]) for each in (("scale_factor", 1), ("add_offset", 0)))
-        values = values.astype(float) * scale + offset
-    return values
+        load = partial(netcdf.unpacked, dataset, notes) if dtype.base.kind in "iuf" else lambda: dataset[()]
+        yield from typed(Array(group, label, shape + dtype.shape, load, unit, problem, rank, stored), dtype.base)
 
 
 def _default_group(file: h5py.File) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 import h5py
 import numpy as np
 
-from wdgui.data.hdf5 import is_elsewhere
+from wdgui.data.hdf5 import is_elsewhere, opened_to_read
 from wdgui.data.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, regular, within
 from wdgui.data.readers.formats.hdf5 import ELSEWHERE, datasets, problem_of, unpacked_bytes
 from wdgui.data.readers.formats.matlab_elements import HEADER_BYTES, check_elements
@@ -26,7 +26,7 @@ def opened(path: Path) -> Iterator[Store]:
     with path.open("rb") as file:
         header = file.read(HEADER_BYTES)
     if header.endswith(b"\x02IM"):
-        with h5py.File(path, "r", locking=False) as hdf5:
+        with opened_to_read(path) as hdf5:
             yield Store(path, (_stored(path, *found) for found in datasets(hdf5, path, ("#refs#", "#subsystem#"))))
     else:
         check_elements(path, "<" if header.endswith(b"IM") else ">")

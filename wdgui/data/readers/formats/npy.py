@@ -1,5 +1,6 @@
 """NumPy's .npy and .npz. Pickled objects are never loaded."""
 
+import io
 import math
 import zipfile
 from collections.abc import Callable, Iterator
@@ -8,12 +9,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 from numpy.lib import format as npy
 
 from wdgui.data.readers.formats.arrays import TOP, Array, typed
 from wdgui.data.readers.formats.store import Store
 
 PICKLED = "pickled, which could run code"
+LONGEST_HEADER = 500_000  # characters; the library's own limit refuses records of a few hundred fields
 
 
 @contextmanager
@@ -29,16 +32,26 @@ def opened(path: Path) -> Iterator[Store]:
         yield Store(path, (array for arrays in each for array in arrays))
 
 
+def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    version = npy.read_magic(file)
+    if version == (1, 0):
+        return npy.read_array_header_1_0(file, LONGEST_HEADER)
+    if version == (3, 0):  # It is version 2 in UTF-8, and the library has no public reader for its header alone.
+        length = min(int.from_bytes(file.read(4), "little"), LONGEST_HEADER)
+        escaped = file.read(length).decode().encode("ascii", "backslashreplace")
+        file = io.BytesIO(len(escaped).to_bytes(4, "little") + escaped)
+    return npy.read_array_header_2_0(file, LONGEST_HEADER)
+
+
 def _arrays(name: str, open_file: Callable[[], IO[bytes]], size: int) -> Iterator[Array]:
     with open_file() as file:
-        read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-        shape, _, dtype = read_header(file)
+        shape, _, dtype = _header(file)
     if not dtype.hasobject and math.prod(shape) * dtype.itemsize > size:
         raise ValueError("it declares more values than it holds")
 
     def load() -> object:
         with open_file() as file:
-            return npy.read_array(file, allow_pickle=False)
+            return npy.read_array(file, allow_pickle=False, max_header_size=LONGEST_HEADER)
 
     # Not the file's name, so that the columns of two files are called the same.
     group, _, label = (name or ("records" if dtype.names else "sample" if shape[1:] else "value")).rpartition("/")

@@ -26,8 +26,7 @@ def opened(path: Path) -> Iterator[Store]:
 
 
 def _arrays(file: Any) -> Iterator[Array]:
-    for name in file.keys(cycle=False):
-        kind = file.classname_of(name)
+    for name, kind in file.classnames(cycle=False).items():
         if kind in TREES:
             for branch in file[name].itervalues(recursive=True):
                 yield from () if branch.branches else _branch(name, branch)
@@ -59,11 +58,17 @@ def _fields(name: str, tuples: Any) -> Iterator[Array]:
         yield Array(name, key, (tuples.num_entries,), partial(lambda field: _values(field.array()), tuples[key]))
 
 
+def _has_union(kind: Any) -> bool:
+    return isinstance(kind, awkward.types.UnionType) or (hasattr(kind, "content") and _has_union(kind.content))
+
+
 def _values(values: awkward.Array) -> np.ndarray:
-    if values.fields:
+    if values.fields or _has_union(values.type):
         raise Unusable(NOT_PLAIN)
-    if values.type.content.parameter("__array__") == "string":
-        return np.array(values.to_list(), object)
+    if values.ndim == 1 and awkward.drop_none(values).type.content.parameter("__array__") == "string":
+        return np.array([text or "" for text in values.to_list()], object)
+    if isinstance(values.type.content, awkward.types.OptionType) and values.ndim == 1:
+        values = awkward.fill_none(values, np.nan)
     try:
         regular = awkward.to_numpy(values, allow_missing=False)
     except ValueError as error:

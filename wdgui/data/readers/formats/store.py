@@ -10,7 +10,7 @@ from wdgui.data.readers.formats.arrays import SINGLE, TOP, Array, Unusable, colu
 from wdgui.data.readers.formats.naming import choice_note, named
 from wdgui.data.readers.size_checks import VALUE_BYTES, check_members, check_table, check_unpacked
 from wdgui.data.table import Column, Table, Watch
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.settings import ReadingSettings
 from wdgui.words import listed
 
@@ -18,10 +18,15 @@ Skipped = dict[str, list[str]]  # names, by the reason
 
 
 class Store:
-    """A file of named arrays in groups. A group's table is those of its arrays that are as long as its main one."""
+    """A file of named arrays in groups. A group's table is those of its arrays that are as long as its main one.
 
-    def __init__(self, path: Path, arrays: Iterable[Array], notes: Sequence[str] = ()) -> None:
-        self.path, self.notes = path, notes
+    Loading an array may add to `notes`.
+    """
+
+    def __init__(
+        self, path: Path, arrays: Iterable[Array], notes: Sequence[str] = (), warnings: Sequence[ResultWarning] = ()
+    ) -> None:
+        self.path, self.notes, self.warnings = path, notes, warnings
         groups = defaultdict(list)
         for count, array in enumerate(arrays, 1):
             check_members(path, count)
@@ -51,7 +56,8 @@ class Store:
         name, count = Counter(column.name for column in columns).most_common(1)[0]
         if count > 1:
             raise UserError(f'{self.path.name} has two columns that would be called "{name}"; select one.', "select")
-        return Table(self.path.name, tuple(columns), (*notes, *self.notes, *_sentences(skipped)))
+        warnings = (*self.warnings, *(warning for array in chosen for warning in array.warnings))
+        return Table(self.path.name, tuple(columns), (*notes, *self.notes, *_sentences(skipped)), warnings=warnings)
 
     def _worth_listing(self, tables: list[str]) -> list[str]:
         """Leave out the groups of single values in which instruments keep their settings."""
