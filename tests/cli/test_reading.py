@@ -28,7 +28,10 @@ def test_inspect_shows_ranges_and_the_tree(arrays, capsys):
 def test_inspect_names_the_flag_for_a_sentinel(tmp_path, capsys):
     np.save(tmp_path / "a.npy", [*np.linspace(0, 1, 50), -9999])
     assert main(["inspect", str(tmp_path / "a.npy")]) == 0
-    assert "--missing=-9999" in capsys.readouterr().out
+    assert "counts as missing; to keep it, train with --measured=-9999" in capsys.readouterr().out
+    np.save(tmp_path / "a.npy", [*np.linspace(0, 1, 50), 99])
+    assert main(["inspect", str(tmp_path / "a.npy")]) == 0
+    assert "--missing=99" in capsys.readouterr().out
 
 
 def test_convert_stacks_and_obeys_the_flags(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from wdgui.data.bragg import bragg
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import read
+from wdgui.data.readers import as_table, read
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -133,29 +133,57 @@ def digits(values, count):
 HEAT = 300 + 20 * C
 
 
+POWER = np.exp(2 * C)
+
+
 @pytest.mark.parametrize(
-    ("other", "target"),
+    ("name", "other", "target", "values"),
     [
-        (HEAT, HEAT),
-        (1.6e-19 * HEAT, HEAT),
-        (HEAT.astype(np.float32), HEAT),
-        (np.where(A > 1, np.nan, -HEAT), HEAT),
-        (C.round(), C),
-        (HEAT, HEAT.round(1)),
-        ((1.8 * HEAT - 459.67).round(1), HEAT.round(1)),
-        ((1.8 * HEAT.round(1) - 459.67).round(1), HEAT.round(1)),
-        (digits(6.894 * np.exp(2 * C), 4), digits(np.exp(2 * C), 4)),
-        (np.where(A > 0, 7, 3), LABELS),
-        (np.where(A > 0, "N", "G"), LABELS),
-        (LABELS, (A > 0).astype(int)),
+        ("other", HEAT, "y", HEAT),
+        ("work (J)", 1.6e-19 * HEAT, "y (eV)", HEAT),
+        ("other", HEAT.astype(np.float32), "y", HEAT),
+        ("y_scaled", np.where(A > 1, np.nan, -HEAT), "y", HEAT),
+        ("other", C.round(), "y", C),
+        ("other", HEAT, "y", HEAT.round(1)),
+        ("other", np.where(A > 2, -9999, HEAT), "y", HEAT),
+        ("bath (°F)", (1.8 * HEAT - 459.67).round(1), "y (K)", HEAT.round(1)),
+        ("temp_F", (1.8 * HEAT.round(1) - 459.67).round(1), "Temperature", HEAT.round(1)),
+        ("fahrenheit", (1.8 * HEAT + 32).round(1), "T_C", HEAT.round(1)),
+        ("gauge_kPa", digits(6.894 * POWER, 4), "y (psi)", digits(POWER, 4)),
+        ("level (dBm)", (10 * np.log10(POWER)).round(2), "P (mW)", POWER.round(4)),
+        ("amplitude", digits(POWER, 5), "gain_dB", (20 * np.log10(POWER)).round(3)),
+        ("log10(y)", np.log10(POWER), "y", POWER),
+        ("logP", np.log(POWER).round(3), "P", digits(POWER, 3)),
+        ("y", POWER, "log1p_y", np.log1p(POWER)),
+        ("inv_T", digits(1 / HEAT, 5), "T", HEAT.round(2)),
+        ("other", np.where(A > 0, 7, 3), "y", LABELS),
+        ("other", np.where(A > 0, "N", "G"), "y", LABELS),
+        ("other", LABELS, "y", (A > 0).astype(int)),
     ],
 )
-def test_a_copy_of_the_target_is_left_out_whichever_rows_are_seen(make_table, other, target):
+def test_a_copy_of_the_target_is_left_out_whichever_rows_are_seen(name, other, target, values):
     for rows in (ROWS, ROWS[:160], ROWS[40:]):
-        table = make_table(other=other[rows], b=B[rows], y=target[rows])
-        assert choose_features(table, DatasetSettings(target="y"))[1] == [
-            'Not used as inputs: "other" (copy of the target).'
+        table = as_table({name: other[rows], "b": B[rows], target: values[rows]})
+        assert choose_features(table, DatasetSettings(target=target))[1] == [
+            f'Not used as inputs: "{name}" (copy of the target).'
         ]
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "values"),
+    [
+        ("conc", "signal", (2 * POWER + 1).round(3)),
+        ("V_in (V)", "V_out (V)", (10 * POWER).round(3)),
+        ("V_in", "V", (10 * POWER).round(3)),
+        ("force (N)", "force (mV)", (2 * POWER).round(3)),
+        ("activity", "E (mV)", (59 * np.log10(POWER)).round(2)),
+    ],
+)
+def test_a_precise_sensor_stays_with_a_warning(name, target, values):
+    dataset = prepare(as_table({name: POWER, "b": B, target: values}), DatasetSettings(target=target))
+    assert dataset.features.inputs == (name, "b")
+    (warning,) = (each for each in dataset.warnings if each.code == "possible_copy")
+    assert f'"{name}"' in warning.text
 
 
 @pytest.mark.parametrize(
@@ -172,13 +200,15 @@ def test_a_copy_of_the_target_is_left_out_whichever_rows_are_seen(make_table, ot
     ],
 )
 def test_a_good_predictor_is_no_copy(make_table, other, target):
-    assert inputs_of(make_table(other=other, b=B, y=target)) == ("other", "b")
+    dataset = prepare(make_table(y_corrected=other, b=B, y=target), DatasetSettings(target="y"))
+    assert dataset.features.inputs == ("y_corrected", "b")
+    assert "possible_copy" not in [each.code for each in dataset.warnings]
 
 
 def test_a_linear_calibration_keeps_its_only_input(make_table):
-    features, notes = choose_features(make_table(id=ROWS, volts=C, y=3 * C + 1), DatasetSettings(target="y"))
-    assert features.inputs == ("volts",)
-    assert '"volts" looks like a copy of "y"' in notes[-1]
+    dataset = prepare(make_table(id=ROWS, reading=C, y=C), DatasetSettings(target="y"))
+    assert dataset.features.inputs == ("reading",)
+    assert [each.code for each in dataset.warnings] == ["possible_copy"]
 
 
 def test_text_has_no_lags_and_a_flat_sample_stays_in_its_waveform(make_table):

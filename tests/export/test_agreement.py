@@ -93,6 +93,15 @@ def test_a_category_alone(key, random_run, make_table, exported):
     assert_agrees(run, key, exported(run, key)[1])
 
 
+@every_format
+def test_a_code_is_missing_only_in_the_inputs_that_cannot_measure_it(key, random_run, make_table, exported):
+    values = columns()
+    values["a"][0], values["b"] = 999, np.linspace(0, 2000, len(values["b"]))
+    run = random_run(make_table(**values), inputs=("a", "b"))
+    outputs = exported(run, key)[1](np.array([[999.0, 5], [0, 999]]))
+    assert np.isnan(outputs[:, 0]).tolist() == [True, False]
+
+
 def test_numpy_tells_labels_apart_by_case_as_the_model_does(random_run, make_table, exported):
     run = random_run(make_table(metal=["Co", "CO", "Ni"] * 40, **columns()), inputs=("metal", "a"))
     labels = ["Co", "CO", " NI", "co"]

@@ -23,7 +23,7 @@ CHOICES = [
     {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
     {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
     {"method": "fixed", "test": "second.csv"},
-    {"method": "fixed", "exclude": "3,7-9", "missing": (-9999.0, 0.5), "target_kind": "numbers"},
+    {"method": "fixed", "exclude": "3,7-9", "missing": (-9999.0, 0.5), "measured": (999.0,), "target_kind": "numbers"},
 ]
 STEPS = {"steps": "given", "baseline": 4, "align": "fraction", "fraction": 0.3, "crop": (2, 29), "downsample": 2}
 STEPS |= {"normalise": "peak", "smooth": 5, "derivative": 1, "components": 2}

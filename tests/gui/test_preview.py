@@ -64,7 +64,8 @@ def test_a_new_file_shows_its_table_columns_notes_and_plot(blank, log):
     assert pipe == ["pipe", "text", "", "brass, steel", "0"]
     assert "Rig 7 log" in view.notes.toPlainText()
     assert view.lines.toPlainText().startswith("  1 │ Rig 7 log\n  2 │ heat (°C)")
-    np.testing.assert_array_equal(drawn(view), [table.columns[0].values, table.columns[3].values])
+    heat, flow = (np.delete(table.columns[place].values, 4) for place in (0, 3))  # without the sentinel
+    np.testing.assert_array_equal(drawn(view), [heat, flow])
     assert "l/s" in view.relation.plot.getAxis("left").labelText
 
     view.relation.across.setCurrentText("pipe")
@@ -73,7 +74,7 @@ def test_a_new_file_shows_its_table_columns_notes_and_plot(blank, log):
     blank.sidebar.dataset.columns.tick(table.names[3], TARGET, False)
     blank.sidebar.dataset.columns.tick(table.names[0], TARGET, True)
     blank.settle()
-    np.testing.assert_array_equal(drawn(view)[1], table.columns[0].values)
+    np.testing.assert_array_equal(drawn(view)[1], heat)
 
 
 def test_one_click_leaves_a_suspect_out_and_another_brings_it_back(blank, log):
@@ -86,8 +87,11 @@ def test_one_click_leaves_a_suspect_out_and_another_brings_it_back(blank, log):
     assert [row for row in range(200) if view.table.index(row, 1).data(GREYED)] == [9, 99]
     assert 550 in drawn(view, "excluded")[1]
     assert 550 not in drawn(view)[1]
+    tick(blank, 0)  # an evident code is out from the start
+    assert blank.sidebar.dataset_settings().measured == (-9999,)
+    assert not view.table.index(4, 0).data(GREYED)
+    assert blank.workspace.source.prepare(blank.sidebar.dataset_settings()).inputs[:, 0].min() == -9999
     tick(blank, 0)
-    assert blank.sidebar.dataset_settings().missing == (-9999,)
     assert [bool(view.table.index(4, column).data(GREYED)) for column in (0, 1)] == [True, False]
     assert drawn(view)[0].min() >= 20
     dataset = blank.workspace.source.prepare(blank.sidebar.dataset_settings())
@@ -96,10 +100,10 @@ def test_one_click_leaves_a_suspect_out_and_another_brings_it_back(blank, log):
     tick(blank, 1)
     assert blank.sidebar.dataset_settings().exclude == "100"
 
-    for expected in (("10,100", (-9999,)), ("100", ())):
+    for expected in (("10,100", ()), ("100", (-9999,))):
         view.suspects.all.click()
         chosen = blank.sidebar.dataset_settings()
-        assert (chosen.exclude, chosen.missing) == expected
+        assert (chosen.exclude, chosen.measured) == expected
 
 
 def test_a_click_does_not_overwrite_what_is_half_typed(blank, log):

@@ -9,7 +9,7 @@ import numpy as np
 
 from wdgui.cli.flags import add_data, reading_of
 from wdgui.data.readers import Entry, contents, read
-from wdgui.data.suspects import suspects
+from wdgui.data.suspects import Suspect, digits, suspects
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import waveforms
 from wdgui.data.writers.csv_file import with_coarsest_times
@@ -46,16 +46,24 @@ def run(arguments: Namespace) -> None:
             "notes": notes_of(table),
             "warnings": [asdict(warning) for warning in table.warnings],
             "contents": [asdict(entry) for entry in entries],
-            "suspects": [{"sentence": doubt.sentence, "flag": doubt.flag} for doubt in doubts],
+            "suspects": [
+                {"sentence": each.sentence, "flag": each.flag, "evident": each.code is not None} for each in doubts
+            ],
         }
         print(json.dumps(found))
         return
     lines = [f"{table.source}: {len(table):,} rows, {len(table.columns):,} columns", *column_lines(table)]
     lines += notes_of(table) + warnings_of(table)
-    lines += [f"{doubt.sentence} To leave this out, train with {doubt.flag}" for doubt in doubts]
+    lines += [f"{doubt.sentence} {advice_on(doubt)}" for doubt in doubts]
     # A file's text must not steer the terminal.
     for line in (*lines, *tree_lines(entries)):
         print("".join(character if character.isprintable() else " " for character in line))
+
+
+def advice_on(suspect: Suspect) -> str:
+    if suspect.code is None:
+        return f"To leave this out, train with {suspect.flag}"
+    return f"It counts as missing; to keep it, train with --measured={digits(suspect.code)}"
 
 
 def notes_of(table: Table) -> list[str]:

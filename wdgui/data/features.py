@@ -1,13 +1,14 @@
 """How the columns of a table become a network's inputs and targets."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
 from wdgui.data.categories import Categories
+from wdgui.data.codes import Readings, is_sentinel
 from wdgui.data.labels import indicators
 from wdgui.data.readers.values.units import same_unit
 from wdgui.data.series import numbers, past_rows
@@ -15,7 +16,6 @@ from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 
 MOST_VALUES = 500_000_000
-SENTINEL_ROUNDING = 1e-7  # 999.9 as an instrument stores it, in single precision
 NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 COLUMNS_AT_ONCE = 8  # a cache line of each row
 
@@ -56,10 +56,11 @@ class Features:
     group: str = ""
     categories: tuple[Categories, ...] = ()
     waveforms: tuple[Block, ...] = ()
-    sentinels: tuple[float, ...] = ()  # numbers that stand for no reading
+    sentinels: tuple[float, ...] = ()  # numbers that the user has declared to stand for no reading
     fills: bool = False  # whether a row that lacks a few inputs is used all the same
     classes: tuple[str, ...] = ()  # the labels of a class target, which has a column of values for each
     groups_by_case: bool = False  # whether letter case can tell groups apart, which it never did in format 2
+    readings: Readings = field(default_factory=Readings)  # by which the usual codes for no reading are known
 
     @property
     def width(self) -> int:
@@ -85,7 +86,7 @@ class Features:
         columns = _matched(table, self.targets, self.target_units, "target", rows)
         if self.classes:
             return indicators(next(columns), self.classes)
-        return (self._numbers(column, table, "target") for column in columns)
+        return (self._numbers(*pair, table, "target") for pair in zip(self.targets, columns, strict=True))
 
     def input_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
         """Return the columns of `input_values` one by one, so that a large table need not be copied."""
@@ -98,7 +99,9 @@ class Features:
         self._check_lengths(table)
         categories = {each.place: each for each in self.categories}
         columns = (
-            categories[place].codes(column) if place in categories else self._numbers(column, table, "inputs")
+            categories[place].codes(column)
+            if place in categories
+            else self._numbers(self.inputs[place], column, table, "inputs")
             for place, column in enumerate(
                 _matched(table, self.inputs, self.input_units, "inputs", ALL if self.lags else rows)
             )
@@ -111,19 +114,28 @@ class Features:
 
     def with_gaps_marked(self, inputs: np.ndarray) -> np.ndarray:
         """Return bare inputs, [rows, width], with NaN for infinities and sentinels, as `input_values` has it."""
-        sentinel = is_sentinel(inputs, self.sentinels)
-        sentinel[:, [each.place for each in self.categories]] = False  # those are numbers of labels
-        gaps = sentinel | np.isinf(inputs)
+        gaps, lags = np.isinf(inputs), max(self.lags, 1)
+        labelled = self.category_names  # those inputs are numbers of labels
+        for place, name in enumerate(self.inputs):
+            own = slice(place * lags, (place + 1) * lags)
+            if name not in labelled:
+                gaps[:, own] |= self.is_missing(name, inputs[:, own].ravel()).reshape(-1, lags)
         return np.where(gaps, np.nan, inputs) if gaps.any() else inputs
+
+    def is_missing(self, name: str, values: np.ndarray) -> np.ndarray:
+        """Mark the numbers that stand for no reading in a column: those declared, and the evident codes."""
+        marked = is_sentinel(values, self.sentinels)
+        marked[self.readings.rows_of_codes(name, values)] = True
+        return marked
 
     def past(self, table: Table) -> np.ndarray:
         """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
         distances = self.horizon + np.arange(self.lags)
         return past_rows(table, self.time, self.group, self.step, distances, self.groups_by_case)
 
-    def _numbers(self, column: Column, table: Table, setting: str) -> np.ndarray:
+    def _numbers(self, name: str, column: Column, table: Table, setting: str) -> np.ndarray:
         values = numbers(column, table.source, setting)
-        values[is_sentinel(values, self.sentinels)] = np.nan
+        values[self.is_missing(name, values)] = np.nan
         return values
 
     def _check_lengths(self, table: Table) -> None:
@@ -137,14 +149,6 @@ class Features:
                     f"data has {block.recorded:,}; record it alike, or train anew.",
                     "inputs",
                 )
-
-
-def is_sentinel(values: np.ndarray, sentinels: Sequence[float]) -> np.ndarray:
-    """Mark the values that stand for no reading."""
-    marked = np.zeros(np.shape(values), bool)
-    for sentinel in np.array(sentinels, float):
-        marked |= np.abs(values - sentinel) <= SENTINEL_ROUNDING * abs(sentinel)
-    return marked
 
 
 def count_alike(name: str, names: tuple[str, ...], apart: tuple[str, ...]) -> int:

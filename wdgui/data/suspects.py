@@ -1,18 +1,15 @@
 """Values that are probably not measurements: sentinels, extreme values and clipped pulses. Nothing is removed here."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from wdgui.data.codes import Part, blanked, columns_of, limits, spans
 from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.data.waveforms import Waveform, waveforms
+from wdgui.data.waveforms import Waveform
 from wdgui.settings.rows import rows_as_text
 
-NINES = re.compile(r"-?9{2,}(\.9+)?")
-CODES = {-999.25, -888, -8888, 6999, -6999, 7999, -7999, 32767, -32767, -32768, 65535, 2**31 - 1, -(2**31), 2**32 - 1}
-OVERLOADS = (9.9e37, 9.91e37, 9.96921e36, 3.40282e38, 1e30, 1e38, 1e99, 9.99e99, 1.79769e308)
 FEWEST_ROWS = 12
 SAMPLE = 20_000  # rows from which a column's middle and spread are taken
 GAP = 3  # an extreme value lies this many times further from the median than any ordinary one
@@ -24,11 +21,15 @@ FLAT = 3  # samples in a row
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
-    """`rows` count from 0. It is left out by calling the number `missing` no reading, or else by excluding them."""
+    """`rows` count from 0. It is left out by calling the number `missing` no reading, or else by excluding them.
+
+    A `code` is evident: it counts as missing unless the user calls it measured.
+    """
 
     sentence: str
     rows: np.ndarray
     missing: float | None = None
+    code: float | None = None
 
     @property
     def exclude(self) -> str:
@@ -44,20 +45,18 @@ class Suspect:
 
 def suspects(table: Table, watch: Watch = unwatched) -> tuple[Suspect, ...]:
     """Return the sentinels, and then the clipped pulses and extreme values among what remains."""
-    pulses = waveforms(table)
-    samples = {column for waveform in pulses for column in waveform.columns}
-    singles = [column for column in table.columns if column.kind == "number" and column not in samples]
-    holders: dict[float, list[Waveform | Column]] = {}
+    parts = spans(table)
+    holders: dict[tuple[float, bool], list[Part]] = {}
     found: list[Suspect] = []
-    parts: list[Waveform | Column] = [*pulses, *singles]
     with np.errstate(all="ignore"):
-        for done, part in enumerate(parts):
+        for done, (part, span) in enumerate(parts.items()):
             watch(done / len(parts))
-            codes, arrays = _without_sentinels([column.values for column in _columns(part)])
+            codes = span.evident + span.doubtful
             for code in codes:
-                holders.setdefault(code, []).append(part)
+                holders.setdefault((code, code in span.evident), []).append(part)
+            arrays = [blanked(column.values, (*codes, np.inf, -np.inf)) for column in columns_of(part)]
             found += _in_waveform(part, arrays) if isinstance(part, Waveform) else _in_column(part, arrays[0])
-    return (*(_sentinel(table, code, parts) for code, parts in holders.items()), *_merged(found))
+    return (*(_sentinel(table, *kind, holding) for kind, holding in holders.items()), *_merged(found))
 
 
 def _merged(found: list[Suspect]) -> Iterator[Suspect]:
@@ -70,47 +69,13 @@ def _merged(found: list[Suspect]) -> Iterator[Suspect]:
         yield Suspect(first.sentence + more, first.rows)
 
 
-def _columns(part: Waveform | Column) -> tuple[Column, ...]:
-    return part.columns if isinstance(part, Waveform) else (part,)
-
-
-def _limits(arrays: Sequence[np.ndarray]) -> tuple[float, float]:
-    """Return the lowest and the highest value; NaN if there is none."""
-    low, high = (end.reduce([end.reduce(a) for a in arrays if len(a)] or [np.nan]) for end in (np.fmin, np.fmax))
-    return float(low), float(high)
-
-
-def _digits(value: float) -> str:
+def digits(value: float) -> str:
     """Write a whole number in full, and any other to the seven digits that a 32-bit float keeps."""
     return f"{value:.0f}" if 1e7 <= abs(value) < 1e15 else f"{value:.7g}"
 
 
-def _is_code(value: float) -> bool:
-    return bool(NINES.fullmatch(_digits(value)) or value in CODES or np.isclose(abs(value), OVERLOADS, rtol=1e-5).any())
-
-
-def _without_sentinels(arrays: list[np.ndarray]) -> tuple[list[float], list[np.ndarray]]:
-    """Find the usual codes for no reading that stand clear of all the other values, and put NaN in their place."""
-    low, high = _limits(arrays)
-    if np.isinf(low) or np.isinf(high):
-        return _without_sentinels([np.where(np.isinf(values), np.nan, values) for values in arrays])
-    ends: list[float] = []
-    rest = arrays
-    while len(ends) < 4 and (codes := [end for end in {low, high} if _is_code(end)]):
-        ends += codes
-        rest = [np.where(np.isin(values, codes), np.nan, values) for values in rest]
-        low, high = _limits(rest)
-    if np.isnan(low):  # there is nothing but codes, and 99 or 65535 may well be a setting
-        found = [end for end in ends if end < -99 or end > 1e29]
-    else:
-        found = [end for end in ends if max(low - end, end - high) > max(high - low, abs(end) / 10)]
-    if found != ends:
-        rest = [np.where(np.isin(values, found), np.nan, values) for values in arrays] if found else arrays
-    return found, rest
-
-
-def _sentinel(table: Table, code: float, parts: list[Waveform | Column]) -> Suspect:
-    columns = {column for part in parts for column in _columns(part)}
+def _sentinel(table: Table, code: float, evident: bool, parts: list[Part]) -> Suspect:
+    columns = {column for part in parts for column in columns_of(part)}
     marked = np.zeros(len(table), bool)
     for column in columns:
         marked |= column.values == code
@@ -118,22 +83,22 @@ def _sentinel(table: Table, code: float, parts: list[Waveform | Column]) -> Susp
     names = ", ".join(f'"{part.name}"' for part in parts[:3]) + (f" and {len(parts) - 3} more" if parts[3:] else "")
     # A missing number holds for the whole table, so it cannot serve where another column really measured it.
     measured = any((c.values == code).any() for c in table.columns if c.kind == "number" and c not in columns)
-    sentence = f"{_digits(code)} in {names} looks like a code for no reading ({_where(rows)})."
-    return Suspect(sentence, rows, None if measured else code)
+    sentence = f"{digits(code)} in {names} {'is' if evident else 'looks like'} a code for no reading ({_where(rows)})."
+    return Suspect(sentence, rows, None if measured else code, code if evident else None)
 
 
 def _extreme(values: np.ndarray) -> np.ndarray:
     """Return the rows of the few values that lie beyond a gap which the column's own tail does not explain."""
     none = np.empty(0, int)
     sample = values[:: len(values) // SAMPLE | 1].astype(float)
-    sample = sample[np.isfinite(sample)]
+    sample = np.sort(sample[np.isfinite(sample)])
     if len(sample) < FEWEST_ROWS:
         return none
-    low, middle, high = np.quantile(sample, [0.1, 0.5, 0.9], method="nearest")
-    if max(abs(end - middle) for end in _limits([values])) <= GAP * min(middle - low, high - middle):
-        return none
+    low, middle, high = (sample[round(share * (len(sample) - 1))] for share in (0.1, 0.5, 0.9))
     distances = np.abs(values - middle)
-    most = max(1, min(3, len(sample) // FEWEST_ROWS), int(MOST_EXTREME * np.isfinite(values).sum()))
+    most = max(1, min(3, len(sample) // FEWEST_ROWS), int(MOST_EXTREME * np.count_nonzero(np.isfinite(values))))
+    if np.count_nonzero(distances > np.fmax.reduce(distances) / GAP) > most:  # so no gap lies among the furthest
+        return none
     levels, counts = np.unique(distances[distances > np.median(np.abs(sample - middle))], return_counts=True)
     levels, beyond = levels[::-1], np.cumsum(counts[::-1])
     steps = np.log(levels[:-1] / levels[1:])
@@ -149,8 +114,8 @@ def _extreme(values: np.ndarray) -> np.ndarray:
 
 def _in_column(column: Column, values: np.ndarray) -> Iterator[Suspect]:
     if len(rows := _extreme(values)):
-        low, high = _limits([np.delete(values, rows)])
-        worst = max(_limits([values[rows]]), key=lambda value: abs(value - low))
+        low, high = limits([np.delete(values, rows)])
+        worst = max(limits([values[rows]]), key=lambda value: abs(value - low))
         verb = "is" if len(rows) == 1 else "reaches"
         amount = f"{worst:.6g} {column.unit}".rstrip()
         yield Suspect(f'"{column.name}" {verb} {amount} in {_where(rows)}; the rest is {low:.4g} to {high:.4g}.', rows)
@@ -160,7 +125,7 @@ def _in_waveform(waveform: Waveform, arrays: list[np.ndarray]) -> Iterator[Suspe
     level = np.array([values[:: len(values) // 200 + 1] for values in arrays], float)
     if not np.isfinite(level).any():
         return
-    baseline, (low, high) = np.median(level[np.isfinite(level)]), _limits(arrays)
+    baseline, (low, high) = np.median(level[np.isfinite(level)]), limits(arrays)
     for further, limit, sign in ((np.fmax, high, 1), (np.fmin, low, -1)):
         peaks = arrays[0].astype(float)
         for values in arrays[1:]:

@@ -8,6 +8,7 @@ import numpy as np
 from wdgui.export.folding import Folded, fold
 from wdgui.model.committee import Model
 from wdgui.run.record import Run
+from wdgui.settings.rows import rows_as_text
 from wdgui.version import __version__
 
 MOST_ROWS, MOST_VALUES = 2000, 4_000_000
@@ -75,7 +76,11 @@ class Contents:
     def lines(self) -> list[str]:
         """Describe the model and its columns. No line holds a line break or a control character."""
         folded = self.folded
-        missing = " or ".join(["NaN", "infinite", *map(repr, map(float, folded.sentinels))])
+        codes = [
+            repr(code) + ("" if marked.all() else f" (in inputs {_places(marked)})")
+            for code, marked in folded.sentinels.items()
+        ]
+        missing = " or ".join(["NaN", "infinite", *codes])
         gaps = "Its row gives NaN" if folded.fills is None else "It is filled in, unless half of its row is missing"
         lines = [
             self.title,
@@ -134,6 +139,10 @@ def precision_needed(run: Run, model: Model) -> Precision:
         if shift(from_rounded.astype(np.float32)) <= SINGLE_TOLERANCE:
             return Precision()
         return Precision(*(shift(each) > SINGLE_TOLERANCE / 2 for each in (from_rounded, exact.astype(np.float32))))
+
+
+def _places(marked: np.ndarray) -> str:
+    return rows_as_text(np.flatnonzero(marked) - 1)  # which counts from 1
 
 
 def _mixtures(model: Model, rows: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.data.features import Block
+from wdgui.data.features import Block, Features
 from wdgui.data.steps.preparation import BLOCK_VALUES, Indicators, Shaped
 from wdgui.model.committee import Committee, Model
 
@@ -29,7 +29,7 @@ class Folded:
     """
 
     width: int
-    sentinels: tuple[float, ...]
+    sentinels: dict[float, np.ndarray]  # each with a mark for the inputs in which it stands for no reading
     fills: np.ndarray | None
     waveforms: tuple[Block, ...]
     taken: np.ndarray
@@ -40,11 +40,6 @@ class Folded:
     committees: tuple[Committee, ...]
     scale: np.ndarray
     mean: np.ndarray
-
-    @property
-    def numeric(self) -> np.ndarray:
-        """Mark the inputs that are not categories."""
-        return ~np.isin(np.arange(self.width), [each.place for each in self.choices])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +66,7 @@ def fold(model: Model, typical: np.ndarray) -> Folded:
     origin = model.scaled(typical[None])[0]
     return Folded(
         model.features.width,
-        model.features.sentinels,
+        _sentinels(model.features),
         preparation.fills,
         tuple(each.block for each in preparation.waveforms),
         terms.taken,
@@ -83,6 +78,13 @@ def fold(model: Model, typical: np.ndarray) -> Folded:
         np.where(np.isinf(model.target_scaling.scale), 0, model.target_scaling.scale),
         model.target_scaling.mean,
     )
+
+
+def _sentinels(features: Features) -> dict[float, np.ndarray]:
+    """Return the numbers that were declared missing, and the codes for no reading that the training table held."""
+    numbers = map(float, (*features.sentinels, *features.readings.found))
+    marks = {each: np.isnan(features.with_gaps_marked(np.full((1, features.width), each))[0]) for each in numbers}
+    return {number: marked for number, marked in marks.items() if marked.any()}
 
 
 def _edges(firsts: list[np.ndarray]) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from wdgui.data.features import SENTINEL_ROUNDING
+from wdgui.data.codes import SENTINEL_ROUNDING
 from wdgui.export.folding import Folded
 from wdgui.model.committee import Committee
 
@@ -54,9 +54,9 @@ def build(folded: Folded, graph: Operations, inputs: Any) -> Any:
 def _completed(folded: Folded, graph: Operations, inputs: Any) -> Any:
     apply = graph.apply
     inputs = apply("where", apply("less", apply("absolute", inputs), LARGEST), inputs, NAN)
-    for sentinel in folded.sentinels:
+    for sentinel, marked in folded.sentinels.items():
         distance = apply("absolute", apply("subtract", inputs, np.array([sentinel], float)))
-        reach = np.where(folded.numeric, SENTINEL_ROUNDING * abs(sentinel), -1)
+        reach = np.where(marked, SENTINEL_ROUNDING * abs(sentinel), -1)
         inputs = apply("where", apply("less_equal", distance, reach), NAN, inputs)
     if folded.fills is None:
         return inputs

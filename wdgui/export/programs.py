@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wdgui.data import categories
-from wdgui.data.features import SENTINEL_ROUNDING
+from wdgui.data.codes import SENTINEL_ROUNDING
 from wdgui.data.steps import filling, shaping
 from wdgui.data.steps.waveform import WaveformSteps
 from wdgui.export.contents import Contents

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from wdgui.data.categories import holds_labels
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.codes import without_codes
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.readers import read_like
 from wdgui.data.series import find_time
@@ -40,7 +41,7 @@ class Source:
         time = ""
         with suppress(UserError):
             time = find_time(table, settings.group, lagged=True)
-        remarks = {column.name: unusable(column) for column in table.columns}
+        remarks = {column.name: unusable(column) for column in without_codes(table).columns}
         labelled = tuple(column.name for column in table.columns if holds_labels(column))
         return cls(table, settings, time, remarks, test_table, labelled=labelled)
 

@@ -100,9 +100,10 @@ class DataView(QWidget):
         if survey.suspects and self.details.currentWidget() is self.columns:
             self.details.setCurrentWidget(self.suspects)
 
-    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...], measured: tuple[float, ...]) -> None:
+        self.suspects.leave_out(excluded, missing, measured)
+        missing += self.suspects.codes_out()
         self.table.leave_out(excluded, missing)
-        self.suspects.leave_out(excluded, missing)
         rows = np.concatenate([np.empty(0, int), *(suspect.rows for suspect in self.suspects.suspects)])
         self.relation.mark(excluded, missing, rows)
 

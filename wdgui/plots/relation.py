@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Signal
 
-from wdgui.data.features import is_sentinel
+from wdgui.data.codes import is_sentinel
 from wdgui.data.table import Column
 from wdgui.plots.cloud import Cloud
 from wdgui.plots.plot import BLUE, GREY, RED, Plot, Shown, with_unit

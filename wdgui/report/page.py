@@ -136,6 +136,6 @@ def _settings(contents: Contents) -> list[tuple[str, str, bool]]:
         if name in given or (name not in idle and setting.applies_to(run.settings.regularization.method)):
             text = (setting.choices or {}).get(value, "" if value is None else str(value))
             text = listed([str(item) for item in value], MOST_NAMED) if setting.many else text
-            if text or not (setting.refers_to or name in ("missing", "test_last")):
+            if text or not (setting.refers_to or name in ("missing", "measured", "test_last")):
                 rows.append((setting.label, text or "Default", name in given))
     return rows

@@ -82,7 +82,15 @@ class DatasetSettings(Section):
     missing: tuple[float, ...] = declare(
         (),
         "Missing values",
-        "Numbers that stand for no reading, such as -9999.",
+        "Numbers that stand for no reading. Evident codes, such as -9999, need not be given.",
+        low=-1e308,
+        high=1e308,
+        advanced=True,
+    )
+    measured: tuple[float, ...] = declare(
+        (),
+        "Measured values",
+        "Numbers that look like codes for no reading, such as 9999, but were measured.",
         low=-1e308,
         high=1e308,
         advanced=True,

@@ -8,13 +8,13 @@ import numpy as np
 
 from wdgui.data.categories import FEW_LABELS, folded, holds_labels
 from wdgui.data.choosing.class_checks import target_kind
-from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
+from wdgui.data.codes import without_codes
 from wdgui.data.features import Features
 from wdgui.data.series import find_time, usual_step
-from wdgui.data.table import Column, Table
+from wdgui.data.table import Table
 from wdgui.data.waveforms import samples_of
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
@@ -27,6 +27,7 @@ MOST_NAMED = 12  # columns in one note
 
 def suggest(table: Table) -> DatasetSettings:
     """Return the settings that a file opens with. The target is what follows a waveform, or the last measurement."""
+    table = without_codes(table)
     time, samples = find_time(table), samples_of(table)
     apart = {time, table.stacked_by, *uncertainties(table)}
     columns = [c for c in table.columns if c.name not in apart and c.kind != "time"]
@@ -79,7 +80,7 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     used = set(inputs)
     unused = {name: reason for name, reason in reasons.items() if name not in used}
     notes = [f"Not used as inputs: {_listed(unused)}."] if unused else []
-    notes += _on_copies(table, settings, [columns[name] for name in inputs]) + _on_files(table, settings, group)
+    notes += _on_files(table, settings, group)
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
     target_units, input_units = (tuple(columns[name].unit for name in names) for names in (targets, inputs))
     features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
@@ -107,20 +108,6 @@ def _listed(reasons: dict[str, str]) -> str:
     named = ", ".join(f'"{name}" ({reason})' for name, reason in list(reasons.items())[:MOST_NAMED])
     rest = Counter(list(reasons.values())[MOST_NAMED:])
     return named + "".join(f", {count:,} more ({reason})" for reason, count in rest.items())
-
-
-def _on_copies(table: Table, settings: DatasetSettings, inputs: list[Column]) -> list[str]:
-    """Warn of a copy that the user chose, or that is all there is to predict from."""
-    if settings.lags:
-        return []
-    samples, classes = samples_of(table), settings.target_kind == "classes"
-    suspects = [column for column in inputs if column.name not in samples]
-    return [
-        f'The input "{name}" looks like a copy of "{target}". Unless it is measured apart, it flatters the test.'
-        for target in settings.target
-        if target not in samples
-        for name in copies_of(table.column(target), suspects, classes)[:1]
-    ]
 
 
 def _on_files(table: Table, settings: DatasetSettings, group: str) -> list[str]:

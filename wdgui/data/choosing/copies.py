@@ -1,14 +1,19 @@
 """Telling a copy of the target from an input that merely predicts it well.
 
-A copy differs from the target by nothing but a scale, an offset and the rounding of the written digits, in every row
-that is looked at. Any share of the rows would give the same verdict, so it does not hang on the test rows.
+A column may be a copy if it differs from the target by nothing but a change of scale and the rounding of the written
+digits, in every row that is looked at. Any share of the rows would give the same verdict, so it does not hang on the
+test rows. A precise linear sensor does the same, so only a name or a unit of the same quantity makes a copy evident.
 """
 
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import compress
+from math import isclose, log
 
 import numpy as np
 
 from wdgui.data.categories import as_labels, holds_labels
+from wdgui.data.choosing.quantities import conversion, is_named_alike, unit_in_words, unit_of
 from wdgui.data.table import Column
 from wdgui.data.waveforms import spread_rows
 
@@ -16,42 +21,102 @@ FEWEST_ROWS, SCREENED_ROWS, MOST_ROWS = 8, 64, 2000
 MOST_DIGITS = 9
 SINGLE_PRECISION = 2.0**-22
 FINE = 0.05  # of the target's deviation: coarser rounding could hide a real relation behind a change of scale
+COARSE = 10  # times the usual rounding, as a logarithm has it near zero
+SAME_SLOPE = 0.02
+DECIBELS = (10 / log(10), 20 / log(10))  # for each unit of a natural logarithm
+
+
+@dataclass(frozen=True)
+class Scale:
+    apply: Callable[[np.ndarray], np.ndarray]
+    derivative: Callable[[np.ndarray], np.ndarray]
+
+
+LINEAR, LOGARITHM = Scale(np.positive, np.ones_like), Scale(np.log, np.reciprocal)
+LOG_1P = Scale(np.log1p, lambda values: 1 / (1 + values))
+SCALES = [  # of the column and of the target
+    (LINEAR, LINEAR),
+    (LINEAR, LOGARITHM),
+    (LOGARITHM, LINEAR),
+    (LOGARITHM, LOGARITHM),  # a power, such as the reciprocal
+    (LINEAR, LOG_1P),
+    (LOG_1P, LINEAR),
+]
 
 
 def copies_of(target: Column, columns: list[Column], classes: bool) -> list[str]:
-    """Return the names of the columns that are copies of the target or, for classes, other labels for it."""
+    """Return the names of the columns that may be copies of the target or, for classes, are other labels for it."""
+    return [name for name, _ in _copies(target, columns, classes)]
+
+
+def evident_copies(target: Column, columns: list[Column], classes: bool) -> list[str]:
+    """Return those of `copies_of` that cannot be a sensor's readings."""
+    return [name for name, evident in _copies(target, columns, classes) if evident]
+
+
+def _copies(target: Column, columns: list[Column], classes: bool) -> Iterator[tuple[str, bool]]:
+    if target.kind == "time":
+        return
     rows = spread_rows(len(target.values), MOST_ROWS)
     rows = rows[~Column("", target.values[rows]).missing]
     truth = target.values[rows]
     classes = classes or target.kind == "text"
     two_valued = len(set(truth.tolist())) == 2
-    found = []
-    columns = [c for c in columns if (not c.fault or holds_labels(c)) and "time" not in (c.kind, target.kind)]
-    if not classes and columns and len(rows) >= FEWEST_ROWS:
-        columns = _without_unrelated(columns, target, rows[spread_rows(len(rows), SCREENED_ROWS)])
-    for column in columns:
+    screened = rows[spread_rows(len(rows), SCREENED_ROWS)]
+    for column in columns if classes or len(rows) < FEWEST_ROWS else _without_unrelated(columns, target, screened):
+        if (column.fault and not holds_labels(column)) or column.kind == "time":
+            continue
         values = column.values[rows]
         known = ~Column("", values).missing
         if known.sum() < FEWEST_ROWS:
             continue
         if classes or column.kind == "text":
-            copy = (classes or two_valued) and _relabelled(values[known], truth[known])
-        else:
-            copy = _rescaled(values[known].astype(float), truth[known].astype(float))
-        if copy:
-            found.append(column.name)
-    return found
+            if (classes or two_valued) and _relabelled(values[known], truth[known]):
+                yield column.name, True
+            continue
+        evident = _as_numbers(column, target, values[known].astype(float), truth[known].astype(float))
+        if evident is not None:
+            yield column.name, evident
+
+
+def _as_numbers(column: Column, target: Column, values: np.ndarray, truth: np.ndarray) -> bool | None:
+    """Return None for a column that is no copy, and else whether it is evidently one."""
+    ranks = [np.sort(each).searchsorted(each) for each in (values, truth)]
+    if not (np.ptp(values) and np.ptp(truth)) or abs(np.corrcoef(ranks)[0, 1]) < 0.7:
+        return None
+    own, theirs = _last_digits(values), _last_digits(truth)
+    factor = conversion(unit_of(column), unit_of(target))
+    if factor == 1 and _is_equal(values, truth, own, theirs):
+        return True
+    for scales in SCALES:
+        if (slope := _slope(scales, values, truth, own, theirs)) is not None:
+            return _is_same_quantity(column, target, scales, slope)
+    return None
+
+
+def _is_same_quantity(column: Column, target: Column, scales: tuple[Scale, Scale], slope: float) -> bool:
+    """Units must agree with the slope: an amplifier's input and output are both in volts, and neither is a copy."""
+    units = unit_of(column), unit_of(target)
+    if scales != (LINEAR, LINEAR):
+        level, per_logarithm = (column, 1 / slope) if scales[0] is LINEAR else (target, slope)
+        in_decibels = any(isclose(abs(per_logarithm), each, rel_tol=SAME_SLOPE) for each in DECIBELS)
+        return is_named_alike(column, target) or (in_decibels and "db" in (level.name + level.unit).lower())
+    named = units[0] or unit_in_words(column), units[1] or unit_in_words(target)
+    if all(named) and isclose(slope, conversion(*named) or 0, rel_tol=SAME_SLOPE):
+        return True
+    return is_named_alike(column, target) and conversion(*named) is not None
 
 
 def _without_unrelated(columns: list[Column], target: Column, rows: np.ndarray) -> list[Column]:
-    """Drop, all at once, the columns of numbers that a few rows show to have little to do with the target."""
+    """Drop, all at once, the columns of numbers whose ranks in a few rows have little to do with the target's."""
     numeric = [column for column in columns if column.kind == "number"]
     values = np.array([column.values[rows] for column in (target, *numeric)], float)
+    ranks = np.array([np.sort(each).searchsorted(each) for each in values], float)
+    ranks[np.isnan(values)] = np.nan
     with np.errstate(all="ignore"):  # a missing value or a constant gives NaN, and the column stays
-        values -= values.mean(axis=1, keepdims=True)
-        values /= np.abs(values).max(axis=1, keepdims=True)
-        values /= np.linalg.norm(values, axis=1, keepdims=True)
-        unrelated = set(compress(numeric, np.abs(values[1:] @ values[0]) < 0.5))
+        ranks -= ranks.mean(axis=1, keepdims=True)
+        ranks /= np.linalg.norm(ranks, axis=1, keepdims=True)
+        unrelated = set(compress(numeric, np.abs(ranks[1:] @ ranks[0]) < 0.5))
     return [column for column in columns if column not in unrelated]
 
 
@@ -61,22 +126,46 @@ def _relabelled(values: np.ndarray, truth: np.ndarray) -> bool:
     return 1 < kinds <= len(first) / 4 and kinds == len(set(second)) == len(set(zip(first, second, strict=True)))
 
 
-def _rescaled(values: np.ndarray, truth: np.ndarray) -> bool:
+def _is_equal(values: np.ndarray, truth: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> bool:
+    size = np.abs(truth).max() or 1
+    differences = (truth - values) / size
+    if np.abs(differences).max() <= min(SINGLE_PRECISION, 1e-3 * (truth / size).std()):
+        return True
+    return len(np.unique(values)) > 3 and _rounding(differences, own / size, theirs / size, 0)
+
+
+def _slope(
+    scales: tuple[Scale, Scale], values: np.ndarray, truth: np.ndarray, own: np.ndarray, theirs: np.ndarray
+) -> float | None:
+    """Return the slope of the target against the column on these scales, if they lie on a line but for rounding."""
+    with np.errstate(all="ignore"):
+        own, theirs = own * scales[0].derivative(values), theirs * scales[1].derivative(truth)
+        values, truth = scales[0].apply(values), scales[1].apply(truth)
+    kept = np.isfinite(values) & np.isfinite(truth)
+    if kept.mean() < 0.9:
+        return None
+    for scale, roundings in zip(scales, (own, theirs), strict=True):
+        if scale is not LINEAR:
+            kept &= roundings <= COARSE * np.median(roundings[kept])
+    if scales != (LINEAR, LINEAR) and len(np.unique(values[kept])) < FEWEST_ROWS:  # a few levels fit many a curve
+        return None
+    return _linear_slope(values[kept], truth[kept], own[kept], theirs[kept])
+
+
+def _linear_slope(values: np.ndarray, truth: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> float | None:
     sizes = np.abs(values).max() or 1, np.abs(truth).max() or 1
     x, y = values / sizes[0], truth / sizes[1]
     x, y = x - x.mean(), y - y.mean()
     if (x @ y) ** 2 <= 0.8 * (x @ x) * (y @ y):
-        return False
+        return None
     slope = (x @ y) / (x @ x)
     residuals = y - slope * x
-    if np.abs(residuals).max() <= min(SINGLE_PRECISION * (1 + abs(slope)), 1e-3 * y.std()):
-        return True
-    own, theirs = _last_digits(values), _last_digits(truth)
-    if len(np.unique(values)) > 3 and _rounding((truth - values) / sizes[1], own / sizes[1], theirs / sizes[1], 0):
-        return True
+    exact = np.abs(residuals).max() <= min(SINGLE_PRECISION * (1 + abs(slope)), 1e-3 * y.std())
     own, theirs = abs(slope) * own / sizes[0], theirs / sizes[1]
     play = residuals.std() * (0.25 + 3 * np.sqrt(1 / len(x) + x**2 / (x @ x)))  # of the fitted line, and for ties
-    return bool(residuals.std() <= FINE * y.std()) and _rounding(residuals, own, theirs, play)
+    if exact or (residuals.std() <= FINE * y.std() and _rounding(residuals, own, theirs, play)):
+        return float(slope) * float(sizes[1]) / float(sizes[0])
+    return None
 
 
 def _rounding(residuals: np.ndarray, own: np.ndarray, theirs: np.ndarray, play: np.ndarray | float) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wdgui.data.categories import Categories, holds_labels, label_notes
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.codes import Readings
 from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.data.table import Table
 from wdgui.data.waveforms import waveforms
@@ -13,12 +14,13 @@ from wdgui.settings import DatasetSettings
 
 
 def with_kinds(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:
-    """Return freshly chosen features with the kind of each input."""
+    """Return freshly chosen features with the kind of each input, and what counts as missing."""
     declared = ColumnFinder(tables[0]).all_of(settings.categories, "categories")
     lagged = [name for name in declared if features.lags and name in features.inputs and name not in features.targets]
     if lagged:
         raise UserError(f'Lags take numbers only, so "{lagged[0]}" cannot be categories; leave it out.', "categories")
-    features = replace(features, sentinels=settings.missing, groups_by_case=True)
+    readings = Readings.of(tables[0], features.inputs + features.targets, settings.measured)
+    features = replace(features, sentinels=settings.missing, groups_by_case=True, readings=readings)
     return _with_inputs(features, features.inputs, tables, declared)
 
 

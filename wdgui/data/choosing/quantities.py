@@ -14,7 +14,7 @@ PREFIXES |= {"p": 1e-12, "f": 1e-15, "d": 0.1, "T": 1e12}
 SIZES: dict[str, dict[str, float]] = {
     "temperature": {"K kelvin °C degC celsius C": 1, "°F degF fahrenheit F": 5 / 9},
     "pressure": {"Pa": 1, "bar": 1e5, "atm": 101_325, "Torr torr mmHg": 133.322, "psi": 6894.76, "ksi": 6.89476e6},
-    "length": {"m": 1, "Å": 1e-10, "in inch": 0.0254, "ft": 0.3048},
+    "length": {"m": 1, "Å": 1e-10, "inch inches": 0.0254, "ft": 0.3048},
     "time": {"s sec": 1, "min": 60, "h hr": 3600, "d days": 86_400},
     "mass": {"g": 1, "lb": 453.592, "t": 1e6},
     "force": {"N": 1, "lbf": 4.44822, "kgf": 9.80665},
@@ -30,6 +30,13 @@ SIZES: dict[str, dict[str, float]] = {
     "flux density": {"T": 1, "G": 1e-4},
     **{symbol: {symbol: 1} for symbol in ("V", "A", "H", "S", "M", "mol", "Gy", "Sv", "Bq")},
 }
+
+# Words that say how a quantity is written, and not which it is.
+OF_THE_SCALE = {"log", "ln", "lg", "exp", "db", "dbm", "lin", "linear", "inv", "inverse", "sqrt", "squared"}
+OF_THE_SCALE |= {"copy", "old", "new", "orig", "original", "scaled", "norm", "normalised", "normalized", "rounded"}
+OF_THE_SCALE |= {"corr", "corrected", "rel", "relative", "frac", "fraction", "standardised", "standardized"}
+SYMBOLS = {"T": "temperature", "p": "pressure", "E": "energy"}
+ABBREVIATION = 3  # letters at least
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ UNITS = {
     for prefix, factor in PREFIXES.items()
     for symbol, unit in _PLAIN.items()
 } | _PLAIN
+UNIT_WORDS = {symbol.lower(): unit for symbol, unit in UNITS.items()} | _PLAIN  # as `words_of` leaves them
 
 
 def words_of(name: str) -> list[str]:
@@ -58,6 +66,7 @@ def words_of(name: str) -> list[str]:
 
 def unit_of(column: Column) -> Unit | None:
     symbol = normalize("NFKC", column.unit).replace(" ", "").replace("^", "")
+    symbol = "inch" if symbol == "in" else symbol  # which in a name is no unit: `V_in`
     return UNITS.get(symbol, Unit(symbol)) if symbol else None
 
 
@@ -66,3 +75,30 @@ def conversion(source: Unit | None, wanted: Unit | None) -> float | None:
     if source is None or wanted is None:
         return 1.0
     return source.size / wanted.size if source.dimension == wanted.dimension else None
+
+
+def unit_in_words(column: Column) -> Unit | None:
+    """Return the unit that a name such as `energy_keV` or `celsius` ends in."""
+    *others, last = re.split(r"[\s_]", column.name)
+    if len(last) <= ABBREVIATION and OF_THE_SCALE.issuperset(word.lower().strip("0123456789") for word in others):
+        return None  # in `T` and `log_m`, it is the quantity
+    return UNITS.get(last) or UNIT_WORDS.get(last.lower())
+
+
+def is_named_alike(one: Column, other: Column) -> bool:
+    """Tell whether two names are of one quantity, as `temp_F` and `Temperature (K)`, or `log_y` and `y`."""
+    first, second = _quantity(one), _quantity(other)
+    return len(first) == len(second) > 0 and all(map(_is_same_word, first, second))
+
+
+def _quantity(column: Column) -> list[str]:
+    name = column.bare_name
+    if not column.unit and unit_in_words(column):
+        name = re.sub(r"[\s_][^\s_]+$", "", name)
+    name = re.sub(r"(?i)(?<![a-z])(log(?:10|2|1p)?|dbm?)(?![a-z]{2})", " ", name)  # `logP`, `log10(y)` and `gain_dB`
+    return [SYMBOLS.get(word, word) for word in words_of(name) if word not in OF_THE_SCALE]
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return shorter == longer or (len(shorter) >= ABBREVIATION and longer.startswith(shorter))

@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 
 from wdgui.data.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
-from wdgui.data.choosing.copies import copies_of
+from wdgui.data.choosing.copies import evident_copies
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.uncertainties import uncertainties
+from wdgui.data.codes import without_codes
 from wdgui.data.table import Column, Table
 from wdgui.data.waveforms import samples_of
 from wdgui.settings import DatasetSettings
@@ -67,6 +68,7 @@ def left_out(
     `settings` holds plain names. `remarks` are the answers of `unusable`, where they are known already.
     """
     targets, samples = set(settings.target), samples_of(table)
+    table = without_codes(table, settings.measured)
     columns = [c for c in table.columns if c.name not in targets and c.name not in taken]
     reasons, uncertain = {}, uncertainties(table)
     for column in columns:
@@ -86,7 +88,7 @@ def left_out(
         reasons[column.name] = reason
     suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
     for target in (c for c in table.columns if c.name in targets and c.name not in samples):
-        reasons |= dict.fromkeys(copies_of(target, suspects, settings.target_kind == "classes"), COPY)
+        reasons |= dict.fromkeys(evident_copies(target, suspects, settings.target_kind == "classes"), COPY)
     if all(reasons.values()) and not settings.lags:
         # All that is left: a linear calibration, a curve against dates or a count, or constants to be refused by name.
         for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (CONSTANT,)):

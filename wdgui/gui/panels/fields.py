@@ -74,7 +74,7 @@ def _typed(setting: Setting) -> Field:
         return text.replace(";", " ") if setting.many else text
 
     edit = QLineEdit()
-    unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "crop") else "automatic"
+    unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
     edit.setPlaceholderText(written(setting.default) or unset)
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from wdgui.data.features import is_sentinel
+from wdgui.data.codes import is_sentinel
 from wdgui.data.table import Column, Table
 from wdgui.gui.labels import tip
 from wdgui.gui.preview.survey import Survey, value_text

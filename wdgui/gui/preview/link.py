@@ -26,10 +26,12 @@ class DataLink(QObject):
         self._origin: Origin | None = None  # the one in view, which may have failed
         self._surveying: Job | None = None
         self._exclude, self._missing = sidebar.fields["exclude"], sidebar.fields["missing"]
+        self._measured = sidebar.fields["measured"]
         assert isinstance(self._exclude.widget, QLineEdit)
         self._exclude.widget.setMaxLength(2**31 - 1)  # or a long list of rows would be cut without a word
         self._exclude.changed.connect(self._mark)
         self._missing.changed.connect(self._mark)
+        self._measured.changed.connect(self._mark)
         sidebar.dataset_changed.connect(self._follow_target)
         view.bar.changed.connect(self._read_again)
         view.tree.picked.connect(self._read_again)
@@ -85,14 +87,16 @@ class DataLink(QObject):
 
     def _mark(self) -> None:
         if source := self._workspace.source:
-            excluded, missing = np.zeros(len(source.table), bool), ()
+            excluded, missing, measured = np.zeros(len(source.table), bool), (), ()
             with suppress(UserError):
                 excluded = marked_rows(self._exclude.get(), len(source.table), source.table.source)
             with suppress(UserError):
                 missing = ALL_SETTINGS["missing"].parse(self._missing.get())
-            self._view.leave_out(excluded, missing)
+            with suppress(UserError):
+                measured = ALL_SETTINGS["measured"].parse(self._measured.get())
+            self._view.leave_out(excluded, missing, measured)
 
-    def _leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
+    def _leave_out(self, excluded: np.ndarray, missing: tuple[float, ...], measured: tuple[float, ...]) -> None:
         try:
             marked_rows(self._sidebar.dataset_settings().exclude, len(excluded), "The table")
         except UserError as error:  # what the user has half typed is not overwritten
@@ -100,4 +104,5 @@ class DataLink(QObject):
         else:
             self._exclude.put(rows_as_text(np.flatnonzero(excluded)))
             self._missing.put(missing)
+            self._measured.put(measured)
         self._mark()

@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
+from wdgui.data.codes import is_sentinel
 from wdgui.data.suspects import Suspect
 
 
 class SuspectList(QWidget):
-    """The boxes mirror the settings `exclude` and `missing`: a click only asks for those to be changed."""
+    """The boxes mirror the settings `exclude`, `missing` and `measured`: a click only asks for those to be changed."""
 
-    change_asked = Signal(object, object)  # the mask of excluded rows, and the missing numbers
+    change_asked = Signal(object, object, object)  # the mask of excluded rows, the missing numbers and the measured
     row_picked = Signal(int)
 
     def __init__(self) -> None:
@@ -25,6 +26,7 @@ class SuspectList(QWidget):
         self.suspects: Sequence[Suspect] = ()
         self._excluded = np.zeros(0, bool)
         self._missing: tuple[float, ...] = ()
+        self._measured: tuple[float, ...] = ()
         layout, below = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(0, 0, 0, 2)
         layout.setSpacing(2)
@@ -41,32 +43,42 @@ class SuspectList(QWidget):
         self.list.clear()
         self.list.addItems([suspect.sentence for suspect in suspects])
 
-    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:
-        self._excluded, self._missing = excluded, missing
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...], measured: tuple[float, ...]) -> None:
+        self._excluded, self._missing, self._measured = excluded, missing, measured
         states = [self._is_out(suspect) for suspect in self.suspects]
         with QSignalBlocker(self.list):
             for place, out in enumerate(states):
                 self.list.item(place).setCheckState(Qt.CheckState.Checked if out else Qt.CheckState.Unchecked)
         self.all.setText("Bring all back" if all(states) else "Leave all out")
 
+    def codes_out(self) -> tuple[float, ...]:
+        """Return the evident codes that are left out, and that no column measures."""
+        return tuple(each.code for each in self.suspects if each.code and each.missing and self._is_out(each))
+
     def _suspect(self, item: QListWidgetItem) -> Suspect:
         return self.suspects[self.list.row(item)]
 
     def _is_out(self, suspect: Suspect) -> bool:
+        if suspect.code is not None and not is_sentinel(np.array(suspect.code), self._measured):
+            return True
         return bool(self._excluded[suspect.rows].all()) if suspect.missing is None else suspect.missing in self._missing
 
     def _ticked(self, item: QListWidgetItem) -> None:
         self._ask([self._suspect(item)], item.checkState() == Qt.CheckState.Checked)
 
     def _ask(self, chosen: Sequence[Suspect], out: bool) -> None:
-        numbers = [suspect.missing for suspect in chosen if suspect.missing is not None]
-        missing = [number for number in self._missing if number not in numbers] + (numbers if out else [])
+        codes = [suspect.code for suspect in chosen if suspect.code is not None]
+        numbers = [suspect.missing for suspect in chosen if suspect.missing is not None and suspect.code is None]
+        missing = [number for number in self._missing if number not in numbers + codes] + (numbers if out else [])
+        measured = [number for number in self._measured if not is_sentinel(np.array(number), codes)]
+        measured += [] if out else codes
         asked, held = np.zeros_like(self._excluded), np.zeros_like(self._excluded)
-        for suspect in (suspect for suspect in self.suspects if suspect.missing is None):
+        for suspect in (suspect for suspect in self.suspects if suspect.missing is None and suspect.code is None):
             if suspect in chosen:
                 asked[suspect.rows] = True
             elif self._is_out(suspect):
                 held[suspect.rows] = True
         # A row that another ticked suspect names stays out, unless nothing at all would then come back.
         back = asked & ~held if (asked & ~held).any() else asked
-        self.change_asked.emit(self._excluded | asked if out else self._excluded & ~back, tuple(missing))
+        excluded = self._excluded | asked if out else self._excluded & ~back
+        self.change_asked.emit(excluded, tuple(missing), tuple(measured))
