@@ -146,6 +146,7 @@ def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
     run = wdgui.fit(table, "y", effort="quick")
     assert run.model.preparation.waveforms[0].steps.settings.normalise == "area"
     assert "normalising by the area" in run.training.choice
+    assert run.settings_at(1e-3).waveform == run.model.preparation.waveforms[0].steps.settings
     assert run.evaluation.scores[0].rmse < 0.05 * run.evaluation.scores[0].linear
     run.save(tmp_path / "s.h5")
     shuffled = table[sorted(table.columns)].drop(columns="y")

@@ -85,12 +85,14 @@ class Run:
         return self.calibrated.extent()
 
     def settings_at(self, lambda_: float) -> Settings:
-        """Return the settings that train a committee of this run's size at a fixed λ."""
+        """Return the settings that train a committee of this run's size, on its waveform steps, at a fixed λ."""
         shape = self.model.committee.architecture
         model = replace(self.settings.model, hidden=shape.hidden, activation=shape.activation)
         share = self.settings.regularization.validation_share
         fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), validation_share=share)
-        return replace(self.settings, model=model, regularization=fixed)
+        waveforms = self.model.preparation.waveforms  # all have the same steps, which Auto may have chosen
+        steps = waveforms[0].steps.settings if waveforms else self.settings.waveform
+        return replace(self.settings, model=model, regularization=fixed, waveform=steps)
 
     def predict(self, rows: Any) -> np.ndarray:
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.
