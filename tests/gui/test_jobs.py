@@ -230,3 +230,10 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
     (run,) = user.workspace.runs
     assert run.identifier == stopped.identifier
     assert run.training.epochs > stopped.training.epochs
+
+
+def test_the_window_says_when_the_compiler_does_not_work(user, monkeypatch):
+    monkeypatch.setattr("wdgui.engine.loop.xla_works", lambda: False)
+    with user.qtbot.waitSignal(user.workspace.failed, timeout=120_000) as failure:
+        user.workspace.warm_up()
+    assert "compiler (XLA) does not work" in str(failure.args[0])

@@ -52,6 +52,14 @@ def made(monkeypatch):
     return populations
 
 
+def test_a_weak_input_that_still_moves_the_predictions_has_not_faded_out():
+    rng = np.random.default_rng(0)
+    strong, weak = rng.uniform(-1, 1, (2, 300))
+    run = wdgui.fit({"a": strong, "b": weak, "y": np.sin(3 * strong) + 0.03 * weak + 0.01 * rng.normal(size=300)}, "y")
+    assert np.diff(run.predict([[0, -1], [0, 1]])) == pytest.approx(0.06, abs=0.02)
+    assert "faded" not in run.training.choice
+
+
 def test_useless_inputs_fade_and_the_error_nears_the_noise():
     run = wdgui.fit(columns(), "y", method="auto", epochs=300)
     assert "3 of 5 inputs faded out" in run.training.choice

@@ -74,7 +74,7 @@ def auto(whole: Task) -> Job[Fit]:
     predictions = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     training = Training(
         lambda_=best.lambda_on(whole),
-        choice=in_words(task, whole, best, shares, line),
+        choice=in_words(task, whole, best, shares, line, committees),
         networks=sum(len(committee.weights) for committee in committees if committee.architecture.hidden),
         epochs=int(best.curve.epochs[-1]),
         stopped=STOPPED if task.stop.is_set() else best.stopped,

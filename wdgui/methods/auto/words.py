@@ -4,14 +4,24 @@ import numpy as np
 
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task
+from wdgui.model.committee import Committee
 from wdgui.model.losses import mean_error, row_errors
 from wdgui.run.summary import figure, power_of_ten
 
 FADED = 100  # times λ
+NO_EFFECT_OF_ERROR, NO_EFFECT_OF_SPREAD = 0.25, 0.02  # the most that an input without effect moves a prediction
+MOST_PROBES, FEWEST_PROBES, PROBING_WORK = 100, 3, 10**8  # rows, and weights × rows × inputs
 CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
 
 
-def in_words(searched: Task, whole: Task, best: Candidate, shares: dict[Candidate, float], line: Candidate) -> str:
+def in_words(
+    searched: Task,
+    whole: Task,
+    best: Candidate,
+    shares: dict[Candidate, float],
+    line: Candidate,
+    committees: tuple[Committee, ...],
+) -> str:
     verdict = against_line(searched.targets, best, line, shares.get(line, 0))
     if shares.get(line) == 1:
         return verdict
@@ -27,9 +37,31 @@ def in_words(searched: Task, whole: Task, best: Candidate, shares: dict[Candidat
         text += f" on a sample of {len(searched.inputs):,} rows"
     if others := sum(each is not best and each is not line for each in shares):
         text += f", blended with {others} other{'s' * (others > 1)}"
-    if faded := (np.median(architecture.layers(np, best.factors)[0][:, 0, :-1], axis=0) > FADED).sum():
+    if faded := faded_out(searched, best, committees):
         text += f"; {faded} of {architecture.inputs} inputs faded out"
     return f"{text}. {verdict}"
+
+
+def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) -> int:
+    """Count the inputs whose decay has grown, and which over their whole range move no final prediction noticeably.
+
+    A high decay alone proves nothing: small weights can have a large effect, and a blend has other members.
+    """
+    decays = np.median(best.committee.architecture.layers(np, best.factors)[0][:, 0, :-1], axis=0)
+    places = np.flatnonzero(decays > FADED)
+    work = max(len(places), 1) * sum(each.weights.size for each in committees)
+    count = np.clip(PROBING_WORK // work, FEWEST_PROBES, MOST_PROBES)
+    rows = task.inputs[np.linspace(0, len(task.inputs) - 1, count, dtype=int)]
+    errors = np.sqrt(np.mean((best.predictions - task.targets) ** 2, axis=0))
+    tolerance = np.minimum(NO_EFFECT_OF_ERROR * errors, NO_EFFECT_OF_SPREAD * task.targets.std(axis=0))
+
+    def has_effect(place: int) -> bool:
+        probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
+        probes[1, :, place], probes[2, :, place] = task.inputs[:, place].min(), task.inputs[:, place].max()
+        predicted = np.sum([each.share * each.predict(np.vstack(probes)) for each in committees], axis=0)
+        return bool((np.ptp(predicted.reshape(3, len(rows), -1), axis=0) > tolerance).any())
+
+    return sum(not has_effect(place) for place in places)
 
 
 def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: float) -> str:
