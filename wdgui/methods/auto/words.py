@@ -9,7 +9,8 @@ from wdgui.model.losses import mean_error, row_errors
 from wdgui.run.summary import figure, power_of_ten
 
 FADED = 100  # times λ
-NO_EFFECT_OF_ERROR, NO_EFFECT_OF_SPREAD = 0.25, 0.02  # the most that an input without effect moves a prediction
+# An input without effect moves no prediction by half the error, and a typical one by under 5% of the target's spread.
+LARGEST_EFFECT, TYPICAL_EFFECT = 0.5, 0.05
 MOST_PROBES, FEWEST_PROBES, PROBING_WORK = 100, 3, 10**8  # rows, and weights × rows × inputs
 CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
 
@@ -53,13 +54,15 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     count = np.clip(PROBING_WORK // work, FEWEST_PROBES, MOST_PROBES)
     rows = task.inputs[np.linspace(0, len(task.inputs) - 1, count, dtype=int)]
     errors = np.sqrt(np.mean((best.predictions - task.targets) ** 2, axis=0))
-    tolerance = np.minimum(NO_EFFECT_OF_ERROR * errors, NO_EFFECT_OF_SPREAD * task.targets.std(axis=0))
+    spreads = task.targets.std(axis=0)
 
     def has_effect(place: int) -> bool:
         probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
         probes[1, :, place], probes[2, :, place] = task.inputs[:, place].min(), task.inputs[:, place].max()
         predicted = np.sum([each.share * each.predict(np.vstack(probes)) for each in committees], axis=0)
-        return bool((np.ptp(predicted.reshape(3, len(rows), -1), axis=0) > tolerance).any())
+        effects = np.ptp(predicted.reshape(3, len(rows), -1), axis=0)
+        typical = np.sqrt(np.mean(effects**2, axis=0))
+        return bool((effects > LARGEST_EFFECT * errors).any() or (typical > TYPICAL_EFFECT * spreads).any())
 
     return sum(not has_effect(place) for place in places)
 
