@@ -127,3 +127,18 @@ def test_lambda_decay_scales_its_stages_to_the_fit_of_a_model_not_yet_built(tmp_
     np.testing.assert_array_equal(weights_of(keras.saving.load_model(tmp_path / "model.keras")), weights_of(model))
     with pytest.raises(wdgui.UserError, match="starting λ"):
         wdgui.keras.LambdaDecay()
+
+
+def test_the_penalty_does_not_outlast_a_fit_that_was_interrupted():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1, use_bias=False)])
+    model.compile(keras.optimizers.SGD(0.1), "mse")
+    zeros, stop = np.zeros((4, 1)), keras.callbacks.LambdaCallback(on_epoch_end=interrupt)
+    first = model.get_weights()[0]  # on these rows only a penalty moves it
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(zeros, zeros, epochs=50, verbose=0, callbacks=[wdgui.keras.LambdaDecay(0.1), stop])
+    decayed = model.get_weights()[0]
+    model.fit(zeros, zeros, epochs=2, verbose=0)
+    assert abs(model.get_weights()[0]) == abs(decayed) < abs(first)

@@ -48,7 +48,13 @@ class LambdaDecay(keras.callbacks.Callback):
             penalty = tf.cast(to_l2(self._lambda, targets) * self._squares(), loss.dtype)
             return loss + (penalty - tf.stop_gradient(penalty))  # its gradient, without its value
 
-        model.compute_loss = compute_loss
+        def make_train_function(force: bool = False) -> None:
+            """A fit that raises never reaches on_train_end. The next one starts here, and is rid of the penalty."""
+            if not force:
+                _remove_penalty(model)
+            type(model).make_train_function(model, force)
+
+        model.compute_loss, model.make_train_function = compute_loss, make_train_function
         model.make_train_function(force=True)
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
@@ -63,8 +69,7 @@ class LambdaDecay(keras.callbacks.Callback):
             logs["lambda"] = self.lambda_
 
     def on_train_end(self, logs: Any = None) -> None:
-        del self.model.compute_loss
-        self.model.make_train_function(force=True)
+        _remove_penalty(self.model)
 
     def _advance(self, epochs_done: int) -> None:
         assert self._state is not None
@@ -74,3 +79,9 @@ class LambdaDecay(keras.callbacks.Callback):
     def _squares(self) -> Any:
         parts = (tf.reduce_sum(tf.square(tf.cast(each, tf.float64))) for each in self.model.trainable_weights)
         return sum(parts, tf.constant(0, tf.float64))
+
+
+def _remove_penalty(model: Any) -> None:
+    if "compute_loss" in vars(model):
+        del model.compute_loss, model.make_train_function
+        model.make_train_function(force=True)
