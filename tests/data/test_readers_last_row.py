@@ -55,6 +55,17 @@ def test_whatever_the_row_begins_with(tmp_path, gap, first):
     check_every_cut(tmp_path / "log.csv", log(LAST_COLUMNS["fixed decimals"], gap, first))
 
 
+@pytest.mark.parametrize(("scale", "last"), [(1e-15, "1.1"), (1e-15, "1.1e-1"), (1e20, "1.1e+2"), (1e-3, "1.")])
+def test_numbers_without_a_fixed_format(scale, last):
+    cells = [f"{level * scale:.{2 + row % 5}g}" for row, level in enumerate(LEVELS)]
+    assert len(parse(log([*cells, last]), "log.csv")) == len(cells)
+
+
+def test_too_few_rows_to_be_sure_give_a_warning():
+    table = parse(log(["442.62", "458.82", "431.37", "46"]), "log.csv")
+    assert (len(table), [warning.code for warning in table.warnings]) == (4, ["last_row_may_be_cut"])
+
+
 def test_a_few_rows_of_a_fixed_format_are_enough():
     above = "x,y\n1,20.50\n2,21.25\n3,22.75\n"
     assert [len(parse(above + last, "log.csv")) for last in ("4", "4,2", "4,23.1", "4,23.15")] == [3, 3, 3, 4]

@@ -22,6 +22,7 @@ LONG_LOG = 20
 FEWEST_FOR_A_FORMAT = 50  # without a fixed format, one number in ten is shorter than the rest
 EVIDENT_LOSS = 3  # characters, by which one number in a thousand is shorter by chance
 FAR_GAPS = 5  # an outlier lies this many times further from the values than they lie from each other
+OFF_SCALE = 100  # times the largest value above, or a share of the smallest
 LARGEST = 1e280  # beyond it, the arithmetic here would overflow
 
 
@@ -66,7 +67,7 @@ def without_cut_row(text: str, layout: Layout, decimal: str, source: str, ending
         ending.notes.append(f'Skipped the last row, which is cut short: "{last.excerpt}".')
         return text.removesuffix(lines[-1])
     if verdict is Verdict.DOUBTFUL:
-        doubt = f'{source} has no last line end, and its last number, "{last.cells[-1]}", is shorter than those above'
+        doubt = f'{source} has no last line end, and its last number, "{last.cells[-1]}", is shorter than usual'
         advice = "If it was still being written, read it again or remove its last row; if it is whole, end the line."
         ending.warnings.append(ResultWarning("last_row_may_be_cut", f"{doubt}. {advice}"))
     return text
@@ -100,27 +101,29 @@ def judge_text(cell: str, above: list[str]) -> Verdict:
 
 def judge_number(cell: str, value: float, above: tuple[str, ...], values: tuple[float, ...]) -> Verdict:
     """A cut takes a number's exponent or its decimals, or then its last whole digits."""
-    form, forms = form_of(cell), set(map(form_of, above))
-    lost = min(map(len, forms)) - len(form)
-    is_shorter = lost > 0 and any(other.startswith(form) for other in forms)
+    form, forms = form_of(cell), [form_of(other) for other in above]
+    lost = min(map(len, forms)) - len(form) if any(other.startswith(form) for other in forms) else 0
     has_padding = any(re.search(r"[.,]\d+0(?!\d)", other) for other in above)
-    is_fixed_format = len(forms) == 1 and (has_padding or len(above) >= FEWEST_FOR_A_FORMAT)
-    if is_shorter and is_fixed_format:
+    is_fixed_format = len(set(forms)) == 1 and (has_padding or len(above) >= FEWEST_FOR_A_FORMAT)
+    if (lost > 0 and is_fixed_format) or (form == "0." and form not in forms):
         return Verdict.CUT
-    if len(above) < FEWEST_FOR_A_RANGE or max(map(abs, (value, *values))) > LARGEST:
+    if max(map(abs, (value, *values))) > LARGEST:
         return Verdict.WHOLE
     sizes, size = np.sort(np.abs(np.array(values, float))), abs(value)
-    margin = FAR_GAPS * np.diff(sizes).max()
+    margin = FAR_GAPS * np.diff(sizes).max(initial=0)
     low, high = sizes[0] - margin, sizes[-1] + margin
-    lacks_digits = form == "0" and 0 < size < sizes[0] and would_fit_with_more_digits(size, low, high)
-    if is_shorter and lost >= EVIDENT_LOSS:
-        return Verdict.CUT
-    if lacks_digits and size < low:
-        return Verdict.CUT
-    if is_shorter and "e" in form and not low <= size <= high:
-        return Verdict.CUT
-    is_doubtful = (lacks_digits and size < sizes[0] / 2) or (is_shorter and form == "0")
-    return Verdict.DOUBTFUL if is_doubtful else Verdict.WHOLE
+    lacks_digits = form == "0" and 0 < size < sizes[0] / 2 and would_fit_with_more_digits(size, low, high)
+    is_off_scale = size > OFF_SCALE * sizes[-1] or 0 < size < sizes[0] / OFF_SCALE
+    if lost >= EVIDENT_LOSS or (lacks_digits and size < low) or (is_off_scale and lacks_exponent(form, forms)):
+        return Verdict.CUT if len(above) >= FEWEST_FOR_A_RANGE else Verdict.DOUBTFUL
+    is_doubtful = lacks_digits or (lost > 0 and form == "0")
+    return Verdict.DOUBTFUL if is_doubtful and len(above) >= FEWEST_FOR_A_RANGE else Verdict.WHOLE
+
+
+def lacks_exponent(form: str, above: list[str]) -> bool:
+    """Tell whether most of the numbers above have a longer exponent than this one, which may have none."""
+    length = len(form.partition("e")[2])
+    return 2 * sum(len(other.partition("e")[2]) > length for other in above) > len(above)
 
 
 def would_fit_with_more_digits(size: float, low: float, high: float) -> bool:
