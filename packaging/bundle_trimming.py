@@ -8,13 +8,14 @@ Entry = tuple[str, str, str]  # PyInstaller's: the path in the bundle, the sourc
 EXCLUDED_MODULES = [
     *("dask", "distributed", "tornado"),  # a cluster's workers need an installed wdgui
     *("readline", "dbm", "_dbm", "_gdbm"),  # they link to GPL libraries
-    *("tkinter", "curses", "sqlite3", "PIL", "matplotlib", "IPython", "grpc", "yaml"),
+    *("tkinter", "curses", "sqlite3", "IPython", "grpc", "yaml"),
     # The development tools, which the libraries import if they can.
     *("hypothesis", "mypy", "odf", "onnxruntime", "openpyxl", "pydantic", "pytest", "_pytest", "sklearn"),
     # Only SciPy's MATLAB reader is used.
     *(f"scipy.{name}" for name in ("cluster", "fft", "integrate", "interpolate", "linalg", "ndimage", "optimize")),
     *(f"scipy.{name}" for name in ("signal", "sparse.csgraph", "sparse.linalg", "spatial", "special", "stats")),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("matplotlib.pyplot", "pyqtgraph.widgets.MatplotlibWidget", "PIL.ImageQt"),  # figures are only ever saved
 ]
 # Listing what stays keeps out Qt's GPL plug-ins, such as the virtual keyboard, whatever a new release adds.
 QT_PLUGINS = re.compile(
@@ -25,6 +26,7 @@ QT_PLUGINS = re.compile(
 UNUSED = re.compile(
     r"PySide6/(Qt/)?translations/|Qt6?(VirtualKeyboard|Quick|Qml|Pdf)|opengl32sw|\.(pyi|h|inc)$"
     r"|_xla_ops\.so|stablehlo_extension\.so|_fmm_core\."  # TensorFlow and SciPy load these only on demand
+    r"|mpl-data/(sample_data|images|plot_directive)/"
 )
 # Every Linux has the C library, and a Wayland desktop has its own client libraries.
 OF_THE_SYSTEM = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|util|pthread|resolv|wayland-.*))\.so")

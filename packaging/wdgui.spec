@@ -28,6 +28,7 @@ analysis = Analysis(
     datas=[(str(source), str(folder)) for source, folder in datas],
     binaries=collect_dynamic_libs("awkward_cpp") + collect_dynamic_libs("hdf5plugin"),  # they are opened by path
     hiddenimports=collect_submodules("wdgui.data.readers.formats") + offered,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},  # it imports them by name
     excludes=EXCLUDED_MODULES,
     runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],
     # The NumPy export copies functions from their source. npTDMS is under the LGPL, so it stays replaceable.

@@ -21,6 +21,14 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(f'"{shortened(name, 80)}"' for name in names[:MOST_LISTED]) + more
 
 
+def with_unit(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit and unit not in label else label
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def aligned_lines(cells: list[list[str]]) -> list[str]:
     """Pad the cells of a table into columns, for a terminal."""
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QHeaderView, QMenu, QTabB
 from wdgui.errors import UserError
 from wdgui.gui.panels.fields import field_for
 from wdgui.gui.panels.stages import StagesEditor
-from wdgui.plots.plot import Plot
+from wdgui.gui.plotting.view import PlotView
 from wdgui.settings import ALL_SETTINGS
 
 
@@ -55,7 +55,7 @@ def test_tab_goes_down_the_sidebar(user):
 
 
 def test_a_new_window_has_built_no_plot(new_user):
-    assert not new_user().window.findChildren(Plot)
+    assert not new_user().window.findChildren(PlotView)
 
 
 def test_plots_zoom_together_and_come_back_together(user):

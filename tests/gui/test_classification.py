@@ -38,5 +38,5 @@ def test_a_classifier_gets_its_own_plots_and_words_and_regression_gets_its_back(
     user.open(bilinear_file)
     user.train(method="fixed", epochs=100)
     user.show_tab("Fit")
-    assert user.results.plots["Fit"][1].heading == "Residuals"
+    assert user.results.plots["Fit"][1].description.title == "Residuals"
     assert "zero" in user.results.plots["Fit"][1].items_drawn

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from wdgui.data.writers.csv_file import write_csv
 from wdgui.gui.inputs import tab
 from wdgui.gui.inputs.dials import Dials
+from wdgui.plots.numbers import numbers_of
 from wdgui.prediction.predictor import Predictor
 
 LEFT = Qt.MouseButton.LeftButton
@@ -32,6 +33,10 @@ def profiler_of(user):
 
 def drawn(plot, key):
     return plot.items_drawn[key].getData()
+
+
+def input_of(cell, run):
+    return run.model.features.inputs.index(cell.plot.description.x.label)
 
 
 def listed(user):
@@ -66,7 +71,7 @@ def test_importance_is_measured_once_in_a_worker_and_only_when_shown(user, monke
     assert calls[0] is not threading.main_thread()
     expected = measure(run.model, run.dataset, run.evaluation).rise[:, 0]
     np.testing.assert_allclose(drawn(user.results.inputs.ranking, "rise")[0], sorted(expected, reverse=True))
-    names, rises, _ = (column.values.tolist() for column in user.results.inputs.ranking.numbers().columns)
+    names, rises, _ = (column.values.tolist() for column in numbers_of(user.results.inputs.ranking.description).columns)
     assert dict(zip(names, rises, strict=True)) == dict(zip(run.model.features.inputs, expected, strict=True))
 
 
@@ -78,13 +83,18 @@ def test_a_late_result_is_dropped(user):
     user.workspace.show(first, [])
     held.set()
     settle(user)
-    assert user.results.inputs.profiler.cells[0].plot.profile.run is first is not second
+    profiler = user.results.inputs.profiler
+    moved = input_of(profiler.cells[0], first)
+    x, y = drawn(profiler.cells[0].plot, "line/0")
+    rows = np.insert(x[:, None], 1 - moved, profiler.values[1 - moved], axis=1)
+    np.testing.assert_allclose(y, first.predict(rows))
+    assert not np.allclose(y, second.predict(rows))
 
 
 def test_the_profiler_follows_sliders_and_typed_values(user):
     run, profiler = train(user), profiler_of(user)
     first, second = profiler.cells[:2]
-    started, moved = list(profiler.values), second.plot.profile.input.places.start
+    started, moved = list(profiler.values), input_of(second, run)
     for step in range(0, 201, 5):
         second.slider.setValue(step)
     settle(user)
@@ -102,7 +112,7 @@ def test_the_profiler_follows_sliders_and_typed_values(user):
         assert (profiler.values[moved], second.box.text()) == (50, "50")
     assert "away from the training rows" in profiler.reading.text()
     assert drawn(second.plot, "outside/0")[0].max() > 0
-    assert first.plot.numbers().names
+    assert numbers_of(first.plot.description).names[2] == "Predicted y"
     user.results.inputs.reset.click()
     settle(user)
     assert profiler.values == started
@@ -124,8 +134,8 @@ def test_categories_classes_and_pages_with_names_that_stay_text(user_of):
         user.results.inputs.page.setCurrentIndex(1)
         settle(user)
         assert [cell.isVisible() for cell in profiler.cells] == [True] * 2 + [False] * 4
-        chances = drawn(top.plot, f"line/{run.classes.index('<i>up')}")[1]
-        assert (chances[top.plot.profile.current] > 0.5) == (code == 0)
+        chances = drawn(top.plot, f"line/{run.classes.index('<i>up')}")
+        assert (np.interp(top.plot.items_drawn["current"].value(), *chances) > 0.5) == (code == 0)
         user.results.inputs.page.setCurrentIndex(0)
 
 

@@ -69,7 +69,7 @@ def test_a_new_file_shows_its_table_columns_notes_and_plot(blank, log):
     assert "l/s" in view.relation.plot.getAxis("left").labelText
 
     view.relation.across.setCurrentText("pipe")
-    assert view.relation.plot.getAxis("bottom")._tickLevels == [[(0, "brass"), (1, "steel")]]
+    assert view.relation.plot.description.x.categories == ("brass", "steel")
     np.testing.assert_array_equal(drawn(view)[0].round(), table.column("pipe").values == "steel")
     blank.sidebar.dataset.columns.tick(table.names[3], TARGET, False)
     blank.sidebar.dataset.columns.tick(table.names[0], TARGET, True)

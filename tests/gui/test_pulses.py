@@ -4,10 +4,9 @@ from PySide6.QtCore import QPointF, Qt
 
 from wdgui.data.bragg import CLASSES, bragg
 from wdgui.data.writers.hdf5_file import write_hdf5
+from wdgui.gui.plotting.view import PlotView
 from wdgui.model.overlap import Classes
-from wdgui.plots.classes import ClassPlot
-from wdgui.plots.plot import BLUE, Shown
-from wdgui.run.history import History
+from wdgui.plots.runs.outputs import by_class
 
 TABLE = bragg(1353)
 CURVES = np.column_stack([column.values for column in TABLE.columns[:81]])
@@ -62,9 +61,11 @@ def test_classes_are_drawn_and_a_click_shows_the_pulse(physicist):
     assert results.row.pulse.isVisible()
     np.testing.assert_array_equal(results.row.pulse.items_drawn["0/row"].getData()[1], CURVES[place])
 
-    results.classes.limit.setValue(1)
+    results.outputs.limit.setValue(1)
+    physicist.settle()
     assert len(physicist.plot("Outputs", 0)["rows"][0]) == len(np.unique(run.dataset.targets[test], axis=0))
-    results.classes.zoom.setChecked(True)
+    results.outputs.zoom.setChecked(True)
+    physicist.settle()
     corner = {(energy, peak) for energy in (35.4, 36) for peak in (1.24, 1.3)}
     assert set(zip(*physicist.plot("Outputs", 0)["true"], strict=True)) == corner
 
@@ -73,9 +74,8 @@ def test_plain_arrays_are_painted_where_they_lie_in_their_class_colours(qtbot):
     true = np.repeat([(0.0, 0), (0, 1), (1, 0), (1, 1)], 150, axis=0)
     predicted = true + 0.2
     predicted[:60] = 0.2, 0.7
-    qtbot.addWidget(plot := ClassPlot())
-    plot.given = Classes.of(true, predicted), ("a", "b")
-    plot.draw([Shown("values", BLUE, History())])
+    qtbot.addWidget(plot := PlotView())
+    plot.draw(by_class(Classes.of(true, predicted), ("a", "b"), limit=100, corner=False))
     plot.show()
     qtbot.wait(50)
     assert len(plot.items_drawn["rows"].getData()[0]) == 400

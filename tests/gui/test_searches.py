@@ -7,16 +7,13 @@ from PySide6.QtCore import QPointF, Qt
 import wdgui
 from wdgui.data.generators import bilinear
 from wdgui.data.writers.csv_file import write_csv
-from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
-from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
-from wdgui.plots.trace import TracePlot
 
 
 def on_show(user, tab):
     user.show_tab(tab)
-    plots = [plot for plot in user.results.plots[tab] if plot.isVisible()]
-    assert all(plot.items_drawn for plot in plots)
-    return [type(plot) for plot in plots]
+    places = [place for place in user.results.pages[tab].places if place.isVisible()]
+    assert all(place.view.items_drawn for place in places)
+    return [place.name for place in places]
 
 
 @pytest.mark.parametrize(("method", "key"), [("trace", "training/validation"), ("evidence", "training/gamma")])
@@ -36,29 +33,29 @@ def test_the_search_fills_in_on_the_training_tab(user, method, key):
 
 def test_only_the_plots_that_apply_are_shown(user):
     weighed = user.train(method="evidence", networks=5, epochs=45)
-    assert on_show(user, "Training")[1] is GammaPlot
-    assert on_show(user, "λ") == [GammaPlot, EvidenceLambdaPlot]
+    assert on_show(user, "Training")[1] == "gamma"
+    assert on_show(user, "λ") == ["gamma", "evidence"]
     np.testing.assert_array_equal(user.plot("λ", 1)["evidence/gamma"][1], weighed.history.evidence.gamma)
     estimated = user.train(method="estimate", networks=20)
-    assert on_show(user, "Training")[1] is EstimatesPlot
+    assert on_show(user, "Training")[1] == "estimates"
     fixed = user.train(method="fixed")
     assert (len(on_show(user, "Training")), on_show(user, "λ")) == (3, [])
     assert user.results.pages["λ"].note.isVisible()
     user.workspace.show(fixed, [weighed, estimated])
-    assert on_show(user, "λ") == [GammaPlot, EvidenceLambdaPlot, FirstEstimatePlot, SecondEstimatePlot]
+    assert on_show(user, "λ") == ["gamma", "evidence", "lambda1", "lambda2"]
 
 
 @pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # the offscreen platform, on a popup
 def test_the_trace_is_marked_and_a_click_offers_to_train_there(user):
     run = user.train(method="trace", networks=3, epochs=150)
-    assert on_show(user, "λ") == [TracePlot, FirstEstimatePlot, SecondEstimatePlot]
+    assert on_show(user, "λ") == ["trace", "lambda1", "lambda2"]
     drawn, history = user.plot("λ", 0), run.history
     rmse = history.error_scale * np.sqrt(history.trace.validation.mean(axis=1))
     np.testing.assert_allclose(10 ** drawn["trace/validation"][1], rmse)
     low, high, _ = 10 ** drawn["trace/validation/limits"][1].reshape(-1, 3).T
     assert ((low < rmse) & (rmse < high)).all()
     assert drawn["trace/best"][0] == pytest.approx([run.log10_lambda])
-    assert tuple(drawn["trace/range"][0]) == history.trace.likely
+    assert tuple(drawn["trace/range"][0][:2]) == history.trace.likely
     marks = [drawn[f"trace/{name}"][0][0] for name in ("lambda1", "lambda2")]
     assert marks == [history.estimates.log1.mean, history.estimates.log2.mean]
 
@@ -86,7 +83,7 @@ def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tm
     user.settle()
     assert user.workspace.focus.training.held_out.shape[1] == 200
     assert user.results.headline.text().startswith(f"{error} before the refit")
-    assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3]._legend.entries]
+    assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3].legend.entries]
     assert [user.window.runs.topLevelItem(n).text(5).startswith("≠") for n in range(2)] == [False, True]
     assert not user.results.refit.isVisible()
     assert not user.window.commands.refit.isEnabled()

@@ -84,7 +84,7 @@ def test_start_fills_in_the_tables_and_the_figures(student):
     assert (trace["A.5/validation"].getData()[1] != test["A.5/validation"].getData()[1]).all()
 
     student.show_tab(3)
-    points = window.comparisons[1].items_drawn
+    points = list(window.comparisons)[1].items_drawn
     assert [len(points[key].getData()[0]) for key in ("paper", "ours", "ours, stand-in engine")] == [16, 3, 1]
     assert [axis[1] for axis in points["ours"].getData()] == pytest.approx(cells[1:3], abs=0.005)
 
@@ -93,7 +93,7 @@ def test_the_trace_is_drawn_live_and_stop_keeps_what_is_finished(under_way):
     window = under_way.window
     under_way.choose("A.5")
     window.tabs.setCurrentIndex(2)
-    under_way.user.wait_until(lambda: "A.5/validation" in window.setup_plots[0].items_drawn)
+    under_way.user.wait_until(lambda: "A.5/validation" in next(iter(window.setup_plots)).items_drawn)
     under_way.click("stop")
     under_way.wait_for_end()
     assert under_way.filled() == ["A.4"]

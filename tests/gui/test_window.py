@@ -60,7 +60,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     assert user.results.headline.text().startswith("Test error 0.1")
     assert "straight line" in user.results.headline.text()
     drawn, predicted = user.everything_drawn(), run.predict(bilinear_file)
-    assert drawn["Training", 1, "estimate/lambda1"][1].sum() == 400
+    assert drawn["Training", 1, "estimate/lambda1"][1][1::2].sum() == 400  # the outline has two corners a bin
     np.testing.assert_array_equal(drawn["Fit", 0, "estimate/test"][0], run.dataset.targets[run.dataset.test, 0])
 
     user.save(tmp_path / "work")

@@ -7,10 +7,10 @@ import pytest
 import wdgui
 from wdgui.data.categories import folded
 from wdgui.data.dataset import prepare
-from wdgui.data.places import natural_axis
 from wdgui.data.readers import as_table
 from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
+from wdgui.plots.columns import natural_axis
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.summary import as_json, as_text
 from wdgui.settings import DatasetSettings, WaveformSettings
@@ -61,8 +61,8 @@ def test_classes_that_a_test_file_holds_as_numbers_still_match(frame):
 
 def test_rows_lie_along_their_numbers_where_the_only_input_is_a_category(frame):
     dataset = prepare(as_table(frame), DatasetSettings("y", inputs="metal"))
-    name, _, values = natural_axis(dataset)
-    assert (name, values.tolist()) == ("Row", list(range(1, 301)))
+    axis, values = natural_axis(dataset)
+    assert (axis.label, values.tolist()) == ("Row", list(range(1, 301)))
 
 
 @pytest.mark.parametrize("filled", [False, True])

@@ -23,15 +23,16 @@ def text_of(page):
     return unescape(re.sub("<[^>]*>", "", page))
 
 
-def test_the_command_needs_no_display_and_no_tensorflow(tmp_path, bilinear_file):
+def test_the_command_needs_no_qt_and_no_tensorflow(tmp_path, bilinear_file):
     wdgui.fit(bilinear_file, "y", method="fixed", epochs=100).save(tmp_path / "s.h5")
     program = (
-        "import sys; from wdgui.cli import main; assert not main(sys.argv[1:]); print('tensorflow' in sys.modules)"
+        "import sys; from wdgui.cli import main; assert not main(sys.argv[1:]);"
+        "print({'tensorflow', 'PySide6', 'pyqtgraph', 'matplotlib.pyplot'} & set(sys.modules))"
     )
     words = ["report", tmp_path / "s.h5", "--out", tmp_path / "r.html", "--rows", tmp_path / "rows.csv"]
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     done = subprocess.run([sys.executable, "-c", program, *words], env=bare, capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "False"
+    assert done.stdout.strip() == "set()"
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "wdgui train bilinear.csv --target y --epochs 100 --method fixed" in page
     assert "160 training rows, 40 test rows" in page
@@ -40,7 +41,7 @@ def test_the_command_needs_no_display_and_no_tensorflow(tmp_path, bilinear_file)
     assert wdgui.read(tmp_path / "rows.csv").column("split").values.tolist().count("test") == 40
 
 
-def test_names_stay_text(qapp, tmp_path, bilinear_columns):
+def test_names_stay_text(tmp_path, bilinear_columns):
     run = wdgui.fit(dict(zip(NAMES, bilinear_columns.values(), strict=True)), NAMES[2], method="fixed", epochs=100)
     report.write_report(run, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
@@ -52,7 +53,7 @@ def test_names_stay_text(qapp, tmp_path, bilinear_columns):
     assert f"Measured {NAMES[2]}" in drawings[0].itertext()
 
 
-def test_classes_get_their_own_figures_and_baselines(qapp, tmp_path, bilinear_columns):
+def test_classes_get_their_own_figures_and_baselines(tmp_path, bilinear_columns):
     labels = ["<b>up" if y > 0 else "down" for y in bilinear_columns["y"]]
     run = wdgui.fit(bilinear_columns | {"y": labels}, "y", method="fixed", epochs=100)
     report.write_report(run, tmp_path / "r.html")

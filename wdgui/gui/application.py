@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
 from wdgui.gui.fault_dialog import FaultDialog
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.rehearsal import Rehearsal
 from wdgui.gui.window import Window
-from wdgui.plots.curves import ErrorPlot
-from wdgui.plots.fit import AgreementPlot
-from wdgui.plots.plot import BLUE, Shown
+from wdgui.plots.runs import Shown
+from wdgui.plots.runs.catalogue import describe
 from wdgui.run.record import Run
 
 # Painting leaves and re-enters Python hundreds of times, and each time waits this long for a busy worker.
@@ -56,10 +56,11 @@ def run_window(file: str | None, example: str | None) -> int:
 
 def draws(run: Run) -> bool:
     """Tell whether a run's plots put ink on the page that empty plots do not."""
-    application()
-    for kind in (ErrorPlot, AgreementPlot):
-        plot = kind()
-        plot.draw([Shown(run.name, BLUE, run.history, run)])
+    if QApplication.instance() is None:  # there may be no display
+        QApplication(["wdgui", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    for name in ("errors", "agreement"):
+        plot = PlotView()
+        plot.draw(describe(name, [Shown.of(run)]))
         image = plot.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         pixels = memoryview(image.constBits()).cast("I")
         plot.close()

@@ -6,48 +6,50 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from wdgui.gui.labels import Text
-from wdgui.plots.plot import Plot, Shown
-
-Kinds = type[Plot] | tuple[type[Plot], ...]
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.runs import Shown
+from wdgui.plots.runs.catalogue import applies, describe
 
 
 class Place(QStackedWidget):
-    """Room for one plot: the first of its kinds that applies to the run in focus, or else to one overlaid."""
+    """Room for one plot: the first of those named that applies to the run in focus, or else to one overlaid."""
 
-    built = Signal(object)
+    built = Signal(str, object)  # the name of a plot, and its new view
 
-    def __init__(self, kinds: Kinds) -> None:
+    def __init__(self, names: tuple[str, ...]) -> None:
         super().__init__()
-        self._kinds = kinds if isinstance(kinds, tuple) else (kinds,)
-        self._kind = self._kinds[-1]
-        self.plots: dict[type[Plot], Plot] = {}  # each is built when it is first needed
+        self._names, self.name = names, names[-1]
+        self.views: dict[str, PlotView] = {}  # each is built when it is first needed
 
     @property
-    def plot(self) -> Plot:
-        if self._kind not in self.plots:
-            self.plots[self._kind] = plot = self._kind()
-            self.addWidget(plot)
-            self.built.emit(plot)
-        self.setCurrentWidget(self.plots[self._kind])
-        return self.plots[self._kind]
+    def view(self) -> PlotView:
+        if self.name not in self.views:
+            self.views[self.name] = view = PlotView()
+            self.addWidget(view)
+            self.built.emit(self.name, view)
+        self.setCurrentWidget(self.views[self.name])
+        return self.views[self.name]
 
     def choose(self, shown: Sequence[Shown]) -> None:
-        chosen = next((kind for run in shown for kind in self._kinds if kind.applies_to(run)), None)
+        chosen = next((name for run in shown for name in self._names if applies(name, run.history)), None)
         self.setVisible(chosen is not None)
-        if chosen not in (None, self._kind):
-            if self._kind in self.plots:
-                self.plot.draw([])
-            self._kind = chosen or self._kind
+        if chosen not in (None, self.name):
+            if self.name in self.views:
+                self.draw([])
+            self.name = chosen or self.name
+
+    def draw(self, shown: Sequence[Shown]) -> None:
+        self.view.draw(describe(self.name, shown), [(run.name, run.corner) for run in shown])
 
 
 class Page(QWidget):
     """Its plots zoom together along the axes that they share."""
 
-    built = Signal(object)
+    built = Signal(str, object)  # the name of a plot, and its new view
 
-    def __init__(self, rows: list[list[Kinds]]) -> None:
+    def __init__(self, rows: list[list[tuple[str, ...]]]) -> None:
         super().__init__()
-        self.rows = [[Place(kinds) for kinds in row] for row in rows]
+        self.rows = [[Place(names) for names in row] for row in rows]
         self.note = Text()
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._layout = layout = QVBoxLayout(self)
@@ -64,13 +66,13 @@ class Page(QWidget):
     def places(self) -> list[Place]:
         return [place for row in self.rows for place in row]
 
-    def _adopt(self, plot: Plot) -> None:
-        plot.zoom_changed.connect(lambda: self._zoom_like(plot))
-        self.built.emit(plot)
+    def _adopt(self, name: str, view: PlotView) -> None:
+        view.zoom_changed.connect(lambda: self._zoom_like(view))
+        self.built.emit(name, view)
 
-    def _zoom_like(self, leader: Plot) -> None:
-        for plot in (plot for place in self.places for plot in place.plots.values() if plot is not leader):
-            plot.follow(leader)
+    def _zoom_like(self, leader: PlotView) -> None:
+        for view in (view for place in self.places for view in place.views.values() if view is not leader):
+            view.follow(leader)
 
     def add_controls(self, controls: QWidget) -> None:
         self._layout.addWidget(controls)

@@ -4,36 +4,31 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
-from wdgui.gui.class_view import ClassControls
 from wdgui.gui.inputs.fit_tools import FitTools
 from wdgui.gui.inputs.row import RowView
 from wdgui.gui.inputs.tab import InputsTab
 from wdgui.gui.labels import Text, tip
-from wdgui.gui.pages import Kinds, Page, Place
+from wdgui.gui.output_controls import EXPLANATION, OutputControls
+from wdgui.gui.pages import Page, Place
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.runs import colour_of
 from wdgui.gui.tab_order import order_tabs
 from wdgui.gui.tables import DataView
 from wdgui.gui.workspace import Workspace
-from wdgui.plots.classes import ClassPlot
-from wdgui.plots.classification import ConfusionPlot, ProbabilityPlot, RocPlot
-from wdgui.plots.curves import ErrorPlot, NormPlot
-from wdgui.plots.estimates import EstimatesPlot, FirstEstimatePlot, SecondEstimatePlot
-from wdgui.plots.evidence import EvidenceLambdaPlot, GammaPlot
-from wdgui.plots.fit import RowsPlot
-from wdgui.plots.plot import RUN_COLOURS, Plot, Shown
-from wdgui.plots.residuals import MarkedAgreement, MarkedCourse, MarkedPlot, MarkedResiduals
-from wdgui.plots.trace import TracePlot
+from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.runs import Shown
+from wdgui.plots.runs.catalogue import NUMBERS
 from wdgui.run import summary
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.run.reproduce import cut_short
 from wdgui.settings import ALL_SETTINGS
 
-TABS: dict[str, list[list[Kinds]]] = {
-    "Training": [[ErrorPlot, (TracePlot, GammaPlot, EstimatesPlot)], [NormPlot, (ConfusionPlot, MarkedAgreement)]],
-    "λ": [[TracePlot], [GammaPlot, EvidenceLambdaPlot], [FirstEstimatePlot, SecondEstimatePlot]],
-    "Fit": [[(ConfusionPlot, MarkedAgreement), (RocPlot, MarkedResiduals)], [(ProbabilityPlot, MarkedCourse)]],
-    "Outputs": [[ClassPlot]],
+TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
+    "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
+    "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
+    "Fit": [[("confusion", "agreement"), ("roc", "residuals")], [("probabilities", "course")]],
+    "Outputs": [[("outputs",)]],
 }
 LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
@@ -62,8 +57,8 @@ class Results(QWidget):
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
-        self.classes = ClassControls()
-        self.pages["Outputs"].add_controls(self.classes)
+        self.outputs = OutputControls()
+        self.pages["Outputs"].add_controls(self.outputs)
         self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace)
         self.pages["Fit"].add_controls(self.fit)
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
@@ -97,30 +92,31 @@ class Results(QWidget):
         workspace.source_opened.connect(self._write_headline)
         self.tabs.currentChanged.connect(self._refresh)
         self.fit.changed.connect(self._redraw)
+        self.outputs.changed.connect(self._redraw)
         self.target.currentIndexChanged.connect(self._refresh)
         self._refresh()
 
     @property
-    def plots(self) -> dict[str, list[Plot]]:
-        """Return, by tab, the plot that is now in each place, building any that has not been needed."""
-        return {title: [place.plot for place in page.places] for title, page in self.pages.items()}
+    def plots(self) -> dict[str, list[PlotView]]:
+        """Return, by tab, the view that is now in each place, building any that has not been needed."""
+        return {title: [place.view for place in page.places] for title, page in self.pages.items()}
 
-    def _add_tab(self, title: str, rows: list[list[Kinds]]) -> Page:
+    def _add_tab(self, title: str, rows: list[list[tuple[str, ...]]]) -> Page:
         page = Page(rows)
         page.built.connect(self._adopt)
         self.tabs.addTab(page, title)
         return page
 
-    def _adopt(self, plot: Plot) -> None:
-        if isinstance(plot, RowsPlot):
-            plot.row_picked.connect(self.row.show_row)
-        if isinstance(plot, MarkedPlot):
-            self.fit.adopt(plot)
-        elif isinstance(plot, ClassPlot):
-            self.classes.adopt(plot)
-        elif isinstance(plot, TracePlot):
-            plot.lambda_picked.connect(self._offer_training)
-            plot.setToolTip("Click to train at the λ under the pointer.")
+    def _adopt(self, name: str, view: PlotView) -> None:
+        view.row_picked.connect(self.row.show_row)
+        if name in NUMBERS.fit:
+            view.rows_boxed.connect(self.fit.exclude_boxed)
+            view.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        elif name == "outputs":
+            view.setToolTip(tip(EXPLANATION))
+        elif name == "trace":
+            view.clicked.connect(lambda log_lambda, _: self._offer_training(log_lambda))
+            view.setToolTip("Click to train at the λ under the pointer.")
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         order_tabs(self)  # at each Tab, since parts come and go
@@ -176,7 +172,7 @@ class Results(QWidget):
         self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
         page = self.tabs.currentWidget()
         places = page.places if isinstance(page, Page) else []
-        self.stale = [place for place in places if place.plots or not place.isHidden()]
+        self.stale = [place for place in places if place.views or not place.isHidden()]
         self._timer.start()
 
     def _redraw_one(self) -> None:
@@ -185,7 +181,8 @@ class Results(QWidget):
             self._drawn_progress = job.progress
             self._refresh()
         if self.stale:
-            self.stale.pop(0).plot.draw(self.shown())
+            shown = self.shown()
+            self.stale.pop(0).draw([*(self.outputs.apply(self.fit.apply(focus)) for focus in shown[:1]), *shown[1:]])
         elif not job:
             self._timer.stop()
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from wdgui.data.places import comparable
 from wdgui.gui.workspace import Workspace
-from wdgui.plots.plot import RUN_COLOURS
+from wdgui.plots.colours import RUN_COLOURS
 from wdgui.run.record import Run
 from wdgui.run.summary import listing
 

@@ -1,20 +1,25 @@
 """The Bragg study's window: the slides' two tables and four figures, filling in as the cases finish."""
 
 import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from PySide6.QtWidgets import QPushButton
 
 from wdgui.gui.labels import Text, allow
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_views import CellTable, Tabs, ask_for_session
 from wdgui.methods.job import Job
-from wdgui.plots.classes import POINTS_A_CLASS
-from wdgui.plots.plot import Plot
-from wdgui.plots.study_bragg import CaseClassPlot, CaseErrorPlot, CaseNormPlot, CaseView
+from wdgui.plots.description import Plot
+from wdgui.plots.runs.shown import POINTS_A_CLASS
+from wdgui.plots.studies import bragg_errors, bragg_outputs, bragg_weights
+from wdgui.run.history import History
 from wdgui.studies.bragg import summary
-from wdgui.studies.bragg.cases import CASES, PRESETS, Preset
+from wdgui.studies.bragg.cases import CASES, PRESETS, Case, Preset
 from wdgui.studies.bragg.job import epoch_seconds, forecast, study
 from wdgui.studies.bragg.results import Result
 from wdgui.studies.parts import Part, StudyProgress
@@ -27,6 +32,20 @@ SCATTERS = (
     (f"d ({POINTS_A_CLASS} a class)", CASES[1], POINTS_A_CLASS),
 )
 SESSION_PURPOSE = "Keep the cases as runs in a session, or go on with those that it holds"
+
+
+class CaseView(PlotView):
+    """One panel of a figure."""
+
+    def __init__(self, case: Case, label: str, compose: Callable[[Result | None, History], Plot]) -> None:
+        super().__init__()
+        self.case, self._title, self._compose = case, f"{label}: {case.name}", compose
+        self._result: Result | None = None
+
+    def draw_case(self, result: Result | None, live: History) -> None:
+        if result is None or result is not self._result:
+            self._result, plot = result, self._compose(result, result.history if result else live)
+            self.draw(replace(plot, title=f"{self._title}: {plot.title}" if plot.title else self._title))
 
 
 class BraggStudyWindow(StudyWindow):
@@ -44,11 +63,11 @@ class BraggStudyWindow(StudyWindow):
         self.table_2 = CellTable("Table 2", summary.table_2((), preset))
         captions = Text(), Text()
         lettered = list(zip("abc", CASES, strict=True))
-        self.figures: dict[int, list[Plot]] = {
-            1: [CaseErrorPlot(case, f"1{letter}") for letter, case in lettered],
-            2: [CaseClassPlot(case, f"2{letter}", False, limit) for letter, case, limit in SCATTERS],
-            3: [CaseClassPlot(case, f"3{letter}", True, limit) for letter, case, limit in SCATTERS],
-            4: [CaseNormPlot(case, f"4{letter}") for letter, case in lettered],
+        self.figures = {
+            1: [CaseView(case, f"1{letter}", bragg_errors) for letter, case in lettered],
+            2: [CaseView(case, f"2{x}", partial(bragg_outputs, limit=n, corner=False)) for x, case, n in SCATTERS],
+            3: [CaseView(case, f"3{x}", partial(bragg_outputs, limit=n, corner=True)) for x, case, n in SCATTERS],
+            4: [CaseView(case, f"4{letter}", bragg_weights) for letter, case in lettered],
         }
         self.tabs = Tabs(self._draw)
         self.tabs.add("Tables 1 and 2", (captions[0], self.table_1, captions[1], self.table_2), 1)
@@ -85,11 +104,11 @@ class BraggStudyWindow(StudyWindow):
         if changed or not self.tabs.stale:
             self.tabs.refresh()
 
-    def _draw(self, plot: Plot) -> None:
-        assert isinstance(plot, CaseView)
-        finished, index = self._latest.finished, CASES.index(plot.case)
-        under_way = self._latest.part and index == len(finished)
-        plot.draw_case(finished[index] if index < len(finished) else None, self._latest.history if under_way else None)
+    def _draw(self, view: PlotView) -> None:
+        assert isinstance(view, CaseView)
+        finished, index = self._latest.finished, CASES.index(view.case)
+        live = self._latest.history if self._latest.part and index == len(finished) else History()
+        view.draw_case(finished[index] if index < len(finished) else None, live)
 
     def _choose_session(self) -> None:
         if path := ask_for_session(self, self.path or Path("bragg.h5")):

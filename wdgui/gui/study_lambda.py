@@ -8,20 +8,22 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QPushButton, QTreeWidget
 
 from wdgui.gui.labels import Text
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.source import Source
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_views import CellTable, Tabs
 from wdgui.gui.worker import Job
-from wdgui.plots.estimates import FirstEstimatePlot, SecondEstimatePlot
-from wdgui.plots.plot import BLUE, Plot, Shown
-from wdgui.plots.study_lambda import ComparisonPlot, TrueLambdaPlot
-from wdgui.plots.trace import TracePlot
+from wdgui.plots.colours import BLUE
+from wdgui.plots.runs import Shown
+from wdgui.plots.runs.catalogue import describe
+from wdgui.plots.studies import lambda_comparison, true_lambda
 from wdgui.studies.lambda_ import summary
 from wdgui.studies.lambda_.job import study
 from wdgui.studies.lambda_.results import PRESETS, Preset, Result
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.parts import Part, StudyProgress
 
+FIGURES_1_AND_2 = ("trace", "true", "lambda1", "lambda2")
 FIGURE_3 = (("true", "trace"), ("true", "lambda1"), ("true", "lambda2"), ("trace", "lambda1"))
 
 
@@ -43,13 +45,13 @@ class LambdaStudyWindow(StudyWindow):
         )
         self.table_2.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         caption_1, self.caption_2 = Text(), Text()
-        self.setup_plots: list[Plot] = [TracePlot(), TrueLambdaPlot(), FirstEstimatePlot(), SecondEstimatePlot()]
-        self.comparisons = [ComparisonPlot(*columns) for columns in FIGURE_3]
+        self.setup_plots = {PlotView(): name for name in FIGURES_1_AND_2}
+        self.comparisons = {PlotView(): columns for columns in FIGURE_3}
         self.tabs = Tabs(self._draw)
         self.tabs.add("Table 1", (caption_1, self.table_1), 1)
         self.tabs.add("Table 2", (self.caption_2, self.table_2), 1)
-        self.tabs.add("Figures 1 and 2", self.setup_plots, 2)
-        self.tabs.add("Figure 3", self.comparisons, 2)
+        self.tabs.add("Figures 1 and 2", list(self.setup_plots), 2)
+        self.tabs.add("Figure 3", list(self.comparisons), 2)
         for widget in (self.headline, self.details):
             self.body.addWidget(widget)
         self.body.addWidget(self.tabs, 1)
@@ -87,11 +89,15 @@ class LambdaStudyWindow(StudyWindow):
         self.table_1.setCurrentItem(self.table_1.lines[index])
         self.tabs.refresh()
 
-    def _draw(self, plot: Plot) -> None:
-        if isinstance(plot, ComparisonPlot):
-            plot.draw_rows({result.setup.name: result.row for result in self._latest.finished})
+    def _draw(self, view: PlotView) -> None:
+        setup = self.setup.currentData().name
+        if view in self.comparisons:
+            rows = {result.setup.name: result.row for result in self._latest.finished}
+            view.draw(lambda_comparison(rows, *self.comparisons[view]))
+        elif self.setup_plots[view] == "true":
+            view.draw(true_lambda(self._shown(on_test=True)), setup)
         else:
-            plot.draw(self._shown(on_test=isinstance(plot, TrueLambdaPlot)))
+            view.draw(describe(self.setup_plots[view], self._shown(on_test=False)), setup)
 
     def _shown(self, on_test: bool) -> list[Shown]:
         name, latest = self.setup.currentData().name, self._latest

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wdgui.gui.labels import Text
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.source import Source
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_views import CellTable
-from wdgui.plots.study_size import SizePlot
+from wdgui.plots.studies import training_size
 from wdgui.settings import Settings
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.size import summary
@@ -29,7 +30,9 @@ class SizeStudyWindow(StudyWindow):
         super().__init__(TITLE, {"as chosen": AsChosen()})
         self._choice, self._subject = choice, ""
         self.headline, self.outlook, self.details = Text(scale=1.2, bold=True), Text(scale=1.1), Text()
-        self.plot, self.table = SizePlot(), CellTable(summary.CAPTION, summary.table(()))
+        self.plot, self.table = PlotView(), CellTable(summary.CAPTION, summary.table(()))
+        self._drawn: tuple[Result, ...] = ()
+        self.plot.draw(training_size(()))
         self.table.setFixedHeight(9 * self.fontMetrics().height() + 10)
         for widget in (self.headline, self.outlook, self.plot, self.table, self.details):
             self.body.addWidget(widget, int(widget is self.plot))
@@ -45,8 +48,9 @@ class SizeStudyWindow(StudyWindow):
 
     def present(self, progress: StudyProgress, preset: AsChosen) -> None:
         results, ended = progress.finished, self.job is None
-        if ended or results != self.plot.results:
-            self.plot.draw_results(results)
+        if ended or results != self._drawn:
+            self._drawn = results
+            self.plot.draw(training_size(results))
             self.table.fill(summary.table(results))
         self.headline.say(summary.verdict(results) if ended else "")
         self.outlook.say(summary.outlook(results) if ended else "")

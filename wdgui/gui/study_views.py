@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.gui.labels import Text
-from wdgui.plots.plot import GREY, Plot
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.colours import GREY
 from wdgui.studies.tables import Cells
 
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
@@ -57,9 +58,9 @@ class CellTable(QTreeWidget):
 class Tabs(QTabWidget):
     """`draw` is called for each plot of the tab on show, after `refresh` or a change of tab."""
 
-    def __init__(self, draw: Callable[[Plot], None]) -> None:
+    def __init__(self, draw: Callable[[PlotView], None]) -> None:
         super().__init__()
-        self.stale: list[Plot] = []
+        self.stale: list[PlotView] = []
         self._draw = draw
         self._timer = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._timer.timeout.connect(self._draw_one)
@@ -75,7 +76,7 @@ class Tabs(QTabWidget):
         self.addTab(page, title)
 
     def refresh(self) -> None:
-        self.stale = self.currentWidget().findChildren(Plot)
+        self.stale = self.currentWidget().findChildren(PlotView)
         self._timer.start()
 
     def _draw_one(self) -> None:

@@ -10,11 +10,12 @@ from wdgui.data.readers import read_like
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.labels import Text, allow
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_size import Choice
 from wdgui.gui.study_views import ask_for_session
 from wdgui.gui.sweep_views import RowTable, Variations
-from wdgui.plots.sweep import SweepPlot
+from wdgui.plots.studies import sweep_errors
 from wdgui.run.history import Progress
 from wdgui.run.jobs import Job
 from wdgui.studies.cluster import executor_at
@@ -47,7 +48,7 @@ class SweepWindow(StudyWindow):
         self.tables, self.session = QPushButton("&More tables…"), QPushButton("S&ession…")
         self.open_runs = QPushButton("&Open in the main window")
         self.where, self.headline = Text(), Text(scale=1.1, bold=True)
-        self.table, self.plot = RowTable(), SweepPlot()
+        self.table, self.plot = RowTable(), PlotView()
         self.scheduler.setAccessibleName("Scheduler")
         self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
         self.along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -57,6 +58,7 @@ class SweepWindow(StudyWindow):
         self.open_runs.clicked.connect(lambda: self.session_asked.emit(self.path))
         self.table.currentItemChanged.connect(self._draw)
         self.along.currentIndexChanged.connect(self._draw)
+        self._draw()
         self._say_where()
 
     def _lay_out(self) -> None:
@@ -116,7 +118,7 @@ class SweepWindow(StudyWindow):
 
     def _draw(self) -> None:
         chosen = self.table.chosen
-        self.plot.draw_rows(self._rows, chosen, self.along.currentText())
+        self.plot.draw(sweep_errors(self._rows, chosen, self.along.currentText()), chosen and chosen.trial.data)
         rivals = (row for row in self._rows if chosen and (row.trial.data, row.set) == (chosen.trial.data, chosen.set))
         self.headline.say(next((results.verdict(row) for row in rivals if row.rank == 1), ""))
 

@@ -50,7 +50,7 @@ class Variations(QWidget):
         return [Variation.of(choice.currentData(), text.text()) for choice, text in self.lines if text.text().strip()]
 
 
-class Line(QTreeWidgetItem):
+class RowItem(QTreeWidgetItem):
     """It sorts by the values behind its texts."""
 
     def __init__(self, row: Row, texts: list[str], place: int) -> None:
@@ -66,7 +66,7 @@ class Line(QTreeWidgetItem):
         return value is None, value
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
-        assert isinstance(other, Line)
+        assert isinstance(other, RowItem)
         column = self.treeWidget().sortColumn()
         return self.key(column) < other.key(column)
 
@@ -85,14 +85,14 @@ class RowTable(QTreeWidget):
     @property
     def chosen(self) -> Row | None:
         item = self.currentItem()
-        return item.row if isinstance(item, Line) else None
+        return item.row if isinstance(item, RowItem) else None
 
     def fill(self, rows: Sequence[Row]) -> None:
         """Show ranked rows. The selection follows the leader, unless the user has moved it to another run."""
         current = self.currentItem()
-        kept = current.row.trial if isinstance(current, Line) and current.place else None
+        kept = current.row.trial if isinstance(current, RowItem) and current.place else None
         headings, *cells = table(rows)
-        lines = [Line(row, cells[place], place) for place, row in enumerate(rows)]
+        lines = [RowItem(row, cells[place], place) for place, row in enumerate(rows)]
         with QSignalBlocker(self):
             self.clear()
             self.setColumnCount(len(headings))

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 from wdgui.data.table import Table
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Origin, Unread
+from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.preview.grid import ColumnsGrid, Grid, TableModel
 from wdgui.gui.preview.reading import EntryTree, FirstLines, ReadingBar
 from wdgui.gui.preview.relation import RelationView
 from wdgui.gui.preview.survey import Survey
 from wdgui.gui.preview.suspects import SuspectList
-from wdgui.plots.pulses import PulsePlot
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -57,8 +57,8 @@ class DataView(QWidget):
         self.suspects.row_picked.connect(self.grid.selectRow)
 
     @cached_property
-    def pulses(self) -> PulsePlot:
-        self._read.addWidget(plot := PulsePlot(with_others=True))
+    def pulses(self) -> WaveformView:
+        self._read.addWidget(plot := WaveformView(with_others=True))
         self._read.setSizes([1000, 1000])
         return plot
 

@@ -1,3 +1,1 @@
-"""pyqtgraph views of runs. Each plot has one method, `draw`, and computes nothing but its own geometry."""
-
-import PySide6  # noqa: F401  (pyqtgraph takes the Qt binding that is already loaded)
+"""Plots as plain data, without Qt. `paper` draws one with matplotlib, and `wdgui.gui.plotting` with pyqtgraph."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from wdgui.data.places import comparable
 from wdgui.model.importance import Importance, importance
-from wdgui.plots.classes import classes_of
-from wdgui.plots.profile import Profile, fitted_curve
+from wdgui.plots.runs.outputs import classes_of
+from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.run.reproduce import Recipe

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from wdgui.data.steps.words import in_words
 from wdgui.model.importance import inputs_of
-from wdgui.plots.ruler import raised
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
@@ -15,7 +14,7 @@ from wdgui.run.reproduce import cut_short
 from wdgui.run.summary import is_line
 from wdgui.settings import OPTIMIZERS
 from wdgui.settings.model import ACTIVATIONS
-from wdgui.words import counted
+from wdgui.words import counted, superscript
 
 MOST_NAMED = 8
 STOPPED = "Training was stopped before its planned end."
@@ -35,7 +34,7 @@ def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:
 
 def scientific(value: float) -> str:
     digits, power = f"{value:.1e}".split("e")
-    return f"{digits} × 10{raised(int(power))}" if int(power) else digits
+    return f"{digits} × 10{superscript(int(power))}" if int(power) else digits
 
 
 def input_names(run: Run) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wdgui.files import check_not_hdf5, check_suffix, replacing
-from wdgui.plots.plot import with_unit
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.report.methods import input_names, listed, methods
@@ -16,6 +15,7 @@ from wdgui.run import class_words, summary
 from wdgui.run.record import Run
 from wdgui.run.reproduce import SETTINGS, cut_short
 from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.words import with_unit
 
 MOST_NAMED, MOST_NOTES = 40, 30
 POWER = re.compile(r"(?<=10)\^(−?[0-9]+\.[0-9]+)")

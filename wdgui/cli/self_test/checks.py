@@ -124,22 +124,17 @@ class Checks:
 
     def draws(self) -> bool:
         from wdgui.gui.application import application, draws
-        from wdgui.plots.saving import start_qt
 
-        start_qt()
         return draws(self.reopened) and not application().windowIcon().pixmap(32).isNull()
 
     def saves_figures(self) -> bool:
-        from wdgui.plots.fit import AgreementPlot
-        from wdgui.plots.plot import BLUE, Shown
-        from wdgui.plots.saving import rendered, start_qt
+        from wdgui.plots.paper import rendered
+        from wdgui.plots.runs import Shown
+        from wdgui.plots.runs.catalogue import describe
 
-        start_qt()
-        plot = AgreementPlot()
-        plot.draw([Shown(self.trained.name, BLUE, self.trained.history, self.trained)])
-        figure = plot.figure()
-        plot.close()
-        return all(rendered(figure, suffix).startswith(start) for suffix, start in SIGNATURES.items())
+        plot = describe("agreement", [Shown.of(self.trained)])
+        files = {suffix: rendered(plot, suffix) for suffix in SIGNATURES}
+        return b">Measured y<" in files[".svg"] and all(files[key].startswith(SIGNATURES[key]) for key in files)
 
 
 def _explains(run: Run) -> bool:

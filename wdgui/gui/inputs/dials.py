@@ -7,7 +7,7 @@ import numpy as np
 from wdgui.data.places import locate
 from wdgui.data.waveforms import spread_rows
 from wdgui.model.importance import Input, inputs_of
-from wdgui.plots.profile import Profile
+from wdgui.plots.runs.profile import Profile
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 

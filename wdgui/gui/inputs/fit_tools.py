@@ -1,6 +1,6 @@
 """The controls of the Fit tab, and what they mark in the plots and show in the row view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -12,9 +12,10 @@ from wdgui.gui.inputs.row import RowView
 from wdgui.gui.labels import Text, allow
 from wdgui.gui.workspace import Workspace
 from wdgui.model.losses import row_errors
-from wdgui.plots.importance import shortened
-from wdgui.plots.profile import Profile, fitted_curve
-from wdgui.plots.residuals import ORDER, PREDICTION, MarkedCourse, MarkedPlot, MarkedResiduals, Marks, with_excluded
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.profile import Profile, fitted_curve
+from wdgui.plots.runs.rows import with_excluded
+from wdgui.plots.runs.shown import MarkedRows, Shown
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.words import counted
@@ -49,8 +50,7 @@ class FitTools(QWidget):
     def __init__(self, workspace: Workspace, row: RowView) -> None:
         super().__init__()
         self.exclusions, self._row = Exclusions(workspace), row
-        self._plots: list[MarkedPlot] = []
-        self._marks: Marks | None = None
+        self._marks: MarkedRows | None = None
         self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
         self.against.setAccessibleName("Residuals against")
         self.against.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -66,7 +66,7 @@ class FitTools(QWidget):
         self._review: Review | None = None
         self._rank = -1
         self._reviewing, self._predicting = Latest(workspace), Latest(workspace)
-        self.against.currentIndexChanged.connect(self._choose_axis)
+        self.against.currentIndexChanged.connect(self._mark)
         self.next.clicked.connect(lambda: self._step(1))
         self.previous.clicked.connect(lambda: self._step(-1))
         self.restore.clicked.connect(self._restore)
@@ -76,18 +76,12 @@ class FitTools(QWidget):
         self._mark()
         self.hide()
 
-    def adopt(self, plot: MarkedPlot) -> None:
-        self._plots.append(plot)
-        plot.rows_boxed.connect(self._exclude_boxed)
-        plot.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
-        self._inform(plot)
-
-    def _inform(self, plot: MarkedPlot) -> None:
-        plot.marks, index = self._marks, max(self.against.currentIndex(), 0)
-        if isinstance(plot, MarkedCourse):
-            plot.curve = self._review.curve if self._review else None
-        elif isinstance(plot, MarkedResiduals):
-            plot.against = (PREDICTION, ORDER)[index] if index < 2 else index - 2
+    def apply(self, shown: Shown) -> Shown:
+        """Add what is chosen and marked here, if it is of this run."""
+        if not shown.run or shown.run is not self._subject[0]:
+            return shown
+        curve = self._review.curve if self._review else None
+        return replace(shown, marked=self._marks, curve=curve, against=self.against.currentData())
 
     @property
     def place(self) -> int | None:
@@ -107,22 +101,18 @@ class FitTools(QWidget):
             features, chosen = run.dataset.features, self.against.currentText()
             with QSignalBlocker(self.against):
                 self.against.clear()
-                self.against.addItems(["the prediction", "time" if features.time else "the row number"])
-                self.against.addItems([shortened(name, 40) for name in features.inputs])
+                self.against.addItem("the prediction", "prediction")
+                self.against.addItem("time" if features.time else "the row number", "order")
+                for index, name in enumerate(features.inputs):
+                    self.against.addItem(elided(name, 40), index)
                 self.against.setCurrentText(chosen)
             for part in (self._label, self.against):
                 part.setVisible(not run.classes)
             self._reviewing.ask(lambda _: Review.of(run, target), self._reviewed)
-        self._choose_axis()
+        self._mark()
 
     def _reviewed(self, review: Review) -> None:
         self._review = review
-        self._mark()
-
-    def _choose_axis(self) -> None:
-        for plot in self._plots:
-            if isinstance(plot, MarkedResiduals):
-                plot.forget_zoom()
         self._mark()
 
     def _step(self, step: int) -> None:
@@ -147,7 +137,7 @@ class FitTools(QWidget):
             run, place = self._row.selected
             self.exclusions.change(run, run.dataset.rows[[place]], not self._is_excluded(run, place))
 
-    def _exclude_boxed(self, places: np.ndarray) -> None:
+    def exclude_boxed(self, places: np.ndarray) -> None:
         if review := self._review:
             self.exclusions.change(review.run, review.whole.dataset.rows[places], True)
 
@@ -168,12 +158,8 @@ class FitTools(QWidget):
             if marked is not None:
                 excluded, count = np.append(marked, False)[review.sources].any(axis=1), int(marked.sum())
             selected = NONE if self.place is None else np.array([self.place])
-            marks = Marks(
-                review.run, review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected
-            )
+            marks = MarkedRows(review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected)
         self._marks = marks
-        for plot in self._plots:
-            self._inform(plot)
         self.count.say(f"{counted(count)} excluded" * bool(count))
         self.restore.setVisible(bool(count))
         self.next.setText("Worst row" if self._rank < 0 else "Next worst")

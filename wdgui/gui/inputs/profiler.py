@@ -18,15 +18,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wdgui.gui.decimals import localised, with_points
 from wdgui.gui.inputs.dials import Dial, Dials
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.labels import Text, tip
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.workspace import Workspace
-from wdgui.plots.decimals import localised, with_points
-from wdgui.plots.importance import shortened
-from wdgui.plots.plot import RUN_COLOURS, with_unit
-from wdgui.plots.profile import Profile, ProfilePlot, classes_drawn
+from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.description import Plot
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.catalogue import target_plots
+from wdgui.plots.runs.profile import Profile, classes_drawn
 from wdgui.run.summary import figure
+from wdgui.words import with_unit
 
 PAGE, SLIDER_STEPS = 6, 200
 
@@ -57,13 +61,18 @@ class Cell(QWidget):
         self.choice.currentIndexChanged.connect(self._turn)
 
     @cached_property
-    def plot(self) -> ProfilePlot:
-        self._room.addWidget(plot := ProfilePlot(), 1)
-        return plot
+    def plot(self) -> PlotView:
+        self._room.addWidget(view := PlotView(compact=True, labelled=False), 1)
+        view.setMinimumSize(130, 80)
+        return view
+
+    def draw(self, plot: Plot) -> None:
+        self.plot.draw(plot)
+        self.plot.setAccessibleName(f"Prediction against {self._dial.input.name}")
 
     def take(self, dial: Dial, value: float, lagged: bool) -> None:
         self._dial, label = dial, with_unit(dial.input.name, "" if dial.names else dial.input.unit)
-        self.name.say(shortened(f"{label}, latest" if lagged else label, 26))
+        self.name.say(elided(f"{label}, latest" if lagged else label, 26))
         self.name.setToolTip(tip(label + ": the earlier values move with the latest." * lagged))
         for control in (self.slider, self.box, self.choice):
             control.setAccessibleName(label)
@@ -73,8 +82,8 @@ class Cell(QWidget):
             self.slider.setRange(0, len(dial.names) - 1 if dial.names else SLIDER_STEPS)
             self.choice.clear()
             self.choice.addItems(dial.input.labels)
-        for plot in self.findChildren(ProfilePlot):
-            plot.draw([])
+        for view in self.findChildren(PlotView):
+            view.draw(Plot())
         self._put(value)
 
     def _put(self, value: float) -> None:
@@ -117,7 +126,7 @@ class Profiler(QWidget):
         self._dials: Dials | None = None
         self._wanted: list[int] = []
         self._work, self._waiting, self._behind = Latest(workspace), False, False
-        self.undrawn: list[tuple[Cell, Profile]] = []
+        self.undrawn: list[tuple[Cell, Plot]] = []
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._draw_one)
         layout, self._grid = QVBoxLayout(self), QGridLayout()
@@ -160,18 +169,16 @@ class Profiler(QWidget):
 
     def _answered(self, profiles: list[Profile]) -> None:
         assert self._dials is not None
-        target, self.undrawn = self._dials.target, list(zip(self.cells, profiles, strict=False))
-        parts = [part for each in profiles for part in (each.predicted.values, each.predicted.low, each.predicted.high)]
-        heights = np.concatenate([part[:, target] for part in parts if part is not None])
-        heights = heights[np.isfinite(heights)]
-        self._limits = (0, 1) if self._dials.run.classes or not len(heights) else (heights.min(), heights.max())
+        target = self._dials.target
+        plots = target_plots(self._dials.run.history).profiles(profiles, target)
+        self.undrawn = list(zip(self.cells, plots, strict=False))
         self.reading.setText(_in_words(profiles[0], target))
         self._timer.start()
 
     def _draw_one(self) -> None:
-        if self.undrawn and self._dials:
-            cell, profile = self.undrawn.pop(0)
-            cell.plot.show_profile(profile, self._dials.target, self._limits)
+        if self.undrawn:
+            cell, plot = self.undrawn.pop(0)
+            cell.draw(plot)
             if not self.undrawn:
                 self._waiting = False
                 if self._behind:
@@ -186,14 +193,14 @@ def _in_words(profile: Profile, target: int) -> str:
     if run.classes:
         words = " &nbsp; ".join(
             f'<span style="color:{colour}">{"━╍"[number % 2] * 2}</span>&nbsp;'
-            f"{escape(shortened(run.classes[index], 12))}&nbsp;"
+            f"{escape(elided(run.classes[index], 12))}&nbsp;"
             f"<b>{localised(f'{predicted.values[at, index]:.1%}')}</b>"
             for number, (index, colour) in enumerate(zip(classes_drawn(profile), RUN_COLOURS, strict=False))
         )
     else:
         score = run.evaluation.scores[target]
         value = f"{localised(figure(predicted.values[at, target], score.rmse))} {score.unit}".strip()
-        words = f"{escape(shortened(score.target, 30))} <b>{escape(value)}</b>"
+        words = f"{escape(elided(score.target, 30))} <b>{escape(value)}</b>"
         if predicted.low is not None and predicted.high is not None and np.isfinite(predicted.low[at, target]):
             low, high = (localised(figure(limit[at, target], score.rmse)) for limit in (predicted.low, predicted.high))
             words += f", 95% interval {low} to {high}"

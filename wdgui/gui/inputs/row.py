@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.data.places import locate
+from wdgui.gui.decimals import localised
 from wdgui.gui.labels import allow
+from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.preview.grid import cell_text
-from wdgui.plots.decimals import localised
-from wdgui.plots.pulses import PulsePlot
 from wdgui.prediction.predictor import Predicted
 from wdgui.run.record import Run
 from wdgui.run.summary import figure, qualifier
@@ -57,8 +57,8 @@ class RowView(QWidget):
         self.hide()
 
     @cached_property
-    def pulse(self) -> PulsePlot:
-        self._splitter.insertWidget(0, plot := PulsePlot(with_others=False))
+    def pulse(self) -> WaveformView:
+        self._splitter.insertWidget(0, plot := WaveformView(with_others=False))
         self._splitter.setSizes([1000, 1000])
         return plot
 

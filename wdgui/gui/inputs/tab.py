@@ -1,7 +1,6 @@
 """The Inputs tab: the ranking on the left, and the profiler on the right."""
 
 from functools import cached_property
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -12,9 +11,12 @@ from wdgui.gui.inputs.dials import Dials
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.inputs.profiler import PAGE, Profiler
 from wdgui.gui.labels import Text
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.workspace import Workspace
 from wdgui.model.importance import Importance, importance
-from wdgui.plots.importance import MOST_BARS, AlongPlot, ImportancePlot, shortened
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.catalogue import target_plots
+from wdgui.plots.runs.importance import MOST_BARS, along, ranking
 from wdgui.run.record import Run
 
 
@@ -41,14 +43,14 @@ class InputsTab(QWidget):
         self._start()
 
     @cached_property
-    def ranking(self) -> ImportancePlot:
-        self._left.insertWidget(0, plot := ImportancePlot(), 2)
-        plot.scene().sigMouseClicked.connect(self._bar_clicked)
+    def ranking(self) -> PlotView:
+        self._left.insertWidget(0, plot := PlotView(), 2)
+        plot.clicked.connect(self._bar_clicked)
         return plot
 
     @cached_property
-    def along(self) -> AlongPlot:
-        self._left.insertWidget(self._left.indexOf(self.caption), plot := AlongPlot(), 3)
+    def along(self) -> PlotView:
+        self._left.insertWidget(self._left.indexOf(self.caption), plot := PlotView(), 3)
         return plot
 
     def _lay_out(self) -> None:
@@ -107,8 +109,8 @@ class InputsTab(QWidget):
         self.caption.say(result.caption)
         self.hint.say(f"Started at {dials.origin}. Shaded: away from the training rows.")
         self.along.setVisible(bool(result.along))
-        self.along.show_importance(result, dials.target)
-        names = [shortened(result.inputs[index].name, 12) for index in self._ranked]
+        self.along.draw(along(result, dials.target, target_plots(dials.run.history).rise), result)
+        names = [elided(result.inputs[index].name, 12) for index in self._ranked]
         with QSignalBlocker(self.page):
             self.page.clear()
             for first in range(0, len(names), PAGE):
@@ -119,16 +121,15 @@ class InputsTab(QWidget):
     def _turn_page(self) -> None:
         if dials := self._dials:
             first, whole_pages = PAGE * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
-            self.ranking.first = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
-            self.ranking.show_importance(self._known[dials.run], dials.target)
+            self._top_rank = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
+            result, rise = self._known[dials.run], target_plots(dials.run.history).rise
+            self.ranking.draw(ranking(result, dials.target, rise, self._top_rank), (result, dials.target))
             self.profiler.take(dials, self._ranked[first : first + PAGE])
 
     def _reset(self) -> None:
         self.profiler.take(None, [])
         self._turn_page()
 
-    def _bar_clicked(self, event: Any) -> None:
-        if self._dials and event.button() == Qt.MouseButton.LeftButton:
-            rank = self.ranking.first + round(self.ranking.plotItem.vb.mapSceneToView(event.scenePos()).y())
-            if 0 <= rank < len(self._ranked):
-                self.page.setCurrentIndex(rank // PAGE)
+    def _bar_clicked(self, rise: float, bar: float) -> None:
+        if self._dials and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
+            self.page.setCurrentIndex(rank // PAGE)

@@ -7,9 +7,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
 
+from wdgui.gui.decimals import localised, with_points
 from wdgui.gui.labels import tip
-from wdgui.plots.decimals import localised, with_points
-from wdgui.plots.schedule import SchedulePreview
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.description import Plot
+from wdgui.plots.previews import schedule
 from wdgui.settings import RegularizationSettings
 from wdgui.settings.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
 
@@ -62,8 +64,8 @@ class StagesEditor(QWidget):
         layout.setColumnStretch(2, 1)
 
     @cached_property
-    def preview(self) -> SchedulePreview:
-        self._layout.addWidget(plot := SchedulePreview(), 2, 0, 1, 3)
+    def preview(self) -> PlotView:
+        self._layout.addWidget(plot := PlotView("Preview of λ against the epoch", compact=True), 2, 0, 1, 3)
         plot.setFixedHeight(PREVIEW_HEIGHT)
         plot.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
         return plot
@@ -78,13 +80,13 @@ class StagesEditor(QWidget):
     def show_plan(self, settings: RegularizationSettings | None, ceiling: int) -> None:
         """Preview these settings; None stands for settings that are not valid."""
         if settings is None:
-            self.preview.draw([])
+            self.preview.draw(Plot())
             return
         start = given_start(settings.stages, settings.lambda_)
         # Until λ̂₁ is known, λ is drawn as a share of it, among which a floor that the user gives has no place.
         floor = 0 if start is None and settings.floor is not None else settings.floor
         plan = Plan.of(settings.stages, start or 1.0, floor, ceiling)
-        self.preview.preview(plan, ceiling, "λ" if start else "λ / λ̂₁")
+        self.preview.draw(schedule(plan, ceiling, "λ" if start else "λ / λ̂₁"))
         if not self._text:
             self._fill(plan.stages)
 

@@ -14,12 +14,14 @@ from wdgui.data.waveforms import spread_rows
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text
 from wdgui.gui.panels.panel import Panel
-from wdgui.plots.pulses import StepsPlot
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.previews import waveform_steps
 from wdgui.run.record import Run
 from wdgui.settings import Setting, WaveformSettings, declarations
 
 MOST_CURVES, MOST_VALUES, CURVES_DRAWN = 200, 150_000, 6  # so few that a fit takes no noticeable time
 AMPLITUDE = "Normalising discards amplitude, so it does not suit a target such as energy."
+PLOT_HEIGHT, TICKS_WIDTH = 124, 48
 
 
 class WaveformPanel(Panel):
@@ -41,16 +43,18 @@ class WaveformPanel(Panel):
         self.preview()
 
     @cached_property
-    def before(self) -> StepsPlot:
+    def before(self) -> PlotView:
         return self._plot_under(self.advanced)
 
     @cached_property
-    def after(self) -> StepsPlot:
+    def after(self) -> PlotView:
         return self._plot_under(self.before)
 
-    def _plot_under(self, above: QWidget) -> StepsPlot:
+    def _plot_under(self, above: QWidget) -> PlotView:
         place: Any = self.form.getWidgetPosition(above)
-        self.form.insertRow(place[0] + 1, plot := StepsPlot())
+        self.form.insertRow(place[0] + 1, plot := PlotView(compact=True))
+        plot.setFixedHeight(PLOT_HEIGHT)
+        plot.y_axis.setWidth(TICKS_WIDTH)
         return plot
 
     def declared(self, section: type) -> list[Setting]:
@@ -76,25 +80,24 @@ class WaveformPanel(Panel):
         unfolded = self.advanced.isChecked()
         self.warning.say(AMPLITUDE if unfolded else "")
         curves = self._training_curves() if unfolded else None
-        for plot in self.findChildren(StepsPlot) if curves is None else (self.before, self.after):
+        for plot in self.findChildren(PlotView) if curves is None else (self.before, self.after):
             plot.setVisible(curves is not None)
         if curves is None:
             return
         drawn = curves[spread_rows(len(curves), CURVES_DRAWN)]
-        self.before.show_curves(drawn, "As recorded")
+        self.before.draw(waveform_steps(drawn, "As recorded"))
         try:
             settings = WaveformSettings(**self.values())
             settings = self._chosen if self._chosen and settings.open else settings
             steps = WaveformSteps.fitted(curves, settings)
         except UserError as error:
-            self.after.show_curves(drawn[:0], "After the steps")
+            self.after.draw(waveform_steps(drawn[:0], "After the steps"))
             self.show_error(error)
         else:
             whose = "Auto's" if settings is self._chosen else "the"
             self.alert.hide()
-            self.after.show_curves(
-                steps.apply(drawn), f"After {whose} steps{', by component' * bool(settings.components)}"
-            )
+            title = f"After {whose} steps{', by component' * bool(settings.components)}"
+            self.after.draw(waveform_steps(steps.apply(drawn), title))
 
     def _training_curves(self) -> np.ndarray | None:
         """Return some complete curves of the first waveform, [rows, samples]."""

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from wdgui.data.codes import is_sentinel
 from wdgui.data.table import Column, Table
+from wdgui.gui.decimals import localised
 from wdgui.gui.labels import tip
 from wdgui.gui.preview.survey import Survey, value_text
-from wdgui.plots.decimals import localised
-from wdgui.plots.plot import with_unit
+from wdgui.words import with_unit
 
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 ALIGNMENT, FOREGROUND = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ForegroundRole

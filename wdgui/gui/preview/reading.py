@@ -10,7 +10,7 @@ from wdgui.data.readers import Entry
 from wdgui.data.table import Table
 from wdgui.gui.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
-from wdgui.plots.plot import RED
+from wdgui.plots.colours import RED
 from wdgui.settings import ReadingSettings, declarations
 
 TYPING_PAUSE_MS = 400

@@ -7,7 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from wdgui.data.table import Column, Table
-from wdgui.plots.relation import RelationPlot
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.previews import relation
 
 
 class RelationView(QWidget):
@@ -37,9 +38,9 @@ class RelationView(QWidget):
             above.addWidget(box, 1)
 
     @cached_property
-    def plot(self) -> RelationPlot:
-        self._layout.addWidget(plot := RelationPlot(), 1)
-        plot.row_picked.connect(self.row_picked)
+    def plot(self) -> PlotView:
+        self._layout.addWidget(plot := PlotView("One column against another"), 1)
+        plot.row_picked.connect(lambda _, row: self.row_picked.emit(row))
         return plot
 
     def take(self, table: Table) -> None:
@@ -66,4 +67,5 @@ class RelationView(QWidget):
     def _draw(self) -> None:
         if self._marks:
             x, y = (self._columns[box.currentIndex()] for box in (self.across, self.up))
-            self.plot.show_columns(x, y, *self._marks)
+            self.plot.draw(relation(x, y, *self._marks))
+            self.plot.show_all()

@@ -10,8 +10,8 @@ from wdgui.errors import UserError
 from wdgui.gui.labels import Alert, Text, tip
 from wdgui.gui.using.answer import Answer, answer
 from wdgui.gui.worker import Job, Worker
-from wdgui.plots.plot import with_unit
 from wdgui.run.record import Run
+from wdgui.words import with_unit
 
 MOST_FIELDS = 200
 MOST_ROWS_SAMPLED = 5000

@@ -1,0 +1,47 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wdgui.plots.description import Axis
+from wdgui.plots.ticks import CHARACTER, ticks
+
+
+def labels(axis, low, high, length=300, upright=False):
+    return [label for _, label in ticks(axis, low, high, length, upright)]
+
+
+@pytest.mark.parametrize(
+    ("axis", "low", "high", "expected"),
+    [
+        (Axis(), -0.25, 0.65, ["−0.2", "0", "0.2", "0.4", "0.6"]),
+        (Axis(), 1e6 + 0.005, 1e6 + 0.025, ["1000000.01", "1000000.02"]),
+        (Axis(log=True), -6.1, -2.9, ["10⁻⁶", "3×10⁻⁶", "10⁻⁵", "3×10⁻⁵", "0.0001", "0.0003", "0.001"]),
+        (Axis(log=True), 0.25, 0.72, ["2", "3", "4", "5"]),
+        (Axis(categories=("0.0001", "0.001")), -0.5, 1.5, ["0.0001", "0.001"]),
+        (Axis(), 1, 1, []),
+    ],
+)
+def test_ticks_are_round_and_typeset(axis, low, high, expected):
+    assert labels(axis, low, high) == expected
+
+
+@given(st.floats(-1e12, 1e12), st.floats(1e-9, 1e3), st.integers(250, 1500))
+def test_a_label_says_where_its_tick_is_and_never_touches_the_next(low, share, length):
+    found = ticks(Axis(), low, high := low + share * (abs(low) + 1), length, upright=False)
+    assert found
+    for position, label in found:
+        written = label.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
+        written = "1e" + written.lstrip("-")[2:] if label.lstrip("−")[2:3] in tuple("⁻¹²³⁴⁵⁶⁷⁸⁹") else written
+        assert abs(float(written)) == pytest.approx(abs(position), abs=(high - low) / 1000)
+    for (first, label), (second, _) in pairwise(found):
+        assert (second - first) / (high - low) * length > CHARACTER * len(label)
+
+
+def test_categories_are_thinned_and_shortened_until_a_zoom_makes_room():
+    axis = Axis(categories=tuple(f"specimen {n:03}" for n in range(200)))
+    crowded = labels(axis, -0.5, 199.5)
+    assert 4 <= len(crowded) == len(set(crowded))
+    assert sum(len(label) + 1 for label in crowded) * CHARACTER <= 330
+    assert labels(axis, 6.5, 8.5) == ["specimen 007", "specimen 008"]

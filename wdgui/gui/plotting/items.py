@@ -1,0 +1,70 @@
+"""The pyqtgraph item for each kind of series, and how to give it new data in place."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+from wdgui.gui.plotting.cloud import CloudItem
+from wdgui.plots.colours import INK
+from wdgui.plots.description import Annotation, Area, Cloud, Guide, Heatmap, Line, Points, Series
+
+ITEMS: dict[type[Series], Any] = {
+    Line: pg.PlotCurveItem,
+    Area: pg.PlotCurveItem,
+    Points: pg.ScatterPlotItem,
+    Cloud: CloudItem,
+    Guide: pg.InfiniteLine,
+    Heatmap: pg.ImageItem,
+    Annotation: lambda: pg.TextItem(anchor=(0.5, 0.5)),
+}
+SYMBOLS = {"v": "t", "^": "t1", "D": "d", "*": "star"}  # pyqtgraph's names, where they are not matplotlib's
+
+
+def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
+    """Make an item show a series at these positions."""
+    colour = qt_colour(series.colour)
+    match series:
+        case Area():
+            filling = {"fillLevel": "enclosed", "brush": qt_colour(series.fill)}
+            item.setData(x, y, pen=pen_of(series), antialias=True, **filling)
+        case Line():
+            item.setData(x, y, pen=pen_of(series), antialias=True, connect="finite")
+        case Cloud():
+            palette, shades = series.colouring()
+            item.take(x, y, np.array([qt_colour(each).rgba() for each in palette], np.uint32)[shades], series.size)
+        case Points():
+            pen, brush = (_pen(colour, 2), None) if series.hollow else (None, colour)
+            item.setData(x=x, y=y, size=series.size, symbol=symbol_of(series), pen=pen, brush=brush)
+        case Guide():
+            item.setPos((x[0], y[0]))
+            item.setAngle(series.angle)
+            item.setPen(_pen(colour, 1, dashed=True))
+        case Heatmap():
+            pixels = np.tile(np.array(colour.getRgb(), np.uint8), (*series.opacity.T.shape, 1))
+            pixels[..., 3] = 255 * series.opacity.T
+            item.setImage(pixels, autoLevels=False, rect=QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0]))
+        case Annotation():
+            item.setText(series.text, colour)
+            item.setPos(x[0], y[0])
+
+
+def qt_colour(colour: str) -> QColor:
+    return QApplication.palette().color(QPalette.ColorRole.Text) if colour == INK else pg.mkColor(colour)
+
+
+def symbol_of(points: Points) -> str:
+    return SYMBOLS.get(points.symbol, points.symbol)
+
+
+def pen_of(line: Line) -> QPen:
+    return _pen(qt_colour(line.colour), line.width, line.dashed)
+
+
+def _pen(colour: QColor, width: int, dashed: bool = False) -> QPen:
+    """Qt counts a pen in the screen's own pixels. Thin, solid lines are the long ones, and are quick only at one."""
+    scale = QApplication.primaryScreen().devicePixelRatio() if dashed or width > 1 else 1
+    return pg.mkPen(colour, width=width * scale, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)

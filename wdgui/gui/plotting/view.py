@@ -1,0 +1,281 @@
+"""The widget that draws any plot. The pointer reads its values, picks its rows and zooms it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from html import escape
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPalette, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton
+
+from wdgui.gui.plotting.axis import AxisItem
+from wdgui.gui.plotting.items import ITEMS, qt_colour, update
+from wdgui.gui.plotting.legend import Legend
+from wdgui.gui.plotting.readout import Readout, nearest, reading
+from wdgui.gui.plotting.saving import ask_to_save_figure, ask_to_save_numbers
+from wdgui.plots.colours import GREY, INK, PURPLE
+from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series, padded
+from wdgui.plots.labels import one_line
+
+
+class BoxingViewBox(pg.ViewBox):
+    """While `may_box`, a drag with Shift held draws a box and does not pan."""
+
+    boxed = Signal(QRectF)
+    may_box = False
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        starts = self.may_box and event.isStart() and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if axis is not None or not (starts or (self.may_box and self.rbScaleBox.isVisible())):
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        self.updateScaleBox(event.buttonDownPos(), event.pos())
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            self.boxed.emit(QRectF(self.mapToView(event.buttonDownPos()), self.mapToView(event.pos())).normalized())
+
+
+class PlotView(pg.PlotWidget):
+    """`items_drawn` holds the item of each series of the `description`, by key.
+
+    A `compact` view has small letters and cannot be zoomed. One that is not `labelled` leaves its legend and its axes'
+    labels to a saved figure.
+    """
+
+    zoom_changed = Signal()  # by the user
+    clicked = Signal(float, float)  # at these values of the axes
+    row_picked = Signal(object, int)  # the `run` of a series of points, and one of its `rows`
+    rows_boxed = Signal(object)  # indices among the plot's `selectable` points
+
+    def __init__(self, name: str = "", compact: bool = False, labelled: bool = True) -> None:
+        axes = {side: AxisItem(side, labelled) for side in ("bottom", "left", "right")}
+        super().__init__(viewBox=BoxingViewBox(enableMenu=False), axisItems=axes, enableMenu=False)
+        self.x_axis, self.y_axis, self.right_axis = axes.values()
+        self.description, self.zoomed_in = Plot(), False
+        self.items_drawn: dict[str, Any] = {}
+        self._name, self._compact, self._labelled = name, compact, labelled
+        self._subject: object = None
+        self.readout, self.legend = Readout(self), Legend()
+        self._placeholder = pg.LabelItem(parent=self.plotItem.vb)
+        self._lay_out()
+        self.plotItem.vb.sigRangeChangedManually.connect(self._zoomed_by_hand)
+        self.plotItem.vb.boxed.connect(self._select)
+        self.scene().sigMouseClicked.connect(self._click)
+        self._apply_theme()
+
+    def _lay_out(self) -> None:
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)  # partial ones leave specks
+        self.plotItem.hideButtons()
+        self.plotItem.layout.removeItem(self.plotItem.getAxis("top"))
+        self.plotItem.layout.addItem(self.legend, 1, 0, 1, 3)
+        self.plotItem.layout.setContentsMargins(4, 6 if self._compact else 2, 18, 0 if self._compact else 4)
+        self._placeholder.anchor((0.5, 0.5), (0.5, 0.5))
+        if self._compact:
+            self.plotItem.setMouseEnabled(False, False)
+            small = self.font()
+            small.setPointSizeF(0.9 * small.pointSizeF())
+            for axis in (self.x_axis, self.y_axis):
+                axis.setTickFont(small)
+        else:
+            self.setMinimumSize(240, 150)
+
+    def draw(self, plot: Plot, subject: object = None) -> None:
+        """Show a plot, reusing the items of the last. A zoom lasts while the `subject` and the axes' labels do."""
+        last, self.description = self.description, plot
+        is_other = (subject, plot.x.label, plot.y.label) != (self._subject, last.x.label, last.y.label)
+        has_moved = (plot.x.limits, plot.y.limits) != (last.x.limits, last.y.limits)
+        if is_other or (has_moved and not self.zoomed_in):
+            self.show_all()
+        self._subject = subject
+        self._describe_axes(plot)
+        kinds = {series.key: type(series) for series in plot.series}
+        for series in last.series:
+            if kinds.get(series.key) is not type(series):
+                self.plotItem.removeItem(self.items_drawn.pop(series.key))
+        for order, series in enumerate(plot.series):
+            if series.key not in self.items_drawn:
+                self.items_drawn[series.key] = ITEMS[type(series)]()
+                self.plotItem.addItem(self.items_drawn[series.key])
+            item, up = self.items_drawn[series.key], self._upright_axis(series)
+            item.setZValue(-1 if isinstance(series, Area) else order)
+            update(item, series, plot.x.positions(series.x), (up.axis.positions(series.y) - up.shift) / up.stretch)
+        self.legend.take([series for series in plot.series if series.legend and self._labelled])
+        self.plotItem.vb.may_box = plot.selectable is not None
+        self._placeholder.setVisible(not plot.series)
+        if (plot.title, plot.placeholder) != (last.title, last.placeholder):
+            self._write_texts()
+
+    def _describe_axes(self, plot: Plot) -> None:
+        self.plotItem.vb.invertY(plot.y.limits is not None and bool(plot.y.limits[0] > plot.y.limits[1]))
+        for item, axis in ((self.x_axis, plot.x), (self.y_axis, plot.y), (self.right_axis, plot.right)):
+            item.describe(axis or Axis())
+            if item.isVisible() != (needed := bool(axis and plot.series)):
+                self.plotItem.showAxis(item.orientation, needed)
+        if plot.right:
+            on_left = [series.y for series in plot.series if self._upright_axis(series) is self.y_axis]
+            heights = plot.y.positions(np.concatenate([np.empty(0), *on_left]))
+            heights = heights[np.isfinite(heights)]
+            self.right_axis.span(*(padded(heights.min(), heights.max()) if len(heights) else (0, 1)))
+
+    def _upright_axis(self, series: Series) -> AxisItem:
+        return self.right_axis if isinstance(series, Line) and series.on_right else self.y_axis
+
+    def _write_texts(self) -> None:
+        plot, size = self.description, "8pt" if self._compact else "10pt"
+        self.setAccessibleName(self._name or plot.title)
+        self.plotItem.setTitle(escape(one_line(plot.title)) or None, color=qt_colour(INK), bold=True, size=size)
+        self._placeholder.setText(escape(plot.placeholder), color=GREY)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and "_placeholder" in vars(self):
+            self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        self.setBackground(QApplication.palette().color(QPalette.ColorRole.Base))
+        for axis, colour in ((self.x_axis, INK), (self.y_axis, INK), (self.right_axis, PURPLE)):
+            axis.setPen(GREY)
+            axis.setTextPen(qt_colour(colour))
+        self._write_texts()
+        self.draw(self.description, self._subject)
+
+    # Zooming
+
+    @cached_property
+    def way_back(self) -> QToolButton:
+        button = QToolButton(self)
+        button.setText("Show all")
+        button.setToolTip("Undo the zoom (Home)")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(self.go_back)
+        return button
+
+    def show_all(self) -> None:
+        for side, axis in (("x", self.description.x), ("y", self.description.y)):
+            if axis.limits:
+                self.plotItem.vb.setRange(**{f"{side}Range": axis.positions(axis.limits)}, padding=0)
+            else:
+                self.plotItem.vb.enableAutoRange(side)
+        if self.zoomed_in:
+            self.zoomed_in = False
+            self.way_back.hide()
+
+    def go_back(self) -> None:
+        if self.zoomed_in:
+            self.show_all()
+            self.zoom_changed.emit()
+
+    def follow(self, other: "PlotView") -> None:
+        """Zoom like another view, along any axis that shows the same quantity as one of its own."""
+        pairs = product((("x", self.x_axis), ("y", self.y_axis)), enumerate((other.x_axis, other.y_axis)))
+        for (side, own), (index, theirs) in pairs:
+            if self.items_drawn and own.axis.label and own.quantity == theirs.quantity:
+                if other.zoomed_in:
+                    self.plotItem.vb.setRange(**{f"{side}Range": other.viewRange()[index]}, padding=0)
+                    self._offer_way_back()
+                else:
+                    self.show_all()
+
+    def _zoomed_by_hand(self, axes: list[bool]) -> None:
+        if any(axes):
+            self.readout.hide()
+            self._offer_way_back()
+            self.zoom_changed.emit()
+
+    def _offer_way_back(self) -> None:
+        self.zoomed_in = True
+        self.way_back.show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Home:
+            self.go_back()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._compact:
+            event.ignore()  # so that a panel around it scrolls
+        else:
+            super().wheelEvent(event)
+
+    # Reading and picking
+
+    def read_out(self, pointer: QPoint) -> None:
+        if (place := self._place_at(self.mapToScene(pointer))) is None:
+            self.readout.hide()
+            return
+        x, y, legend, up = place.x(), place.y(), "", self.y_axis
+        if found := self._nearest(place, lambda series: isinstance(series, Line | Points)):
+            series, index = found
+            x, y = (float(positions[index]) for positions in self.items_drawn[series.key].getData())
+            legend, up = series.legend, self._upright_axis(series)
+        across, down = self.plotItem.vb.viewPixelSize()
+        values = reading(self.x_axis.axis, x, across), reading(up.axis, up.stretch * y + up.shift, up.stretch * down)
+        self.readout.say(
+            [legend, *values], pointer, self.mapFromScene(self.plotItem.vb.sceneBoundingRect()).boundingRect()
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.read_out(event.position().toPoint())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.readout.hide()
+
+    def _place_at(self, in_scene: QPointF) -> QPointF | None:
+        box = self.plotItem.vb
+        return box.mapSceneToView(in_scene) if self.items_drawn and box.sceneBoundingRect().contains(in_scene) else None
+
+    def _nearest(self, place: QPointF, counts: Callable[[Series], bool]) -> tuple[Any, int] | None:
+        among = {series.key: series for series in self.description.series if counts(series)}
+        found = nearest({key: self.items_drawn[key] for key in among}, place, self.plotItem.vb.viewPixelSize())
+        return (among[found[0]], found[1]) if found else None
+
+    def _click(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or (place := self._place_at(event.scenePos())) is None:
+            return
+        if found := self._nearest(place, lambda series: isinstance(series, Points) and series.rows is not None):
+            points, index = found
+            self.row_picked.emit(points.run, int(points.rows[index]))
+        else:
+            self.clicked.emit(float(self.description.x.values(place.x())), float(self.description.y.values(place.y())))
+
+    def _select(self, box: QRectF) -> None:
+        if points := self.description.selectable:
+            x, y = self.description.x.positions(points.x), self.description.y.positions(points.y)
+            inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
+            self.rows_boxed.emit(np.flatnonzero(inside))
+
+    # Saving
+
+    def as_zoomed(self) -> Plot:
+        """Return the description, with the range in view as the limits of each axis that is not left automatic."""
+
+        def limited(item: AxisItem, index: int) -> Axis:
+            if self.plotItem.vb.autoRangeEnabled()[index]:
+                return item.axis
+            low, high = item.axis.values(item.stretch * np.array(self.viewRange()[index]) + item.shift).tolist()
+            return replace(item.axis, limits=(high, low) if index and self.plotItem.vb.yInverted() else (low, high))
+
+        right = self.description.right and limited(self.right_axis, 1)
+        return replace(self.description, x=limited(self.x_axis, 0), y=limited(self.y_axis, 1), right=right)
+
+    def menu(self) -> QMenu:
+        menu, drawn = QMenu(self), bool(self.items_drawn)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Show all", self.go_back).setEnabled(self.zoomed_in)
+        menu.addAction("Save as SVG, PDF or PNG…", lambda: ask_to_save_figure(self, self.as_zoomed())).setEnabled(drawn)
+        menu.addAction("Save its numbers as CSV…", lambda: ask_to_save_numbers(self, self.description)).setEnabled(
+            drawn
+        )
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu().popup(event.globalPos())

@@ -1,0 +1,70 @@
+"""An axis for a column of a table or a dataset, and where the rows lie along it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.series import numbers
+from wdgui.data.table import Column
+from wdgui.plots.caching import cached_weakly
+from wdgui.plots.description import Axis
+from wdgui.words import with_unit
+
+TIME_UNITS: tuple[tuple[str, Any, int], ...] = (
+    ("Days", "D", 86_400),
+    ("Hours", "h", 3600),
+    ("Minutes", "m", 60),
+    ("Seconds", "s", 1),
+)
+
+
+def category_axis(label: str, categories: tuple[str, ...]) -> Axis:
+    return Axis(label, categories=categories, limits=(-0.5, max(len(categories), 1) - 0.5))
+
+
+def numeric_axis(column: Column, values: np.ndarray) -> tuple[Axis, np.ndarray]:
+    """Place `numbers` of a column. Times count from the first, in the largest unit of which they span three."""
+    if column.kind != "time" or np.isnan(values).all():
+        return Axis(with_unit(column.name, column.unit)), values
+    first, last = np.nanmin(values), np.nanmax(values)
+    word, code, seconds = next((unit for unit in TIME_UNITS if last - first >= 3 * unit[2]), TIME_UNITS[-1])
+    start = np.datetime64(int(first // seconds), code)
+    since = str(np.datetime_as_string(start, unit="auto")).replace("T", " ")
+    return Axis(f"{word} since {since}", dates=(start, seconds)), values / seconds - first // seconds
+
+
+def natural_axis(dataset: Dataset) -> tuple[Axis, np.ndarray]:
+    """Place the rows along their only input, or else in their order."""
+    features = dataset.features
+    one_number = len(features.inputs) == 1 and not (features.lags or features.categories)
+    return _along(dataset, features.inputs[0]) if one_number else order_axis(dataset)
+
+
+def order_axis(dataset: Dataset) -> tuple[Axis, np.ndarray]:
+    """Place the rows along their time, or else their number."""
+    return _along(dataset, dataset.features.time)
+
+
+@cached_weakly
+def _along(dataset: Dataset, name: str | None) -> tuple[Axis, np.ndarray]:
+    if not name or not all(name in table.names for table in dataset.tables):
+        return Axis("Row"), dataset.rows + 1.0
+    values = np.concatenate([numbers(table.column(name), table.source) for table in dataset.tables])
+    axis, positions = numeric_axis(dataset.table.column(name), values)
+    return axis, positions[dataset.rows]
+
+
+@cached_weakly
+def input_axis(dataset: Dataset, index: int) -> tuple[Axis, np.ndarray]:
+    """Place the rows along one input, at its latest lag."""
+    features = dataset.features
+    name, unit = features.inputs[index], features.input_units[index]
+    categories = tuple(replace(each, place=0) for each in features.categories if each.place == index)
+    lone = replace(
+        features, inputs=(name,), input_units=(unit,), categories=categories, waveforms=(), lags=min(features.lags, 1)
+    )
+    label = with_unit(f"Latest {name}" if features.lags else name, unit)
+    axis = category_axis(label, categories[0].labels) if categories else Axis(label)
+    return axis, replace(dataset, features=lone).inputs[:, 0]

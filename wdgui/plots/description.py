@@ -1,0 +1,148 @@
+"""What a plot shows. Values are in the axes' own units, never logarithms, and sizes are pixels of the screen."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.table import Table
+from wdgui.plots.colours import GREY, faded
+from wdgui.run.record import Run
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    _: KW_ONLY
+    log: bool = False
+    limits: tuple[float, float] | None = None  # from left to right, or bottom to top; by default the data's
+    categories: tuple[str, ...] = ()  # what 0, 1, 2, … stand for
+    ticks: tuple[tuple[float, str], ...] = ()  # by default they suit the range and the room
+    dates: tuple[np.datetime64, float] | None = None  # the moment that 0 stands for, and the seconds in one unit
+    quantity: str = ""  # axes of one quantity zoom together; by default it is the label
+
+    def positions(self, values: Any) -> np.ndarray:
+        """Return where values lie along the axis: on a logarithmic one their log₁₀, or NaN if they have none."""
+        values = np.asarray(values, float)
+        return np.log10(np.where(values > 0, values, np.nan)) if self.log else values
+
+    def values(self, positions: Any) -> np.ndarray:
+        positions = np.asarray(positions, float)
+        return 10 ** np.clip(positions, -300, 300) if self.log else positions
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One thing that is drawn. Its `key` is unique in its plot, and lets the screen update its item in place."""
+
+    key: str
+    x: np.ndarray
+    y: np.ndarray
+    colour: str
+    legend: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Line(Series):
+    """It is broken at each NaN."""
+
+    dashed: bool = False
+    width: int = 2
+    on_right: bool = False  # its heights are read off the right-hand axis
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Area(Line):
+    """The polygon that a line encloses. Areas lie under all other series."""
+
+    fill: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Points(Series):
+    """Where they stand for rows, a click picks one: `rows` are places in the dataset of `run`, or a table's rows."""
+
+    size: int = 6
+    symbol: str = "o"  # matplotlib's: o s v D ^ * + x
+    hollow: bool = False
+    rows: np.ndarray | None = None
+    run: Run | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cloud(Points):
+    """Very many finite, opaque dots. With `shades`, each has the colour at that index of `palette`."""
+
+    palette: tuple[str, ...] = ()
+    shades: np.ndarray | None = None
+
+    def colouring(self) -> tuple[tuple[str, ...], np.ndarray]:
+        return ((self.colour,), np.zeros(len(self.x), int)) if self.shades is None else (self.palette, self.shades)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Guide(Series):
+    """A dashed line right across the plot, through one point, at an angle of 0, 45 or 90 degrees."""
+
+    angle: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Heatmap(Series):
+    """`x` and `y` are the evenly spaced edges of its cells, and `opacity` is [y, x], from 0 to 1."""
+
+    opacity: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Annotation(Series):
+    """A text centred on one point."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """Series are drawn, and stand in the legend, in their order. All texts are plain, never markup."""
+
+    series: tuple[Series, ...] = ()
+    x: Axis = Axis()
+    y: Axis = Axis()
+    _: KW_ONLY
+    right: Axis | None = None  # it needs limits
+    title: str = ""
+    placeholder: str = ""  # shown while there are no series
+    selectable: Points | None = None  # all rows, drawn or not, among which a dragged box selects
+    table: Table | None = None  # its numbers, where those of its series would say too little
+
+
+def segment(key: str, x: tuple[float, float], y: tuple[float, float], colour: str, legend: str = "") -> Line:
+    """Return a thin, dashed line between two points."""
+    return Line(key, np.array(x), np.array(y), colour, legend, dashed=True, width=1)
+
+
+def guide(key: str, x: float = 0, y: float = 0, *, angle: int) -> Guide:
+    return Guide(key, np.array([x]), np.array([y]), GREY, angle=angle)
+
+
+def error_bars(key: str, at: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, width: int = 1) -> Line:
+    ends = np.column_stack([low, high, np.full(len(at), np.nan)]).ravel()
+    return Line(key, np.repeat(at, 3), ends, colour, width=width)
+
+
+def band(key: str, x: Any, low: Any, high: Any, colour: str, legend: str = "") -> Area:
+    """Return the area between two curves, or two constants."""
+    x, low, high = np.broadcast_arrays(x, low, high)
+    outline = np.append(x, x[::-1]), np.append(low, high[::-1])
+    return Area(key, *outline, faded(colour, 70), legend, width=1, fill=faded(colour, 42))
+
+
+def histogram(key: str, edges: np.ndarray, heights: np.ndarray, colour: str, legend: str, dashed: bool = False) -> Area:
+    outline = np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1)
+    return Area(key, *outline, colour, legend, dashed=dashed, fill=faded(colour, 70))
+
+
+def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
+    """Return limits with a margin at both ends."""
+    margin = share * ((high - low) or abs(low) or 1)
+    return low - margin, high + margin

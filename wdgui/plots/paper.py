@@ -1,0 +1,143 @@
+"""A plot as a matplotlib figure: black on white, one journal column wide. Import it late, as it loads matplotlib."""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from wdgui.errors import UserError
+from wdgui.files import check_not_hdf5, replacing
+from wdgui.plots.description import Annotation, Area, Axis, Cloud, Guide, Heatmap, Line, Plot, Points, Series
+from wdgui.plots.paper_style import DOTS_AN_INCH, HEIGHT, LARGE, SMALL, WIDTH, fitted, style_for, width_of
+from wdgui.plots.ticks import ticks
+
+POINTS_A_PIXEL = 0.48  # a series' sizes are pixels of the screen
+MOST_VECTOR_POINTS, MOST_LEGEND_ROWS = 8000, 4
+LEGEND_HANDLE = 3.2 * SMALL  # points beside an entry's text
+TICKED_LIKE = {"x": 310, "y": 230}  # the pixels of screen that hold as many tick labels as an axis does
+METADATA: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+MARKERS = {"+": "P", "x": "X"}  # the filled ones
+
+
+def save_figure(plot: Plot, path: str | Path) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in METADATA:
+        raise UserError(f"{path} does not say what kind of figure to save; end its name in .svg, .pdf or .png.")
+    check_not_hdf5(path)
+    with replacing(path) as temporary:
+        temporary.write_bytes(rendered(plot, suffix))
+
+
+def rendered(plot: Plot, suffix: str) -> bytes:
+    """Return the contents of a file that ends in `suffix`."""
+    file = BytesIO()
+    with style_for(plot):
+        _figure(plot).savefig(file, format=suffix[1:], metadata=METADATA[suffix])
+    return file.getvalue()
+
+
+def _figure(plot: Plot) -> Figure:
+    figure = Figure((WIDTH / 72, HEIGHT / 72), DOTS_AN_INCH, layout="constrained")
+    axes = figure.add_subplot()
+    right = axes.twinx() if plot.right else axes
+    dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
+    entries = []
+    for series in plot.series:
+        handle = _draw(right if isinstance(series, Line) and series.on_right else axes, series, dense)
+        if series.legend:
+            entries.append((handle, series.legend))
+    upright = HEIGHT - 3 * LARGE - _heading(figure, plot.title, entries)  # the room for a label beside the frame
+    _describe(axes, "x", plot.x, 0.8 * WIDTH)
+    _describe(axes, "y", plot.y, upright)
+    if plot.right:
+        _describe(right, "y", plot.right, upright)
+    return figure
+
+
+def _draw(axes: Axes, series: Series, dense: bool) -> Artist:
+    """Draw a series, and return what stands for it in the legend."""
+    x, y, colour = series.x, series.y, series.colour
+    match series:
+        case Area():
+            return axes.fill(x, y, facecolor=series.fill, edgecolor=colour, **_stroke(series.width, series.dashed))[0]
+        case Line():
+            return axes.plot(x, y, color=colour, **_stroke(series.width, series.dashed))[0]
+        case Cloud():
+            palette, shades = series.colouring()
+            for shade in np.unique(shades):
+                axes.plot(x[shades == shade], y[shades == shade], **_marker(series, palette[shade]), rasterized=dense)
+            return Line2D([], [], **_marker(series, colour))
+        case Points():
+            return axes.plot(x, y, **_marker(series, colour), rasterized=dense)[0]
+        case Guide(angle=0):
+            return axes.axhline(y[0], color=colour, **_stroke(1, True))
+        case Guide(angle=90):
+            return axes.axvline(x[0], color=colour, **_stroke(1, True))
+        case Guide():
+            return axes.axline((x[0], y[0]), slope=1, color=colour, **_stroke(1, True))
+        case Heatmap():
+            cells = np.tile(to_rgba(colour), (*series.opacity.shape, 1))
+            cells[..., 3] = series.opacity
+            return axes.pcolormesh(x, y, cells)
+        case Annotation():
+            return axes.text(x[0], y[0], series.text, color=colour, ha="center", va="center", clip_on=True)
+    raise TypeError(f"A {type(series).__name__} cannot be drawn.")
+
+
+def _stroke(width: int, dashed: bool) -> dict:
+    return {"linewidth": POINTS_A_PIXEL * max(width, 1.2), "linestyle": (0, (4, 2)) if dashed else "-"}
+
+
+def _marker(points: Points, colour: str) -> dict:
+    return {
+        "linestyle": "none",
+        "marker": MARKERS.get(points.symbol, points.symbol),
+        "markersize": POINTS_A_PIXEL * points.size,
+        "markerfacecolor": "none" if points.hollow else colour,
+        "markeredgecolor": colour,
+        "markeredgewidth": 2 * POINTS_A_PIXEL if points.hollow else 0,
+    }
+
+
+def _describe(axes: Axes, side: str, axis: Axis, room: float) -> None:
+    """Give the side "x" or "y" its scale, limits, ticks and label."""
+
+    def method(name: str) -> Callable:
+        return getattr(axes, name.format(side))
+
+    if axis.log:
+        method("set_{}scale")("log", nonpositive="mask")
+    limits = axis.limits or method("get_{}lim")()
+    low, high = sorted(axis.positions(limits).tolist())
+    found = ticks(axis, low, high, TICKED_LIKE[side], upright=side == "y")
+    labels = [fitted(label, WIDTH / 3, SMALL) for _, label in found]
+    method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
+    method("set_{}ticks")([], minor=True)
+    method("set_{}lim")(limits)
+    method("set_{}label")(fitted(axis.label, room, LARGE))
+
+
+def _heading(figure: Figure, title: str, entries: list[tuple[Artist, str]]) -> float:
+    """Write the title, and under it the legend in as many columns as fit. Return their height."""
+    room = WIDTH - 8
+    title = fitted(title, room, LARGE, "bold")
+    if not entries:
+        figure.suptitle(title, fontsize=LARGE, fontweight="bold", visible=bool(title), in_layout=bool(title))
+        return 2 * LARGE
+    handles = [handle for handle, _ in entries]
+    texts = [fitted(text, room - LEGEND_HANDLE, SMALL) for _, text in entries]
+    widths = np.array([LEGEND_HANDLE + width_of(text, SMALL) for text in texts])
+    columns = max(n for n in range(1, len(texts) + 1) if n == 1 or sum(map(max, np.array_split(widths, n))) <= room)
+    if len(texts) > (most := MOST_LEGEND_ROWS * max(columns, 2)):
+        handles, texts = [*handles[: most - 1], Line2D([], [], linestyle="none")], [*texts[: most - 1], "…"]
+    font = {"size": LARGE, "weight": "bold"}
+    legend = figure.legend(
+        handles, texts, loc="outside upper center", ncols=columns, title=title, title_fontproperties=font
+    )
+    return legend.get_window_extent().height * 72 / DOTS_AN_INCH

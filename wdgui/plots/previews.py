@@ -1,0 +1,95 @@
+"""Plots of what has not been trained on yet: a table's columns and waveforms, and a schedule."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+
+from wdgui.data.codes import is_sentinel
+from wdgui.data.series import numbers
+from wdgui.data.table import Column
+from wdgui.data.waveforms import Waveform, spread_rows
+from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
+from wdgui.plots.columns import category_axis, numeric_axis
+from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide
+from wdgui.settings.stages import Plan
+from wdgui.words import with_unit
+
+MOST_POINTS = 20_000
+MOST_MARKED = 1000  # excluded rows, and suspects that sampling must not hide
+MOST_OTHERS = 20  # curves drawn faintly behind the chosen one
+MOST_SAMPLES = 4000  # that those have in all
+SCHEDULE_POINTS = 400
+
+
+def relation(across: Column, up: Column, excluded: np.ndarray, missing: Sequence[float], suspect: np.ndarray) -> Plot:
+    """Plot a sample of the rows, with those in `suspect` among them. `missing` numbers are not drawn."""
+    count, random = len(excluded), np.random.default_rng(0)
+    # At random, because an even step could keep time with a scan or with alternating classes.
+    sample = random.choice(count, min(count, MOST_POINTS), replace=False)
+    rows = np.union1d(sample, _thinned(suspect))
+    rows = np.append(rows[~excluded[rows]], _thinned(np.flatnonzero(excluded)))
+    (x_axis, x), (y_axis, y) = (_placed(column, rows, missing, random) for column in (across, up))
+    finite = np.isfinite(x) & np.isfinite(y)
+    series: list[Series] = []
+    if (kept := finite & ~excluded[rows]).any():
+        legend = f"a sample of {MOST_POINTS:,} of {count:,} rows" if count > MOST_POINTS else ""
+        series.append(Cloud("rows", x[kept], y[kept], BLUE, legend, size=5 if count < 2000 else 3, rows=rows[kept]))
+    if (crossed := finite & excluded[rows]).any():
+        series.append(Points("excluded", x[crossed], y[crossed], RED, "excluded", size=9, symbol="x"))
+    return Plot(tuple(series), x_axis, y_axis, placeholder="No row has both values.")
+
+
+def _thinned(rows: np.ndarray) -> np.ndarray:
+    return rows[spread_rows(len(rows), MOST_MARKED)]
+
+
+def _placed(
+    column: Column, rows: np.ndarray, missing: Sequence[float], random: np.random.Generator
+) -> tuple[Axis, np.ndarray]:
+    values = column.values[rows]
+    if column.kind == "number":
+        return numeric_axis(column, np.where(is_sentinel(values, missing), np.nan, values))
+    if column.kind == "time":
+        return numeric_axis(column, numbers(Column(column.name, values), column.name))
+    labels = tuple(sorted(set(values.tolist()) - {""}))
+    places = {label: place for place, label in enumerate(labels)}
+    jitter = random.uniform(-0.25, 0.25, len(rows))
+    return category_axis(column.name, labels), np.array([places.get(each, np.nan) for each in values.tolist()]) + jitter
+
+
+def waveforms_of_row(waveforms: Sequence[Waveform], row: int, with_others: bool) -> Plot:
+    if not waveforms:
+        return Plot()
+    first, several = waveforms[0], len(waveforms) > 1
+    samples = sum(len(each.columns) for each in waveforms)
+    others = spread_rows(len(first.columns[0].values), min(MOST_OTHERS, MOST_SAMPLES // samples))
+    behind, chosen = [], []
+    for index, (waveform, colour) in enumerate(zip(waveforms, cycle(RUN_COLOURS))):
+        if with_others and len(others):
+            x = np.tile(np.append(waveform.numbers, np.nan), len(others))  # NaN parts one curve from the next
+            y = np.column_stack([waveform.curves(others), np.full(len(others), np.nan)]).ravel()
+            legend = "" if several else f"{len(others)} rows, evenly spread"
+            behind.append(Line(f"{index}/others", x, y, faded(colour if several else GREY, 60), legend, width=1))
+        legend = with_unit(waveform.name, waveform.unit) if several else ""
+        if with_others:
+            legend = f"{legend} row {row + 1:,}".strip()
+        curve = waveform.curves(np.array([row]))[0]
+        chosen.append(Line(f"{index}/row", waveform.numbers, curve, colour, legend, width=2 if samples <= 500 else 1))
+    x_axis = Axis(with_unit("Sample" if first.axis is None else "Position", first.axis_unit))
+    return Plot((*behind, *chosen), x_axis, Axis("" if several else with_unit("Value", first.unit)))
+
+
+def waveform_steps(curves: np.ndarray, title: str) -> Plot:
+    """Plot [curves, samples]. Each keeps its colour before and after the steps."""
+    coloured = enumerate(zip(curves, cycle(RUN_COLOURS)))
+    lines = (Line(str(index), np.arange(len(curve)), curve, colour, width=1) for index, (curve, colour) in coloured)
+    return Plot(tuple(lines), title=title)
+
+
+def schedule(plan: Plan, ceiling: int, label: str) -> Plot:
+    """Plot the fastest fall of λ, in which every check lowers it. A dashed line marks the epoch ceiling."""
+    first, last = plan.stages[0], plan.stages[-1]
+    epochs = np.geomspace(min(first.first, ceiling) / 2, max(ceiling, last.first + last.every), SCHEDULE_POINTS)
+    series = Line("λ", epochs, plan.fastest(epochs), PURPLE), guide("ceiling", ceiling, 1, angle=90)
+    return Plot(series, Axis(log=True), Axis(label, log=True))

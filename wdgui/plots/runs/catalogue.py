@@ -1,0 +1,71 @@
+"""The plots of a run by name, and which of them apply to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from wdgui.plots.description import Plot
+from wdgui.plots.runs import Shown, classification, curves, outputs, profile, regression, weight_decay
+from wdgui.run.history import History
+from wdgui.words import with_unit
+
+
+@dataclass(frozen=True)
+class RunPlot:
+    compose: Callable[[Sequence[Shown]], Plot]
+    title: str
+    placeholder: str = "Drawn when training ends."
+    needs: str = ""  # the part of a History that it draws, where only some methods leave one
+
+
+_ESTIMATES = "Each early-stopped network gives an estimate.", "estimates"
+_EVIDENCE = "The evidence is computed once the fit has settled.", "evidence"
+PLOTS = {
+    "errors": RunPlot(curves.errors, "Error while training", "Press Train to see the errors fall."),
+    "weights": RunPlot(curves.weights, "Size of the weights", "Weight decay holds the weights small."),
+    "trace": RunPlot(
+        weight_decay.trace, "Error against λ, with 95% limits", "Networks are trained at each value of λ.", "trace"
+    ),
+    "estimates": RunPlot(weight_decay.estimates, "Estimates of λ", *_ESTIMATES),
+    "lambda1": RunPlot(partial(weight_decay.estimates, names=["lambda1"]), "λ̂₁ = ‖∇E₀‖ / ‖∇R‖", *_ESTIMATES),
+    "lambda2": RunPlot(partial(weight_decay.estimates, names=["lambda2"]), "λ̂₂ = max(0, −∇E₀·∇R / ‖∇R‖²)", *_ESTIMATES),
+    "gamma": RunPlot(weight_decay.gamma, "γ: the weights that the data determine", *_EVIDENCE),
+    "evidence": RunPlot(weight_decay.evidence, "λ as the evidence re-estimates it", *_EVIDENCE),
+    "agreement": RunPlot(regression.agreement, "Predicted against measured"),
+    "residuals": RunPlot(regression.residuals, "Residuals"),
+    "course": RunPlot(regression.course, "Measured (points) and predicted (line)"),
+    "confusion": RunPlot(classification.confusion, "Confusion matrix of held-out rows"),
+    "roc": RunPlot(classification.roc, "ROC curve"),
+    "probabilities": RunPlot(classification.probabilities, "Probabilities, by true class"),
+    "outputs": RunPlot(outputs.outputs, outputs.TITLE),
+}
+
+
+@dataclass(frozen=True)
+class TargetPlots:
+    """All in which the plots differ between kinds of target."""
+
+    fit: tuple[str, ...]
+    rise: Callable[[str], str]  # from the target's unit to the label of an input's importance
+    profiles: Callable[[Sequence[profile.Profile], int], list[Plot]]
+
+
+NUMBERS = TargetPlots(("agreement", "residuals", "course"), partial(with_unit, "Rise in error"), profile.of_values)
+CLASSES = TargetPlots(("confusion", "roc", "probabilities"), lambda _: "Rise in log loss", profile.of_probabilities)
+
+
+def target_plots(history: History) -> TargetPlots:
+    return CLASSES if history.cross_entropy else NUMBERS
+
+
+def applies(name: str, history: History) -> bool:
+    if name in NUMBERS.fit + CLASSES.fit:
+        return name in target_plots(history).fit
+    return not PLOTS[name].needs or getattr(history, PLOTS[name].needs) is not None
+
+
+def describe(name: str, shown: Sequence[Shown]) -> Plot:
+    """Return the named plot of these runs. It has no series unless it applies to one of them."""
+    entry = PLOTS[name]
+    plot = entry.compose(shown) if any(applies(name, each.history) for each in shown) else Plot()
+    return replace(plot, title=plot.title or entry.title, placeholder=entry.placeholder)

@@ -1,0 +1,104 @@
+"""The prediction and its interval along one input."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wdgui.model.importance import Input, inputs_of
+from wdgui.plots.colours import BLUE, ORANGE, RUN_COLOURS, RUN_SYMBOLS, faded
+from wdgui.plots.columns import category_axis, natural_axis
+from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, padded
+from wdgui.prediction.predictor import Predicted, Predictor
+from wdgui.run.record import Run
+from wdgui.words import with_unit
+
+CURVE_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    run: Run
+    input: Input
+    positions: np.ndarray
+    predicted: Predicted
+    current: int = 0  # the position that the input is set to
+
+    @property
+    def discrete(self) -> bool:
+        """Nothing lies between two categories, or between two measured curves."""
+        return bool(self.input.labels) or self.input.waveform
+
+
+def fitted_curve(run: Run) -> Profile | None:
+    """Return the model's curve over the rows, placed along their natural axis, if it is a function of one number."""
+    features = run.model.features
+    if features.width > 1 or features.lags or features.categories:
+        return None
+    values, positions = run.dataset.inputs[:, 0], natural_axis(run.dataset)[1]
+    stops, places = (np.linspace(np.nanmin(each), np.nanmax(each), CURVE_POINTS) for each in (values, positions))
+    return Profile(run, inputs_of(features)[0], places, Predictor.of(run).values(stops[:, None]))
+
+
+def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
+    """Return a plot of each profile, all over one range of the target."""
+    drawn = [[_prediction(each, target, BLUE), *interval(each, target, BLUE)] for each in profiles]
+    heights = np.concatenate([series.y for own in drawn for series in own])
+    heights = heights[np.isfinite(heights)]
+    features = profiles[0].run.model.features
+    label = with_unit(f"Predicted {features.targets[target]}", features.target_units[target])
+    limits = (heights.min(), heights.max()) if len(heights) else (0, 1)
+    return [_plot(each, series, label, limits) for each, series in zip(profiles, drawn, strict=True)]
+
+
+def of_probabilities(profiles: Sequence[Profile], target: int) -> list[Plot]:
+    def lines(profile: Profile) -> list[Series]:
+        return [
+            _prediction(profile, index, RUN_COLOURS[number], profile.run.classes[index], dashed=number % 2 == 1)
+            for number, index in enumerate(classes_drawn(profile))
+        ]
+
+    return [_plot(each, lines(each), "Probability", (0, 1)) for each in profiles]
+
+
+def classes_drawn(profile: Profile) -> list[int]:
+    """Return the classes that get a line: as many as there are colours, the likeliest ones, in their own order."""
+    return sorted(np.argsort(-profile.predicted.values[profile.current])[: len(RUN_COLOURS)].tolist())
+
+
+def interval(profile: Profile, target: int, colour: str) -> Iterator[Series]:
+    low, high, x = profile.predicted.low, profile.predicted.high, profile.positions
+    if low is None or high is None or not np.isfinite(low[:, target]).all():
+        return
+    if profile.discrete:
+        yield error_bars("limits", x, low[:, target], high[:, target], faded(colour, 80), width=2)
+    else:
+        yield band("band", x, low[:, target], high[:, target], colour, "95% interval")
+
+
+def _prediction(profile: Profile, output: int, colour: str, legend: str = "", dashed: bool = False) -> Series:
+    x, y = profile.positions, profile.predicted.values[:, output]
+    if profile.discrete:
+        size = 7 if profile.input.labels else 4
+        return Points(f"values/{output}", x, y, colour, legend, size=size, symbol=RUN_SYMBOLS[colour])
+    return Line(f"line/{output}", x, y, colour, legend, dashed=dashed)
+
+
+def _plot(profile: Profile, series: list[Series], label: str, limits: tuple[float, float]) -> Plot:
+    """Shade where the row would lie away from the training rows, and mark where the input is set."""
+    x, limits = profile.positions, padded(*limits)
+    edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
+    spans = edges[np.flatnonzero(np.diff(profile.predicted.outside, prepend=False, append=False))].reshape(-1, 2)
+    shades = [band(f"outside/{number}", span, *limits, ORANGE) for number, span in enumerate(spans)]
+    current = guide("current", x[profile.current], angle=90)
+    return Plot((*shades, *series, current), _input_axis(profile), Axis(label, limits=limits))
+
+
+def _input_axis(profile: Profile) -> Axis:
+    varied, x = profile.input, profile.positions
+    if varied.labels:
+        return category_axis(varied.name, varied.labels)
+    axis = Axis(with_unit(varied.name, varied.unit), limits=padded(x[0], x[-1]))
+    return (
+        replace(axis, label=varied.name, ticks=((x.mean(), "measured curves, in order"),)) if varied.waveform else axis
+    )

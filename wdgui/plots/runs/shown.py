@@ -1,0 +1,43 @@
+"""A run on show, with what the user has chosen to see of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from wdgui.plots.colours import BLUE
+from wdgui.plots.runs.profile import Profile
+from wdgui.run.history import History
+from wdgui.run.record import Run
+
+POINTS_A_CLASS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedRows:
+    """Places in `whole`, which is the run with the rows that it left out put after its own."""
+
+    whole: Run
+    excluded: np.ndarray  # from the next run
+    restored: np.ndarray  # left out of this run, but not of the next
+    selected: np.ndarray
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One that is still training has only a history. The fields after `target` count only for the run in focus."""
+
+    name: str
+    colour: str
+    history: History
+    run: Run | None = None
+    target: int = 0
+    marked: MarkedRows | None = None
+    curve: Profile | None = None  # the model along its only input
+    against: Literal["prediction", "order"] | int = "prediction"  # for residuals; a number is an input's index
+    points_a_class: int = POINTS_A_CLASS  # of one output against the other
+    corner: bool = False  # there, only the four classes that are largest in both targets
+
+    @classmethod
+    def of(cls, run: Run, target: int = 0) -> "Shown":
+        return cls(run.name, BLUE, run.history, run, target)

@@ -1,0 +1,132 @@
+"""The figures of the studies and of a sweep."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from itertools import cycle
+
+import numpy as np
+
+from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
+from wdgui.plots.colours import BLUE, GREY, ORANGE, RED, RUN_COLOURS, faded
+from wdgui.plots.columns import category_axis
+from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment
+from wdgui.plots.runs import Shown, curves, outputs, weight_decay
+from wdgui.run.history import History
+from wdgui.studies.bragg import results as bragg
+from wdgui.studies.lambda_ import published
+from wdgui.studies.lambda_.setups import SETUPS
+from wdgui.studies.lambda_.statistics import column
+from wdgui.studies.lambda_.summary import COLUMNS
+from wdgui.studies.size import results as size
+from wdgui.studies.sweep import results as sweep
+from wdgui.studies.sweep.plan import label
+from wdgui.studies.sweep.variations import written
+from wdgui.words import with_unit
+
+BRAGG_ERRORS = 2.0  # the top of the axis over the Bayes error, so that the cases compare
+BRAGG_MARGIN = 2.5  # steps between classes
+NUDGE = 1.009  # so that the two methods' limits do not hide each other
+NOT_RUN = "This case has not run yet."
+
+
+def bragg_errors(result: bragg.Result | None, history: History) -> Plot:
+    """Vega et al.'s Figure 1. Here and below, `result` is None until its case has finished."""
+    plot = curves.errors([Shown("case", BLUE, history)])
+    if not result:
+        return replace(plot, placeholder=NOT_RUN)
+    floor, lowest = np.sqrt([result.bayes_error, result.minimum.mean])
+    marks = (
+        segment("bayes", (1, history.curves[-1].epochs[-1]), (floor, floor), GREY, "Bayes error"),
+        Points("minimum", np.array([max(result.minimum.epoch, 1)]), np.array([lowest]), RED, "minimum", size=8),
+    )
+    limits = floor / 1.04, max(floor * BRAGG_ERRORS, lowest * BRAGG_ERRORS**0.5) * 1.04
+    return replace(plot, series=plot.series + marks, y=replace(plot.y, limits=limits))
+
+
+def bragg_outputs(result: bragg.Result | None, history: History, limit: int, corner: bool) -> Plot:
+    """Their Figures 2 and 3: the first network's outputs on its validation curves. All cases have one range."""
+    if not result:
+        return Plot(placeholder="This case has not finished yet.")
+
+    def ranged(axis: Axis, values: np.ndarray) -> Axis:
+        margin = BRAGG_MARGIN * (values[1] - values[0])
+        return replace(axis, limits=(values[-2 if corner else 0] - margin, values[-1] + margin))
+
+    plot = outputs.by_class(result.classes, TARGETS, limit, corner)
+    return replace(plot, x=ranged(plot.x, ENERGIES), y=ranged(plot.y, PEAKS))
+
+
+def bragg_weights(result: bragg.Result | None, history: History) -> Plot:
+    """Their Figure 4."""
+    return replace(curves.weights([Shown("case", BLUE, history)]), placeholder=NOT_RUN)
+
+
+def true_lambda(shown: Sequence[Shown]) -> Plot:
+    """Plot a trace that has test errors in the place of validation errors."""
+    return replace(
+        weight_decay.trace(shown, held_out="test", best="true"),
+        title="Test error against λ, with 95% limits",
+        placeholder="The test rows are looked at once the trace has ended.",
+    )
+
+
+def lambda_comparison(ours: Mapping[str, published.Row], across: str, up: str) -> Plot:
+    """Plot two columns of Rögnvaldsson's Table 1 against each other, with a point for each set-up."""
+    series: list[Series] = [segment("equal", (-4.5, -1.5), (-4.5, -1.5), GREY)]
+    for legend, rows, stand_in, colour, symbol in (
+        ("paper", published.TABLE_1, False, faded(GREY, 150), "s"),
+        ("ours", ours, False, faded(BLUE, 200), "o"),
+        ("ours, stand-in engine", ours, True, ORANGE, "v"),
+    ):
+        if chosen := [row for name, row in rows.items() if SETUPS[name].stand_in == stand_in]:
+            x, y = column(chosen, across), column(chosen, up)
+            series.append(Points(legend, x, y, colour, legend, size=8, symbol=symbol))
+    x_axis, y_axis = (Axis(f"{COLUMNS[name]}, log₁₀ λ") for name in (across, up))
+    return Plot(tuple(series), x_axis, y_axis, title=f"{COLUMNS[up]} against {COLUMNS[across].lower()}")
+
+
+def training_size(results: Sequence[size.Result]) -> Plot:
+    title = "Validation error against training rows, with 95% limits"
+    if not results:
+        return Plot(title=title, placeholder="Networks are trained on more and more of the rows.")
+    series: list[Series] = []
+    for (method, legend), colour, nudge in zip(size.METHODS.items(), (ORANGE, BLUE), (1 / NUDGE, NUDGE), strict=True):
+        rows = nudge * np.array([result.rows for result in results])
+        value, low, high = np.array([astuple(result.rmse(method)) for result in results]).T
+        series += [
+            Line(method, rows, value, colour, legend),
+            error_bars(f"{method}/limits", rows, low, high, colour),
+            Points(f"{method}/points", rows, value, colour, size=8),
+        ]
+    y_axis = Axis(with_unit("RMSE", results[0].error_unit), log=True)
+    return Plot(tuple(series), Axis("Training rows", log=True), y_axis, title=title)
+
+
+def sweep_errors(rows: Sequence[sweep.Row], chosen: sweep.Row | None, along: str) -> Plot:
+    """Plot a line for each combination of the other settings. Runs that cannot be compared are not joined."""
+    title = "Validation error on the selected run's table"
+    rows = [row for row in rows if chosen and row.run and _measured(row) == _measured(chosen)]
+    rows.sort(key=lambda row: row.trial.number)
+    if not (rows and (first := rows[0].run)):
+        return Plot(title=title, placeholder="Each finished run adds a point.")
+    values = tuple(dict.fromkeys(written(row.trial.values.get(along)) for row in rows))
+    lines: dict[str, list[sweep.Row]] = {}
+    for row in rows:
+        others = {word: value for word, value in row.trial.values.items() if word != along}
+        lines.setdefault(label(others), []).append(row)
+    series: list[Series] = []
+    for (name, line), colour in zip(lines.items(), cycle(RUN_COLOURS)):
+        x = np.array([values.index(written(row.trial.values.get(along))) for row in line])
+        y = np.array([row.validation_error for row in line])
+        if len({row.set for row in line}) == 1:
+            series.append(Line(f"{name}/line", x, y, colour))
+        series.append(Points(name or "runs", x, y, colour, name if len(lines) <= len(RUN_COLOURS) else "", size=9))
+        if chosen in line:
+            selected = [line.index(chosen)]
+            series.append(Points("selected", x[selected], y[selected], colour, size=15))
+    y_axis = Axis(with_unit(first.history.error_name, first.history.error_unit))
+    return Plot(tuple(series), category_axis(along or "Run", values), y_axis, title=title)
+
+
+def _measured(row: sweep.Row) -> tuple[object, ...]:
+    return row.trial.data, row.trial.dataset.features.targets, row.unit
