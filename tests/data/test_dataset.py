@@ -117,7 +117,7 @@ def test_a_test_file_is_matched_by_name_and_checked_for_copies(make_table):
     dataset = prepared(make_table(x=X[:160], y=Y[:160]), second)
     np.testing.assert_array_equal(dataset.inputs[dataset.test, 0], X[150:])
     assert (~dataset.test).sum() == 160
-    assert "10 rows of b.csv also stand" in dataset.notes[0]
+    assert any("10 rows of b.csv also stand" in note for note in dataset.notes)
 
 
 def test_a_test_file_may_lack_the_group_and_respell_the_time(make_table):

@@ -93,7 +93,7 @@ def labels_by_spelling(counts: Mapping[str, int]) -> dict[str, str]:
     for text, key in keys.items():
         alike[key.casefold()][key] += counts[text]
         commonest.setdefault(key, text.strip())
-    labels = {}
+    labels: dict[str, str] = {}
     for cases in alike.values():
         (first, most), *others = cases.most_common()
         populated = [key for key, count in others if count >= max(FEWEST_ROWS, LEAST_SHARE * most)]
@@ -129,7 +129,7 @@ def label_notes(column: Column) -> list[str]:
     cases = Counter(map(folded, labels))
     if twins := sorted((label for label in labels if cases[folded(label)] > 1), key=lambda each: (folded(each), each)):
         notes.append(f'In "{column.name}", letter case tells labels apart: {listed(twins)}. Respell any that are one.')
-    return notes + stray_notes(column.name, labels, counts)
+    return notes
 
 
 def stray_notes(name: str, labels: Sequence[str], counts: Mapping[str, int]) -> list[str]:

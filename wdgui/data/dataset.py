@@ -7,7 +7,7 @@ import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split, hint, with_classes
 from wdgui.data.choosing.columns import choose_features
-from wdgui.data.choosing.doubts import doubts, notes_on_codes
+from wdgui.data.choosing.doubts import doubts, notes_on_values
 from wdgui.data.choosing.inputs import notes_on_labels, with_inputs, with_kinds
 from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
 from wdgui.data.choosing.split import by_last_rows, by_share, by_test_file, check_one_test, splits_by_group
@@ -106,7 +106,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     tables = (table,) if test_table is None else (table, test_table)
     features = with_kinds(features, tables, settings)
     features = with_classes(features, tables, settings)
-    notes += notes_on_codes(features, tables)
+    notes += notes_on_values(features, tables)
     timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
     if not features.time and (dates := unread_dates(table)):
         timed = True

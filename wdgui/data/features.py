@@ -112,6 +112,13 @@ class Features:
         padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
         return (column[lag] for column in padded for lag in past.T)
 
+    def columns_of_numbers(self, table: Table) -> Iterator[tuple[str, Column]]:
+        """Return the inputs and targets that the table holds as numbers, each with its name in the model."""
+        labelled = {*self.category_names, *(self.targets if self.classes else ())}
+        for name in dict.fromkeys(self.inputs + self.targets):
+            if name not in labelled and (column := table.find(name)) and column.kind == "number":
+                yield name, column
+
     def with_gaps_marked(self, inputs: np.ndarray) -> np.ndarray:
         """Return bare inputs, [rows, width], with NaN for infinities and sentinels, as `input_values` has it."""
         gaps, lags = np.isinf(inputs), max(self.lags, 1)

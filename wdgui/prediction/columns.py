@@ -1,64 +1,59 @@
-"""Finding the model's columns in a table, and reading what can be read of one that has bad cells."""
+"""From a table to the model's inputs: finding its columns, and reading what can be read of one with bad cells."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from wdgui.data.features import Features
+from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
-from wdgui.data.readers.values.units import AFTER_A_MARK, BRACKETED, same_unit, unit_in_name
+from wdgui.data.readers.values.units import same_unit
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.prediction.trained import Trained
 
 
 @dataclass(frozen=True, eq=False)
 class Matched:
-    """`table` has the training table's names, and numbers where the model needs them. `given` has the cells."""
+    """`table` has numbers where the model needs them, and `given` has the cells. `notes` tell of doubtful names."""
 
+    features: Features
     table: Table
     given: Table
+    notes: list[str]
+
+    @cached_property
+    def inputs(self) -> np.ndarray:
+        """Return [rows, inputs], with NaN where a value is missing."""
+        return self.features.input_values(self.table)
 
 
-def matched(features: Features, table: Table) -> Matched:
-    """Refuse an input whose name has another unit. Such a target is only left unmatched."""
-    names: dict[str, str] = {}
-    wanted = dict(zip(features.inputs + features.targets, features.input_units + features.target_units, strict=True))
-    if absent := [name for name, unit in wanted.items() if unit and not table.find(name)]:
-        by_stem = defaultdict(list)
-        for other in (column for column in table.columns if column.unit and column.name not in wanted):
-            by_stem[stem(other.name)].append(other)
-        for name in absent:
-            if column := _in_unit(table, name, wanted[name], by_stem[stem(name)], name in features.inputs):
-                names[column.name] = name
-    given = table
-    if names:
-        given = replace(table, columns=tuple(replace(c, name=names.get(c.name, c.name)) for c in table.columns))
-    labelled = set(features.category_names)
-    labelled |= set(features.targets if features.classes else ())
-    numeric = [name for name in (*wanted, features.time if features.lags else "") if name and name not in labelled]
-    texts = {column.name for column in map(given.find, numeric) if column and column.kind == "text"}
-    columns = tuple(mended(column, table) if column.name in texts else column for column in given.columns)
-    return Matched(replace(given, columns=columns) if texts else given, given)
+def matched(run: Trained, given: Table) -> Matched:
+    """Refuse an input that is in another unit, or is another quantity. Such a target is only left unmatched."""
+    features, trained = run.model.features, run.dataset.table
+    for name in features.inputs:
+        if not given.find(name):
+            _check_unit(trained.column(name), given, features)
+    labelled = {*features.category_names, *(features.targets if features.classes else ())}
+    wanted = (*features.inputs, *features.targets, features.time if features.lags else "")
+    numeric = (given.find(name) for name in wanted if name and name not in labelled)
+    texts = {column for column in numeric if column and column.kind == "text"}
+    columns = tuple(mended(column, given) if column in texts else column for column in given.columns)
+    table = replace(given, columns=columns) if texts else given
+    return Matched(features, table, given, notes_on_case(features, trained, table, features.inputs, "inputs"))
 
 
-def stem(name: str) -> str:
-    """Return a name without its unit and letter case."""
-    if unit_in_name(name):
-        name = (BRACKETED if BRACKETED.search(name) else AFTER_A_MARK).sub("", name)
-    return name.strip().casefold()
-
-
-def _in_unit(table: Table, name: str, unit: str, alike: list[Column], is_input: bool) -> Column | None:
-    """Return the column that spells the name's unit in another way: `U [mV]` or `U/mV` for `U (mV)`."""
-    same = [column for column in alike if same_unit(column.unit, unit)]
-    if is_input and alike and not same:
+def _check_unit(own: Column, table: Table, features: Features) -> None:
+    """Say so if the table has `U (V)` in place of `U (mV)`."""
+    other = table.find(own.bare_name)
+    if other and other.name not in features.inputs and own.unit and other.unit and not same_unit(own.unit, other.unit):
         raise UserError(
-            f'{table.source}: column "{alike[0].name}" is in {alike[0].unit}, but the training data is in {unit}; '
-            f'convert it, and call it "{name}".',
+            f'{table.source}: column "{other.name}" is in {other.unit}, but the training data is in {own.unit}; '
+            f'convert it, and call it "{own.name}".',
             "inputs",
         )
-    return same[0] if len(same) == 1 else None
 
 
 def mended(column: Column, table: Table) -> Column:

@@ -10,7 +10,7 @@ from wdgui.data.writers import writing_table
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
-from wdgui.run.record import Run
+from wdgui.prediction.trained import Trained
 from wdgui.settings import ReadingSettings
 from wdgui.words import counted
 
@@ -19,7 +19,7 @@ READING_SHARE = 0.2
 
 
 def predict_files(
-    run: Run,
+    run: Trained,
     paths: str | Path | Sequence[str | Path],
     out: str | Path,
     reading: ReadingSettings = AS_FOUND,
@@ -62,7 +62,7 @@ def predict_files(
     return _written(run, [table], out, lambda done: watch(READING_SHARE + (1 - READING_SHARE) * done), forecast)
 
 
-def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
+def _written(run: Trained, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
     """`watch` is told the share that is done of the table in hand."""
     job, rows = Predicting(run, forecast), 0
     notes: dict[str, None] = {}

@@ -7,8 +7,7 @@ import numpy as np
 from wdgui.model.committee import Model
 from wdgui.model.extent import Extent
 from wdgui.model.intervals import Predicted, predicted
-from wdgui.run.calibrating import Calibrated
-from wdgui.run.record import Run
+from wdgui.prediction.trained import Intervals, Trained
 
 __all__ = ["Predicted", "Predictor"]
 
@@ -16,11 +15,11 @@ __all__ = ["Predicted", "Predictor"]
 @dataclass(frozen=True, eq=False)
 class Predictor:
     model: Model
-    calibrated: Calibrated
+    calibrated: Intervals
     extent: Extent
 
     @classmethod
-    def of(cls, run: Run) -> "Predictor":
+    def of(cls, run: Trained) -> "Predictor":
         """The first call for a run takes a moment, so a window makes it in a worker."""
         return cls(run.model, run.calibrated, run.extent)
 

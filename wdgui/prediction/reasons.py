@@ -5,14 +5,16 @@ import numpy as np
 from wdgui.data.features import Features
 from wdgui.data.readers.values.cells import is_missing
 from wdgui.data.table import Column
+from wdgui.errors import UserError
 from wdgui.prediction.columns import Matched
 from wdgui.words import shortened
 
 UNREACHED = "the lags reach across the start or a gap"
 
 
-def reasons(features: Features, found: Matched, inputs: np.ndarray, lacking: np.ndarray) -> np.ndarray:
-    """Return a remark, or "", for each row of `inputs`. It names the first input at fault."""
+def reasons(features: Features, found: Matched, lacking: np.ndarray) -> np.ndarray:
+    """Return a remark, or "", for each row. It names the first input at fault."""
+    inputs = found.inputs
     remarks = np.full(len(inputs), "", object)
     remarks[lacking] = "the inputs are too large or too small to compute with"
     gaps = np.isnan(inputs)
@@ -33,6 +35,10 @@ def reasons(features: Features, found: Matched, inputs: np.ndarray, lacking: np.
     filled = rows[~lacking[rows]]
     remarks[filled] = "filled in, as " + remarks[filled]
     return remarks
+
+
+def unpredictable(source: str, first_reason: str) -> UserError:
+    return UserError(f"No row of {source} can be predicted: in the first, {first_reason}.")
 
 
 def _about_cells(features: Features, found: Matched, place: int, rows: np.ndarray) -> list[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wdgui.data.corrections import Corrections
 from wdgui.data.features import Features
 from wdgui.data.labels import most_probable
 from wdgui.data.table import Column, Table, Watch, unwatched
@@ -13,10 +14,10 @@ from wdgui.data.writers.csv_file import with_coarsest_times
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.predictor import Predicted, Predictor
-from wdgui.prediction.reasons import reasons
+from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
 from wdgui.prediction.tally import Tally
-from wdgui.run.record import Run
+from wdgui.prediction.trained import Trained
 from wdgui.words import counted
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Prediction:
         return pd.DataFrame({column.name: column.values for column in self.table.columns})
 
 
-def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
+def predict_table(run: Trained, table: Table, forecast: bool = True) -> Prediction:
     """With `forecast`, a series gains the rows past its end."""
     job = Predicting(run, forecast)
     result = job.piece(table)
@@ -56,8 +57,9 @@ def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
 class Predicting:
     """Takes the pieces of a table in turn, and remembers what the next one and the notes need."""
 
-    def __init__(self, run: Run, forecast: bool) -> None:
+    def __init__(self, run: Trained, forecast: bool) -> None:
         self.features, self.predictor, self.tally = run.model.features, Predictor.of(run), Tally(run)
+        self.run, self.corrections = run, Corrections(self.features)
         self.adds_rows = forecast and self.features.lags > 0
         self.carried: Table | None = None
         self.counts: Counter[str] = Counter()
@@ -67,16 +69,18 @@ class Predicting:
     def piece(self, table: Table, watch: Watch = unwatched) -> Table:
         carried = len(self.carried) if self.carried else 0
         both = joined(self.carried, table) if self.carried else table
-        found, own = matched(self.features, both), slice(carried, None)
+        found, own = matched(self.run, both), slice(carried, None)
         if self.carried is not None and not goes_on(self.features, found.table, carried):
             raise OutOfOrder
-        inputs = self.features.input_values(found.table)
+        inputs = found.inputs
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
         predicted = self._predicted(inputs[own], watch)
         lacking = ~np.isfinite(predicted.values).all(axis=1)
-        remarks = reasons(self.features, found, inputs, np.concatenate([np.zeros(carried, bool), lacking]))[own]
+        remarks = reasons(self.features, found, np.concatenate([np.zeros(carried, bool), lacking]))[own]
         self.tally.add(found.table, own, inputs[own], predicted)
+        self.corrections.add(found.table.on_rows(own))
+        self.remarks |= dict.fromkeys(found.notes)
         self.source = table.source
         self.first_reason = self.first_reason or (remarks[lacking.argmax()] if lacking.any() else "")
         self.counts.update(
@@ -91,12 +95,12 @@ class Predicting:
         """Forecast a series for the notes, and return the rows if they are to be added."""
         if not self.carried:
             return None
-        rows = future(self.features, self.carried, matched(self.features, self.carried).table)
-        found, own = matched(self.features, joined(self.carried, rows)), slice(len(self.carried), None)
-        inputs = self.features.input_values(found.table)
+        rows = future(self.features, self.carried, matched(self.run, self.carried).table)
+        found, own = matched(self.run, joined(self.carried, rows)), slice(len(self.carried), None)
+        inputs = found.inputs
         predicted = self.predictor.values(inputs[own])
         lacking = ~np.isfinite(predicted.values).all(axis=1)
-        remarks = reasons(self.features, found, inputs, np.concatenate([np.zeros(own.start, bool), lacking]))[own]
+        remarks = reasons(self.features, found, np.concatenate([np.zeros(own.start, bool), lacking]))[own]
         self.counts["forecast"] = int((~lacking).sum())
         told = [self._told(rows, predicted, remarks, row) for row in range(min(len(rows), FORECASTS_TOLD))]
         told += [f"There are {len(rows):,} forecasts in all."] if len(rows) > FORECASTS_TOLD else []
@@ -105,9 +109,9 @@ class Predicting:
 
     def notes(self) -> list[str]:
         """Sum up, or refuse a table of which nothing could be predicted."""
-        counts, notes = self.counts, self.tally.notes()
+        counts, notes = self.counts, self.corrections.notes(self.source) + self.tally.notes()
         if counts["lacking"] == counts["rows"] and not (self.adds_rows and counts["forecast"]):
-            raise UserError(f"No row of {self.source} can be predicted: in the first, {self.first_reason}.")
+            raise unpredictable(self.source, self.first_reason)
         if counts["lacking"]:
             notes.append(
                 f"{counts['lacking']:,} of {counts['rows']:,} rows have no prediction, and {REASON} says why: "

@@ -8,11 +8,12 @@ from itertools import chain
 import numpy as np
 
 from wdgui.data.labels import MISSING, class_numbers
+from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.splits import row_hashes
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predicted
-from wdgui.run.record import Run
+from wdgui.prediction.trained import Trained
 from wdgui.words import counted
 
 
@@ -34,11 +35,12 @@ class Sums:
 
 
 class Tally:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Trained) -> None:
         self.run, self.features = run, run.model.features
         self.every = [Sums() for _ in self.features.targets]
         self.unseen = [Sums() for _ in self.features.targets]
         self.refusals: dict[str, str] = {}
+        self.told: dict[str, None] = {}
 
     @cached_property
     def trained(self) -> np.ndarray:
@@ -78,14 +80,16 @@ class Tally:
             values = [np.full(len(table), np.nan)[own]]
             try:
                 if table.find(name):
+                    told = notes_on_case(features, self.run.dataset.table, table, (name,), "target")
+                    self.told |= dict.fromkeys(told)
                     values = list(replace(features, targets=(name,), target_units=(unit,)).target_columns(table, own))
             except UserError as error:
                 self.refusals.setdefault(name, f'The error of "{name}" is not measured. {error}')
             columns += values
-        return columns if any(map(table.find, features.targets)) else []
+        return columns if any(table.find(name) and name not in self.refusals for name in features.targets) else []
 
     def notes(self) -> list[str]:
-        notes = list(self.refusals.values())
+        notes = [*self.told, *self.refusals.values()]
         features = self.features
         for name, unit, every, unseen in zip(
             features.targets, features.target_units, self.every, self.unseen, strict=True

@@ -2,39 +2,48 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
 from wdgui.data.features import Features
+from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
-from wdgui.data.readers.values.units import unit_in_name
+from wdgui.data.readers.values.units import same_unit, unit_in_name
 from wdgui.data.series import numbers
 from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
-from wdgui.prediction.columns import stem
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
-from wdgui.run.record import Run
+from wdgui.prediction.trained import Trained
 from wdgui.words import listed
 
 SOURCE = "the typed values"
 
 
-def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
+def predict_typed(run: Trained, texts: Mapping[str, str]) -> Prediction:
     """Predict from a text for each input. With lags it holds that many values, oldest first, parted by `;` or spaces.
 
     The first note is the result in words.
     """
     features, predictor = run.model.features, Predictor.of(run)
-    given = _by_input(features, texts)
-    inputs = np.concatenate([_values(features, place, given[name])[::-1] for place, name in enumerate(features.inputs)])
+    names = _typed_names(features, texts)
+    given = {name: texts[typed].strip() for name, typed in names.items()}
+    values = [_values(features, place, text)[::-1] for place, text in enumerate(given.values())]
+    told = [
+        note
+        for (name, typed), each in zip(names.items(), values, strict=True)
+        for note in _on_case(run, name, Column(typed.strip(), each, unit_in_name(typed.strip())))
+    ]
+    inputs = np.concatenate(values)
     inputs = features.with_gaps_marked(inputs[None])
     predicted, gaps = predictor.values(inputs), np.flatnonzero(np.isnan(inputs))
     if not np.isfinite(predicted.values).all():
         if len(gaps):
             raise UserError(f'"{features.inputs[gaps[0] // max(features.lags, 1)]}" has no value; give it one.')
         raise UserError("The values are too large to compute with; check them.")
-    notes = [in_words(features, predicted, 0)]
+    notes = [in_words(features, predicted, 0), *told]
     notes += ["Missing values are filled in from the training rows."] if len(gaps) else []
     notes += ["These values lie away from the training rows, so this is less sure."] if predicted.outside[0] else []
     columns = [Column(name, np.array([text], object)) for name, text in given.items()]
@@ -43,21 +52,28 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     return Prediction(Table(SOURCE, tuple(columns)), (*notes, *filter(None, [predictor.note])))
 
 
-def _by_input(features: Features, texts: Mapping[str, str]) -> dict[str, str]:
-    """Match names in any case, and with their unit left out."""
-    inputs = Table("The model", tuple(Column(name, np.empty(0)) for name in features.inputs))
-    given = {}
-    for name, text in texts.items():
-        bare = [each for each in features.inputs if name not in inputs.names and stem(each) == name.strip().casefold()]
-        found = bare[0] if len(bare) == 1 else inputs.column(name).name
-        if unit_in_name(name) != unit_in_name(found) and not bare:
-            raise UserError(f'"{name}" is in another unit than the model\'s "{found}"; convert the value.')
-        if found in given:
-            raise UserError(f'"{found}" is given twice; give it once.')
-        given[found] = text.strip()
-    if lacking := [name for name in features.inputs if name not in given]:
+def _typed_names(features: Features, texts: Mapping[str, str]) -> dict[str, str]:
+    """Return the name that was typed for each input, in any case, and with or without its unit."""
+    inputs = Table("The model", tuple(map(Column, features.inputs, repeat(np.empty(0)), features.input_units)))
+    names = {}
+    for name in texts:
+        typed = Column(name.strip(), np.empty(0), unit_in_name(name.strip()))
+        found = inputs.find(name) or (typed.unit and inputs.find(typed.bare_name)) or inputs.column(name)
+        if typed.unit and name != found.name and not same_unit(typed.unit, found.unit):
+            raise UserError(f'"{name}" is in another unit than the model\'s "{found.name}"; convert the value.')
+        if found.name in names:
+            raise UserError(f'"{found.name}" is given twice; give it once.')
+        names[found.name] = name
+    if lacking := [name for name in features.inputs if name not in names]:
         raise UserError(f"There is no value for {listed(lacking)}; give one for each input.")
-    return {name: given[name] for name in features.inputs}
+    return {name: names[name] for name in features.inputs}
+
+
+def _on_case(run: Trained, name: str, typed: Column) -> list[str]:
+    """The typed name may lack its unit, so it gets the model's, to be found by it."""
+    own = run.dataset.table.column(name)
+    column = replace(typed, name=typed.bare_name, unit=own.unit)
+    return notes_on_case(run.model.features, run.dataset.table, Table(SOURCE, (column,)), (name,), "")
 
 
 def _values(features: Features, place: int, text: str) -> np.ndarray:

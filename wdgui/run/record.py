@@ -9,13 +9,13 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.labels import most_probable
-from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.model.committee import Model
 from wdgui.model.ensemble import in_parts
 from wdgui.model.evaluation import Evaluation
 from wdgui.model.extent import Extent
 from wdgui.model.intervals import bounded
+from wdgui.prediction.arrays import inputs_of
 from wdgui.run.calibrating import Calibrated
 from wdgui.run.history import History
 from wdgui.settings import RegularizationSettings, Settings
@@ -100,7 +100,7 @@ class Run:
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
         [rows, inputs] in the order of the training columns. For classes the result is each row's likeliest label.
         """
-        outputs = self.model.predict_values(self._inputs(rows))
+        outputs = self.model.predict_values(inputs_of(self, rows))
         return most_probable(outputs, self.classes) if self.classes else _flattened(outputs)
 
     def intervals(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -109,35 +109,19 @@ class Run:
             raise UserError(f'The run "{self.name}" predicts classes, which have probabilities and no intervals.')
         if self.calibrated.calibration is None:
             raise UserError(self.calibrated.note)
-        _, low, high = in_parts(partial(bounded, self.model, self.calibrated.calibration), self._inputs(rows))
+        _, low, high = in_parts(partial(bounded, self.model, self.calibrated.calibration), inputs_of(self, rows))
         return _flattened(low), _flattened(high)
 
     def outside_range(self, rows: Any) -> np.ndarray:
         """Mark those of the rows that `predict` takes which lie away from the training rows."""
         extent = self.extent
-        return in_parts(lambda part: (extent.outside(part),), self._inputs(rows))[0]
+        return in_parts(lambda part: (extent.outside(part),), inputs_of(self, rows))[0]
 
     def probabilities(self, rows: Any) -> np.ndarray:
         """Return [rows, classes], in the order of `classes`, for the rows that `predict` takes."""
         if not self.classes:
             raise UserError(f'The run "{self.name}" predicts numbers, so it has no probabilities of classes.')
-        return self.model.predict_values(self._inputs(rows))
-
-    def _inputs(self, rows: Any) -> np.ndarray:
-        if isinstance(rows, np.ndarray | list | tuple):
-            return self.model.features.with_gaps_marked(self._as_matrix(rows))
-        return self.model.features.input_values(as_table(rows, like=self.dataset.table.reading))
-
-    def _as_matrix(self, rows: Any) -> np.ndarray:
-        width = self.model.features.width
-        try:
-            values = np.asarray(rows, float)
-        except (TypeError, ValueError) as error:
-            raise UserError(f"The rows are not an array of numbers: {error}.") from error
-        values = values[:, None] if width == 1 and values.ndim == 1 else np.atleast_2d(values)
-        if values.shape[1:] != (width,):
-            raise UserError(f"The model takes rows of {width} inputs, not an array of shape {values.shape}.")
-        return values
+        return self.model.predict_values(inputs_of(self, rows))
 
     def save(self, path: str | Path) -> None:
         """Add this run to the session at `path`, which is made if it is not there."""

@@ -82,7 +82,7 @@ def _copies(target: Column, columns: list[Column], classes: bool) -> Iterator[tu
 def _as_numbers(column: Column, target: Column, values: np.ndarray, truth: np.ndarray) -> bool | None:
     """Return None for a column that is no copy, and else whether it is evidently one."""
     ranks = [np.sort(each).searchsorted(each) for each in (values, truth)]
-    if not (np.ptp(values) and np.ptp(truth)) or abs(np.corrcoef(ranks)[0, 1]) < 0.7:
+    if not (np.ptp(values) and np.ptp(truth)) or abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) < 0.7:
         return None
     own, theirs = _last_digits(values), _last_digits(truth)
     factor = conversion(unit_of(column), unit_of(target))

@@ -1,39 +1,31 @@
-"""What is said of the values in use: notes on the codes that count as missing, and warnings of what is doubtful."""
+"""What is said of the values in use: notes on what was put right, and warnings of what is doubtful."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.codes import is_sentinel, without_codes
+from wdgui.data.corrections import Corrections
 from wdgui.data.features import Features
-from wdgui.data.suspects import Suspect, digits, suspects
-from wdgui.data.table import Column, Table
+from wdgui.data.look_alikes import notes_on_case
+from wdgui.data.suspects import Suspect, suspects
+from wdgui.data.table import Table
 from wdgui.data.waveforms import samples_of
 from wdgui.errors import ResultWarning
-from wdgui.words import listed
 
 MOST_WARNINGS = 3  # of one kind
 LONGEST_FLAG = 60
 
 
-def notes_on_codes(features: Features, tables: tuple[Table, ...]) -> list[str]:
+def notes_on_values(features: Features, tables: tuple[Table, ...]) -> list[str]:
+    """Say what was put right in each table, and refuse a test table whose column is another quantity."""
     notes = []
     for table in tables:
-        counts, holders = Counter[str](), []
-        for name, column in _numeric(features, table):
-            if len(rows := features.readings.rows_of_codes(name, column.values)):
-                codes, times = np.unique(column.values[rows], return_counts=True)
-                counts.update(dict(zip(map(digits, codes.tolist()), times.tolist(), strict=True)))
-                holders.append(name)
-        if counts:
-            total, first = counts.total(), next(iter(counts))
-            notes.append(
-                f"Counted {total:,} value{'s' * (total > 1)} of {table.source} as missing: {' and '.join(counts)} in "
-                f"{listed(holders)} can only mean no reading. To keep them, set Measured values (--measured={first})."
-            )
+        corrections = Corrections(features)
+        corrections.add(table)
+        notes += corrections.notes(table.source)
+        notes += notes_on_case(features, tables[0], table, features.inputs + features.targets, "test")
     return notes
 
 
@@ -79,7 +71,7 @@ def _of_values(features: Features, tables: tuple[Table, ...], rows: np.ndarray) 
 def _suspects(features: Features, table: Table) -> tuple[Suspect, ...]:
     """Look through the columns in use, without the values that are missing or that the user has vouched for."""
     columns = []
-    for name, column in _numeric(features, table):
+    for name, column in features.columns_of_numbers(table):
         settled = features.is_missing(name, column.values) | is_sentinel(column.values, features.readings.measured)
         columns.append(replace(column, values=np.where(settled, np.nan, column.values)) if settled.any() else column)
     return suspects(Table(table.source, tuple(columns))) if columns else ()
@@ -88,11 +80,3 @@ def _suspects(features: Features, table: Table) -> tuple[Suspect, ...]:
 def _remedy(suspect: Suspect) -> str:
     flag = suspect.flag if len(suspect.flag) <= LONGEST_FLAG else "the flag that wdgui inspect gives"
     return f"If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."
-
-
-def _numeric(features: Features, table: Table) -> Iterator[tuple[str, Column]]:
-    """Return the inputs and targets that are numbers, each with its name in the model."""
-    labelled = {*features.category_names, *features.targets[: bool(features.classes)]}
-    for name in dict.fromkeys(features.inputs + features.targets):
-        if name not in labelled and (column := table.find(name)) and column.kind == "number":
-            yield name, column

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from wdgui.data.categories import Categories, holds_labels, label_notes
+from wdgui.data.categories import Categories, holds_labels, label_notes, labels_by_spelling, spellings_in, stray_notes
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.codes import Readings
 from wdgui.data.features import Block, Features, count_alike, units_of
@@ -30,8 +30,14 @@ def with_inputs(features: Features, inputs: tuple[str, ...], tables: tuple[Table
 
 
 def notes_on_labels(features: Features, table: Table) -> list[str]:
-    names = [*features.category_names, *features.targets[: bool(features.classes)], features.group]
-    return [note for column in map(table.find, dict.fromkeys(names)) if column for note in label_notes(column)]
+    """Stray spellings in inputs and classes are counted elsewhere, by `Corrections`."""
+    names = dict.fromkeys([*features.category_names, *(features.targets if features.classes else ())])
+    notes = [note for name in names for note in label_notes(table.column(name))]
+    if features.group not in names and (group := table.find(features.group)) and group.kind == "text":
+        spellings = spellings_in(group)
+        labels = list(dict.fromkeys(labels_by_spelling(spellings).values()))
+        notes += label_notes(group) + stray_notes(group.name, labels, spellings)
+    return notes
 
 
 def _with_inputs(

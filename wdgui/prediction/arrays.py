@@ -1,0 +1,38 @@
+"""The inputs for a run's own methods, which return bare arrays."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.readers import as_table
+from wdgui.errors import UserError
+from wdgui.prediction.columns import matched
+from wdgui.prediction.reasons import reasons, unpredictable
+from wdgui.prediction.trained import Trained
+
+
+def inputs_of(run: Trained, rows: Any) -> np.ndarray:
+    """Return [rows, inputs] for an array in that order, or for a table as `wdgui.predict` takes it."""
+    features = run.model.features
+    if isinstance(rows, np.ndarray | list | tuple):
+        return features.with_gaps_marked(_as_matrix(rows, features.width))
+    table = as_table(rows, like=run.dataset.table.reading)
+    found = matched(run, table)
+    lacking = np.isnan(run.model.preparation.complete(found.inputs)).any(axis=1)
+    if len(table) and lacking.all():
+        raise unpredictable(table.source, reasons(features, found, lacking)[0])
+    for note in found.notes:  # an array has no place for them
+        warnings.warn(note, stacklevel=3)
+    return found.inputs
+
+
+def _as_matrix(rows: Any, width: int) -> np.ndarray:
+    try:
+        values = np.asarray(rows, float)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"The rows are not an array of numbers: {error}.") from error
+    values = values[:, None] if width == 1 and values.ndim == 1 else np.atleast_2d(values)
+    if values.shape[1:] != (width,):
+        raise UserError(f"The model takes rows of {width} inputs, not an array of shape {values.shape}.")
+    return values
