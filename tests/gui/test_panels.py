@@ -224,14 +224,14 @@ def test_the_filter_ticks_all_that_match(sidebar, qtbot, make_table):
 
 def test_reasons_follow_the_target_and_the_lags(sidebar, make_table):
     a, y = np.random.default_rng(0).normal(size=(2, 200))
-    sidebar.dataset.open(Source.of(make_table(kind=np.where(a > y, "n", "g"), a=a, mv=1000 * y, y=y)))
+    sidebar.dataset.open(Source.of(make_table(kind=np.where(a > y, "n", "g"), a=a, y_mv=1000 * y, y=y)))
     columns = sidebar.dataset.columns
-    assert labels(columns) == ["kind", "a", "mv (copy of the target)", "y"]
+    assert labels(columns) == ["kind", "a", "y_mv (copy of the target)", "y"]
     columns.tick("a", TARGET, True)
     columns.tick("y", TARGET, False)
-    assert sidebar.dataset_settings().inputs == ("kind", "mv", "y")
+    assert sidebar.dataset_settings().inputs == ("kind", "y_mv", "y")
     sidebar.fields["lags"].put(2)
-    assert sidebar.dataset_settings().inputs == ("mv", "y")
+    assert sidebar.dataset_settings().inputs == ("y_mv", "y")
     assert labels(columns)[0] == "kind (text, which has no lags)"
 
 
