@@ -1,4 +1,4 @@
-"""From files of any size to a CSV file with their predictions."""
+"""From files of any size to a table with their predictions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress

@@ -59,12 +59,12 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     def has_effect(place: int) -> bool:
         probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
         probes[1, :, place], probes[2, :, place] = task.inputs[:, place].min(), task.inputs[:, place].max()
-        predicted = np.sum([each.share * each.predict(np.vstack(probes)) for each in committees], axis=0)
+        predicted = np.sum([each.share * each.predict(np.concatenate(probes)) for each in committees], axis=0)
         effects = np.ptp(predicted.reshape(3, len(rows), -1), axis=0)
         typical = np.sqrt(np.mean(effects**2, axis=0))
         return bool((effects > LARGEST_EFFECT * errors).any() or (typical > TYPICAL_EFFECT * spreads).any())
 
-    return sum(not has_effect(place) for place in places)
+    return sum(not has_effect(place) for place in places.tolist())
 
 
 def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: float) -> str:
