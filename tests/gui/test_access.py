@@ -65,7 +65,7 @@ def test_plots_zoom_together_and_come_back_together(user):
     agreement.plotItem.vb.setRange(yRange=(0.1, 0.2), padding=0)
     agreement.plotItem.vb.sigRangeChangedManually.emit([True, True])
     assert residuals.viewRange()[0] == pytest.approx([0.1, 0.2])
-    assert not course.zoomed_in
+    assert not course.zoom.zoomed_in
     user.qtbot.mouseClick(residuals.way_back, Qt.MouseButton.LeftButton)
     for plot in (agreement, residuals):
         assert all(plot.plotItem.vb.autoRangeEnabled())

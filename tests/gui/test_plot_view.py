@@ -184,3 +184,11 @@ def test_the_menu_saves_the_figure_and_its_numbers(shown, tmp_path, monkeypatch,
     with (tmp_path / "plot.csv").open(encoding="utf-8", newline="") as file:
         names, *rows = csv.reader(file)
     assert (names, len(rows)) == (["series", '"a"\n, b', "'=1+1"], 24)
+
+
+@pytest.mark.parametrize("heights", [[0, 0], [np.nan, np.nan], [1, np.inf], [1e-300, 1e300], [3], []])
+def test_errors_that_vanish_or_diverge_can_be_shown_and_pointed_at(shown, heights):
+    line = Line("error", 1.0 + np.arange(len(heights)), np.array(heights, float), BLUE)
+    view = shown(replace(DECADES, series=(line,)))
+    view.read_out(view.rect().center())
+    assert [text.partition(":")[0] for text in view.readout.text().splitlines()] == ["Epoch", "Error"]

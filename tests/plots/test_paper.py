@@ -126,3 +126,11 @@ def test_the_users_own_matplotlib_settings_neither_count_nor_change():
 def test_an_unknown_kind_of_file_is_refused(tmp_path):
     with pytest.raises(UserError, match="end its name in"):
         save_figure(dots(), tmp_path / "plot.jpg")
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("heights", [[0, 0], [np.nan], [1, np.inf], [1e-300, 1e300], [1e9, 1e9 + 1e-6], [3], []])
+def test_errors_that_vanish_or_diverge_are_drawn_without_a_warning(heights, log):
+    line = Line("error", 1.0 + np.arange(len(heights)), np.array(heights, float), BLUE, "error")
+    with warnings.catch_warnings(action="error"):
+        assert "Error" in texts(Plot((line,), Axis("Epoch", log=log), Axis("Error", log=log)))

@@ -67,12 +67,13 @@ class Page(QWidget):
         return [place for row in self.rows for place in row]
 
     def _adopt(self, name: str, view: PlotView) -> None:
-        view.zoom_changed.connect(lambda: self._zoom_like(view))
+        view.zoom.moved.connect(lambda: self._zoom_like(view))
         self.built.emit(name, view)
 
     def _zoom_like(self, leader: PlotView) -> None:
         for view in (view for place in self.places for view in place.views.values() if view is not leader):
-            view.follow(leader)
+            if view.items_drawn:
+                view.zoom.follow(leader.zoom)
 
     def add_controls(self, controls: QWidget) -> None:
         self._layout.addWidget(controls)

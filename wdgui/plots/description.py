@@ -1,5 +1,6 @@
 """What a plot shows. Values are in the axes' own units, never logarithms, and sizes are pixels of the screen."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 from wdgui.data.table import Table
 from wdgui.plots.colours import GREY, faded
 from wdgui.run.record import Run
+
+MARGIN = 0.05  # of an axis' range, at each end
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Axis:
         positions = np.asarray(positions, float)
         return 10 ** np.clip(positions, -300, 300) if self.log else positions
 
+    def extent(self, arrays: Iterable[np.ndarray]) -> tuple[float, float]:
+        """Return the two positions between which all finite values lie, with a margin."""
+        positions = self.positions(np.concatenate([np.empty(0), *arrays]))
+        positions = positions[np.isfinite(positions)]
+        return padded(positions.min(), positions.max()) if len(positions) else (0, 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -40,6 +49,8 @@ class Series:
     y: np.ndarray
     colour: str
     legend: str = ""
+    _: KW_ONLY
+    on_right: bool = False  # its heights are read off the right-hand axis
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +59,6 @@ class Line(Series):
 
     dashed: bool = False
     width: int = 2
-    on_right: bool = False  # its heights are read off the right-hand axis
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -142,7 +152,7 @@ def histogram(key: str, edges: np.ndarray, heights: np.ndarray, colour: str, leg
     return Area(key, *outline, colour, legend, dashed=dashed, fill=faded(colour, 70))
 
 
-def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
+def padded(low: float, high: float) -> tuple[float, float]:
     """Return limits with a margin at both ends."""
-    margin = share * ((high - low) or abs(low) or 1)
+    margin = MARGIN * (high - low if high - low > 1e-13 * abs(low) else abs(low) or 1)
     return low - margin, high + margin

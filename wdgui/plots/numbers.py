@@ -14,7 +14,7 @@ def numbers_of(plot: Plot) -> Table:
     drawn = [series for series in plot.series if isinstance(series, Line | Points)]
     lengths = [len(series.x) for series in drawn]
     names = np.repeat(np.array([series.legend or series.key for series in drawn], object), lengths)
-    on_right = np.repeat([isinstance(series, Line) and series.on_right for series in drawn], lengths)
+    on_right = np.repeat([series.on_right for series in drawn], lengths)
     x = np.concatenate([np.empty(0), *(series.x for series in drawn)])
     y = np.concatenate([np.empty(0), *(series.y for series in drawn)])
     finite = np.isfinite(x) & np.isfinite(y)

@@ -1,6 +1,6 @@
 """A plot as a matplotlib figure: black on white, one journal column wide. Import it late, as it loads matplotlib."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -49,14 +49,15 @@ def _figure(plot: Plot) -> Figure:
     dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
     entries = []
     for series in plot.series:
-        handle = _draw(right if isinstance(series, Line) and series.on_right else axes, series, dense)
+        handle = _draw(right if series.on_right else axes, series, dense)
         if series.legend:
             entries.append((handle, series.legend))
     upright = HEIGHT - 3 * LARGE - _heading(figure, plot.title, entries)  # the room for a label beside the frame
-    _describe(axes, "x", plot.x, 0.8 * WIDTH)
-    _describe(axes, "y", plot.y, upright)
+    on_left = [series for series in plot.series if not series.on_right]
+    _describe(axes, "x", plot.x, _limits(plot.x, plot.series, "x"), 0.8 * WIDTH)
+    _describe(axes, "y", plot.y, _limits(plot.y, on_left, "y"), upright)
     if plot.right:
-        _describe(right, "y", plot.right, upright)
+        _describe(right, "y", plot.right, _limits(plot.right, plot.series, "y"), upright)
     return figure
 
 
@@ -105,21 +106,27 @@ def _marker(points: Points, colour: str) -> dict:
     }
 
 
-def _describe(axes: Axes, side: str, axis: Axis, room: float) -> None:
+def _limits(axis: Axis, drawn: Sequence[Series], side: str) -> tuple[float, ...]:
+    """Return the axis' own limits, or else ones that hold the series and the guides that cross it squarely."""
+    crossing = 90 if side == "x" else 0
+    values = [getattr(each, side) for each in drawn if not isinstance(each, Guide) or each.angle == crossing]
+    return axis.limits or tuple(axis.values(axis.extent(values)))
+
+
+def _describe(axes: Axes, side: str, axis: Axis, limits: tuple[float, ...], room: float) -> None:
     """Give the side "x" or "y" its scale, limits, ticks and label."""
 
     def method(name: str) -> Callable:
         return getattr(axes, name.format(side))
 
+    method("set_{}lim")(limits)
     if axis.log:
         method("set_{}scale")("log", nonpositive="mask")
-    limits = axis.limits or method("get_{}lim")()
     low, high = sorted(axis.positions(limits).tolist())
     found = ticks(axis, low, high, TICKED_LIKE[side], upright=side == "y")
     labels = [fitted(label, WIDTH / 3, SMALL) for _, label in found]
     method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
     method("set_{}ticks")([], minor=True)
-    method("set_{}lim")(limits)
     method("set_{}label")(fitted(axis.label, room, LARGE))
 
 

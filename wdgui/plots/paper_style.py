@@ -29,8 +29,6 @@ SETTINGS: dict[str, Any] = {
     "svg.hashsalt": "wdgui",  # the same plot gives the same file
     "axes.labelsize": LARGE,
     "axes.linewidth": 0.6,
-    "axes.xmargin": 0.04,
-    "axes.ymargin": 0.04,
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
     "xtick.major.size": 3,

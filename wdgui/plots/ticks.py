@@ -39,7 +39,7 @@ def _linear(low: float, high: float, length: float, upright: bool) -> Ticks:
     first = math.floor(math.log10(high - low) - math.log10(length / LINE))
     for step in (digit * 10.0**power for power in count(first) for digit in (1, 2, 5)):
         room = length * (step / (high - low))
-        if room >= 1.7 * LINE:
+        if room >= max(1.7 * LINE, 2.1 * math.sqrt(length)):  # a long axis has more ticks, but further apart
             values = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
             found = [(value, typeset(value, 8 if step > 1e-7 * abs(value) else 15)) for value in values]
             if upright or all(room >= CHARACTER * (len(label) + 4) for _, label in found):

@@ -29,10 +29,6 @@ class AxisItem(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=False)
 
-    @property
-    def quantity(self) -> tuple[str, bool]:
-        return self.axis.quantity or self.axis.label, self.axis.log
-
     def describe(self, axis: Axis) -> None:
         if axis != self.axis:
             self.axis, self.picture = axis, None

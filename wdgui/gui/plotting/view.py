@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from html import escape
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,27 +17,10 @@ from wdgui.gui.plotting.items import ITEMS, qt_colour, update
 from wdgui.gui.plotting.legend import Legend
 from wdgui.gui.plotting.readout import Readout, nearest, reading
 from wdgui.gui.plotting.saving import ask_to_save_figure, ask_to_save_numbers
+from wdgui.gui.plotting.zoom import ZoomBox
 from wdgui.plots.colours import GREY, INK, PURPLE
-from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series, padded
+from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series
 from wdgui.plots.labels import one_line
-
-
-class BoxingViewBox(pg.ViewBox):
-    """While `may_box`, a drag with Shift held draws a box and does not pan."""
-
-    boxed = Signal(QRectF)
-    may_box = False
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        starts = self.may_box and event.isStart() and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if axis is not None or not (starts or (self.may_box and self.rbScaleBox.isVisible())):
-            super().mouseDragEvent(event, axis)
-            return
-        event.accept()
-        self.updateScaleBox(event.buttonDownPos(), event.pos())
-        if event.isFinish():
-            self.rbScaleBox.hide()
-            self.boxed.emit(QRectF(self.mapToView(event.buttonDownPos()), self.mapToView(event.pos())).normalized())
 
 
 class PlotView(pg.PlotWidget):
@@ -48,24 +30,24 @@ class PlotView(pg.PlotWidget):
     labels to a saved figure.
     """
 
-    zoom_changed = Signal()  # by the user
     clicked = Signal(float, float)  # at these values of the axes
     row_picked = Signal(object, int)  # the `run` of a series of points, and one of its `rows`
     rows_boxed = Signal(object)  # indices among the plot's `selectable` points
 
     def __init__(self, name: str = "", compact: bool = False, labelled: bool = True) -> None:
         axes = {side: AxisItem(side, labelled) for side in ("bottom", "left", "right")}
-        super().__init__(viewBox=BoxingViewBox(enableMenu=False), axisItems=axes, enableMenu=False)
+        super().__init__(viewBox=ZoomBox(), axisItems=axes, enableMenu=False)
         self.x_axis, self.y_axis, self.right_axis = axes.values()
-        self.description, self.zoomed_in = Plot(), False
+        self.description, self.zoom = Plot(), self.plotItem.vb
         self.items_drawn: dict[str, Any] = {}
         self._name, self._compact, self._labelled = name, compact, labelled
         self._subject: object = None
         self.readout, self.legend = Readout(self), Legend()
-        self._placeholder = pg.LabelItem(parent=self.plotItem.vb)
+        self._placeholder = pg.LabelItem(parent=self.zoom)
         self._lay_out()
-        self.plotItem.vb.sigRangeChangedManually.connect(self._zoomed_by_hand)
-        self.plotItem.vb.boxed.connect(self._select)
+        self.zoom.moved.connect(self.readout.hide)
+        self.zoom.toggled.connect(self._offer_way_back)
+        self.zoom.boxed.connect(self._select)
         self.scene().sigMouseClicked.connect(self._click)
         self._apply_theme()
 
@@ -88,10 +70,7 @@ class PlotView(pg.PlotWidget):
     def draw(self, plot: Plot, subject: object = None) -> None:
         """Show a plot, reusing the items of the last. A zoom lasts while the `subject` and the axes' labels do."""
         last, self.description = self.description, plot
-        is_other = (subject, plot.x.label, plot.y.label) != (self._subject, last.x.label, last.y.label)
-        has_moved = (plot.x.limits, plot.y.limits) != (last.x.limits, last.y.limits)
-        if is_other or (has_moved and not self.zoomed_in):
-            self.show_all()
+        self.zoom.describe(plot.x, plot.y, subject)
         self._subject = subject
         self._describe_axes(plot)
         kinds = {series.key: type(series) for series in plot.series}
@@ -106,25 +85,21 @@ class PlotView(pg.PlotWidget):
             item.setZValue(-1 if isinstance(series, Area) else order)
             update(item, series, plot.x.positions(series.x), (up.axis.positions(series.y) - up.shift) / up.stretch)
         self.legend.take([series for series in plot.series if series.legend and self._labelled])
-        self.plotItem.vb.may_box = plot.selectable is not None
+        self.zoom.may_box = plot.selectable is not None
         self._placeholder.setVisible(not plot.series)
         if (plot.title, plot.placeholder) != (last.title, last.placeholder):
             self._write_texts()
 
     def _describe_axes(self, plot: Plot) -> None:
-        self.plotItem.vb.invertY(plot.y.limits is not None and bool(plot.y.limits[0] > plot.y.limits[1]))
         for item, axis in ((self.x_axis, plot.x), (self.y_axis, plot.y), (self.right_axis, plot.right)):
             item.describe(axis or Axis())
             if item.isVisible() != (needed := bool(axis and plot.series)):
                 self.plotItem.showAxis(item.orientation, needed)
         if plot.right:
-            on_left = [series.y for series in plot.series if self._upright_axis(series) is self.y_axis]
-            heights = plot.y.positions(np.concatenate([np.empty(0), *on_left]))
-            heights = heights[np.isfinite(heights)]
-            self.right_axis.span(*(padded(heights.min(), heights.max()) if len(heights) else (0, 1)))
+            self.right_axis.span(*plot.y.extent(series.y for series in plot.series if not series.on_right))
 
     def _upright_axis(self, series: Series) -> AxisItem:
-        return self.right_axis if isinstance(series, Line) and series.on_right else self.y_axis
+        return self.right_axis if series.on_right else self.y_axis
 
     def _write_texts(self) -> None:
         plot, size = self.description, "8pt" if self._compact else "10pt"
@@ -153,48 +128,15 @@ class PlotView(pg.PlotWidget):
         button.setText("Show all")
         button.setToolTip("Undo the zoom (Home)")
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.clicked.connect(self.go_back)
+        button.clicked.connect(self.zoom.go_back)
         return button
 
-    def show_all(self) -> None:
-        for side, axis in (("x", self.description.x), ("y", self.description.y)):
-            if axis.limits:
-                self.plotItem.vb.setRange(**{f"{side}Range": axis.positions(axis.limits)}, padding=0)
-            else:
-                self.plotItem.vb.enableAutoRange(side)
-        if self.zoomed_in:
-            self.zoomed_in = False
-            self.way_back.hide()
-
-    def go_back(self) -> None:
-        if self.zoomed_in:
-            self.show_all()
-            self.zoom_changed.emit()
-
-    def follow(self, other: "PlotView") -> None:
-        """Zoom like another view, along any axis that shows the same quantity as one of its own."""
-        pairs = product((("x", self.x_axis), ("y", self.y_axis)), enumerate((other.x_axis, other.y_axis)))
-        for (side, own), (index, theirs) in pairs:
-            if self.items_drawn and own.axis.label and own.quantity == theirs.quantity:
-                if other.zoomed_in:
-                    self.plotItem.vb.setRange(**{f"{side}Range": other.viewRange()[index]}, padding=0)
-                    self._offer_way_back()
-                else:
-                    self.show_all()
-
-    def _zoomed_by_hand(self, axes: list[bool]) -> None:
-        if any(axes):
-            self.readout.hide()
-            self._offer_way_back()
-            self.zoom_changed.emit()
-
-    def _offer_way_back(self) -> None:
-        self.zoomed_in = True
-        self.way_back.show()
+    def _offer_way_back(self, zoomed_in: bool) -> None:
+        self.way_back.setVisible(zoomed_in)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Home:
-            self.go_back()
+            self.zoom.go_back()
         else:
             super().keyPressEvent(event)
 
@@ -215,11 +157,9 @@ class PlotView(pg.PlotWidget):
             series, index = found
             x, y = (float(positions[index]) for positions in self.items_drawn[series.key].getData())
             legend, up = series.legend, self._upright_axis(series)
-        across, down = self.plotItem.vb.viewPixelSize()
+        across, down = self.zoom.viewPixelSize()
         values = reading(self.x_axis.axis, x, across), reading(up.axis, up.stretch * y + up.shift, up.stretch * down)
-        self.readout.say(
-            [legend, *values], pointer, self.mapFromScene(self.plotItem.vb.sceneBoundingRect()).boundingRect()
-        )
+        self.readout.say([legend, *values], pointer, self.mapFromScene(self.zoom.sceneBoundingRect()).boundingRect())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -230,12 +170,12 @@ class PlotView(pg.PlotWidget):
         self.readout.hide()
 
     def _place_at(self, in_scene: QPointF) -> QPointF | None:
-        box = self.plotItem.vb
+        box = self.zoom
         return box.mapSceneToView(in_scene) if self.items_drawn and box.sceneBoundingRect().contains(in_scene) else None
 
     def _nearest(self, place: QPointF, counts: Callable[[Series], bool]) -> tuple[Any, int] | None:
         among = {series.key: series for series in self.description.series if counts(series)}
-        found = nearest({key: self.items_drawn[key] for key in among}, place, self.plotItem.vb.viewPixelSize())
+        found = nearest({key: self.items_drawn[key] for key in among}, place, self.zoom.viewPixelSize())
         return (among[found[0]], found[1]) if found else None
 
     def _click(self, event: Any) -> None:
@@ -257,20 +197,14 @@ class PlotView(pg.PlotWidget):
 
     def as_zoomed(self) -> Plot:
         """Return the description, with the range in view as the limits of each axis that is not left automatic."""
-
-        def limited(item: AxisItem, index: int) -> Axis:
-            if self.plotItem.vb.autoRangeEnabled()[index]:
-                return item.axis
-            low, high = item.axis.values(item.stretch * np.array(self.viewRange()[index]) + item.shift).tolist()
-            return replace(item.axis, limits=(high, low) if index and self.plotItem.vb.yInverted() else (low, high))
-
-        right = self.description.right and limited(self.right_axis, 1)
-        return replace(self.description, x=limited(self.x_axis, 0), y=limited(self.y_axis, 1), right=right)
+        sides = (self.x_axis, 0), (self.y_axis, 1), (self.right_axis, 1)
+        x, y, right = (self.zoom.limited(item.axis, item.range, index) for item, index in sides)
+        return replace(self.description, x=x, y=y, right=self.description.right and right)
 
     def menu(self) -> QMenu:
         menu, drawn = QMenu(self), bool(self.items_drawn)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Show all", self.go_back).setEnabled(self.zoomed_in)
+        menu.addAction("Show all", self.zoom.go_back).setEnabled(self.zoom.zoomed_in)
         menu.addAction("Save as SVG, PDF or PNG…", lambda: ask_to_save_figure(self, self.as_zoomed())).setEnabled(drawn)
         menu.addAction("Save its numbers as CSV…", lambda: ask_to_save_numbers(self, self.description)).setEnabled(
             drawn

@@ -26,4 +26,4 @@ class WaveformView(PlotView):
 
     def show_row(self, row: int) -> None:
         self.draw(waveforms_of_row(self._waveforms, row, self._with_others))
-        self.show_all()
+        self.zoom.show_all()

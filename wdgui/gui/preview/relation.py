@@ -68,4 +68,4 @@ class RelationView(QWidget):
         if self._marks:
             x, y = (self._columns[box.currentIndex()] for box in (self.across, self.up))
             self.plot.draw(relation(x, y, *self._marks))
-            self.plot.show_all()
+            self.plot.zoom.show_all()

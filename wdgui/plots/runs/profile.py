@@ -43,11 +43,9 @@ def fitted_curve(run: Run) -> Profile | None:
 def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
     """Return a plot of each profile, all over one range of the target."""
     drawn = [[_prediction(each, target, BLUE), *interval(each, target, BLUE)] for each in profiles]
-    heights = np.concatenate([series.y for own in drawn for series in own])
-    heights = heights[np.isfinite(heights)]
     features = profiles[0].run.model.features
     label = with_unit(f"Predicted {features.targets[target]}", features.target_units[target])
-    limits = (heights.min(), heights.max()) if len(heights) else (0, 1)
+    limits = Axis().extent(series.y for own in drawn for series in own)
     return [_plot(each, series, label, limits) for each, series in zip(profiles, drawn, strict=True)]
 
 
@@ -58,7 +56,7 @@ def of_probabilities(profiles: Sequence[Profile], target: int) -> list[Plot]:
             for number, index in enumerate(classes_drawn(profile))
         ]
 
-    return [_plot(each, lines(each), "Probability", (0, 1)) for each in profiles]
+    return [_plot(each, lines(each), "Probability", padded(0, 1)) for each in profiles]
 
 
 def classes_drawn(profile: Profile) -> list[int]:
@@ -86,7 +84,7 @@ def _prediction(profile: Profile, output: int, colour: str, legend: str = "", da
 
 def _plot(profile: Profile, series: list[Series], label: str, limits: tuple[float, float]) -> Plot:
     """Shade where the row would lie away from the training rows, and mark where the input is set."""
-    x, limits = profile.positions, padded(*limits)
+    x = profile.positions
     edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
     spans = edges[np.flatnonzero(np.diff(profile.predicted.outside, prepend=False, append=False))].reshape(-1, 2)
     shades = [band(f"outside/{number}", span, *limits, ORANGE) for number, span in enumerate(spans)]
