@@ -53,3 +53,15 @@ def test_the_menu_entry_escapes_its_folder(tmp_path):
     subprocess.run(["sh", folder / "add-to-menu.sh"], env={"XDG_DATA_HOME": str(tmp_path)}, check=True)
     lines = (tmp_path / "applications/wdgui.desktop").read_text(encoding="utf-8").splitlines()
     assert [line for line in lines if line.startswith("Exec")] == [rf'Exec="{tmp_path}/mät 5%% \\$a/wdgui" %f']
+
+
+def test_figures_are_saved_without_the_modules_that_the_executable_leaves_out():
+    program = f"""
+import runpy, sys
+sys.modules.update(dict.fromkeys(runpy.run_path({str(PACKAGING / "bundle_trimming.py")!r})["EXCLUDED_MODULES"]))
+from wdgui.plots.description import Plot
+from wdgui.plots.paper import rendered
+print([rendered(Plot(title="λ"), suffix)[1:4] for suffix in (".png", ".pdf", ".svg")])
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == "[b'PNG', b'PDF', b'?xm']"

@@ -5,6 +5,8 @@ from wdgui.words import superscript
 
 def one_line(text: str) -> str:
     """Put a space for each line break or control character, which a label or an SVG file cannot hold."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 

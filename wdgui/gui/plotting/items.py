@@ -53,7 +53,9 @@ def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
 
 
 def qt_colour(colour: str) -> QColor:
-    return QApplication.palette().color(QPalette.ColorRole.Text) if colour == INK else pg.mkColor(colour)
+    return (
+        QApplication.palette().color(QPalette.ColorRole.Text) if colour == INK else QColor(*bytes.fromhex(colour[1:]))
+    )
 
 
 def symbol_of(points: Points) -> str:

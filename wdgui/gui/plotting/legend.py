@@ -5,7 +5,7 @@ from typing import Any
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QBrush, QFont, QFontMetricsF, QPainter, QPen
 
 from wdgui.gui.plotting.items import pen_of, qt_colour, symbol_of
 from wdgui.plots.colours import INK
@@ -65,8 +65,8 @@ class Legend(pg.GraphicsWidget):
 def _paint_sample(painter: QPainter, series: Series) -> None:
     match series:
         case Points():
-            size, brush = min(series.size + 1, LARGEST_SYMBOL), pg.mkBrush(qt_colour(series.colour))
-            drawSymbol(painter, symbol_of(series), size, pg.mkPen(None), brush)
+            size, brush = min(series.size + 1, LARGEST_SYMBOL), QBrush(qt_colour(series.colour))
+            drawSymbol(painter, symbol_of(series), size, QPen(Qt.PenStyle.NoPen), brush)
         case Area():
             painter.setPen(pen_of(series))
             painter.setBrush(qt_colour(series.fill))
