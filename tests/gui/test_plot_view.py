@@ -192,3 +192,14 @@ def test_errors_that_vanish_or_diverge_can_be_shown_and_pointed_at(shown, height
     view = shown(replace(DECADES, series=(line,)))
     view.read_out(view.rect().center())
     assert [text.partition(":")[0] for text in view.readout.text().splitlines()] == ["Epoch", "Error"]
+
+
+def test_a_long_title_is_cut_and_pushes_no_data_out_of_view(shown, qtbot):
+    view = shown(replace(DECADES, title="Validation error on the selected run's table"))
+    view.resize(250, 300)
+    qtbot.wait(20)
+    assert pixel(view, 3, 0).x() < view.width() == 250
+    assert view.plotItem.titleLabel.item.toPlainText().endswith("table")
+    view.resize(600, 300)
+    qtbot.wait(20)
+    assert view.plotItem.titleLabel.item.toPlainText() == view.description.title

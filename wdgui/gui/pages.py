@@ -42,7 +42,7 @@ class Place(QStackedWidget):
         self.view.draw(describe(self.name, shown), [(run.name, run.corner) for run in shown])
 
 
-class Page(QWidget):
+class PlotPage(QWidget):
     """Its plots zoom together along the axes that they share."""
 
     built = Signal(str, object)  # the name of a plot, and its new view

@@ -9,7 +9,7 @@ from wdgui.gui.inputs.row import RowView
 from wdgui.gui.inputs.tab import InputsTab
 from wdgui.gui.labels import Text, tip
 from wdgui.gui.output_controls import EXPLANATION, OutputControls
-from wdgui.gui.pages import Page, Place
+from wdgui.gui.pages import Place, PlotPage
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.runs import colour_of
 from wdgui.gui.tab_order import order_tabs
@@ -101,8 +101,8 @@ class Results(QWidget):
         """Return, by tab, the view that is now in each place, building any that has not been needed."""
         return {title: [place.view for place in page.places] for title, page in self.pages.items()}
 
-    def _add_tab(self, title: str, rows: list[list[tuple[str, ...]]]) -> Page:
-        page = Page(rows)
+    def _add_tab(self, title: str, rows: list[list[tuple[str, ...]]]) -> PlotPage:
+        page = PlotPage(rows)
         page.built.connect(self._adopt)
         self.tabs.addTab(page, title)
         return page
@@ -171,7 +171,7 @@ class Results(QWidget):
         trained_on = run and place is not None and place < len(run.dataset.rows)
         self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
         page = self.tabs.currentWidget()
-        places = page.places if isinstance(page, Page) else []
+        places = page.places if isinstance(page, PlotPage) else []
         self.stale = [place for place in places if place.views or not place.isHidden()]
         self._timer.start()
 

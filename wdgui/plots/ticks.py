@@ -9,6 +9,7 @@ from wdgui.plots.labels import elided, typeset
 Ticks = list[tuple[float, str]]
 
 CHARACTER, LINE = 7, 14  # the width of one, and the height of one
+MOST_TICKS = 10
 LONGEST_NAME, LONGEST_WHOLE_NAME, SHORTEST_CUT_NAME = 18, 8, 4
 
 
@@ -39,7 +40,7 @@ def _linear(low: float, high: float, length: float, upright: bool) -> Ticks:
     first = math.floor(math.log10(high - low) - math.log10(length / LINE))
     for step in (digit * 10.0**power for power in count(first) for digit in (1, 2, 5)):
         room = length * (step / (high - low))
-        if room >= max(1.7 * LINE, 2.1 * math.sqrt(length)):  # a long axis has more ticks, but further apart
+        if room >= max(1.5 * LINE, length / MOST_TICKS):
             values = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
             found = [(value, typeset(value, 8 if step > 1e-7 * abs(value) else 15)) for value in values]
             if upright or all(room >= CHARACTER * (len(label) + 4) for _, label in found):

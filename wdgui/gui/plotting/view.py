@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPalette, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from wdgui.gui.plotting.axis import AxisItem
@@ -21,6 +21,8 @@ from wdgui.gui.plotting.zoom import ZoomBox
 from wdgui.plots.colours import GREY, INK, PURPLE
 from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series
 from wdgui.plots.labels import one_line
+
+TITLE_MARGIN = 32  # pixels
 
 
 class PlotView(pg.PlotWidget):
@@ -55,7 +57,9 @@ class PlotView(pg.PlotWidget):
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)  # partial ones leave specks
         self.plotItem.hideButtons()
         self.plotItem.layout.removeItem(self.plotItem.getAxis("top"))
-        self.plotItem.layout.addItem(self.legend, 1, 0, 1, 3)
+        self.plotItem.layout.removeItem(self.plotItem.titleLabel)
+        for row, item in enumerate((self.plotItem.titleLabel, self.legend)):
+            self.plotItem.layout.addItem(item, row, 0, 1, 3)
         self.plotItem.layout.setContentsMargins(4, 6 if self._compact else 2, 18, 0 if self._compact else 4)
         self._placeholder.anchor((0.5, 0.5), (0.5, 0.5))
         if self._compact:
@@ -102,10 +106,20 @@ class PlotView(pg.PlotWidget):
         return self.right_axis if series.on_right else self.y_axis
 
     def _write_texts(self) -> None:
-        plot, size = self.description, "8pt" if self._compact else "10pt"
+        """The title is cut to fit, since pyqtgraph would widen the plot beyond the view for it."""
+        plot, font = self.description, self.font()
+        font.setPointSize(8 if self._compact else 10)
+        font.setBold(True)
+        room = self.width() - TITLE_MARGIN
+        title = QFontMetrics(font).elidedText(one_line(plot.title), Qt.TextElideMode.ElideMiddle, room)
         self.setAccessibleName(self._name or plot.title)
-        self.plotItem.setTitle(escape(one_line(plot.title)) or None, color=qt_colour(INK), bold=True, size=size)
+        self.plotItem.setTitle(escape(title) or None, color=qt_colour(INK), bold=True, size=f"{font.pointSize()}pt")
         self._placeholder.setText(escape(plot.placeholder), color=GREY)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if event and not self.closed and event.size().width() != event.oldSize().width():
+            self._write_texts()
+        super().resizeEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
