@@ -1,12 +1,21 @@
 """Counts, names and users' text as they stand in a message."""
 
+import math
 from collections.abc import Iterable
 
 MOST_LISTED = 8
 
 
-def counted(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+def counted(count: int, noun: str = "row") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def figure(value: float, beside: float | None = None) -> str:
+    """Write a number to three digits, or to as many decimals as that gives the number `beside` it."""
+    size = abs(value if beside is None else beside)
+    if not 1e-4 <= size < 1e6:
+        return f"{value:.3g}"
+    return f"{value:.{max(0, 2 - math.floor(math.log10(size)))}f}"
 
 
 def shortened(text: str, longest: int = 50) -> str:

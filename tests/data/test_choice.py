@@ -7,6 +7,7 @@ from wdgui.data.bragg import bragg
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
 from wdgui.data.readers import as_table, read
+from wdgui.data.splits.words import description
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -247,7 +248,7 @@ def test_a_stack_is_tested_on_whole_files_unless_a_class_lies_in_few(make_table)
     table = stack(make_table, 5)
     dataset = prepare(table, suggest(table))
     assert len(set(dataset.rows[dataset.test] // 40)) == 1
-    assert any("Each file" in note for note in dataset.notes)
+    assert "tested on 1 whole file (" in description(dataset)
     by_file = stack(make_table, 6, y=np.where(ROWS < 100, "neutron", "gamma"))
     assert choose_features(by_file, DatasetSettings(target="y"))[0].group == ""
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from wdgui.data.dataset import prepare
 from wdgui.data.readers import as_table, read
+from wdgui.data.splits.words import description, how_drawn
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -24,7 +25,7 @@ def held_out(dataset):
 
 def test_a_fifth_is_held_out_at_random(make_table):
     dataset = prepared(make_table(x=X, y=Y))
-    assert dataset.describe() == "160 training rows, 40 test rows (at random)."
+    assert description(dataset) == "No repeats or drift found: tested on 40 rows (at random); 160 rows train."
     assert 10 < (np.array(held_out(dataset)) < 100).sum() < 30
 
 
@@ -43,14 +44,14 @@ def test_a_log_is_tested_on_its_latest_rows(make_table, times, settings):
     assert held_out(prepared(make_table(time=times[::-1], x=X, y=Y), **settings)) == list(ROWS[:40])
 
 
-def test_a_curve_against_time_alone_is_split_at_random(make_table):
-    assert prepared(make_table(time=ROWS / 10, y=Y)).split == "at random"
-    assert prepared(make_table(date=DAYS, y=Y)).split == "at random"
-    assert prepared(make_table(date=DAYS, x=X, y=Y), split="random").split == "at random"
+def test_a_curve_against_time_alone_is_tested_between_its_points(make_table):
+    assert how_drawn(prepared(make_table(time=ROWS / 10, y=Y))) == "between trained points"
+    assert how_drawn(prepared(make_table(date=DAYS, y=Y))) == "between trained points"
+    assert how_drawn(prepared(make_table(date=DAYS, x=X, y=Y), split="random")) == "at random"
 
 
 def test_a_sorted_target_called_time_is_not_the_axis(make_table):
-    assert prepared(make_table(x=X, time=np.sort(Y)), target="time").split == "at random"
+    assert how_drawn(prepared(make_table(x=X, time=np.sort(Y)), target="time")) == "at random"
 
 
 @pytest.mark.parametrize("lags", [0, 2])
@@ -91,7 +92,7 @@ def test_groups_stay_on_one_side(make_table, seed, split):
 def test_curves_that_all_start_at_the_origin_are_still_separate_groups(make_table):
     strain = ROWS % 20
     dataset = prepared(make_table(specimen=ROWS // 20, x=strain, y=strain * Y), group="specimen")
-    assert (len(set(dataset.bundles)), dataset.test.sum()) == (10, 40)
+    assert (len(set(dataset.grouping.groups)), dataset.test.sum()) == (10, 40)
 
 
 def test_missing_values_are_left_out_and_counted(make_table):
@@ -117,7 +118,7 @@ def test_a_test_file_is_matched_by_name_and_checked_for_copies(make_table):
     dataset = prepared(make_table(x=X[:160], y=Y[:160]), second)
     np.testing.assert_array_equal(dataset.inputs[dataset.test, 0], X[150:])
     assert (~dataset.test).sum() == 160
-    assert any("10 rows of b.csv also stand" in note for note in dataset.notes)
+    assert "10 rows of b.csv also stand" in dataset.warnings[0].text
 
 
 def test_a_test_file_may_lack_the_group_and_respell_the_time(make_table):

@@ -11,5 +11,5 @@ from wdgui.data.examples import EXAMPLES
 )
 def test_an_example_is_ready_to_train(name, rows, inputs, ordered):
     dataset = prepare(EXAMPLES[name].load(), EXAMPLES[name].settings)
-    assert (dataset.inputs.shape, dataset.ordered) == ((rows, inputs), ordered)
+    assert (dataset.inputs.shape, dataset.in_blocks) == ((rows, inputs), ordered)
     assert np.isfinite(dataset.inputs).all()

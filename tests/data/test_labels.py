@@ -4,7 +4,7 @@ import pytest
 from wdgui.data.dataset import prepare
 from wdgui.data.readers import as_table
 from wdgui.data.scintillator import SAMPLES, scintillator
-from wdgui.data.splits import hold_out
+from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -37,7 +37,9 @@ def test_every_split_keeps_the_shares():
     small = prepared(SORTED[::2])
     assert (small.folds @ small.targets).tolist() == [[5, 14, 1]] * 5
     for ordered in (False, True):
-        held = hold_out(dataset.bundles, ordered, 20, 0.1, np.random.default_rng(0), dataset.targets.argmax(axis=1))
+        held = Grouping(dataset.grouping.groups, Sampling.BLOCKS if ordered else Sampling.RANDOM).hold_out(
+            20, 0.1, np.random.default_rng(0), dataset.targets.argmax(axis=1)
+        )
         assert (held @ dataset.targets).tolist() == [[5, 14, 1]] * 20
 
 

@@ -186,7 +186,8 @@ def test_the_worst_row_is_excluded_crossed_out_and_brought_back(user):
     user.settle()
     limits = Predictor.of(run).values(run.dataset.inputs[[worst]])
     shown = [float(listed(user)[name]) for name in ("95% from", "95% to")]
-    assert shown == pytest.approx([limits.low.item(), limits.high.item()], abs=0.01)
+    held_out = predicted[worst] - limits.values.item()  # the limits lie around the listed prediction
+    assert shown == pytest.approx([limits.low.item() + held_out, limits.high.item() + held_out], abs=0.01)
 
     row.exclude.click()
     user.settle()

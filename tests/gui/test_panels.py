@@ -23,6 +23,7 @@ CHOICES = [
     {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
     {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
     {"method": "fixed", "test": "second.csv"},
+    {"method": "fixed", "split": "named", "test_groups": ("3", "7")},
     {"method": "fixed", "exclude": "3,7-9", "missing": (-9999.0, 0.5), "measured": (999.0,), "target_kind": "numbers"},
 ]
 STEPS = {"steps": "given", "baseline": 4, "align": "fraction", "fraction": 0.3, "crop": (2, 29), "downsample": 2}
@@ -72,7 +73,7 @@ def test_ticks_choose_the_columns_and_each_target_can_be_shown(new_user, logger)
     columns = user.sidebar.dataset.columns
     columns.tick("<b>a</b>", TARGET, True)
     columns.tick("batch", INPUT, False)
-    run = user.train(method="fixed")
+    run = user.train(method="fixed", test_last=40)
     assert (run.model.features.targets, run.model.features.inputs) == (("<b>a</b>", "y"), ("time", "b"))
     assert "<b>a</b>" in user.results.headline.text()
     assert user.results.headline.textFormat() == Qt.TextFormat.PlainText
@@ -134,7 +135,7 @@ def test_a_target_of_few_values_is_offered_as_the_group(new_user, logger):
     user.settle()
     user.qtbot.mouseClick(user.sidebar.dataset.group_offer, Qt.MouseButton.LeftButton)
     user.settle()
-    assert "by batch" in user.sidebar.dataset.notes.text()
+    assert '10 groups in "batch"' in user.sidebar.dataset.testing.text()
     assert not user.sidebar.dataset.group_offer.isVisible()
 
 

@@ -93,7 +93,7 @@ def test_a_small_table_says_that_it_is_tested_over_folds(new_user, tmp_path):
     write_csv(bilinear(60), tmp_path / "small.csv")
     user = new_user()
     user.open(tmp_path / "small.csv")
-    assert "5 outer folds" in user.sidebar.dataset.notes.text()
+    assert "5 outer folds" in user.sidebar.dataset.testing.text()
     run = user.train(method="fixed", optimizer="rprop", epochs=100)
     assert "over outer folds" in user.results.headline.text()
     assert not user.results.refit.isVisible()

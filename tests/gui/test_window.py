@@ -165,7 +165,7 @@ def test_a_dropped_file_is_ready_to_train(new_user, bilinear_file):
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
     user.settle()
-    assert user.sidebar.dataset.notes.text() == "160 training rows, 40 test rows (at random)."
+    assert user.sidebar.dataset.testing.text().endswith("tested on 40 rows (at random); 160 rows train.")
     features = user.train(method="fixed").model.features
     assert (features.targets, features.inputs) == (("y",), ("x1", "x2"))
 
@@ -175,7 +175,7 @@ def test_each_example_opens_ready_to_train(new_user, key):
     user = new_user()
     user.window.commands.examples[key].trigger()
     user.settle()
-    assert "rows" in user.sidebar.dataset.notes.text()
+    assert "rows" in user.sidebar.dataset.testing.text()
     assert user.sidebar.settings().dataset.target == EXAMPLES[key].settings.target
     assert not user.sidebar.dataset.alert.isVisible()
 
@@ -230,3 +230,21 @@ def test_a_real_window_is_up_before_tensorflow_and_trains():
     assert result.returncode == 0, result.stderr
     assert result.stdout.startswith("xcb Test error ")
     assert result.stdout.split()[-1] == "True"
+
+
+def test_settings_that_leave_nothing_to_train_on_are_not_called_ready(user):
+    user.set(test_last=199)
+    user.settle()
+    assert user.results.headline.text() == "Cannot train yet"
+    assert "too few rows" in user.results.details.text()
+    user.set(test_last=40)
+    user.settle()
+    assert user.results.headline.text() == "Ready to train"
+
+
+def test_a_warning_stands_beside_the_headline_of_its_run_only(user):
+    user.train(method="fixed", lambda_=10, epochs=50)
+    assert user.results.warnings.isVisible()
+    assert "not clearly better than the target's mean" in user.results.warnings.text()
+    user.train(method="fixed", lambda_=1e-4, epochs=100)
+    assert not user.results.warnings.isVisible()

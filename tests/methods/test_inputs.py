@@ -150,7 +150,8 @@ def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
     assert run.evaluation.scores[0].rmse < 0.05 * run.evaluation.scores[0].linear
     run.save(tmp_path / "s.h5")
     shuffled = table[sorted(table.columns)].drop(columns="y")
-    np.testing.assert_allclose(wdgui.load(tmp_path / "s.h5").predict(shuffled), run.evaluation.predicted[:, 0])
+    test = run.dataset.test
+    np.testing.assert_allclose(wdgui.load(tmp_path / "s.h5").predict(shuffled)[test], run.evaluation.predicted[test, 0])
     for samples in (31, 40):
         with pytest.raises(UserError, match=f"has {samples} samples, but that of the training data has 32"):
             run.predict(pulses(samples))

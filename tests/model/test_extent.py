@@ -6,9 +6,9 @@ from wdgui.model.committee import Model
 from wdgui.model.extent import Extent
 
 
-def extent_of(inputs, bundles=None, categories=()):
+def extent_of(inputs, groups=None, categories=()):
     model = Model(None, None, None, (), Preparation(categories=categories))
-    return Extent.of(model, inputs, np.arange(len(inputs)) if bundles is None else bundles)
+    return Extent.of(model, inputs, np.arange(len(inputs)) if groups is None else groups)
 
 
 def pulses(rng, count):
@@ -66,3 +66,31 @@ def test_a_category_at_a_value_that_only_another_had_is_flagged():
     inputs = np.column_stack([codes, rng.random(600) + (codes == 1)])
     extent = extent_of(inputs, categories=(Indicators(0, np.arange(3), np.full(3, 1 / 3)),))
     assert extent.outside(np.array([[0, 0.5], [0, 1.5], [1, 1.5]])).tolist() == [False, True, False]
+
+
+def test_a_calibration_is_flagged_past_its_ends_and_in_a_hole_but_not_between_its_set_points():
+    def resistance(temperatures):
+        return 1e4 * np.exp(3950 / (np.array(temperatures, float)[:, None] + 273.15) - 3950 / 298.15)
+
+    levels = np.repeat(np.setdiff1d(np.arange(-40, 111, 5), [40, 45, 50, 55]), 5)
+    inputs = resistance(levels) * np.random.default_rng(0).normal(1, 1e-4, (len(levels), 1))
+    model = Model(None, None, None, (), Preparation())
+    for groups in (levels, np.arange(len(levels))):
+        extent = Extent.of(model, inputs, groups, swept=(0,))
+        assert not extent.outside(resistance([*np.arange(-40, 35), *np.arange(60, 110)])).any()
+        assert extent.outside(np.vstack([resistance([-44, 47.5, 116]), [[-1]]])).all()
+
+
+def test_rows_between_the_lines_of_a_grid_are_not_flagged():
+    rng = np.random.default_rng(0)
+    grid = np.stack(np.meshgrid(np.linspace(0, 1, 40), [10, 20, 35]), axis=-1).reshape(-1, 2)
+    extent = extent_of(grid + rng.normal(0, 1e-3, grid.shape))
+    assert not extent.outside(rng.uniform((0, 10), (1, 35), (500, 2))).any()
+    assert extent.outside(np.array([[0.5, 39]])).all()
+
+
+def test_the_empty_corners_of_a_design_are_flagged_and_its_inside_is_not():
+    corners = np.stack(np.meshgrid(*[[-1.0, 1]] * 4), axis=-1).reshape(-1, 4)
+    extent = extent_of(np.vstack([corners, 2 * np.eye(4), -2 * np.eye(4), np.zeros((6, 4))]))
+    assert extent.outside(np.vstack([2 * corners, 1.4 * corners])).all()
+    assert not extent.outside(np.vstack([np.random.default_rng(0).uniform(-1, 1, (500, 4)), 1.9 * np.eye(4)])).any()

@@ -6,6 +6,7 @@ import pytest
 import wdgui
 from wdgui.errors import UserError
 from wdgui.model.committee import Committee
+from wdgui.model.intervals import _conformal_quantile
 from wdgui.model.network import Architecture
 from wdgui.prediction.predictor import Predictor
 from wdgui.run import summary
@@ -115,3 +116,12 @@ def test_classes_have_flags_and_no_intervals():
     assert (result.low, result.high, result.outside.tolist()) == (None, None, [False, True])
     with pytest.raises(UserError, match="no intervals"):
         classes.intervals([[0.5, 0.5]])
+
+
+def test_intervals_count_a_few_large_groups_as_few():
+    rng, covered = np.random.default_rng(0), []
+    groups = np.arange(400) // 50
+    for _ in range(300):
+        factor = _conformal_quantile(rng.normal(size=8)[groups] + 0.2 * rng.normal(size=400), groups)
+        covered.append(np.mean(np.abs(np.hypot(1, 0.2) * rng.normal(size=200)) <= factor))
+    assert 0.93 < np.mean(covered) < 0.98  # the plain quantile of all rows covers 87%

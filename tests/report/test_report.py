@@ -35,7 +35,7 @@ def test_the_command_needs_no_qt_and_no_tensorflow(tmp_path, bilinear_file):
     assert done.stdout.strip() == "set()"
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "wdgui train bilinear.csv --target y --epochs 100 --method fixed" in page
-    assert "160 training rows, 40 test rows" in page
+    assert "tested on 40 rows (at random); 160 rows train" in page
     assert str(tmp_path.parent) not in page
     assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
     assert wdgui.read(tmp_path / "rows.csv").column("split").values.tolist().count("test") == 40

@@ -69,8 +69,8 @@ def virtual(group, rows, other):
     ("put", "fault"),
     [
         (lambda group, rows, other: group.update(rows=h5py.ExternalLink(other, f"{group.name}/rows")), "only a link"),
-        (lambda group, rows, other: group.update(rows=h5py.SoftLink("bundles")), "only a link"),
-        (lambda group, rows, other: group.update(rows=group["bundles"]), "wrong kind"),
+        (lambda group, rows, other: group.update(rows=h5py.SoftLink("test")), "only a link"),
+        (lambda group, rows, other: group.update(rows=group["test"]), "wrong kind"),
         (lambda group, rows, other: group.create_dataset("rows", rows.shape, "i8", external=other), "outside"),
         (virtual, "outside"),
     ],

@@ -8,6 +8,7 @@ import pytest
 
 from wdgui.cli import main
 from wdgui.data.dataset import prepare
+from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.errors import UserError
 from wdgui.methods.fitting import Fitting
 from wdgui.methods.job import finish
@@ -22,19 +23,19 @@ from wdgui.studies.size.subsets import repeats
 pytestmark = pytest.mark.usefixtures("two_sizes")
 
 
-def drawn(bundles, ordered):
-    return repeats(bundles, ordered, 5, np.random.default_rng(0))
+def drawn(groups, ordered):
+    return repeats(Grouping(groups, Sampling.BLOCKS if ordered else Sampling.RANDOM), 5, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("ordered", [False, True])
 def test_subsets_are_nested_double_and_never_share_a_bundle_with_the_validation_rows(ordered):
-    bundles = np.arange(600) // 3
-    found = drawn(bundles, ordered)
+    groups = np.arange(600) // 3
+    found = drawn(groups, ordered)
     for repeat in found:
         assert [len(rows) for rows in repeat.subsets] == ([210, 420] if ordered else [240, 480])
         assert all(set(small) < set(large) for small, large in pairwise(repeat.subsets))
-        assert not set(bundles[repeat.validation]) & set(bundles[repeat.subsets[-1]])
-        assert all(set(np.unique(bundles[rows], return_counts=True)[1]) == {3} for rows in repeat.subsets)
+        assert not set(groups[repeat.validation]) & set(groups[repeat.subsets[-1]])
+        assert all(set(np.unique(groups[rows], return_counts=True)[1]) == {3} for rows in repeat.subsets)
     validated = sorted(np.concatenate([repeat.validation for repeat in found]))
     assert validated == list(range(420 if ordered else 0, 600))
 
@@ -46,12 +47,12 @@ def test_a_series_trains_on_the_rows_just_before_those_that_validate():
 
 
 @pytest.mark.parametrize(
-    ("bundles", "words"), [(np.arange(20), "20 training rows are"), (np.arange(90) % 3, "in 3 groups")]
+    ("groups", "words"), [(np.arange(20), "20 training rows are"), (np.arange(90) % 3, "in 3 groups")]
 )
 @pytest.mark.parametrize("ordered", [False, True])
-def test_too_few_rows_or_groups_are_refused(bundles, words, ordered):
+def test_too_few_rows_or_groups_are_refused(groups, words, ordered):
     with pytest.raises(UserError, match=words):
-        drawn(bundles, ordered)
+        drawn(groups, ordered)
 
 
 def result(rows, early, decayed):
@@ -87,7 +88,7 @@ def test_validation_rows_choose_neither_the_epoch_nor_lambda(make_table, bilinea
     settings = Settings.of(target="y", hidden=8, epochs=40)
     dataset = prepare(make_table(**bilinear_columns), settings.dataset)
     task = Fitting(dataset, ~dataset.test, settings, Event()).task
-    repeat, errors = drawn(task.bundles, False)[0], []
+    repeat, errors = drawn(task.grouping.groups, False)[0], []
     for shift in (-1, 0, 1):
         shifted = replace(task, targets=task.targets.copy())
         shifted.targets[repeat.validation] += shift

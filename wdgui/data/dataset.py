@@ -10,9 +10,12 @@ from wdgui.data.choosing.columns import choose_features
 from wdgui.data.choosing.doubts import doubts, notes_on_values
 from wdgui.data.choosing.inputs import notes_on_labels, with_inputs, with_kinds
 from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
-from wdgui.data.choosing.split import by_last_rows, by_share, by_test_file, check_one_test, splits_by_group
+from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, Rows, stacked
 from wdgui.data.series import unread_dates
+from wdgui.data.splits.dependence import Dependence, Repeats
+from wdgui.data.splits.grouping import Grouping, Sampling
+from wdgui.data.splits.split import SplitKind, Splitter, check_one_test, shared_rows, training_rows
 from wdgui.data.steps.filling import fillable
 from wdgui.data.table import Table
 from wdgui.errors import ResultWarning, UserError
@@ -24,9 +27,9 @@ FEW_TARGET_VALUES = 20
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The rows in use, with an entry for each in `rows`, `test` and `bundles`.
+    """The rows in use, with an entry for each in `rows`, `test` and `grouping`.
 
-    `rows` numbers them from 0 in `table`, followed by `test_table`. Where `ordered`, they are in time order.
+    `rows` numbers them from 0 in `table`, followed by `test_table`. Each table's are in the order of their times.
     """
 
     table: Table
@@ -34,9 +37,9 @@ class Dataset:
     features: Features
     rows: np.ndarray
     test: np.ndarray
-    bundles: np.ndarray
-    ordered: bool
-    split: str  # how the test rows were chosen, in words
+    grouping: Grouping
+    dependence: Dependence
+    split: SplitKind
     notes: tuple[str, ...] = ()
     folds: np.ndarray | None = None  # [folds, rows]: a small table's outer folds, which stand in for `test`
     excluded_test: np.ndarray | None = None  # numbered like `rows`: those that would be tested, were they not excluded
@@ -73,7 +76,21 @@ class Dataset:
     @property
     def in_blocks(self) -> bool:
         """Tell whether the rows are one series, whose neighbours are alike, and not whole groups."""
-        return self.ordered and not splits_by_group(self.table, self.features)
+        return self.grouping.sampling == Sampling.BLOCKS and not self.dependence.label
+
+    @property
+    def tested(self) -> np.ndarray:
+        """Mark the rows of the test, or of any outer fold."""
+        return self.test if self.folds is None else np.logical_or.reduce(self.folds)
+
+    @property
+    def keeps_samples(self) -> bool:
+        """Tell whether repeats were found, and the split keeps them together."""
+        return self.dependence.repeats != Repeats.NONE and not self.dependence.overruled
+
+    def training_rows(self, fold: np.ndarray) -> np.ndarray:
+        """Mark the rows from which the rows of a fold are predicted."""
+        return training_rows(fold, self.split)
 
     @property
     def target_units(self) -> tuple[str, ...]:
@@ -82,21 +99,12 @@ class Dataset:
     @cached_property
     def stepped_target(self) -> str:
         """Return a target that takes only a few values, each many times, and is not yet the group; or ""."""
-        if self.features.classes:
+        if self.features.classes or self.features.group or self.split == SplitKind.BETWEEN:
             return ""
         for name, values in zip(self.features.targets, self.targets.T, strict=True):
-            if 2 < len(np.unique(values)) <= min(FEW_TARGET_VALUES, len(values) / 5) and not self.features.group:
+            if 2 < len(np.unique(values)) <= min(FEW_TARGET_VALUES, len(values) / 5) and not self.keeps_samples:
                 return name
         return ""
-
-    def describe(self) -> str:
-        if self.folds is not None:
-            return (
-                f"{len(self.rows):,} rows, too few to spare a test: all train, and each is tested once ({self.split})."
-            )
-        tested = int(self.test.sum())
-        test = f"{tested:,} test rows ({self.split})" if tested else self.split
-        return f"{len(self.rows) - tested:,} training rows, {test}."
 
 
 def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = None) -> Dataset:
@@ -107,26 +115,23 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     features = with_kinds(features, tables, settings)
     features = with_classes(features, tables, settings)
     notes += notes_on_values(features, tables)
-    timed = features.lags > 0 or (bool(features.time) and features.inputs != (features.time,))
     if not features.time and (dates := unread_dates(table)):
-        timed = True
         notes.append(f'The dates in "{dates}" cannot be read, so the rows are taken to run from earliest to latest.')
-    ordered = settings.split != "random" and (timed or settings.split == "last")
     features, rows = usable_rows(table, features, notes)
     _check_enough(table, len(rows), notes)
-    if test_table is not None:
-        split = by_test_file(table, test_table, features, rows, notes)
-    elif settings.test_last:
-        split = by_last_rows(table, features, rows, settings.test_last, notes)
+    splitter = Splitter(table, features, settings, sample_label(table, (*features.targets, *features.inputs)))
+    if test_table is None:
+        split = splitter.within(rows)
+        if apart := len(rows) - len(split.rows):
+            notes.append(f"{counted(apart)} left out as twins of test rows, or for sharing their group.")
     else:
-        split = by_share(table, features, rows, settings.test_share, ordered)
+        _, test_rows = usable_rows(test_table, features, notes, settled=True)
+        split = splitter.beside(rows, test_table, test_rows)
 
-    dataset = Dataset(
-        table, test_table, features, split.rows, split.test, split.bundles, ordered, split.words, folds=split.folds
-    )
+    dataset = Dataset(table, test_table, features, **vars(split))
     dataset = _without_excluded(dataset, settings.exclude, notes)
     if features.classes:
-        check_classes(features, dataset.targets, dataset.bundles)
+        check_classes(features, dataset.targets, dataset.grouping.groups)
         check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
     _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
     dataset = _without_constant_inputs(dataset, notes)
@@ -137,7 +142,18 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
             f'"{name}" takes only a few values, so the error holds at those values only. '
             "To test between them, make it the group."
         )
-    return replace(dataset, notes=tuple(notes), warnings=doubts(dataset.features, tables, dataset.rows))
+    warnings = (*doubts(dataset.features, tables, dataset.rows), *_on_shared_rows(dataset))
+    return replace(dataset, notes=tuple(notes), warnings=warnings)
+
+
+def _on_shared_rows(dataset: Dataset) -> list[ResultWarning]:
+    if dataset.test_table is None or not (shared := shared_rows(dataset.tables, dataset.features, dataset.rows)):
+        return []
+    text = (
+        f"{counted(shared)} of {dataset.test_table.source} also stand in {dataset.table.source}, which flatters the "
+        "test. Remove them from one of the files."
+    )
+    return [ResultWarning("shared_rows", text)]
 
 
 def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Dataset:
@@ -147,7 +163,7 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
     out = np.isin(dataset.rows, excluded_rows(dataset.table, dataset.features, exclude))
     if not out.any():
         return dataset
-    tested = dataset.test if dataset.folds is None else np.ones_like(out)
+    tested = dataset.tested
     if tested.any() and not tested[~out].any():
         raise UserError("Every test row is excluded, so no error could be measured.", "exclude")
     notes.append(f"{counted(out.sum())} excluded, {(out & tested).sum():,} of them from the test.")
@@ -158,7 +174,9 @@ def _keeping(dataset: Dataset, kept: np.ndarray) -> Dataset:
     folds = None if dataset.folds is None else dataset.folds[:, kept]
     return replace(
         dataset,
-        **{part: getattr(dataset, part)[kept] for part in ("rows", "test", "bundles")},
+        rows=dataset.rows[kept],
+        test=dataset.test[kept],
+        grouping=dataset.grouping.take(kept),
         folds=None if folds is None else folds[folds.any(axis=1)],
     )
 
@@ -187,10 +205,8 @@ def _check_enough(table: Table, count: int, notes: list[str], setting: str = "")
 
 def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> None:
     training, features = ~dataset.test, dataset.features
-    if features.group and len(np.unique(dataset.bundles[training])) < 2:
-        raise UserError(
-            f'"{features.group}" leaves too few groups: training needs two that are not in the test.', "group"
-        )
+    if (group := dataset.dependence.label) and dataset.grouping.take(training).count < 2:
+        raise UserError(f'"{group}" leaves too few groups: training needs two that are not in the test.', "group")
     _check_enough(dataset.table, int(training.sum()), notes, setting)
     for name, values in zip(features.targets, dataset.targets[training].T, strict=not features.classes):
         if np.ptp(values) == 0:

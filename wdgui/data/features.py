@@ -1,7 +1,7 @@
 """How the columns of a table become a network's inputs and targets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -97,20 +97,21 @@ class Features:
                 "inputs",
             )
         self._check_lengths(table)
-        categories = {each.place: each for each in self.categories}
-        columns = (
-            categories[place].codes(column)
-            if place in categories
-            else self._numbers(self.inputs[place], column, table, "inputs")
-            for place, column in enumerate(
-                _matched(table, self.inputs, self.input_units, "inputs", ALL if self.lags else rows)
-            )
-        )
+        columns = self.columns_at(table, ALL if self.lags else rows, range(len(self.inputs)))
         if not self.lags:
             return columns
         past = self.past(table)[rows]
         padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
         return (column[lag] for column in padded for lag in past.T)
+
+    def columns_at(self, table: Table, rows: Rows, places: Sequence[int]) -> Iterator[np.ndarray]:
+        """Return some of the inputs as numbers, without lags."""
+        categories = {each.place: each for each in self.categories}
+        names, units = (tuple(each[place] for place in places) for each in (self.inputs, self.input_units))
+        return (
+            categories[place].codes(column) if place in categories else self._numbers(name, column, table, "inputs")
+            for place, name, column in zip(places, names, _matched(table, names, units, "inputs", rows), strict=True)
+        )
 
     def columns_of_numbers(self, table: Table) -> Iterator[tuple[str, Column]]:
         """Return the inputs and targets that the table holds as numbers, each with its name in the model."""

@@ -17,6 +17,8 @@ def comparable(one: Dataset, other: Dataset) -> bool:
     return one is other or (
         one.features.targets == other.features.targets
         and one.features.classes == other.features.classes
-        and one.ordered == other.ordered
-        and all(np.array_equal(getattr(one, part), getattr(other, part)) for part in ("test", "bundles", "targets"))
+        and one.grouping.sampling == other.grouping.sampling
+        and np.array_equal(one.grouping.groups, other.grouping.groups)
+        and np.array_equal(one.test, other.test)
+        and np.array_equal(one.targets, other.targets)
     )

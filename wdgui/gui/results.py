@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolBu
 from wdgui.gui.inputs.fit_tools import FitTools
 from wdgui.gui.inputs.row import RowView
 from wdgui.gui.inputs.tab import InputsTab
-from wdgui.gui.labels import Text, tip
+from wdgui.gui.labels import Alert, Text, tip
 from wdgui.gui.output_controls import EXPLANATION, OutputControls
 from wdgui.gui.pages import Place, PlotPage
 from wdgui.gui.plotting.view import PlotView
@@ -48,6 +48,8 @@ class Results(QWidget):
         super().__init__()
         self._workspace = workspace
         self.headline, self.details = Text(scale=1.35, bold=True), Text()
+        self.warnings = Alert()
+        self._obstacle = ""  # why the settings in the panels cannot be trained on
         self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
@@ -77,6 +79,7 @@ class Results(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 6, 6, 0)
         layout.addLayout(top)
+        layout.addWidget(self.warnings)
         layout.addWidget(self.details)
         layout.addLayout(beside, 1)
 
@@ -186,9 +189,16 @@ class Results(QWidget):
         elif not job:
             self._timer.stop()
 
+    def show_obstacle(self, text: str) -> None:
+        """Say, while there is no run to show, why the settings cannot be trained on; or with "", that they can."""
+        self._obstacle = text
+        self._write_headline()
+
     def _write_headline(self) -> None:
         run = self._workspace.focus
         self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.training else "")
+        warnings = run.warnings if run and not self._workspace.training else ()
+        self.warnings.say("\n".join(f"Warning: {warning.text}" for warning in warnings))
         if job := self._workspace.training:
             self.headline.say("Paused" if self._workspace.paused else "Training…")
             epoch = max(
@@ -199,6 +209,9 @@ class Results(QWidget):
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
             self.headline.say(f"{title}    ({baselines})")
             self.details.say("\n".join(filter(None, (basis, run.training.choice, _how_it_ended(run)))))
+        elif self._obstacle:
+            self.headline.say("Cannot train yet")
+            self.details.say(self._obstacle)
         else:
             ready = self._workspace.source is not None
             self.headline.say("Ready to train" * ready)

@@ -59,6 +59,7 @@ class Window(QMainWindow):
         self.studies.session_asked.connect(self.open)
         self.sidebar.dataset_changed.connect(self._prepare)
         workspace.source_opened.connect(self._opened)
+        workspace.obstacle_found.connect(self.results.show_obstacle)
         workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
         workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
         workspace.runs_changed.connect(lambda: self.sidebar.waveform.show_run(workspace.focus))
@@ -109,6 +110,7 @@ class Window(QMainWindow):
         try:
             self.workspace.prepare(self.sidebar.dataset_settings())
         except UserError as error:
+            self.results.show_obstacle(str(error))
             self._show_error(error)
 
     def _train(self) -> None:

@@ -28,6 +28,7 @@ from wdgui.settings import DatasetSettings, Settings
 class Workspace(Shelf):
     source_opened = Signal(object, object)  # the Source, and a session's Settings or None
     dataset_prepared = Signal(object)
+    obstacle_found = Signal(str)  # why the latest settings give no dataset; "" if they do
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -67,6 +68,7 @@ class Workspace(Shelf):
 
         def done(job: Job, result: Any) -> None:
             if job is self._preparing:
+                self.obstacle_found.emit(str(result) if isinstance(result, UserError) else "")
                 self.dataset_prepared.emit(result if self._succeeded(result) else None)
 
         if self._preparing:

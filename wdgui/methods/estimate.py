@@ -32,12 +32,13 @@ def on_whole_batches(task: Task) -> Task:
 
 
 def sample_rows(task: Task, most: int = 0) -> np.ndarray:
-    """Return the rows to search on: all, or a random sample of a large table that holds at least two bundles."""
+    """Return the rows to search on: all, or a random sample of a large table that holds at least two groups."""
     count, width = task.inputs.shape
     most = most or int(np.clip(MOST_SEARCH_VALUES // width, MOST_SEARCH_ROWS // 4, MOST_SEARCH_ROWS))
     if count <= most:
         return np.arange(count)
-    return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(task.bundles != task.bundles[0])])
+    groups = task.grouping.groups
+    return np.union1d(task.rng.choice(count, most, replace=False), [0, np.argmax(groups != groups[0])])
 
 
 def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Job[Population]:

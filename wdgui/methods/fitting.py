@@ -52,8 +52,7 @@ class Fitting:
         self.task = Task(
             inputs,
             self._target_scaling.apply(targets),
-            dataset.bundles[self.rows],
-            dataset.ordered,
+            dataset.grouping.take(self.rows),
             settings,
             self.stop,
             self._empty_history(),

@@ -75,8 +75,7 @@ def refit(run: Run, stop: Event | None = None) -> Job[Run]:
     author = _Author(f"{run.name}-refit", run.settings)
     job = Fitting(dataset, np.ones_like(dataset.test), run.settings, stop, run.training.total).fit()
     draft = author.draft((yield from author.watch.timing(job)))
-    predicted = np.where(dataset.test[:, None], run.evaluation.predicted, draft.model.predict_values(dataset.inputs))
-    return draft.run(dataset, replace(run.evaluation, predicted=predicted, before_refit=True))
+    return draft.run(dataset, replace(run.evaluation, before_refit=True))
 
 
 def train_and_refit(

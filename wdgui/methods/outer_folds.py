@@ -18,12 +18,12 @@ def test_in_folds(
     """Repeat the whole method without each outer fold, while `history` stays on show. A Stop leaves no result."""
     if (folds := dataset.folds) is None:
         return None
-    predicted = np.empty_like(dataset.targets)
+    predicted = np.full_like(dataset.targets, np.nan)
     for number, fold in enumerate(folds, 1):
         if stop.is_set():
             return None
         stage = f"Testing on outer fold {number} of {len(folds)}"
-        job = Fitting(dataset, ~fold, settings, stop, total).fit()
+        job = Fitting(dataset, dataset.training_rows(fold), settings, stop, total).fit()
         model, _, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
         predicted[fold] = model.predict_values(dataset.inputs[fold])
     return None if stop.is_set() else evaluate(dataset, "test", predicted, folds)

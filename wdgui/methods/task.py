@@ -7,7 +7,7 @@ from threading import Event
 
 import numpy as np
 
-from wdgui.data.splits import hold_out
+from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.engine.callbacks import NEVER, Callback, Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point
@@ -38,8 +38,7 @@ class Task:
 
     inputs: np.ndarray
     targets: np.ndarray
-    bundles: np.ndarray
-    ordered: bool
+    grouping: Grouping
     settings: Settings
     stop: Event
     history: History
@@ -50,7 +49,7 @@ class Task:
     classifies: bool = False  # the targets are one-hot, and the predictions probabilities
 
     def on_rows(self, rows: np.ndarray) -> "Task":
-        return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], bundles=self.bundles[rows])
+        return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], grouping=self.grouping.take(rows))
 
     def architecture(self) -> Architecture:
         return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1], self.classifies)
@@ -60,15 +59,25 @@ class Task:
         """Return the number of each row's class, where there are classes."""
         return self.targets.argmax(axis=1) if self.classifies else None
 
+    @property
+    def validation_targets(self) -> np.ndarray:
+        """Return the targets of the rows that folds hold out: all but a sweep's ends."""
+        return self.targets[self.grouping.testable]
+
     def error_of(self, predictions: np.ndarray) -> float:
-        """Return the mean squared error of predictions for all rows or, for classes, the cross-entropy."""
-        return mean_error(predictions, self.targets, self.classifies)
+        """Return the mean squared error of predictions for `validation_targets` or, for classes, the cross-entropy."""
+        return mean_error(predictions, self.validation_targets, self.classifies)
+
+    def folds(self, count: int, share: float) -> np.ndarray:
+        """Return [count, rows]: successive folds, each of about `share` of the groups."""
+        return self.grouping.hold_out(count, share, self.rng, self.labels)
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
         Size(self.architecture(), count, len(self.inputs)).check_memory()
         share = self.settings.regularization.validation_share
-        return hold_out(self.bundles, self.ordered and not shuffled, count, share, self.rng, self.labels)
+        grouping = replace(self.grouping, sampling=Sampling.RANDOM) if shuffled else self.grouping
+        return grouping.hold_out(count, share, self.rng, self.labels)
 
     def optimizer_for(self, networks: int, preferred: str = "", architecture: Architecture | None = None) -> str:
         """Return the user's optimizer, or else the preferred, or else the best for the size; refuse what cannot run.

@@ -32,7 +32,10 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """`predicted` is [rows, targets] for all rows of the dataset; `scored` marks those that were held out."""
+    """`predicted` is [rows, targets] for all rows of the dataset; `scored` marks those that the scores are of.
+
+    A training row has the prediction from when it was held out for validation, if it ever was.
+    """
 
     basis: str  # "test" or "validation"
     predicted: np.ndarray
@@ -50,16 +53,18 @@ def evaluate(dataset: Dataset, basis: str, predicted: np.ndarray, folds: np.ndar
     measured = dataset.targets[scored]
     linear, fit = np.zeros_like(predicted), logistic_fold if dataset.features.classes else linear_fold
     for fold in folds:
-        linear[fold] = fit(baseline_inputs(dataset, fold), dataset.targets, fold)
+        seen = slice(np.flatnonzero(fold | dataset.training_rows(fold))[-1] + 1)  # a forecast knows no later rows
+        linear[fold] = fit(baseline_inputs(dataset, fold)[seen], dataset.targets[seen], fold[seen])
+    groups = dataset.grouping.groups[scored]
     if dataset.features.classes:
         wrong = predicted[scored].argmax(axis=1) != measured.argmax(axis=1)
-        limits = accuracy_limits(wrong, dataset.bundles[scored], dataset.in_blocks)
+        limits = accuracy_limits(wrong, groups, dataset.in_blocks)
         classification = judge(dataset.targets, predicted, linear, folds, limits)
         return Evaluation(basis, predicted, scored, (), classification=classification)
     features, scores = dataset.features, []
     for index, (name, unit) in enumerate(zip(features.targets, dataset.target_units, strict=True)):
         residuals = predicted[scored, index] - measured[:, index]
-        low, high = bootstrap(residuals, dataset.bundles[scored], dataset.in_blocks)
+        low, high = bootstrap(residuals, groups, dataset.in_blocks)
         last_value = None
         if features.lags and name in features.inputs:
             latest = dataset.inputs[scored, features.inputs.index(name) * features.lags]
@@ -82,11 +87,11 @@ def counting_excluded(evaluation: Evaluation, dataset: Dataset, model: Model) ->
 
 
 def baseline_inputs(dataset: Dataset, fold: np.ndarray) -> np.ndarray:
-    """Return all rows' inputs as plain numbers, with fills and categories from the rows outside `fold`."""
+    """Return all rows' inputs as plain numbers, with fills and categories from the rows that predict `fold`."""
     features, inputs = dataset.features, dataset.inputs
     if not (features.fills or features.categories):
         return inputs
-    return Preparation.of(features, inputs[~fold], WaveformSettings()).apply(inputs)
+    return Preparation.of(features, inputs[dataset.training_rows(fold)], WaveformSettings()).apply(inputs)
 
 
 def rms(values: np.ndarray) -> float:
@@ -94,21 +99,21 @@ def rms(values: np.ndarray) -> float:
     return float(largest * np.sqrt(np.mean(np.square(values / largest))))
 
 
-def accuracy_limits(wrong: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:
+def accuracy_limits(wrong: np.ndarray, groups: np.ndarray, in_blocks: bool) -> tuple[float, float]:
     """Return 95% limits of the accuracy. With no row wrong all resamples agree, so the binomial limit stands in."""
-    low, high = bootstrap(wrong.astype(float), bundles, in_blocks)
-    return (0.025 ** (1 / len(np.unique(bundles))) if high == 0 else 1 - high**2), 1 - low**2
+    low, high = bootstrap(wrong.astype(float), groups, in_blocks)
+    return (0.025 ** (1 / len(np.unique(groups))) if high == 0 else 1 - high**2), 1 - low**2
 
 
-def bootstrap(residuals: np.ndarray, bundles: np.ndarray, in_blocks: bool) -> tuple[float, float]:
-    """Return 95% limits of the RMSE, resampling whole bundles or, for a series, about √n blocks of them."""
-    bundles = np.unique(bundles, return_inverse=True)[1]
-    total = bundles.max() + 1
+def bootstrap(residuals: np.ndarray, groups: np.ndarray, in_blocks: bool) -> tuple[float, float]:
+    """Return 95% limits of the RMSE, resampling whole groups or, for a series, about √n blocks of them."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    total = groups.max() + 1
     count = min(math.ceil(math.sqrt(total)) if in_blocks else total, MOST_BLOCKS)
     if count < 2:
         return math.nan, math.nan
     rng = np.random.default_rng(0)
-    blocks = (bundles if in_blocks else rng.permutation(total)[bundles]) * count // total
+    blocks = (groups if in_blocks else rng.permutation(total)[groups]) * count // total
     scale = rms(residuals) or 1.0
     squares, sizes = np.bincount(blocks, (residuals / scale) ** 2), np.bincount(blocks)
     draws = rng.integers(count, size=(RESAMPLES, count))

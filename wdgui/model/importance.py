@@ -115,7 +115,7 @@ class _Trial:
         rng = np.random.default_rng(0)
         orders = (rng.permutation(len(places)) for _ in range(shuffles))
         self._donors = [np.roll(order, 1)[np.argsort(order)] for order in orders]  # no row gets its own value
-        self._clusters = np.unique(dataset.bundles[places], return_inverse=True)[1]
+        self._clusters = np.unique(dataset.grouping.groups[places], return_inverse=True)[1]
         if dataset.in_blocks:  # neighbours in time are alike
             self._clusters = np.arange(len(places)) * math.ceil(math.sqrt(len(places))) // len(places)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wdgui.data.scaling import Scaling
-from wdgui.data.splits import hold_out
+from wdgui.data.splits.grouping import Grouping
 from wdgui.model.network import log_softmax, with_ones
 
 PENALTIES = 10.0 ** np.arange(3, -4, -1)  # on standardised inputs; scikit-learn's 1/C
@@ -45,7 +45,7 @@ def choose_penalty(inputs: np.ndarray, targets: np.ndarray) -> float:
     rows = _sample(targets, None, CHOOSING_ROWS)
     inputs, targets = inputs[rows], targets[rows].T
     turned, _ = _on_principal_axes(Scaling.of(inputs).apply(inputs))
-    folds = hold_out(np.arange(len(rows)), False, FOLDS, 1 / FOLDS, np.random.default_rng(0), targets.argmax(axis=0))
+    folds = Grouping(np.arange(len(rows))).hold_out(FOLDS, 1 / FOLDS, np.random.default_rng(0), targets.argmax(axis=0))
     weights, best = np.zeros((FOLDS, len(targets), len(turned))), (np.inf, PENALTIES[0])
     for penalty in PENALTIES:
         error = 0.0
@@ -64,7 +64,7 @@ def _sample(targets: np.ndarray, marked: np.ndarray | None, most: int) -> np.nda
     if len(rows) <= most:
         return rows
     labels = targets[rows].argmax(axis=1)
-    return rows[hold_out(rows, False, 1, most / len(rows), np.random.default_rng(0), labels)[0]]
+    return rows[Grouping(rows).hold_out(1, most / len(rows), np.random.default_rng(0), labels)[0]]
 
 
 def _on_principal_axes(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

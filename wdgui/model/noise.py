@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wdgui.data.geometry import squared_distances
 from wdgui.model.ensemble import Ensemble
-from wdgui.model.extent import LARGEST, squared_distances
+from wdgui.model.extent import LARGEST
 
 BLOCK_ROWS = 1000
 CENTRES, LEVELS = 64, 8  # bumps among the inputs, and along the predicted value
@@ -57,15 +58,15 @@ class Noise:
 
     @classmethod
     def fit(
-        cls, ensemble: Ensemble, inputs: np.ndarray, mean: np.ndarray, residuals: np.ndarray, bundles: np.ndarray
+        cls, ensemble: Ensemble, inputs: np.ndarray, mean: np.ndarray, residuals: np.ndarray, groups: np.ndarray
     ) -> tuple["Noise", np.ndarray]:
-        """Return the fit, and the level at each row, [rows, targets], as fitted without that row's bundle."""
+        """Return the fit, and the level at each row, [rows, targets], as fitted without that row's group."""
         bumps = Bumps.of(ensemble, inputs, mean)
         among, weights, levels = bumps.among(inputs), [], []
         for target, sizes in enumerate(np.abs(residuals).T):
             sizes = np.maximum(sizes, 1e-100)
             logs = np.log(sizes + OFFSET * np.median(sizes))
-            own, held_out = _ridge(np.vstack([among, bumps.along(target, mean)]).T, logs, bundles)
+            own, held_out = _ridge(np.vstack([among, bumps.along(target, mean)]).T, logs, groups)
             stretch = _stretch(held_out - held_out.mean(), sizes)
             own, held_out = stretch * own, stretch * held_out
             shift = np.log(np.mean(sizes / np.exp(held_out)) * DEVIATION)
@@ -89,9 +90,9 @@ def _stretch(logs: np.ndarray, sizes: np.ndarray) -> float:
     return float(STRETCHES[np.argmin(np.exp(-STRETCHES[:, None] * logs) @ sizes)])
 
 
-def _ridge(terms: np.ndarray, values: np.ndarray, bundles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _ridge(terms: np.ndarray, values: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return weights, the constant last, and cross-validated fits, at the best penalty."""
-    numbers = np.unique(bundles, return_inverse=True)[1] % 10
+    numbers = np.unique(groups, return_inverse=True)[1] % 10
     centre, middle = terms.mean(axis=0), values.mean()
     if len(values) < FEWEST_ROWS or not numbers.any():
         return np.append(np.zeros_like(centre), middle), np.full(len(values), middle)
@@ -108,7 +109,7 @@ def _ridge(terms: np.ndarray, values: np.ndarray, bundles: np.ndarray) -> tuple[
         fits[fold] = own @ solutions(products - own.T @ own, moments - own.T @ values[fold])
     errors = (fits - values[:, None]) ** 2
     best = errors.mean(axis=0).argmin()
-    gains = errors[:, 0] - errors[:, best]
+    gains = np.bincount(groups, errors[:, 0] - errors[:, best])  # by group, whose rows are not independent
     best = best if gains.mean() > GAIN * gains.std() / np.sqrt(len(gains)) else 0
     weights = solutions(products, moments)[:, best]
     return np.append(weights, middle - centre @ weights), fits[:, best] + middle

@@ -9,7 +9,7 @@ import numpy as np
 
 from wdgui.data.labels import MISSING, class_numbers
 from wdgui.data.look_alikes import notes_on_case
-from wdgui.data.splits import row_hashes
+from wdgui.data.splits.repeats import row_hashes
 from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predicted

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from wdgui.data.splits.split import SplitKind
+from wdgui.data.splits.words import group_noun
 from wdgui.data.steps.words import in_words
 from wdgui.model.importance import inputs_of
 from wdgui.report import references
@@ -17,6 +19,21 @@ from wdgui.settings.model import ACTIVATIONS
 from wdgui.words import counted, superscript
 
 MOST_NAMED = 8
+TEST_ROWS = {
+    SplitKind.RANDOM: "A random sample of {}",
+    SplitKind.LAST: "The last {}",
+    SplitKind.LAST_OF_EACH_CLASS: "The last rows of each class, {} in all,",
+    SplitKind.BETWEEN: "A sample of {}, spread evenly between the others,",
+    SplitKind.NAMED_GROUPS: "The {} of the groups chosen for it",
+    SplitKind.FILE: "The {} of a separate table",
+}
+FOLDS = {
+    SplitKind.RANDOM: "{} random outer folds",
+    SplitKind.LAST: "{} consecutive outer folds",
+    SplitKind.BETWEEN: "{} interleaved outer folds",
+    SplitKind.FORECASTS: "{} consecutive outer folds, each predicted from the rows before it",
+    SplitKind.EACH_GROUP: "{} outer folds of one group each",
+}
 STOPPED = "Training was stopped before its planned end."
 FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here
 
@@ -66,26 +83,27 @@ def _data(run: Run) -> Iterator[str]:
 
 def _split(run: Run) -> Iterator[str]:
     dataset, total = run.dataset, len(run.dataset.rows)
-    tested, group = int(dataset.test.sum()), dataset.features.group
-    together = f" (keeping rows of the same {group} together)" * dataset.split.endswith(f", by {group}")
+    tested, label = int(dataset.test.sum()), dataset.dependence.label
+    together = f" (keeping rows of the same {label or group_noun(dataset)} together)" * dataset.keeps_samples
     if left_out := sum(map(len, dataset.tables)) - total:
         why = "were excluded or could not be used" if run.settings.dataset.exclude else "could not be used"
         yield f"Of {total + left_out:,} rows, {left_out:,} {why}."
     if dataset.folds is not None and run.evaluation.basis == "test":
-        kind = "consecutive" if dataset.ordered else "random"
+        folds, tested = FOLDS[dataset.split].format(len(dataset.folds)), int(dataset.folds.sum())
+        rows = f"each of the {total:,} rows was" if tested == total else f"{tested:,} of the {total:,} rows were"
         yield (
-            f"The error was measured by repeating the whole procedure on {len(dataset.folds)} {kind} outer "
-            f"folds{together}, so that each of the {total:,} rows was tested once; the final model used all rows."
+            f"The error was measured by repeating the whole procedure on {folds}{together}, so that {rows} tested "
+            "once; the final model used all rows."
         )
     elif not tested:
         yield f"All {total:,} rows were used for training, with no independent test."
     else:
-        which = f"The last {counted(tested)}" if dataset.ordered else f"A random sample of {counted(tested)}"
-        which = f"The {counted(tested)} of a separate table" if dataset.test_table else which
         yield (
-            f"{which} formed the test set{together}, which took no part in scaling, stopping or model selection; "
-            f"the other {total - tested:,} were used for training."
+            f"{TEST_ROWS[dataset.split].format(counted(tested))} formed the test set{together}, which took no part in "
+            f"scaling, stopping or model selection; the other {total - tested:,} were used for training."
         )
+    if dataset.grouping.ends is not None:
+        yield "The rows at the ends of the measured range were never held out."
 
 
 def _line(run: Run) -> str:
@@ -165,7 +183,8 @@ def _validation(run: Run) -> str:
     held_out = run.training.held_out
     searched = int(held_out.any(axis=0).sum())
     folds = math.floor(len(held_out) * searched / held_out.sum() + 0.5)
-    rows = "the training rows" if searched == held_out.shape[1] else f"a sample of {searched:,} training rows"
+    whole = searched >= run.dataset.grouping.testable[~run.dataset.test | run.evaluation.before_refit].sum()
+    rows = "the training rows" if whole else f"a sample of {searched:,} training rows"
     return f"{folds}-fold cross-validation{' in blocks' * run.dataset.in_blocks} on {rows}"
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from wdgui.data.splits.words import description
 from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
@@ -45,6 +46,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         run=run,
         targets=listed(run.model.features.targets, 4),
         results=_class_results(run) or _results(contents),
+        warnings=[warning.text for warning in run.warnings],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
         data=_data(run),
@@ -110,7 +112,7 @@ def _data(run: Run) -> list[tuple[str, str]]:
         ("Target", listed(list(map(with_unit, features.targets, features.target_units)), MOST_NAMED)),
         ("Classes", listed(run.classes, MOST_NAMED)),
         ("Inputs", listed(input_names(run), MOST_NAMED) + f", each at {features.lags} lags" * bool(features.lags)),
-        ("Split", "Stopped before the outer folds were done." if stopped else dataset.describe() + refit),
+        ("Split", "Stopped before the outer folds were done." if stopped else description(dataset) + refit),
     ]
     return [fact for fact in facts if fact[1]]
 

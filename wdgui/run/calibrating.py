@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.splits.grouping import Sampling
 from wdgui.model.committee import Model
 from wdgui.model.ensemble import in_parts
 from wdgui.model.evaluation import Evaluation
@@ -28,13 +29,16 @@ class Calibrated:
         residuals = np.full_like(dataset.targets, np.nan)
         residuals[self._trained] = model.target_scaling.apply(dataset.targets[self._trained]) - predictions
         # A small table has no rows that are only for testing, so its outer folds may stand in.
-        self._by_outer_folds = self._in_folds and np.isfinite(residuals).all(axis=1).sum() < FEWEST_RESIDUALS
+        # A sweep's ends have no residuals, but do not make the table too small.
+        fewest = max(FEWEST_RESIDUALS - (~dataset.grouping.testable).sum(), FEWEST_RESIDUALS // 2)
+        self._by_outer_folds = self._in_folds and np.isfinite(residuals).all(axis=1).sum() < fewest
         if self._by_outer_folds:
             residuals = (dataset.targets - evaluation.predicted) / model.target_scaling.scale
+            residuals[~evaluation.scored] = np.nan
         self._rows = rows = self._sample(np.flatnonzero(np.isfinite(residuals).all(axis=1)))
-        if len(rows) >= FEWEST_RESIDUALS:
+        if len(rows) >= fewest:
             inputs, single = dataset.inputs_at(rows), not self._by_outer_folds
-            self.calibration = Calibration.of(model, inputs, residuals[rows], self._bundles(rows), single)
+            self.calibration = Calibration.of(model, inputs, residuals[rows], self._groups(rows), single)
         else:
             self.note = (
                 f"A 95% interval cannot be calibrated from under {FEWEST_RESIDUALS} held-out residuals, and this run "
@@ -42,8 +46,10 @@ class Calibrated:
             )
 
     def extent(self) -> Extent:
-        rows = self._sample(self._trained)
-        return Extent.of(self._model, self._dataset.inputs_at(rows), self._bundles(rows))
+        dataset, rows = self._dataset, self._sample(self._trained)
+        axes = dataset.dependence.axes if dataset.dependence.sampling == Sampling.INTERLEAVED else ()
+        swept = tuple(place for place, name in enumerate(dataset.features.inputs) if name in axes)
+        return Extent.of(self._model, dataset.inputs_at(rows), self._groups(rows), swept)
 
     def coverage(self) -> tuple[float, ...]:
         """Return each target's share of test rows inside their intervals; nothing if no row can tell."""
@@ -54,7 +60,8 @@ class Calibrated:
             return ()
         if self._in_folds:
             errors = np.abs(dataset.targets - evaluation.predicted)[self._rows] / self._model.target_scaling.scale
-            return tuple(np.mean(errors <= self.calibration.own_widths, axis=0).tolist())
+            covered = (errors <= self.calibration.own_widths)[evaluation.scored[self._rows]]
+            return tuple(covered.mean(axis=0).tolist()) if len(covered) else ()
         _, low, high = in_parts(partial(bounded, self._model, self.calibration), dataset.inputs_at(dataset.test))
         measured = dataset.targets[dataset.test]
         return tuple(np.mean((low <= measured) & (measured <= high), axis=0).tolist())
@@ -67,8 +74,7 @@ class Calibrated:
         most = int(np.clip(MOST_VALUES // self._dataset.features.width, FEWEST_ROWS, MOST_ROWS))
         return np.random.default_rng(0).permutation(rows)[:most]
 
-    def _bundles(self, rows: np.ndarray) -> np.ndarray:
+    def _groups(self, rows: np.ndarray) -> np.ndarray:
         """Number the rows so that those that are held out together share a number."""
-        if self._dataset.in_blocks:
-            return np.argsort(np.argsort(rows)) * BLOCKS // len(rows)
-        return self._dataset.bundles[rows]
+        groups = np.unique(self._dataset.grouping.groups[rows], return_inverse=True)[1]
+        return groups * BLOCKS // (groups.max() + 1) if self._dataset.in_blocks else groups

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.splits.split import SplitKind
 from wdgui.model.committee import Model
 from wdgui.model.evaluation import Evaluation, counting_excluded, evaluate
 from wdgui.run.calibrating import Calibrated
@@ -32,7 +33,13 @@ class Draft:
         model, training = self.model, self.training
         if not training.predictions.size:
             training = replace(training, predictions=_held_out_predictions(dataset, model, training.held_out))
-        evaluation = evaluation or _evaluate(dataset, model, training)
+        if evaluation is None:
+            evaluation = _evaluate(dataset, model, training)
+        else:
+            others = _predictions(dataset, model, training, ~dataset.test | evaluation.before_refit)
+            evaluation = replace(
+                evaluation, predicted=np.where(evaluation.scored[:, None], evaluation.predicted, others)
+            )
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":
@@ -56,12 +63,19 @@ def _held_out_predictions(dataset: Dataset, model: Model, held_out: np.ndarray) 
     return total / np.where(held_out.any(axis=0), held_out.sum(axis=0), np.nan)[:, None]
 
 
+def _predictions(dataset: Dataset, model: Model, training: Training, trained: np.ndarray) -> np.ndarray:
+    """Predict each row by the networks that held it out, so that a wrong value shows; by the model if none did."""
+    predicted = np.full_like(dataset.targets, np.nan)
+    predicted[trained] = model.target_scaling.undo(training.predictions)
+    others = ~np.isfinite(predicted).all(axis=1)
+    predicted[others] = model.predict_values(dataset.inputs[others])
+    return predicted
+
+
 def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
-    predicted = model.predict_values(dataset.inputs)
+    predicted = _predictions(dataset, model, training, ~dataset.test)
     if dataset.test.any():
         return evaluate(dataset, "test", predicted, dataset.test[None])
-    # Without a test, each row is predicted by the networks that held it out.
-    held_out, votes = training.held_out, training.predictions
-    predicted = np.where(np.isfinite(votes), model.target_scaling.undo(votes), predicted)
-    first_fold = held_out & (np.cumsum(held_out, axis=0) == 1)
-    return evaluate(dataset, "validation", predicted, first_fold[first_fold.any(axis=1)])
+    first_fold = training.held_out & (np.cumsum(training.held_out, axis=0) == 1)
+    unsplit = replace(dataset, split=SplitKind.NONE)  # these are not its outer folds
+    return evaluate(unsplit, "validation", predicted, first_fold[first_fold.any(axis=1)])

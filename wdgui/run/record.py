@@ -9,7 +9,7 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.labels import most_probable
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.model.committee import Model
 from wdgui.model.ensemble import in_parts
 from wdgui.model.evaluation import Evaluation
@@ -18,6 +18,7 @@ from wdgui.model.intervals import bounded
 from wdgui.prediction.arrays import inputs_of
 from wdgui.run.calibrating import Calibrated
 from wdgui.run.history import History
+from wdgui.run.warnings import warnings_of
 from wdgui.settings import RegularizationSettings, Settings
 
 
@@ -75,6 +76,11 @@ class Run:
     def validation_rmse(self) -> float:
         """Return the validation error in `history.error_unit`; for classes, the cross-entropy."""
         return float(self.history.as_shown(self.training.validation_error))
+
+    @cached_property
+    def warnings(self) -> tuple[ResultWarning, ...]:
+        """Return all that makes the result doubtful."""
+        return warnings_of(self.dataset, self.evaluation)
 
     @cached_property
     def calibrated(self) -> Calibrated:

@@ -4,20 +4,14 @@ import math
 from collections import Counter
 from typing import Any
 
+from wdgui.data.splits.words import description, how_drawn
 from wdgui.model.evaluation import Score
 from wdgui.run import class_words
+from wdgui.run.continuing import lacks_folds
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.words import counted
-
-
-def figure(value: float, beside: float | None = None) -> str:
-    """Write a number to three digits, or to as many decimals as that gives the number `beside` it."""
-    size = abs(value if beside is None else beside)
-    if not 1e-4 <= size < 1e6:
-        return f"{value:.3g}"
-    return f"{value:.{max(0, 2 - math.floor(math.log10(size)))}f}"
+from wdgui.words import counted, figure
 
 
 def power_of_ten(value: float) -> str:
@@ -65,8 +59,7 @@ def verdicts(run: Run) -> list[tuple[str, str, str]]:
 
 def _measured_on(run: Run, measure: str, limits: str, target: int = 0) -> str:
     evaluation, dataset = run.evaluation, run.dataset
-    unfinished = dataset.folds is not None and evaluation.basis != "test"
-    split = "stopped before the outer folds were done" if unfinished else dataset.split
+    split = "stopped before the outer folds were done" if lacks_folds(run) else how_drawn(dataset)
     interval = f"95% interval {limits}" if limits else "too few to give an interval"
     text = f"{measure} on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
     if evaluation.with_excluded and dataset.excluded_test is not None:
@@ -113,10 +106,11 @@ def as_text(run: Run) -> str:
     lines = []
     for title, beside, measured in verdicts(run):
         lines += [f"{title}   ({beside})", measured]
+    lines += [f"Warning: {warning.text}" for warning in run.warnings]
     dataset = run.dataset
     notes = [note for table in dataset.tables for note in table.notes]
     # The dataset's own account does not hold after a refit, or where its folds were stopped.
-    rows = [] if run.evaluation.before_refit or dataset.folds is not None else [dataset.describe()]
+    rows = [] if run.evaluation.before_refit or lacks_folds(run) else [description(dataset)]
     return "\n".join([*lines, run.training.choice, ending(run), *rows, *dataset.notes, *notes])
 
 
@@ -133,7 +127,8 @@ def as_json(run: Run) -> dict[str, Any]:
         "hidden": list(run.model.committee.architecture.hidden),
         "inputs": list(run.model.features.inputs),
         "rows": {"train": trained, "test": int(evaluation.scored.sum()) if tested else 0},
-        "split": dataset.split,
+        "split": how_drawn(dataset),
+        "testing": description(dataset),
         "refit": evaluation.before_refit,
         "error_basis": f"{evaluation.basis} {qualifier(run)}".rstrip(),
         "test_mse": errors if tested else {},
@@ -145,6 +140,7 @@ def as_json(run: Run) -> dict[str, Any]:
         "stopped": run.training.stopped,
         "choice": run.training.choice,
         "seconds": run.seconds,
+        "warnings": [vars(warning) for warning in run.warnings],
         "notes": [*(note for table in dataset.tables for note in table.notes), *dataset.notes],
     }
     if evaluation.with_excluded:

@@ -92,7 +92,7 @@ class Autosave:
         """Return the runs, each as at its checkpoint, and the count of those that are damaged."""
         import h5py
 
-        from wdgui.session.records import read_fields
+        from wdgui.session.records import read_run
 
         tables, runs, files = {}, [], self.files
         for path in self.folder.glob("*.table"):
@@ -100,7 +100,7 @@ class Autosave:
                 tables[path.stem] = checked_table(file, path.stem, None)
         for path in files:
             with suppress(Damaged, UserError, *READ_ERRORS), h5py.File(path, "r", locking=False) as file:
-                runs.append(checkpoints.latest(self.stem, read_fields(file, Run, tables)))
+                runs.append(checkpoints.latest(self.stem, read_run(file, Run, tables)))
         return runs, len(files) - len(runs)
 
     def forget_runs(self) -> None:
@@ -123,8 +123,8 @@ def _ending(identifier: str) -> str:
 
 
 def _write(path: Path, record: Any, tables: dict[Table, str]) -> None:
-    from wdgui.session.records import write_fields
+    from wdgui.session.records import write_record
 
     with new_hdf5(path) as file:
         file.attrs["format"] = "wdgui autosave 1"
-        write_fields(file, record, tables)
+        write_record(file, record, tables)

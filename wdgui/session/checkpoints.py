@@ -23,12 +23,12 @@ def place(session: str | Path, identifier: str) -> Path:
 
 def write(session: str | Path, draft: Draft) -> None:
     """Replace the checkpoint of a run that the session holds."""
-    from wdgui.session.records import write_fields
+    from wdgui.session.records import write_record
 
     packed = replace(draft.training, held_out=np.packbits(draft.training.held_out, axis=1))
     with new_hdf5(place(session, draft.identifier)) as file:
         file.attrs["format"] = FORMAT
-        write_fields(file, replace(draft, training=packed), {})
+        write_record(file, replace(draft, training=packed), {})
 
 
 def latest(session: str | Path, run: Run) -> Run:
@@ -61,12 +61,12 @@ def remove(session: str | Path, saved: Run) -> None:
 def _ahead_of(session: str | Path, run: Run) -> Draft | None:
     import h5py
 
-    from wdgui.session.records import read_fields
+    from wdgui.session.records import read_run
 
     if not exists(path := place(session, run.identifier)):
         return None
     with h5py.File(path, "r", locking=False) as file:
         if file.attrs["format"] != FORMAT or file.attrs["identifier"] != run.identifier:
             return None
-        draft: Draft = read_fields(file, Draft, {})
+        draft: Draft = read_run(file, Draft, {})
     return draft if advance(draft) > advance(run) else None

@@ -85,7 +85,8 @@ def _dataset(dataset: Dataset) -> None:
             _within("the rows", rows, sum(map(len, dataset.tables)))
     _shaped("the test rows", dataset.test, count, kinds=MARKS)
     _require(not dataset.test.all(), "the test rows")
-    _shaped("the bundles", dataset.bundles, count, kinds=WHOLE)
+    _shaped("the groups", dataset.grouping.groups, count, kinds=WHOLE)
+    _shaped("the ends", dataset.grouping.ends, count, kinds=MARKS)
     _shaped("the folds", dataset.folds, ANY, count, kinds=MARKS)
     for table in dataset.tables:
         _require(all(map(table.find, (*features.inputs, *features.targets))), "the columns' names")

@@ -13,6 +13,7 @@ from threading import Lock
 from typing import Any
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.hdf5 import Damaged, member
 from wdgui.data.table import Column, Table
 from wdgui.data.writers.new_hdf5 import LIBRARY_VERSIONS, new_hdf5
 from wdgui.errors import UserError
@@ -34,25 +35,25 @@ def load(path: str | Path) -> list[Run]:
 
 
 def _stored(path: str | Path, known: Mapping[str, Table]) -> list[Run]:
-    from wdgui.session.records import member, read_fields
+    from wdgui.session.records import read_run
 
     with opened(path) as file:
         datasets, runs = member(file, "datasets"), member(file, "runs")
         tables = {key: checked_table(member(datasets, key), key, known.get(key)) for key in datasets}
-        return [read_fields(member(runs, name), Run, tables) for name in runs]
+        return [read_run(member(runs, name), Run, tables) for name in runs]
 
 
 def checked_table(group: Any, key: str, known: Table | None) -> Table:
     """Read a stored table. One that is in memory already is only checked, a column at a time."""
-    from wdgui.session.records import Damaged, member, read_fields
+    from wdgui.session.records import read_record
 
     if known is None:
-        table = read_fields(group, Table, {})
+        table = read_record(group, Table)
         found = table_key(table)
     else:
         table, stored = known, member(group, "columns")
         title = Table(group.attrs["source"], (), tuple(member(group, "notes").asstr()[()]) if known.notes else ())
-        found = table_key(title, (read_fields(member(stored, str(index)), Column, {}) for index in range(len(stored))))
+        found = table_key(title, (read_record(member(stored, str(index)), Column) for index in range(len(stored))))
     if found != key:
         raise Damaged("a table does not match its hash")
     return table
@@ -141,7 +142,7 @@ def _add(
     file: Any, runs: Sequence[Run], keys: Mapping[Table, str], stored: Mapping[str, tuple[int, float]]
 ) -> list[str]:
     """Write the runs that are new, or further on than `stored` has them, and return the names of all."""
-    from wdgui.session.records import write_fields
+    from wdgui.session.records import write_record
 
     file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
     if "runs" not in file:
@@ -154,12 +155,12 @@ def _add(
         tables = {table: keys[table] for table in run.dataset.tables}
         for table, key in tables.items():
             if key not in file["datasets"]:
-                write_fields(file["datasets"].create_group(key), table, {})
+                write_record(file["datasets"].create_group(key), table, {})
         name = names.setdefault(run.identifier, unique_name(group_name(run.name), set(names.values())))
         group = file["runs"].require_group(name)
         group.clear()
         group.attrs.clear()
-        write_fields(group, replace(run, name=name), tables)
+        write_record(group, replace(run, name=name), tables)
     return [names[run.identifier] for run in runs]
 
 

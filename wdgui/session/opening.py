@@ -9,9 +9,10 @@ from typing import Any
 from wdgui.data.hdf5 import READ_ERRORS, Damaged, format_of, holds_runs
 from wdgui.errors import UserError
 from wdgui.files import exists, has_session_mark, is_hdf5
+from wdgui.session.migrations import FORMAT_VERSION
 from wdgui.session.parts import is_in_parts, joined_parts
 
-FORMAT, FORMAT_VERSION = "wdgui session", 3
+FORMAT = "wdgui session"
 SUPERBLOCK_BYTES = 48
 
 

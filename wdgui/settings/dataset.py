@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from wdgui.settings.declaration import Section, declare
 from wdgui.settings.rows import tidy_rows
 
-SPLITS = {"auto": "Automatic", "random": "At random", "last": "The last rows"}
+SPLITS = {
+    "auto": "Automatic",
+    "random": "Rows at random",
+    "last": "The last rows",
+    "between": "Between points",
+    "each-group": "Each group in turn",
+    "named": "Named groups",
+}
 TARGET_KINDS = {"auto": "Automatic", "numbers": "Numbers", "classes": "Classes"}
 
 
@@ -44,8 +51,12 @@ class DatasetSettings(Section):
     split: str = declare(
         "auto",
         "Test rows",
-        "Which rows are held out for the test. Automatic takes the last rows of a series, else random ones.",
+        "Which rows are held out for the test. Automatic keeps repeats together, and tests a series on its last rows "
+        "and a sweep between its points.",
         choices=SPLITS,
+    )
+    test_groups: tuple[str, ...] = declare(
+        (), "Test groups", "A group or sample to test on, by its label.", refers_to="label", flag="--test-group"
     )
     test_share: float | None = declare(
         None,
@@ -68,7 +79,8 @@ class DatasetSettings(Section):
     group: str = declare(
         "",
         "Group",
-        "Rows with the same value in this column (a specimen, a day) stay on one side of every split.",
+        "Rows with the same value in this column (a specimen, a day) stay on one side of every split. "
+        "By default, a column of sample labels.",
         refers_to="column",
     )
     exclude: str = declare(

@@ -53,10 +53,10 @@ def hint(features: Features, targets: np.ndarray, settings: DatasetSettings) -> 
     return [f'"{name}" takes only two values. If they are labels, set Target holds to classes (--target-kind classes).']
 
 
-def check_classes(features: Features, targets: np.ndarray, bundles: np.ndarray) -> None:
+def check_classes(features: Features, targets: np.ndarray, groups: np.ndarray) -> None:
     """Refuse a class that no split could serve. `targets` is one-hot."""
     for label, members in zip(features.classes, targets.T > 0, strict=True):
-        own, name = bundles[members], f'The class "{label}" of "{features.targets[0]}"'
+        own, name = groups[members], f'The class "{label}" of "{features.targets[0]}"'
         if len(own) and np.ptp(own):
             continue
         if len(own) > 1 and features.group:

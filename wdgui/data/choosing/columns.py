@@ -80,7 +80,6 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     used = set(inputs)
     unused = {name: reason for name, reason in reasons.items() if name not in used}
     notes = [f"Not used as inputs: {_listed(unused)}."] if unused else []
-    notes += _on_files(table, settings, group)
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
     target_units, input_units = (tuple(columns[name].unit for name in names) for names in (targets, inputs))
     features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
@@ -108,12 +107,3 @@ def _listed(reasons: dict[str, str]) -> str:
     named = ", ".join(f'"{name}" ({reason})' for name, reason in list(reasons.items())[:MOST_NAMED])
     rest = Counter(list(reasons.values())[MOST_NAMED:])
     return named + "".join(f", {count:,} more ({reason})" for reason, count in rest.items())
-
-
-def _on_files(table: Table, settings: DatasetSettings, group: str) -> list[str]:
-    name = table.stacked_by
-    if not name or settings.group or name in (*settings.target, *settings.ignore):
-        return []
-    if group:
-        return [f'Each file stays on one side of every split, with "{name}" as the group.']
-    return [f'Rows of one file are both trained and tested on. To test on whole files, make "{name}" the group.']

@@ -9,6 +9,7 @@ import numpy as np
 from wdgui.data.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
 from wdgui.data.choosing.copies import evident_copies
 from wdgui.data.choosing.quantities import words_of
+from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.codes import without_codes
 from wdgui.data.table import Column, Table
@@ -19,6 +20,7 @@ MOST_SPELLINGS = 10 * MOST_CATEGORIES  # enough to tell that a column is no cate
 EMPTY, CONSTANT, DATES, ROW_NUMBERS, IDENTIFIERS = "mostly empty", "constant", "dates", "row numbers", "identifiers"
 COPY, FILE_NAMES, UNCERTAINTY = "copy of the target", "file names", "an uncertainty"
 NO_LAGS = "text, which has no lags"
+SAMPLE_LABELS, REPEAT_NUMBERS = "sample labels", "repeat numbers"
 
 # These match a name's words, in lower case and joined. "Mach number" and "channel index" are no counters.
 _THING = "row|record|rec|sample|event|evt|entry|obs|observation|trigger|shot|frame|scan|run|seq|sequence|serial|lfd"
@@ -49,6 +51,10 @@ def unusable(column: Column) -> str:
         return EMPTY
     if column.kind == "time" or (column.fault and not holds_labels(column)):
         return ""
+    if names_samples(column):
+        return SAMPLE_LABELS
+    if counts_repeats(column):
+        return REPEAT_NUMBERS
     words = [word.lower() for word in words_of(column.name)] or [""]
     if column.kind == "text":
         return _unusable_text(labels_of(column), len(known), words)
@@ -91,7 +97,7 @@ def left_out(
         reasons |= dict.fromkeys(evident_copies(target, suspects, settings.target_kind == "classes"), COPY)
     if all(reasons.values()) and not settings.lags:
         # All that is left: a linear calibration, a curve against dates or a count, or constants to be refused by name.
-        for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (CONSTANT,)):
+        for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (SAMPLE_LABELS, REPEAT_NUMBERS), (CONSTANT,)):
             if kept := [name for name, reason in reasons.items() if reason in last_resorts]:
                 del reasons[kept[0]]
                 break

@@ -72,7 +72,7 @@ class RowView(QWidget):
         dataset, evaluation = run.dataset, run.evaluation
         table, row = locate(dataset, place)
         use = f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training"
-        lines = [("used for", use if place < len(dataset.bundles) else "nothing")]  # an excluded row has no bundle
+        lines = [("used for", use if place < len(dataset.grouping.groups) else "nothing")]  # if excluded, it has none
         lines += [] if rank is None else [("worst fitted", f"no. {rank + 1:,}")]
         predicted = evaluation.predicted[place]
         if classes := dataset.features.classes:

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 
 from wdgui.data.choosing.columns import default_group
 from wdgui.data.dataset import Dataset
+from wdgui.data.splits.words import description
 from wdgui.data.waveforms import samples_of
-from wdgui.gui.labels import Text
+from wdgui.gui.labels import Alert, Text
 from wdgui.gui.panels.column_model import INPUT, TARGET
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.source import Source
+from wdgui.run.warnings import of_dataset
 from wdgui.settings import DatasetSettings, Setting
 from wdgui.words import shortened
 
@@ -40,6 +42,7 @@ class DatasetPanel(Panel):
     def __init__(self) -> None:
         super().__init__("Dataset", DatasetSettings, COLUMN_SETTINGS)
         self.file, self.columns, self.notes = Text(bold=True), ColumnList(), Text(scale=0.92)
+        self.testing, self.warnings = Text(), Alert()
         self.doubt, self._likely_result = Text(scale=0.92), ""
         self.group_offer = QPushButton("Test between the target's values")
         self.target_offer = QPushButton("Make it a target too")
@@ -47,6 +50,9 @@ class DatasetPanel(Panel):
         self.target_offer.hide()
         self.form.insertRow(0, self.file)
         self.form.insertRow(1, self.columns)
+        place: Any = self.form.getWidgetPosition(self.fields["split"].widget)
+        self.form.insertRow(place[0], self.testing)
+        self.form.addRow(self.warnings)
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
         self.form.insertRow(2, self.doubt)
@@ -67,14 +73,15 @@ class DatasetPanel(Panel):
         self.file.say(f"{table.source}: {len(table):,} rows")
         with QSignalBlocker(self), QSignalBlocker(groups):
             groups.clear()
-            groups.addItem("each file, if workable" if table.stacked_by else "none", "")
+            groups.addItem("each file, if workable" if table.stacked_by else "automatic", "")
             if table.stacked_by:
                 groups.addItem("none", NO_GROUP)
             samples = samples_of(table) - {source.settings.group}
             for name in (name for name in table.names if name not in samples):
                 groups.addItem(name, name)
             self._time, self._stacked_by = "", table.stacked_by
-            self.put(vars(source.settings) | {"group": _group_entry(source)})
+            split = "named" if source.settings.test_groups else source.settings.split
+            self.put(vars(source.settings) | {"group": _group_entry(source), "split": split})
             self.columns.group = source.settings.group
             self.columns.fill(source)
         self._time = source.time if source.time and table.column(source.time).kind == "number" else ""
@@ -84,7 +91,9 @@ class DatasetPanel(Panel):
     def describe(self, dataset: Dataset | None) -> None:
         lines = []
         if dataset:
-            lines = [dataset.describe(), *dataset.notes, *(note for table in dataset.tables for note in table.notes)]
+            lines = [*dataset.notes, *(note for table in dataset.tables for note in table.notes)]
+        self.testing.say(description(dataset) if dataset else "")
+        self.warnings.say("\n".join(warning.text for warning in of_dataset(dataset)) if dataset else "")
         self.notes.say("\n".join(lines))
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
@@ -97,7 +106,10 @@ class DatasetPanel(Panel):
         test_file, test_last = self.fields["test"].get().strip(), self.fields["test_last"].get().strip()
         if setting.name == "horizon":
             return self.fields["lags"].get() > 0
-        return not (setting.name in ("split", "test_share") and (test_file or test_last))
+        split = self.fields["split"].get()
+        if setting.name == "test_share":
+            return not (test_file or test_last or split in ("named", "each-group"))
+        return setting.name != "test_groups" or split == "named"
 
     def values(self) -> dict[str, Any]:
         values = super().values() | self.columns.values()

@@ -1,5 +1,6 @@
 """A control for each kind of setting."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -64,18 +65,24 @@ def _typed(setting: Setting) -> Field:
     fractional = setting.type is float
 
     def written(value: Any) -> str:
+        if setting.refers_to == "label":
+            return "; ".join(value)
         if setting.many:
             separator = "; " if fractional and uses_comma() else ","
             return separator.join(localised(str(each).removesuffix(".0")) for each in value)
         return "" if value is None else localised(str(value)) if fractional else str(value)
 
-    def read() -> str:
+    def read() -> str | list[str]:
+        if setting.refers_to == "label":
+            return [
+                label.strip() for label in re.split(";" if ";" in edit.text() else ",", edit.text()) if label.strip()
+            ]
         text = with_points(edit.text()) if fractional else edit.text()
         return text.replace(";", " ") if setting.many else text
 
     edit = QLineEdit()
     unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
-    edit.setPlaceholderText(written(setting.default) or unset)
+    edit.setPlaceholderText("as in S01, S07" if setting.refers_to == "label" else written(setting.default) or unset)
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
         browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from wdgui.data.splits import hold_out
 from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
 from wdgui.methods.auto.plan import budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
@@ -28,9 +27,7 @@ def auto(whole: Task) -> Job[Fit]:
     estimating = budgeted(whole, ESTIMATING_EPOCHS).on_rows(sample)
     task = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
     shapes = [replace(task.architecture(), hidden=shape) for shape in ([model.hidden] if model.hidden else plan.shapes)]
-    folds = hold_out(
-        task.bundles, task.ordered, max(plan.folds, fixed.networks or 0), 1 / plan.folds, task.rng, task.labels
-    )
+    folds = task.folds(max(plan.folds, fixed.networks or 0), 1 / plan.folds)
     rectified = [replace(task.architecture(), hidden=plan.rectified, activation="relu")] if plan.rectified else []
     for shape in shapes + rectified:
         task.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
@@ -67,18 +64,21 @@ def auto(whole: Task) -> Job[Fit]:
     # A line joins the blend only if the user has fixed nothing that it would go against.
     line = straight_line(task, folds)
     rivals = [] if model.hidden or fixed.lambda_ is not None else [line]
-    shares = {best: 1.0} if fixed.networks else blend(best, candidates + rivals, task.targets, task.classifies)
+    targets = task.validation_targets
+    shares = {best: 1.0} if fixed.networks else blend(best, candidates + rivals, targets, task.classifies)
     whole.history = replace(task.history, curves=(task.history.curves[0], best.curve), trace=best.trace)
     final = budgeted(whole, plan.final_epochs)
     committees = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
-    predictions = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
+    blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
+    predictions = np.full_like(task.targets, np.nan)
+    predictions[task.grouping.testable] = blended
     training = Training(
         lambda_=best.lambda_on(whole),
         choice=in_words(task, whole, best, shares, line, committees),
         networks=sum(len(committee.weights) for committee in committees if committee.architecture.hidden),
         epochs=int(best.curve.epochs[-1]),
         stopped=STOPPED if task.stop.is_set() else best.stopped,
-        validation_error=task.error_of(predictions),
+        validation_error=task.error_of(blended),
         held_out=folds,
         predictions=predictions,
         optimizer=best.optimizer,

@@ -57,6 +57,7 @@ def straight_line(task: Task, folds: np.ndarray) -> Candidate:
     fit = partial(logistic_fold, penalty=choose_penalty(task.inputs, task.targets)) if task.classifies else linear_fold
     for fold in folds:
         predictions[fold] = fit(task.inputs, task.targets, fold)
+    predictions = predictions[task.grouping.testable]
     error, nothing = task.error_of(predictions), np.empty(0)
     return Candidate(line_through(task), predictions, error, 0, nothing, Curve("", nothing, nothing, nothing, nothing))
 

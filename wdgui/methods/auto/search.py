@@ -26,11 +26,12 @@ class Candidate:
     """One shape at one λ, with a network for each fold."""
 
     committee: Committee
-    predictions: np.ndarray  # [rows, targets], each row by the networks that held it out
+    predictions: np.ndarray  # of the task's `validation_targets`, each by the networks that held it out
     error: float  # their mean squared error, or cross-entropy
     lambda_: float
     factors: np.ndarray  # [networks, weights]: each weight's decay over λ
     curve: Curve
+    rows: int = 0  # that it was searched on
     trace: Trace | None = None  # of its shape
     optimizer: str = ""
     stopped: str = ""
@@ -38,7 +39,7 @@ class Candidate:
     def lambda_on(self, task: Task) -> float:
         """Return λ for a task's rows. The penalty stands for a prior, which weighs less against more rows."""
         fixed = task.settings.regularization.lambda_ is not None
-        return self.lambda_ if fixed else self.lambda_ * len(self.predictions) / len(task.inputs)
+        return self.lambda_ if fixed else self.lambda_ * self.rows / len(task.inputs)
 
 
 def search(
@@ -133,9 +134,9 @@ def _cross_validate(
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
-        predictions = committee.predict(task.inputs, population.held_out[members])
+        predictions = committee.predict(task.inputs, population.held_out[members])[task.grouping.testable]
         error = task.error_of(predictions) if sound(population)[members].all() else np.inf
         curve, stopped = population.recorder.curve(name, group), task.why_stopped(population, members)
-        details = (curve, task.history.trace, optimizer_of(population), stopped)
+        details = (curve, len(task.inputs), task.history.trace, optimizer_of(population), stopped)
         candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))
     return candidates

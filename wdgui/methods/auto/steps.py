@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.splits import hold_out
 from wdgui.data.steps.waveform import polarity_of
 from wdgui.data.steps.words import in_words
 from wdgui.methods.auto.blend import straight_line
@@ -38,7 +37,7 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[Wavef
         return WaveformSettings("given"), ""
     task = replace(task, settings=replace(task.settings, model=ModelSettings(seed=task.settings.model.seed)))
     task = budgeted(task, EPOCHS)
-    folds = hold_out(task.bundles, task.ordered, FOLDS, 1 / FOLDS, task.rng, task.labels)
+    folds = task.folds(FOLDS, 1 / FOLDS)
     most = min(len(task.inputs) // ROWS_A_COMPONENT, *(each.shape[1] for each in curves))
     counts = [min(count, most) for count in (COMPONENTS, *OTHER_COMPONENTS)]
     shapes = [replace(steps, components=counts[0]) for steps in usual_shapes(curves)]
@@ -75,7 +74,8 @@ def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job
     lambdas = (CLASS_PENALTIES if task.classifies else PENALTIES) / len(inputs)
     found = yield from search(task, shape, lambdas, folds, (0, 1), fading=not task.classifies)
     sound = (each for each in (line, *found) if np.isfinite(each.error))
-    return min((row_errors(each.predictions, task.targets, task.classifies) for each in sound), key=capped_mean)
+    errors = (row_errors(each.predictions, task.validation_targets, task.classifies) for each in sound)
+    return min(errors, key=capped_mean)
 
 
 def _clearly_lower(errors: np.ndarray, others: np.ndarray) -> bool:

@@ -23,7 +23,7 @@ def in_words(
     line: Candidate,
     committees: tuple[Committee, ...],
 ) -> str:
-    verdict = against_line(searched.targets, best, line, shares.get(line, 0))
+    verdict = against_line(searched.validation_targets, best, line, shares.get(line, 0))
     if shares.get(line) == 1:
         return verdict
     architecture, settings = best.committee.architecture, whole.settings
@@ -53,7 +53,7 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     work = max(len(places), 1) * sum(each.weights.size for each in committees)
     count = np.clip(PROBING_WORK // work, FEWEST_PROBES, MOST_PROBES)
     rows = task.inputs[np.linspace(0, len(task.inputs) - 1, count, dtype=int)]
-    errors = np.sqrt(np.mean((best.predictions - task.targets) ** 2, axis=0))
+    errors = np.sqrt(np.mean((best.predictions - task.validation_targets) ** 2, axis=0))
     spreads = task.targets.std(axis=0)
 
     def has_effect(place: int) -> bool:

@@ -77,6 +77,7 @@ class Preset:
         if self.to_the_letter:
             law = SLIDES_LAW | ({"momentum": MOMENTUM} if stops_early else {"stages": SLIDES})
         return Settings.of(
+            split="random",  # each curve is a draw of its own, though many share a class
             target=TARGETS,
             test_share=0,
             validation_share=0.5,

@@ -10,7 +10,7 @@ import numpy as np
 from wdgui.data.dataset import Dataset
 from wdgui.data.generators import bilinear
 from wdgui.data.scaling import Scaling
-from wdgui.data.splits import hold_out
+from wdgui.data.splits.grouping import Grouping
 from wdgui.engine.callbacks import NEVER
 from wdgui.engine.population import Population
 from wdgui.errors import Cancelled
@@ -58,7 +58,7 @@ def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator
 def populate(task: Task, setup: Setup, decay: np.ndarray, patience: int = NEVER) -> Population:
     """Make a network for each λ in `decay`. Their validation rows are drawn one by one, and so may overlap."""
     share = setup.validation / setup.rows
-    held_out = np.vstack([hold_out(task.bundles, False, 1, share, task.rng) for _ in decay])
+    held_out = np.vstack([task.folds(1, share) for _ in decay])
     architecture = Architecture(task.inputs.shape[-1], (setup.hidden,), 1)
     return task.populate(held_out, decay[:, None], patience=patience, architecture=architecture)
 
@@ -93,7 +93,7 @@ def measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
     def task_on(sample: Sample, epochs: int, history: History) -> Task:
         history = replace(history, error_scale=sample.target_scale, error_unit=dataset.target_units[0])
         settings = setup.settings(epochs=epochs)
-        return Task(sample.inputs, sample.targets, np.arange(setup.rows), False, settings, stop, history, rng)
+        return Task(sample.inputs, sample.targets, Grouping(np.arange(setup.rows)), settings, stop, history, rng)
 
     task = task_on(draw(setup, dataset, preset.estimate_networks, rng), preset.estimate_epochs, History())
     early = populate(task, setup, np.zeros(preset.estimate_networks), task.settings.regularization.patience)

@@ -11,7 +11,7 @@ import numpy as np
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.examples import EXAMPLES
 from wdgui.data.generators import bilinear
-from wdgui.data.splits import TEST_SEED
+from wdgui.data.splits.grouping import TEST_SEED
 from wdgui.data.table import Column, Table
 from wdgui.settings import DatasetSettings, Settings
 
@@ -90,7 +90,7 @@ def _problem_c(name: str, river: str, lags: int) -> Setup:
 
 
 def _problem_d(name: str, hidden: int) -> Setup:
-    columns = DatasetSettings(target=("NOx",), test_last=35)
+    columns = DatasetSettings(target=("NOx",), test_last=35, split="random")
     return Setup(name, f"{STAND_IN}, {hidden} hidden", _engine, columns, hidden, 49, 9, stand_in=True)
 
 

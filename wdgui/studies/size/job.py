@@ -27,7 +27,7 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result
     settings = replace(settings, model=replace(settings.model, hidden=settings.model.hidden or HIDDEN))
     task = Fitting(dataset, ~dataset.test, settings, stop).task
     plan = Plan.of(task.architecture().size, len(task.inputs))
-    drawn = repeats(task.bundles, task.ordered, plan.repeats, task.rng)
+    drawn = repeats(task.grouping, plan.repeats, task.rng)
     count = len(drawn[0].subsets)
     parts = {f"Size {step + 1} of {count}": partial(measure, task, plan, drawn, step) for step in range(count)}
     return (yield from run_parts(parts, stop))

@@ -6,7 +6,7 @@ from threading import Event
 
 import numpy as np
 
-from wdgui.data.splits import hold_out
+from wdgui.data.splits.grouping import Sampling
 from wdgui.engine.population import first_weights
 from wdgui.errors import Cancelled
 from wdgui.methods.sizes import BATCH_ROWS
@@ -34,7 +34,7 @@ def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop:
         task = replace(whole.on_rows(repeat.subsets[step]), settings=settings, stop=stop)
         task.rng = np.random.default_rng([model.seed, number])
         weights = first_weights(architecture, plan.folds, task.rng)
-        folds = hold_out(task.bundles, task.ordered, plan.folds, FOLD_SHARE, task.rng)
+        folds = task.folds(plan.folds, FOLD_SHARE)
         start, middle, end = (number + np.array([0, 0.2, 1])) / len(repeats)
 
         early = task.populate(folds, 0, patience=settings.regularization.patience, weights=weights, optimizer=stopping)
@@ -70,7 +70,8 @@ def _in_words(whole: Task, plan: Plan) -> str:
     shape = whole.architecture()
     optimizers = " and ".join(dict.fromkeys(OPTIMIZERS[name] for name in _optimizers(whole, plan)))
     layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
-    rows = "a block at the end of the series" if whole.ordered else "a fifth of the training rows"
+    in_blocks = whole.grouping.sampling == Sampling.BLOCKS
+    rows = "a block at the end of the series" if in_blocks else "a fifth of the training rows"
     networks = "one network" if plan.folds == 1 else f"{plan.folds} networks"
     return (
         f"Each of {plan.repeats} repeats validates on {rows}, the same at every size, with {networks} of {layers}: "
