@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import wdgui
-from wdgui.data.scintillator import scintillator
+from wdgui.data.synthetic.scintillator import scintillator
 
 TABLES = Path(__file__).resolve().parents[2] / "shared" / "data" / "tables"
 PEERS = {

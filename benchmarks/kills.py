@@ -19,7 +19,7 @@ import numpy as np
 
 import wdgui
 from wdgui import session
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.run.record import Run
 
 KILLS_A_SESSION = 20  # each check reads every run, so a session is not left to grow

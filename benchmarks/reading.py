@@ -50,7 +50,7 @@ def write(table: str, path: Path, size: float) -> None:
 
 
 def measure(reader: str, path: Path) -> None:
-    from wdgui.data.readers.text.delimited import read_delimited
+    from wdgui.tables.readers.text.delimited import read_delimited
 
     reports, ticks = [time.perf_counter()], [time.perf_counter()]
 

@@ -22,7 +22,7 @@ from harness import run
 
 with atheris.instrument_imports(include=["wdgui"]):
     import wdgui.session.records
-    from wdgui.run import summary
+    from wdgui.text import summary
 
 SEEDS = Path(tempfile.gettempdir()) / "wdgui-fuzz-sessions"
 MOST_EDITS = 4

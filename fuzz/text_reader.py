@@ -8,10 +8,10 @@ import atheris
 from harness import run
 
 with atheris.instrument_imports(include=["wdgui"]):
-    from wdgui.data.readers.text.blocks import first_lines
-    from wdgui.data.readers.text.delimited import read_delimited
     from wdgui.settings import ReadingSettings
     from wdgui.settings.reading import DATES, DECIMALS, SEPARATORS
+    from wdgui.tables.readers.text.blocks import first_lines
+    from wdgui.tables.readers.text.delimited import read_delimited
 
 HEADER_ROWS = (None, 0, 1, 2, 3, 5, 12, 10**9)
 SEEDS = (

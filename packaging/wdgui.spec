@@ -27,12 +27,12 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(source), str(folder)) for source, folder in datas],
     binaries=collect_dynamic_libs("awkward_cpp") + collect_dynamic_libs("hdf5plugin"),  # they are opened by path
-    hiddenimports=collect_submodules("wdgui.data.readers.formats") + offered,
+    hiddenimports=collect_submodules("wdgui.tables.readers.formats") + offered,
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},  # it imports them by name
     excludes=EXCLUDED_MODULES,
     runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],
     # The NumPy export copies functions from their source. npTDMS is under the LGPL, so it stays replaceable.
-    module_collection_mode={"wdgui.data.steps": "pyz+py", "wdgui.data.categories": "pyz+py", "nptdms": "py"},
+    module_collection_mode={"wdgui.model.transforms": "pyz+py", "wdgui.data": "pyz+py", "nptdms": "py"},
 )
 files = [entry for entry in analysis.binaries + analysis.datas if is_used(entry)]
 if LINUX:

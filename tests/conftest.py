@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import wdgui
-from wdgui.data.generators import bilinear
-from wdgui.data.table import Column, Table
-from wdgui.data.writers.csv_file import write_csv
-from wdgui.methods.job import finish
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.studies.bragg.cases import PRESETS, Preset
 from wdgui.studies.bragg.job import study
+from wdgui.tables.table import Column, Table
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.training.job import finish
 
 os.environ["WDGUI_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "wdgui")
 os.environ["WDGUI_DATA"] = os.environ["WDGUI_LOGS"] = str(Path(__file__).parents[1] / ".pytest_cache" / "user")

@@ -1,6 +1,6 @@
 import pytest
 
-from wdgui import faults
+from wdgui import crash_log as faults
 from wdgui.cli import main
 
 

@@ -24,12 +24,12 @@ from odf import table as sheets
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
 from wdgui.methods.sizes import Size
 from wdgui.model.network import Architecture
-from wdgui.run.draft import Draft
+from wdgui.run.checkpoint import Draft
 from wdgui.session import checkpoints
 from wdgui.settings import Settings
+from wdgui.tables.readers import as_table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 

@@ -9,7 +9,7 @@ import pytest
 from wdgui.cli import main
 from wdgui.cli.self_test.checks import Checks
 from wdgui.cli.self_test.samples import WRITERS
-from wdgui.data.readers.formats import FORMATS, format_of
+from wdgui.tables.readers.formats import FORMATS, format_of
 
 PACKAGING = Path(__file__).parents[1] / "packaging"
 

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 import wdgui
-from wdgui import recording, session
+from wdgui import session
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import UserError
-from wdgui.methods.job import finish, resume, train
 from wdgui.session import checkpoints
 from wdgui.settings import Settings
+from wdgui.training import recording
+from wdgui.training.job import finish, resume, train
 
 SETTINGS = Settings.of(target="y", method="fixed", epochs=30, tolerance=0)
 DATASET = prepare(bilinear(), SETTINGS.dataset)

@@ -3,7 +3,7 @@
 import gc
 from functools import cache
 
-from wdgui.methods.job import load_engine
+from wdgui.training.job import load_engine
 
 
 @cache

@@ -8,8 +8,8 @@ import pytest
 
 import wdgui
 from wdgui.cli import main
-from wdgui.data.generators import bilinear
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.tables.writers.csv_file import write_csv
 
 WRITING = [
     "predict {lab}/s.h5 {lab}/new.csv --out",

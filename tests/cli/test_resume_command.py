@@ -10,7 +10,7 @@ import wdgui
 from wdgui.cli import main
 
 VALUES = {"method": "fixed", "optimizer": "rprop", "tolerance": 0}
-HASTY = "import wdgui.cli, wdgui.recording; wdgui.recording.CHECKPOINT_SECONDS = 0.05; wdgui.cli.main()"
+HASTY = "import wdgui.cli, wdgui.training.recording as recording; recording.CHECKPOINT_SECONDS = 0.05; wdgui.cli.main()"
 
 
 def test_a_run_that_is_killed_and_resumed_equals_one_that_is_not(bilinear_file, tmp_path, capsys):

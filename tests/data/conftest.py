@@ -2,19 +2,19 @@ from contextlib import suppress
 
 import pytest
 
-from wdgui.data.readers import AS_FOUND
-from wdgui.data.readers.pieces import Pieces
-from wdgui.data.readers.text.pieces import ReadAgain
+from wdgui.tables.readers import AS_FOUND
+from wdgui.tables.readers.pieces import Pieces
+from wdgui.tables.readers.text.pieces import ReadAgain
 
 
 @pytest.fixture
 def read_in_pieces(monkeypatch):
     """Make blocks and pieces tiny, and return a function that lists a file's or a folder's pieces."""
-    monkeypatch.setattr("wdgui.data.readers.text.blocks.BLOCK_BYTES", 1301)
-    monkeypatch.setattr("wdgui.data.readers.text.delimited.SAMPLE_BYTES", 1)
-    monkeypatch.setattr("wdgui.data.readers.text.body.LARGEST_BLOCK", 250)
-    monkeypatch.setattr("wdgui.data.readers.text.pieces.PIECE_CELLS", 100)
-    monkeypatch.setattr("wdgui.data.readers.pieces.WHOLE_BYTES", 0)
+    monkeypatch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", 1301)
+    monkeypatch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 1)
+    monkeypatch.setattr("wdgui.tables.readers.text.body.LARGEST_BLOCK", 250)
+    monkeypatch.setattr("wdgui.tables.readers.text.pieces.PIECE_CELLS", 100)
+    monkeypatch.setattr("wdgui.tables.readers.pieces.WHOLE_BYTES", 0)
 
     def read(path, earlier=AS_FOUND):
         pieces = Pieces([path], earlier, AS_FOUND)

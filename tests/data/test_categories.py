@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table, read
 from wdgui.data.series import group_numbers
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table, read
 
 X, Y = np.random.default_rng(0).normal(size=(2, 200))
 METALS = np.resize(np.array(["Co", "CO", "Ni", "Ni"], object), 200)

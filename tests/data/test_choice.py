@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wdgui.data.bragg import bragg
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table, read
-from wdgui.data.splits.words import description
+from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table, read
+from wdgui.text.split import description
 
 A, B, C = np.random.default_rng(0).normal(size=(3, 200))
 DAYS = np.datetime64("2020-01-01", "us") + np.arange(200) * np.timedelta64(1, "D")

@@ -3,8 +3,8 @@ import pytest
 
 from wdgui.data.choosing.columns import suggest
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import read
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import read
 
 A, B, NOISE = np.random.default_rng(0).uniform(size=(3, 300))
 Y = A + B**2 + NOISE / 10

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table, read
-from wdgui.data.splits.words import description, how_drawn
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table, read
+from wdgui.text.split import description, how_drawn
 
 ROWS = np.arange(200)
 X, Y = np.random.default_rng(0).normal(size=(2, 200))

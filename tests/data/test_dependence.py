@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
 from wdgui.data.splits.order import Order
-from wdgui.data.splits.words import description, how_drawn
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table
+from wdgui.text.split import description, how_drawn
 
 SEEDS = st.integers(0, 10_000)
 few_examples = settings(max_examples=8)

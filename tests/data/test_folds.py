@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
-from wdgui.data.splits.words import description, how_drawn
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.settings import DatasetSettings
+from wdgui.text.split import description, how_drawn
 
 X, Y, Z = np.random.default_rng(0).normal(size=(3, 100))
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 
 
 def test_bilinear_is_a_product_with_noise():

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
-from wdgui.data.scintillator import SAMPLES, scintillator
 from wdgui.data.splits.grouping import Grouping, Sampling
+from wdgui.data.synthetic.scintillator import SAMPLES, scintillator
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table
 
 X = np.random.default_rng(0).normal(size=200)
 SORTED = np.repeat(["rock", "metal", "wood"], [140, 50, 10])

@@ -4,9 +4,9 @@ import pytest
 from wdgui.data.choosing.columns import choose_features
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table
 
 SAMPLES = [f"trace_{number}" for number in range(20)]
 NAMES = ["a", "b", "a:b", "U[V]", "u*", "7", "9", "ua", *SAMPLES, "y"]

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wdgui.data.readers import read
-from wdgui.data.readers.text import blocks as text
-from wdgui.data.readers.text import body, delimited
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers import read
+from wdgui.tables.readers.text import blocks as text
+from wdgui.tables.readers.text import body, delimited
 
 ROOT = Path(__file__).parents[2]
 CLEAN = "t,U,site\n1,0.5,north\n2,-1.25,south bank\n3,1200.5,north\n"
@@ -320,7 +320,7 @@ def test_paths_that_cannot_be_read(tmp_path, load, monkeypatch):
 
 
 def test_pandas_is_imported_late():
-    code = "import sys, wdgui.data.readers, wdgui.data.writers.csv_file; print('pandas' in sys.modules)"
+    code = "import sys, wdgui.tables.readers, wdgui.tables.writers.csv_file; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 

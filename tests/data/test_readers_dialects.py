@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wdgui.data.readers import read
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.tables.readers import read
+from wdgui.tables.writers.csv_file import write_csv
 
 NAMES = ["time", "Flow rate", "T (°C)", "d [µm]", "a, b", "x;y", 'pipe 5"', "load", "y_2"]
 LABELS = ["north", "south bank", "wet, cold", "a;b", 'said "no"', "Málaga", "two\nlines", "x|y"]
@@ -105,9 +105,9 @@ def test_a_long_table_comes_back_whatever_the_blocks(tmp_path_factory, seed, blo
     path = tmp_path_factory.getbasetemp() / "long.csv"
     path.write_text(lines, newline=data.draw(st.sampled_from(["\n", "\r\n", "\r"])))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wdgui.data.readers.text.blocks.BLOCK_BYTES", block)
-        patch.setattr("wdgui.data.readers.text.delimited.SAMPLE_BYTES", 1)
-        patch.setattr("wdgui.data.readers.text.body.LARGEST_BLOCK", 1)
+        patch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", block)
+        patch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 1)
+        patch.setattr("wdgui.tables.readers.text.body.LARGEST_BLOCK", 1)
         found = read(path)
     assert [(column.name, column.unit) for column in found.columns] == list(zip(*header, strict=True))
     np.testing.assert_array_equal(np.array([column.values for column in found.columns]).T, values)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from wdgui import read
-from wdgui.data.readers.decoding import all_decoded, decoded
-from wdgui.data.readers.text.blocks import first_lines
+from wdgui.tables.readers.decoding import all_decoded, decoded
+from wdgui.tables.readers.text.blocks import first_lines
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wdgui.data.readers import as_table, read
 from wdgui.errors import UserError
+from wdgui.tables.readers import as_table, read
 
 
 def test_a_frame_from_pandas_equals_the_file(tmp_path):

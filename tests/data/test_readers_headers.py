@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from wdgui.data.readers import read
-from wdgui.data.readers.text.delimited import parse
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.tables.readers import read
+from wdgui.tables.readers.text.delimited import parse
+from wdgui.tables.writers.csv_file import write_csv
 
 X = [row + 0.5 for row in range(60)]
 Y = [row * row - 7 for row in range(60)]

@@ -5,12 +5,12 @@ import gzip
 import numpy as np
 import pytest
 
-from wdgui.data.readers.text import blocks as text
-from wdgui.data.readers.text import body, delimited
-from wdgui.data.readers.text.delimited import parse, read_delimited
-from wdgui.data.waveforms import waveforms
 from wdgui.errors import Cancelled, UserError
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.text import blocks as text
+from wdgui.tables.readers.text import body, delimited
+from wdgui.tables.readers.text.delimited import parse, read_delimited
+from wdgui.tables.waveforms import waveforms
 
 X = [row + 0.5 for row in range(40)]
 Y = [row * row - 7 for row in range(40)]

@@ -5,7 +5,7 @@ import pytest
 
 from wdgui import read
 from wdgui.cli import main
-from wdgui.data.readers.text.delimited import parse
+from wdgui.tables.readers.text.delimited import parse
 
 LEVELS = np.random.default_rng(0).uniform(1000, 1300, 61)
 LAST_COLUMNS = {

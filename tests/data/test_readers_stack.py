@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from wdgui import UserError, read
-from wdgui.data.readers import read_like, read_pasted
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers import read_like, read_pasted
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wdgui.data.scaling import Scaling
+from wdgui.model.transforms.scaling import Scaling
 
 VALUES = np.random.default_rng(0).normal(3, 2, (50, 2))
 

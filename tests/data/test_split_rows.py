@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from wdgui.data.dataset import prepare
-from wdgui.data.writers.split_rows import split_rows
+from wdgui.run.split_rows import split_rows
 from wdgui.settings import Settings
 
 

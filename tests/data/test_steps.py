@@ -6,9 +6,9 @@ from scipy.signal import savgol_filter
 from sklearn.decomposition import PCA
 
 from wdgui.data.features import Block
-from wdgui.data.steps.filling import fill_values, filled
-from wdgui.data.steps.waveform import WaveformSteps
+from wdgui.data.filling import fill_values, filled
 from wdgui.errors import UserError
+from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.settings import WaveformSettings
 
 SAMPLES = np.arange(60.0)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from wdgui.data.bragg import bragg
-from wdgui.data.readers import read
 from wdgui.data.suspects import suspects
+from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import Cancelled
+from wdgui.tables.readers import read
 
 ROWS = 500
 ORDINARY = {

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wdgui.data.choosing.columns import choose_features, suggest
-from wdgui.data.readers import as_table
+from wdgui.tables.readers import as_table
 
 RNG = np.random.default_rng(0)
 X, Z, OTHER = RNG.uniform(1, 10, (3, 200))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wdgui.data.waveforms import waveforms
+from wdgui.tables.waveforms import waveforms
 
 
 def counted(pattern, *limits):

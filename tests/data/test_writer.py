@@ -3,10 +3,10 @@ import csv
 import numpy as np
 import pytest
 
-from wdgui.data.readers import read
-from wdgui.data.table import Column, Table
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
+from wdgui.tables.readers import read
+from wdgui.tables.table import Column, Table
+from wdgui.tables.writers.csv_file import write_csv
 
 
 def table_of(**columns):

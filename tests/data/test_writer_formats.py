@@ -5,10 +5,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from wdgui.data.readers import read
-from wdgui.data.writers import workbook, write_table, writing_table
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
+from wdgui.tables.readers import read
+from wdgui.tables.writers import workbook, write_table, writing_table
+from wdgui.tables.writers.csv_file import write_csv
 
 
 def cells(path):

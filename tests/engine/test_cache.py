@@ -6,11 +6,11 @@ import sys
 import pytest
 
 from wdgui.engine import cache, loop
-from wdgui.methods.job import finish, train
+from wdgui.training.job import finish, train
 
 TRAIN = """
 import json, sys, wdgui
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine.loop import xla_works
 for hidden in sys.argv[1:]:
     run = wdgui.fit(bilinear(), "y", method="fixed", hidden=hidden, optimizer="rprop", epochs=5)

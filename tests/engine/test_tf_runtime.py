@@ -10,7 +10,7 @@ from wdgui.engine import loop
 
 FIT_THEN_MULTIPLY = """
 import gc, json, os, psutil, wdgui
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 wdgui.fit(bilinear(), "y", method="fixed", epochs=5)
 import tensorflow as tf
 from wdgui.engine import cores

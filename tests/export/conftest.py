@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wdgui.analysis.evaluation import evaluate
 from wdgui.data.dataset import prepare
-from wdgui.data.scaling import Scaling
-from wdgui.data.steps.preparation import Preparation
 from wdgui.export import FORMATS, export
 from wdgui.model.committee import Committee, Model
-from wdgui.model.evaluation import evaluate
 from wdgui.model.network import Architecture
+from wdgui.model.transforms.preparation import Preparation
+from wdgui.model.transforms.scaling import Scaling
 from wdgui.settings import Settings
 
 STRICT = ["gcc", "-Wall", "-Wextra", "-Werror", "-std=c99", "-pedantic", "-O2"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wdgui
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
 

@@ -14,7 +14,7 @@ import pytest
 import wdgui
 from wdgui.cli import main
 from wdgui.export import FORMATS, export
-from wdgui.run.summary import figure
+from wdgui.words import figure
 
 NAMES = [
     'a "b" \'c\' """',

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from wdgui.data.table import Column, Table
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.tables.table import Column, Table
+from wdgui.tables.writers.csv_file import write_csv
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.gui.inputs import tab
 from wdgui.gui.inputs.dials import Dials
 from wdgui.plots.numbers import numbers_of
 from wdgui.prediction.predictor import Predictor
+from wdgui.tables.writers.csv_file import write_csv
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtWidgets import QInputDialog
 
 import wdgui
-from wdgui import recording, session
+from wdgui import session
+from wdgui.training import recording
 
 VALUES = {"method": "fixed", "optimizer": "rprop", "tolerance": 0}
 

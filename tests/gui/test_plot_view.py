@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPalette, QTextDocumentFragment
 from PySide6.QtWidgets import QFileDialog
 
-from wdgui.data.table import Column
 from wdgui.gui.plotting.readout import reading
 from wdgui.gui.plotting.saving import SaveFailureBox
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.colours import BLUE, INK, RED
 from wdgui.plots.description import Axis, Line, Plot, Points, band
 from wdgui.plots.previews import relation
+from wdgui.tables.table import Column
 
 EPOCHS, ERRORS = np.array([1, 10, 100, 1000]), np.array([1, 0.25, 4e-3, 2e-5])
 DECADES = Plot(

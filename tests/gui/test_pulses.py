@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from wdgui.data.bragg import CLASSES, bragg
-from wdgui.data.writers.hdf5_file import write_hdf5
+from wdgui.analysis.overlap import Classes
+from wdgui.data.synthetic.bragg import CLASSES, bragg
 from wdgui.gui.plotting.view import PlotView
-from wdgui.model.overlap import Classes
 from wdgui.plots.runs.outputs import by_class
+from wdgui.tables.writers.hdf5_file import write_hdf5
 
 TABLE = bragg(1353)
 CURVES = np.column_stack([column.values for column in TABLE.columns[:81]])

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import wdgui
-from wdgui.data.generators import bilinear
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.tables.writers.csv_file import write_csv
 
 
 def on_show(user, tab):

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from wdgui import session
-from wdgui.data.generators import bilinear
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.tables.writers.csv_file import write_csv
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)  # offscreen
 TITLE = "Sweep settings…"

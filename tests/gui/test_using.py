@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QLabel
 
 import wdgui
 from wdgui import report
-from wdgui.data.generators import bilinear
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.gui.using import files_page
+from wdgui.tables.writers.csv_file import write_csv
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)
 

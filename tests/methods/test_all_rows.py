@@ -10,11 +10,11 @@ import wdgui
 from wdgui import session
 from wdgui.cli import main
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.methods.catalogue import METHODS
-from wdgui.methods.job import finish, refit, train, train_and_refit
-from wdgui.run.summary import as_json, as_text
 from wdgui.settings import Settings
+from wdgui.text.summary import as_json, as_text
+from wdgui.training.job import finish, refit, train, train_and_refit
 
 QUICK = {"method": "fixed", "optimizer": "rprop", "epochs": 100}
 SETTINGS = Settings.of(target="y", **QUICK)

@@ -9,16 +9,16 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
 from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.job import finish, train
 from wdgui.methods.task import STOPPED, Task, optimizer_of
 from wdgui.report import gather
 from wdgui.report.methods import methods
-from wdgui.run import summary
 from wdgui.settings import Settings
+from wdgui.tables.readers import as_table
+from wdgui.text import summary
+from wdgui.training.job import finish, train
 
 RNG = np.random.default_rng(0)
 X, NOISE = RNG.uniform(-1, 1, (200, 5)), RNG.normal(size=200)

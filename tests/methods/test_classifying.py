@@ -5,11 +5,11 @@ import pytest
 from sklearn import datasets, metrics
 
 import wdgui
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
-from wdgui.methods.job import finish, resume
-from wdgui.run.summary import as_json, as_text
 from wdgui.studies.size.job import study
+from wdgui.text.summary import as_json, as_text
+from wdgui.training.job import finish, resume
 
 X1, X2, Y = (column.values for column in bilinear(noise=0.01).columns)
 INPUTS, LABELS = {"x1": X1, "x2": X2}, np.where(Y > 0, "same", "other")

@@ -7,13 +7,13 @@ import pytest
 import wdgui
 from wdgui.data.categories import folded
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
-from wdgui.data.steps.preparation import Preparation
 from wdgui.errors import UserError
+from wdgui.model.transforms.preparation import Preparation
 from wdgui.plots.columns import natural_axis
 from wdgui.prediction.typed import predict_typed
-from wdgui.run.summary import as_json, as_text
 from wdgui.settings import DatasetSettings, WaveformSettings
+from wdgui.tables.readers import as_table
+from wdgui.text.summary import as_json, as_text
 
 QUICK = {"method": "fixed", "lambda_": 1e-4, "networks": 5, "epochs": 60, "optimizer": "lbfgs"}
 OFFSETS = {"steel": 0, "Brass": 5, "": -3}

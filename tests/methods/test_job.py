@@ -6,11 +6,11 @@ import pytest
 import wdgui
 from wdgui import settings as declared
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods import task
-from wdgui.methods.job import finish, train
+from wdgui.training.job import finish, train
 
 QUICK = {"method": "estimate", "networks": 20, "epochs": 600}
 

@@ -6,11 +6,11 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import UserError
-from wdgui.methods.job import finish, refit, resume, train
 from wdgui.settings import Settings
+from wdgui.training.job import finish, refit, resume, train
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import pytest
 
 import wdgui
 from wdgui.cli import main
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.methods import estimate
 from wdgui.methods.task import Task

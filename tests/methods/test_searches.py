@@ -9,17 +9,17 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import UserError
 from wdgui.methods import trace
-from wdgui.methods.job import finish, train, train_and_refit
 from wdgui.methods.sizes import Size
 from wdgui.methods.task import Task
 from wdgui.model.network import Architecture
 from wdgui.run.history import Trace
-from wdgui.run.summary import as_json, ending
 from wdgui.settings import Settings
+from wdgui.text.summary import as_json, ending
+from wdgui.training.job import finish, train, train_and_refit
 
 QUICK = {"trace": {"networks": 3, "epochs": 150}, "evidence": {"networks": 5, "epochs": 45}}
 

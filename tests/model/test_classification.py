@@ -5,8 +5,8 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
-from wdgui.model.classification import Measures
-from wdgui.model.evaluation import accuracy_limits
+from wdgui.analysis.classification import Measures
+from wdgui.analysis.evaluation import accuracy_limits
 from wdgui.model.logistic import choose_penalty, logistic_fold
 
 

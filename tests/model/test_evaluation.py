@@ -3,8 +3,8 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error
 
+from wdgui.analysis.evaluation import bootstrap, evaluate, rms
 from wdgui.data.dataset import prepare
-from wdgui.model.evaluation import bootstrap, evaluate, rms
 from wdgui.model.linear import linear_fit
 from wdgui.settings import DatasetSettings
 

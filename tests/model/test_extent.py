@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from wdgui.data.steps.preparation import Indicators, Preparation
 from wdgui.model.committee import Model
-from wdgui.model.extent import Extent
+from wdgui.model.transforms.preparation import Indicators, Preparation
+from wdgui.model.uncertainty.domain import Extent
 
 
 def extent_of(inputs, groups=None, categories=()):

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wdgui.analysis.evaluation import Evaluation
+from wdgui.analysis.importance import importance
 from wdgui.data.dataset import prepare
-from wdgui.data.scaling import Scaling
 from wdgui.errors import Cancelled
 from wdgui.model.committee import Committee, Model
-from wdgui.model.evaluation import Evaluation
-from wdgui.model.importance import importance
 from wdgui.model.network import SOFTMAX, Architecture
+from wdgui.model.transforms.scaling import Scaling
 from wdgui.settings import DatasetSettings
 
 
@@ -99,7 +99,7 @@ def test_the_work_is_bounded_and_can_be_ended(make_table, monkeypatch):
         [],
         Model.predict_values,
     )
-    monkeypatch.setattr("wdgui.model.importance.BUDGET", 1e6)
+    monkeypatch.setattr("wdgui.analysis.importance.BUDGET", 1e6)
     monkeypatch.setattr(Model, "predict_values", lambda model, rows: counts.append(len(rows)) or predict(model, rows))
     assert "of 10,000 test rows" in importance(*arguments).caption
     assert sum(counts) < 5000

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
-from wdgui.model.overlap import Classes
+from wdgui.analysis.overlap import Classes
 
 GRID = np.array([(x, y) for x in (10.0, 20, 30, 40) for y in (1.0, 2, 3)])
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from wdgui.data.dataset import prepare
-from wdgui.data.table import Column
 from wdgui.plots.colours import BLUE
 from wdgui.plots.columns import order_axis
 from wdgui.plots.numbers import numbers_of
@@ -14,6 +13,7 @@ from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import PLOTS, describe
 from wdgui.run.history import History
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Column
 
 NO_ROWS = np.empty(0, int)
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wdgui
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 
 
 @pytest.fixture(scope="session")

@@ -14,11 +14,11 @@ ROWS = 3000
 @pytest.fixture
 def in_small_pieces(monkeypatch):
     def shrink():
-        monkeypatch.setattr("wdgui.data.readers.pieces.WHOLE_BYTES", 5000)
-        monkeypatch.setattr("wdgui.data.readers.text.pieces.PIECE_CELLS", 600)
-        monkeypatch.setattr("wdgui.data.readers.text.blocks.BLOCK_BYTES", 2000)
-        monkeypatch.setattr("wdgui.data.readers.text.delimited.SAMPLE_BYTES", 2000)
-        monkeypatch.setattr("wdgui.data.readers.text.body.BYTES_FOR_A_COLUMN", 100)
+        monkeypatch.setattr("wdgui.tables.readers.pieces.WHOLE_BYTES", 5000)
+        monkeypatch.setattr("wdgui.tables.readers.text.pieces.PIECE_CELLS", 600)
+        monkeypatch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", 2000)
+        monkeypatch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 2000)
+        monkeypatch.setattr("wdgui.tables.readers.text.body.BYTES_FOR_A_COLUMN", 100)
 
     return shrink
 
@@ -32,7 +32,7 @@ def both_ways(tmp_path, monkeypatch, in_small_pieces):
         in_small_pieces()
         if streams:
             monkeypatch.setattr(files, "read_like", lambda *_: pytest.fail("read whole"))
-            monkeypatch.setattr("wdgui.data.readers.text.blocks.MOST_TEXT_BYTES", 5000)
+            monkeypatch.setattr("wdgui.tables.readers.text.blocks.MOST_TEXT_BYTES", 5000)
         predict_files(run, path, tmp_path / "pieces.csv")
         whole, pieces = (pd.read_csv(tmp_path / name, dtype={"code": str}) for name in ("whole.csv", "pieces.csv"))
         pd.testing.assert_frame_equal(whole, pieces, rtol=1e-9)

@@ -5,10 +5,10 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.prediction.typed import predict_typed
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import as_table
 
 HEAT, VOLTS = np.random.default_rng(0).uniform([[280], [0]], [[320], [5]], (2, 200))
 TRAINING = {"T": HEAT, "U (mV)": VOLTS, "y": HEAT / 40 + VOLTS**2}

@@ -6,10 +6,10 @@ import pytest
 import wdgui
 from wdgui.errors import UserError
 from wdgui.model.committee import Committee
-from wdgui.model.intervals import _conformal_quantile
 from wdgui.model.network import Architecture
+from wdgui.model.uncertainty.intervals import _conformal_quantile
 from wdgui.prediction.predictor import Predictor
-from wdgui.run import summary
+from wdgui.text import summary
 
 QUICK = {"method": "fixed", "lambda_": 1e-4, "epochs": 200}
 

@@ -12,7 +12,7 @@ import pytest
 import wdgui
 from wdgui import report
 from wdgui.cli import main
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.report.methods import listed, methods, scientific
 from wdgui.report.references import cited_in
 

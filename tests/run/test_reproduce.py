@@ -9,8 +9,8 @@ import pytest
 import wdgui
 from wdgui.cli import main
 from wdgui.data.examples import EXAMPLES
-from wdgui.data.writers.csv_file import write_csv
-from wdgui.run.reproduce import Recipe, as_command, as_python, short_names, without_folder
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.text.reproduce import Recipe, as_command, as_python, short_names, without_folder
 
 
 def commands(text):

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wdgui.model.evaluation import Score
+from wdgui.analysis.evaluation import Score
 from wdgui.run.history import LogSummary
 from wdgui.run.record import unique_name
-from wdgui.run.summary import as_json, basis, figure, headline, power_of_ten
+from wdgui.text.summary import as_json, basis, figure, headline, power_of_ten
 
 
 @pytest.mark.parametrize(("value", "text"), [(5.123, "5.12"), (1234.5, "1234"), (0, "0"), (1.234e-9, "1.23e-09")])

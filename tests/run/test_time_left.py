@@ -1,6 +1,6 @@
 import pytest
 
-from wdgui.run.time_left import TimeLeft, duration
+from wdgui.text.time_left import TimeLeft, duration
 
 
 def test_the_pace_leaves_out_the_start_and_pauses():

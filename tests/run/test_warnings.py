@@ -8,11 +8,11 @@ import pytest
 
 import wdgui
 from wdgui.cli import main
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.report.contents import gather
 from wdgui.report.methods import methods
 from wdgui.report.page import page
-from wdgui.run.summary import as_json, as_text
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.text.summary import as_json, as_text
 
 GROUPS = np.arange(200) // 4
 

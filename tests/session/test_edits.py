@@ -6,7 +6,7 @@ import pytest
 
 import wdgui
 from wdgui import session
-from wdgui.run.draft import advance
+from wdgui.run.checkpoint import advance
 from wdgui.session.autosave import Autosave
 from wdgui.session.edits import Edits
 

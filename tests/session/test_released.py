@@ -10,8 +10,8 @@ import pytest
 
 import wdgui
 from wdgui import session
-from wdgui.methods.job import finish, resume
-from wdgui.run.summary import as_text
+from wdgui.text.summary import as_text
+from wdgui.training.job import finish, resume
 
 RELEASED_METHODS = ("auto", "estimate", "trace", "evidence", "fixed", "schedule", "early-stopping")
 SESSION = Path(__file__).parent / "released" / "format-1.h5"

@@ -12,10 +12,10 @@ import pytest
 from benchmarks.kills import another, kill_saves
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
-from wdgui.recording import save_or_rescue
 from wdgui.session import writing
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.training.recording import save_or_rescue
 
 resource = pytest.importorskip("resource")  # and fork, which Windows lacks too
 FORK = multiprocessing.get_context("fork")

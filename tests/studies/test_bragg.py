@@ -8,12 +8,12 @@ import pytest
 
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.bragg import CLASSES
-from wdgui.methods.job import finish
+from wdgui.data.synthetic.bragg import CLASSES
 from wdgui.run.history import Curve
 from wdgui.studies.bragg import job, summary
 from wdgui.studies.bragg.cases import CASES, PRESETS
 from wdgui.studies.bragg.results import Minimum
+from wdgui.training.job import finish
 
 PUBLISHED = PRESETS["published"]
 

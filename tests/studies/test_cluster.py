@@ -14,14 +14,14 @@ from distributed import Client, LocalCluster
 import wdgui
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.generators import bilinear
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
-from wdgui.methods.job import finish
 from wdgui.studies.cluster import Cluster
 from wdgui.studies.lambda_.results import PRESETS, Preset
 from wdgui.studies.sweep import plan
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.variations import Variation
+from wdgui.training.job import finish
 
 pytestmark = pytest.mark.xdist_group("cluster")
 QUICK = {"method": "fixed", "epochs": 100}

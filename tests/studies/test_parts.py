@@ -1,8 +1,8 @@
 from threading import Event
 
-from wdgui.methods.job import finish
 from wdgui.run.history import Progress
 from wdgui.studies.parts import run_parts
+from wdgui.training.job import finish
 
 
 def part(result):

@@ -10,8 +10,6 @@ from wdgui.cli import main
 from wdgui.data.dataset import prepare
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.errors import UserError
-from wdgui.methods.fitting import Fitting
-from wdgui.methods.job import finish
 from wdgui.settings import Settings
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
@@ -19,6 +17,8 @@ from wdgui.studies.size.plan import Plan
 from wdgui.studies.size.protocol import measure
 from wdgui.studies.size.results import Result
 from wdgui.studies.size.subsets import repeats
+from wdgui.training.fitting import Fitting
+from wdgui.training.job import finish
 
 pytestmark = pytest.mark.usefixtures("two_sizes")
 

@@ -10,15 +10,15 @@ import pytest
 import wdgui
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.generators import bilinear
-from wdgui.data.writers.csv_file import write_csv
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
-from wdgui.methods.job import finish, train
-from wdgui.studies import travel
+from wdgui.studies import payload as travel
 from wdgui.studies.executors import Local
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.variations import Variation
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.training.job import finish, train
 
 QUICK = {"method": "fixed", "epochs": 100}
 
@@ -137,7 +137,7 @@ def test_after_ctrl_c_it_trains_only_what_is_left_and_keeps_no_half_run(bilinear
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_the_run_under_way_goes_on_from_where_it_was(tmp_path, monkeypatch, trained, killed):
-    monkeypatch.setattr("wdgui.recording.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("wdgui.training.recording.CHECKPOINT_SECONDS", 0)
     settings = {"method": "fixed", "epochs": 3000, "tolerance": 0, "optimizer": "rprop"}
     wanted, stop, out = (
         plan.combinations({"target": "y", **settings}, [Variation.typed("seed=3")], 1),

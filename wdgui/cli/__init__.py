@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import NoReturn
 
-from wdgui import faults
+from wdgui import crash_log as faults
 from wdgui.cli import (
     convert,
     export,

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 
 from wdgui.cli.flags import add_data, reading_of
 from wdgui.cli.inspect import notes_of, warnings_of
-from wdgui.data.readers import read
-from wdgui.data.writers import check_table_place, write_table
 from wdgui.files import check_table_output
+from wdgui.tables.readers import read
+from wdgui.tables.writers import check_table_place, write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from wdgui import session
-from wdgui.data.writers.sources import check_not_source
 from wdgui.export import FORMATS, export
 from wdgui.files import check_output
+from wdgui.tables.writers.sources import check_not_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:

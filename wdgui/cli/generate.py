@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from wdgui.data.bragg import NOISE, bayes_error
-from wdgui.data.generators import GENERATORS
-from wdgui.data.writers import write_table
-from wdgui.data.writers.hdf5_file import write_hdf5
+from wdgui.data.synthetic.bilinear import GENERATORS
+from wdgui.data.synthetic.bragg import NOISE, bayes_error
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
+from wdgui.tables.writers import write_table
+from wdgui.tables.writers.hdf5_file import write_hdf5
 
 OPTIONS = (
     Setting(

@@ -8,11 +8,12 @@ from dataclasses import asdict, astuple, dataclass, fields
 import numpy as np
 
 from wdgui.cli.flags import add_data, reading_of
-from wdgui.data.readers import Entry, contents, read
 from wdgui.data.suspects import Suspect, digits, suspects
-from wdgui.data.table import Column, Table
-from wdgui.data.waveforms import waveforms
-from wdgui.data.writers.csv_file import with_coarsest_times
+from wdgui.tables.readers import Entry, contents, read
+from wdgui.tables.table import Column, Table
+from wdgui.tables.waveforms import waveforms
+from wdgui.tables.writers.csv_file import with_coarsest_times
+from wdgui.text.notes import table_notes, table_warnings
 from wdgui.words import aligned_lines
 
 MOST_ENTRIES = 200  # shown as text
@@ -44,7 +45,7 @@ def run(arguments: Namespace) -> None:
             "rows": len(table),
             "columns": [asdict(summary_of([column])) for column in table.columns],
             "notes": notes_of(table),
-            "warnings": [asdict(warning) for warning in table.warnings],
+            "warnings": [asdict(warning) for warning in table_warnings(table)],
             "contents": [asdict(entry) for entry in entries],
             "suspects": [
                 {"sentence": each.sentence, "flag": each.flag, "evident": each.code is not None} for each in doubts
@@ -67,11 +68,11 @@ def advice_on(suspect: Suspect) -> str:
 
 
 def notes_of(table: Table) -> list[str]:
-    return [*table.notes, *(column.fault for column in table.columns if column.fault)]
+    return [*table_notes(table), *(column.fault for column in table.columns if column.fault)]
 
 
 def warnings_of(table: Table) -> list[str]:
-    return [f"Warning: {warning.text}" for warning in table.warnings]
+    return [f"Warning: {warning.text}" for warning in table_warnings(table)]
 
 
 def summary_of(columns: Sequence[Column]) -> Summary:

@@ -6,8 +6,6 @@ from argparse import ArgumentParser, Namespace
 from wdgui import session
 from wdgui.cli.flags import add_section, reading_of
 from wdgui.cli.terminal import progress_bar
-from wdgui.data.writers import check_table_place, write_table
-from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
@@ -15,6 +13,8 @@ from wdgui.prediction.typed import predict_typed
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
+from wdgui.tables.writers import check_table_place, write_table
+from wdgui.tables.writers.sources import check_not_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from wdgui import session
-from wdgui.data.writers import check_table_place, write_table
-from wdgui.data.writers.sources import check_not_source
-from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.files import check_output
+from wdgui.run.split_rows import split_rows
+from wdgui.tables.writers import check_table_place, write_table
+from wdgui.tables.writers.sources import check_not_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from threading import Event
 from wdgui.api import load
 from wdgui.cli.train import follow_and_print
 from wdgui.files import check_output
-from wdgui.recording import resume_in_session
 from wdgui.session import check_room
 from wdgui.settings import ALL_SETTINGS
+from wdgui.training.recording import resume_in_session
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,8 +10,7 @@ from wdgui import session
 from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import add_data_and_settings, dataset_of, settings_of
-from wdgui.recording import save_or_rescue
-from wdgui.run.jobs import Job
+from wdgui.jobs import Job
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ModelSettings
 from wdgui.studies.bragg import job as bragg_job
@@ -22,6 +21,7 @@ from wdgui.studies.lambda_ import summary as lambda_summary
 from wdgui.studies.lambda_.results import PRESETS as LAMBDA_PRESETS
 from wdgui.studies.size import job as size_job
 from wdgui.studies.size import summary as size_summary
+from wdgui.training.recording import save_or_rescue
 
 
 def add_arguments(parser: ArgumentParser) -> None:

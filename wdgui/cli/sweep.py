@@ -9,7 +9,6 @@ from threading import Event
 from wdgui import session
 from wdgui.cli.flags import add_section, reading_of
 from wdgui.cli.terminal import follow
-from wdgui.data.readers import read
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, SECTIONS, ReadingSettings
@@ -18,6 +17,7 @@ from wdgui.studies.executors import JobExecutor
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.variations import Variation
+from wdgui.tables.readers import read
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Any
 
-from wdgui.methods.job import finish
+from wdgui.jobs import Job, Result
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job, Result
-from wdgui.run.time_left import TimeLeft
 from wdgui.startup import load_engine_and_freeze
+from wdgui.text.time_left import TimeLeft
+from wdgui.training.job import finish
 
 # Ctrl-C; kill, a shutdown or a batch job's time limit; and a terminal that is closed, which Windows does not signal.
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]

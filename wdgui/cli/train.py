@@ -10,14 +10,14 @@ from wdgui import session
 from wdgui.cli.flags import add_data, add_section, reading_of
 from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.readers import read, read_like
 from wdgui.files import check_output
-from wdgui.methods.job import Job, train, train_and_refit
-from wdgui.recording import NotSaved, Recorder, train_in_session
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
-from wdgui.run.summary import as_json, as_text
 from wdgui.settings import ALL_SETTINGS, SECTIONS, Settings
+from wdgui.tables.readers import read, read_like
+from wdgui.text.summary import as_json, as_text
+from wdgui.training.job import Job, train, train_and_refit
+from wdgui.training.recording import NotSaved, Recorder, train_in_session
 
 
 def add_data_and_settings(parser: ArgumentParser, sections: Sequence[type] = SECTIONS) -> None:

@@ -1,1 +1,1 @@
-"""From a file to the rows that a network trains on: readers, features, splits and generators."""
+"""From a table to the rows that are learned from: each column's role, the usable rows, and the split."""

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.tables.table import Column, Table
 from wdgui.words import counted, listed, shortened
 
 MOST_CATEGORIES, FEW_LABELS = 200, 20

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wdgui.data.table import Column, Table
-from wdgui.data.waveforms import Waveform, waveforms
+from wdgui.tables.table import Column, Table
+from wdgui.tables.waveforms import Waveform, waveforms
 
 SENTINEL_ROUNDING = 1e-7  # 999.9 as an instrument stores it, in single precision
 OVERLOAD_ROUNDING = 1e-5

@@ -7,7 +7,7 @@ import numpy as np
 from wdgui.data.categories import UNKNOWN, label_numbers, spellings_in, stray_notes
 from wdgui.data.features import Features
 from wdgui.data.suspects import digits
-from wdgui.data.table import Table
+from wdgui.tables.table import Table
 from wdgui.words import listed
 
 

@@ -12,14 +12,14 @@ from wdgui.data.choosing.inputs import notes_on_labels, with_inputs, with_kinds
 from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, Rows, stacked
+from wdgui.data.filling import fillable
 from wdgui.data.series import unread_dates
 from wdgui.data.splits.dependence import Dependence, Repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.split import SplitKind, Splitter, check_one_test, shared_rows, training_rows
-from wdgui.data.steps.filling import fillable
-from wdgui.data.table import Table
 from wdgui.errors import ResultWarning, UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Table
 from wdgui.words import counted
 
 FEW_TARGET_VALUES = 20

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wdgui.data.bragg import TARGETS, bragg
-from wdgui.data.generators import bilinear
-from wdgui.data.readers import read
-from wdgui.data.scintillator import TARGET, scintillator
-from wdgui.data.table import Table
+from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.data.synthetic.bragg import TARGETS, bragg
+from wdgui.data.synthetic.scintillator import TARGET, scintillator
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import read
+from wdgui.tables.table import Table
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the folder inside the package; in a checkout it lies beside it.

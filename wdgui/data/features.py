@@ -10,10 +10,10 @@ import numpy as np
 from wdgui.data.categories import Categories
 from wdgui.data.codes import Readings, is_sentinel
 from wdgui.data.labels import indicators
-from wdgui.data.readers.values.units import same_unit
 from wdgui.data.series import numbers, past_rows
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.tables.readers.values.units import same_unit
+from wdgui.tables.table import Column, Table
 
 MOST_VALUES = 500_000_000
 NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")

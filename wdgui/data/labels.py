@@ -7,8 +7,8 @@ import numpy as np
 
 from wdgui.data import categories
 from wdgui.data.categories import holds_labels, label_numbers, labels_by_spelling
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.tables.table import Column, Table
 
 MOST_CLASSES = 50
 MISSING, UNKNOWN = -1, -2  # in place of a class's number

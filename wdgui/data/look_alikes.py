@@ -6,8 +6,8 @@ from wdgui.data.categories import LETTERS
 from wdgui.data.codes import limits
 from wdgui.data.features import Features
 from wdgui.data.series import numbers
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
+from wdgui.tables.table import Column, Table
 
 LONGEST_SYMBOL = 3  # letters, as in Cp or TOC; longer ones make a word, which is the same in any case
 FAR, FAR_SHARE = 0.5, 0.2  # how many ranges beyond the training values, and in what share of the rows

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.table import Table
+from wdgui.tables.table import Table
 
 
 def locate(dataset: Dataset, place: int) -> tuple[Table, int]:

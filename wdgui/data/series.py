@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from wdgui.data.categories import as_labels
-from wdgui.data.readers.values.cells import MOMENT
-from wdgui.data.table import FILE_COLUMN, Column, Table
 from wdgui.errors import UserError
+from wdgui.tables.readers.values.cells import MOMENT
+from wdgui.tables.table import FILE_COLUMN, Column, Table
 
 TIME_NAME = re.compile(
     r"(^|[^a-z])(time|timestamp|timetag|datetime|date|year|month|day|hour|minute|second|elapsed|zeit)s?($|[^a-z])"

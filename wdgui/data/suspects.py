@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.codes import Part, blanked, columns_of, limits, spans
-from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.data.waveforms import Waveform
 from wdgui.settings.rows import rows_as_text
+from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.waveforms import Waveform
 
 FEWEST_ROWS = 12
 SAMPLE = 20_000  # rows from which a column's middle and spread are taken

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.data.features import Block, Features
-from wdgui.data.steps.preparation import BLOCK_VALUES, Indicators, Shaped
 from wdgui.model.committee import Committee, Model
+from wdgui.model.transforms.preparation import BLOCK_VALUES, Indicators, Shaped
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
 from wdgui.export.contents import Contents, Precision, precision_needed
 from wdgui.export.single import one_network
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
-from wdgui.run.summary import verdicts
+from wdgui.tables.writers.sources import check_not_source
+from wdgui.text.summary import verdicts
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wdgui.data import categories
+from wdgui.data import categories, filling
 from wdgui.data.codes import SENTINEL_ROUNDING
-from wdgui.data.steps import filling, shaping
-from wdgui.data.steps.waveform import WaveformSteps
 from wdgui.export.contents import Contents
+from wdgui.model.transforms import shaping
+from wdgui.model.transforms.waveform import WaveformSteps
 
 NUMBERS_IN_A_LINE = 4
 # What would open or close a comment, make a trigraph, or join two lines.

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.analysis.evaluation import evaluate, rms
 from wdgui.export.contents import training_rows
 from wdgui.model.committee import Model
-from wdgui.model.evaluation import evaluate, rms
 from wdgui.run.record import Run
-from wdgui.run.summary import figure, verdicts
+from wdgui.text.summary import verdicts
+from wdgui.words import figure
 
 
 def one_network(run: Run) -> tuple[Model, list[str]]:

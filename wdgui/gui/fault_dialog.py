@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
-from wdgui import faults
+from wdgui import crash_log as faults
 from wdgui.gui.labels import Text
 
 QUIET_SECONDS = 3.0  # a fault that recurs sooner than this, as from a timer or in painting, is not told again

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wdgui.errors import UserError
-from wdgui.run.draft import advance
+from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run
 from wdgui.session.edits import Edits
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wdgui.data.readers import Entry, contents, read, read_pasted
-from wdgui.data.readers.formats import format_of
-from wdgui.data.readers.text.blocks import first_lines
-from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers import Entry, contents, read, read_pasted
+from wdgui.tables.readers.formats import format_of
+from wdgui.tables.readers.text.blocks import first_lines
+from wdgui.tables.table import Table, Watch
 
 FIRST_LINES = 200
 LONGEST_LINE = 400  # characters shown of each

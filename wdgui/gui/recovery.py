@@ -11,7 +11,7 @@ from wdgui import session
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.folders import data_folder, fresh_name
-from wdgui.run.draft import advance
+from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session.autosave import Autosave
 from wdgui.session.edits import Edits

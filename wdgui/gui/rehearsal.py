@@ -10,7 +10,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.workspace import Workspace
-from wdgui.methods.job import rehearse
+from wdgui.training.job import rehearse
 
 PAUSE_MS = 500
 MOST_UNUSED = 3  # in a row: XLA never frees what it has compiled

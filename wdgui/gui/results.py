@@ -18,11 +18,12 @@ from wdgui.gui.workspace import Workspace
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import NUMBERS
-from wdgui.run import summary
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
-from wdgui.run.reproduce import cut_short
 from wdgui.settings import ALL_SETTINGS
+from wdgui.text import summary
+from wdgui.text.notes import run_warnings
+from wdgui.text.reproduce import cut_short
 
 TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
     "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
@@ -197,7 +198,7 @@ class Results(QWidget):
     def _write_headline(self) -> None:
         run = self._workspace.focus
         self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.training else "")
-        warnings = run.warnings if run and not self._workspace.training else ()
+        warnings = run_warnings(run) if run and not self._workspace.training else []
         self.warnings.say("\n".join(f"Warning: {warning.text}" for warning in warnings))
         if job := self._workspace.training:
             self.headline.say("Paused" if self._workspace.paused else "Training…")

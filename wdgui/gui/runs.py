@@ -8,7 +8,7 @@ from wdgui.data.places import comparable
 from wdgui.gui.workspace import Workspace
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.run.record import Run
-from wdgui.run.summary import listing
+from wdgui.text.summary import listing
 
 
 def colour_of(run: Run, runs: list[Run]) -> str:

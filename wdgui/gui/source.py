@@ -8,13 +8,13 @@ from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.codes import without_codes
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.readers import read_like
 from wdgui.data.series import find_time
-from wdgui.data.table import Table, Watch
 from wdgui.errors import UserError
 from wdgui.gui.origin import Origin, Unread
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings
+from wdgui.tables.readers import read_like
+from wdgui.tables.table import Table, Watch
 
 
 @dataclass(frozen=True)

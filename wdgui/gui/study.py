@@ -11,8 +11,8 @@ from wdgui.errors import UserError
 from wdgui.gui.commands import PROGRESS_STEPS
 from wdgui.gui.labels import Alert, Text, allow
 from wdgui.gui.worker import Job, Worker
-from wdgui.methods.job import finish
 from wdgui.studies.parts import Part, StudyProgress
+from wdgui.training.job import finish
 
 REFRESH_MS = 100
 

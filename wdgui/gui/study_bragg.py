@@ -13,7 +13,6 @@ from wdgui.gui.labels import Text, allow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_views import CellTable, Tabs, ask_for_session
-from wdgui.methods.job import Job
 from wdgui.plots.description import Plot
 from wdgui.plots.runs.shown import POINTS_A_CLASS
 from wdgui.plots.studies import bragg_errors, bragg_outputs, bragg_weights
@@ -23,6 +22,7 @@ from wdgui.studies.bragg.cases import CASES, PRESETS, Case, Preset
 from wdgui.studies.bragg.job import epoch_seconds, forecast, study
 from wdgui.studies.bragg.results import Result
 from wdgui.studies.parts import Part, StudyProgress
+from wdgui.training.job import Job
 
 QUESTION = "Early stopping, ten times the curves, or weight decay: which gives the lowest error?"
 SCATTERS = (

@@ -6,7 +6,6 @@ from threading import Event
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QSplitter, QWidget
 
-from wdgui.data.readers import read_like
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.labels import Text, allow
@@ -15,15 +14,16 @@ from wdgui.gui.study import StudyWindow
 from wdgui.gui.study_size import Choice
 from wdgui.gui.study_views import ask_for_session
 from wdgui.gui.sweep_views import RowTable, Variations
+from wdgui.jobs import Job
 from wdgui.plots.studies import sweep_errors
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.results import Row
 from wdgui.studies.sweep.variations import word_for
+from wdgui.tables.readers import read_like
 
 TITLE = "Sweep settings"
 

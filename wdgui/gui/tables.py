@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wdgui.data.table import Table
 from wdgui.gui.labels import Alert
 from wdgui.gui.origin import Origin, Unread
 from wdgui.gui.plotting.waveform_view import WaveformView
@@ -23,6 +22,8 @@ from wdgui.gui.preview.reading import EntryTree, FirstLines, ReadingBar
 from wdgui.gui.preview.relation import RelationView
 from wdgui.gui.preview.survey import Survey
 from wdgui.gui.preview.suspects import SuspectList
+from wdgui.tables.table import Table
+from wdgui.text.notes import table_notes
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -87,7 +88,7 @@ class DataView(QWidget):
         self.grid.fit_columns()
         self.columns.take(table, None)
         self.suspects.take(())
-        notes = [*(column.fault for column in table.columns if column.fault), *table.notes]
+        notes = [*(column.fault for column in table.columns if column.fault), *table_notes(table)]
         self.notes.setPlainText("\n".join(notes))
         self._offer(self.notes, "Notes", len(notes))
         self._offer(self.suspects, "Suspect values", 0)

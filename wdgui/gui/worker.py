@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
-from wdgui.run.time_left import TimeLeft
+from wdgui.text.time_left import TimeLeft
 
 STACK_BYTES = 64 * 2**20  # macOS's default is too small for TensorFlow
 PAUSE_POLL_SECONDS = 0.05

@@ -18,11 +18,11 @@ from wdgui.gui.recovery import Opened, remove
 from wdgui.gui.shelf import Shelf
 from wdgui.gui.source import Source
 from wdgui.gui.worker import Job
-from wdgui.methods.job import finish, refit, resume, train
-from wdgui.recording import Autosaver, NotSaved
 from wdgui.run.history import Progress
 from wdgui.run.record import Run, unique_name
 from wdgui.settings import DatasetSettings, Settings
+from wdgui.training.job import finish, refit, resume, train
+from wdgui.training.recording import Autosaver, NotSaved
 
 
 class Workspace(Shelf):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from wdgui.jobs import Job
 from wdgui.methods.task import Fit, Task
-from wdgui.run.jobs import Job
 from wdgui.settings.offers import OFFERED_METHODS
 
 METHODS: dict[str, Callable[[Task], Job[Fit]]] = {each.name: each.load() for each in OFFERED_METHODS}

@@ -7,10 +7,10 @@ import numpy as np
 
 from wdgui.engine.callbacks import EarlyStopping
 from wdgui.engine.population import Population
+from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import Fit, Task, best_point, sound
 from wdgui.run.history import Minima
-from wdgui.run.jobs import Job
 
 
 def mark_minima(task: Task, population: Population) -> None:

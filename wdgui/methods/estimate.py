@@ -6,12 +6,12 @@ import numpy as np
 
 from wdgui.engine.estimates import norm_ratio, regression_slope
 from wdgui.engine.population import Population
+from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
 from wdgui.run.history import Estimates
-from wdgui.run.jobs import Job
-from wdgui.run.summary import power_of_ten
 from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.text.summary import power_of_ten
 
 NETWORKS = 100
 MOST_SEARCH_ROWS, MOST_SEARCH_VALUES = 4000, 200_000

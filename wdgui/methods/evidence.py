@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.engine.evidence import PERIOD, Reestimation
+from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import MOST_PAUSES, Fit, Task, sound
 from wdgui.run.history import Evidence
-from wdgui.run.jobs import Job
-from wdgui.run.summary import power_of_ten
+from wdgui.text.summary import power_of_ten
 
 FIRST_LAMBDA = 1e-4
 RECORD_EVERY = 2 * PERIOD

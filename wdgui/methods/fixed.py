@@ -1,9 +1,9 @@
 """A committee at the λ that the user gives."""
 
+from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import Fit, Task
-from wdgui.run.jobs import Job
-from wdgui.run.summary import power_of_ten
+from wdgui.text.summary import power_of_ten
 
 USUAL_LAMBDA = 0.002  # 10^−2.7, the mean over Rögnvaldsson's experiments
 

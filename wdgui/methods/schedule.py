@@ -9,13 +9,13 @@ from wdgui.engine.callbacks import Convergence, EarlyStopping
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
 from wdgui.errors import Cancelled
+from wdgui.jobs import Job
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
 from wdgui.methods.sizes import COMMITTEE, committee_ceiling
 from wdgui.methods.task import Fit, Task, Verdict, sound
-from wdgui.run.jobs import Job
-from wdgui.run.summary import power_of_ten
 from wdgui.settings.stages import SLIDES, Plan, given_start
+from wdgui.text.summary import power_of_ten
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress

@@ -14,12 +14,12 @@ from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, restored, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
+from wdgui.jobs import Job
 from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
 from wdgui.model.committee import Committee
 from wdgui.model.losses import mean_error
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
-from wdgui.run.jobs import Job
 from wdgui.run.record import Run, Training
 from wdgui.settings import BATCH_OPTIMIZERS, Settings
 

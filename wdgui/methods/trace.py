@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.engine.population import Population, first_weights
+from wdgui.jobs import Job
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import STOPPED, Fit, Task, sound
 from wdgui.run.history import Trace
-from wdgui.run.jobs import Job
-from wdgui.run.summary import power_of_ten
+from wdgui.text.summary import power_of_ten
 
 STEP = 0.5
 GRID = np.arange(-6.5, 1.01, STEP)

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.scaling import Scaling
-from wdgui.data.steps.preparation import Preparation
-from wdgui.data.table import Table
 from wdgui.model.ensemble import Ensemble, in_parts
 from wdgui.model.network import Architecture
+from wdgui.model.transforms.preparation import Preparation
+from wdgui.model.transforms.scaling import Scaling
+from wdgui.tables.table import Table
 
 BLOCK_VALUES = 100_000  # unit values computed at a time: they stay in the cache
 

@@ -8,9 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from wdgui.data.scaling import Scaling
 from wdgui.model.network import ACTIVATIONS, Architecture, log_softmax
 from wdgui.model.threads import one_matrix_thread
+from wdgui.model.transforms.scaling import Scaling
 
 BLOCK_VALUES = 64_000  # unit values computed at a time
 PART_ROWS, PART_VALUES = 32_768, 500_000  # what a thread takes at a time, so that a large table is not copied

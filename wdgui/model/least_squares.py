@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.data.scaling import Scaling
+from wdgui.model.transforms.scaling import Scaling
 
 BLOCK_VALUES = 200_000
 WORST_CONDITION = 1e6  # of the normal equations, which then keep ten digits

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wdgui.data.scaling import Scaling
 from wdgui.model.least_squares import predict_fold
+from wdgui.model.transforms.scaling import Scaling
 
 MOST_VALUES_COPIED = 1_000_000
 ROWS_AN_INPUT = 20  # from which plain least squares is within a few per cent of the best line

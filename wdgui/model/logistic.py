@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wdgui.data.scaling import Scaling
 from wdgui.data.splits.grouping import Grouping
 from wdgui.model.network import log_softmax, with_ones
+from wdgui.model.transforms.scaling import Scaling
 
 PENALTIES = 10.0 ** np.arange(3, -4, -1)  # on standardised inputs; scikit-learn's 1/C
 BIAS_PENALTY = 1e-3  # keeps the bias of a class without rows finite

@@ -7,9 +7,9 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.series import numbers
-from wdgui.data.table import Column
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.description import Axis
+from wdgui.tables.table import Column
 from wdgui.words import with_unit
 
 TIME_UNITS: tuple[tuple[str, Any, int], ...] = (

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.data.table import Table
 from wdgui.plots.colours import GREY, faded
 from wdgui.run.record import Run
+from wdgui.tables.table import Table
 
 MARGIN = 0.05  # of an axis' range, at each end
 

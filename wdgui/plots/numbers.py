@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wdgui.data.table import Column, Table
 from wdgui.plots.description import Axis, Line, Plot, Points
 from wdgui.run.record import unique_name
+from wdgui.tables.table import Column, Table
 
 
 def numbers_of(plot: Plot) -> Table:

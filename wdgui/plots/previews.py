@@ -7,12 +7,12 @@ import numpy as np
 
 from wdgui.data.codes import is_sentinel
 from wdgui.data.series import numbers
-from wdgui.data.table import Column
-from wdgui.data.waveforms import Waveform, spread_rows
 from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide
 from wdgui.settings.stages import Plan
+from wdgui.tables.table import Column
+from wdgui.tables.waveforms import Waveform, spread_rows
 from wdgui.words import with_unit
 
 MOST_POINTS = 20_000

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.data.readers import as_table
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.reasons import reasons, unpredictable
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
+from wdgui.tables.readers import as_table
 
 
-def inputs_of(run: Trained, rows: Any) -> np.ndarray:
+def inputs_of(run: Run, rows: Any) -> np.ndarray:
     """Return [rows, inputs] for an array in that order, or for a table as `wdgui.predict` takes it."""
     features = run.model.features
     if isinstance(rows, np.ndarray | list | tuple):

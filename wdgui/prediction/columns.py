@@ -8,11 +8,11 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.look_alikes import notes_on_case
-from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
-from wdgui.data.readers.values.units import same_unit
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
+from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
+from wdgui.tables.readers.values.units import same_unit
+from wdgui.tables.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Matched:
         return self.features.input_values(self.table)
 
 
-def matched(run: Trained, given: Table) -> Matched:
+def matched(run: Run, given: Table) -> Matched:
     """Refuse an input that is in another unit, or is another quantity. Such a target is only left unmatched."""
     features, trained = run.model.features, run.dataset.table
     for name in features.inputs:
@@ -58,9 +58,9 @@ def _check_unit(own: Column, table: Table, features: Features) -> None:
 
 def mended(column: Column, table: Table) -> Column:
     """Return the numbers or times in a column of text, without its other cells. If ambiguous, it stays text."""
-    from wdgui.data.readers.text.delimited import DECIMAL_MARKS
-    from wdgui.data.readers.values.columns import SAMPLE_CELLS, TableBuilder  # late, as they bring in pandas
-    from wdgui.data.readers.values.numbers import shared_unit
+    from wdgui.tables.readers.text.delimited import DECIMAL_MARKS
+    from wdgui.tables.readers.values.columns import SAMPLE_CELLS, TableBuilder  # late, as they bring in pandas
+    from wdgui.tables.readers.values.numbers import shared_unit
 
     cells = column.values.tolist()
     distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
@@ -87,7 +87,7 @@ def mended(column: Column, table: Table) -> Column:
 
 def _on_the_calendar(cells: list[str], order: str) -> set[str]:
     """Leave out dates such as 31 February."""
-    from wdgui.data.readers.values.times import read_times, split_moments
+    from wdgui.tables.readers.values.times import read_times, split_moments
 
     times = read_times(split_moments([np.array([cell.encode() for cell in cells])]), order, lambda: None)[0].times
     return {cell for cell, failed in zip(cells, np.isnat(times), strict=True) if not failed}

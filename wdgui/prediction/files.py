@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from wdgui.data.readers import AS_FOUND, read_like
-from wdgui.data.table import Table, Watch, unwatched
-from wdgui.data.writers import writing_table
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers import AS_FOUND, read_like
+from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.writers import writing_table
+from wdgui.text.notes import table_remarks
 from wdgui.words import counted
 
 MOST_NOTES = 30  # on the reading
@@ -19,7 +20,7 @@ READING_SHARE = 0.2
 
 
 def predict_files(
-    run: Trained,
+    run: Run,
     paths: str | Path | Sequence[str | Path],
     out: str | Path,
     reading: ReadingSettings = AS_FOUND,
@@ -27,8 +28,8 @@ def predict_files(
     forecast: bool = True,
 ) -> tuple[str, ...]:
     """Write the rows with their predictions, and return the notes. With `forecast`, a series gains rows."""
-    from wdgui.data.readers.pieces import Pieces  # late, as they bring in pandas
-    from wdgui.data.readers.text.pieces import NeedsWhole, ReadAgain
+    from wdgui.tables.readers.pieces import Pieces  # late, as they bring in pandas
+    from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain
 
     paths = [paths] if isinstance(paths, str | Path) else paths
     check_output(out, paths)
@@ -62,13 +63,13 @@ def predict_files(
     return _written(run, [table], out, lambda done: watch(READING_SHARE + (1 - READING_SHARE) * done), forecast)
 
 
-def _written(run: Trained, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
+def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
     """`watch` is told the share that is done of the table in hand."""
     job, rows = Predicting(run, forecast), 0
     notes: dict[str, None] = {}
     with writing_table(out, plain_wholes=True) as writer:
         for table in tables:
-            notes |= dict.fromkeys(table.notes)
+            notes |= dict.fromkeys(table_remarks(table))
             # Only the whole of a series shows the order of its rows.
             step = len(table) if job.features.lags else max(VALUES_AT_ONCE // len(table.columns), 1000)
             for start in range(0, len(table), step):

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wdgui.analysis.calibration import Calibrated
 from wdgui.model.committee import Model
-from wdgui.model.extent import Extent
-from wdgui.model.intervals import Predicted, predicted
-from wdgui.prediction.trained import Intervals, Trained
+from wdgui.model.uncertainty.domain import Extent
+from wdgui.model.uncertainty.intervals import Predicted, predicted
+from wdgui.run.record import Run
 
 __all__ = ["Predicted", "Predictor"]
 
@@ -15,11 +16,11 @@ __all__ = ["Predicted", "Predictor"]
 @dataclass(frozen=True, eq=False)
 class Predictor:
     model: Model
-    calibrated: Intervals
+    calibrated: Calibrated
     extent: Extent
 
     @classmethod
-    def of(cls, run: Trained) -> "Predictor":
+    def of(cls, run: Run) -> "Predictor":
         """The first call for a run takes a moment, so a window makes it in a worker."""
         return cls(run.model, run.calibrated, run.extent)
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.readers.values.cells import is_missing
-from wdgui.data.table import Column
 from wdgui.errors import UserError
 from wdgui.prediction.columns import Matched
+from wdgui.tables.readers.values.cells import is_missing
+from wdgui.tables.table import Column
 from wdgui.words import shortened
 
 UNREACHED = "the lags reach across the start or a gap"

@@ -6,8 +6,8 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.series import DAY, direction, group_numbers, time_order, times_of
-from wdgui.data.table import GAPS, Table
-from wdgui.data.writers.csv_file import with_coarsest_times
+from wdgui.tables.table import GAPS, Table
+from wdgui.tables.writers.csv_file import with_coarsest_times
 
 MONTH = 365.25 / 12 * DAY
 

@@ -9,15 +9,16 @@ import numpy as np
 from wdgui.data.corrections import Corrections
 from wdgui.data.features import Features
 from wdgui.data.labels import most_probable
-from wdgui.data.table import Column, Table, Watch, unwatched
-from wdgui.data.writers.csv_file import with_coarsest_times
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.predictor import Predicted, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
 from wdgui.prediction.tally import Tally
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
+from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.writers.csv_file import with_coarsest_times
+from wdgui.text.notes import table_remarks
 from wdgui.words import counted
 
 if TYPE_CHECKING:
@@ -45,19 +46,19 @@ class Prediction:
         return pd.DataFrame({column.name: column.values for column in self.table.columns})
 
 
-def predict_table(run: Trained, table: Table, forecast: bool = True) -> Prediction:
+def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
     """With `forecast`, a series gains the rows past its end."""
     job = Predicting(run, forecast)
     result = job.piece(table)
     if ahead := job.past_the_end():
         result = joined(result, ahead)
-    return Prediction(result, (*table.notes, *job.notes()))
+    return Prediction(result, (*table_remarks(table), *job.notes()))
 
 
 class Predicting:
     """Takes the pieces of a table in turn, and remembers what the next one and the notes need."""
 
-    def __init__(self, run: Trained, forecast: bool) -> None:
+    def __init__(self, run: Run, forecast: bool) -> None:
         self.features, self.predictor, self.tally = run.model.features, Predictor.of(run), Tally(run)
         self.run, self.corrections = run, Corrections(self.features)
         self.adds_rows = forecast and self.features.lags > 0

@@ -10,10 +10,10 @@ import numpy as np
 from wdgui.data.labels import MISSING, class_numbers
 from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.splits.repeats import row_hashes
-from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predicted
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
+from wdgui.tables.table import Table
 from wdgui.words import counted
 
 
@@ -35,7 +35,7 @@ class Sums:
 
 
 class Tally:
-    def __init__(self, run: Trained) -> None:
+    def __init__(self, run: Run) -> None:
         self.run, self.features = run, run.model.features
         self.every = [Sums() for _ in self.features.targets]
         self.unseen = [Sums() for _ in self.features.targets]

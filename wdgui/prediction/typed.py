@@ -9,20 +9,20 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.data.look_alikes import notes_on_case
-from wdgui.data.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
-from wdgui.data.readers.values.units import same_unit, unit_in_name
 from wdgui.data.series import numbers
-from wdgui.data.table import Column, Table
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
-from wdgui.prediction.trained import Trained
+from wdgui.run.record import Run
+from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
+from wdgui.tables.readers.values.units import same_unit, unit_in_name
+from wdgui.tables.table import Column, Table
 from wdgui.words import listed
 
 SOURCE = "the typed values"
 
 
-def predict_typed(run: Trained, texts: Mapping[str, str]) -> Prediction:
+def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     """Predict from a text for each input. With lags it holds that many values, oldest first, parted by `;` or spaces.
 
     The first note is the result in words.
@@ -69,7 +69,7 @@ def _typed_names(features: Features, texts: Mapping[str, str]) -> dict[str, str]
     return {name: names[name] for name in features.inputs}
 
 
-def _on_case(run: Trained, name: str, typed: Column) -> list[str]:
+def _on_case(run: Run, name: str, typed: Column) -> list[str]:
     """The typed name may lack its unit, so it gets the model's, to be found by it."""
     own = run.dataset.table.column(name)
     column = replace(typed, name=typed.bare_name, unit=own.unit)
@@ -96,7 +96,7 @@ def _number(name: str, cell: str) -> float:
     if is_missing(cell):
         return np.nan
     if MOMENT.fullmatch(cell) or DURATION.fullmatch(cell):
-        from wdgui.data.readers.frames import column_of  # late, as it brings in pandas
+        from wdgui.tables.readers.frames import column_of  # late, as it brings in pandas
 
         return float(numbers(column_of(name, np.array([cell], object), SOURCE), SOURCE)[0])
     decimal = decimal_mark([cell])

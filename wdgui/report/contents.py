@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wdgui.analysis.importance import Importance, importance
 from wdgui.data.places import comparable
-from wdgui.model.importance import Importance, importance
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
-from wdgui.run.reproduce import Recipe
+from wdgui.text.reproduce import Recipe
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,18 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from wdgui.analysis.importance import inputs_of
 from wdgui.data.splits.split import SplitKind
-from wdgui.data.splits.words import group_noun
-from wdgui.data.steps.words import in_words
-from wdgui.model.importance import inputs_of
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
 from wdgui.run.record import Run
-from wdgui.run.reproduce import cut_short
-from wdgui.run.summary import is_line
 from wdgui.settings import OPTIMIZERS
 from wdgui.settings.model import ACTIVATIONS
+from wdgui.text.reproduce import cut_short
+from wdgui.text.split import group_noun
+from wdgui.text.steps import in_words
+from wdgui.text.summary import is_line
 from wdgui.words import counted, superscript
 
 MOST_NAMED = 8

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from wdgui.model.evaluation import Score
+from wdgui.analysis.evaluation import Score
 from wdgui.report import references
 from wdgui.report.contents import Contents
-from wdgui.run import class_words
-from wdgui.run.summary import figure
-from wdgui.words import counted
+from wdgui.text import classes as class_words
+from wdgui.words import counted, figure
 
 MOST_TARGETS = 4
 

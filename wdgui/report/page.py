@@ -5,17 +5,19 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from wdgui.data.splits.words import description
 from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.report.methods import input_names, listed, methods
 from wdgui.report.outcome import limits_of
 from wdgui.report.references import cited_in
-from wdgui.run import class_words, summary
 from wdgui.run.record import Run
-from wdgui.run.reproduce import SETTINGS, cut_short
 from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.text import classes as class_words
+from wdgui.text import summary
+from wdgui.text.notes import dataset_notes, run_warnings
+from wdgui.text.reproduce import SETTINGS, cut_short
+from wdgui.text.split import description
 from wdgui.words import with_unit
 
 MOST_NAMED, MOST_NOTES = 40, 30
@@ -46,7 +48,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         run=run,
         targets=listed(run.model.features.targets, 4),
         results=_class_results(run) or _results(contents),
-        warnings=[warning.text for warning in run.warnings],
+        warnings=[warning.text for warning in run_warnings(run)],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
         data=_data(run),
@@ -119,7 +121,7 @@ def _data(run: Run) -> list[tuple[str, str]]:
 
 def _notes(run: Run) -> list[str]:
     tables = run.dataset.tables
-    notes = [*run.dataset.notes, *(note for table in tables for note in table.notes)]
+    notes = dataset_notes(run.dataset)
     folders = {Path(path).parent for table in tables for path in table.paths if Path(path).is_absolute()}
     for folder in sorted((str(each) for each in folders if each.name), key=len, reverse=True):
         notes = [note.replace(folder + os.sep, "") for note in notes]

@@ -8,15 +8,15 @@ from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from wdgui.data.hdf5 import READ_ERRORS, Damaged, member
-from wdgui.data.table import Table
-from wdgui.data.writers.new_hdf5 import new_hdf5
 from wdgui.errors import UserError
 from wdgui.files import exists, replacing, unwritten
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.session.edits import Edits
 from wdgui.session.file import checked_table, table_key
+from wdgui.tables.hdf5 import READ_ERRORS, Damaged, member
+from wdgui.tables.table import Table
+from wdgui.tables.writers.new_hdf5 import new_hdf5
 
 
 class Autosave:

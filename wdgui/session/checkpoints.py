@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wdgui.data.writers.new_hdf5 import new_hdf5
 from wdgui.files import exists
-from wdgui.run.draft import Draft, advance
+from wdgui.run.checkpoint import Draft, advance
 from wdgui.run.record import Run
+from wdgui.tables.writers.new_hdf5 import new_hdf5
 
 FORMAT = "wdgui checkpoint 1"
 

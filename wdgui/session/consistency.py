@@ -7,19 +7,19 @@ from functools import singledispatch
 
 import numpy as np
 
+from wdgui.analysis.classification import FALSE_RATES, Classification
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
-from wdgui.data.hdf5 import Damaged
-from wdgui.data.steps.filling import fillable
-from wdgui.data.steps.preparation import Indicators
-from wdgui.data.steps.waveform import WaveformSteps
-from wdgui.data.table import Column, Table
-from wdgui.model.classification import FALSE_RATES, Classification
+from wdgui.data.filling import fillable
 from wdgui.model.committee import Committee, Model
 from wdgui.model.network import ACTIVATIONS, SOFTMAX
+from wdgui.model.transforms.preparation import Indicators
+from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.run.history import Curve, Estimates, Evidence, Minima, Trace
 from wdgui.run.record import Run, Training
 from wdgui.settings import DatasetSettings
+from wdgui.tables.hdf5 import Damaged
+from wdgui.tables.table import Column, Table
 
 SAMPLE_ROWS = 200  # that are tried for gaps, since every save opens every run
 LONGEST_STEP = 1e12  # seconds

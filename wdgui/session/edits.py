@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from wdgui.run.draft import advance
+from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run, unique_name
 
 

@@ -13,18 +13,18 @@ from threading import Lock
 from typing import Any
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.hdf5 import Damaged, member
-from wdgui.data.table import Column, Table
-from wdgui.data.writers.new_hdf5 import LIBRARY_VERSIONS, new_hdf5
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
-from wdgui.run.draft import advance
+from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.parts import write_parts
 from wdgui.session.writing import locked
+from wdgui.tables.hdf5 import Damaged, member
+from wdgui.tables.table import Column, Table
+from wdgui.tables.writers.new_hdf5 import LIBRARY_VERSIONS, new_hdf5
 
 _saving = Lock()  # threads take turns without a time limit
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from wdgui.data.hdf5 import READ_ERRORS, Damaged, format_of, holds_runs
 from wdgui.errors import UserError
 from wdgui.files import exists, has_session_mark, is_hdf5
 from wdgui.session.migrations import FORMAT_VERSION
 from wdgui.session.parts import is_in_parts, joined_parts
+from wdgui.tables.hdf5 import READ_ERRORS, Damaged, format_of, holds_runs
 
 FORMAT = "wdgui session"
 SUPERBLOCK_BYTES = 48

@@ -16,14 +16,14 @@ from typing import Any, get_args, get_origin, get_type_hints
 import h5py
 import numpy as np
 
-from wdgui.data.hdf5 import Damaged
-from wdgui.data.table import Table
 from wdgui.errors import UserError
-from wdgui.run.draft import Draft
+from wdgui.run.checkpoint import Draft
 from wdgui.run.record import Run
 from wdgui.session.consistency import check
 from wdgui.session.migrations import FORMAT_VERSION, migrated
 from wdgui.session.stored import TIME_UNITS, Stored
+from wdgui.tables.hdf5 import Damaged
+from wdgui.tables.table import Table
 
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 KINDS = {str: "OU", int: "iu", float: "iuf", bool: "biu"}  # of the arrays that may hold each type

@@ -6,8 +6,8 @@ from typing import Any
 import h5py
 import numpy as np
 
-from wdgui.data.hdf5 import Damaged, member, unpacked_bytes
 from wdgui.limits import check_memory, unpackable
+from wdgui.tables.hdf5 import Damaged, member, unpacked_bytes
 
 TIME_UNITS = "microseconds since 1970-01-01"
 MOST_DEFLATION = 1100  # gzip reaches 1032, where another program has repacked the session

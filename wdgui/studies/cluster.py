@@ -9,12 +9,12 @@ from threading import Event
 from typing import Any
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.table import Table
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods.job import finish
+from wdgui.jobs import Job
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job
 from wdgui.studies.executors import JobExecutor, Local
+from wdgui.tables.table import Table
+from wdgui.training.job import finish
 from wdgui.version import __version__
 
 CONNECT_SECONDS, POLL_SECONDS = 4, 0.1

@@ -6,7 +6,7 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from wdgui.run.jobs import Job
+from wdgui.jobs import Job
 
 
 class JobExecutor(Executor):

@@ -9,8 +9,8 @@ from threading import Event
 from typing import Any, TypeVar
 
 from wdgui.errors import Cancelled
+from wdgui.jobs import Job, relayed
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job, relayed
 from wdgui.studies.executors import JobExecutor, Local
 
 Result = TypeVar("Result")

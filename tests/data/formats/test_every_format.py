@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from wdgui import UserError, read
-from wdgui.data import readers
 from wdgui.errors import Cancelled
+from wdgui.tables import readers
 
 
 def test_the_content_tells_the_format(any_format, written_columns, as_lists):

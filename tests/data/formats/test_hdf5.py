@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from wdgui import UserError, read
-from wdgui.data.bragg import bragg
-from wdgui.data.readers import Entry, contents
-from wdgui.data.writers.csv_file import write_csv
-from wdgui.data.writers.hdf5_file import write_hdf5
+from wdgui.data.synthetic.bragg import bragg
+from wdgui.tables.readers import Entry, contents
+from wdgui.tables.writers.csv_file import write_csv
+from wdgui.tables.writers.hdf5_file import write_hdf5
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def path(tmp_path):
 
 
 def test_hdf5_and_csv_hold_the_same_table(path, monkeypatch):
-    monkeypatch.setattr("wdgui.data.readers.formats.arrays.VALUES_AT_ONCE", 1)
+    monkeypatch.setattr("wdgui.tables.readers.formats.arrays.VALUES_AT_ONCE", 1)
     table = bragg(1100)
     write_hdf5(bragg(5), path)
     write_hdf5(table, path)

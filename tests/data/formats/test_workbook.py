@@ -9,7 +9,7 @@ from odf import opendocument
 from odf import table as sheets
 
 from wdgui import UserError, read
-from wdgui.data.readers import Entry, contents
+from wdgui.tables.readers import Entry, contents
 
 
 @pytest.fixture

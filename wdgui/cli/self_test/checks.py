@@ -11,15 +11,16 @@ from zipfile import ZipFile
 import numpy as np
 
 from wdgui.api import fit, load, predict, read
+from wdgui.api.run import TrainedRun
 from wdgui.cli.self_test.samples import ROWS, WRITERS
 from wdgui.data.examples import EXAMPLES
-from wdgui.data.generators import bilinear
-from wdgui.data.scintillator import TARGET, scintillator
-from wdgui.data.table import Table
-from wdgui.data.writers import write_table
+from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.data.synthetic.scintillator import TARGET, scintillator
 from wdgui.export import FORMATS, export
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.tables.table import Table
+from wdgui.tables.writers import write_table
 
 SIGNATURES = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml"}
 
@@ -51,16 +52,16 @@ class Checks:
         return bilinear()
 
     @cached_property
-    def trained(self) -> Run:
+    def trained(self) -> TrainedRun:
         return fit(self.table, "y", method="estimate")
 
     @cached_property
-    def reopened(self) -> Run:
+    def reopened(self) -> TrainedRun:
         self.trained.save(self.folder / "session.h5")
         return load(self.folder / "session.h5")
 
     @cached_property
-    def classifier(self) -> Run:
+    def classifier(self) -> TrainedRun:
         """Its waveform steps are ones that the NumPy export copies from wdgui's source."""
         steps: dict[str, Any] = {"baseline": 8, "normalise": "area", "downsample": 4}
         return fit(scintillator(600), TARGET, method="fixed", lambda_=0.001, epochs=200, **steps)

@@ -7,10 +7,10 @@ import numpy as np
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.features import Features, units_of
 from wdgui.data.labels import check_known, classes_in, holds_classes
-from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.settings.rows import marked_rows
+from wdgui.tables.table import Table
 
 
 def target_kind(table: Table, targets: tuple[str, ...], settings: DatasetSettings) -> str:

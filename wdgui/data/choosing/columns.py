@@ -14,10 +14,10 @@ from wdgui.data.choosing.usable import labels_of, left_out, unusable
 from wdgui.data.codes import without_codes
 from wdgui.data.features import Features
 from wdgui.data.series import find_time, usual_step
-from wdgui.data.table import Table
-from wdgui.data.waveforms import samples_of
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import samples_of
 
 __all__ = ["choose_features", "default_group", "suggest", "unusable"]
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from wdgui.data.categories import as_labels, holds_labels
 from wdgui.data.choosing.quantities import conversion, is_named_alike, unit_in_words, unit_of
-from wdgui.data.table import Column
-from wdgui.data.waveforms import spread_rows
+from wdgui.tables.table import Column
+from wdgui.tables.waveforms import spread_rows
 
 FEWEST_ROWS, SCREENED_ROWS, MOST_ROWS = 8, 64, 2000
 MOST_DIGITS = 9

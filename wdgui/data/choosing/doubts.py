@@ -10,9 +10,9 @@ from wdgui.data.corrections import Corrections
 from wdgui.data.features import Features
 from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.suspects import Suspect, suspects
-from wdgui.data.table import Table
-from wdgui.data.waveforms import samples_of
 from wdgui.errors import ResultWarning
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import samples_of
 
 MOST_WARNINGS = 3  # of one kind
 LONGEST_FLAG = 60

@@ -7,10 +7,10 @@ from wdgui.data.categories import Categories, holds_labels, label_notes, labels_
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.codes import Readings
 from wdgui.data.features import Block, Features, count_alike, units_of
-from wdgui.data.table import Table
-from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import waveforms
 
 
 def with_kinds(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from fnmatch import translate
 
-from wdgui.data.table import Table
-from wdgui.data.waveforms import waveforms
 from wdgui.errors import UserError
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import waveforms
 
 PLACE = re.compile(r"\s*[0-9]{1,12}\s*")
 

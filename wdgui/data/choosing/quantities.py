@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import pi
 from unicodedata import normalize
 
-from wdgui.data.table import Column
+from wdgui.tables.table import Column
 
 WORD = re.compile(r"[#±ΔδσΣ]|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-ZΔδσΣ]+|\d+")
 PREFIXES = {"": 1, "k": 1e3, "m": 1e-3, "M": 1e6, "u": 1e-6, "μ": 1e-6, "n": 1e-9, "c": 1e-2, "h": 1e2, "G": 1e9}

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.data.features import Features
+from wdgui.data.filling import fillable
 from wdgui.data.series import group_numbers, time_order
-from wdgui.data.steps.filling import fillable
-from wdgui.data.table import Table
 from wdgui.settings.rows import marked_rows
+from wdgui.tables.table import Table
 from wdgui.words import counted
 
 FEWEST_TRAINING_ROWS = 8

@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.series import group_numbers
-from wdgui.data.table import Column, Table
+from wdgui.tables.table import Column, Table
 
 _NUMBER = r"(#|id|no|nr|num|number|nummer|index|idx|code|label|name)?"
 SAMPLE = re.compile(

@@ -12,8 +12,8 @@ from enum import Enum, auto
 import numpy as np
 
 from wdgui.data.choosing.quantities import conversion, unit_of, words_of
-from wdgui.data.table import Column, Table
-from wdgui.data.waveforms import samples_of, spread_rows
+from wdgui.tables.table import Column, Table
+from wdgui.tables.waveforms import samples_of, spread_rows
 
 MOST_ROWS = 2000
 SMALL = 0.2  # of a quantity's size

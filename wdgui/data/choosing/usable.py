@@ -12,9 +12,9 @@ from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.codes import without_codes
-from wdgui.data.table import Column, Table
-from wdgui.data.waveforms import samples_of
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Column, Table
+from wdgui.tables.waveforms import samples_of
 
 MOST_SPELLINGS = 10 * MOST_CATEGORIES  # enough to tell that a column is no category
 EMPTY, CONSTANT, DATES, ROW_NUMBERS, IDENTIFIERS = "mostly empty", "constant", "dates", "row numbers", "identifiers"

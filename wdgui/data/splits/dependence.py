@@ -14,7 +14,7 @@ from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.order import Course, Order, course_of
-from wdgui.data.table import Table
+from wdgui.tables.table import Table
 
 MOST_VALUES, FEWEST_COLUMNS, MOST_COLUMNS = 30_000, 8, 64  # that are looked at, evenly spread
 SPARSE_POINTS = 150  # with fewer points along a lone input, holding out an end is a real extrapolation

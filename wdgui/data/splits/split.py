@@ -12,9 +12,9 @@ from wdgui.data.splits.dependence import Dependence, Repeats, Survey, whole_rows
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.order import Order
 from wdgui.data.splits.repeats import equal_rows
-from wdgui.data.table import Table
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.tables.table import Table
 from wdgui.words import listed
 
 TEST_SHARE, OUTER_FOLDS = 0.2, 5

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wdgui.analysis.importance import Input, inputs_of
 from wdgui.data.places import locate
-from wdgui.data.waveforms import spread_rows
-from wdgui.model.importance import Input, inputs_of
 from wdgui.plots.runs.profile import Profile
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
+from wdgui.tables.waveforms import spread_rows
 
 STOPS, SAMPLE_ROWS = 61, 500
 

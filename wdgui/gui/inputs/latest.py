@@ -4,9 +4,9 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-from wdgui.data.table import Watch
 from wdgui.gui.worker import Job
 from wdgui.gui.workspace import Workspace
+from wdgui.tables.table import Watch
 
 
 class Latest:

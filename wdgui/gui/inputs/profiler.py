@@ -29,8 +29,7 @@ from wdgui.plots.description import Plot
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.profile import Profile, classes_drawn
-from wdgui.run.summary import figure
-from wdgui.words import with_unit
+from wdgui.words import figure, with_unit
 
 PAGE, SLIDER_STEPS = 6, 200
 

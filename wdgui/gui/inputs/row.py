@@ -22,7 +22,8 @@ from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.preview.grid import cell_text
 from wdgui.prediction.predictor import Predicted
 from wdgui.run.record import Run
-from wdgui.run.summary import figure, qualifier
+from wdgui.text.summary import qualifier
+from wdgui.words import figure
 
 MOST_VALUES_LISTED = 200
 MOST_CLASSES_LISTED = 5

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
 
+from wdgui.analysis.importance import Importance, importance
 from wdgui.gui.inputs.dials import Dials
 from wdgui.gui.inputs.latest import Latest
 from wdgui.gui.inputs.profiler import PAGE, Profiler
 from wdgui.gui.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.workspace import Workspace
-from wdgui.model.importance import Importance, importance
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.importance import MOST_BARS, along, ranking

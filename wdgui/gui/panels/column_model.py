@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from wdgui.data.table import Table
-from wdgui.data.waveforms import waveforms
 from wdgui.gui.labels import tip
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import waveforms
 
 NAME, TARGET, INPUT, CATEGORIES = range(4)
 HEADINGS = ("Column", "Target", "Input", "Labels")

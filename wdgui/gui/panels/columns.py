@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.usable import left_out
-from wdgui.data.waveforms import FEWEST_SAMPLES
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text, tip
 from wdgui.gui.panels.column_model import CATEGORIES, HEADINGS, INPUT, NAME, TARGET, ColumnModel, Entry, entries_of
 from wdgui.gui.source import Source
 from wdgui.settings import DatasetSettings
+from wdgui.tables.waveforms import FEWEST_SAMPLES
 
 ROW_HEIGHT, BOX_WIDTH = 20, 44
 FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7

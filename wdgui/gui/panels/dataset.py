@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 
 from wdgui.data.choosing.columns import default_group
 from wdgui.data.dataset import Dataset
-from wdgui.data.splits.words import description
-from wdgui.data.waveforms import samples_of
 from wdgui.gui.labels import Alert, Text
 from wdgui.gui.panels.column_model import INPUT, TARGET
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.source import Source
-from wdgui.run.warnings import of_dataset
 from wdgui.settings import DatasetSettings, Setting
+from wdgui.tables.waveforms import samples_of
+from wdgui.text.notes import dataset_notes, dataset_warnings
+from wdgui.text.split import description
 from wdgui.words import shortened
 
 COLUMN_SETTINGS = ("target", "inputs", "ignore", "categories")
@@ -89,12 +89,9 @@ class DatasetPanel(Panel):
         self.edited()
 
     def describe(self, dataset: Dataset | None) -> None:
-        lines = []
-        if dataset:
-            lines = [*dataset.notes, *(note for table in dataset.tables for note in table.notes)]
         self.testing.say(description(dataset) if dataset else "")
-        self.warnings.say("\n".join(warning.text for warning in of_dataset(dataset)) if dataset else "")
-        self.notes.say("\n".join(lines))
+        self.warnings.say("\n".join(warning.text for warning in dataset_warnings(dataset)) if dataset else "")
+        self.notes.say("\n".join(dataset_notes(dataset)) if dataset else "")
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
         name = self._likely_result = likely_result(dataset) if dataset else ""

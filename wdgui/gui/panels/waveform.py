@@ -8,16 +8,16 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.steps.waveform import WaveformSteps
-from wdgui.data.steps.words import in_words
-from wdgui.data.waveforms import spread_rows
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.plotting.view import PlotView
+from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.plots.previews import waveform_steps
 from wdgui.run.record import Run
 from wdgui.settings import Setting, WaveformSettings, declarations
+from wdgui.tables.waveforms import spread_rows
+from wdgui.text.steps import in_words
 
 MOST_CURVES, MOST_VALUES, CURVES_DRAWN = 200, 150_000, 6  # so few that a fit takes no noticeable time
 AMPLITUDE = "Normalising discards amplitude, so it does not suit a target such as energy."

@@ -9,11 +9,11 @@ from threading import Thread
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from wdgui.data.writers.csv_file import write_csv
 from wdgui.errors import UserError
 from wdgui.files import exists
 from wdgui.plots.description import Plot
 from wdgui.plots.numbers import numbers_of
+from wdgui.tables.writers.csv_file import write_csv
 
 FIGURE_FILTERS = {"SVG drawing (*.svg)": ".svg", "PDF drawing (*.pdf)": ".pdf", "PNG image, 300 dpi (*.png)": ".png"}
 TABLE_FILTERS = {"CSV table (*.csv)": ".csv"}

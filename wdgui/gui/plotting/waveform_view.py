@@ -1,10 +1,10 @@
 """A row of a table as curves, where its columns form waveforms."""
 
-from wdgui.data.table import Table
-from wdgui.data.waveforms import Waveform, waveforms
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.plots.previews import waveforms_of_row
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import Waveform, waveforms
 
 
 class WaveformView(PlotView):

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from wdgui.data.codes import is_sentinel
-from wdgui.data.table import Column, Table
 from wdgui.gui.decimals import localised
 from wdgui.gui.labels import tip
 from wdgui.gui.preview.survey import Survey, value_text
+from wdgui.tables.table import Column, Table
 from wdgui.words import with_unit
 
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from wdgui.data.readers import Entry
-from wdgui.data.table import Table
 from wdgui.gui.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
 from wdgui.plots.colours import RED
 from wdgui.settings import ReadingSettings, declarations
+from wdgui.tables.readers import Entry
+from wdgui.tables.table import Table
 
 TYPING_PAUSE_MS = 400
 CONTROL_WIDTH = 112

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-from wdgui.data.table import Column, Table
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.previews import relation
+from wdgui.tables.table import Column, Table
 
 
 class RelationView(QWidget):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.suspects import Suspect, suspects
-from wdgui.data.table import Column, Table, Watch
+from wdgui.tables.table import Column, Table, Watch
 
 MOST_LABELS = 1000  # that are counted
 LABELS_NAMED = 3

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
-from wdgui.run.summary import figure
+from wdgui.words import figure
 
 MOST_CLASSES_LISTED = 10
 

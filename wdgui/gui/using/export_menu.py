@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from wdgui.data.writers import write_table
-from wdgui.data.writers.split_rows import split_rows
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
 from wdgui.gui.labels import tip
 from wdgui.gui.using.outputs import Outputs, file_name
 from wdgui.gui.using.task import Task
 from wdgui.run.record import Run
-from wdgui.run.reproduce import as_command, as_python
+from wdgui.run.split_rows import split_rows
+from wdgui.tables.writers import write_table
+from wdgui.text.reproduce import as_command, as_python
 
 
 class ExportMenu(QMenu):

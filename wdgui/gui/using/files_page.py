@@ -7,9 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
-from wdgui.data.readers import read_like
-from wdgui.data.table import Table
-from wdgui.data.writers import write_table
 from wdgui.files import is_a_folder
 from wdgui.gui.labels import Text, allow
 from wdgui.gui.preview.grid import Grid, TableModel
@@ -19,6 +16,9 @@ from wdgui.gui.worker import Job, Worker
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
+from wdgui.tables.readers import read_like
+from wdgui.tables.table import Table
+from wdgui.tables.writers import write_table
 
 MOST_BYTES_SHOWN = 32 * 2**20
 NOTE_LINES = 6

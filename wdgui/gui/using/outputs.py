@@ -7,15 +7,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog
 
-from wdgui.data.table import Table
-from wdgui.data.writers import TABLE_SUFFIXES
-from wdgui.data.writers.sources import check_not_source
 from wdgui.errors import UserError
 from wdgui.files import check_not_hdf5, check_output, check_table_output, exists
 from wdgui.gui.using.task import Task
 from wdgui.gui.worker import Job
 from wdgui.gui.workspace import Workspace
 from wdgui.run.record import Run
+from wdgui.tables.table import Table
+from wdgui.tables.writers import TABLE_SUFFIXES
+from wdgui.tables.writers.sources import check_not_source
 
 TABLE_FILTERS = {"CSV (*.csv)": ".csv", "Excel workbook (*.xlsx)": ".xlsx", "Text with tabs (*.tsv)": ".tsv"}
 

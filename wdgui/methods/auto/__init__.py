@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from wdgui.jobs import Job
 from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
 from wdgui.methods.auto.plan import budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.auto.words import in_words
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
-from wdgui.run.jobs import Job
 from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800

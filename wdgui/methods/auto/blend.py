@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from wdgui.jobs import Job
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task, sound
 from wdgui.model.committee import Committee
@@ -12,7 +13,6 @@ from wdgui.model.linear import linear_fit, linear_fold
 from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
 from wdgui.model.losses import capped_mean, mean_error
 from wdgui.run.history import Curve
-from wdgui.run.jobs import Job
 
 DRAWS = 10
 

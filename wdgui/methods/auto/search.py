@@ -6,13 +6,13 @@ import numpy as np
 
 from wdgui.engine.callbacks import Convergence, Outcome
 from wdgui.engine.population import Population
+from wdgui.jobs import Job
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
 from wdgui.methods.task import Task, optimizer_of, sound
 from wdgui.methods.trace import joined, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import Curve, Trace
-from wdgui.run.jobs import Job
 
 PERIOD, FADING_EPOCHS = 100, 500
 SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it

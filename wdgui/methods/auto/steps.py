@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.steps.waveform import polarity_of
-from wdgui.data.steps.words import in_words
+from wdgui.jobs import Job, part
 from wdgui.methods.auto.blend import straight_line
 from wdgui.methods.auto.plan import budgeted
 from wdgui.methods.auto.search import search
 from wdgui.methods.task import Task
 from wdgui.model.losses import capped_mean, row_errors
-from wdgui.run.jobs import Job, part
+from wdgui.model.transforms.waveform import polarity_of
 from wdgui.settings import ModelSettings, WaveformSettings
+from wdgui.text.steps import in_words
 
 MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)
 PENALTIES = np.array([1e-4, 3e-3, 0.1, 2])  # λ × rows

@@ -6,7 +6,8 @@ from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task
 from wdgui.model.committee import Committee
 from wdgui.model.losses import mean_error, row_errors
-from wdgui.run.summary import figure, power_of_ten
+from wdgui.text.summary import power_of_ten
+from wdgui.words import figure
 
 FADED = 100  # times λ
 # An input without effect moves no prediction by half the error, and a typical one by under 5% of the target's spread.

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wdgui.data.table import Column, Table
-from wdgui.model.classification import BINS, FALSE_RATES, Measures
+from wdgui.analysis.classification import BINS, FALSE_RATES, Measures
 from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RUN_COLOURS
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Annotation, Axis, Heatmap, Line, Plot, Series, guide, histogram
 from wdgui.plots.labels import elided
 from wdgui.plots.runs import Shown
+from wdgui.tables.table import Column, Table
 
 MOST_COUNTED = 10  # classes in a confusion matrix whose counts are written
 MOST_WITH_ZEROS = 4  # and in one whose zeros are written too

@@ -8,8 +8,7 @@ from wdgui.plots.colours import BLUE, GREEN, ORANGE, PURPLE, faded
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, padded
 from wdgui.plots.runs import Shown
 from wdgui.run.history import Curve, History
-from wdgui.run.summary import figure
-from wdgui.words import with_unit
+from wdgui.words import figure, with_unit
 
 EPOCHS = Axis("Epoch", log=True)
 LEAST_FALL = 1e-4  # in decades: a λ that moves less gets no axis

@@ -9,11 +9,11 @@ from itertools import cycle
 
 import numpy as np
 
-from wdgui.data.table import Column, Table
-from wdgui.model.importance import Importance
+from wdgui.analysis.importance import Importance
 from wdgui.plots.colours import BLUE, GREY, RUN_COLOURS, faded
 from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series, error_bars, guide, histogram
 from wdgui.plots.labels import elided
+from wdgui.tables.table import Column, Table
 
 MOST_BARS, BAR_WIDTH = 15, 0.7
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.model.importance import Input, inputs_of
+from wdgui.analysis.importance import Input, inputs_of
 from wdgui.plots.colours import BLUE, ORANGE, RUN_COLOURS, RUN_SYMBOLS, faded
 from wdgui.plots.columns import category_axis, natural_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, padded

@@ -12,7 +12,7 @@ from wdgui.plots.runs import Shown
 from wdgui.plots.runs.profile import interval
 from wdgui.plots.runs.rows import MOST_POINTS, plot_of_rows
 from wdgui.run.record import Run
-from wdgui.run.summary import qualifier
+from wdgui.text.summary import qualifier
 from wdgui.words import with_unit
 
 

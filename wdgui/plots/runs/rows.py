@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.data.choosing.rows import excluded_rows
-from wdgui.data.waveforms import spread_rows
 from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, RED, RUN_SYMBOLS, faded
 from wdgui.plots.description import Axis, Plot, Points, Series
 from wdgui.plots.runs.shown import MarkedRows, Shown
 from wdgui.run.record import Run
-from wdgui.run.summary import qualifier
+from wdgui.tables.waveforms import spread_rows
+from wdgui.text.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from threading import Event
 
 from wdgui import session
-from wdgui.data.bragg import bragg
 from wdgui.data.dataset import Dataset, prepare
+from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods.job import Job, train
-from wdgui.recording import save_or_rescue, train_or_resume
 from wdgui.run.history import Progress
-from wdgui.run.time_left import duration
 from wdgui.session import checkpoints
 from wdgui.studies.bragg.cases import CASES, NOISE, Case, Preset
 from wdgui.studies.bragg.results import Result
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import run_parts
-from wdgui.studies.travel import Packed, completed
+from wdgui.studies.payload import Packed, completed
+from wdgui.text.time_left import duration
+from wdgui.training.job import Job, train
+from wdgui.training.recording import save_or_rescue, train_or_resume
 
 TIMED_SECONDS, MOST_TIMED_EPOCHS = 2.0, 200
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from wdgui.run.summary import figure, without_nan
 from wdgui.studies.bragg.cases import CASES, Case, Preset
 from wdgui.studies.bragg.results import FEWEST_ENTRIES, Result
 from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.tables import Cells, aligned
+from wdgui.text.summary import without_nan
+from wdgui.words import figure
 
 SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 TABLE_1_CAPTION = (

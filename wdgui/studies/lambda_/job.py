@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from threading import Event
 
-from wdgui.methods.job import Job, train
 from wdgui.run.record import Run
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.lambda_.results import Preset, Result
 from wdgui.studies.lambda_.setups import SETUPS, Setup
 from wdgui.studies.parts import run_parts
+from wdgui.training.job import Job, train
 
 
 def study(preset: Preset, stop: Event, executor: JobExecutor | None = None) -> Job[tuple[Result, ...]]:

@@ -8,19 +8,19 @@ from threading import Event
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.generators import bilinear
-from wdgui.data.scaling import Scaling
 from wdgui.data.splits.grouping import Grouping
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine.callbacks import NEVER
 from wdgui.engine.population import Population
 from wdgui.errors import Cancelled
+from wdgui.jobs import Job
 from wdgui.methods.estimate import estimates_of
 from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import GRID, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
+from wdgui.model.transforms.scaling import Scaling
 from wdgui.run.history import History
-from wdgui.run.jobs import Job
 from wdgui.studies.lambda_.results import Preset, Result
 from wdgui.studies.lambda_.setups import Setup
 

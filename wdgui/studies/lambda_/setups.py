@@ -10,10 +10,10 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.examples import EXAMPLES
-from wdgui.data.generators import bilinear
 from wdgui.data.splits.grouping import TEST_SEED
-from wdgui.data.table import Column, Table
+from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.settings import DatasetSettings, Settings
+from wdgui.tables.table import Column, Table
 
 LATTICE, LATTICE_SIDE = "bilinear lattice", 201
 LAST_SUNSPOT_YEAR = 1955

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from wdgui.run.summary import without_nan
 from wdgui.studies.lambda_ import published
 from wdgui.studies.lambda_.published import TABLE_1, LogLambda, Quality
 from wdgui.studies.lambda_.results import Preset, Result
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.lambda_.statistics import agreement, public_rows, quality, speed_up, without_outliers
 from wdgui.studies.tables import Cells, aligned
+from wdgui.text.summary import without_nan
 
 COLUMNS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "true": "True"}
 ESTIMATORS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "constant": "Always 10^−2.7"}

@@ -6,14 +6,14 @@ from threading import Event
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
-from wdgui.methods.fitting import Fitting
-from wdgui.methods.job import Job, load_engine
 from wdgui.run.history import Progress
 from wdgui.settings import Settings
 from wdgui.studies.parts import run_parts
 from wdgui.studies.size.plan import HIDDEN, Plan
 from wdgui.studies.size.results import Result
 from wdgui.studies.size.subsets import repeats
+from wdgui.training.fitting import Fitting
+from wdgui.training.job import Job, load_engine
 
 
 def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result, ...]]:

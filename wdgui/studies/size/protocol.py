@@ -9,11 +9,11 @@ import numpy as np
 from wdgui.data.splits.grouping import Sampling
 from wdgui.engine.population import first_weights
 from wdgui.errors import Cancelled
+from wdgui.jobs import Job
 from wdgui.methods.sizes import BATCH_ROWS
 from wdgui.methods.task import Task, best_point, sound
 from wdgui.methods.trace import trace_of
 from wdgui.model.committee import Committee
-from wdgui.run.jobs import Job
 from wdgui.settings import BATCH_OPTIMIZERS, OPTIMIZERS
 from wdgui.studies.size.plan import Plan
 from wdgui.studies.size.results import Result

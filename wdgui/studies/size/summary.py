@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.run.summary import figure, power_of_ten, without_nan
 from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.size.results import METHODS, Result
 from wdgui.studies.tables import Cells, aligned
+from wdgui.text.summary import power_of_ten, without_nan
+from wdgui.words import figure
 
 CAPTION = "Validation RMSE, with 95% limits over the repeats. Test rows take no part."
 

@@ -8,20 +8,21 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from wdgui import faults, session
+from wdgui import crash_log as faults
+from wdgui import session
 from wdgui.errors import Cancelled, UserError
-from wdgui.recording import Recorder, save_or_rescue
+from wdgui.jobs import Job, relayed
 from wdgui.run import continuing
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job, relayed
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.settings import CONTINUABLE_METHODS
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import Part, StudyProgress, run_parts
+from wdgui.studies.payload import Packed, completed
 from wdgui.studies.sweep.plan import Trial
 from wdgui.studies.sweep.results import Row, ranked
-from wdgui.studies.travel import Packed, completed
+from wdgui.training.recording import Recorder, save_or_rescue
 
 SAVING_SHARE = 0.2  # of the time, at most: each save rewrites the session, so quick runs are saved several at once
 

@@ -9,15 +9,15 @@ from threading import Event
 from typing import Any
 
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.readers import read_like
-from wdgui.data.table import Table
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods.fitting import Fitting
+from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.run.history import Progress
-from wdgui.run.jobs import Job
 from wdgui.settings import DatasetSettings, Settings
 from wdgui.studies.sweep.variations import MOST_JOBS, Variation, word_for, written
+from wdgui.tables.readers import read_like
+from wdgui.tables.table import Table
+from wdgui.training.fitting import Fitting
 
 Preparer = Callable[[DatasetSettings], Dataset]
 

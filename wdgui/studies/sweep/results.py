@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wdgui.data.places import comparable
-from wdgui.run import summary
 from wdgui.run.record import Run
 from wdgui.studies.sweep.plan import Trial, label
 from wdgui.studies.sweep.variations import written
 from wdgui.studies.tables import Cells, aligned
+from wdgui.text import summary
 
 SETS = "Sets differ in their rows, targets or units, so each is ranked by itself."
 

@@ -1,0 +1,1 @@
+"""What a model shows on its data: scores and baselines, calibration, warnings and importance."""

@@ -1,0 +1,100 @@
+"""wdgui from Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from wdgui import session
+from wdgui.api.run import TrainedRun
+from wdgui.data.dataset import prepare
+from wdgui.errors import UserError
+from wdgui.files import check_output
+from wdgui.prediction.tables import Prediction, predict_table
+from wdgui.run.record import Run
+from wdgui.settings import ReadingSettings, Settings, declarations
+from wdgui.studies.cluster import executor_at
+from wdgui.studies.sweep import plan
+from wdgui.studies.sweep.job import Sweep
+from wdgui.studies.sweep.results import Row
+from wdgui.studies.sweep.variations import Variation
+from wdgui.tables import readers
+from wdgui.tables.table import Table
+from wdgui.training.job import finish, train, train_and_refit
+
+__all__ = ["fit", "load", "predict", "read", "sweep"]
+
+
+def read(
+    path: str | Path | Sequence[str | Path],
+    *,
+    select: Any = (),
+    separator: str = "auto",
+    decimal: str = "auto",
+    header_row: int | None = None,
+    dates: str = "auto",
+) -> Table:
+    """Return the table in a file, or those of several files or a folder stacked. The keywords are the reading flags."""
+    return readers.read(path, ReadingSettings(select, separator, decimal, header_row, dates))
+
+
+def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **settings: Any) -> TrainedRun:
+    """Train a model that predicts `target`, a column's name or several.
+
+    `data` and `test` are each a table, a DataFrame, a mapping of names to columns, or paths. The other
+    settings are those of `wdgui train`, with underscores: `lags=12, hidden=(9, 9), method="fixed", lambda_=0.01`.
+    With `refit`, the method is repeated on the test rows as well, and the run keeps the error measured before that.
+    """
+    given = {each.name: settings.pop(each.name) for each in declarations(ReadingSettings) if each.name in settings}
+    if given and not readers.are_paths(data):
+        name = next(iter(given))
+        raise UserError(f"{name} says how to read a file, but the data is not a path; give it to wdgui.read.", name)
+    table = read(data, **given) if given else readers.as_table(data)
+    test_table = None if test is None else readers.as_table(test, like=table.reading)
+    chosen = Settings.of(target=target, test=test_table.source if test_table else "", **settings)
+    dataset = prepare(table, chosen.dataset, test_table)
+    return TrainedRun.of(finish(train_and_refit(dataset, chosen))[-1] if refit else finish(train(dataset, chosen)))
+
+
+def sweep(
+    data: Any,
+    target: Any,
+    vary: Mapping[str, Any],
+    *,
+    test: Any = None,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> list[Row]:
+    """Train with each combination in `vary`, such as `{"hidden": [4, 8, (9, 9)]}`, and return the rows, best first.
+
+    `data` is as for `fit`, or a list of such, which are swept apart. The rest is as for `wdgui sweep`.
+    """
+    each_data = data if isinstance(data, list | tuple) else [data]
+    variations, stop = [Variation.of(name, values) for name, values in vary.items()], Event()
+    test_table = None if test is None else readers.as_table(test)
+    given = {"target": target, "test": test_table.source if test_table else None, **settings}
+    plan.not_also_fixed(given, variations)
+    wanted, tables = plan.combinations(given, variations, len(each_data)), {}
+    for number, table in enumerate(map(readers.as_table, each_data), 1):
+        if out:
+            check_output(out, table.paths)
+        name = table.source if table.source not in tables else f"{table.source} ({number})"
+        tables[name] = plan.preparer(table, None if test is None else readers.as_table(test, like=table.reading))
+    with executor_at(scheduler) as executor:
+        rows = finish(Sweep(finish(plan.trials(tables, wanted, stop)), out).run(executor, stop))
+    return [replace(row, run=row.run and TrainedRun.of(row.run)) for row in rows]
+
+
+def load(path: str | Path, run: str | None = None) -> TrainedRun:
+    """Return a session's latest run, or the one named."""
+    return TrainedRun.of(session.pick(session.load(path), run))
+
+
+def predict(run: Run, data: Any, *, forecast: bool = True) -> Prediction:
+    """Return what `wdgui predict` writes, as `.table` or `.to_frame()`, and what it prints, as `.notes`.
+
+    `data` is as for `fit`. With `forecast`, a series gains the rows past its end.
+    """
+    return predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast)

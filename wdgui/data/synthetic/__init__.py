@@ -1,0 +1,1 @@
+"""Tables that are generated from a formula, for the examples and the studies."""

@@ -1,0 +1,1 @@
+"""The 95% intervals, and the domain outside which a prediction is an extrapolation."""

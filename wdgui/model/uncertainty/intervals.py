@@ -1,0 +1,94 @@
+"""95% intervals of half-width q·√(spread² + s²), with q from held-out residuals (conformal prediction)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.data.geometry import ranks
+from wdgui.model.committee import Model
+from wdgui.model.ensemble import in_parts
+from wdgui.model.uncertainty.domain import Extent
+from wdgui.model.uncertainty.noise import Noise
+
+LEVEL = 0.95
+STUDENT_SERIES = (2.556, 2.823, 2.372, 1.960)  # its 97.5% quantile in powers of 1/ν (Cornish–Fisher)
+FEWEST_RESIDUALS = 19  # the largest of so many is passed by one new residual in twenty
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """Predictions [rows, outputs] in the targets' units, with NaN where an input is missing.
+
+    `low` and `high` bound them at 95%. They are None for classes, and NaN if they could not be calibrated.
+    """
+
+    values: np.ndarray
+    low: np.ndarray | None
+    high: np.ndarray | None
+    outside: np.ndarray  # [rows]: whether the row lies away from the training rows
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Gives the half-widths, in standardised targets."""
+
+    noise: Noise
+    factors: np.ndarray  # [targets]: q
+    own_widths: np.ndarray  # [rows, targets]: of the rows calibrated on, with noise levels fitted without them
+
+    @classmethod
+    def of(
+        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, single: bool
+    ) -> "Calibration":
+        """Learn from raw inputs in random order, and their standardised residuals when they were held out.
+
+        `single` residuals are those of one network or a few. They hold its straying from the committee's mean too,
+        which the model's own errors lack, so the spread counts twice for them.
+        """
+        scaled = model.scaled(inputs)
+        mean, variance = model.ensemble.moments(scaled)
+        noise, levels = Noise.fit(model.ensemble, scaled, mean, residuals, groups)
+        scores = residuals / np.sqrt((1 + single) * variance + levels**2)
+        factors = np.array([_conformal_quantile(column, groups) for column in scores.T])
+        return cls(noise, factors, factors * np.sqrt(variance + levels**2))
+
+    def half_widths(self, scaled: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+        return self.factors * np.sqrt(variance + self.noise.level(scaled, mean) ** 2)
+
+
+def _conformal_quantile(scores: np.ndarray, groups: np.ndarray) -> float:
+    """Return the size that 95% of new scores stay within, counting those of one group only as far as they differ.
+
+    Where they are worth under 19 independent ones, even the largest is passed too often, so Student's t is a floor.
+    """
+    sizes = np.abs(scores)
+    worth = len(scores) / max(1, _design_effect(scores, groups), _design_effect(sizes, groups))
+    rank = math.ceil(round(len(scores) * LEVEL * (worth + 1) / worth, 6))
+    if rank <= len(scores):
+        return float(np.sort(sizes)[rank - 1])
+    student = np.polyval(STUDENT_SERIES, 1 / max(worth, 2))
+    return float(max(np.quantile(sizes, 0.99, method="higher"), student * np.sqrt(np.mean(scores**2))))
+
+
+def _design_effect(values: np.ndarray, groups: np.ndarray) -> float:
+    """Return the factor by which the groups raise the variance of the mean rank (Kish, 1965)."""
+    centred = ranks(values[:, None])[:, 0]
+    centred -= centred.mean()
+    return float((np.bincount(groups, centred) ** 2).sum() / max(centred @ centred, 1e-30))
+
+
+def bounded(model: Model, calibration: Calibration | None, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the predictions for raw inputs, and their lower and upper limits."""
+    scaled = model.scaled(inputs)
+    mean, variance = model.ensemble.moments(scaled, spread=calibration is not None)
+    half = calibration.half_widths(scaled, mean, variance) if calibration else np.nan
+    return tuple(map(model.target_scaling.undo, (mean, mean - half, mean + half)))
+
+
+def predicted(model: Model, calibration: Calibration | None, extent: Extent, inputs: np.ndarray) -> Predicted:
+    """Predict raw inputs, [rows, inputs], with limits and flags."""
+    values, low, high, outside = in_parts(
+        lambda part: (*bounded(model, calibration, part), extent.outside(part)), inputs
+    )
+    return Predicted(values, None, None, outside) if model.features.classes else Predicted(values, low, high, outside)

@@ -1,0 +1,114 @@
+"""Reading tables from files and from Python objects.
+
+    a text file ─▶ text/ ─────┐
+    another file ─▶ formats/ ─┼─▶ values/ ─▶ Table ─▶ stack
+    a Python object ─▶ frames ┘
+
+The modules that need pandas or a format's library are imported on first use, so that the window does not wait.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TypeGuard
+
+from wdgui.errors import UserError
+from wdgui.files import is_a_folder
+from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.entry import Entry
+from wdgui.tables.table import Table, Watch, unwatched
+
+__all__ = ["Entry", "are_paths", "as_table", "contents", "read", "read_like", "read_pasted"]
+
+Paths = str | Path | Sequence[str | Path]
+AS_FOUND = ReadingSettings()
+
+
+def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: Watch = unwatched) -> Table:
+    """Return the table in a file, or those of several files or a folder stacked, or say why there is none."""
+    given = _each(paths)
+    if not given or not all(given):
+        raise UserError("No file is given to read.")
+    if given[1:] or is_a_folder(given[0]):
+        from wdgui.tables.readers.stack import read_stack
+
+        table = read_stack([Path(path) for path in given], lambda file, part: _read_file(file, reading, part), watch)
+    else:
+        table = _read_file(Path(given[0]), reading, watch)
+    return replace(table, paths=given, reading=reading)
+
+
+def read_like(
+    paths: Paths, earlier: ReadingSettings, reading: ReadingSettings = AS_FOUND, watch: Watch = unwatched
+) -> Table:
+    """Read rows to test or predict on. `earlier`, the training table's reading, settles only what is left open."""
+    if earlier.select and not reading.select:
+        try:
+            return read_like(paths, earlier, replace(reading, select=earlier.select), watch)
+        except UserError as error:
+            if error.setting != "select":
+                raise
+    settled = replace(
+        reading,
+        decimal=earlier.decimal if reading.decimal == "auto" else reading.decimal,
+        dates=earlier.dates if reading.dates == "auto" else reading.dates,
+    )
+    table = read(paths, reading, watch)
+    for setting in ("decimal", "dates"):
+        faults = sum(bool(column.fault) for column in table.columns)
+        if faults and getattr(settled, setting) != getattr(reading, setting):
+            other = read(paths, replace(table.reading, **{setting: getattr(settled, setting)}), watch)
+            table = other if sum(bool(column.fault) for column in other.columns) < faults else table
+    return table
+
+
+def contents(path: str | Path) -> tuple[Entry, ...]:
+    """Return what can be selected in a file, which is nothing in a text file or a folder."""
+    from wdgui.tables.readers.formats import format_of
+
+    if known := format_of(Path(path)):
+        with known.opened(Path(path)) as container:
+            return container.entries()
+    return ()
+
+
+def read_pasted(text: str, reading: ReadingSettings = AS_FOUND) -> Table:
+    from wdgui.tables.readers.text.delimited import parse
+
+    if not text.strip():
+        raise UserError("There is no text to paste; copy a table first.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").removesuffix("\n")
+    return replace(parse(text + "\n", "the pasted table", reading, unwatched), reading=reading)
+
+
+def as_table(data: object, like: ReadingSettings = AS_FOUND) -> Table:
+    """Return a Table, given one, a path or several, a pandas DataFrame or a mapping of names to values."""
+    if are_paths(data):
+        return read_like(data, like)
+    if isinstance(data, Table):
+        return data
+    from wdgui.tables.readers.frames import read_frame
+
+    return read_frame(data)
+
+
+def are_paths(data: object) -> TypeGuard[Paths]:
+    items = data if isinstance(data, list | tuple) and data else [data]
+    return all(isinstance(item, str | PathLike) for item in items)
+
+
+def _each(paths: Paths) -> tuple[str, ...]:
+    return (str(paths),) if isinstance(paths, str | PathLike) else tuple(map(str, paths))
+
+
+def _read_file(path: Path, reading: ReadingSettings, watch: Watch) -> Table:
+    from wdgui.tables.readers.formats import format_of
+    from wdgui.tables.readers.text.delimited import read_delimited
+
+    if known := format_of(path):
+        with known.opened(path) as container:
+            return container.table(reading, watch)
+    if reading.select and path.is_file():
+        raise UserError(f"{path.name} has no sheets, groups or arrays to select from; select nothing.", "select")
+    return read_delimited(path, reading, watch)

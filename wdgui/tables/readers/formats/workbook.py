@@ -1,0 +1,131 @@
+"""Excel and OpenDocument. A sheet goes to the text reader, so that titles, units and footers are found as in a CSV."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.entry import Entry
+from wdgui.tables.readers.formats.naming import choice_note, named
+from wdgui.tables.readers.formats.workbook_cells import Span, fill_down, restore_durations
+from wdgui.tables.readers.formats.workbook_size import check_archive, check_compound_file
+from wdgui.tables.readers.size_checks import check_cells
+from wdgui.tables.readers.text.delimited import parse
+from wdgui.tables.table import Table, Watch
+from wdgui.words import listed
+
+ROWS_AT_ONCE = 2000
+
+
+@contextmanager
+def opened(path: Path) -> Iterator["Workbook"]:
+    with path.open("rb") as file:
+        spans = None
+        if file.read(2) == b"PK":
+            spans = check_archive(path)
+        else:
+            check_compound_file(path)
+        file.seek(0)
+        try:
+            book = CalamineWorkbook.from_filelike(file)  # by its content, whatever it is called
+        except PasswordError as error:
+            raise UserError(f"{path.name} is protected by a password; save a copy without one.") from error
+        with book:
+            yield Workbook(path, book, spans)
+
+
+class Workbook:
+    """`spans` are each sheet's merged cells, for a format in which the library does not give them."""
+
+    def __init__(self, path: Path, book: CalamineWorkbook, spans: dict[str, list[Span]] | None) -> None:
+        self.path, self.source, self.book, self.spans = path, path.name, book, spans
+        self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
+
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(Entry(sheet.name, (sheet.height, sheet.width), True) for sheet in self._filled())
+
+    def table(self, reading: ReadingSettings, watch: Watch) -> Table:
+        sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
+        check_cells(self.path, sheet.height * sheet.width)
+        rows = sheet.to_python()
+        restore_durations(rows)
+        fill_down(rows, self._merged(sheet), sheet.start or (0, 0))
+        decimal = reading.decimal
+        if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
+            decimal = "point"
+        above = "\n" * (sheet.start or (0, 0))[0]  # so that a line's number is its row's
+        text = above + _as_text(rows, decimal, lambda share: watch(share / 2))
+        del rows
+        as_text = replace(reading, select=(), separator="tab", decimal=decimal)
+        table = parse(text, self.source, as_text, lambda share: watch((1 + share) / 2))
+        return replace(table, notes=(*notes, *table.notes))
+
+    def _load(self, name: str) -> CalamineSheet:
+        return self.book.get_sheet_by_name(name, load_merged_cells=self.spans is None)
+
+    def _merged(self, sheet: CalamineSheet) -> list[Span]:
+        if self.spans is not None:
+            return self.spans.get(sheet.name, [])
+        return [Span(top, column, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
+
+    def _filled(self) -> Iterator[CalamineSheet]:
+        return (sheet for sheet in map(self._load, self.sheets) if sheet.height)
+
+    def _selected(self, select: tuple[str, ...]) -> tuple[CalamineSheet, list[str]]:
+        if select[1:]:
+            raise UserError(f"{self.source} is read one sheet at a time; select one of {listed(select)}.", "select")
+        sheet = self._load(named(select[0], list(self.sheets), self.source))
+        if not sheet.height:
+            raise UserError(f"{self.source}: the sheet {listed([sheet.name])} is empty; select another.", "select")
+        return sheet, []
+
+    def _obvious(self) -> tuple[CalamineSheet, list[str]]:
+        names = []
+
+        def merit(sheet: CalamineSheet) -> tuple[bool, int]:
+            names.append(sheet.name)
+            return self.sheets[sheet.name].visible == SheetVisibleEnum.Visible, sheet.height * sheet.width
+
+        largest = max(self._filled(), key=merit, default=None)
+        if largest is None:
+            raise UserError(f"{self.source} is empty.")
+        return largest, choice_note(largest.name, [name for name in names if name != largest.name])
+
+
+def _as_text(rows: list[list[Any]], decimal: str, watch: Watch) -> str:
+    def number(value: float) -> str:
+        text = str(int(value)) if value.is_integer() and abs(value) <= 2**53 else repr(value)
+        return text.replace(".", ",") if decimal == "comma" else text
+
+    # The library gives a date for midnight, and a column's times have to be spelled alike.
+    has_times = any(type(cell) is datetime for row in rows for cell in row)
+    has_fractions = any(type(cell) is datetime and cell.microsecond for row in rows for cell in row)
+    precision = "microseconds" if has_fractions else "seconds"
+    spellings: dict[type, Callable[[Any], str]] = {
+        float: number,
+        str: lambda text: " ".join(text.replace("\0", " ").split()),
+        bool: lambda truth: str(truth).upper(),
+        date: lambda day: datetime.combine(day, time()).isoformat(" ", precision) if has_times else str(day),
+        datetime: lambda moment: moment.isoformat(" ", precision),
+        timedelta: _clock,
+    }
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        watch(start / len(rows))
+        part = rows[start : start + ROWS_AT_ONCE]
+        writer.writerows([spellings.get(type(cell), str)(cell) for cell in row] for row in part)
+    return text.getvalue()
+
+
+def _clock(duration: timedelta) -> str:
+    hours, rest = divmod(abs(duration), timedelta(hours=1))
+    return f"{'-' if duration.days < 0 else ''}{hours:02}{str(rest)[1:]}"

@@ -1,0 +1,191 @@
+"""Several files, or a folder's, as one table."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wdgui.errors import UserError
+from wdgui.files import is_a_folder
+from wdgui.limits import MOST_FILES, check_memory
+from wdgui.tables.hdf5 import holds_runs
+from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
+from wdgui.tables.table import FILE_COLUMN, GAPS, Column, Table, Watch
+from wdgui.tables.waveforms import waveforms
+from wdgui.words import listed
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file's table. `was_named` if the user gave the file itself, and not only its folder."""
+
+    label: str
+    table: Table
+    was_named: bool
+
+
+def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watch: Watch) -> Table:
+    first = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
+    source = first + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    notes: list[str] = []
+    files = _files(paths, notes)
+    parts = _alike(_parts(files, source, read, watch, notes), notes)
+    names = list(dict.fromkeys(name for part in parts for name in part.table.names))
+    lengths = [len(part.table) for part in parts]
+    check_table(source, sum(lengths) * len(names), len(names))
+    check_memory(VALUE_BYTES * sum(lengths) * len(names), source, "give fewer files")
+    _check_waveforms(parts)
+    by_name = [dict(zip(part.table.names, part.table.columns, strict=True)) for part in parts]
+    columns = [_joined([(p, found.get(name)) for p, found in zip(parts, by_name, strict=True)]) for name in names]
+    stacked_by = FILE_COLUMN
+    while stacked_by in map(str.casefold, names):
+        stacked_by = f"source_{stacked_by}"
+    origin = Column(stacked_by, np.repeat(np.array([part.label for part in parts], object), lengths))
+    count = f"{len(parts):,} files" if parts[1:] else "1 file"
+    notes = [f'Stacked {count}; "{stacked_by}" says which each row is from.', *notes, *_remarks(parts, columns)]
+    warnings = tuple(dict.fromkeys(warning for part in parts for warning in part.table.warnings))
+    return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by, warnings=warnings)
+
+
+def _files(paths: Sequence[Path], notes: list[str]) -> dict[Path, bool]:
+    """Return each file, and whether it was named."""
+    files: dict[Path, bool] = {}
+    seen = set()
+    for path in paths:
+        is_folder = is_a_folder(path)
+        for file in _in_folder(path, notes) if is_folder else [path]:
+            if file.resolve() in seen:
+                raise UserError(f"{file} is given twice, which would double its rows; give it once.")
+            seen.add(file.resolve())
+            files[file] = not is_folder
+        _check_count(len(files))
+    return files
+
+
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise UserError(f"{files:,} files are over the limit of {MOST_FILES:,}; give fewer.")
+
+
+def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
+    def natural(path: Path) -> tuple[list[int | str], str]:
+        pieces = re.split(r"([0-9]+)", path.name.casefold())
+        return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], path.name
+
+    try:
+        found = sorted(folder.iterdir(), key=natural)
+    except OSError as error:
+        raise UserError(f"{folder} could not be read ({error.strerror}).") from error
+    _check_count(sum(not path.name.startswith(".") for path in found))  # before each is opened
+    files = []
+    for path in found:
+        if path.name.startswith((".", "~$")):
+            notes.append(f"Skipped {path.name}, which is hidden.")
+        elif is_a_folder(path) or holds_runs(path):
+            notes.append(f"Skipped {path.name}, which is a {'folder' if is_a_folder(path) else 'session'}.")
+        else:
+            files.append(path)
+    return files
+
+
+def _parts(
+    files: dict[Path, bool], source: str, read: Callable[[Path, Watch], Table], watch: Watch, notes: list[str]
+) -> list[Part]:
+    repeated = Counter(file.name for file in files)
+    parts, refusals, values = [], [], 0
+    for done, (file, was_named) in enumerate(files.items()):
+
+        def watch_file(share: float, done: int = done) -> None:
+            watch((done + share) / len(files))
+
+        watch_file(0)
+        try:
+            table = read(file, watch_file)
+        except UserError as error:
+            if was_named or error.setting in ("decimal", "dates"):  # it is a table, and the user can settle it
+                raise
+            refusals.append(error)
+            notes.append(f"Skipped a file: {error}")
+            continue
+        values += len(table) * len(table.columns)
+        check_table(source, values, 0)
+        parts.append(Part(file.name if repeated[file.name] == 1 else str(file), table, was_named))
+    if not parts:
+        reason, setting = (f" {refusals[0]}", refusals[0].setting) if refusals else ("", "")
+        raise UserError(f"{source} is a folder with no table in it.{reason}", setting)
+    return parts
+
+
+def _alike(parts: list[Part], notes: list[str]) -> list[Part]:
+    """Keep the files that share a column with those that hold most of the values."""
+    weights: Counter[frozenset[str]] = Counter()
+    for part in parts:
+        weights[frozenset(part.table.names)] += len(part.table) * len(part.table.columns)
+    usual = weights.most_common(1)[0][0]
+    example = next(part for part in parts if usual == set(part.table.names))
+    kept = []
+    for part in parts:
+        if not usual.isdisjoint(part.table.names):
+            kept.append(part)
+        elif part.was_named:
+            raise UserError(f"{part.label} has no column in common with {example.label}; open them one at a time.")
+        else:
+            notes.append(f"Skipped {part.label}, which has no column in common with {example.label}.")
+    return kept
+
+
+def _check_waveforms(parts: list[Part]) -> None:
+    first: dict[str, tuple[str, int]] = {}
+    for part in parts:
+        lengths: Counter[str] = Counter()
+        for waveform in waveforms(part.table):
+            lengths[waveform.name] += len(waveform.columns)
+        for name, length in lengths.items():
+            label, usual = first.setdefault(name, (part.label, length))
+            if length != usual:
+                raise UserError(
+                    f'"{name}" has {usual:,} samples in {label} but {length:,} in {part.label}; '
+                    "stack only waveforms of one length."
+                )
+
+
+def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
+    """Return one column, given each file's, or None where a file lacks it."""
+    present = [(part.label, column) for part, column in pieces if column]
+    filled = [(label, column) for label, column in present if not column.missing.all()] or present
+    name = filled[0][1].name
+    units = {column.unit: label for label, column in reversed(filled) if column.unit}
+    if len(units) > 1:
+        where = " but ".join(f"{unit} in {label}" for unit, label in list(units.items())[::-1][:2])
+        raise UserError(f'"{name}" is in {where}; convert one, or open them one at a time.')
+    kinds = {column.kind: label for label, column in reversed(filled)}
+    fault = next((column.fault for _, column in filled if column.fault), "")
+    if len(kinds) > 1 and not fault:
+        where = " but ".join(f"{kind} in {label}" for kind, label in kinds.items())
+        fault = f'Column "{name}" is of the kind {where}. Correct it or leave the column out.'
+    kind = "text" if len(kinds) > 1 else filled[0][1].kind
+
+    def values(part: Part, column: Column | None) -> np.ndarray:
+        if column is None or column.missing.all():
+            return np.repeat(GAPS[kind], len(part.table))
+        return column.values if column.kind == kind else column.as_text()
+
+    return Column(name, np.concatenate([values(*piece) for piece in pieces]), next(iter(units), ""), fault)
+
+
+def _remarks(parts: list[Part], columns: list[Column]) -> list[str]:
+    """Return what the files lack and what was noted in reading them, each thing once."""
+    units = {column.name: column.unit for column in columns}
+    files: dict[str, list[str]] = {}
+    for part in parts:
+        remarks, names = list(part.table.notes), set(part.table.names)
+        if lacking := [name for name in units if name not in names]:
+            remarks.append(f"There is no {listed(lacking)}, so those values are missing.")
+        if bare := [column.name for column in part.table.columns if units[column.name] and not column.unit]:
+            remarks.append(f"No unit is given for {listed(bare)}, so that of the other files is assumed.")
+        for remark in remarks:
+            files.setdefault(remark, []).append(part.label)
+    return [f"In {'each file' if len(on) == len(parts) else listed(on)}: {remark}" for remark, on in files.items()]

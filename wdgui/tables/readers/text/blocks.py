@@ -1,0 +1,160 @@
+"""From a path to blocks of text, refusing whatever is not a text file."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from wdgui.errors import UserError
+from wdgui.limits import LONGEST_LINE, MOST_TEXT_BYTES
+from wdgui.tables.readers.decoding import decoded
+from wdgui.tables.table import Watch, unwatched
+
+PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
+ALWAYS_UNPACKED = 20_000_000
+BLOCK_BYTES = 2_000_000
+BYTES_IN_A_CHARACTER = 4  # at most, in any encoding
+LINES_IN_A_CELL = 200
+GZIP = b"\x1f\x8b"
+SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def read_blocks(path: Path, watch: Watch = unwatched) -> Generator[bytes, None, None]:
+    """Yield the file's text as UTF-8, in blocks of whole rows. The file may be of any size unless it is packed."""
+    with opened(path) as (file, stored):
+        size = max(path.stat().st_size, 1)
+        for signature, kind in SIGNATURES.items():
+            if file.peek(len(signature)).startswith(signature):
+                raise not_text(path, kind)
+
+        def checked() -> Iterator[bytes]:
+            for index, text in enumerate(map(decoded, split_lines(file))):
+                limit = min(MOST_TEXT_BYTES, max(PACKING_LIMIT * stored.tell(), ALWAYS_UNPACKED))
+                if file is not stored and file.tell() > limit:
+                    raise UserError(f"{path.name} unpacks to over {limit / 1e6:,.0f} MB; unpack it, or save a part.")
+                if index == 0:
+                    check_is_text(text[:10_000], path)
+                block = (text if "\n" in text else with_line_feeds(text)).encode()
+                check_lines(block, path)
+                watch(min(stored.tell() / size, 1))
+                yield block
+
+        yield from whole_rows(checked())
+
+
+def checked_size(path: Path) -> int:
+    """Return the size of a file that is to be read whole."""
+    with opened(path):
+        size = path.stat().st_size
+    if size > MOST_TEXT_BYTES:
+        raise UserError(f"{path.name} is over the limit of {MOST_TEXT_BYTES / 1e9:g} GB; save a part of it.")
+    return size
+
+
+def first_lines(path: Path, count: int) -> list[str]:
+    """Return the lines at the start of a text file, as `ReadingSettings.header_row` counts them."""
+    with closing(read_blocks(path)) as blocks:
+        start = b"".join(islice(blocks, 2))  # a last line without a line end is a block of its own
+    return text_of(start).split("\n", count)[:-1]
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[gzip.GzipFile | io.BufferedReader, io.BufferedReader]]:
+    """Give the file's content, unpacked if it is gzip, and the file as it is stored."""
+    try:
+        if not path.exists():
+            raise UserError(f"{path} does not exist.")
+        if not path.is_file():
+            raise UserError(f"{path} is {'a folder' if path.is_dir() else 'a device or a pipe'}, not a file.")
+        with path.open("rb") as file:
+            yield (gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP) else file), file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"{path.name} is a damaged or truncated gzip file; copy it again.") from error
+    except OSError as error:
+        raise UserError(f"{path} could not be read ({error.strerror}).") from error
+
+
+def split_lines(file: io.BufferedIOBase) -> Iterator[bytes]:
+    """Yield about BLOCK_BYTES of whole lines at a time, each time after the file's byte-order mark, if it has one.
+
+    Each block can thus be decoded as if it were a file. So can a last line that stops within a character.
+    """
+    from bs4.dammit import EncodingDetector
+
+    rest, encoding = EncodingDetector.strip_byte_order_mark(file.read(BYTES_IN_A_CHARACTER))
+    mark = "\ufeff".encode(encoding) if encoding else b""
+    line_ends = [end.encode(encoding or "ascii") for end in "\n\r"]
+    while more := file.read(BLOCK_BYTES):
+        if end := next((more.rfind(end) + len(end) for end in line_ends if end in more), 0):
+            yield b"".join([mark, rest, memoryview(more)[:end]])
+            rest = more[end:]
+        elif len(rest := rest + more) > BYTES_IN_A_CHARACTER * LONGEST_LINE:
+            yield mark + rest  # to be refused as too long
+            rest = b""
+    if rest:
+        yield mark + rest
+
+
+def whole_rows(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Given blocks of whole lines, move a row whose quoted cell runs on into the next block to that block."""
+    rest = b""
+    for lines in blocks:
+        block = rest + lines
+        end = end_of_rows(block)
+        rest = block[end:]
+        if end:
+            yield block[:end]
+    if rest:
+        yield rest
+
+
+def end_of_rows(block: bytes) -> int:
+    """Return the end of the last line that is not within quotes. A quote that opened far above is a stray one."""
+    end, quotes = len(block), block.count(b'"') if b'"' in block else 0
+    for _ in range(LINES_IN_A_CELL):
+        if quotes % 2 == 0:
+            return end
+        start = block.rfind(b"\n", 0, end - 1) + 1
+        quotes -= block.count(b'"', start, end)
+        end = start
+    return len(block)
+
+
+def blocks_of(text: str) -> Iterator[bytes]:
+    # pandas would cut a value short at a NUL.
+    raw = with_line_feeds(text).replace("\0", " ").replace("\ufeff", "").encode(errors="replace")
+    return whole_rows(split_lines(io.BytesIO(raw)))
+
+
+def check_is_text(start: str, path: Path) -> None:
+    if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
+        raise not_text(path, "a binary file")
+
+
+def check_lines(block: bytes, path: Path) -> None:
+    start = 0
+    while (end := start + LONGEST_LINE + 1) <= len(block):
+        start = block.rfind(b"\n", start, end) + 1 or block.rfind(b"\r", start, end) + 1
+        if not start:
+            raise UserError(
+                f"{path.name} has a line over the limit of {LONGEST_LINE / 1e6:g} MB; save it with a line for each row."
+            )
+
+
+def text_of(block: bytes) -> str:
+    """Return the block's text, with every line ended by a line feed."""
+    text = with_line_feeds(block.decode()).removesuffix("\x1a")  # which ends files written under DOS
+    return text if text.endswith("\n") or not text else text + "\n"
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def not_text(path: Path, kind: str) -> UserError:
+    return UserError(f"{path.name} is {kind}, which wdgui does not read; save it as UTF-8 CSV.")

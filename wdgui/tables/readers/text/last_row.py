@@ -1,0 +1,136 @@
+"""The last row of a file that is still being written, or whose writer was stopped.
+
+Many whole files lack their last line end too, so a row without one is judged against the rows above it.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from wdgui.errors import ResultWarning
+from wdgui.tables.readers.text.layout import Layout
+from wdgui.tables.readers.text.rows import Row, split_rows
+from wdgui.tables.readers.values.cells import is_missing, is_value, to_number
+
+COMPARED_ROWS = 200
+FEWEST_ROWS = 3  # to show how many cells a row has, and how they are written
+FEWEST_FOR_A_RANGE = 10
+LONG_LOG = 20
+FEWEST_FOR_A_FORMAT = 50  # without a fixed format, one number in ten is shorter than the rest
+EVIDENT_LOSS = 3  # characters, by which one number in a thousand is shorter by chance
+FAR_GAPS = 5  # an outlier lies this many times further from the values than they lie from each other
+OFF_SCALE = 100  # times the largest value above, or a share of the smallest
+LARGEST = 1e280  # beyond it, the arithmetic here would overflow
+
+
+class Verdict(Enum):
+    WHOLE = auto()
+    DOUBTFUL = auto()
+    CUT = auto()
+
+
+@dataclass
+class Ending:
+    """What there is to say of the end of a file."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[ResultWarning] = field(default_factory=list)
+
+
+def with_short_row_filled(text: str, layout: Layout, ending: Ending) -> str:
+    """Give gaps to a last row that has its line end, but too few cells."""
+    start = text.rfind("\n", 0, -1) + 1
+    separator = layout.dialect.separator
+    row = next(split_rows(text[start:], separator), None)
+    if row is None or layout.dialect.rewrites or len(layout.data) < LONG_LOG or text[start:].count('"') % 2:
+        return text
+    if len(row.cells) >= layout.reach or len(row.cells) < 2 or not is_value(row.cells[0]):
+        return text
+    ending.notes.append(f"The last row has only {len(row.cells)} cells; the others count as missing.")
+    return f"{text[:-1]}{separator * (layout.shape.width - len(row.cells))}\n"
+
+
+def without_cut_row(text: str, layout: Layout, decimal: str, source: str, ending: Ending) -> str:
+    """Drop a last row that had no line end in the file, if it is evidently cut short."""
+    lines = [line + "\n" for line in text.rsplit("\n", COMPARED_ROWS + 1)[-COMPARED_ROWS - 1 : -1]]
+    if len(lines) <= FEWEST_ROWS:
+        return text
+    if lines[-1].count('"') % 2 and any(line.count('"') % 2 for line in lines[:-1]):
+        return text  # the end of a cell that runs over several lines
+    *above, last = (next(split_rows(layout.dialect.delimit(line), layout.dialect.separator)) for line in lines)
+    above = [row for row in above if layout.shape.fits(row) and not row.is_empty]
+    verdict = judge_row(last, above, layout.reach, decimal or ".")
+    if verdict is Verdict.CUT:
+        ending.notes.append(f'Skipped the last row, which is cut short: "{last.excerpt}".')
+        return text.removesuffix(lines[-1])
+    if verdict is Verdict.DOUBTFUL:
+        doubt = f'{source} has no last line end, and its last number, "{last.cells[-1]}", is shorter than usual'
+        advice = "If it was still being written, read it again or remove its last row; if it is whole, end the line."
+        ending.warnings.append(ResultWarning("last_row_may_be_cut", f"{doubt}. {advice}"))
+    return text
+
+
+def judge_row(last: Row, above: list[Row], reach: int, decimal: str) -> Verdict:
+    if len(above) < FEWEST_ROWS:
+        return Verdict.WHOLE
+    if len(last.cells) < reach:
+        return Verdict.CUT
+    place, cell = len(last.cells) - 1, last.cells[-1]
+    cells = [row.cells[place] for row in above if place < len(row.cells)]
+    if is_missing(cell) and (len(cells) < LONG_LOG or any(map(is_missing, cells))):
+        return Verdict.WHOLE
+    if re.fullmatch(r'"[^"]*', cell):  # its quote is still open
+        return Verdict.CUT
+    numbers = [(other, number) for other in cells if (number := to_number(other, decimal)) is not None]
+    value = to_number(cell, decimal)
+    if value is not None and 2 * len(numbers) > len(cells):
+        return judge_number(cell, value, *zip(*numbers, strict=True))
+    return judge_text(cell, cells)
+
+
+def judge_text(cell: str, above: list[str]) -> Verdict:
+    """A time, a label or a part of a number is cut if nothing above is written like it, but much begins so."""
+    form, forms = form_of(cell), Counter(map(form_of, above))
+    longer = sum(count for other, count in forms.items() if other.startswith(form))
+    is_telling = len(above) >= LONG_LOG or all(map(is_value, above))
+    return Verdict.CUT if is_telling and form not in forms and longer >= FEWEST_ROWS else Verdict.WHOLE
+
+
+def judge_number(cell: str, value: float, above: tuple[str, ...], values: tuple[float, ...]) -> Verdict:
+    """A cut takes a number's exponent or its decimals, or then its last whole digits."""
+    form, forms = form_of(cell), [form_of(other) for other in above]
+    lost = min(map(len, forms)) - len(form) if any(other.startswith(form) for other in forms) else 0
+    has_padding = any(re.search(r"[.,]\d+0(?!\d)", other) for other in above)
+    is_fixed_format = len(set(forms)) == 1 and (has_padding or len(above) >= FEWEST_FOR_A_FORMAT)
+    if (lost > 0 and is_fixed_format) or (form == "0." and form not in forms):
+        return Verdict.CUT
+    if max(map(abs, (value, *values))) > LARGEST:
+        return Verdict.WHOLE
+    sizes, size = np.sort(np.abs(np.array(values, float))), abs(value)
+    margin = FAR_GAPS * np.diff(sizes).max(initial=0)
+    low, high = sizes[0] - margin, sizes[-1] + margin
+    lacks_digits = form == "0" and 0 < size < sizes[0] / 2 and would_fit_with_more_digits(size, low, high)
+    is_off_scale = size > OFF_SCALE * sizes[-1] or 0 < size < sizes[0] / OFF_SCALE
+    if lost >= EVIDENT_LOSS or (lacks_digits and size < low) or (is_off_scale and lacks_exponent(form, forms)):
+        return Verdict.CUT if len(above) >= FEWEST_FOR_A_RANGE else Verdict.DOUBTFUL
+    is_doubtful = lacks_digits or (lost > 0 and form == "0")
+    return Verdict.DOUBTFUL if is_doubtful and len(above) >= FEWEST_FOR_A_RANGE else Verdict.WHOLE
+
+
+def lacks_exponent(form: str, above: list[str]) -> bool:
+    """Tell whether most of the numbers above have a longer exponent than this one, which may have none."""
+    length = len(form.partition("e")[2])
+    return 2 * sum(len(other.partition("e")[2]) > length for other in above) > len(above)
+
+
+def would_fit_with_more_digits(size: float, low: float, high: float) -> bool:
+    return any(size * 10**digits <= high and (size + 1) * 10**digits > low for digits in range(1, 20))
+
+
+def form_of(cell: str) -> str:
+    """Return how a cell is written, but for its signs and its leading number's size: "0.00e+00" for "-12.34e-05"."""
+    form = re.sub(r"\d", "0", cell.lstrip("+-−"))
+    return re.sub(r"(?<=0)[eE][+-]", "e+", re.sub(r"^0+", "0", form))

@@ -1,0 +1,156 @@
+"""Handing blocks of rows to pandas, on every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+
+from wdgui.tables.readers.text.layout import Layout
+from wdgui.tables.readers.text.rows import Row
+from wdgui.tables.readers.text.shape import Shape
+from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, to_number
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+Part = list[np.ndarray]  # a block's columns
+
+MOST_THREADS = 4
+NARROW = 20  # columns
+REUSED_BYTES = 30_000_000
+# pandas matches these exactly. Other spellings make a column text, which is then read more slowly.
+COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
+
+
+class Feed:
+    """A file of one block. pandas would decode a BytesIO and encode it again, while no other thread can run."""
+
+    def __init__(self, block: bytes) -> None:
+        self.rest = iter([block])
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self.rest
+
+    def read(self, size: int = -1) -> bytes:
+        return next(self.rest, b"")
+
+
+@dataclass
+class Parser:
+    """`types` are those of the columns that pandas is not to judge for itself."""
+
+    layout: Layout
+    decimal: str
+    types: dict[Any, Any]
+    expects_gaps: bool = False  # looking for them takes half as long again
+
+    def parse(self, rows: bytes, with_gaps: bool = True) -> Part:
+        frame = pd.read_csv(
+            cast(Any, Feed(rows)),
+            engine="c",
+            header=None,
+            sep=self.layout.dialect.separator,
+            decimal=self.decimal,
+            skipinitialspace=b" " in rows,
+            skip_blank_lines=False,
+            na_filter=with_gaps,
+            na_values=COMMON_MISSING if with_gaps else None,
+            keep_default_na=False,
+            dtype=self.types or None,
+            low_memory=False,
+        )
+        return columns_of(frame)
+
+    def parse_if_tidy(self, block: bytes) -> Part | None:
+        """Return the columns if they show that each line of the block is a whole row of data."""
+        shape, header = self.layout.shape, self.layout.header
+        if self.layout.dialect.rewrites or not block or self.is_mostly_short(block):
+            return None
+        try:
+            part = self.parse(block, self.expects_gaps)
+            if not self.expects_gaps and not self.has_values(part):
+                self.expects_gaps = True
+                part = self.parse(block)
+        except ValueError:
+            return None
+        if not self.has_values(part):
+            return None
+        rows, quoted = len(part[0]), b'"' in block
+        if quoted and block.count(b"\n") != rows:
+            return None
+        # pandas fills a short row with gaps.
+        if has_gaps(part[self.layout.reach - 1]) and (
+            quoted or block.count(self.layout.dialect.separator.encode()) != rows * (shape.width - 1)
+        ):
+            return None
+        if header and shape.is_data(header.names) and holds(part, header.names, shape, self.decimal):
+            return None
+        return part if all_have_numbers(part, shape.value_columns) else None
+
+    def is_mostly_short(self, block: bytes) -> bool:
+        """pandas pads every row to the width of the first, which could fill the memory from a small block."""
+        width = block.count(self.layout.dialect.separator.encode(), 0, block.find(b"\n"))
+        if width <= NARROW:
+            return False
+        return width * int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) > 2 * len(block)
+
+    def has_values(self, part: Part) -> bool:
+        shape = self.layout.shape
+        return len(part) == shape.width and all(part[index].dtype.kind in "ifbS" for index in shape.value_columns)
+
+
+def columns_of(frame: pd.DataFrame) -> Part:
+    """Take the numbers of each type at once: a Series for each column would cost more than parsing does."""
+    if len(frame.columns) > 10 and set(frame.dtypes) in ({np.dtype(float)}, {np.dtype(np.int64)}):
+        return list(frame.to_numpy().T)
+    return [np.asarray(series.array) for _, series in frame.items()]
+
+
+def holds(part: Part, row: Row, shape: Shape, decimal: str) -> bool:
+    """Tell whether the row, a header of numbers, may be among the part's."""
+    index = shape.value_columns[-1]
+    return bool(np.any(part[index] == to_number(row.cells[index], decimal)))
+
+
+def has_gaps(values: np.ndarray) -> bool:
+    if values.dtype.kind in "SO":
+        return bool((values == (b"" if values.dtype.kind == "S" else "")).any() or pd.isna(values).any())
+    return bool(np.isnan(values).any())
+
+
+def all_have_numbers(part: Part, columns: Sequence[int]) -> bool:
+    lacking = np.ones(len(part[0]), bool)
+    for index in columns:
+        if part[index].dtype.kind in "if":
+            lacking &= np.isnan(part[index])
+            if not lacking.any():
+                return True
+    return False
+
+
+def in_threads(
+    work: Callable[[Block], Result], blocks: Iterator[Block], pause: Callable[[], object]
+) -> Generator[tuple[Block, Result], None, None]:
+    """Yield each block with the work's result, in order. Only a few blocks are in memory at once."""
+    # Once glibc has seen so large a piece freed, it reuses smaller ones, such as pandas' buffers for each block,
+    # and does not fetch them anew from the system. That saves a quarter of the time.
+    bytes(REUSED_BYTES)
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    waiting: deque[tuple[Block, Future[Result]]] = deque()
+    try:
+        while True:
+            waiting += ((block, pool.submit(work, block)) for block in islice(blocks, threads + 2 - len(waiting)))
+            if not waiting:
+                return
+            block, future = waiting.popleft()
+            while not wait([future], timeout=0.04).done:
+                pause()
+            yield block, future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,160 @@
+"""A large text file as a run of tables, in all of which a column is read in the same way."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from wdgui.errors import UserError
+from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.text import delimited
+from wdgui.tables.readers.text.blocks import read_blocks
+from wdgui.tables.readers.text.body import (
+    BodyReader,
+    end_note,
+    first_rows,
+    has_empty_cells,
+    is_mixed,
+    moment_types,
+    parsed,
+)
+from wdgui.tables.readers.text.footer import without_unlabelled_totals
+from wdgui.tables.readers.text.last_row import Ending
+from wdgui.tables.readers.text.layout import Layout
+from wdgui.tables.readers.text.parts import Parser, Part
+from wdgui.tables.readers.text.search import find_layout
+from wdgui.tables.readers.text.sieve import Sieve
+from wdgui.tables.readers.values.columns import Findings, TableBuilder
+from wdgui.tables.readers.values.texts import Texts
+from wdgui.tables.table import Column, Table, Watch
+
+PIECE_CELLS = 1_000_000
+
+Rows = tuple[Part, np.ndarray]  # a block's columns, and its lines
+
+
+class ReadAgain(Exception):
+    """What was read so far is void. The reader has learned why, and its next reading gets further."""
+
+
+class NeedsWhole(Exception):
+    """The data cannot be read piece by piece. The message says why."""
+
+
+@dataclass
+class TextPieces:
+    """`earlier`, the training table's reading, settles what the file leaves open."""
+
+    path: Path
+    reading: ReadingSettings
+    earlier: ReadingSettings
+    unparsed: set[int] = field(default_factory=set)  # the columns that pandas is to leave as text
+    labels: set[int] = field(default_factory=set)  # those of them that stay text
+
+    def tables(self, watch: Watch) -> Generator[Table, None, None]:
+        first: Table | None = None
+        for table, places, findings in self._built(watch):
+            columns = list(zip(places, table.columns, strict=True))
+            if first is None:
+                self._settle(findings, watch)
+            first = first or replace(
+                table, columns=tuple(replace(c, values=c.values[:1].copy()) for c in table.columns)
+            )
+            if table.names != first.names:
+                raise NeedsWhole("a column without a name is empty in parts")
+            changed = {
+                place
+                for (place, column), model in zip(columns, first.columns, strict=True)
+                if column.kind == "text"
+                or ((column.kind, column.unit) != (model.kind, model.unit) and not column.missing.all())
+            }
+            if changed - self.labels:
+                self.labels |= changed
+                raise ReadAgain
+            yield table
+
+    def _settle(self, first: Findings, watch: Watch) -> None:
+        """Fix the order of dates, for which the file may have to be read on, and an ambiguous decimal mark."""
+        reading = self.reading
+        if reading.dates == "auto" and first.has_ambiguous_dates:
+            orders = (order for _, _, findings in self._built(watch) for order in findings.date_orders)
+            reading = replace(reading, dates=next(orders, self.earlier.dates))
+        elif reading.dates == "auto" and first.date_orders:
+            reading = replace(reading, dates=first.date_orders[0])
+        if reading.decimal == "auto" and first.has_ambiguous_commas:
+            reading = replace(reading, decimal=self.earlier.decimal)
+        if reading != self.reading:
+            self.reading = reading
+            raise ReadAgain
+
+    def _built(self, watch: Watch) -> Iterator[tuple[Table, list[int], Findings]]:
+        """Yield each piece, the places in the file of its columns, and what its cells showed."""
+        source, reading = self.path.name, self.reading
+        blocks = read_blocks(self.path, watch)
+        start = delimited.start_of(blocks, reading.header_row or 0)
+        layout = find_layout(start, source, reading)
+        decimal = delimited.DECIMAL_MARKS.get(reading.decimal) or layout.decimal
+        names, units = delimited.names_and_units(layout)
+        notes = delimited.layout_notes(layout, decimal, any(names))
+        notes += delimited.choice_notes(layout) if reading.header_row is None else []
+        body = delimited.from_line(layout.first_line, chain([start], blocks))
+        for columns, lines, ending in self._pieces(layout, decimal, body):
+            places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
+            texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
+            data = [[np.zeros(len(lines))] if place in texts else pieces for place, pieces in enumerate(columns)]
+            builder = TableBuilder(source, "line", lines, decimal, [], reading)
+            table = builder.build(data, names, units)
+            pairs = zip(places, table.columns, strict=True)
+            built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
+            table = Table(source, built, (*notes, *table.notes))
+            notes.clear()
+            if ending:
+                table = replace(table, notes=(*table.notes, *ending.notes), warnings=tuple(ending.warnings))
+                table = without_unlabelled_totals(table, int(lines[-1]))
+            yield replace(table, reading=reading), places, builder.findings
+
+    def _pieces(
+        self, layout: Layout, decimal: str, blocks: Iterator[bytes]
+    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, Ending | None]]:
+        """Yield each piece's columns and lines, and the file's ending with the last, which is never a short one."""
+        sieve, ending = Sieve(layout, self.path.name), Ending()
+        mark = "," if decimal == "," and layout.dialect.separator != "," else "."
+        types = moment_types(layout) | dict.fromkeys(self.unparsed | self.labels, object)
+        blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, ending)
+        held: list[Rows] = []
+        filling: list[Rows] = []
+        parser = Parser(layout, mark, types, has_empty_cells(layout))
+        for part, kept, _, _ in parsed(blocks, parser, sieve, lambda: None):
+            if sieve.settings:
+                raise NeedsWhole("it has settings between its rows")
+            filling += [(part, kept)] if part else []
+            if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
+                if held:
+                    yield *self._gathered(held, mark), None
+                held, filling = filling, []
+        if not held + filling:
+            raise UserError(f"{self.path.name} has a header but no rows of data.")
+        columns, lines = self._gathered(held + filling, mark)
+        if sieve.next_table or any(row.line <= lines[0] and sieve.ends_section(row) for row in sieve.doubts):
+            raise NeedsWhole("it holds more than one table")
+        end = sieve.end_of_table(lines)
+        if end and lines[0] < end.line <= lines[-1]:
+            lines = lines[lines < end.line]
+            columns = [first_rows(pieces, len(lines)) for pieces in columns]
+        if end:
+            ending = Ending([end_note(end, sieve)])
+        yield columns, lines, Ending(sieve.notes(lines[-1]) + ending.notes, ending.warnings)
+
+    def _gathered(self, blocks: list[Rows], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
+        columns = [list(pieces) for pieces in zip(*(part for part, _ in blocks), strict=True)]
+        if mixed := {place for place, pieces in enumerate(columns) if is_mixed(pieces, mark)} - self.unparsed:
+            self.unparsed |= mixed
+            raise ReadAgain
+        return columns, np.concatenate([lines for _, lines in blocks])
+
+
+def is_empty(pieces: list[np.ndarray]) -> bool:
+    return all(pd.isna(piece).all() for piece in pieces)

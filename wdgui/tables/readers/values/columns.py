@@ -1,0 +1,184 @@
+"""From what pandas parsed to named columns of numbers, times or text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.text.rows import line_list
+from wdgui.tables.readers.values import cells as spelling
+from wdgui.tables.readers.values.formulas import unguarded
+from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
+from wdgui.tables.readers.values.texts import Texts
+from wdgui.tables.readers.values.times import TIME, clock_seconds, read_times, split_moments
+from wdgui.tables.readers.values.units import unit_in_name
+from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.words import shortened
+
+SAMPLE_CELLS = 1000
+OR_LEAVE_OUT = "or leave the column out."
+
+
+@dataclass
+class Findings:
+    """What a table's cells showed of the settings that they are read with, and what they left open."""
+
+    date_orders: list[str] = field(default_factory=list)  # choices of Dates, one for each column that shows one
+    has_ambiguous_dates: bool = False
+    has_ambiguous_commas: bool = False
+
+
+@dataclass(frozen=True)
+class TableBuilder:
+    """Makes one table. `positions` number its rows for messages, as a "line" or a "row" (`place`)."""
+
+    source: str
+    place: str
+    positions: np.ndarray
+    decimal: str
+    notes: list[str] = field(default_factory=list)
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
+    watch: Watch = unwatched
+    findings: Findings = field(default_factory=Findings)
+
+    def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
+        """A column is a series, or a list of its pieces."""
+        names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
+        taken = set(names)
+        suffixes: dict[str, int] = {}
+        columns: dict[str, Column] = {}
+        for index, (values, given, unit) in enumerate(zip(data, names, units, strict=True)):
+            pause = partial(self.watch, index / len(data))
+            pause()
+            if not given and all(pd.isna(piece).all() for piece in (values if isinstance(values, list) else [values])):
+                continue
+            name = given
+            if not given or given in columns:
+                name = unused_name(given or f"column_{index + 1}", taken, suffixes)
+                taken.add(name)
+                if any(names):
+                    problem = "has the name of another" if given else "has no name"
+                    self.notes.append(f'Column {index + 1} {problem}, and is called "{name}".')
+            column = self.from_pieces(name, values, pause) if isinstance(values, list) else self.column(name, values)
+            columns[name] = replace(column, unit=column.unit or unit or unit_in_name(given))
+        return Table(self.source, tuple(columns.values()), tuple(self.notes))
+
+    def column(self, name: str, series: pd.Series) -> Column:
+        kind = series.dtype.kind
+        if kind == "M":
+            return Column(name, pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy(TIME, copy=True))
+        if kind == "m":
+            return Column(name, narrowed(series.dt.total_seconds().to_numpy(float, copy=True)), "s")
+        if kind in "biuf":
+            return self.from_pieces(name, [series.to_numpy(float if series.hasnans else None, copy=True)])
+        return self.from_pieces(name, [series.astype(str).to_numpy(object)])
+
+    def from_pieces(self, name: str, pieces: list[np.ndarray], pause: Callable[[], object] = lambda: None) -> Column:
+        """Read the column as what at least half of its cells are."""
+        kinds = {piece.dtype.kind for piece in pieces}
+        if kinds <= set("biuf"):
+            whole = "f" not in kinds and all(piece.dtype.kind != "u" or piece.max() < 2**63 for piece in pieces)
+            values = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+            return Column(name, narrowed(values.astype(np.int64 if whole else float, copy=False)))
+        texts = Texts(name, pieces, pause)
+        if kinds & set("if"):
+            return self.numbers(texts)
+        sample = texts.sample(SAMPLE_CELLS)
+        if not sample:
+            return Column(name, np.full(len(self.positions), np.nan))
+        if unit := shared_unit(sample):
+            return self.numbers(texts, unit)
+        for resembles, convert in (
+            (spelling.MOMENT.fullmatch, self.times),
+            (spelling.DURATION.fullmatch, self.clock_times),
+            (lambda cell: spelling.is_number(cell) or spelling.DECORATED_NUMBER.fullmatch(cell), self.numbers),
+        ):
+            if 2 * sum(bool(resembles(cell)) for cell in sample) >= len(sample):
+                return convert(texts)
+        return Column(name, texts.labels)
+
+    def numbers(self, texts: Texts, unit: str = "") -> Column:
+        """`unit` follows the number in each cell."""
+        settled = self.reading.decimal != "auto"
+        decimal = (
+            self.decimal if settled else spelling.decimal_mark(without_unit(texts.distinct(), unit)) or self.decimal
+        )
+        values = texts.converted(lambda cells: to_numbers(without_unit(cells, unit), decimal or "."))
+        wrong = texts.present & np.isnan(values)
+        if wrong.any() and (unit or not self.are_few(texts, wrong)):
+            if other := [row for row in np.flatnonzero(wrong)[:1000] if spelling.is_number(texts.cell(row))]:
+                mend = "Correct it, choose the Decimal mark (--decimal),"
+                return self.faulty(texts, other[0], f"is not a number. {mend}")
+            return self.faulty(texts, np.argmax(wrong), "is not a number. Correct it")
+        if not decimal:
+            unclear = texts.converted(lambda cells: np.array(["," in cell for cell in cells]), numbers=False) & ~wrong
+            if unclear.any():
+                self.findings.has_ambiguous_commas = True
+                problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
+                return self.faulty(texts, np.argmax(unclear), problem)
+        self.note_strays(texts, wrong, "a number")
+        return Column(texts.name, narrowed(values), unit)
+
+    def times(self, texts: Texts) -> Column:
+        moments = split_moments(texts.as_bytes())
+        wrong = np.zeros(len(moments.clock), bool)
+        if (unread := np.isnat(moments.clock)).any():
+            wrong = unread & texts.present
+        first, *others = read_times(moments, self.reading.dates, texts.pause)
+        if first.failures or (wrong.any() and not self.are_few(texts, wrong)):
+            failed = np.isnat(first.times) & ~unread if first.failures else wrong
+            return self.faulty(texts, np.argmax(failed), "is not a date like the others. Correct it")
+        if others:
+            self.findings.has_ambiguous_dates = True
+            mend = "Choose the order of Dates (--dates), write them like 2026-12-31,"
+            differ = (first.times != others[0].times) & ~unread
+            return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}")
+        self.note_strays(texts, wrong, "a date")
+        if first.choice:
+            self.findings.date_orders.append(first.choice)
+        if first.order:
+            self.notes.append(f'Read the dates in "{texts.name}" as {first.order}.')
+        if re.search(r":\d\d.*[+-]\d\d", texts.cell(np.argmin(unread))):
+            self.notes.append(f'Converted the times in "{texts.name}" to UTC.')
+        return Column(texts.name, first.times)
+
+    def clock_times(self, texts: Texts) -> Column:
+        seconds = texts.converted(lambda cells: np.array([clock_seconds(cell) for cell in cells]))
+        wrong = texts.present & np.isnan(seconds)
+        if wrong.any() and not self.are_few(texts, wrong):
+            return self.faulty(texts, np.argmax(wrong), "is not a time like the others. Correct it")
+        self.note_strays(texts, wrong, "a time")
+        is_short = re.fullmatch(r"\d+:\d+\.\d+", texts.cell(np.argmin(np.isnan(seconds))))
+        form = "minutes:seconds" if is_short else "hours:minutes or hours:minutes:seconds"
+        self.notes.append(f'Read "{texts.name}" as {form}, in seconds.')
+        return Column(texts.name, narrowed(seconds), "s")
+
+    def are_few(self, texts: Texts, wrong: np.ndarray) -> bool:
+        return are_strays(map(texts.cell, np.flatnonzero(wrong)), int(wrong.sum()), int(texts.present.sum()))
+
+    def note_strays(self, texts: Texts, wrong: np.ndarray, kind: str) -> None:
+        if len(rows := np.flatnonzero(wrong)):
+            where = line_list(self.positions[rows].tolist(), self.place)
+            count = "1 cell" if len(rows) == 1 else f"{len(rows):,} cells"
+            example = shortened(texts.cell(rows[0]))
+            self.notes.append(f'Counted {count} of "{texts.name}" as missing ({where}): "{example}" is not {kind}.')
+
+    def faulty(self, texts: Texts, row: int | np.integer, problem: str) -> Column:
+        """Return the column as text, with a fault that points to the row's cell."""
+        where = f"{self.source}, {self.place} {self.positions[row]}"
+        fault = f'{where}: "{shortened(texts.cell(row))}" in column "{texts.name}" {problem} {OR_LEAVE_OUT}'
+        return Column(texts.name, texts.labels, fault=fault)
+
+
+def unused_name(stem: str, taken: set[str], suffixes: dict[str, int]) -> str:
+    """`suffixes` keeps each stem's last number, so that thousands of like names are not each counted up from 2."""
+    name = stem
+    while name in taken:
+        suffixes[stem] = suffixes.get(stem, 1) + 1
+        name = f"{stem}_{suffixes[stem]}"
+    return name

@@ -1,0 +1,178 @@
+"""The command, and the Python program, that train a run again."""
+
+import os
+import re
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.choosing.columns import choose_features
+from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.examples import EXAMPLES
+from wdgui.errors import UserError
+from wdgui.run.record import Run
+from wdgui.settings import ALL_SETTINGS, DatasetSettings, ReadingSettings, declarations
+from wdgui.tables.table import Table
+from wdgui.tables.waveforms import waveforms
+
+GENERATED = {"bilinear": "bilinear", "Bragg curves": "bragg", "Scintillator pulses": "pulses"}  # source: example
+SHORTEST_RANGE, LINE = 4, 88
+SETTINGS = {setting.name: setting for setting in declarations(ReadingSettings)} | ALL_SETTINGS
+CONTROL = re.compile(r"([\x01-\x09\x0b-\x1f\x7f])")  # a terminal would act on these as they are pasted
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`values` holds the settings that differ from their defaults. `remarks` holds none of the user's text."""
+
+    paths: tuple[str, ...]
+    example: str
+    test_paths: tuple[str, ...]
+    values: dict[str, Any]
+    refit: bool
+    remarks: tuple[str, ...]
+
+    @classmethod
+    def of(cls, run: Run, folders: bool = True) -> "Recipe":
+        """Without `folders`, files are named as seen from the folder that holds them all."""
+        table, test, remarks = run.dataset.table, run.dataset.test_table, []
+        paths, example = table.paths, _example(table)
+        if not (paths or example):
+            paths = ("data.csv",)
+            remarks.append("The run does not know a file for its table: save the table as data.csv first.")
+        test_paths = (test.paths or ("test.csv",)) if test else ()
+        if test and not test.paths:
+            remarks.append("The run does not know a file for its test rows: save them as test.csv first.")
+        if not folders:
+            names = without_folder(paths + test_paths)
+            paths, test_paths = names[: len(paths)], names[len(paths) :]
+        if cut_short(run):
+            remarks.append("The run was cut short. This trains to the end, so its weights will differ.")
+        if total := run.training.total:
+            remarks.append(f"The run was then continued: save it, and run wdgui resume SESSION.h5 --epochs {total}")
+        settings = replace(run.settings, dataset=replace(_shortest(table, run.settings.dataset), test=""))
+        values = vars(table.reading) | settings.values()
+        values = {name: value for name, value in values.items() if value != SETTINGS[name].default}
+        return cls(paths, example, test_paths, values, run.evaluation.before_refit, tuple(remarks))
+
+    def command(self) -> str:
+        lines, paths = [f"# {remark}" for remark in self.remarks], self.paths
+        if self.example:
+            paths = (
+                f"{self.example}-example.{'csv' if self.example == 'bilinear' else 'h5'}",
+            )  # CSV adds units to names
+            lines.append(f"wdgui generate {self.example} --out {paths[0]}")
+        words = [_quoted(f"./{path}" if path.startswith("-") else path) for path in paths]
+        for name, value in self.values.items():
+            setting = SETTINGS[name]
+            items = value if setting.many else (value,)
+            texts = items if setting.type is str else (",".join(map(str, items)),)
+            words += [_flag(setting.flag, text) for text in texts]
+        if self.test_paths[1:]:
+            lines.append("# The test rows came from several files: join them as test.csv with wdgui convert first.")
+        if self.test_paths:
+            words.append(_flag("--test", "test.csv" if self.test_paths[1:] else self.test_paths[0]))
+        lines.append("wdgui train")
+        for word in words + ["--refit"] * self.refit:
+            if len(lines[-1]) + len(word) > LINE:
+                lines[-1:] = [lines[-1] + " \\", " "]
+            lines[-1] += f" {word}"
+        return "\n".join(lines)
+
+    def python(self) -> str:
+        lines = ["import wdgui", *["from wdgui.data.examples import EXAMPLES"] * bool(self.example), ""]
+        values = self.values | {"test": self.test_paths, "refit": self.refit}
+        given = [f"EXAMPLES[{self.example!r}].load()" if self.example else _literal(self.paths)]
+        given += [f"{name}={_literal(value)}" for name, value in values.items() if value or name in self.values]
+        call = f"run = wdgui.fit({', '.join(given)})"
+        if len(call) > LINE:
+            call = "run = wdgui.fit(\n" + "".join(f"    {each},\n" for each in given) + ")"
+        return "\n".join([*lines, *(f"# {remark}" for remark in self.remarks), call, ""])
+
+
+def as_command(run: Run) -> str:
+    """Return lines for a POSIX shell."""
+    return Recipe.of(run).command()
+
+
+def as_python(run: Run) -> str:
+    return Recipe.of(run).python()
+
+
+def cut_short(run: Run) -> bool:
+    """Tell whether a Stop or an interruption ended the training."""
+    return any(words in run.training.stopped for words in ("stopped by the user", "interrupted"))
+
+
+def without_folder(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the files' names, with only as many of their folders as it takes to tell them apart."""
+    parts = [re.split(r"[/\\]", os.path.normpath(path)) for path in paths]
+    for depth in range(1, max(map(len, parts), default=0) + 1):
+        if len(set(names := tuple(Path(*each[-depth:]).as_posix() for each in parts))) == len(set(paths)):
+            return names
+    return paths
+
+
+def short_names(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return words for these columns, with a waveform by its name and other long runs as `first:last`."""
+    finder, places = ColumnFinder(table), {name: place for place, name in enumerate(table.names)}
+    whole = {waveform.names: waveform.name for waveform in waveforms(table)}
+    words: list[str] = []
+    for _, pairs in groupby(enumerate(names), lambda pair: places[pair[1]] - pair[0]):
+        run = tuple(name for _, name in pairs)
+        offers = (whole.get(run), f"{run[0]}:{run[-1]}") if len(run) >= SHORTEST_RANGE else ()
+        words += [word for word in offers if word and _means(finder, word, run)][:1] or run
+    return tuple(words)
+
+
+def _means(finder: ColumnFinder, word: str, names: tuple[str, ...]) -> bool:
+    with suppress(UserError):
+        return finder.matching(word) == names
+    return False
+
+
+def _shortest(table: Table, settings: DatasetSettings) -> DatasetSettings:
+    """Return the briefest settings that choose the same columns. The window names every input outright."""
+    if not settings.inputs:
+        return settings
+    with suppress(UserError):  # a session may be older than a rule of choice
+        wanted, finder = choose_features(table, settings)[0], ColumnFinder(table)
+        named = short_names(table, finder.all_of(settings.inputs, spared=wanted.targets))
+        settings, unnamed, used = replace(settings, inputs=named), replace(settings, inputs=()), set(wanted.inputs)
+        spare = tuple(name for name in choose_features(table, unnamed)[0].inputs if name not in used)
+        unnamed = replace(unnamed, ignore=settings.ignore + short_names(table, spare))
+        brief = len(unnamed.ignore) < len(named) + len(settings.ignore)
+        if brief and choose_features(table, unnamed)[0] == wanted:
+            return unnamed
+    return settings
+
+
+def _example(table: Table) -> str:
+    """Return the name of the generated example that this table is, value for value; or ""."""
+    if table.paths or table.source not in GENERATED:
+        return ""
+    example = EXAMPLES[GENERATED[table.source]].load()
+    pairs = zip(example.columns, table.columns, strict=False)
+    same = example.names == table.names and all(np.array_equal(one.values, other.values) for one, other in pairs)
+    return GENERATED[table.source] if same else ""
+
+
+def _flag(flag: str, value: str) -> str:
+    value = " --" if value == "--" else value  # argparse drops a bare "--", and a column's name may be padded
+    return f"{flag}{'=' if value.startswith('-') else ' '}{_quoted(value)}"
+
+
+def _quoted(word: str) -> str:
+    parts = filter(None, CONTROL.split(word))
+    return "".join(f"\"$(printf '\\{ord(p):03o}')\"" if CONTROL.match(p) else shlex.quote(p) for p in parts) or "''"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, tuple):
+        return repr(value[0] if len(value) == 1 else list(value))
+    return repr(value)

@@ -1,0 +1,1 @@
+"""From a dataset and a method to a run: scaling, outer folds, refits and checkpoints."""
