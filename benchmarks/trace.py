@@ -22,6 +22,7 @@ import wdgui
 from wdgui.methods.sizes import Size
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
+from wdgui.settings import OPTIMIZERS
 
 LAGS, HIDDEN, SPLITS, LAMBDAS = 12, 8, 10, 16
 LEAST_SPEEDUP = 10
@@ -116,7 +117,7 @@ def main() -> None:
     series = sunspots()
     run, ours = watched_trace(series)
     search(run, 1, arguments.tolerance)  # starts the pool
-    ceiling = Size(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(run.training.optimizer)
+    ceiling = Size(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(OPTIMIZERS[run.training.optimizer])
     iterations = arguments.iterations or ceiling
     print(
         f"{LAMBDAS * SPLITS} fits of up to {ceiling} epochs (scikit-learn: {iterations} iterations), "

@@ -8,7 +8,7 @@ sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
 from bundle_icon import icon_file
 from bundle_licences import licence_files
 from bundle_trimming import EXCLUDED_MODULES, is_used, with_linux_libraries
-from wdgui.settings.offers import OFFERED_METHODS, OFFERED_OPTIMIZERS
+from wdgui.settings.offers import METHODS, OPTIMIZERS
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -20,7 +20,7 @@ if LINUX:
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
     datas += [(path, "fonts") for path in (font, font.with_stem("DejaVuSans-Bold"), HERE / "linux/fonts.conf")]
 
-offered = [each.module for each in (*OFFERED_METHODS, *OFFERED_OPTIMIZERS)]  # imported by name
+offered = [each.module for each in (*METHODS.values(), *OPTIMIZERS.values())]  # imported by name
 
 analysis = Analysis(
     [str(ROOT / "main.py")],

@@ -28,7 +28,7 @@ from wdgui.methods.sizes import Size
 from wdgui.model.network import Architecture
 from wdgui.run.checkpoint import Draft
 from wdgui.session import checkpoints
-from wdgui.settings import Settings
+from wdgui.settings import OPTIMIZERS, Settings
 from wdgui.tables.readers import as_table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
@@ -140,7 +140,7 @@ def with_free_memory(available, work, *arguments):
 
 
 def job(hidden, networks, rows, optimizer):
-    Size(Architecture(10, hidden, 1), networks, rows).check(optimizer)
+    Size(Architecture(10, hidden, 1), networks, rows).check(OPTIMIZERS[optimizer])
 
 
 def labels(count):

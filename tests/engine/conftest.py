@@ -8,7 +8,7 @@ from wdgui.engine.loop import State
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
 from wdgui.model.network import Architecture
-from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.settings import OPTIMIZERS
 
 
 @dataclass
@@ -24,9 +24,9 @@ class Problem:
     def population(self, rule="rprop", decay=0.0, patience=NEVER, tolerance=0.0, members=slice(None)):
         networks, held_out = unmeasured(self.weights[members], decay), self.held_out[members]
         callbacks = (EarlyStopping.init(networks.point, patience), Convergence.init(networks.point, tolerance))
-        options = {"momentum": 0.9, "horizon": 4000} if rule in BATCH_OPTIMIZERS else {}
+        options = {"momentum": 0.9, "horizon": 4000} if OPTIMIZERS[rule].on_batches else {}
         state = State(networks, RULES[rule].init(networks.point.weights, **options), callbacks)
-        batch_size = 22 if rule in BATCH_OPTIMIZERS else 0  # all training rows
+        batch_size = 22 if OPTIMIZERS[rule].on_batches else 0  # all training rows
         return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state, 1, batch_size)
 
     def trained(self, epochs, chunk=None, **options):

@@ -11,8 +11,7 @@ from wdgui import session
 from wdgui.cli import main
 from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
-from wdgui.methods.catalogue import METHODS
-from wdgui.settings import Settings
+from wdgui.settings import METHODS, Settings
 from wdgui.text.summary import as_json, as_text
 from wdgui.training.job import finish, refit, train, train_and_refit
 

@@ -12,7 +12,7 @@ from wdgui.data.dataset import prepare
 from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.task import STOPPED, Task, optimizer_of
+from wdgui.methods.task import STOPPED, Task
 from wdgui.report import gather
 from wdgui.report.methods import methods
 from wdgui.settings import Settings
@@ -76,7 +76,7 @@ def test_what_the_user_fixes_stays_fixed(made):
     run = wdgui.fit(columns(), "y", method="auto", hidden=3, lambda_=0.003, networks=3, optimizer="rprop", epochs=40)
     (committee,) = run.model.committees
     assert (committee.architecture.hidden, len(committee.weights), run.training.lambda_) == ((3,), 3, 0.003)
-    assert {(each.architecture.hidden, optimizer_of(each), each.epoch) for each in made} == {((3,), "rprop", 40)}
+    assert {(each.architecture.hidden, each.optimizer.name, each.epoch) for each in made} == {((3,), "rprop", 40)}
     assert all((each.state.networks.decay == np.float32(0.003)).all() for each in made[1:])
     assert run.training.choice.count("(fixed)") == 2
 

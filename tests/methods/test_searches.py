@@ -190,5 +190,5 @@ def test_what_cannot_work_is_refused_before_anything_trains(method, values, sett
 )
 def test_the_default_optimizer_follows_the_size_and_can_run(shape, networks, rows, optimizer):
     size = Size(Architecture(*shape), networks, rows)
-    assert size.best_optimizer() == optimizer
-    size.check(optimizer)
+    assert size.best_optimizer().name == optimizer
+    size.check(size.best_optimizer())

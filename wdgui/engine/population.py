@@ -18,9 +18,9 @@ from wdgui.engine.callbacks import Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point, Rows
-from wdgui.engine.rules.levenberg_marquardt import LevenbergMarquardt
 from wdgui.errors import UserError
 from wdgui.model.network import Architecture, Array, with_ones
+from wdgui.settings import OPTIMIZERS
 
 Kind = TypeVar("Kind")
 
@@ -86,6 +86,7 @@ class Population:
     ) -> None:
         cores.threads()
         self.architecture, self.held_out = architecture, validation
+        self.optimizer = next(each for each in OPTIMIZERS.values() if each.load() is type(state.rule))
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
         self._chunk = 2  # epochs, until the pace is known
@@ -108,7 +109,7 @@ class Population:
         rule_bytes = sum(array[0].nbytes for array in tf.nest.flatten(state.rule))
         # On batches each network fetches rows of its own, so a tile of several would share nothing.
         self._tile_size = 1 if batch_size else _tile_size(len(training), unit_bytes + rule_bytes)
-        if isinstance(state.rule, LevenbergMarquardt):
+        if self.optimizer.uses_jacobian:
             # Its time goes on large matrices, which XLA factorises forty times slower than TensorFlow's own kernels.
             jacobian_bytes = dtype.itemsize * architecture.size * (count + architecture.size)
             self._tile_size, use_xla = min(5, _tile_size(len(training), jacobian_bytes)), False

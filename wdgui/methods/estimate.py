@@ -10,7 +10,7 @@ from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
 from wdgui.run.history import Estimates
-from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.settings.offers import RPROP
 from wdgui.text.summary import power_of_ten
 
 NETWORKS = 100
@@ -26,8 +26,8 @@ def estimates_of(population: Population, chosen: np.ndarray) -> Estimates:
 def on_whole_batches(task: Task) -> Task:
     """λ̂ needs the gradient over all rows, which a rule for mini-batches never has."""
     model = task.settings.model
-    if model.chosen_optimizer in BATCH_OPTIMIZERS:
-        model = replace(model, optimizer="rprop", batch_size=None, learning_rate=None, momentum=0)
+    if model.chosen_optimizer and model.chosen_optimizer.on_batches:
+        model = replace(model, optimizer=RPROP.name, batch_size=None, learning_rate=None, momentum=0)
     return replace(task, settings=replace(task.settings, model=model))
 
 
@@ -54,7 +54,7 @@ def estimate_lambda(task: Task, networks: int, span: tuple[float, float]) -> Job
     members = min(networks, COMMITTEE)
     held_out = np.vstack([task.hold_out(members), task.hold_out(networks - members, shuffled=True)])
     population = on_whole_batches(task).populate(
-        held_out, 0, patience=task.settings.regularization.patience, optimizer="rprop"
+        held_out, 0, patience=task.settings.regularization.patience, optimizer=RPROP
     )
     yield from task.train(population, "Early stopping", span, lambda population: record(~population.running))
     record(np.ones(networks, bool))

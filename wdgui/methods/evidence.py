@@ -18,7 +18,7 @@ RECORD_EVERY = 2 * PERIOD
 def evidence(task: Task) -> Job[Fit]:
     held_out = task.hold_out(task.settings.regularization.networks or COMMITTEE)
     population = task.populate(
-        held_out, FIRST_LAMBDA, optimizer="lm", more_callbacks=lambda networks: (Reestimation.init(networks.point),)
+        held_out, FIRST_LAMBDA, more_callbacks=lambda networks: (Reestimation.init(networks.point),)
     )
     size = population.architecture.size
     course: dict[int, tuple[float, float]] = {}  # epoch: γ and log λ

@@ -8,25 +8,15 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
 from wdgui.model.network import SOFTMAX, Architecture
-from wdgui.settings import BATCH_OPTIMIZERS, ModelSettings, Settings
+from wdgui.settings import ModelSettings, Settings
+from wdgui.settings.offers import ADAM, BFGS, LBFGS, LM, RPROP, Optimizer
 
 HIDDEN = (8,)
 COMMITTEE = 10
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
-EPOCHS = {
-    "bfgs": (200, 2000),
-    "lbfgs": (200, 1000),
-    "lm": (50, 500),
-    "adam": (30, 2000),
-    "sgd": (30, 2000),
-}  # the least and most of a default ceiling
 BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
-RPROP_EPOCHS = (500, 20_000)
-MOST_WEIGHTS = 50_000_000  # in a population
-MOST_LBFGS_WEIGHTS = 4_000_000  # each takes 48 more numbers
-MOST_BFGS_VALUES = 100_000_000  # networks × weights²
 MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
-MOST_LM_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
+MOST_JACOBIAN_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 # Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
 VALUE_BYTES, UNIT_BYTES, JACOBIAN_BYTES, WEIGHT_BYTES = 16, 10, 24, 80
 ROW_BYTES, BATCHED_ROW_BYTES = 8, 24  # and for each row of each network
@@ -43,56 +33,55 @@ class Size:
     def weights(self) -> int:
         return self.networks * self.architecture.size
 
-    def epoch_work(self, optimizer: str) -> float:
+    def epoch_work(self, optimizer: Optimizer) -> float:
         shape = self.architecture
-        if optimizer == "lm":
+        if optimizer.uses_jacobian:
             return self.weights * (self.rows * shape.outputs + shape.size) * (20 + shape.size / 2)
-        return self.weights * (self.rows + (4 * shape.size if optimizer == "bfgs" else 0))
+        return self.weights * (self.rows + (4 * shape.size if optimizer.keeps_matrix else 0))
 
-    def ceiling(self, optimizer: str) -> int:
-        return int(np.clip(float(f"{WORK / self.epoch_work(optimizer):.1g}"), *EPOCHS.get(optimizer, RPROP_EPOCHS)))
+    def ceiling(self, optimizer: Optimizer) -> int:
+        return int(np.clip(float(f"{WORK / self.epoch_work(optimizer):.1g}"), *optimizer.epochs))
 
-    def best_optimizer(self) -> str:
+    def best_optimizer(self) -> Optimizer:
         """Choose for training to convergence. ReLU's kinks mislead the rules that measure curvature."""
         if self.rows >= BATCH_ROWS:
-            return "adam"
-        if self.architecture.activation == "relu" or self.weights > MOST_LBFGS_WEIGHTS:
-            return "rprop"
-        if self.networks <= 20 and self.epoch_work("lm") <= WORK / 25_000:
-            return "lm"
-        return "bfgs" if self.networks <= 50 and self.architecture.size <= np.clip(self.rows / 4, 260, 600) else "lbfgs"
+            return ADAM
+        if self.architecture.activation == "relu" or self.weights > LBFGS.most_values:
+            return RPROP
+        if self.networks <= 20 and self.epoch_work(LM) <= WORK / 25_000:
+            return LM
+        return BFGS if self.networks <= 50 and self.architecture.size <= np.clip(self.rows / 4, 260, 600) else LBFGS
 
-    def memory(self, optimizer: str = "") -> int:
+    def memory(self, optimizer: Optimizer | None = None) -> int:
         """Estimate the bytes that training adds to the prepared rows; without an optimizer, the least of any."""
-        shape, batched = self.architecture, optimizer in BATCH_OPTIMIZERS
-        curvature = {"lbfgs": 48 * 8, "bfgs": shape.size * 8}.get(optimizer, 0)
-        at_work = self.rows * sum(shape.hidden) * UNIT_BYTES if optimizer and not batched else 0
-        at_work += (self.rows + shape.size) * shape.size * JACOBIAN_BYTES if optimizer == "lm" else 0
-        return (
-            FIXED_BYTES
-            + self.rows * (shape.inputs + shape.outputs) * VALUE_BYTES
-            + self.rows * self.networks * (BATCHED_ROW_BYTES if batched else ROW_BYTES)
-            + self.weights * (WEIGHT_BYTES + curvature)
-            + at_work * min(self.networks, os.cpu_count() or 1)  # large networks train one to a core
-        )
+        shape = self.architecture
+        least = FIXED_BYTES + self.rows * (shape.inputs + shape.outputs) * VALUE_BYTES + self.weights * WEIGHT_BYTES
+        if optimizer is None or optimizer.on_batches:
+            return least + self.rows * self.networks * (BATCHED_ROW_BYTES if optimizer else ROW_BYTES)
+        curvature = 8 * self.weights * (shape.size if optimizer.keeps_matrix else optimizer.vectors)
+        at_work = self.rows * sum(shape.hidden) * UNIT_BYTES
+        if optimizer.uses_jacobian:
+            at_work += (self.rows + shape.size) * shape.size * JACOBIAN_BYTES
+        at_once = min(self.networks, os.cpu_count() or 1)  # large networks train one to a core
+        return least + self.rows * self.networks * ROW_BYTES + curvature + at_work * at_once
 
-    def check_memory(self, optimizer: str = "") -> None:
+    def check_memory(self, optimizer: Optimizer | None = None) -> None:
         job = f"Training {self.networks:,} × {self.architecture.size:,} weights on {self.rows:,} rows"
         check_memory(self.memory(optimizer), job, "use fewer networks, units or rows", "networks")
 
-    def check(self, optimizer: str) -> None:
+    def check(self, optimizer: Optimizer) -> None:
         each = self.architecture.size
-        most = {"lbfgs": MOST_LBFGS_WEIGHTS, "bfgs": MOST_BFGS_VALUES // each}.get(optimizer, MOST_WEIGHTS)
+        most = int(optimizer.most_values // (each if optimizer.keeps_matrix else 1))
         if self.weights > most:
             raise UserError(
                 f"{self.networks:,} networks of {each:,} weights pass the limit of {most:,} weights in all "
-                f"for the optimizer {optimizer}; use fewer networks or units.",
+                f"for the optimizer {optimizer.name}; use fewer networks or units.",
                 "hidden",
             )
-        if optimizer == "lm" and (each > MOST_LM_WEIGHTS or each * self.rows > MOST_JACOBIAN):
+        if optimizer.uses_jacobian and (each > MOST_JACOBIAN_WEIGHTS or each * self.rows > MOST_JACOBIAN):
             raise UserError(
-                f"Levenberg–Marquardt, which the evidence needs too, cannot hold {each:,} weights on {self.rows:,} "
-                f"rows (the limits are {MOST_LM_WEIGHTS:,} weights, and {MOST_JACOBIAN:,} weights × rows); "
+                f"{optimizer.label}, which the evidence needs too, cannot hold {each:,} weights on {self.rows:,} "
+                f"rows (the limits are {MOST_JACOBIAN_WEIGHTS:,} weights, and {MOST_JACOBIAN:,} weights × rows); "
                 "use fewer units, or another optimizer and method.",
                 "optimizer",
             )
@@ -108,6 +97,4 @@ def committee_ceiling(settings: Settings, rows: int, inputs: int, targets: int) 
     """Return the epoch ceiling of a committee that does not stop early, before it is made."""
     model = settings.model
     size = Size(architecture_of(model, inputs, targets), settings.regularization.networks or COMMITTEE, rows)
-    return model.epochs or size.ceiling(
-        size.best_optimizer() if model.chosen_optimizer == "auto" else model.chosen_optimizer
-    )
+    return model.epochs or size.ceiling(model.chosen_optimizer or size.best_optimizer())

@@ -12,7 +12,6 @@ from wdgui.engine.callbacks import NEVER, Callback, Convergence, EarlyStopping, 
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, restored, unmeasured
-from wdgui.engine.rules import RULES
 from wdgui.errors import UserError
 from wdgui.jobs import Job
 from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
@@ -21,7 +20,8 @@ from wdgui.model.losses import mean_error
 from wdgui.model.network import Architecture
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
-from wdgui.settings import BATCH_OPTIMIZERS, Settings
+from wdgui.settings import OPTIMIZERS, Settings
+from wdgui.settings.offers import RPROP, Optimizer
 
 Fit = tuple[tuple[Committee, ...], Training]
 Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
@@ -79,14 +79,16 @@ class Task:
         grouping = replace(self.grouping, sampling=Sampling.RANDOM) if shuffled else self.grouping
         return grouping.hold_out(count, share, self.rng, self.labels)
 
-    def optimizer_for(self, networks: int, preferred: str = "", architecture: Architecture | None = None) -> str:
+    def optimizer_for(
+        self, networks: int, preferred: Optimizer | None = None, architecture: Architecture | None = None
+    ) -> Optimizer:
         """Return the user's optimizer, or else the preferred, or else the best for the size; refuse what cannot run.
 
         A method asks this about its later stages before it trains the first.
         """
         size = Size(architecture or self.architecture(), networks, len(self.inputs))
-        chosen = self.settings.model.chosen_optimizer
-        optimizer = (preferred or size.best_optimizer()) if chosen == "auto" else chosen
+        required = self.settings.regularization.traits.optimizer
+        optimizer = self.settings.model.chosen_optimizer or preferred or required or size.best_optimizer()
         size.check(optimizer)
         return optimizer
 
@@ -98,7 +100,7 @@ class Task:
         patience: int = NEVER,
         weights: np.ndarray | None = None,
         architecture: Architecture | None = None,
-        optimizer: str = "",
+        optimizer: Optimizer | None = None,
         groups: int = 1,
         precise: bool = False,
         more_callbacks: Callable[[Networks], tuple[Callback, ...]] = lambda networks: (),
@@ -110,20 +112,20 @@ class Task:
         """
         model, architecture = self.settings.model, architecture or self.architecture()
         stops_early = patience != NEVER and len(self.inputs) < BATCH_ROWS
-        optimizer = self.optimizer_for(len(held_out), optimizer or ("rprop" if stops_early else ""), architecture)
-        optimizer = self.earlier.training.optimizer if self.earlier else optimizer
+        optimizer = self.optimizer_for(len(held_out), optimizer or (RPROP if stops_early else None), architecture)
+        optimizer = OPTIMIZERS[self.earlier.training.optimizer] if self.earlier else optimizer
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
-        networks = unmeasured(weights.astype(np.float64 if precise or optimizer == "lm" else np.float32), decay)
+        networks = unmeasured(weights.astype(np.float64 if precise or optimizer.uses_jacobian else np.float32), decay)
         point = networks.point
         tolerance = TOLERANCE if model.tolerance is None else model.tolerance
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
         options, batch_size = {}, 0
-        if optimizer in BATCH_OPTIMIZERS:
+        if optimizer.on_batches:
             horizon = model.epochs or Size(architecture, len(held_out), len(self.inputs)).ceiling(optimizer)
             options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
             batch_size = model.batch_size or BATCH_SIZE
         state = State(
-            networks, RULES[optimizer].init(point.weights, **options), (*callbacks, *more_callbacks(networks))
+            networks, optimizer.load().init(point.weights, **options), (*callbacks, *more_callbacks(networks))
         )
         if self.earlier:
             state = restored(state, self.earlier.training.state)
@@ -132,7 +134,7 @@ class Task:
     def ceiling(self, population: Population) -> int:
         size = Size(population.architecture, len(population.running), len(self.inputs))
         stored = self.earlier.training.ceiling if self.earlier else None
-        return self.total or stored or self.settings.model.epochs or size.ceiling(optimizer_of(population))
+        return self.total or stored or self.settings.model.epochs or size.ceiling(population.optimizer)
 
     def train(
         self,
@@ -217,15 +219,11 @@ class Task:
             held_out=population.held_out[kept],
             predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),
             state=population.named_state(),
-            optimizer=optimizer_of(population),
+            optimizer=population.optimizer.name,
             ceiling=self.ceiling(population),
             total=self.total,
         )
         return (committee,), training
-
-
-def optimizer_of(population: Population) -> str:
-    return next(name for name, rule in RULES.items() if type(population.state.rule) is rule)
 
 
 def sound(population: Population) -> np.ndarray:

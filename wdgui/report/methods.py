@@ -136,11 +136,9 @@ def _model(run: Run) -> Iterator[str]:
     yield f"Inputs{'' if run.classes else ' and targets'} were {scaled} on the training rows."
     fit = "the mean cross-entropy" if run.classes else "half the mean over rows of the squared error"
     penalty = f" plus a weight decay λ‖W‖², biases included ({references.DECAY})" * bool(run.training.lambda_)
-    optimizer, rule = run.training.optimizer, ""
-    if optimizer in OPTIMIZERS:
-        name = {"rprop": "iRprop⁻", "rprop-1993": "RPROP", "sgd": "stochastic gradient descent"}.get(optimizer)
-        source = f" ({references.OPTIMIZERS[optimizer]})" if optimizer in references.OPTIMIZERS else ""
-        rule = f" by {name or OPTIMIZERS[optimizer]}{source}"
+    rule = ""
+    if optimizer := OPTIMIZERS.get(run.training.optimizer):
+        rule = f" by {optimizer.in_a_paper or optimizer.label}" + (f" ({optimizer.source})" if optimizer.source else "")
     yield f"Training{rule} minimised {fit}{penalty}."
 
 

@@ -23,7 +23,7 @@ def outcome(contents: Contents) -> Iterator[str]:
         )
     for score in evaluation.scores[:MOST_TARGETS]:
         yield _error(score, basis)
-    if basis != "test" and run.settings.regularization.method != "fixed":
+    if basis != "test" and run.settings.regularization.traits.heeds_validation:
         yield "The validation rows guided the training, so this result may be optimistic."
     if evaluation.with_excluded and run.dataset.excluded_test is not None:
         values = (f"{each:.1%}" if run.classes else figure(each) for each in evaluation.with_excluded[:MOST_TARGETS])

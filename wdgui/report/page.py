@@ -12,7 +12,7 @@ from wdgui.report.methods import input_names, listed, methods
 from wdgui.report.outcome import limits_of
 from wdgui.report.references import cited_in
 from wdgui.run.record import Run
-from wdgui.settings import BATCH_OPTIMIZERS
+from wdgui.settings import OPTIMIZERS
 from wdgui.text import classes as class_words
 from wdgui.text import summary
 from wdgui.text.notes import dataset_notes, run_warnings
@@ -131,7 +131,8 @@ def _notes(run: Run) -> list[str]:
 def _settings(contents: Contents) -> list[tuple[str, str, bool]]:
     """Return the label and value of each setting that bears on the run, and whether it differs from its default."""
     run, given, rows = contents.run, contents.recipe.values, []
-    idle = {"test", *(() if run.training.optimizer in BATCH_OPTIMIZERS else FOR_BATCHES)}
+    optimizer = OPTIMIZERS.get(run.training.optimizer)
+    idle = {"test", *(() if optimizer and optimizer.on_batches else FOR_BATCHES)}
     idle |= {*vars(run.dataset.table.reading), *vars(run.settings.waveform)} - {"steps"}
     idle |= {"steps"} if not run.model.features.waveforms else set()
     idle |= {"lags", "horizon"} if not run.model.features.lags else set()

@@ -5,14 +5,6 @@ ESTIMATE = "Rögnvaldsson, 1998"
 EVIDENCE = "MacKay, 1992"
 SCHEDULE = "Vega et al., n.d."
 CONFORMAL = "Lei et al., 2018"
-OPTIMIZERS = {
-    "rprop": "Riedmiller and Braun, 1993; Igel and Hüsken, 2003",
-    "rprop-1993": "Riedmiller and Braun, 1993",
-    "lbfgs": "Liu and Nocedal, 1989",
-    "lm": "Hagan and Menhaj, 1994",
-    "adam": "Kingma and Ba, 2015",
-    "sgd": "Rumelhart et al., 1986",
-}
 WORKS = {
     "Hagan and Menhaj, 1994": "Hagan, M. T. and Menhaj, M. B. (1994). Training feedforward networks with the "
     "Marquardt algorithm. IEEE Transactions on Neural Networks 5(6), 989–993.",

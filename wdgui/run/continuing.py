@@ -2,7 +2,7 @@
 
 from wdgui.errors import UserError
 from wdgui.run.record import Run, Training
-from wdgui.settings import ALL_SETTINGS, CONTINUABLE_METHODS
+from wdgui.settings import ALL_SETTINGS, METHODS
 
 
 def still_learning(training: Training) -> bool:
@@ -18,8 +18,8 @@ def lacks_folds(run: Run) -> bool:
 def obstacle(run: Run) -> str:
     """Say why a run cannot be continued to any total of epochs; or return ""."""
     method, name = run.settings.regularization.method, f'The run "{run.name}"'
-    if method not in CONTINUABLE_METHODS:
-        *others, last = CONTINUABLE_METHODS
+    if not METHODS[method].continuable:
+        *others, last = (each.name for each in METHODS.values() if each.continuable)
         return f"{name} used the method {method}; only {', '.join(others)} and {last} can be continued."
     if run.evaluation.before_refit:
         return f"{name} is a refit, which cannot be continued; continue the run that it came from, and refit that."

@@ -7,15 +7,13 @@ from wdgui.errors import UserError
 from wdgui.settings.dataset import DatasetSettings
 from wdgui.settings.declaration import Setting, declarations
 from wdgui.settings.model import ModelSettings
-from wdgui.settings.offers import BATCH_OPTIMIZERS, CONTINUABLE_METHODS, METHODS, OPTIMIZERS
+from wdgui.settings.offers import METHODS, OPTIMIZERS
 from wdgui.settings.reading import ReadingSettings
 from wdgui.settings.regularization import RegularizationSettings
 from wdgui.settings.waveform import WaveformSettings
 
 __all__ = [
     "ALL_SETTINGS",
-    "BATCH_OPTIMIZERS",
-    "CONTINUABLE_METHODS",
     "METHODS",
     "OPTIMIZERS",
     "SECTIONS",
@@ -43,10 +41,11 @@ class Settings:
     waveform: WaveformSettings = field(default_factory=WaveformSettings)
 
     def __post_init__(self) -> None:
-        if self.regularization.method == "evidence" and self.model.chosen_optimizer not in ("auto", "lm"):
+        method = self.regularization.traits
+        if method.optimizer and self.model.chosen_optimizer not in (None, method.optimizer):
             raise UserError(
-                "The evidence needs the curvature that Levenberg–Marquardt computes; "
-                "choose the optimizer lm, or another method.",
+                f"{method.label} needs the curvature that {method.optimizer.label} computes; "
+                f"choose the optimizer {method.optimizer.name}, or another method.",
                 "optimizer",
             )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wdgui.errors import UserError
 from wdgui.settings.declaration import Section, declare
-from wdgui.settings.offers import BATCH_OPTIMIZERS, OPTIMIZERS
+from wdgui.settings.offers import ADAM, OPTIMIZERS, Optimizer
 
 ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
 
@@ -29,7 +29,7 @@ class ModelSettings(Section):
         "auto",
         "Optimizer",
         "The algorithm that adjusts the weights to lower the error. Automatic goes by the size of the problem.",
-        choices=OPTIMIZERS,
+        choices={"auto": "Automatic"} | {name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
     )
     epochs: int | None = declare(
         None,
@@ -98,15 +98,16 @@ class ModelSettings(Section):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        chosen = self.chosen_optimizer
         for name, label in (("batch_size", "A batch size"), ("learning_rate", "A learning rate")):
-            if getattr(self, name) and self.optimizer not in ("auto", *BATCH_OPTIMIZERS):
+            if getattr(self, name) and chosen and not chosen.on_batches:
                 raise UserError(f"{label} needs the optimizer adam or sgd.", name)
-        if self.momentum and self.optimizer != "sgd":
+        if self.momentum and not (chosen and chosen.has_momentum):
             raise UserError("Momentum needs the optimizer sgd.", "momentum")
         if self.output_activation == "sigmoid" and self.scaling != "unit":
             raise UserError("A sigmoid output lies between 0 and 1, so it needs the scaling unit.", "scaling")
 
     @property
-    def chosen_optimizer(self) -> str:
-        """Return the optimizer that the user named or, by a batch size or a rate, implied; or else "auto"."""
-        return "adam" if self.optimizer == "auto" and (self.batch_size or self.learning_rate) else self.optimizer
+    def chosen_optimizer(self) -> Optimizer | None:
+        """Return the optimizer that the user named or, by a batch size or a rate, implied."""
+        return OPTIMIZERS.get(self.optimizer, ADAM if self.batch_size or self.learning_rate else None)

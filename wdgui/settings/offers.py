@@ -1,12 +1,16 @@
-"""The methods and the optimizers, each listed once. Their code loads TensorFlow, so here it is only named."""
+"""The methods and the optimizers, each declared once with its traits, so that no code asks for a name.
 
-from dataclasses import dataclass
+Their code loads TensorFlow, so here it is only named.
+"""
+
+import math
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 
 @dataclass(frozen=True)
-class Offer:
+class Registered:
     """`name` is the setting's value, which sessions store. The code is `member` of `module`."""
 
     name: str
@@ -19,37 +23,121 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Method(Offer):
-    continuable: bool = False  # it ends in `Task.train_and_keep`
+class Optimizer(Registered):
+    """An update rule. By default it keeps a few numbers for each weight, and works on all rows at once."""
+
+    epochs: tuple[int, int] = (500, 20_000)  # the least and the most of a default ceiling
+    on_batches: bool = False
+    has_momentum: bool = False
+    vectors: int = 0  # of its history, each as long as the weights
+    keeps_matrix: bool = False  # weights × weights
+    uses_jacobian: bool = False  # rows × weights, in float64
+    most_values: float = 50_000_000  # in a population: of weights, or of the matrices where it keeps them
+    sharper: "Optimizer | None" = None  # what converges further on a small population
+    in_a_paper: str = ""  # its name there, if that is not its label
+    source: str = ""
 
 
 @dataclass(frozen=True)
-class Optimizer(Offer):
-    on_batches: bool = False
+class Method(Registered):
+    """A way to choose λ. `settings` are those of the regularization that it takes, beside `networks`."""
+
+    settings: tuple[str, ...] = ("validation_share",)
+    continuable: bool = False  # it ends in `Trainer.train_and_keep`
+    optimizer: Optimizer | None = None  # the only one that it can use
+    assumes_gaussian: bool = False
+    chooses_all: bool = False  # also the network's size, the waveform steps, and how long to train
+    heeds_validation: bool = True  # so that its validation error is optimistic
+    lambdas: int = 1  # at which its last stage trains the networks
+    most_networks: float = math.inf  # of that stage, at each λ
 
 
-OFFERED_METHODS = (
-    Method("auto", "Auto", "wdgui.methods.auto", "auto"),
-    Method("estimate", "Quick estimate of λ", "wdgui.methods.estimate", "estimate"),
-    Method("trace", "Trace: try 16 values of λ", "wdgui.methods.trace", "trace"),
-    Method("evidence", "Bayesian evidence", "wdgui.methods.evidence", "evidence"),
-    Method("fixed", "Fixed λ", "wdgui.methods.fixed", "fixed", continuable=True),
-    Method("schedule", "Scheduled decay", "wdgui.methods.schedule", "schedule", continuable=True),
+_RULES = "wdgui.engine.rules"
+RPROP = Optimizer(
+    "rprop",
+    "RPROP (iRprop⁻)",
+    f"{_RULES}.rprop",
+    "Rprop",
+    in_a_paper="iRprop⁻",
+    source="Riedmiller and Braun, 1993; Igel and Hüsken, 2003",
+)
+RPROP_1993 = replace(
+    RPROP,
+    name="rprop-1993",
+    label="RPROP (1993 rule)",
+    member="Rprop1993",
+    in_a_paper="RPROP",
+    source="Riedmiller and Braun, 1993",
+)
+BFGS = Optimizer("bfgs", "BFGS", f"{_RULES}.bfgs", "Bfgs", (200, 2000), keeps_matrix=True, most_values=100_000_000)
+LBFGS = Optimizer(
+    "lbfgs",
+    "L-BFGS",
+    f"{_RULES}.lbfgs",
+    "Lbfgs",
+    (200, 1000),
+    vectors=48,
+    most_values=4_000_000,
+    sharper=BFGS,
+    source="Liu and Nocedal, 1989",
+)
+LM = Optimizer(
+    "lm",
+    "Levenberg–Marquardt",
+    f"{_RULES}.levenberg_marquardt",
+    "LevenbergMarquardt",
+    (50, 500),
+    uses_jacobian=True,
+    source="Hagan and Menhaj, 1994",
+)
+ADAM = Optimizer("adam", "Adam", f"{_RULES}.adam", "Adam", (30, 2000), on_batches=True, source="Kingma and Ba, 2015")
+SGD = Optimizer(
+    "sgd",
+    "Backpropagation (SGD)",
+    f"{_RULES}.sgd",
+    "Sgd",
+    (30, 2000),
+    on_batches=True,
+    has_momentum=True,
+    in_a_paper="stochastic gradient descent",
+    source="Rumelhart et al., 1986",
+)
+OPTIMIZERS = {each.name: each for each in (RPROP, RPROP_1993, BFGS, LBFGS, LM, ADAM, SGD)}
+
+_STOPPING = ("validation_share", "patience")
+_METHODS = (
+    Method("auto", "Auto", "wdgui.methods.auto", "auto", ("lambda_", "effort", "patience"), chooses_all=True),
+    Method("estimate", "Quick estimate of λ", "wdgui.methods.estimate", "estimate", _STOPPING, most_networks=10),
+    Method("trace", "Trace: try 16 values of λ", "wdgui.methods.trace", "trace", _STOPPING, lambdas=16),
+    Method("evidence", "Bayesian evidence", "wdgui.methods.evidence", "evidence", optimizer=LM, assumes_gaussian=True),
     Method(
-        "early-stopping", "Early stopping, no decay", "wdgui.methods.early_stopping", "early_stopping", continuable=True
+        "fixed",
+        "Fixed λ",
+        "wdgui.methods.fixed",
+        "fixed",
+        ("validation_share", "lambda_"),
+        continuable=True,
+        heeds_validation=False,
+    ),
+    Method(
+        "schedule",
+        "Scheduled decay",
+        "wdgui.methods.schedule",
+        "schedule",
+        ("validation_share", "lambda_", "stages", "trigger", "floor"),
+        continuable=True,
+    ),
+    Method(
+        "early-stopping",
+        "Early stopping, no decay",
+        "wdgui.methods.early_stopping",
+        "early_stopping",
+        _STOPPING,
+        continuable=True,
     ),
 )
-OFFERED_OPTIMIZERS = (
-    Optimizer("rprop", "RPROP (iRprop⁻)", "wdgui.engine.rules.rprop", "Rprop"),
-    Optimizer("rprop-1993", "RPROP (1993 rule)", "wdgui.engine.rules.rprop", "Rprop1993"),
-    Optimizer("bfgs", "BFGS", "wdgui.engine.rules.bfgs", "Bfgs"),
-    Optimizer("lbfgs", "L-BFGS", "wdgui.engine.rules.lbfgs", "Lbfgs"),
-    Optimizer("lm", "Levenberg–Marquardt", "wdgui.engine.rules.levenberg_marquardt", "LevenbergMarquardt"),
-    Optimizer("adam", "Adam", "wdgui.engine.rules.adam", "Adam", on_batches=True),
-    Optimizer("sgd", "Backpropagation (SGD)", "wdgui.engine.rules.sgd", "Sgd", on_batches=True),
-)
+METHODS = {each.name: each for each in _METHODS}
 
-METHODS = {each.name: each.label for each in OFFERED_METHODS}
-CONTINUABLE_METHODS = tuple(each.name for each in OFFERED_METHODS if each.continuable)
-OPTIMIZERS = {"auto": "Automatic"} | {each.name: each.label for each in OFFERED_OPTIMIZERS}
-BATCH_OPTIMIZERS = tuple(each.name for each in OFFERED_OPTIMIZERS if each.on_batches)
+
+def methods_taking(setting: str) -> tuple[str, ...]:
+    return tuple(name for name, method in METHODS.items() if setting in method.settings)

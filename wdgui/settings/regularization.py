@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wdgui.errors import UserError
 from wdgui.settings.declaration import Section, declarations, declare
-from wdgui.settings.offers import METHODS
+from wdgui.settings.offers import METHODS, Method, methods_taking
 from wdgui.settings.stages import check_ends, given_start, stages_text
 
 
@@ -15,7 +15,7 @@ class RegularizationSettings(Section):
         "Method",
         "How to choose the weight decay λ, the penalty on large weights that keeps the fit from following noise. "
         "Auto chooses it, and the size of the network, by cross-validation.",
-        choices=METHODS,
+        choices={name: method.label for name, method in METHODS.items()},
     )
     lambda_: float | None = declare(
         None,
@@ -24,7 +24,7 @@ class RegularizationSettings(Section):
         "By default Auto chooses it, Fixed λ takes 0.002, and a schedule starts from the quick estimate.",
         low=0,
         high=1e6,
-        methods=("fixed", "auto", "schedule"),
+        methods=methods_taking("lambda_"),
     )
     networks: int | None = declare(
         None,
@@ -39,7 +39,7 @@ class RegularizationSettings(Section):
         "Effort",
         "Quick trains a quarter as long as Standard, and Thorough four times as long.",
         choices={"quick": "Quick", "standard": "Standard", "thorough": "Thorough"},
-        methods=("auto",),
+        methods=methods_taking("effort"),
     )
     validation_share: float = declare(
         0.1,
@@ -47,7 +47,7 @@ class RegularizationSettings(Section):
         "The share of the training rows that each network holds out to measure its own error.",
         low=0.01,
         high=0.5,
-        methods=tuple(method for method in METHODS if method != "auto"),
+        methods=methods_taking("validation_share"),
         advanced=True,
     )
     patience: int = declare(
@@ -56,7 +56,7 @@ class RegularizationSettings(Section):
         "Early stopping ends a network after this many epochs without a lower validation error.",
         low=1,
         high=1e9,
-        methods=("auto", "estimate", "trace", "early-stopping"),
+        methods=methods_taking("patience"),
         advanced=True,
     )
     stages: str = declare(
@@ -67,14 +67,14 @@ class RegularizationSettings(Section):
         '"slides" gives the published table, with its λ and floor.',
         refers_to="stages",
         checked=stages_text,
-        methods=("schedule",),
+        methods=methods_taking("stages"),
     )
     trigger: str = declare(
         "stall",
         "Lower λ",
         "Whether a check lowers λ only if the weights have not grown since the last one, or always.",
         choices={"stall": "When ‖W‖ stalls", "always": "At every check"},
-        methods=("schedule",),
+        methods=methods_taking("trigger"),
     )
     floor: float | None = declare(
         None,
@@ -82,7 +82,7 @@ class RegularizationSettings(Section):
         "λ goes no lower than this. By default, a thousandth of where it starts.",
         low=0,
         high=1e6,
-        methods=("schedule",),
+        methods=methods_taking("floor"),
     )
 
     def __post_init__(self) -> None:
@@ -95,5 +95,9 @@ class RegularizationSettings(Section):
                     f"leave it out or choose the method {methods}.",
                     setting.name,
                 )
-        if self.method == "schedule":
+        if "stages" in self.traits.settings:
             check_ends(given_start(self.stages, self.lambda_), self.floor)
+
+    @property
+    def traits(self) -> Method:
+        return METHODS[self.method]

@@ -90,7 +90,7 @@ def listing(run: Run) -> list[str]:
 
 def ending(run: Run) -> str:
     training, stopped = run.training, run.training.stopped
-    if run.settings.regularization.method == "auto":  # it sets its own budget, so using all of it is no fault
+    if run.settings.regularization.traits.chooses_all:  # it sets its own budget, so using all of it is no fault
         stopped = stopped.replace("reached the epoch ceiling", "ran as planned")
     if is_line(run):
         return f"The search among networks took {run.seconds:.1f} s: {stopped}."
@@ -99,7 +99,7 @@ def ending(run: Run) -> str:
         shape = committee.architecture
         counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
     networks = " and ".join(f"{count} network{'s' * (count > 1)} of {layers}" for layers, count in counts.items())
-    optimizer = f" of {OPTIMIZERS[training.optimizer]}" if training.optimizer in OPTIMIZERS else ""
+    optimizer = f" of {OPTIMIZERS[training.optimizer].label}" if training.optimizer in OPTIMIZERS else ""
     return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {stopped}."
 
 

@@ -82,14 +82,13 @@ class Fitting:
 
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.auto.plan import on_batches
-        from wdgui.methods.catalogue import METHODS
 
-        method = self.settings.regularization.method
-        steps_open = method == "auto" and self.dataset.features.waveforms and self.settings.waveform.open
+        method = self.settings.regularization.traits
+        steps_open = method.chooses_all and self.dataset.features.waveforms and self.settings.waveform.open
         if not steps_open or on_batches(self.task):  # from so many curves the networks learn the steps themselves
-            return self.fitted(*(yield from METHODS[method](self.task)))
+            return self.fitted(*(yield from method.load()(self.task)))
         sentence = yield from part(self._choose_steps(), 0, 2)
-        committees, training = yield from part(METHODS[method](self.task), 1, 2)
+        committees, training = yield from part(method.load()(self.task), 1, 2)
         return self.fitted(committees, replace(training, choice=f"{sentence} {training.choice}".lstrip()))
 
     def _choose_steps(self) -> Job[str]:
@@ -119,8 +118,8 @@ def _check_fits_memory(dataset: Dataset) -> None:
 
 
 def _check_suits_classes(settings: Settings) -> None:
-    if settings.regularization.method == "evidence":
-        raise UserError("The evidence assumes Gaussian noise, which classes lack; choose another method.", "method")
+    if (method := settings.regularization.traits).assumes_gaussian:
+        raise UserError(f"{method.label} assumes Gaussian noise, which classes lack; choose another method.", "method")
     if settings.model.output_activation != "linear":
         raise UserError(
             "For classes the outputs are always a softmax; leave Output at its default.", "output_activation"

@@ -20,7 +20,7 @@ from wdgui.run import continuing
 from wdgui.run.checkpoint import Draft
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
-from wdgui.settings import CONTINUABLE_METHODS, Settings
+from wdgui.settings import METHODS, OPTIMIZERS, Settings
 from wdgui.training.fitting import Fitted, Fitting
 from wdgui.training.outer_folds import test_in_folds
 from wdgui.version import __version__
@@ -36,7 +36,8 @@ INTERRUPTED = "interrupted, and kept as at its last checkpoint"
 
 def load_engine() -> None:
     """Import TensorFlow, which takes seconds. A window calls this ahead of the first job, off its own thread."""
-    import wdgui.methods.catalogue  # noqa: F401
+    for each in (*METHODS.values(), *OPTIMIZERS.values()):
+        each.load()
 
 
 def rehearse(dataset: Dataset, settings: Settings, stop: Event) -> None:
@@ -86,8 +87,7 @@ def train_and_refit(
     if not dataset.test.any():
         return [(yield from train(dataset, settings, stop, keeper))]
     # Levenberg–Marquardt's limit counts rows, so the refit alone may pass it.
-    optimizer = "lm" if settings.regularization.method == "evidence" else ""
-    Fitting(dataset, np.ones_like(dataset.test), settings, stop).task.optimizer_for(1, optimizer)
+    Fitting(dataset, np.ones_like(dataset.test), settings, stop).task.optimizer_for(1)
     run = yield from part(train(dataset, settings, stop, keeper), 0, 2)
     try:
         return [run, (yield from part(refit(run, stop), 1, 2))]
@@ -142,7 +142,7 @@ def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> J
         return author.draft(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:
-        ready = (task.interim or fitted) and fitting.settings.regularization.method in CONTINUABLE_METHODS
+        ready = (task.interim or fitted) and fitting.settings.regularization.traits.continuable
         warning = keeper(dataset, interim) if keeper and ready else ""
         return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 

@@ -36,7 +36,7 @@ class Checks:
             "examples": lambda: all(each.load().find(each.settings.target[0]) for each in EXAMPLES.values()),
             "train": lambda: _explains(self.trained),
             "compile": self.compiles,
-            **{f"optimizer {name}": partial(self.optimizes, name) for name in OPTIMIZERS if name != "auto"},
+            **{f"optimizer {name}": partial(self.optimizes, name) for name in OPTIMIZERS},
             "classes": self.classifies,
             "save and reopen": lambda: self.reopened.evaluation.scores == self.trained.evaluation.scores,
             "predict": lambda: np.array_equal(self.reopened.predict(self.table), self.trained.predict(self.table)),

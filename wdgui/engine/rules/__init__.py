@@ -5,7 +5,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from wdgui.engine.objective import Objective, Point
-from wdgui.settings.offers import OFFERED_OPTIMIZERS
+from wdgui.settings.offers import OPTIMIZERS
 
 
 class Rule(Protocol):
@@ -20,4 +20,4 @@ class Rule(Protocol):
         """Take one step. The first point has no gradient and an infinite error: measure it, and stay there."""
 
 
-RULES: dict[str, type[Rule]] = {each.name: each.load() for each in OFFERED_OPTIMIZERS}
+RULES: dict[str, type[Rule]] = {name: optimizer.load() for name, optimizer in OPTIMIZERS.items()}

@@ -81,7 +81,7 @@ def auto(whole: Task) -> Job[Fit]:
         validation_error=task.error_of(blended),
         held_out=folds,
         predictions=predictions,
-        optimizer=best.optimizer,
+        optimizer=best.optimizer.name if best.optimizer else "",
     )
     return committees, _spread(training, plan.rows, whole)
 

@@ -8,11 +8,12 @@ from wdgui.engine.callbacks import Convergence, Outcome
 from wdgui.engine.population import Population
 from wdgui.jobs import Job
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
-from wdgui.methods.task import Task, optimizer_of, sound
+from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import joined, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.history import Curve, Trace
+from wdgui.settings.offers import Optimizer
 
 PERIOD, FADING_EPOCHS = 100, 500
 SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it
@@ -33,7 +34,7 @@ class Candidate:
     curve: Curve
     rows: int = 0  # that it was searched on
     trace: Trace | None = None  # of its shape
-    optimizer: str = ""
+    optimizer: Optimizer | None = None
     stopped: str = ""
 
     def lambda_on(self, task: Task) -> float:
@@ -69,12 +70,13 @@ def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, fl
     """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
     lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
     held_out, weights = (np.tile(array, (len(lambdas), 1)) for array in (folds, best.committee.weights))
+    sharper = best.optimizer and best.optimizer.sharper
     population = task.populate(
         held_out,
         _decay(lambdas, best.factors),
         weights=weights,
         architecture=architecture,
-        optimizer="bfgs" if best.optimizer == "lbfgs" and weights.size <= MOST_REFINED_WEIGHTS else best.optimizer,
+        optimizer=sharper if sharper and weights.size <= MOST_REFINED_WEIGHTS else best.optimizer,
         groups=len(lambdas),
         precise=True,
     )
@@ -137,6 +139,6 @@ def _cross_validate(
         predictions = committee.predict(task.inputs, population.held_out[members])[task.grouping.testable]
         error = task.error_of(predictions) if sound(population)[members].all() else np.inf
         curve, stopped = population.recorder.curve(name, group), task.why_stopped(population, members)
-        details = (curve, len(task.inputs), task.history.trace, optimizer_of(population), stopped)
+        details = (curve, len(task.inputs), task.history.trace, population.optimizer, stopped)
         candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))
     return candidates

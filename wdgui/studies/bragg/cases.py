@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wdgui.data.synthetic.bragg import TARGETS
-from wdgui.settings import Settings
+from wdgui.settings import METHODS, Settings
 from wdgui.settings.stages import SLIDES, SLIDES_RATE
 
 HIDDEN = (9, 9, 9, 9, 9)
@@ -72,7 +72,7 @@ class Preset:
 
     def settings(self, case: Case) -> Settings:
         """Every case trains to its last epoch, past the minimum, and validates on as many curves as it trains on."""
-        stops_early = case.method == "early-stopping"
+        stops_early = "patience" in METHODS[case.method].settings
         law: dict[str, Any] = {"optimizer": "adam"}
         if self.to_the_letter:
             law = SLIDES_LAW | ({"momentum": MOMENTUM} if stops_early else {"stages": SLIDES})

@@ -7,7 +7,7 @@ from threading import Event
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
 from wdgui.run.history import Progress
-from wdgui.settings import Settings
+from wdgui.settings import RegularizationSettings, Settings
 from wdgui.studies.parts import run_parts
 from wdgui.studies.size.plan import HIDDEN, Plan
 from wdgui.studies.size.results import Result
@@ -24,7 +24,9 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result
     load_engine()
     from wdgui.studies.size.protocol import measure
 
-    settings = replace(settings, model=replace(settings.model, hidden=settings.model.hidden or HIDDEN))
+    model = replace(settings.model, hidden=settings.model.hidden or HIDDEN)
+    patience = RegularizationSettings(patience=settings.regularization.patience)  # the study has methods of its own
+    settings = replace(settings, model=model, regularization=patience)
     task = Fitting(dataset, ~dataset.test, settings, stop).task
     plan = Plan.of(task.architecture().size, len(task.inputs))
     drawn = repeats(task.grouping, plan.repeats, task.rng)

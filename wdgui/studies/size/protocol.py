@@ -14,7 +14,7 @@ from wdgui.methods.sizes import BATCH_ROWS
 from wdgui.methods.task import Task, best_point, sound
 from wdgui.methods.trace import trace_of
 from wdgui.model.committee import Committee
-from wdgui.settings import BATCH_OPTIMIZERS, OPTIMIZERS
+from wdgui.settings.offers import RPROP, Optimizer
 from wdgui.studies.size.plan import Plan
 from wdgui.studies.size.results import Result
 from wdgui.studies.size.subsets import Repeat
@@ -27,7 +27,7 @@ def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop:
     architecture, rows = whole.architecture(), round(np.mean([len(each.subsets[step]) for each in repeats]))
     stopping, decaying = _optimizers(whole, plan)
     model = whole.settings.model
-    epochs = model.epochs or plan.epochs(architecture.size, rows, decaying in BATCH_OPTIMIZERS)
+    epochs = model.epochs or plan.epochs(architecture.size, rows, decaying.on_batches)
     settings = replace(whole.settings, model=replace(model, epochs=epochs))
     grid, found = np.array(plan.log_penalties) - np.log10(rows), []
     for number, repeat in enumerate(repeats):
@@ -60,15 +60,15 @@ def measure(whole: Task, plan: Plan, repeats: Sequence[Repeat], step: int, stop:
     return Result(rows, early_errors, decay_errors, log_lambda, scale, unit, _in_words(whole, plan), largest)
 
 
-def _optimizers(whole: Task, plan: Plan) -> tuple[str, str]:
+def _optimizers(whole: Task, plan: Plan) -> tuple[Optimizer, Optimizer]:
     """Choose for early stopping and for decay by the whole table, so that the errors differ by size alone."""
-    stopping = whole.optimizer_for(plan.folds, "rprop" if len(whole.inputs) < BATCH_ROWS else "")
+    stopping = whole.optimizer_for(plan.folds, RPROP if len(whole.inputs) < BATCH_ROWS else None)
     return stopping, whole.optimizer_for(plan.folds * len(plan.log_penalties))
 
 
 def _in_words(whole: Task, plan: Plan) -> str:
     shape = whole.architecture()
-    optimizers = " and ".join(dict.fromkeys(OPTIMIZERS[name] for name in _optimizers(whole, plan)))
+    optimizers = " and ".join(dict.fromkeys(each.label for each in _optimizers(whole, plan)))
     layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))
     in_blocks = whole.grouping.sampling == Sampling.BLOCKS
     rows = "a block at the end of the series" if in_blocks else "a fifth of the training rows"

@@ -16,7 +16,6 @@ from wdgui.run import continuing
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
-from wdgui.settings import CONTINUABLE_METHODS
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import Part, StudyProgress, run_parts
 from wdgui.studies.payload import Packed, completed
@@ -84,7 +83,7 @@ class Sweep:
         def with_checkpoints(stop: Event) -> Job[Packed]:
             packed = yield from work(stop, Recorder(out, in_session=earlier is not None))
             # A stopped run of another method could not go on, and would later pass for a finished one.
-            if stop.is_set() and trial.settings.regularization.method in CONTINUABLE_METHODS:
+            if stop.is_set() and trial.settings.regularization.traits.continuable:
                 self._unsaved[trial] = packed.run(trial.dataset)
             return packed
 

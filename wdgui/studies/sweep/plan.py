@@ -97,13 +97,12 @@ def trials(tables: Mapping[str, Preparer], wanted: Sequence[Combination], stop: 
 def _check_size(trial: Trial, stop: Event) -> None:
     """Ask about a population that the method is sure to need. Its scaling and waveform steps are checked on the way."""
     settings, networks = trial.settings, trial.settings.regularization.networks or COMMITTEE
-    dataset, method = replace(trial.dataset), settings.regularization.method  # the copy takes its caches with it
+    dataset, method = replace(trial.dataset), settings.regularization.traits  # the copy takes its caches with it
     task = Fitting(dataset, ~dataset.test, settings, stop).task
-    from wdgui.methods.trace import GRID
-
-    if method != "auto" or settings.model.hidden:
-        count = {"auto": 1, "estimate": min(networks, COMMITTEE), "trace": networks * len(GRID)}.get(method, networks)
-        task.optimizer_for(count, "lm" if method == "evidence" else "")
+    if not method.chooses_all:
+        task.optimizer_for(int(min(networks, method.most_networks)) * method.lambdas)
+    elif settings.model.hidden:
+        task.optimizer_for(1)
 
 
 def _refusal(where: str, error: UserError) -> UserError:
