@@ -24,7 +24,7 @@ class Driver:
         self.workspace = self.window.workspace
 
     def idle(self) -> bool:
-        return not (self.workspace.busy or self.window.using.busy or self.window.sidebar.pause.isActive())
+        return not (self.workspace.busy or self.window.output_commands.busy or self.window.sidebar.pause.isActive())
 
     def do(self, act: Callable[[], object], until: Callable[[], object] | None = None) -> np.ndarray:
         loop, ticks = QEventLoop(), [time.perf_counter()]
@@ -60,12 +60,12 @@ class Driver:
             return self.do(act)
 
     def predict(self, path: Path) -> np.ndarray:
-        self.window.using.predict.trigger()
-        dialog = self.window.using.dialogs[self.workspace.focus]
+        self.window.output_commands.predict.trigger()
+        dialog = self.window.output_commands.dialogs[self.workspace.focus]
         turns = self.do(lambda: dialog.files.predict([path]))
         dialog.reject()
         return turns
 
     def shut_down(self) -> None:
-        self.window.using.shut_down()
+        self.window.output_commands.shut_down()
         self.workspace.shut_down()

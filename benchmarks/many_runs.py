@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from wdgui.cli.window import has_display
 from wdgui.gui.application import open_window
-from wdgui.gui.window import Window
+from wdgui.gui.shell.window import Window
 from wdgui.settings import Settings
 
 MIXED = (

@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
 from wdgui.gui.application import application
-from wdgui.gui.window import Window
+from wdgui.gui.shell.window import Window
 
 BLOCK = 500  # rows that the file repeats
 

@@ -52,9 +52,9 @@ def session(folder: Path) -> None:
     report("Open 451,000 curves", driver.open(folder / "curves.h5"))
     report("Train", driver.train())
     report("Save", driver.write(window.commands.save.trigger, folder / "s.h5"))
-    report("Export ONNX", driver.write(window.using.menu.formats["onnx"].trigger, folder / "m.onnx"))
-    report("Export the rows", driver.write(window.using.menu.rows.trigger, folder / "rows.csv"))
-    report("Report", driver.write(window.using.report.trigger, folder / "r.html"))
+    report("Export ONNX", driver.write(window.output_commands.menu.formats["onnx"].trigger, folder / "m.onnx"))
+    report("Export the rows", driver.write(window.output_commands.menu.rows.trigger, folder / "rows.csv"))
+    report("Report", driver.write(window.output_commands.report.trigger, folder / "r.html"))
     driver.shut_down()
 
 

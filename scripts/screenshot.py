@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from wdgui.gui.application import application, open_window
-from wdgui.gui.window import Window
+from wdgui.gui.shell.window import Window
 
 DOCS = Path(__file__).parents[1] / "docs"
 QUIET_SECONDS = 1.5  # longer than the pauses after which the window starts work of its own

@@ -7,7 +7,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import Qt, QThread
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from wdgui.gui.window import Window
+from wdgui.gui.shell.window import Window
 
 PATIENCE_MS = 120_000
 
@@ -45,7 +45,7 @@ class User:
 
     @property
     def working(self):
-        return self.workspace.busy or self.workspace.computing or self.window.using.busy
+        return self.workspace.busy or self.workspace.computing or self.window.output_commands.busy
 
     def click(self, action):
         self.take_dialogs()

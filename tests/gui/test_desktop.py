@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QAbstractButton, QInputDialog, QMenu, QMessageBox,
 import wdgui
 from wdgui import session
 from wdgui.folders import log_folder
-from wdgui.gui.help import Manual
+from wdgui.gui.dialogs.help import Manual
+from wdgui.gui.dialogs.studies.menu import STUDIES
 from wdgui.gui.panels.column_model import INPUT
-from wdgui.gui.study_menu import STUDIES
 
 pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen: no raising, no grabs
 
@@ -118,7 +118,7 @@ def test_what_is_disabled_says_why(new_user, keeper):
             assert action.toolTip().endswith(".</p>")
     check(keeper.window)
     press(keeper, "Ctrl+D")
-    check(keeper.window.using.dialogs[keeper.workspace.focus])
+    check(keeper.window.output_commands.dialogs[keeper.workspace.focus])
     keeper.window.studies.actions()[list(STUDIES).index("Sweep settings…")].trigger()
     check(keeper.window.studies.windows["Sweep settings…"])
 

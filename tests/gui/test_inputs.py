@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from wdgui.gui.inputs import tab
-from wdgui.gui.inputs.dials import Dials
+from wdgui.api.run import TrainedRun
+from wdgui.gui.tabs import inputs as tab
 from wdgui.plots.numbers import numbers_of
+from wdgui.plots.runs.input_space import InputSpace
 from wdgui.prediction.predictor import Predictor
 from wdgui.tables.writers.csv_file import write_csv
 
@@ -87,8 +88,8 @@ def test_a_late_result_is_dropped(user):
     moved = input_of(profiler.cells[0], first)
     x, y = drawn(profiler.cells[0].plot, "line/0")
     rows = np.insert(x[:, None], 1 - moved, profiler.values[1 - moved], axis=1)
-    np.testing.assert_allclose(y, first.predict(rows))
-    assert not np.allclose(y, second.predict(rows))
+    np.testing.assert_allclose(y, TrainedRun.of(first).predict(rows))
+    assert not np.allclose(y, TrainedRun.of(second).predict(rows))
 
 
 def test_the_profiler_follows_sliders_and_typed_values(user):
@@ -101,7 +102,7 @@ def test_the_profiler_follows_sliders_and_typed_values(user):
     assert profiler.values[moved] == pytest.approx(run.dataset.inputs[~run.dataset.test, moved].max(), abs=1e-3)
     x, y = drawn(first.plot, "line/0")
     rows = np.insert(x[:, None], moved, profiler.values[moved], axis=1)
-    np.testing.assert_allclose(y, run.predict(rows))
+    np.testing.assert_allclose(y, TrainedRun.of(run).predict(rows))
     expected = Predictor.of(run).values(rows)
     np.testing.assert_allclose(drawn(first.plot, "band")[1], np.append(expected.low, expected.high[::-1]))
 
@@ -142,10 +143,12 @@ def test_categories_classes_and_pages_with_names_that_stay_text(user_of):
 def test_a_series_moves_whole_and_excludes_the_rows_that_lag_it(user_of):
     user = user_of(year=np.arange(1800, 2002), y=np.sin(np.arange(202) / 3) + np.arange(202) / 200)
     run = train(user, lags=2)
-    dials = Dials.of(run, 0, place=7)
+    dials = InputSpace.of(run, 0, place=7)
     (profile,) = dials.profiles((0.25,), [0])
     latest, earlier = run.dataset.inputs[7]
-    assert profile.predicted.values[profile.current] == pytest.approx(run.predict([0.25, 0.25 + earlier - latest]))
+    assert profile.predicted.values[profile.current] == pytest.approx(
+        TrainedRun.of(run).predict([0.25, 0.25 + earlier - latest])
+    )
     user.show_tab("Fit")
     user.results.fit.against.setCurrentText("time")
     user.set(exclude="11")
@@ -159,7 +162,7 @@ def test_one_input_has_its_curve_and_band_over_the_data(user_of):
     run = train(user)
     user.show_tab("Fit")
     (stops, curve), (_, outline) = (user.plot("Fit", 2)[key] for key in ("predicted", "band"))
-    np.testing.assert_allclose(curve, run.predict(stops))
+    np.testing.assert_allclose(curve, TrainedRun.of(run).predict(stops))
     low, high = (np.interp(x, stops, limit) for limit in (outline[: len(stops)], outline[len(stops) :][::-1]))
     measured = run.dataset.table.column("y").values
     assert 0.88 < np.mean((low < measured) & (measured < high)) < 1
@@ -198,7 +201,7 @@ def test_the_worst_row_is_excluded_crossed_out_and_brought_back(user):
     again, plot = train(user), user.results.plots["Fit"][1]
     assert worst not in again.dataset.rows
     (x,), (y,) = drawn(plot, "excluded")
-    assert (x, x + y) == pytest.approx((again.predict(run.dataset.inputs[worst])[0], measured[worst]))
+    assert (x, x + y) == pytest.approx((TrainedRun.of(again).predict(run.dataset.inputs[worst])[0], measured[worst]))
     user.qtbot.wait(50)
     user.qtbot.mouseClick(plot.viewport(), LEFT, pos=pixel(plot, x, y))
     user.settle()

@@ -74,8 +74,8 @@ class Hands:
         self.did()
 
     def predict(self):
-        self.press(self.window.using.predict)
-        return self.window.using.dialogs[self.user.workspace.focus]
+        self.press(self.window.output_commands.predict)
+        return self.window.output_commands.dialogs[self.user.workspace.focus]
 
 
 @pytest.fixture
@@ -105,11 +105,11 @@ def test_calibrate_a_thermistor_and_export_c(hands, tmp_path):
     assert len(hands.user.plot("Training", 3)["auto/test"][0]) >= 40
     assert hands.actions == 2
 
-    hands.choose_in_menu(hands.window.using.menu.formats["c"], tmp_path / "sensor.c")
+    hands.choose_in_menu(hands.window.output_commands.menu.formats["c"], tmp_path / "sensor.c")
     assert hands.actions == 5
-    assert "sensor.c" in hands.window.using.task.message.text()
+    assert "sensor.c" in hands.window.output_commands.job_bar.message.text()
     hands.drop(file)
-    assert not hands.window.using.task.isVisible()
+    assert not hands.window.output_commands.job_bar.isVisible()
     if not (compiler := shutil.which("cc")):
         pytest.skip("there is no C compiler")
     subprocess.run(
@@ -184,7 +184,7 @@ def test_compare_four_methods_and_report_with_a_figure(hands, bilinear_file, tmp
         listed.topLevelItem(place).setCheckState(0, Qt.CheckState.Checked)
         hands.did()
 
-    hands.press(hands.window.using.report, tmp_path / "report.html")
+    hands.press(hands.window.output_commands.report, tmp_path / "report.html")
     table = (tmp_path / "report.html").read_text(encoding="utf-8").split("Other runs")[1].split("</table>")[0]
     assert re.findall(r"<tr[^>]*><td>([^<]+)", table) == ranked
     assert '<tr class="own"><td>trace<' in table

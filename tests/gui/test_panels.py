@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from wdgui.data.choosing.columns import choose_features
 from wdgui.gui.panels.column_model import CATEGORIES, INPUT, NAME, TARGET
 from wdgui.gui.panels.sidebar import Sidebar
-from wdgui.gui.source import Source
+from wdgui.gui.state.source import Source
 from wdgui.settings import ALL_SETTINGS, WaveformSettings
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.csv_file import write_csv

@@ -8,9 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.places import locate
-from wdgui.gui.origin import Origin
 from wdgui.gui.panels.column_model import INPUT, TARGET
-from wdgui.gui.source import Source
+from wdgui.gui.state.source import Origin, Source
 from wdgui.settings import ReadingSettings
 
 GREYED = Qt.ItemDataRole.ForegroundRole
@@ -245,7 +244,7 @@ def test_reading_shows_progress_and_cancel_keeps_the_earlier_table(user, log, mo
             watch(0.4)
             Event().wait(0.005)
 
-    monkeypatch.setattr("wdgui.gui.origin.read", endless)
+    monkeypatch.setattr("wdgui.gui.state.source.read", endless)
     source, commands = user.workspace.source, user.window.commands
     user.window.open(log)
     user.wait_until(lambda: commands.progress.text() == "40% · reading")

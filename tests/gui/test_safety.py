@@ -9,7 +9,8 @@ from PySide6.QtGui import QGuiApplication
 
 from benchmarks.many_runs import MIXED, cycle
 from wdgui import session
-from wdgui.gui.fault_dialog import FaultDialog
+from wdgui.api.run import TrainedRun
+from wdgui.gui.dialogs.fault import FaultDialog
 from wdgui.session import writing
 
 SHORT = {"method": "fixed", "epochs": 10}
@@ -64,7 +65,7 @@ def test_unsaved_runs_come_back_after_those_of_their_session(user, crash, tmp_pa
 @pytest.mark.parametrize("discarded", [False, True])
 def test_what_was_saved_or_discarded_is_not_offered(user, crash, tmp_path, fixed_run, discarded):
     user.train(**SHORT)
-    fixed_run.save(tmp_path / "s.h5")
+    TrainedRun.of(fixed_run).save(tmp_path / "s.h5")
     (user.open if discarded else user.save)(tmp_path / "s.h5")
     user.wait_until(lambda: not (discarded and user.workspace.recovery.places))
     assert not crash(user).window.commands.recover.isVisible()
@@ -81,7 +82,7 @@ def test_a_damaged_copy_costs_only_its_own_run(user, crash, data_folder):
 
 def test_a_session_left_by_the_first_release_is_recovered(new_user, data_folder, fixed_run):
     data_folder.mkdir(parents=True)
-    fixed_run.save(data_folder / "2026-01-01-120000-abcdef.h5")
+    TrainedRun.of(fixed_run).save(data_folder / "2026-01-01-120000-abcdef.h5")
     user = new_user()
     assert [run.identifier for run in recovered(user)] == [fixed_run.identifier]
     user.close()
@@ -103,7 +104,7 @@ def test_a_run_that_cannot_be_kept_or_saved_stays_in_the_window(user, data_folde
 
 
 def test_opening_a_truncated_session_says_so(user, fixed_run, tmp_path):
-    fixed_run.save(path := tmp_path / "s.h5")
+    TrainedRun.of(fixed_run).save(path := tmp_path / "s.h5")
     path.write_bytes(path.read_bytes()[:-1])
     user.open(path)
     assert "s.h5 is truncated" in user.window.alert.text()
@@ -112,7 +113,7 @@ def test_opening_a_truncated_session_says_so(user, fixed_run, tmp_path):
 @pytest.mark.parametrize("where", ["slot", "worker", "thread"])
 def test_a_storm_of_faults_is_told_once_and_the_window_goes_on(user, where, tmp_path, monkeypatch):
     monkeypatch.setenv("WDGUI_LOGS", str(tmp_path))
-    monkeypatch.setattr("wdgui.gui.fault_dialog.QUIET_SECONDS", 1000)
+    monkeypatch.setattr("wdgui.gui.dialogs.fault.QUIET_SECONDS", 1000)
     for module in (sys, threading):
         monkeypatch.setattr(module, "excepthook", module.excepthook)  # so that they are put back
     (dialog := FaultDialog(user.window)).listen()

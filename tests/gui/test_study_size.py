@@ -1,6 +1,6 @@
 import pytest
 
-from wdgui.gui.study_size import TITLE
+from wdgui.gui.dialogs.studies.size import TITLE
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)  # offscreen
 

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import wdgui
 from wdgui import session
+from wdgui.api.run import TrainedRun
 from wdgui.data.examples import EXAMPLES
-from wdgui.gui.worker import Job
+from wdgui.gui.shell.threads import BackgroundJob
 
 Button = QMessageBox.StandardButton
 
@@ -24,7 +25,7 @@ def longest_curve(user):
 
 def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_path, monkeypatch):
     lengths, counted, norms, bars = set(), set(), set(), set()
-    report, held, looked, enough = Job.report, Event(), Event(), Event()
+    report, held, looked, enough = BackgroundJob.report, Event(), Event(), Event()
 
     def seen_live():
         return len(lengths - {0}) >= 2 and len(norms) >= 2 and any(0 < n < 400 for n in counted) and max(bars) > 0
@@ -50,7 +51,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
             looked.set()
         return not job
 
-    monkeypatch.setattr(Job, "report", report_and_wait)
+    monkeypatch.setattr(BackgroundJob, "report", report_and_wait)
     user.set(method="estimate", networks=400, patience=1500, epochs=4000)
     user.click("train")
     user.wait_until(watch)
@@ -59,7 +60,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     run = user.workspace.focus
     assert user.results.headline.text().startswith("Test error 0.1")
     assert "straight line" in user.results.headline.text()
-    drawn, predicted = user.everything_drawn(), run.predict(bilinear_file)
+    drawn, predicted = user.everything_drawn(), TrainedRun.of(run).predict(bilinear_file)
     assert drawn["Training", 1, "estimate/lambda1"][1][1::2].sum() == 400  # the outline has two corners a bin
     np.testing.assert_array_equal(drawn["Fit", 0, "estimate/test"][0], run.dataset.targets[run.dataset.test, 0])
 
@@ -70,7 +71,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     other = new_user()
     other.open(tmp_path / "work.h5")
     np.testing.assert_equal(other.everything_drawn(), drawn)
-    np.testing.assert_array_equal(other.workspace.focus.predict(rows), predicted)
+    np.testing.assert_array_equal(TrainedRun.of(other.workspace.focus).predict(rows), predicted)
     assert other.results.headline.text() == user.results.headline.text()
     assert other.sidebar.settings() == run.settings
     assert other.train().evaluation.scores == run.evaluation.scores

@@ -1,1 +1,1 @@
-"""The window. `workspace` holds the state and runs the jobs; the other modules show it."""
+"""The window. `state` holds what it shows and runs the jobs, without Qt; the other packages are its widgets."""

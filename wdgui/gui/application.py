@@ -9,10 +9,10 @@ from PySide6.QtGui import QIcon, QImage
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
-from wdgui.gui.fault_dialog import FaultDialog
+from wdgui.gui.dialogs.fault import FaultDialog
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.rehearsal import Rehearsal
-from wdgui.gui.window import Window
+from wdgui.gui.shell.precompiler import Precompiler
+from wdgui.gui.shell.window import Window
 from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import describe
 from wdgui.run.record import Run
@@ -44,7 +44,7 @@ def open_window(file: str | None = None, example: str | None = None) -> Window:
     elif example:
         window.workspace.open_example(example)
     QTimer.singleShot(400, window, window.workspace.warm_up)
-    Rehearsal(window.workspace, window.sidebar)
+    Precompiler(window.workspace, window.sidebar)
     return window
 
 

@@ -1,9 +1,12 @@
-"""Labels that show users' text as text."""
+"""Text and numbers as widgets show them: users' text stays plain, and numbers get the user's decimal mark."""
 
+import re
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+WITH_COMMA = re.compile(r"[-−+]?\d*,\d+(?:[eE][-−+]?\d+)?")
 
 
 class Text(QLabel):
@@ -44,3 +47,21 @@ def allow(control: QWidget, unless: str, purpose: str = "") -> None:
 def tip(text: str) -> str:
     """Return a tooltip that wraps, and in which no text can become markup."""
     return f"<p>{escape(text)}</p>"
+
+
+def uses_comma() -> bool:
+    return QLocale().decimalPoint() == ","
+
+
+def localised(number: str) -> str:
+    """Rewrite a number that has a decimal point, and perhaps commas between its thousands."""
+    return number.replace(",", "\u202f").replace(".", ",") if uses_comma() else number
+
+
+def with_points(typed: str) -> str:
+    """Put a point in each typed number that has the user's decimal comma. Any other comma stays, to part a list."""
+
+    def mended(word: re.Match[str]) -> str:
+        return word[0].replace(",", ".") if WITH_COMMA.fullmatch(word[0]) else word[0]
+
+    return re.sub(r"[^\s;]*[^\s;,]", mended, typed) if uses_comma() else typed

@@ -18,14 +18,16 @@ Role = Qt.ItemDataRole
 
 
 @dataclass(frozen=True)
-class Entry:
+class ColumnEntry:
     name: str
     columns: tuple[str, ...]
 
 
-def entries_of(table: Table) -> list[Entry]:
-    whole = {name: entry for w in waveforms(table) for entry in [Entry(w.name, w.names)] for name in entry.columns}
-    entries = (whole.get(name) or Entry(name, (name,)) for name in table.names)
+def entries_of(table: Table) -> list[ColumnEntry]:
+    whole = {
+        name: entry for w in waveforms(table) for entry in [ColumnEntry(w.name, w.names)] for name in entry.columns
+    }
+    entries = (whole.get(name) or ColumnEntry(name, (name,)) for name in table.names)
     return [entry for name, entry in zip(table.names, entries, strict=True) if name == entry.columns[0]]
 
 
@@ -34,13 +36,13 @@ class ColumnModel(QAbstractTableModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[ColumnEntry] = ()
         self.chosen: dict[int, set[str]] = {TARGET: set(), INPUT: set(), CATEGORIES: set()}
         self.labelled: set[str] = set()  # the columns that are categories without being declared so
         self.reasons: dict[str, str] = {}  # why a column is no input by default
         self.lagged = False
 
-    def show(self, entries: Sequence[Entry]) -> None:
+    def show(self, entries: Sequence[ColumnEntry]) -> None:
         self.beginResetModel()
         self.entries = entries
         self.endResetModel()
@@ -73,7 +75,7 @@ class ColumnModel(QAbstractTableModel):
             return Qt.CheckState.Unchecked
         return Qt.CheckState.Checked if count == len(names) else Qt.CheckState.PartiallyChecked
 
-    def label(self, entry: Entry) -> str:
+    def label(self, entry: ColumnEntry) -> str:
         remark, count = self.reasons.get(entry.name), len(entry.columns)
         if self.lagged and entry.name in self.chosen[TARGET]:
             remark = "its past is an input"

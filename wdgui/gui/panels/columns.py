@@ -21,8 +21,17 @@ from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.usable import left_out
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text, tip
-from wdgui.gui.panels.column_model import CATEGORIES, HEADINGS, INPUT, NAME, TARGET, ColumnModel, Entry, entries_of
-from wdgui.gui.source import Source
+from wdgui.gui.panels.column_model import (
+    CATEGORIES,
+    HEADINGS,
+    INPUT,
+    NAME,
+    TARGET,
+    ColumnEntry,
+    ColumnModel,
+    entries_of,
+)
+from wdgui.gui.state.source import Source
 from wdgui.settings import DatasetSettings
 from wdgui.tables.waveforms import FEWEST_SAMPLES
 
@@ -49,7 +58,7 @@ class ColumnList(QWidget):
         self.all_boxes = {TARGET: QCheckBox(), INPUT: QCheckBox()}
         self.group = ""  # never ticked unasked
         self._source: Source | None = None
-        self._entries: list[Entry] = []
+        self._entries: list[ColumnEntry] = []
         self._matches: tuple[str, ...] = ()
         self._settings = DatasetSettings()  # those that the reasons depend on
         self._arrange()
@@ -186,7 +195,7 @@ class ColumnList(QWidget):
                 message = f"{len(self._matches):,} of the columns: {self._matches[0]} to {self._matches[-1]}"
                 break
         self.found.say(message if len(self._matches) != 1 else "")
-        self.model.show([Entry(name, (name,)) for name in self._matches] if text.strip() else self._entries)
+        self.model.show([ColumnEntry(name, (name,)) for name in self._matches] if text.strip() else self._entries)
         self._show_all_boxes()
 
     def _tick_matches(self, role: int, ticked: bool) -> None:

@@ -12,7 +12,7 @@ from wdgui.gui.labels import Alert, Text
 from wdgui.gui.panels.column_model import INPUT, TARGET
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
-from wdgui.gui.source import Source
+from wdgui.gui.state.source import Source
 from wdgui.settings import DatasetSettings, Setting
 from wdgui.tables.waveforms import samples_of
 from wdgui.text.notes import dataset_notes, dataset_warnings

@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
-from wdgui.gui.decimals import localised, uses_comma, with_points
-from wdgui.gui.labels import tip
+from wdgui.gui.labels import localised, tip, uses_comma, with_points
 from wdgui.settings import Setting
 
 

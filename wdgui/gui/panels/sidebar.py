@@ -8,7 +8,7 @@ from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.panels.regularization import RegularizationPanel
 from wdgui.gui.panels.waveform import WaveformPanel
-from wdgui.gui.tab_order import order_tabs
+from wdgui.gui.shell.tab_order import order_tabs
 from wdgui.settings import DatasetSettings, ModelSettings, Settings, WaveformSettings
 
 TYPING_PAUSE_MS = 150

@@ -1,0 +1,132 @@
+"""A strip that shows one slow job: its progress and Cancel, then what came of it."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+
+from wdgui.errors import Cancelled, UserError
+from wdgui.gui.labels import Alert, Text, allow
+from wdgui.gui.shell.commands import show_fraction
+from wdgui.gui.shell.threads import BackgroundJob, Worker
+
+CANCELLED = "Cancelled; nothing was written."
+
+
+class JobBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._worker = worker
+        self._job: BackgroundJob | None = None
+        self._offered = Path()
+        self.message, self.alert, self.progress = Text(), Alert(), QProgressBar()
+        self.cancel, self.open, self.dismiss = (
+            QPushButton(text, autoDefault=False) for text in ("Cancel", "Open", "Dismiss")
+        )
+        self.progress.setFixedWidth(200)
+        self.progress.setAccessibleName("Progress")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for part in (self.message, self.alert, self.progress, self.cancel, self.open, self.dismiss):
+            row.addWidget(part, int(isinstance(part, Text)))
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_progress)
+        self.cancel.clicked.connect(self.stop)
+        self.open.clicked.connect(self._open)
+        self.dismiss.clicked.connect(self.hide)
+        self.say("")
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, doing: str, work: Callable[[BackgroundJob], Any], done: Callable[[Any], object]) -> None:
+        """Do `work` in place of any earlier job. `done` gets its result; an error is shown here."""
+
+        def ended(job: BackgroundJob, result: Any) -> None:
+            if job is not self._job:
+                return
+            self._job = None
+            if isinstance(result, Cancelled):
+                self.say(CANCELLED)
+            elif isinstance(result, UserError):
+                self.fail(result)
+            else:
+                self._hand_over(result, done)
+
+        self.stop()
+        self._job = self._worker.submit(work, ended)
+        self.say(doing)
+
+    def collect(self, doing: str, steps: Iterator[Any], done: Callable[[list[Any]], object]) -> None:
+        """Take steps that need the window's thread, one a turn of its event loop, and give `done` what they yield."""
+        taken: list[Any] = []
+
+        def turn(job: BackgroundJob) -> None:
+            if job.stop.is_set():
+                self.say(CANCELLED)
+                return
+            try:
+                taken.append(next(steps))
+            except StopIteration:
+                done(taken)
+            else:
+                self.start(doing, lambda job: job, turn)  # as a job, it can be cancelled between steps
+
+        self.start(doing, lambda job: job, turn)
+
+    def stop(self) -> None:
+        """Ask the job to end. One that is past stopping still says what it wrote."""
+        if self._job:
+            self._job.stop.set()
+            allow(self.cancel, "It is being cancelled.")
+
+    def abandon(self) -> None:
+        self.stop()
+        self._job = None
+        self.say("")
+
+    def say(self, text: str, offered: Path | None = None) -> None:
+        """`offered` is a file that the user may want to open."""
+        self._offered = offered or Path()
+        self.message.say(text)
+        self.alert.say("")
+        self.progress.setVisible(self.busy)
+        self.cancel.setVisible(self.busy)
+        allow(self.cancel, "")
+        self.open.setVisible(offered is not None)
+        self.dismiss.setVisible(not self.busy)
+        self.setVisible(bool(text) and self.parent() is not None)
+        self._show_progress()
+        self.changed.emit()
+
+    def fail(self, error: UserError) -> None:
+        self.say("")
+        self.alert.say(str(error))
+        self.show()
+
+    def _hand_over(self, result: Any, done: Callable[[Any], object]) -> None:
+        self.message.setText("")
+        try:
+            done(result)
+        except UserError as error:
+            self.fail(error)
+        finally:
+            if not (self.message.text() or self.alert.text()):
+                self.say("")
+
+    def _show_progress(self) -> None:
+        if self._job:
+            show_fraction(self.progress, self._job.progress.fraction)
+            self._timer.start()
+        else:
+            self._timer.stop()
+
+    def _open(self) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._offered.absolute())):
+            self.fail(UserError(f"No program is set to open {self._offered}. Open it from a browser."))

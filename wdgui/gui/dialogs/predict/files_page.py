@@ -1,0 +1,159 @@
+"""Predicting the rows of files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
+
+from wdgui.files import is_a_folder
+from wdgui.gui.dialogs.job_bar import JobBar
+from wdgui.gui.dialogs.output_files import OutputFiles, file_name
+from wdgui.gui.labels import Text, allow
+from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.gui.tabs.data.grid import Grid, TableModel
+from wdgui.prediction.files import predict_files
+from wdgui.prediction.tables import Prediction, predict_table
+from wdgui.run.record import Run
+from wdgui.tables.readers import read_like
+from wdgui.tables.table import Table
+from wdgui.tables.writers import write_table
+
+MOST_BYTES_SHOWN = 32 * 2**20
+NOTE_LINES = 6
+
+
+def is_large(paths: Sequence[Path]) -> bool:
+    try:
+        files = [file for path in paths for file in (path.iterdir() if is_a_folder(path) else [path])]
+        return sum(file.stat().st_size for file in files if file.is_file()) > MOST_BYTES_SHOWN
+    except OSError:  # the reader says what is wrong
+        return False
+
+
+class FilesPage(QWidget):
+    def __init__(self, run: Run, worker: Worker, outputs: OutputFiles) -> None:
+        super().__init__()
+        self._run, self._outputs = run, outputs
+        self._paths: Sequence[Path] = ()
+        self.prediction: Prediction | None = None
+        self.files, self.folder, self.save = (
+            QPushButton(text, autoDefault=False) for text in ("&Open files…", "Open fol&der…", "&Save…")
+        )
+        self.caption, self.job_bar, self.table = Text(), JobBar(worker), TableModel()
+        self.grid, self.notes = Grid("The rows with their predictions", self.table), QPlainTextEdit(readOnly=True)
+        self.grid.horizontalHeader().setStretchLastSection(True)  # the reasons
+        self.notes.setAccessibleName("Notes on the predictions")
+        self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
+        layout, row = QVBoxLayout(self), QHBoxLayout()
+        for button in (self.files, self.folder, self.caption, self.save):
+            row.addWidget(button, int(button is self.caption))
+        layout.addLayout(row)
+        for part in (self.job_bar, self.grid, self.notes):
+            layout.addWidget(part, int(part is self.grid))
+        self.files.clicked.connect(self._choose_files)
+        self.folder.clicked.connect(self._choose_folder)
+        self.save.clicked.connect(self._save)
+        self.job_bar.changed.connect(self._update)
+        self._clear("Or drop files or a folder here. They need the columns that the run takes as inputs.")
+
+    def predict(self, paths: Sequence[Path]) -> None:
+        """Show the predictions for the files; or, if they are large, ask where to write them."""
+        run, self._paths = self._run, paths
+        name = paths[0].name + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+
+        def work(job: BackgroundJob) -> Prediction | None:
+            if is_large(paths):
+                return None
+            return predict_table(run, read_like(paths, run.dataset.table.reading, watch=job.watch))
+
+        self._clear(name)
+        self.job_bar.start(
+            f"Predicting {name}…", work, lambda found: self._show(name, found) if found else self._stream()
+        )
+
+    def forecast(self) -> None:
+        run, table = self._run, self._run.dataset.table
+        self._clear(name := f"{table.source}, continued past its end")
+        self.job_bar.start("Forecasting…", lambda _: predict_table(run, table), lambda found: self._show(name, found))
+
+    def _choose_files(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self, "Predict the rows of files", str(self._outputs.folder))[0]:
+            self.predict([Path(name) for name in names])
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Predict the tables in a folder", str(self._outputs.folder)):
+            self.predict([Path(name)])
+
+    def _clear(self, caption: str) -> None:
+        self.prediction = None
+        self.caption.say(caption)
+        self.table.take(Table("", ()))
+        self._note(())
+        self._update()
+
+    def _update(self) -> None:
+        busy = "Wait for the file under way, or cancel it." * self.job_bar.busy
+        allow(self.save, busy or ("" if self.prediction else "There are no predictions yet: open a file first."))
+        for button in (self.files, self.folder):
+            allow(button, busy)
+
+    def _note(self, notes: Sequence[str]) -> None:
+        self.notes.setPlainText("\n".join(notes))
+        self.notes.setVisible(bool(notes))
+
+    def _show(self, name: str, prediction: Prediction) -> None:
+        self.prediction = prediction
+        self.caption.say(f"{name}: {len(prediction.table):,} rows")
+        self.table.take(prediction.table)
+        self.grid.fit_columns()
+        self._note(prediction.notes)
+        self._update()
+        QTimer.singleShot(0, self, self._show_added)  # once the notes have taken their room
+
+    def _show_added(self) -> None:
+        if self.prediction:
+            features, table = self._run.model.features, self.prediction.table
+            first = table.names.index(f"{features.targets[0]}_predicted")
+            self.grid.fit_columns(max(first - 1, 0))
+            if features.lags:
+                self.notes.moveCursor(QTextCursor.MoveOperation.End)  # the forecasts
+                if time := table.find(features.time):  # shown beside the predictions
+                    self.grid.horizontalHeader().moveSection(place := table.names.index(time.name), first - 1)
+                    first = place
+            for place in (len(table.columns) - 1, first):
+                self.grid.scrollTo(self.table.index(len(table) - 1 if features.lags else 0, place))
+
+    def _output_name(self) -> str:
+        return f"{self._paths[0].stem}_predicted.csv" if self._paths else file_name(self._run, "_forecast.csv")
+
+    def _save(self) -> None:
+        if prediction := self.prediction:
+            self._outputs.write(
+                self.job_bar,
+                "Save the predictions",
+                self._output_name(),
+                lambda path, job: write_table(prediction.table, path, job.watch, plain_wholes=True),
+                lambda path, _: self.job_bar.say(f"Wrote {len(prediction.table):,} rows to {path}."),
+                self._paths,
+                self._run,
+            )
+
+    def _stream(self) -> None:
+        run, paths = self._run, self._paths
+
+        def done(path: Path, notes: Sequence[str]) -> None:
+            self.job_bar.say(notes[-1])
+            self._note(notes[:-1])
+
+        self.job_bar.say("These rows are too many to show, so their predictions go straight to a file.")
+        self._outputs.write(
+            self.job_bar,
+            "Too many rows to show: write their predictions to",
+            self._output_name(),
+            lambda path, job: predict_files(run, paths, path, watch=job.watch),
+            done,
+            paths,
+            run,
+        )

@@ -1,0 +1,160 @@
+"""Predicting one row as it is typed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+
+from wdgui.errors import UserError
+from wdgui.gui.labels import Alert, Text, tip
+from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.prediction.typed import predict_typed
+from wdgui.run.record import Run
+from wdgui.words import figure, with_unit
+
+MOST_CLASSES_LISTED = 10
+MOST_FIELDS = 200
+MOST_ROWS_SAMPLED = 5000
+LABEL_WIDTH = 280  # pixels
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: str = ""
+    warning: str = ""
+    notes: str = ""
+
+
+def answer(run: Run, typed: dict[str, str]) -> Answer:
+    prediction, features = predict_typed(run, typed), run.model.features
+    *added, outside = (column.values[0] for column in prediction.table.columns[len(typed) :])
+    if run.classes:
+        chances = sorted(zip(added[1:], run.classes, strict=True), reverse=True)[:MOST_CLASSES_LISTED]
+        result, notes = prediction.notes[0], [f"{label}: {chance:.1%}" for chance, label in chances]
+    else:
+        each = zip(features.targets, features.target_units, added[::3], added[1::3], added[2::3], strict=True)
+        result, notes = "\n\n".join(_with_interval(*target) for target in each), []
+    notes += [f"This is {features.horizon:,} steps after the last value."] if features.horizon > 1 else []
+    notes += [] if outside else ["These values lie among the training rows."]
+    return Answer(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
+
+
+def _with_interval(name: str, unit: str, value: float, low: float, high: float) -> str:
+    if not (math.isfinite(high - low) and high > low):
+        return f"{name} = {value:.6g} {unit}".rstrip()
+    shown = [_rounded(number, high - low) for number in (value, low, high)]
+    return f"{name} = {shown[0]} {unit}".rstrip() + f"\n95% interval: {shown[1]} to {shown[2]} {unit}".rstrip()
+
+
+def _rounded(number: float, width: float) -> str:
+    """Write a number down to the third digit of its interval's width."""
+    if 1e-4 <= width < 1e6:
+        return figure(number, beside=width)
+    return f"{number:.{3 + math.ceil(math.log10(max(abs(number) / width, 1)))}g}"
+
+
+@dataclass(frozen=True)
+class TypedInput:
+    """An input, with a typical value to start from. A category has `labels`."""
+
+    name: str
+    unit: str
+    start: str
+    labels: tuple[str, ...]
+
+
+def why_not_typed(run: Run) -> str:
+    features = run.model.features
+    if features.waveforms:
+        return "This run takes a waveform, which comes in a file."
+    return f"This run takes more than {MOST_FIELDS} inputs." if len(features.inputs) > MOST_FIELDS else ""
+
+
+def fields_of(run: Run) -> list[TypedInput]:
+    """Start from the training row nearest the middle: each column's own median may be far from any real row."""
+    features, places = run.model.features, np.flatnonzero(~run.dataset.test)
+    inputs = run.dataset.inputs_at(places[:: len(places) // MOST_ROWS_SAMPLED + 1])
+    rows = np.ma.masked_invalid(inputs)
+    distances = np.ma.abs(rows - np.ma.median(rows, axis=0)) / (rows.std(axis=0) + np.finfo(float).tiny)
+    typical = inputs[np.lexsort((distances.filled(0).sum(axis=1), np.isnan(inputs).sum(axis=1)))[0]]
+    labels = {each.place: each.labels for each in features.categories}
+    fields = []
+    for place, past in enumerate(typical.reshape(len(features.inputs), -1)):
+        start = "; ".join(_spelled(value, labels.get(place, ())) for value in past[::-1])
+        choices = labels.get(place, ()) if len(past) == 1 else ()
+        fields.append(TypedInput(features.inputs[place], features.input_units[place], start, choices))
+    return fields
+
+
+def _spelled(value: float, labels: tuple[str, ...]) -> str:
+    return "" if np.isnan(value) else labels[int(value)] if labels else f"{value:.15g}"
+
+
+class TypedPage(QWidget):
+    def __init__(self, run: Run, worker: Worker) -> None:
+        super().__init__()
+        self._run, self._worker = run, worker
+        self.controls: dict[str, QLineEdit | QComboBox] = {}
+        self.result, self.warning, self.alert, self.notes = Text(1.25, bold=True), Alert(), Alert(), Text()
+        self._form = QFormLayout(form := QWidget())
+        if (lags := run.model.features.lags) > 1:
+            self._form.addRow(QLabel(f'The last {lags} values of each, oldest first, with ";" between them:'))
+        said = QVBoxLayout(words := QWidget())
+        for part in (self.result, self.warning, self.alert, self.notes):
+            said.addWidget(part)
+        said.addStretch()
+        across = QHBoxLayout(self)
+        for half in (form, words):
+            across.addWidget(area := QScrollArea(widgetResizable=True), 1)
+            area.setFrameShape(QScrollArea.Shape.NoFrame)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            area.setWidget(half)
+        self._job = worker.submit(lambda _: fields_of(run), self._ended)
+
+    def abandon(self) -> None:
+        self._job.stop.set()
+
+    def _ended(self, job: BackgroundJob, result: list[TypedInput] | Answer | UserError) -> None:
+        if job.stop.is_set():
+            return
+        if isinstance(result, list):
+            for field in result:
+                self._add(field)
+            self._ask()
+            return
+        shown = result if isinstance(result, Answer) else Answer()
+        self.result.say(shown.result)
+        self.warning.say(shown.warning)
+        self.notes.say(shown.notes)
+        self.alert.say(str(result) if isinstance(result, UserError) else "")
+
+    def _add(self, field: TypedInput) -> None:
+        control: QLineEdit | QComboBox
+        if field.labels:
+            control = QComboBox()
+            control.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            for text in field.labels:
+                control.addItem(" ".join(text.split()) or "(empty)", text)
+            control.setCurrentIndex(field.labels.index(field.start) if field.start in field.labels else 0)
+            control.currentIndexChanged.connect(self._ask)
+        else:
+            control = QLineEdit(field.start)
+            control.textChanged.connect(self._ask)
+        heading = " ".join(with_unit(field.name, field.unit).split())
+        label = QLabel(textFormat=Qt.TextFormat.PlainText)
+        label.setText(self.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideMiddle, LABEL_WIDTH))
+        label.setToolTip(tip(heading))
+        control.setAccessibleName(heading)
+        self._form.addRow(label, control)
+        self.controls[field.name] = control
+
+    def _ask(self) -> None:
+        run = self._run
+        typed = {
+            name: control.currentData() if isinstance(control, QComboBox) else control.text()
+            for name, control in self.controls.items()
+        }
+        self.abandon()
+        self._job = self._worker.submit(lambda _: answer(run, typed), self._ended)

@@ -1,0 +1,1 @@
+"""The windows of the studies and of a sweep."""

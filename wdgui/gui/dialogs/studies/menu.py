@@ -1,0 +1,52 @@
+"""The Studies menu, and the windows that it opens."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from wdgui.gui.dialogs.studies.bragg import BraggStudyWindow
+from wdgui.gui.dialogs.studies.lambda_ import LambdaStudyWindow
+from wdgui.gui.dialogs.studies.size import TITLE, Choice, SizeStudyWindow
+from wdgui.gui.dialogs.studies.sweep import SweepWindow
+from wdgui.gui.dialogs.studies.window import StudyWindow
+
+STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
+    "The λ study…": lambda _: LambdaStudyWindow(),
+    "The Bragg study…": lambda _: BraggStudyWindow(),
+    TITLE: SizeStudyWindow,
+    "Sweep settings…": SweepWindow,
+}
+
+
+class StudyMenu(QMenu):
+    """A study's window is made when it is first asked for, and keeps its results until the main window closes."""
+
+    run_asked = Signal(object, object)  # a Source and its Settings
+    session_asked = Signal(object)  # its Path
+
+    def __init__(self, window: QMainWindow, choice: Choice) -> None:
+        super().__init__("S&tudies", window)
+        self._choice = choice
+        self.windows: dict[str, StudyWindow] = {}
+        for title in STUDIES:
+            self.addAction(title).triggered.connect(lambda _=False, title=title: self._open(title))
+        window.menuBar().addMenu(self)
+
+    def shut_down(self) -> None:
+        while self.windows:
+            _, window = self.windows.popitem()
+            window.shut_down()
+            window.deleteLater()
+
+    def _open(self, title: str) -> None:
+        if title not in self.windows:
+            window = self.windows[title] = STUDIES[title](self._choice)
+            window.resize(window.size().boundedTo(window.screen().availableSize()))
+            window.run_asked.connect(self.run_asked)
+            window.session_asked.connect(self.session_asked)
+        window = self.windows[title]
+        window.show()
+        window.raise_()
+        window.activateWindow()
+        window.opened()

@@ -1,0 +1,245 @@
+"""The sweep's window: what to vary and on which tables, and the runs as a table and a plot."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Event
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSplitter,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from wdgui.errors import UserError
+from wdgui.files import check_output, exists
+from wdgui.gui.dialogs.studies.size import Choice
+from wdgui.gui.dialogs.studies.window import FixedPreset, StudyWindow, ask_for_session
+from wdgui.gui.labels import Text, allow, tip
+from wdgui.gui.plotting.view import PlotView
+from wdgui.jobs import Job
+from wdgui.plots.studies import sweep_errors
+from wdgui.run.history import Progress
+from wdgui.settings import ALL_SETTINGS
+from wdgui.studies.cluster import executor_at
+from wdgui.studies.parts import Part, StudyProgress
+from wdgui.studies.sweep import plan, results
+from wdgui.studies.sweep.job import Sweep
+from wdgui.studies.sweep.results import Row, table
+from wdgui.studies.sweep.variations import Variation, word_for
+from wdgui.tables.readers import read_like
+
+HINT = "Values parted by commas; bracket one that holds commas, as in 4, 8, [9,9]"
+TITLE = "Sweep settings"
+DESCRIPTION = "Start trains a run for each combination. The table and all other settings are the main window's."
+
+
+class Variations(QWidget):
+    """A line for each setting to vary. One without values is passed over."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[tuple[QComboBox, QLineEdit]] = []
+        self.more = QPushButton("Vary a&nother")
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.addWidget(self.more, 0, 2)
+        self.more.clicked.connect(lambda: self.add("seed"))
+        self.add("hidden", "4, 8, 16")
+        self.add("lambda_")
+
+    def add(self, name: str, text: str = "") -> None:
+        choice, values = QComboBox(), QLineEdit(text)
+        choice.setAccessibleName("Setting to vary")
+        values.setAccessibleName("Its values")
+        for setting in ALL_SETTINGS.values():
+            choice.addItem(setting.label, setting.name)
+
+        def explain() -> None:
+            setting = ALL_SETTINGS[choice.currentData()]
+            values.setPlaceholderText(", ".join(setting.choices) if setting.choices else HINT)
+            values.setToolTip(tip(f"{setting.help} {HINT}."))
+
+        choice.currentIndexChanged.connect(explain)
+        choice.setCurrentIndex(choice.findData(name))
+        for column, widget in enumerate((choice, values)):
+            self._grid.addWidget(widget, len(self.lines), column)
+        self.lines.append((choice, values))
+
+    def read(self) -> list[Variation]:
+        return [Variation.of(choice.currentData(), text.text()) for choice, text in self.lines if text.text().strip()]
+
+
+class RowItem(QTreeWidgetItem):
+    """It sorts by the values behind its texts."""
+
+    def __init__(self, row: Row, texts: list[str], place: int) -> None:
+        super().__init__(texts)
+        self.row, self.place = row, place
+        run = row.run
+        measured = (row.validation_error, run.training.lambda_, run.seconds) if run else (None,) * 3
+        self._values = [row.trial.data, *row.trial.values.values(), *measured, row.note]
+        self.setToolTip(len(texts) - 1, tip(row.note) if row.note else "")
+
+    def key(self, column: int) -> tuple[bool, object]:
+        value = self._values[column - 1] if column else self.place
+        return value is None, value
+
+    def __lt__(self, other: QTreeWidgetItem) -> bool:
+        assert isinstance(other, RowItem)
+        column = self.treeWidget().sortColumn()
+        return self.key(column) < other.key(column)
+
+
+class RowTable(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Runs of the sweep")
+        self.setRootIsDecorated(False)
+        self.setAlternatingRowColors(True)
+        self.setUniformRowHeights(True)
+        self.setSortingEnabled(True)
+        self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.fill([])
+
+    @property
+    def chosen(self) -> Row | None:
+        item = self.currentItem()
+        return item.row if isinstance(item, RowItem) else None
+
+    def fill(self, rows: Sequence[Row]) -> None:
+        """Show ranked rows. The selection follows the leader, unless the user has moved it to another run."""
+        current = self.currentItem()
+        kept = current.row.trial if isinstance(current, RowItem) and current.place else None
+        headings, *cells = table(rows)
+        lines = [RowItem(row, cells[place], place) for place, row in enumerate(rows)]
+        with QSignalBlocker(self):
+            self.clear()
+            self.setColumnCount(len(headings))
+            self.setHeaderLabels(headings)
+            self.addTopLevelItems(lines)
+            if lines:
+                self.setCurrentItem(next((line for line in lines if line.row.trial is kept), lines[0]))
+        for column in range(len(headings)):
+            self.resizeColumnToContents(column)
+
+
+class SweepWindow(StudyWindow):
+    """A sweep from here always has a session, so that closing a window loses none of it."""
+
+    def __init__(self, choice: Choice) -> None:
+        super().__init__(TITLE, {"as chosen": FixedPreset(DESCRIPTION)})
+        self._choice, self._planned = choice, 0
+        self._sweep = Sweep(())
+        self._rows: tuple[Row, ...] = ()
+        self.path: Path | None = None
+        self.others: list[str] = []
+        self.variations, self.scheduler, self.along = Variations(), QLineEdit(), QComboBox()
+        self.tables, self.session = QPushButton("&More tables…"), QPushButton("S&ession…")
+        self.open_runs = QPushButton("&Open in the main window")
+        self.where, self.headline = Text(), Text(scale=1.1, bold=True)
+        self.table, self.plot = RowTable(), PlotView()
+        self.scheduler.setAccessibleName("Scheduler")
+        self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
+        self.along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._lay_out()
+        self.tables.clicked.connect(self._choose_tables)
+        self.session.clicked.connect(self._choose_session)
+        self.open_runs.clicked.connect(lambda: self.session_asked.emit(self.path))
+        self.table.currentItemChanged.connect(self._draw)
+        self.along.currentIndexChanged.connect(self._draw)
+        self._draw()
+        self._say_where()
+
+    def _lay_out(self) -> None:
+        self.add_choice("Plot a&gainst", self.along)
+        self.bar.addWidget(self.open_runs)
+        places, views = QHBoxLayout(), QSplitter()
+        for control in (self.tables, self.session, self.scheduler):
+            places.addWidget(control)
+        views.addWidget(self.table)
+        views.addWidget(self.plot)
+        views.setSizes([820, 460])
+        self.body.addWidget(self.variations)
+        self.body.addLayout(places)
+        parts: tuple[QWidget, ...] = (self.where, self.headline, views)
+        for widget in parts:
+            self.body.addWidget(widget, int(widget is views))
+        self.resize(1300, 680)
+
+    def steps(self, preset: FixedPreset) -> Part[tuple[Row, ...]]:
+        (source, settings), variations, others = self._choice(), self.variations.read(), self.others
+        if not (variations or others):
+            raise UserError("There is nothing to sweep; give a setting some values, or add more tables.")
+        wanted = plan.combinations(settings.values(), variations, 1 + len(others))
+        if not self.path:
+            self._choose_session()
+        if not (path := self.path):
+            raise UserError("A sweep keeps its runs in a session; choose one to start.")
+        scheduler, self._planned = self.scheduler.text().strip(), len(wanted) * (1 + len(others))
+        self._sweep = Sweep(())
+        self._show(())
+        self.along.clear()
+        self.along.addItems([word_for(each.setting) for each in variations])
+
+        def sweep(stop: Event) -> Job[tuple[Row, ...]]:
+            yield Progress("Connecting" if scheduler else "Starting", 0)
+            check_output(path, [*source.table.paths, *others])
+            with executor_at(scheduler) as executor:
+                tables: dict[str, plan.Preparer] = {source.table.source: source.prepare}
+                for file in others:
+                    yield Progress("Reading", 0)
+                    name = file if Path(file).name in tables else Path(file).name
+                    tables[name] = plan.preparer(read_like(file, source.table.reading))
+                self._sweep = Sweep((yield from plan.trials(tables, wanted, stop)), path)
+                return (yield from self._sweep.run(executor, stop))
+
+        return sweep
+
+    def present(self, progress: StudyProgress, preset: FixedPreset) -> None:
+        if (rows := self._sweep.rows) != self._rows:
+            self._show(rows)
+        self._say_where()
+
+    def _show(self, rows: tuple[Row, ...]) -> None:
+        self._rows = rows
+        self.table.fill(rows)
+        self._draw()
+
+    def _draw(self) -> None:
+        chosen = self.table.chosen
+        self.plot.draw(sweep_errors(self._rows, chosen, self.along.currentText()), chosen and chosen.trial.data)
+        rivals = (row for row in self._rows if chosen and (row.trial.data, row.set) == (chosen.trial.data, chosen.set))
+        self.headline.say(next((results.verdict(row) for row in rivals if row.rank == 1), ""))
+
+    def _choose_tables(self) -> None:
+        self.others, _ = QFileDialog.getOpenFileNames(self, "More tables with the same columns")
+        self._say_where()
+
+    def _choose_session(self) -> None:
+        self.path = ask_for_session(self, self.path or Path("sweep.h5")) or self.path
+        self._say_where()
+
+    def _say_where(self) -> None:
+        allow(self.variations, self.why_fixed)
+        allow(self.tables, self.why_fixed, "Sweep these files too, each by itself. Choose none to go back to one table")
+        allow(self.session, self.why_fixed, "Keep the runs in this session, and go on from those that it holds")
+        allow(self.scheduler, self.why_fixed)
+        unwritten = "" if self.path and exists(self.path) else "The sweep has no runs yet: start it first."
+        allow(self.open_runs, self.why_fixed or unwritten)
+        count, names = len(self.others), ", ".join(Path(file).name for file in self.others[:5])
+        sentences = (
+            f"Also on {names}{f' and {count - 5} more' * (count > 5)}." * bool(count),
+            f"The runs are kept in {self.path}." * bool(self.path),
+            f"{len(self._rows)} of {self._planned} have ended." * bool(self._planned),
+            results.SETS * any(row.run and not row.comparable for row in self._rows),
+        )
+        self.where.say(" ".join(filter(None, sentences)))

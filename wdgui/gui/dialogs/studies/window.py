@@ -1,0 +1,242 @@
+"""What the windows of all studies share: a preset, Start and Stop, workers, a table of texts and tabs of plots."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wdgui.errors import UserError
+from wdgui.gui.labels import Alert, Text, allow
+from wdgui.gui.plotting.view import PlotView
+from wdgui.gui.shell.commands import PROGRESS_STEPS
+from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.plots.colours import GREY
+from wdgui.studies.parts import Part, StudyProgress
+from wdgui.studies.tables import Cells
+from wdgui.training.job import finish
+
+REFRESH_MS = 100
+REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
+PUBLISHED = ("paper", "slides")
+
+
+class Described(Protocol):
+    def describe(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class FixedPreset:
+    """The only preset of a study that takes its table and settings from the main window."""
+
+    description: str
+
+    def describe(self) -> str:
+        return self.description
+
+
+class StudyWindow(QWidget):
+    """A subclass adds its views to `body`, and fills in `steps` and `present`. Closing the window stops the study."""
+
+    run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
+    session_asked = Signal(object)  # a Path, for the main window to open
+
+    def __init__(self, title: str, presets: Mapping[str, Described]) -> None:
+        super().__init__()  # no parent, or it would always cover the main window
+        self.setWindowTitle(f"{title} – wdgui")
+        self.job: BackgroundJob | None = None
+        self._presets = presets
+        self._worker, self.files = Worker(self), Worker(self)
+        self._timer = QTimer(self, interval=REFRESH_MS)
+        self._timer.timeout.connect(self._show_progress)
+
+        self.preset, self.progress = QComboBox(), QProgressBar()
+        self.start, self.stop = QPushButton("▶ &Start"), QPushButton("■ S&top")
+        self.alert, self.description = Alert(), Text()
+        self.preset.addItems(list(presets))
+        self.progress.setMaximum(PROGRESS_STEPS)
+        self.progress.setAccessibleName("Progress")
+        self.stop.setShortcut("Esc")
+        self.start.setAccessibleName("Start")
+        self.stop.setAccessibleName("Stop")
+        QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
+        self.bar, self.body = QHBoxLayout(), QVBoxLayout(self)
+        if len(presets) > 1:
+            self.add_choice("&Preset", self.preset)
+        for widget in (self.start, self.stop, self.progress):
+            self.bar.addWidget(widget)
+        self.body.addLayout(self.bar)
+        self.body.addWidget(self.alert)
+        self.body.addWidget(self.description)
+        self.resize(1340, 720)
+
+        self.preset.currentTextChanged.connect(self._update)
+        self.start.clicked.connect(self._start)
+        self.stop.clicked.connect(self._stop)
+        self._update()
+
+    @property
+    def why_fixed(self) -> str:
+        """Say why the study's choices cannot be changed now; or return ""."""
+        return "The study is running: wait for it, or stop it." if self.job else ""
+
+    def opened(self) -> None:
+        """Follow the choice of this study in the menu."""
+
+    def steps(self, preset: Any) -> Part[tuple[Any, ...]]:
+        """Read the controls, and return what the worker is to run."""
+        raise NotImplementedError
+
+    def present(self, progress: StudyProgress, preset: Any) -> None:
+        """Show the finished parts, and the one under way. After the end, `progress.part` is empty."""
+        raise NotImplementedError
+
+    def add_choice(self, text: str, choice: QComboBox) -> None:
+        self.bar.addWidget(label := QLabel(text))
+        self.bar.addWidget(choice)
+        label.setBuddy(choice)
+        choice.setAccessibleName(text.replace("&", ""))
+
+    def succeeded(self, result: Any) -> bool:
+        if isinstance(result, UserError):
+            self.alert.say(str(result))
+        return not isinstance(result, Exception)
+
+    def shut_down(self) -> None:
+        self.close()
+        self._timer.stop()
+        self._worker.shut_down()
+        self.files.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._stop()
+        event.accept()
+
+    @property
+    def _chosen(self) -> Described:
+        return self._presets[self.preset.currentText()]
+
+    def _start(self) -> None:
+        self.alert.hide()
+        try:
+            steps = self.steps(self._chosen)
+        except UserError as error:
+            self.alert.say(str(error))
+            return
+        self.job = self._worker.submit(lambda job: finish(steps(job.stop), job.report), self._ended)
+        self._timer.start()
+        self._show_progress()
+        self._update()
+
+    def _stop(self) -> None:
+        if self.job:
+            self.job.stop.set()
+            self._update()
+
+    def _ended(self, job: BackgroundJob, result: Any) -> None:
+        finished = result if self.succeeded(result) else getattr(job.progress, "finished", ())
+        self.job = None
+        self._timer.stop()
+        self.progress.reset()
+        self.present(StudyProgress("Ended", 1, finished=finished), self._chosen)
+        self._update()
+
+    def _show_progress(self) -> None:
+        if self.job:
+            latest = self.job.progress
+            self.progress.setValue(round(PROGRESS_STEPS * latest.fraction))
+            self.progress.setFormat(f"{latest.stage}  %p%")
+            self.present(latest if isinstance(latest, StudyProgress) else StudyProgress(latest.stage, 0), self._chosen)
+
+    def _update(self) -> None:
+        self.description.say(self._chosen.describe())
+        allow(self.preset, self.why_fixed)
+        allow(self.start, self.why_fixed)
+        idle = "The study is stopping." * self.job.stop.is_set() if self.job else "The study is not running."
+        allow(self.stop, idle, "Stop, and keep what is finished (Esc)")
+
+
+def ask_for_session(parent: QWidget, suggested: Path) -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(
+        parent,
+        "Keep the runs in a session (an existing one is continued)",
+        str(suggested),
+        "Sessions (*.h5)",
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )
+    return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+
+
+class CellTable(QTreeWidget):
+    """A table of texts. Lines and columns that are the publication's are grey."""
+
+    def __init__(self, name: str, cells: Cells) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRootIsDecorated(False)
+        self.setAlternatingRowColors(True)
+        self.setStyleSheet("QTreeView::item { padding: 4px 6px }")
+        self.lines: list[QTreeWidgetItem] = []
+        self.fill(cells)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setStretchLastSection(False)
+
+    def fill(self, cells: Cells) -> None:
+        headings, *lines = cells
+        self.setHeaderLabels(headings)
+        if len(lines) != len(self.lines):
+            self.clear()
+            self.lines = [QTreeWidgetItem(self) for _ in lines]
+        for item, line in zip(self.lines, lines, strict=True):
+            for column, text in enumerate(line):
+                item.setText(column, text)
+                if headings[column] in PUBLISHED or line[1].startswith(PUBLISHED):
+                    item.setForeground(column, QColor(GREY))
+
+
+class FigureTabs(QTabWidget):
+    """`draw` is called for each plot of the tab on show, after `refresh` or a change of tab."""
+
+    def __init__(self, draw: Callable[[PlotView], None]) -> None:
+        super().__init__()
+        self.stale: list[PlotView] = []
+        self._draw = draw
+        self._timer = QTimer(self, singleShot=True, interval=REDRAW_MS)
+        self._timer.timeout.connect(self._draw_one)
+        self.currentChanged.connect(self.refresh)
+
+    def add(self, title: str, widgets: Sequence[QWidget], columns: int) -> None:
+        grid = QGridLayout(page := QWidget())
+        for index, widget in enumerate(widgets):
+            row, column = divmod(index, columns)
+            grid.addWidget(widget, row, column)
+            grid.setRowStretch(row, int(not isinstance(widget, Text)))
+            grid.setColumnStretch(column, 1)
+        self.addTab(page, title)
+
+    def refresh(self) -> None:
+        self.stale = self.currentWidget().findChildren(PlotView)
+        self._timer.start()
+
+    def _draw_one(self) -> None:
+        if self.stale:
+            self._draw(self.stale.pop(0))
+            self._timer.start()

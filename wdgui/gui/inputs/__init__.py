@@ -1,1 +1,0 @@
-"""What a run has learned: the Inputs tab, and the tools of the Fit tab."""

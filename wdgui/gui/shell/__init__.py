@@ -1,0 +1,1 @@
+"""The main window: its layout, menus, toolbar, table of runs and threads."""

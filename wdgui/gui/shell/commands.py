@@ -1,0 +1,173 @@
+"""The window's actions, with their menus, the toolbar and the progress bar."""
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
+
+from wdgui.data.examples import EXAMPLES
+from wdgui.gui.labels import tip
+from wdgui.gui.state.workspace import Workspace
+from wdgui.run.continuing import at_ceiling, obstacle
+from wdgui.settings import ALL_SETTINGS
+
+PROGRESS_STEPS = 1000
+NO_RUN = "There is no run yet: train one, or open a session."
+TRAINING = "A run is being trained: wait for it, or stop it."
+NOT_TRAINING = "No run is being trained."
+
+
+def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
+    action = QAction(text, parent)
+    action.setShortcut(QKeySequence(keys))
+    action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    return action
+
+
+def allow_action(action: QAction, unless: str) -> None:
+    """Enable an action, unless there is a reason not to, which its tooltip then gives in place of its purpose."""
+    if action.property("purpose") is None:
+        action.setProperty("purpose", action.toolTip())
+    action.setEnabled(not unless)
+    action.setToolTip(tip(unless) if unless else action.property("purpose"))
+    for button in action.associatedObjects():
+        if isinstance(button, QToolButton):
+            button.setAccessibleName(action.text().replace("&", ""))
+            button.setAccessibleDescription(unless)
+
+
+def why_no_run(workspace: Workspace) -> str:
+    if workspace.focus:
+        return ""
+    return "Select a run in the list first." if workspace.runs else NO_RUN
+
+
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    bar.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
+    bar.setValue(round(PROGRESS_STEPS * fraction))
+
+
+class Commands(QObject):
+    """Enables each action when it can work. The window connects them."""
+
+    def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
+        self.open_folder = make_action(self, "Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
+        self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
+        self.cancel = make_action(self, "Cancel", "Esc", "Stop reading, and keep the table that is open")
+        self.cancel.triggered.connect(workspace.cancel_opening)
+        self.save = make_action(self, "&Save", "Ctrl+S", "Save the runs and their data as a session")
+        self.save_as = make_action(self, "Save &As…", "Ctrl+Shift+S", "Save the session to another file")
+        self.recover = QAction("&Recover the runs of a window that crashed", self)
+        self.quit = make_action(self, "&Quit", "Ctrl+Q", "Close the window")
+        self.train = make_action(self, "&Train", "Ctrl+R", "Train with the settings on the left")
+        self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned")
+        self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on")
+        self.pause.setCheckable(True)
+        self.pause.triggered.connect(workspace.pause)
+        self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further")
+        self.refit = make_action(
+            self,
+            "Re&fit on all rows",
+            "Ctrl+Shift+R",
+            "Repeat this run's method on its training and test rows together",
+        )
+        self.train.setIconText("▶ Train")
+        self.stop.setIconText("■ Stop")
+        self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
+
+        self.file_menu, self.edit_menu, self.view_menu, examples, self._run_menu = (
+            window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")
+        )
+        for menu in (self.file_menu, self.edit_menu, self._run_menu):
+            menu.setToolTipsVisible(True)
+        self.file_menu.addActions([self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit])
+        self.edit_menu.addAction(self.paste)
+        self.reset_layout = self.view_menu.addAction("&Reset layout")
+        examples.addActions(list(self.examples.values()))
+        self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
+        self.progress = QProgressBar()
+        self.progress.setFixedWidth(260)
+        self.progress.setAccessibleName("Progress")
+        self._build_toolbar(window, examples)
+
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_progress)
+        workspace.activity_changed.connect(self._update)
+        workspace.runs_changed.connect(self._update)
+        self._update()
+
+    def continue_run(self) -> None:
+        """Continue the run in focus, asking for a new total where it has reached its ceiling."""
+        if not (run := self._workspace.focus):
+            return
+        total, done, most = None, run.training.epochs, int(ALL_SETTINGS["epochs"].high or 0)
+        if at_ceiling(run):
+            question = f"The run has reached its ceiling of {done:,} epochs.\nNew total of epochs:"
+            total, agreed = QInputDialog.getInt(self._window, "Continue", question, min(2 * done, most), done + 1, most)
+            if not agreed:
+                return
+        self._workspace.resume(run, total)
+
+    def add_group(self, actions: list[QAction]) -> None:
+        """Put further actions at the end of the Run menu, and after Continue in the toolbar."""
+        self._run_menu.addSeparator()
+        self._run_menu.addActions(actions)
+        self.toolbar.insertSeparator(self._spacer)
+        self.toolbar.insertActions(self._spacer, actions)
+        self._open_menus_at_once()
+
+    def _open_menus_at_once(self) -> None:
+        for button in self.toolbar.findChildren(QToolButton):
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def _build_toolbar(self, window: QMainWindow, examples: QMenu) -> None:
+        self.toolbar = window.addToolBar("Main")
+        self.toolbar.setMovable(False)
+        self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.toolbar.setStyleSheet("QToolButton { padding: 4px 10px }")
+        self.toolbar.addActions([self.open, examples.menuAction(), self.save])
+        self._open_menus_at_once()
+        self.toolbar.addSeparator()
+        self.toolbar.addActions([self.train, self.pause, self.stop, self.resume])
+        font = self.train.font()
+        font.setBold(True)
+        self.train.setFont(font)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._spacer = self.toolbar.addWidget(spacer)
+        self._progress_slot = self.toolbar.addWidget(self.progress)
+        self.toolbar.addAction(self.cancel)
+
+    def _update(self) -> None:
+        workspace = self._workspace
+        running = workspace.training is not None and not workspace.training.stop.is_set()
+        unready = "Wait until the file has been read." if workspace.opening else TRAINING * running
+        allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
+        self.cancel.setVisible(workspace.opening is not None)
+        self.stop.setShortcut(QKeySequence() if workspace.opening else self.cancel.shortcut())  # one key for both
+        for action in (self.stop, self.pause):
+            allow_action(action, "" if running else NOT_TRAINING)
+        self.pause.setChecked(workspace.paused)
+        self.pause.setIconText("▶ Resume" if workspace.paused else "❚❚ Pause")
+        run, reason = workspace.focus, TRAINING if workspace.training else why_no_run(workspace)
+        allow_action(self.resume, reason or (obstacle(run) if run else ""))
+        allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))
+        self.recover.setVisible(bool(workspace.recovery.abandoned))
+        for action in (self.save, self.save_as):
+            allow_action(action, "" if workspace.runs or (action is self.save and workspace.path) else NO_RUN)
+        self._progress_slot.setVisible(workspace.busy)
+        self._show_progress()
+        if workspace.busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
+
+    def _show_progress(self) -> None:
+        job = self._workspace.opening or self._workspace.training
+        show_fraction(self.progress, job.progress.fraction if job else 0)
+        note = "paused" if self._workspace.paused else job.time_left if job else ""
+        if self._workspace.opening:
+            note = "reading"
+        self.progress.setFormat(f"%p% · {note}" if note else "%p%")

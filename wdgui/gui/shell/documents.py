@@ -1,0 +1,147 @@
+"""Opening and saving: which file, the recent ones, and whether runs would be lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from wdgui.files import exists
+from wdgui.gui.labels import Alert, tip
+from wdgui.gui.shell.commands import Commands, allow_action
+from wdgui.gui.shell.preferences import Preferences
+from wdgui.gui.state.source import Origin
+from wdgui.gui.state.workspace import Workspace
+from wdgui.session import is_session
+
+NAME_WIDTH = 280  # pixels
+Button = QMessageBox.StandardButton
+
+
+class RecentMenu(QMenu):
+    """No file is looked for until it is chosen, since a drive that has gone can take long to say so."""
+
+    chosen = Signal(object)  # a Path
+    changed = Signal()
+
+    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+        super().__init__("Open Recen&t", parent)
+        self.setToolTipsVisible(True)
+        self._preferences = preferences
+        self.files: list[QAction] = []
+        # Later, because it deletes the action or the button whose click may have led here.
+        preferences.recent_changed.connect(self._refill, Qt.ConnectionType.QueuedConnection)
+        self._refill()
+
+    def _refill(self) -> None:
+        self.clear()
+        self.files = [self._add(path) for path in self._preferences.recent]
+        self.addSeparator()
+        self.addAction("&Clear the list").triggered.connect(lambda: self._preferences.set_recent([]))
+        allow_action(self.menuAction(), "" if self.files else "No file has been opened yet.")
+        self.changed.emit()
+
+    def _add(self, path: Path) -> QAction:
+        name = " ".join(f"{path.name} ({path.parent.name or path.parent})".split())
+        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+        action = self.addAction(name.replace("&", "&&"))
+        action.setToolTip(tip(str(path)))
+        action.triggered.connect(lambda: self.chosen.emit(path))
+        return action
+
+
+def files_in(data: QMimeData | None) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
+
+
+class Documents(QObject):
+    def __init__(
+        self, window: QWidget, workspace: Workspace, commands: Commands, alert: Alert, preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._alert = window, workspace, alert
+        self._preferences, self.recent = preferences, RecentMenu(window, preferences)
+        commands.file_menu.insertMenu(commands.save, self.recent)
+        self.recent.chosen.connect(self._open_recent)
+        workspace.file_used.connect(preferences.add_recent)
+        commands.open.triggered.connect(self._choose_files)
+        commands.open_folder.triggered.connect(self._choose_folder)
+        commands.paste.triggered.connect(self._paste)
+        commands.save.triggered.connect(lambda: self._save(workspace.path))
+        commands.save_as.triggered.connect(lambda: self._save(None))
+        commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
+
+    @property
+    def folder(self) -> Path:
+        return self._preferences.folder
+
+    def open(self, *paths: Path) -> None:
+        """Open a table, or several stacked, beside the present runs; or a session in their place."""
+        self._preferences.set_folder(paths[0].parent)
+        if len(paths) == 1 and is_session(paths[0]):
+            self.after_asking(partial(self._workspace.open_session, paths[0]))
+        else:
+            self._workspace.open_table(Origin(paths))
+
+    def _open_recent(self, path: Path) -> None:
+        if exists(path):
+            self.open(path)
+        else:
+            self._alert.say(f"{path} is no longer there, so it has left the recent files. Use Open if it has moved.")
+            self._preferences.set_recent([other for other in self._preferences.recent if other != path])
+
+    def _choose_files(self) -> None:
+        title = "Open a table, several to stack, or a session"
+        if names := QFileDialog.getOpenFileNames(self._window, title, str(self.folder))[0]:
+            self.open(*map(Path, names))
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Stack the tables in a folder", str(self.folder)):
+            self.open(Path(name))
+
+    def _paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        if paths := files_in(clipboard.mimeData()):
+            self.open(*paths)
+        elif (text := clipboard.text()).strip():
+            self._workspace.open_table(Origin(pasted=text))
+        else:
+            self._alert.say("The clipboard holds no table; copy the cells, with their header, and paste again.")
+
+    def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
+        if path := path or self._choose_session():
+            self._alert.hide()
+            self._workspace.save(path, then)
+
+    def _choose_session(self) -> Path | None:
+        data = Path(self._workspace.source.table.source if self._workspace.source else "session")
+        stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
+        name, _ = QFileDialog.getSaveFileName(
+            self._window,
+            "Save the session (an existing one keeps its runs and gains these)",
+            str(self._workspace.path or self.folder / f"{stem}.h5"),
+            "Sessions (*.h5)",
+            options=QFileDialog.Option.DontConfirmOverwrite,
+        )
+        return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+
+    def after_asking(self, proceed: Callable[[], Any]) -> None:
+        """Do something that would lose the runs, once they are saved or the user has let them go."""
+        count = self._workspace.unsaved
+        question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
+        if self._workspace.path and self._workspace.ledger.edits:
+            question = "Changes to the runs are not saved. Save them?"
+        if self._workspace.training:
+            question += "\nThe training under way is stopped, and saved as far as it has come."
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = (
+            QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save) if count else Button.Discard
+        )
+        if answer == Button.Discard:
+            proceed()
+        elif answer == Button.Save and (path := self._workspace.path or self._choose_session()):
+            self._workspace.stop()
+            self._save(path, lambda: self.after_asking(proceed))

@@ -1,0 +1,93 @@
+"""What the window remembers from one start to the next, in the user's data folder."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from wdgui.folders import data_folder
+
+MOST_RECENT = 10
+WINDOW_SIZE = (1340, 720)
+
+
+class Preferences(QObject):
+    """A value that is absent or damaged reads as its default, and one that cannot be written is forgotten."""
+
+    recent_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat, self)
+
+    @property
+    def recent(self) -> list[Path]:
+        """Return the files that were opened or saved, the latest first."""
+        return self._paths("recent")
+
+    @property
+    def folder(self) -> Path:
+        """Return where the file dialogs start."""
+        return next(iter(self._paths("folder")), None) or Path.cwd()
+
+    def set_folder(self, folder: Path) -> None:
+        self._put_paths("folder", [folder.absolute()])
+
+    def add_recent(self, path: Path) -> None:
+        self.set_folder(path.parent)
+        self.set_recent(list(dict.fromkeys([path.absolute(), *self.recent])))
+
+    def set_recent(self, paths: list[Path]) -> None:
+        self._put_paths("recent", paths[:MOST_RECENT])
+        self.recent_changed.emit()
+
+    def state(self, key: str) -> QByteArray:
+        value = self._store.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def put(self, key: str, value: QByteArray | str) -> None:
+        self._store.setValue(key, value)
+        self._store.sync()
+
+    def _paths(self, key: str) -> list[Path]:
+        with suppress(ValueError, TypeError):
+            return [Path(name) for name in json.loads(str(self._store.value(key)))]
+        return []
+
+    def _put_paths(self, key: str, paths: list[Path]) -> None:
+        self.put(key, json.dumps(list(map(str, paths))))  # as JSON, a name in another encoding survives Qt
+
+
+class WindowLayout:
+    """The window's place and size, and its splitters, each given with its default sizes."""
+
+    def __init__(self, window: QMainWindow, splitters: Mapping[QSplitter, list[int]], store: Preferences) -> None:
+        self._window, self._splitters, self._store = window, splitters, store
+
+    def restore(self) -> None:
+        self._set_defaults()
+        self._window.restoreGeometry(self._store.state("geometry"))  # Qt brings it onto a screen that is there
+        for splitter in self._splitters:
+            splitter.restoreState(self._store.state(splitter.objectName()))
+
+    def save(self) -> None:
+        self._store.put("geometry", self._window.saveGeometry())
+        for splitter in self._splitters:
+            self._store.put(splitter.objectName(), splitter.saveState())
+
+    def reset(self) -> None:
+        window = self._window
+        window.showNormal()
+        self._set_defaults()
+        room = window.screen().availableGeometry()
+        window.resize(window.size().boundedTo(room.size()))
+        spare = (room.size() - window.frameSize()) / 2
+        window.move(room.left() + max(spare.width(), 0), room.top() + max(spare.height(), 0))
+
+    def _set_defaults(self) -> None:
+        self._window.resize(*WINDOW_SIZE)
+        for splitter, sizes in self._splitters.items():
+            splitter.setSizes(sizes)

@@ -1,0 +1,108 @@
+"""The table of runs, and the actions on the selected one."""
+
+from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem
+
+from wdgui.data.places import comparable
+from wdgui.gui.shell.commands import Commands, allow_action, make_action, why_no_run
+from wdgui.gui.state.workspace import Workspace
+from wdgui.plots.colours import RUN_COLOURS
+from wdgui.run.record import Run
+from wdgui.text.summary import listing
+
+
+def colour_of(run: Run, runs: list[Run]) -> str:
+    return RUN_COLOURS[runs.index(run) % len(RUN_COLOURS)]
+
+
+class RunTable(QTreeWidget):
+    """Ranks by validation error, never by test error. Runs that cannot be compared are marked, and come last."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Runs")
+        self.setHeaderLabels(["Runs (tick to overlay)", "Method", "λ", "Size", "Validation error", "Data"])
+        self.setRootIsDecorated(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setMinimumSectionSize(90)
+        self.setMinimumHeight(70)
+        self._workspace = workspace
+        self._listed: list[Run] = []
+        workspace.runs_changed.connect(self._refill)
+        # The list is rebuilt in answer, which must wait until Qt has finished with the click.
+        later = QTimer(self, singleShot=True, interval=0)
+        later.timeout.connect(self._chosen)
+        self.itemChanged.connect(lambda *_: later.start())
+        self.itemSelectionChanged.connect(later.start)
+
+    def _refill(self) -> None:
+        workspace = self._workspace
+        runs, focus = workspace.runs, workspace.focus
+        other = {run: not comparable(run.dataset, (focus or runs[-1]).dataset) for run in runs}
+        self._listed = sorted(
+            runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
+        )
+        with QSignalBlocker(self):
+            self.clear()
+            for run in self._listed:
+                data = f"{', '.join(run.dataset.features.targets)} in {run.dataset.table.source}"
+                if run.evaluation.before_refit:
+                    data = f"≠ refitted on all rows, so not comparable: {data}"
+                elif other[run]:
+                    data = f"≠ other rows or targets: {data}"
+                item = QTreeWidgetItem([*listing(run), data])
+                item.setCheckState(0, Qt.CheckState.Checked if run in workspace.overlaid else Qt.CheckState.Unchecked)
+                item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(colour_of(run, runs)))
+                self.addTopLevelItem(item)
+                if run is focus:
+                    self.setCurrentItem(item)
+
+    def _chosen(self) -> None:
+        items = {run: item for index, run in enumerate(self._listed) if (item := self.topLevelItem(index))}
+        focus = next((run for run, item in items.items() if item.isSelected()), self._workspace.focus)
+        ticked = [run for run, item in items.items() if item.checkState(0) == Qt.CheckState.Checked]
+        self._workspace.show(focus or next(iter(ticked), None), ticked)
+
+
+class RunActions(QObject):
+    def __init__(self, listing: QTreeWidget, workspace: Workspace, commands: Commands) -> None:
+        super().__init__(listing)
+        self._listing, self._workspace = listing, workspace
+        self.rename = make_action(self, "Re&name run…", "F2", "Give the selected run another name")
+        self.delete = make_action(self, "&Delete run", "Del", "Remove the selected run; from its session too, on Save")
+        self.undo = make_action(self, "&Undo delete", "Ctrl+Z", "Bring back the run that was deleted last")
+        self.restore = make_action(
+            self, "&Restore these settings", "Ctrl+E", "Put the selected run's table and settings back in the panels"
+        )
+        self._actions = [self.undo, self.rename, self.delete, self.restore]
+        for action in (self.rename, self.delete):  # elsewhere these keys edit a cell
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            listing.addAction(action)
+        commands.edit_menu.addSeparator()
+        commands.edit_menu.addActions(self._actions)
+        listing.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        listing.customContextMenuRequested.connect(self._pop_up)
+        self.rename.triggered.connect(self._ask_name)
+        self.delete.triggered.connect(workspace.delete)
+        self.undo.triggered.connect(workspace.undo_delete)
+        self.restore.triggered.connect(workspace.restore)
+        workspace.runs_changed.connect(self._update)
+        self._update()
+
+    def _update(self) -> None:
+        for action in (self.rename, self.delete, self.restore):
+            allow_action(action, why_no_run(self._workspace))
+        allow_action(self.undo, "" if self._workspace.ledger.deletions else "No run has been deleted.")
+
+    def _pop_up(self, point: QPoint) -> None:
+        menu = QMenu(self._listing, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self.restore, self.rename, self.delete, self.undo])
+        menu.popup(self._listing.viewport().mapToGlobal(point))
+
+    def _ask_name(self) -> None:
+        if run := self._workspace.focus:
+            name, agreed = QInputDialog.getText(self._listing, "Rename the run", "Name:", text=run.name)
+            if agreed:
+                self._workspace.rename(run.identifier, name)

@@ -1,0 +1,201 @@
+"""The main window: it lays out the parts, and wires them to the workspace."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from wdgui.errors import UserError
+from wdgui.gui.dialogs.help import HelpMenu
+from wdgui.gui.dialogs.studies.menu import StudyMenu
+from wdgui.gui.labels import Alert
+from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.shell.commands import Commands
+from wdgui.gui.shell.documents import Documents, files_in
+from wdgui.gui.shell.output_commands import OutputCommands
+from wdgui.gui.shell.preferences import Preferences, WindowLayout
+from wdgui.gui.shell.run_table import RunActions, RunTable
+from wdgui.gui.shell.welcome import Welcome
+from wdgui.gui.state.source import Source, Unread
+from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.tabs.data.controller import DataController
+from wdgui.gui.tabs.results import Results
+from wdgui.run.record import Run
+from wdgui.settings import Settings
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self)
+        self.commands = commands = Commands(self, workspace)
+        self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunTable(workspace)
+        self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
+        self._data = DataController(self.results.data, workspace, self.sidebar)
+        self.results.fit.exclusions.follow(self.sidebar.fields["exclude"])
+        self.preferences, self.help = Preferences(self), HelpMenu(self)
+        self.run_actions = RunActions(self.runs, workspace, commands)
+        self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
+        self.output_commands = OutputCommands(self, workspace, commands, lambda: self._documents.folder)
+        self._may_close = False
+        self._lay_out()
+        self.setAcceptDrops(True)
+
+        commands.cancel.triggered.connect(self._data.show_source)
+        commands.reset_layout.triggered.connect(self._layout.reset)
+        commands.quit.triggered.connect(self.close)
+        commands.train.triggered.connect(self._train)
+        commands.refit.triggered.connect(self._refit)
+        commands.resume.triggered.connect(self._clear_errors)
+        commands.resume.triggered.connect(commands.continue_run)
+        commands.stop.triggered.connect(workspace.stop)
+        for key, action in commands.examples.items():
+            action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
+        self.results.training_asked.connect(self._train_at)
+        self.studies.run_asked.connect(self._open_and_train)
+        self.studies.session_asked.connect(self.open)
+        self.sidebar.dataset_changed.connect(self._prepare)
+        workspace.source_opened.connect(self._opened)
+        workspace.obstacle_found.connect(self.results.show_obstacle)
+        workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
+        workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
+        workspace.runs_changed.connect(lambda: self.sidebar.waveform.show_run(workspace.focus))
+        workspace.failed.connect(self._show_error)
+        workspace.activity_changed.connect(self._update)
+        self._update()
+
+    def _lay_out(self) -> None:
+        centre, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
+        for splitter, name, parts, growing in (
+            (centre, "centre", (self.results, self.runs), 0),
+            (across, "across", (self.sidebar, centre), 1),
+        ):
+            for part in parts:
+                splitter.addWidget(part)
+            splitter.setObjectName(name)
+            splitter.setStretchFactor(growing, 1)
+            splitter.setChildrenCollapsible(False)
+        self.pages = QStackedWidget()
+        openers = (self.commands.open, self.commands.open_folder, self.commands.paste, self.commands.recover)
+        self.welcome = Welcome(openers, list(self.commands.examples.values()), self._documents.recent)
+        self.pages.addWidget(self.welcome)
+        self.pages.addWidget(across)
+        self.setCentralWidget(whole := QWidget())
+        layout = QVBoxLayout(whole)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.alert)
+        layout.addWidget(self.output_commands.job_bar)
+        layout.addWidget(self.pages, 1)
+        self._layout = WindowLayout(self, {centre: [560, 100], across: [340, 1000]}, self.preferences)
+        self._layout.restore()
+
+    def open(self, *paths: Path) -> None:
+        self._documents.open(*paths)
+
+    def _opened(self, source: Source, settings: Settings | None) -> None:
+        self._clear_errors()
+        self.pages.setCurrentIndex(1)
+        self.sidebar.dataset.describe(None)
+        self.sidebar.dataset.open(source)
+        if settings:
+            self.sidebar.put(settings)
+        self.sidebar.waveform.show_run(self.workspace.focus)
+        self._data.opened()
+        self.results.tabs.setCurrentIndex((self.results.tabs.currentIndex() or 1) if settings else 0)
+
+    def _prepare(self) -> None:
+        try:
+            self.workspace.prepare(self.sidebar.dataset_settings())
+        except UserError as error:
+            self.results.show_obstacle(str(error))
+            self._show_error(error)
+
+    def _train(self) -> None:
+        self._clear_errors()
+        try:
+            self.workspace.train(self.sidebar.settings())
+        except UserError as error:
+            self._show_error(error)
+        else:
+            self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
+
+    def _refit(self) -> None:
+        self._clear_errors()
+        self.workspace.refit()
+
+    def _train_at(self, run: Run, lambda_: float) -> None:
+        self._clear_errors()
+        self.workspace.train(run.settings_at(lambda_), run.dataset)
+        self.results.tabs.setCurrentIndex(1)
+
+    def _choice(self) -> tuple[Source, Settings]:
+        if not self.workspace.source:
+            raise UserError("Open a table or an example in the main window first.")
+        return self.workspace.source, self.sidebar.settings()
+
+    def _open_and_train(self, source: Source, settings: Settings) -> None:
+        self.workspace.source = source
+        self.workspace.source_opened.emit(source, settings)
+        self._train()
+        self.raise_()
+        self.activateWindow()
+
+    def _show_error(self, error: UserError) -> None:
+        if isinstance(error, Unread) and (error.origin.lines or error.origin.entries):
+            self.alert.hide()
+            self.pages.setCurrentIndex(1)
+            self.results.tabs.setCurrentIndex(0)
+            self._data.show_failure(error)
+        elif not (self.workspace.source and self.sidebar.show_error(error)):
+            self.alert.say(str(error))
+
+    def _clear_errors(self) -> None:
+        self.alert.hide()
+        self.sidebar.clear_errors()
+        self._data.show_source()
+
+    def _update(self) -> None:
+        workspace = self.workspace
+        name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
+        self.setWindowModified(workspace.unsaved > 0)
+        for part in (self.sidebar, self.results.tabs.tabBar()):  # a first file that fails has only the Data tab
+            part.setVisible(workspace.source is not None)
+        self.results.target.setVisible(self.results.target.count() > 1)
+        self.runs.setVisible(bool(workspace.runs or workspace.training))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            for widget in self.findChildren(QWidget):
+                if sheet := widget.styleSheet():  # it holds on to the colours that it was set with
+                    widget.setStyleSheet(sheet)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if files_in(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        if paths := files_in(event.mimeData()):
+            self.open(*paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        asking = True
+
+        def close() -> None:
+            self._may_close = True
+            if not asking:  # the answer came later, after a save
+                self.close()
+
+        if not self._may_close:
+            self._documents.after_asking(close)
+        asking = False
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self._layout.save()
+            self.hide()  # at once, though TensorFlow may still be loading
+            self.studies.shut_down()
+            self.output_commands.shut_down()
+            self.workspace.shut_down()

@@ -1,0 +1,171 @@
+"""The controls of the Fit tab, and what they mark in the plots and show in the row view."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
+
+from wdgui.gui.labels import Text, allow
+from wdgui.gui.state.exclusions import Exclusions
+from wdgui.gui.state.latest import Latest
+from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.tabs.row import RowView
+from wdgui.model.losses import row_errors
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.profile import Profile, fitted_curve
+from wdgui.plots.runs.rows import with_excluded
+from wdgui.plots.runs.shown import MarkedRows, Shown
+from wdgui.prediction.predictor import Predictor
+from wdgui.run.record import Run
+from wdgui.words import counted
+
+NONE = np.empty(0, int)
+
+
+@dataclass(frozen=True, eq=False)
+class FitReview:
+    """What is worked out once for the run in focus."""
+
+    run: Run
+    whole: Run  # with the rows that it left out
+    curve: Profile | None
+    worst: np.ndarray  # the places of its rows, the worst fitted first
+    sources: np.ndarray  # [rows of whole, 1 + lags]: each row's number, and those of the rows that its lags come from
+
+    @classmethod
+    def of(cls, run: Run, target: int) -> "FitReview":
+        predicted, measured = run.evaluation.predicted, run.dataset.targets
+        errors = row_errors(predicted, measured, True) if run.classes else np.abs(predicted - measured)[:, target]
+        whole, features, table = with_excluded(run), run.dataset.features, run.dataset.table
+        sources = np.arange(len(table))[:, None]
+        sources = np.hstack([sources, features.past(table)]) if features.lags else sources
+        sources = np.pad(sources, ((0, 1), (0, 0)), constant_values=-1)[np.minimum(whole.dataset.rows, len(table))]
+        return cls(run, whole, fitted_curve(run), np.argsort(-errors, kind="stable"), sources)
+
+
+class FitTools(QWidget):
+    changed = Signal()  # the plots need drawing again
+
+    def __init__(self, workspace: Workspace, row: RowView) -> None:
+        super().__init__()
+        self.exclusions, self._row = Exclusions(workspace), row
+        self._marks: MarkedRows | None = None
+        self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
+        self.against.setAccessibleName("Residuals against")
+        self.against.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.against.setMinimumContentsLength(10)
+        self.count.setWordWrap(False)
+        self.previous, self.next, self.restore = QPushButton("Previous"), QPushButton(), QPushButton("Bring all back")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 4, 2)
+        for part in (self.next, self.previous, self._label, self.against, self.count, self.restore):
+            layout.addWidget(part, int(part is self.count))
+        layout.addStretch()
+        self._subject: tuple[Run | None, int] = (None, 0)
+        self._review: FitReview | None = None
+        self._rank = -1
+        self._reviewing, self._predicting = Latest(workspace), Latest(workspace)
+        self.against.currentIndexChanged.connect(self._mark)
+        self.next.clicked.connect(lambda: self._step(1))
+        self.previous.clicked.connect(lambda: self._step(-1))
+        self.restore.clicked.connect(self._restore)
+        self.exclusions.changed.connect(self._mark)
+        row.changed.connect(self._selected)
+        row.exclude.clicked.connect(self._toggle)
+        self._mark()
+        self.hide()
+
+    def apply(self, shown: Shown) -> Shown:
+        """Add what is chosen and marked here, if it is of this run."""
+        if not shown.run or shown.run is not self._subject[0]:
+            return shown
+        curve = self._review.curve if self._review else None
+        return replace(shown, marked=self._marks, curve=curve, against=self.against.currentData())
+
+    @property
+    def place(self) -> int | None:
+        """Return the selected row's place in the run in focus, if it has one there."""
+        review, selected = self._review, self._row.selected
+        if review and selected and selected[0] in (review.run, review.whole):
+            return selected[1]
+        return None
+
+    def take(self, run: Run | None, target: int) -> None:
+        if (run, target) == self._subject:
+            return
+        self._subject, self._review, self._rank = (run, target), None, -1
+        self._reviewing.drop()
+        self.setVisible(run is not None)
+        if run:
+            features, chosen = run.dataset.features, self.against.currentText()
+            with QSignalBlocker(self.against):
+                self.against.clear()
+                self.against.addItem("the prediction", "prediction")
+                self.against.addItem("time" if features.time else "the row number", "order")
+                for index, name in enumerate(features.inputs):
+                    self.against.addItem(elided(name, 40), index)
+                self.against.setCurrentText(chosen)
+            for part in (self._label, self.against):
+                part.setVisible(not run.classes)
+            self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
+        self._mark()
+
+    def _reviewed(self, review: FitReview) -> None:
+        self._review = review
+        self._mark()
+
+    def _step(self, step: int) -> None:
+        if review := self._review:
+            self._rank = int(np.clip(self._rank + step, 0, len(review.worst) - 1))
+            self._row.show_row(review.run, int(review.worst[self._rank]), self._rank)
+
+    def _selected(self) -> None:
+        self._predicting.drop()
+        if not self._row.selected:
+            self._rank = -1
+        elif not self._row.selected[0].classes:
+            run, place = self._row.selected
+            fitted = self._review.run if self._review and run is self._review.whole else run
+            self._predicting.ask(
+                lambda _: Predictor.of(fitted).values(run.dataset.inputs_at(np.array([place]))), self._row.show_interval
+            )
+        self._mark()
+
+    def _toggle(self) -> None:
+        if self._row.selected:
+            run, place = self._row.selected
+            self.exclusions.change(run, run.dataset.rows[[place]], not self._is_excluded(run, place))
+
+    def exclude_boxed(self, places: np.ndarray) -> None:
+        if review := self._review:
+            self.exclusions.change(review.run, review.whole.dataset.rows[places], True)
+
+    def _restore(self) -> None:
+        if review := self._review:
+            self.exclusions.change(review.run, np.arange(len(review.run.dataset.table)), False)
+
+    def _is_excluded(self, run: Run, place: int) -> bool | None:
+        """Return None for a row that the field cannot name."""
+        marked, row = self.exclusions.marked(run), run.dataset.rows[place]
+        return None if marked is None or row >= len(marked) else bool(marked[row])
+
+    def _mark(self) -> None:
+        review, marks, count = self._review, None, 0
+        if review:
+            marked, rows = self.exclusions.marked(review.run), review.whole.dataset.rows
+            left_out = excluded = np.arange(len(rows)) >= len(review.run.dataset.rows)
+            if marked is not None:
+                excluded, count = np.append(marked, False)[review.sources].any(axis=1), int(marked.sum())
+            selected = NONE if self.place is None else np.array([self.place])
+            marks = MarkedRows(review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected)
+        self._marks = marks
+        self.count.say(f"{counted(count)} excluded" * bool(count))
+        self.restore.setVisible(bool(count))
+        self.next.setText("Worst row" if self._rank < 0 else "Next worst")
+        waiting = "" if review else "The rows are ranked once a run has ended."
+        allow(self.next, waiting, "Show the rows in the order of their errors, the largest first.")
+        allow(self.previous, "No row before this one is fitted worse." * (self._rank <= 0), "Show the row before.")
+        if self._row.selected:
+            self._row.offer_exclusion(self._is_excluded(*self._row.selected))
+        self.changed.emit()

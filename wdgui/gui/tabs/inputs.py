@@ -1,0 +1,135 @@
+"""The Inputs tab: the ranking on the left, and the profiler on the right."""
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from wdgui.analysis.importance import Importance, importance
+from wdgui.gui.labels import Text
+from wdgui.gui.plotting.view import PlotView
+from wdgui.gui.state.latest import Latest
+from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.tabs.profiler import PAGE, Profiler
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.catalogue import target_plots
+from wdgui.plots.runs.importance import MOST_BARS, along, ranking
+from wdgui.plots.runs.input_space import InputSpace
+from wdgui.run.record import Run
+
+
+class InputsTab(QWidget):
+    """Works only while it is in view."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.profiler = Profiler(workspace)
+        self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.page, self.reset = QComboBox(), QPushButton("Reset")
+        self.page.setAccessibleName("Inputs shown in the profiler")
+        self.page.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.page.setMinimumContentsLength(12)
+        self.reset.setToolTip("Put every input back where it started.")
+        self._lay_out()
+        self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
+        self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
+        self._dials: InputSpace | None = None
+        self._work = Latest(workspace)
+        self.page.currentIndexChanged.connect(self._turn_page)
+        self.reset.clicked.connect(self._reset)
+        self._start()
+
+    @cached_property
+    def ranking(self) -> PlotView:
+        self._left.insertWidget(0, plot := PlotView(), 2)
+        plot.clicked.connect(self._bar_clicked)
+        return plot
+
+    @cached_property
+    def along(self) -> PlotView:
+        self._left.insertWidget(self._left.indexOf(self.caption), plot := PlotView(), 3)
+        return plot
+
+    def _lay_out(self) -> None:
+        self._body = QSplitter(childrenCollapsible=False)
+        left, right, below = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        for side in (left, right):
+            self._body.addWidget(holder := QWidget())
+            holder.setLayout(side)
+            side.setContentsMargins(4, 4, 4, 2)
+        self._left = left
+        left.addWidget(self.caption)
+        right.addWidget(self.profiler, 1)
+        right.addLayout(below)
+        below.addWidget(self.hint, 1)
+        below.addWidget(self.page)
+        below.addWidget(self.reset)
+        self._body.setSizes([3600, 6400])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.note, 1)
+        layout.addWidget(self._body, 1)
+
+    def take(self, run: Run | None, target: int, place: int | None = None) -> None:
+        """Explain this run. The profiler starts at the row at `place`, or at a typical one."""
+        if (run, target, place) != self._subject:
+            self._subject, self._dials = (run, target, place), None
+            self._start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._dials:
+            self._start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._work.drop()
+
+    def _start(self) -> None:
+        run, target, place = self._subject
+        self._work.drop()
+        self.profiler.take(None, [])
+        self._body.hide()
+        self.note.say("Shuffling the inputs…" if run else "A trained run shows here which inputs matter, and how.")
+        if run and self.isVisible():
+            known = self._known.get(run)
+            self._work.ask(
+                lambda watch: (
+                    known or importance(run.model, run.dataset, run.evaluation, watch),
+                    InputSpace.of(run, target, place),
+                ),
+                lambda result: self._show(*result),
+            )
+
+    def _show(self, result: Importance, dials: InputSpace) -> None:
+        self._known[dials.run], self._dials, self._ranked = result, dials, result.ranking(dials.target)
+        self.note.say("")
+        self._body.show()
+        self.caption.say(result.caption)
+        self.hint.say(f"Started at {dials.origin}. Shaded: away from the training rows.")
+        self.along.setVisible(bool(result.along))
+        self.along.draw(along(result, dials.target, target_plots(dials.run.history).rise), result)
+        names = [elided(result.inputs[index].name, 12) for index in self._ranked]
+        with QSignalBlocker(self.page):
+            self.page.clear()
+            for first in range(0, len(names), PAGE):
+                self.page.addItem(f"{first + 1}–{min(first + PAGE, len(names))}: {names[first]}, …")
+        self.page.setVisible(self.page.count() > 1)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        if dials := self._dials:
+            first, whole_pages = PAGE * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
+            self._top_rank = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
+            result, rise = self._known[dials.run], target_plots(dials.run.history).rise
+            self.ranking.draw(ranking(result, dials.target, rise, self._top_rank), (result, dials.target))
+            self.profiler.take(dials, self._ranked[first : first + PAGE])
+
+    def _reset(self) -> None:
+        self.profiler.take(None, [])
+        self._turn_page()
+
+    def _bar_clicked(self, rise: float, bar: float) -> None:
+        if self._dials and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
+            self.page.setCurrentIndex(rank // PAGE)

@@ -1,0 +1,121 @@
+"""A tab of plots, which shows those that apply to the runs; and the controls of the Outputs tab."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QStackedWidget, QVBoxLayout, QWidget
+
+from wdgui.gui.labels import Text
+from wdgui.gui.plotting.view import PlotView
+from wdgui.plots.runs.catalogue import applies, describe
+from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
+
+MOST_POINTS_A_CLASS = 100_000
+EXPLANATION = (
+    "Each point is a held-out row, coloured by its class: its pair of true values, marked +. The overlap is the "
+    "share of these rows, drawn or not, that are predicted nearer to another class than to their own. "
+    "A continuous target is cut into quartiles."
+)
+
+
+class PlotSlot(QStackedWidget):
+    """Room for one plot: the first of those named that applies to the run in focus, or else to one overlaid."""
+
+    built = Signal(str, object)  # the name of a plot, and its new view
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        super().__init__()
+        self._names, self.name = names, names[-1]
+        self.views: dict[str, PlotView] = {}  # each is built when it is first needed
+
+    @property
+    def view(self) -> PlotView:
+        if self.name not in self.views:
+            self.views[self.name] = view = PlotView()
+            self.addWidget(view)
+            self.built.emit(self.name, view)
+        self.setCurrentWidget(self.views[self.name])
+        return self.views[self.name]
+
+    def choose(self, shown: Sequence[Shown]) -> None:
+        chosen = next((name for run in shown for name in self._names if applies(name, run.history)), None)
+        self.setVisible(chosen is not None)
+        if chosen not in (None, self.name):
+            if self.name in self.views:
+                self.draw([])
+            self.name = chosen or self.name
+
+    def draw(self, shown: Sequence[Shown]) -> None:
+        self.view.draw(describe(self.name, shown), [(run.name, run.corner) for run in shown])
+
+
+class PlotPage(QWidget):
+    """Its plots zoom together along the axes that they share."""
+
+    built = Signal(str, object)  # the name of a plot, and its new view
+
+    def __init__(self, rows: list[list[tuple[str, ...]]]) -> None:
+        super().__init__()
+        self.rows = [[PlotSlot(names) for names in row] for row in rows]
+        self.note = Text()
+        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._layout = layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for row in self.rows:
+            layout.addLayout(line := QHBoxLayout(), 1)
+            for place in row:
+                line.addWidget(place, 1)
+                place.built.connect(self._adopt)
+        layout.addWidget(self.note, 1)
+
+    @property
+    def places(self) -> list[PlotSlot]:
+        return [place for row in self.rows for place in row]
+
+    def _adopt(self, name: str, view: PlotView) -> None:
+        view.zoom.moved.connect(lambda: self._zoom_like(view))
+        self.built.emit(name, view)
+
+    def _zoom_like(self, leader: PlotView) -> None:
+        for view in (view for place in self.places for view in place.views.values() if view is not leader):
+            if view.items_drawn:
+                view.zoom.follow(leader.zoom)
+
+    def add_controls(self, controls: QWidget) -> None:
+        self._layout.addWidget(controls)
+
+    def arrange(self, shown: Sequence[Shown], otherwise: str) -> None:
+        """Show the plots that apply. Where none does, say `otherwise`."""
+        for place in self.places:
+            place.choose(shown)
+        for index, row in enumerate(self.rows):
+            self._layout.setStretch(index, int(not all(place.isHidden() for place in row)))
+        self.note.say(otherwise if all(place.isHidden() for place in self.places) else "")
+
+
+class OutputControls(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.limit, self.zoom = QSpinBox(), QCheckBox("Zoom to the four classes that are largest in both targets")
+        self.limit.setAccessibleName("Points a class")
+        self.limit.setRange(1, MOST_POINTS_A_CLASS)
+        self.limit.setValue(POINTS_A_CLASS)
+        self.limit.setKeyboardTracking(False)
+        self.limit.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
+        label = QLabel("Points a class")
+        label.setBuddy(self.limit)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 2, 8, 4)
+        for widget in (label, self.limit, self.zoom):
+            layout.addWidget(widget)
+        layout.insertSpacing(2, 12)
+        layout.addStretch(1)
+        self.limit.valueChanged.connect(self.changed)
+        self.zoom.toggled.connect(self.changed)
+
+    def apply(self, shown: Shown) -> Shown:
+        return replace(shown, points_a_class=self.limit.value(), corner=self.zoom.isChecked())

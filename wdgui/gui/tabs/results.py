@@ -1,0 +1,227 @@
+"""The centre of the window: the headline, and the tabs of plots."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
+
+from wdgui.gui.labels import Alert, Text, tip
+from wdgui.gui.plotting.view import PlotView
+from wdgui.gui.shell.run_table import colour_of
+from wdgui.gui.shell.tab_order import order_tabs
+from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.tabs.data.tab import DataView
+from wdgui.gui.tabs.fit import FitTools
+from wdgui.gui.tabs.inputs import InputsTab
+from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
+from wdgui.gui.tabs.row import RowView
+from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.runs import Shown
+from wdgui.plots.runs.catalogue import NUMBERS
+from wdgui.run.continuing import unfinished
+from wdgui.run.record import Run
+from wdgui.settings import ALL_SETTINGS
+from wdgui.text import summary
+from wdgui.text.notes import run_warnings
+from wdgui.text.reproduce import cut_short
+
+TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
+    "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
+    "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
+    "Fit": [[("confusion", "agreement"), ("roc", "residuals")], [("probabilities", "course")]],
+    "Outputs": [[("outputs",)]],
+}
+LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
+REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
+
+
+def _how_it_ended(run: Run) -> str:
+    """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
+    if run.settings.regularization.method == "auto" and not cut_short(run):
+        return ""
+    return summary.ending(run) + " Press Continue to train on." * unfinished(run)
+
+
+class Results(QWidget):
+    training_asked = Signal(object, float)  # a run, and the λ at which to train its network
+
+    def __init__(self, workspace: Workspace, refit: QAction) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.headline, self.details = Text(scale=1.35, bold=True), Text()
+        self.warnings = Alert()
+        self._obstacle = ""  # why the settings in the panels cannot be trained on
+        self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
+        self.target.setAccessibleName("Target shown")
+        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tabs.tabBar().setAccessibleName("Views")
+        self.tabs.setCornerWidget(self.target)
+        self.tabs.addTab(self.data, "Data")
+        self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
+        self.outputs = OutputControls()
+        self.pages["Outputs"].add_controls(self.outputs)
+        self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace)
+        self.pages["Fit"].add_controls(self.fit)
+        self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
+        self._offer_outputs(0)
+        self.tabs.setCurrentIndex(1)
+        self.refit = QToolButton()
+        self.refit.setDefaultAction(refit)
+        self.refit.hide()
+        refit.enabledChanged.connect(self.refit.setVisible)
+        top, beside = QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self.headline, 1)
+        top.addWidget(self.refit)
+        beside.addWidget(self.tabs, 1)
+        beside.addWidget(self.row)
+        self.row.setFixedWidth(230)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 6, 6, 0)
+        layout.addLayout(top)
+        layout.addWidget(self.warnings)
+        layout.addWidget(self.details)
+        layout.addLayout(beside, 1)
+
+        self.offer = QMenu(self)
+        self.stale: list[PlotSlot] = []
+        self._drawn_progress: object = None
+        self._timer = QTimer(self, interval=REDRAW_MS)
+        self._timer.timeout.connect(self._redraw_one)
+        workspace.runs_changed.connect(self._runs_changed)
+        workspace.activity_changed.connect(self._timer.start)
+        workspace.activity_changed.connect(self._write_headline)
+        workspace.source_opened.connect(lambda source, _: self.data.take(source.table))
+        workspace.source_opened.connect(self._write_headline)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.fit.changed.connect(self._redraw)
+        self.outputs.changed.connect(self._redraw)
+        self.target.currentIndexChanged.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def plots(self) -> dict[str, list[PlotView]]:
+        """Return, by tab, the view that is now in each place, building any that has not been needed."""
+        return {title: [place.view for place in page.places] for title, page in self.pages.items()}
+
+    def _add_tab(self, title: str, rows: list[list[tuple[str, ...]]]) -> PlotPage:
+        page = PlotPage(rows)
+        page.built.connect(self._adopt)
+        self.tabs.addTab(page, title)
+        return page
+
+    def _adopt(self, name: str, view: PlotView) -> None:
+        view.row_picked.connect(self.row.show_row)
+        if name in NUMBERS.fit:
+            view.rows_boxed.connect(self.fit.exclude_boxed)
+            view.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        elif name == "outputs":
+            view.setToolTip(tip(EXPLANATION))
+        elif name == "trace":
+            view.clicked.connect(lambda log_lambda, _: self._offer_training(log_lambda))
+            view.setToolTip("Click to train at the λ under the pointer.")
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)  # at each Tab, since parts come and go
+        return super().focusNextPrevChild(forward)
+
+    def shown(self) -> list[Shown]:
+        """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
+        workspace = self._workspace
+        runs = list(dict.fromkeys([workspace.focus, *workspace.overlaid]))
+        target, job = self.target.currentText(), workspace.training
+        classifies = job.progress.history.cross_entropy if job else bool(workspace.focus and workspace.focus.classes)
+        shown = [
+            Shown(run.name, colour_of(run, workspace.runs), run.history, run, targets.index(target))
+            for run in runs
+            if run and target in (targets := run.dataset.features.targets) and bool(run.classes) == classifies
+        ]
+        if job:
+            live = Shown("training", RUN_COLOURS[len(workspace.runs) % len(RUN_COLOURS)], job.progress.history)
+            return [live, *(each for each in shown if each.run in workspace.overlaid)]
+        return shown
+
+    def _runs_changed(self) -> None:
+        focus, chosen = self._workspace.focus, self.target.currentText()
+        with QSignalBlocker(self.target):
+            self.target.clear()
+            self.target.addItems(focus.dataset.features.targets if focus else ())
+            self.target.setCurrentText(chosen)
+        self.target.setVisible(self.target.count() > 1)
+        self._offer_outputs(self.target.count())
+        self.row.clear()
+        self._refresh()
+
+    def _offer_outputs(self, targets: int) -> None:
+        if targets != 2 and self.tabs.currentWidget() is self.pages["Outputs"]:
+            self.tabs.setCurrentWidget(self.pages["Fit"])
+        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Outputs"]), targets == 2)
+
+    def _refresh(self) -> None:
+        shown, target = self.shown(), max(self.target.currentIndex(), 0)
+        self.fit.take(None if self._workspace.training else self._workspace.focus, target)
+        if shown and shown[0].history.curves:
+            self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
+            self.pages["Training"].arrange(shown, "")
+            self.pages["Fit"].arrange(shown, "")
+        else:
+            self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
+        self._write_headline()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        run, place = self._workspace.focus, self.fit.place
+        trained_on = run and place is not None and place < len(run.dataset.rows)
+        self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
+        page = self.tabs.currentWidget()
+        places = page.places if isinstance(page, PlotPage) else []
+        self.stale = [place for place in places if place.views or not place.isHidden()]
+        self._timer.start()
+
+    def _redraw_one(self) -> None:
+        job = self._workspace.training
+        if job and not self.stale and job.progress is not self._drawn_progress:
+            self._drawn_progress = job.progress
+            self._refresh()
+        if self.stale:
+            shown = self.shown()
+            self.stale.pop(0).draw([*(self.outputs.apply(self.fit.apply(focus)) for focus in shown[:1]), *shown[1:]])
+        elif not job:
+            self._timer.stop()
+
+    def show_obstacle(self, text: str) -> None:
+        """Say, while there is no run to show, why the settings cannot be trained on; or with "", that they can."""
+        self._obstacle = text
+        self._write_headline()
+
+    def _write_headline(self) -> None:
+        run = self._workspace.focus
+        self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.training else "")
+        warnings = run_warnings(run) if run and not self._workspace.training else []
+        self.warnings.say("\n".join(f"Warning: {warning.text}" for warning in warnings))
+        if job := self._workspace.training:
+            self.headline.say("Paused" if self._workspace.paused else "Training…")
+            epoch = max(
+                (int(last) for curve in job.progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0
+            )
+            self.details.say(job.progress.stage + f", epoch {epoch:,}" * (epoch >= LONG_RUN))
+        elif run:
+            title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
+            self.headline.say(f"{title}    ({baselines})")
+            self.details.say("\n".join(filter(None, (basis, run.training.choice, _how_it_ended(run)))))
+        elif self._obstacle:
+            self.headline.say("Cannot train yet")
+            self.details.say(self._obstacle)
+        else:
+            ready = self._workspace.source is not None
+            self.headline.say("Ready to train" * ready)
+            self.details.say("Check the target and the inputs on the left, then press Train." * ready)
+
+    def _offer_training(self, log_lambda: float) -> None:
+        run = next((each.run for each in self.shown() if each.history.trace), None)
+        if run and not self._workspace.training:
+            lambda_ = min(float(f"{10 ** min(log_lambda, 300):.2g}"), ALL_SETTINGS["lambda_"].high or 0)
+            self.offer.clear()
+            action = self.offer.addAction(f"Train at λ = {summary.power_of_ten(lambda_)} ({lambda_:g})")
+            action.triggered.connect(lambda: self.training_asked.emit(run, lambda_))
+            self.offer.popup(QCursor.pos())

@@ -1,0 +1,110 @@
+"""The row that was picked in a plot."""
+
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QSplitter,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wdgui.data.places import locate
+from wdgui.gui.labels import allow, localised
+from wdgui.gui.plotting.waveform_view import WaveformView
+from wdgui.gui.tabs.data.grid import cell_text
+from wdgui.prediction.predictor import Predicted
+from wdgui.run.record import Run
+from wdgui.text.summary import qualifier
+from wdgui.words import figure
+
+MOST_VALUES_LISTED = 200
+MOST_CLASSES_LISTED = 5
+
+
+class RowView(QWidget):
+    """Hidden until a point is clicked."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.selected: tuple[Run, int] | None = None
+        self.values = QTreeWidget()
+        self.exclude, self.dismiss = QPushButton("Exclude"), QPushButton("Close")
+        self.values.setAccessibleName("Selected row")
+        self.values.setRootIsDecorated(False)
+        self.values.setColumnCount(2)
+        header = self.values.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self._splitter = QSplitter(Qt.Orientation.Vertical)
+        self._splitter.addWidget(self.values)
+        layout, buttons = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(0, 0, 0, 4)
+        layout.addWidget(self._splitter, 1)
+        layout.addLayout(buttons)
+        buttons.addWidget(self.exclude)
+        buttons.addWidget(self.dismiss)
+        self.dismiss.clicked.connect(self.clear)
+        self.hide()
+
+    @cached_property
+    def pulse(self) -> WaveformView:
+        self._splitter.insertWidget(0, plot := WaveformView(with_others=False))
+        self._splitter.setSizes([1000, 1000])
+        return plot
+
+    def clear(self) -> None:
+        self.selected = None
+        self.hide()
+        self.changed.emit()
+
+    def show_row(self, run: Run, place: int, rank: int | None = None) -> None:
+        """`rank` is the number of rows that are fitted worse."""
+        dataset, evaluation = run.dataset, run.evaluation
+        table, row = locate(dataset, place)
+        use = f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training"
+        lines = [("used for", use if place < len(dataset.grouping.groups) else "nothing")]  # if excluded, it has none
+        lines += [] if rank is None else [("worst fitted", f"no. {rank + 1:,}")]
+        predicted = evaluation.predicted[place]
+        if classes := dataset.features.classes:
+            target, likeliest = dataset.features.targets[0], np.argsort(-predicted)[:MOST_CLASSES_LISTED]
+            lines += [(target, cell_text(table.column(target), row)), ("predicted", classes[likeliest[0]])]
+            lines += [(f"chance of {classes[index]}", localised(f"{predicted[index]:.1%}")) for index in likeliest]
+        self._interval_lines = []
+        for score, value in zip(evaluation.scores, predicted, strict=not classes):
+            lines += [(score.target, cell_text(table.column(score.target), row))]
+            lines += [("predicted", localised(figure(value, score.rmse))), ("95% from", ""), ("95% to", "")]
+            self._interval_lines.append(len(lines) - 2)
+        drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
+        others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
+        lines += [(column.name, cell_text(column, row) or "missing") for column in others[:MOST_VALUES_LISTED]]
+        self.values.clear()
+        self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
+        self._items = [QTreeWidgetItem(line) for line in lines]
+        self.values.addTopLevelItems(self._items)
+        self.selected = run, place
+        self.show()
+        self.changed.emit()
+
+    def show_interval(self, predicted: Predicted) -> None:
+        """Put the interval around the listed prediction, which may be by networks that held the row out."""
+        if self.selected and predicted.low is not None and predicted.high is not None:
+            evaluation, place = self.selected[0].evaluation, self.selected[1]
+            limits = np.vstack([predicted.low, predicted.high]) + (evaluation.predicted[place] - predicted.values)
+            for first, score, pair in zip(self._interval_lines, evaluation.scores, limits.T, strict=True):
+                for item, limit in zip(self._items[first:], pair, strict=False):
+                    item.setText(1, localised(figure(limit, score.rmse)) if np.isfinite(limit) else "unknown")
+
+    def offer_exclusion(self, excluded: bool | None) -> None:
+        self.exclude.setText("Bring back" if excluded else "Exclude")
+        reason = "Only rows of the open table can be excluded, and only while the list on the left can be read."
+        allow(self.exclude, reason * (excluded is None), "Applies to the next run.")

@@ -1,1 +1,0 @@
-"""Putting a run to work: Predict, Export and Report."""
