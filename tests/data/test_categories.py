@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import wdgui
 from wdgui.data.dataset import prepare
 from wdgui.data.series import group_numbers
 from wdgui.errors import UserError
@@ -94,3 +95,56 @@ def test_a_declaration_that_cannot_hold_is_refused(settings):
     with pytest.raises(UserError) as refusal:
         prepared(settings=settings)
     assert refusal.value.setting == "categories"
+
+
+RARE = ["A" if row % 50 in (0, 49) else str(1 + row % 3) for row in range(200)]  # in the first and the last row too
+
+
+def lots_file(path, lots):
+    path.write_text("lot,x,y\n" + "".join(f"{lot},{row / 7:.3f},{row % 11}.5\n" for row, lot in enumerate(lots)))
+    return path
+
+
+def lots_in(features, table):
+    (categories,) = features.categories
+    return [categories.labels[int(code)] for code in features.input_values(table)[:, categories.place]]
+
+
+def test_a_declared_category_keeps_a_rare_name_among_numbers(tmp_path):
+    lots = [*RARE[:5], "", *RARE[6:]]
+    table = read(lots_file(tmp_path / "a.csv", lots))
+    dataset = prepare(table, DatasetSettings(target="y", categories="lot"))
+    assert dataset.features.categories[0].labels == ("", "1", "2", "3", "A")
+    assert [dataset.features.categories[0].labels[int(code)] for code in dataset.inputs[:, 0]] == lots
+    assert table.column("lot").missing.sum() == 9  # as numbers, they are still gaps
+
+
+def test_a_rare_name_is_kept_in_new_rows_however_they_are_read(tmp_path, read_in_pieces):
+    features = from_file(tmp_path, ["1", "2", "3", "A"]).features
+    (folder := tmp_path / "new").mkdir()
+    lots = ["A" if row % 97 == 50 else str(1 + row % 3) for row in range(600)]
+    path = lots_file(folder / "a.csv", lots)
+    lots_file(folder / "b.csv", RARE)
+    assert lots_in(features, read(path)) == lots
+    assert lots_in(features, read(path).on_rows(slice(60, 200))) == lots[60:200]
+    assert lots_in(features, read(folder)) == lots + RARE
+    assert [lot for table in read_in_pieces(path) for lot in lots_in(features, table)] == lots
+
+
+@pytest.mark.parametrize("settings", [{"categories": "lot"}, {"target_kind": "classes"}])
+def test_a_rare_name_is_a_class_but_a_failed_reading_is_not(tmp_path, settings):
+    lots = ["2", "ERR", *RARE[2:]]
+    dataset = prepare(read(lots_file(tmp_path / "a.csv", lots)), DatasetSettings(target="lot", **settings))
+    assert dataset.features.classes == ("1", "2", "3", "A")
+    assert [dataset.features.classes[place] for place in dataset.targets.argmax(axis=1)] == [lots[0], *lots[2:]]
+
+
+def test_a_saved_model_predicts_for_a_rare_name(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text(
+        "lot,x,y\n" + "".join(f"{lot},{x},{x + 9 * (lot == 'A')}\n" for lot, x in zip(RARE, X, strict=True))
+    )
+    wdgui.fit(path, "y", categories="lot", method="fixed", lambda_=1e-6, epochs=200).save(tmp_path / "a.h5")
+    run = wdgui.load(tmp_path / "a.h5")
+    assert lots_in(run.dataset.features, run.dataset.table) == RARE
+    np.testing.assert_allclose(run.predict(path), X + 9 * (np.array(RARE) == "A"), atol=0.5)

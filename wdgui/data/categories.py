@@ -71,7 +71,12 @@ def holds_labels(column: Column) -> bool:
     if len(distinct) > min(FEW_LABELS, len(cells) / FEWEST_ROWS):
         return False
     names = [cell for cell in distinct if not PLAIN_NUMBER.fullmatch(cell)]
-    return bool(names) and all(PLAIN_LABEL.fullmatch(name) and not FAILED_READING.fullmatch(name) for name in names)
+    return bool(names) and all(map(is_name, names))
+
+
+def is_name(word: str) -> bool:
+    """Tell a label among numbers, such as A, from a failed reading, such as ERR or <0.5."""
+    return bool(PLAIN_LABEL.fullmatch(word)) and not FAILED_READING.fullmatch(word)
 
 
 def spellings_in(column: Column) -> Counter[str]:
@@ -79,7 +84,8 @@ def spellings_in(column: Column) -> Counter[str]:
     counts = Counter(column.as_text().tolist())
     if column.kind != "number":
         return counts
-    return Counter({text.removesuffix(".0"): count for text, count in counts.items()})
+    words = set(column.stray_words)
+    return Counter({text if text in words else text.removesuffix(".0"): count for text, count in counts.items()})
 
 
 def labels_by_spelling(counts: Mapping[str, int]) -> dict[str, str]:

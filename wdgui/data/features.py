@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -188,4 +188,4 @@ def _matched(
                 "convert it, or write its unit in the same way.",
                 setting,
             )
-    return (replace(column, values=column.values[rows]) for column in columns)
+    return (column.on_rows(rows) for column in columns)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wdgui.data import categories
-from wdgui.data.categories import holds_labels, label_numbers, labels_by_spelling
+from wdgui.data.categories import holds_labels, is_name, label_numbers, labels_by_spelling
 from wdgui.errors import UserError
 from wdgui.tables.table import Column, Table
 
@@ -32,12 +32,13 @@ def classes_in(column: Column, rows: np.ndarray) -> tuple[str, ...]:
     """Return the labels of the marked rows in order, each in its commonest spelling."""
     values = column.values[rows]
     if column.kind == "number":
-        distinct = np.unique(values)
-        _check_count(column, len(distinct))
-        return tuple(map(_spelled, distinct.tolist()))
-    labels = set(labels_by_spelling(Counter(map(_spelled, values.tolist()))).values()) - {""}
-    _check_count(column, len(labels))
-    return tuple(sorted(labels, key=lambda label: (label.casefold(), label)))
+        distinct = np.unique(values[np.isfinite(values)]).tolist()
+        words = [word for row, word in column.strays.items() if rows[row] and is_name(word)]
+    else:
+        distinct, words = [], values.tolist()
+    names = set(labels_by_spelling(Counter(map(_spelled, words))).values()) - {""}
+    _check_count(column, len(distinct) + len(names))
+    return (*map(_spelled, distinct), *sorted(names, key=lambda label: (label.casefold(), label)))
 
 
 def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
@@ -50,6 +51,9 @@ def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
     found = {value: special.get(place, place) for value, place in zip(distinct, places, strict=True)}
     numbers = np.full(len(known), MISSING)
     numbers[known] = [found[value] for value in values]
+    if strays := column.strays:  # one that is no class is missing (−1)
+        gaps = np.flatnonzero(~known)
+        numbers[gaps] = label_numbers(classes, [strays.get(row, "") for row in gaps.tolist()])
     return numbers
 
 

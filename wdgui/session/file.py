@@ -185,4 +185,5 @@ def table_key(table: Table, columns: Iterable[Column] | None = None) -> str:
     for column in table.columns if columns is None else columns:
         digest.update(joined(("", column.name, column.unit, column.fault, "")))
         digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())
+        digest.update(joined(f"{row}:{word}" for row, word in column.strays.items()))
     return digest.hexdigest()[:16]

@@ -30,12 +30,17 @@ class Column:
 
     A column that is meant as numbers or times but cannot be read as such (a stray word, an ambiguous date)
     stays text, and `fault` holds the sentence to show to whoever wants to use it.
+
+    A few words among numbers are read as missing. They are kept as `stray_words`, since they may be labels.
     """
 
     name: str
     values: np.ndarray
     unit: str = ""
     fault: str = ""
+    fault_setting: str = ""  # the field of ReadingSettings that would settle the fault, if one would
+    stray_rows: tuple[int, ...] = ()
+    stray_words: tuple[str, ...] = ()
 
     @property
     def kind(self) -> Literal["number", "time", "text"]:
@@ -59,7 +64,26 @@ class Column:
         """Return the values as a column of text would hold them."""
         if self.kind == "text":
             return self.values
-        return np.where(self.missing, "", self.values.astype(str)).astype(object)
+        texts = self.values.astype(str).astype(object)
+        gaps, strays = np.flatnonzero(self.missing), self.strays
+        texts[gaps] = [strays.get(row, "") for row in gaps.tolist()]
+        return texts
+
+    @property
+    def strays(self) -> dict[int, str]:
+        """Return the stray words by their rows."""
+        return dict(zip(self.stray_rows, self.stray_words, strict=False))
+
+    def with_strays(self, strays: dict[int, str]) -> "Column":
+        return replace(self, stray_rows=tuple(strays), stray_words=tuple(strays.values()))
+
+    def on_rows(self, rows: np.ndarray | slice) -> "Column":
+        column = replace(self, values=self.values[rows])
+        if not (strays := self.strays):
+            return column
+        taken = np.arange(len(self.values))[rows]
+        places = np.flatnonzero(np.isin(taken, self.stray_rows)).tolist()
+        return column.with_strays({place: strays[taken[place]] for place in places})
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +124,7 @@ class Table:
         return found
 
     def on_rows(self, rows: np.ndarray | slice) -> "Table":
-        return replace(self, columns=tuple(replace(column, values=column.values[rows]) for column in self.columns))
+        return replace(self, columns=tuple(column.on_rows(rows) for column in self.columns))
 
     def find(self, name: str) -> Column | None:
         """Return the column of that name, or the only one that differs from it in letter case or in its unit.

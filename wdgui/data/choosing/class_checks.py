@@ -41,7 +41,9 @@ def with_classes(features: Features, tables: tuple[Table, ...], settings: Datase
 
 def _labelled(features: Features, table: Table) -> np.ndarray:
     column = table.column(features.targets[0], "target")
-    return np.isfinite(next(features.target_columns(table))) if column.kind == "number" else ~column.missing
+    labelled = np.isfinite(next(features.target_columns(table))) if column.kind == "number" else ~column.missing
+    labelled[list(column.stray_rows)] = True
+    return labelled
 
 
 def hint(features: Features, targets: np.ndarray, settings: DatasetSettings) -> list[str]:

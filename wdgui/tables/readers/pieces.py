@@ -84,8 +84,7 @@ def size_of(path: Path) -> int:
 
 def head_of(table: Table) -> Table:
     """Return the first rows, with each column's first values moved up so that its kind shows."""
-    rows = (np.argsort(column.missing, kind="stable")[:HEAD_ROWS] for column in table.columns)
-    columns = tuple(replace(column, values=column.values[own]) for column, own in zip(table.columns, rows, strict=True))
+    columns = tuple(column.on_rows(np.argsort(column.missing, kind="stable")[:HEAD_ROWS]) for column in table.columns)
     return replace(table, columns=columns)
 
 
@@ -102,5 +101,5 @@ def conformed(table: Table, model: Table) -> Table:
             values = column.as_text()
         else:
             raise NeedsWhole(f'"{wanted.name}" is not of one kind throughout')
-        columns.append(replace(wanted, values=values))
+        columns.append(replace(wanted, values=values).with_strays(column.strays if column else {}))
     return replace(table, columns=tuple(columns))

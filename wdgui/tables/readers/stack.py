@@ -162,7 +162,7 @@ def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
         where = " but ".join(f"{unit} in {label}" for unit, label in list(units.items())[::-1][:2])
         raise UserError(f'"{name}" is in {where}; convert one, or open them one at a time.')
     kinds = {column.kind: label for label, column in reversed(filled)}
-    fault = next((column.fault for _, column in filled if column.fault), "")
+    fault, setting = next(((column.fault, column.fault_setting) for _, column in filled if column.fault), ("", ""))
     if len(kinds) > 1 and not fault:
         where = " but ".join(f"{kind} in {label}" for kind, label in kinds.items())
         fault = f'Column "{name}" is of the kind {where}. Correct it or leave the column out.'
@@ -173,7 +173,13 @@ def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
             return np.repeat(GAPS[kind], len(part.table))
         return column.values if column.kind == kind else column.as_text()
 
-    return Column(name, np.concatenate([values(*piece) for piece in pieces]), next(iter(units), ""), fault)
+    strays: dict[int, str] = {}
+    start = 0
+    for part, column in pieces:
+        strays |= {start + row: word for row, word in column.strays.items()} if column else {}
+        start += len(part.table)
+    joined = np.concatenate([values(*piece) for piece in pieces])
+    return Column(name, joined, next(iter(units), ""), fault, setting).with_strays(strays)
 
 
 def _remarks(parts: list[Part], columns: list[Column]) -> list[str]:

@@ -113,16 +113,17 @@ class TableBuilder:
         if wrong.any() and (unit or not self.are_few(texts, wrong)):
             if other := [row for row in np.flatnonzero(wrong)[:1000] if spelling.is_number(texts.cell(row))]:
                 mend = "Correct it, choose the Decimal mark (--decimal),"
-                return self.faulty(texts, other[0], f"is not a number. {mend}")
+                return self.faulty(texts, other[0], f"is not a number. {mend}", "decimal")
             return self.faulty(texts, np.argmax(wrong), "is not a number. Correct it")
         if not decimal:
             unclear = texts.converted(lambda cells: np.array(["," in cell for cell in cells]), numbers=False) & ~wrong
             if unclear.any():
                 self.findings.has_ambiguous_commas = True
                 problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
-                return self.faulty(texts, np.argmax(unclear), problem)
+                return self.faulty(texts, np.argmax(unclear), problem, "decimal")
         self.note_strays(texts, wrong, "a number")
-        return Column(texts.name, narrowed(values), unit)
+        strays = {row: texts.cell(row) for row in np.flatnonzero(wrong).tolist()}
+        return Column(texts.name, narrowed(values), unit).with_strays(strays)
 
     def times(self, texts: Texts) -> Column:
         moments = split_moments(texts.as_bytes())
@@ -137,7 +138,7 @@ class TableBuilder:
             self.findings.has_ambiguous_dates = True
             mend = "Choose the order of Dates (--dates), write them like 2026-12-31,"
             differ = (first.times != others[0].times) & ~unread
-            return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}")
+            return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}", "dates")
         self.note_strays(texts, wrong, "a date")
         if first.choice:
             self.findings.date_orders.append(first.choice)
@@ -168,11 +169,11 @@ class TableBuilder:
             example = shortened(texts.cell(rows[0]))
             self.notes.append(f'Counted {count} of "{texts.name}" as missing ({where}): "{example}" is not {kind}.')
 
-    def faulty(self, texts: Texts, row: int | np.integer, problem: str) -> Column:
+    def faulty(self, texts: Texts, row: int | np.integer, problem: str, setting: str = "") -> Column:
         """Return the column as text, with a fault that points to the row's cell."""
         where = f"{self.source}, {self.place} {self.positions[row]}"
         fault = f'{where}: "{shortened(texts.cell(row))}" in column "{texts.name}" {problem} {OR_LEAVE_OUT}'
-        return Column(texts.name, texts.labels, fault=fault)
+        return Column(texts.name, texts.labels, fault=fault, fault_setting=setting)
 
 
 def unused_name(stem: str, taken: set[str], suffixes: dict[str, int]) -> str:
