@@ -16,10 +16,7 @@ class UserError(Exception):
 
 @dataclass(frozen=True)
 class ResultWarning:
-    """A reason to doubt a result, which stands beside it wherever it is shown.
-
-    `code` is for programs, and never changes. `text` says what is uncertain, and what to do.
-    """
+    """A Note that is a warning, in words: `code` is for programs, and `text` says what is uncertain and what to do."""
 
     code: str
     text: str

@@ -1,13 +1,19 @@
 """Counts, names and users' text as they stand in a message."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 MOST_LISTED = 8
+MOST_EXPLAINED = 12
 
 
 def counted(count: int, noun: str = "row") -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+    return f"{count:,} {plural(noun, count)}"
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
 
 
 def figure(value: float, beside: float | None = None) -> str:
@@ -24,10 +30,22 @@ def shortened(text: str, longest: int = 50) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def listed(names: Iterable[str]) -> str:
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def listed(names: Iterable[str], most: int = MOST_LISTED) -> str:
+    """Quote the first few names, and count the rest."""
     names = list(names)
-    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
-    return ", ".join(f'"{shortened(name, 80)}"' for name in names[:MOST_LISTED]) + more
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return quoted(shortened(name, 80) for name in names[:most]) + more
+
+
+def listed_with_reasons(reasons: Mapping[str, str]) -> str:
+    """Quote the first few names, each with its reason, and count the rest by theirs."""
+    named = [f'"{name}" ({reason})' for name, reason in reasons.items()][:MOST_EXPLAINED]
+    rest = Counter(list(reasons.values())[MOST_EXPLAINED:])
+    return ", ".join([*named, *(f"{count:,} more ({reason})" for reason, count in rest.items())])
 
 
 def with_unit(label: str, unit: str) -> str:

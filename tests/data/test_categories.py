@@ -9,6 +9,7 @@ from wdgui.data.series import group_numbers
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table, read
+from wdgui.text.notes import dataset_notes, sentences, table_notes
 
 X, Y = np.random.default_rng(0).normal(size=(2, 200))
 METALS = np.resize(np.array(["Co", "CO", "Ni", "Ni"], object), 200)
@@ -31,7 +32,7 @@ def test_populated_cases_are_categories_of_their_own_and_a_stray_joins_its_label
     dataset = prepared(metal=METALS)
     assert dataset.features.categories[0].labels == ("CO", "Co", "Ni")
     assert dataset.inputs[:8, 1].tolist() == [1, 0, 2, 2] * 2
-    assert f'In "metal", {STRAYS}' in dataset.notes
+    assert f'In "metal", {STRAYS}' in sentences(dataset.notes)
     new = as_table({"x": X[:4], "metal": ["CO", "Co", "nI", "co"]})
     np.testing.assert_array_equal(dataset.features.input_values(new)[:, 1], [0, 1, 2, np.nan])
 
@@ -51,7 +52,7 @@ def test_classes_and_groups_follow_the_same_rule():
     dataset = prepared(y=METALS)
     assert dataset.features.classes == ("CO", "Co", "Ni")
     assert dataset.targets[:8].argmax(axis=1).tolist() == [1, 0, 2, 2] * 2
-    assert f'In "y", {STRAYS}' in dataset.notes
+    assert f'In "y", {STRAYS}' in sentences(dataset.notes)
     assert group_numbers(dataset.table, "y")[:8].tolist() == [1, 0, 2, 2] * 2
 
 
@@ -117,6 +118,7 @@ def test_a_declared_category_keeps_a_rare_name_among_numbers(tmp_path):
     assert dataset.features.categories[0].labels == ("", "1", "2", "3", "A")
     assert [dataset.features.categories[0].labels[int(code)] for code in dataset.inputs[:, 0]] == lots
     assert table.column("lot").missing.sum() == 9  # as numbers, they are still gaps
+    assert ["as missing" in " ".join(notes) for notes in (table_notes(table), dataset_notes(dataset))] == [True, False]
 
 
 def test_a_rare_name_is_kept_in_new_rows_however_they_are_read(tmp_path, read_in_pieces):

@@ -9,6 +9,7 @@ from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table, read
+from wdgui.text.notes import sentence, sentences
 from wdgui.text.split import description
 
 A, B, C = np.random.default_rng(0).normal(size=(3, 200))
@@ -36,7 +37,7 @@ def test_default_inputs_leave_out_what_is_unusable_and_say_so(table):
     assert [unusable(column) for column in table.columns] == ["row numbers", "", "", "", "", "mostly empty", "constant"]
     features, (note,) = choose_features(table, DatasetSettings(target="y"))
     assert features.inputs == ("a", "b")
-    assert all(f'"{name}"' in note for name in ("id", "date", "sparse", "note"))
+    assert all(f'"{name}"' in sentence(note) for name in ("id", "date", "sparse", "note"))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_labels_and_neighbours_of_a_waveform_are_suggested(make_table, columns, 
 def test_what_is_no_measurement_is_left_out_with_its_reason(make_table, name, values, reason):
     table = make_table(**{name: values}, b=B, y=C)
     features, notes = choose_features(table, DatasetSettings(target="y"))
-    assert notes == ([f'Not used as inputs: "{name}" ({reason}).'] if reason else [])
+    assert sentences(notes) == ([f'Not used as inputs: "{name}" ({reason}).'] if reason else [])
     assert (name in features.inputs) == (not reason)
     assert inputs_of(table, inputs=[name]) == (name,)
 
@@ -165,7 +166,7 @@ POWER = np.exp(2 * C)
 def test_a_copy_of_the_target_is_left_out_whichever_rows_are_seen(name, other, target, values):
     for rows in (ROWS, ROWS[:160], ROWS[40:]):
         table = as_table({name: other[rows], "b": B[rows], target: values[rows]})
-        assert choose_features(table, DatasetSettings(target=target))[1] == [
+        assert sentences(choose_features(table, DatasetSettings(target=target))[1]) == [
             f'Not used as inputs: "{name}" (copy of the target).'
         ]
 
@@ -184,7 +185,7 @@ def test_a_precise_sensor_stays_with_a_warning(name, target, values):
     dataset = prepare(as_table({name: POWER, "b": B, target: values}), DatasetSettings(target=target))
     assert dataset.features.inputs == (name, "b")
     (warning,) = (each for each in dataset.warnings if each.code == "possible_copy")
-    assert f'"{name}"' in warning.text
+    assert f'"{name}"' in sentence(warning)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from wdgui.data.choosing.columns import suggest
 from wdgui.data.dataset import prepare
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import read
+from wdgui.text.notes import sentence, sentences
 
 A, B, NOISE = np.random.default_rng(0).uniform(size=(3, 300))
 Y = A + B**2 + NOISE / 10
@@ -33,7 +34,7 @@ def test_an_evident_code_is_missing_and_counted(prepared, name, code, dtype):
         code = 9999999  # the most nines that single precision holds
     dataset = prepared(**{name: holding({"a": A, "y": Y}[name].astype(dtype), code)})
     assert sorted(set(range(300)) - set(dataset.rows)) == [3, 40]
-    assert any(note.startswith("Counted 2 values") and f'"{name}"' in note for note in dataset.notes)
+    assert any(note.startswith("Counted 2 values") and f'"{name}"' in note for note in sentences(dataset.notes))
     assert dataset.warnings == ()
 
 
@@ -69,8 +70,8 @@ def test_a_code_that_first_appears_in_a_test_file_or_in_new_rows_is_missing(prep
     new = make_table(source="new.csv", a=holding(A / 2, -9999), b=holding(B, 99, [5]), y=holding(Y, 9.9e37, [6]))
     dataset = prepared(new)
     assert dataset.test.sum() == 297
-    assert any(note.startswith("Counted 3 values of new.csv") for note in dataset.notes)
-    assert ["new.csv" in each.text and "99" in each.text for each in dataset.warnings] == [True]
+    assert any(note.startswith("Counted 3 values of new.csv") for note in sentences(dataset.notes))
+    assert ["new.csv" in sentence(each) and "99" in sentence(each) for each in dataset.warnings] == [True]
     inputs = dataset.features.input_values(new)
     assert np.argwhere(np.isnan(inputs)).tolist() == [[3, 0], [40, 0]]
     bare = np.column_stack([new.column(name).values for name in "ab"])
@@ -87,7 +88,7 @@ def test_a_doubtful_value_is_used_with_a_warning_until_it_is_out_of_use(prepared
     values = holding(A, number)
     dataset = prepared(a=values)
     assert len(dataset.rows) == 300
-    assert [(each.code, flag in each.text) for each in dataset.warnings] == [("suspect_values", True)]
+    assert [(each.code, flag in sentence(each)) for each in dataset.warnings] == [("suspect_values", True)]
     for settings in ({"exclude": "4,41"}, {"missing": number}, {"measured": number}, {"ignore": "a"}):
         assert prepared(a=values, settings=settings).warnings == ()
 

@@ -8,6 +8,7 @@ from wdgui.data.dataset import prepare
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table, read
+from wdgui.text.notes import sentence, sentences
 from wdgui.text.split import description, how_drawn
 
 ROWS = np.arange(200)
@@ -63,7 +64,7 @@ def test_dates_with_a_fault_do_not_turn_a_log_into_a_random_split(lags):
         prepared(table, lags=lags)
     dataset = prepared(table, lags=lags, ignore="date")
     assert held_out(dataset) == list(ROWS[160:])
-    assert 'dates in "date" cannot be read' in dataset.notes[0]
+    assert 'dates in "date" cannot be read' in sentences(dataset.notes)[0]
 
 
 def test_ambiguous_dates_are_not_guessed_for_lags():
@@ -98,18 +99,18 @@ def test_curves_that_all_start_at_the_origin_are_still_separate_groups(make_tabl
 def test_missing_values_are_left_out_and_counted(make_table):
     dataset = prepared(make_table(x=np.where(ROWS < 5, np.nan, X), y=np.where(ROWS == 9, np.nan, Y)))
     assert set(ROWS) - set(dataset.rows) == {0, 1, 2, 3, 4, 9}
-    assert dataset.notes == ('6 rows of data.csv left out for missing values, most in "x".',)
+    assert tuple(sentences(dataset.notes)) == ('6 rows of data.csv left out for missing values, most in "x".',)
 
 
 def test_an_input_that_varies_only_in_the_test_is_dropped(make_table):
     dataset = prepared(make_table({"c": "K", "x": "m"}, c=ROWS // 190, x=X, y=Y), test_last=40)
     assert (dataset.features.inputs, dataset.features.input_units) == (("x",), ("m",))
-    assert '"c"' in dataset.notes[0]
+    assert '"c"' in sentences(dataset.notes)[0]
 
 
 def test_a_target_of_few_values_is_pointed_out(make_table):
     table = make_table(x=X, y=ROWS % 13)
-    assert "only a few values" in prepared(table).notes[0]
+    assert "only a few values" in sentences(prepared(table).notes)[0]
     assert prepared(table, group="y").notes == ()
 
 
@@ -118,7 +119,7 @@ def test_a_test_file_is_matched_by_name_and_checked_for_copies(make_table):
     dataset = prepared(make_table(x=X[:160], y=Y[:160]), second)
     np.testing.assert_array_equal(dataset.inputs[dataset.test, 0], X[150:])
     assert (~dataset.test).sum() == 160
-    assert "10 rows of b.csv also stand" in dataset.warnings[0].text
+    assert "10 rows of b.csv also stand" in sentence(dataset.warnings[0])
 
 
 def test_a_test_file_may_lack_the_group_and_respell_the_time(make_table):

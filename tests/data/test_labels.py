@@ -7,6 +7,7 @@ from wdgui.data.synthetic.scintillator import SAMPLES, scintillator
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table
+from wdgui.text.notes import sentences
 
 X = np.random.default_rng(0).normal(size=200)
 SORTED = np.repeat(["rock", "metal", "wood"], [140, 50, 10])
@@ -24,7 +25,7 @@ def test_labels_are_folded_for_case_and_outer_spaces_and_a_row_without_one_is_le
 
 
 def test_numbers_are_classes_only_when_marked():
-    assert "--target-kind classes" in prepared(X > 0).notes[-1]
+    assert "--target-kind classes" in sentences(prepared(X > 0).notes)[-1]
     assert prepared(X > 0, target_kind="classes").features.classes == ("0", "1")
     codes = np.resize([10, 2, 0.5, -9999], 200)
     assert prepared(codes).features.classes == ()

@@ -11,6 +11,7 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read
 from wdgui.tables.readers.text import blocks as text
 from wdgui.tables.readers.text import body, delimited
+from wdgui.text.notes import sentences
 
 ROOT = Path(__file__).parents[2]
 CLEAN = "t,U,site\n1,0.5,north\n2,-1.25,south bank\n3,1200.5,north\n"
@@ -69,7 +70,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_spelling_changes_nothing(load, spelling):
     table = load(SPELLINGS[spelling])
-    assert (table.source, content(table), table.notes) == ("run7.csv", CONTENT, ())
+    assert (table.source, content(table), tuple(sentences(table.notes))) == ("run7.csv", CONTENT, ())
     assert [column.values.dtype for column in table.columns] == [np.int64, np.float64, object]
 
 
@@ -96,12 +97,12 @@ def test_spelling_changes_nothing(load, spelling):
 def test_what_is_skipped_is_noted(load, file, note):
     table = load(file)
     assert content(table) == CONTENT
-    assert note in " ".join(table.notes)
+    assert note in " ".join(sentences(table.notes))
 
 
 def test_totals_without_a_label_are_skipped_only_if_they_add_up(load):
     rows = "t,y\n1,2\n2,3\n3,5\n4,1\n"
-    assert load(rows + ",11\n").notes == ("Skipped line 6, which holds totals.",)
+    assert tuple(sentences(load(rows + ",11\n").notes)) == ("Skipped line 6, which holds totals.",)
     assert (len(load(rows + ",11\n")), len(load(rows + ",12\n"))) == (4, 5)
 
 
@@ -158,7 +159,9 @@ def test_names(load, file, names):
 
 
 def test_a_missing_header_is_noted(load):
-    assert load("1,2\n3,4\n").notes == ("Found no header, so the columns are named by their position.",)
+    assert tuple(sentences(load("1,2\n3,4\n").notes)) == (
+        "Found no header, so the columns are named by their position.",
+    )
 
 
 def test_units(load):
@@ -277,7 +280,7 @@ def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
     tall_cell = "b\n" * 40 + "b"
     table = load(f'Title\nx,y\n{rows}\n2,"{tall_cell}"\n{rows}x,y\n{rows}oops,c\n')
     assert len(table) == 2102
-    assert 'Counted 1 cell of "x" as missing (line 2146): "oops" is not a number.' in table.notes
+    assert 'Counted 1 cell of "x" as missing (line 2146): "oops" is not a number.' in sentences(table.notes)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from wdgui import read
 from wdgui.tables.readers.decoding import all_decoded, decoded
 from wdgui.tables.readers.text.blocks import first_lines
+from wdgui.text.notes import sentences
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
@@ -69,4 +70,4 @@ def test_cells_stay_apart():
 def test_a_run_of_nul_bytes_is_passed_over(path):
     path.write_bytes(b"site,y\n" + b"a,1\n" * 5 + bytes(500) + b"a,2\n" + bytes(500))
     table = read(path)
-    assert (table.column("y").values.tolist(), table.notes) == ([1] * 5 + [2], ())
+    assert (table.column("y").values.tolist(), tuple(sentences(table.notes))) == ([1] * 5 + [2], ())

@@ -11,6 +11,7 @@ from wdgui.tables.readers.text import blocks as text
 from wdgui.tables.readers.text import body, delimited
 from wdgui.tables.readers.text.delimited import parse, read_delimited
 from wdgui.tables.waveforms import waveforms
+from wdgui.text.notes import sentences
 
 X = [row + 0.5 for row in range(40)]
 Y = [row * row - 7 for row in range(40)]
@@ -85,7 +86,7 @@ def test_the_table_is_found(kind):
 
 @pytest.mark.parametrize("kind", ["settings below", "another table below", "other units below", "a message"])
 def test_rows_left_out_are_noted(kind):
-    assert any(note.startswith("Skipped") for note in load(FILES[kind][0]).notes)
+    assert any(note.startswith("Skipped") for note in sentences(load(FILES[kind][0]).notes))
 
 
 def test_rows_may_leave_out_their_last_cells():
@@ -101,7 +102,7 @@ def test_names_may_go_on_in_a_second_row():
 def test_a_short_last_row_is_kept_only_if_it_is_ended():
     file = "x,y,z\n" + rows("{x},{y},1") + "40.5,15"
     cut, ended = load(file), load(file + "\n")
-    assert (len(cut), cut.notes) == (40, ('Skipped the last row, which is cut short: "40.5 15".',))
+    assert (len(cut), tuple(sentences(cut.notes))) == (40, ('Skipped the last row, which is cut short: "40.5 15".',))
     np.testing.assert_array_equal([column.values[-1] for column in ended.columns], [40.5, 15, np.nan])
 
 
@@ -139,7 +140,7 @@ def test_a_block_for_each_event_becomes_a_row(heading, settings):
 def test_a_stray_token_is_a_missing_value(token):
     table = load("x,y\n" + rows("{x},{y}").replace(",2\n", f",{token}\n"))
     np.testing.assert_array_equal(table.column("y").values, [*Y[:3], np.nan, *Y[4:]])
-    assert table.notes == (f'Counted 1 cell of "y" as missing (line 5): "{token}" is not a number.',)
+    assert tuple(sentences(table.notes)) == (f'Counted 1 cell of "y" as missing (line 5): "{token}" is not a number.',)
 
 
 @pytest.mark.parametrize("token", ["3,5", "(0.2)", "1,00,000"])
@@ -222,7 +223,7 @@ def test_an_odd_line_far_down_is_noticed(tmp_path, small_blocks, line, count, no
     (tmp_path / "long.csv").write_text(f"x,y,site\n{half}{line}\n{half}", encoding="utf-8", newline=end)
     table = read_delimited(tmp_path / "long.csv")
     assert (len(table), [column.kind for column in table.columns]) == (count, ["number", "number", "text"])
-    assert note in " ".join(table.notes)
+    assert note in " ".join(sentences(table.notes))
     assert set(table.column("site").values) <= {"a", "Málaga\n1,2,b"}
 
 

@@ -6,6 +6,7 @@ import pytest
 from wdgui import read
 from wdgui.cli import main
 from wdgui.tables.readers.text.delimited import parse
+from wdgui.text.notes import sentences
 
 LEVELS = np.random.default_rng(0).uniform(1000, 1300, 61)
 LAST_COLUMNS = {
@@ -40,9 +41,14 @@ def check_every_cut(path, text):
     for end in range(start + 1, len(text)):
         table = load(text[:end])
         assert content(table) == above, text[start:end]
-        assert any(note.startswith(("Skipped the last row", "Skipped 1 line")) for note in table.notes)
+        assert any(note.startswith(("Skipped the last row", "Skipped 1 line")) for note in sentences(table.notes))
     whole, ended = load(text), load(text + "\n")
-    assert (len(whole), content(whole), whole.notes, whole.warnings) == (61, content(ended), ended.notes, ())
+    assert (len(whole), content(whole), tuple(sentences(whole.notes)), whole.warnings) == (
+        61,
+        content(ended),
+        tuple(sentences(ended.notes)),
+        (),
+    )
 
 
 @pytest.mark.parametrize("kind", LAST_COLUMNS)
@@ -110,11 +116,11 @@ def test_pieces_drop_a_cut_row_too(tmp_path, read_in_pieces):
     (tmp_path / "log.csv").write_text(log(["1100.50", "1200.25"] * 200 + ["11"]))
     pieces = read_in_pieces(tmp_path / "log.csv")
     assert sum(map(len, pieces)) == 400
-    assert pieces[-1].notes == ('Skipped the last row, which is cut short: "500 1 11".',)
+    assert tuple(sentences(pieces[-1].notes)) == ('Skipped the last row, which is cut short: "500 1 11".',)
 
 
 def test_a_last_event_that_is_cut_short_is_dropped():
     events = [f"Record Length: 20\nEvent Number: {event}\n" + f"{700 + event}\n" * 20 for event in range(4)]
     table = parse("".join(events)[:-30], "wave0.txt")
     assert table.columns[-1].values.tolist() == [700, 701, 702]
-    assert "Skipped event 4, which is cut short." in table.notes
+    assert "Skipped event 4, which is cut short." in sentences(table.notes)

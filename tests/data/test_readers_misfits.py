@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from wdgui import read
+from wdgui.text.notes import sentences
 
 
 @pytest.fixture
@@ -42,5 +43,5 @@ def test_a_message_among_rows_of_which_one_begins_with_a_gap(table_of):
 def test_a_long_run_of_empty_rows_keeps_the_lines_counted(table_of):
     table = table_of("x,y", *["1,2"] * 200, *[",", ""] * 50_000, "3,ERR", *["4,5"] * 200)
     assert len(table) == 401
-    assert "(line 100202)" in " ".join(table.notes)
-    assert "202, 203, 204 and 99997 more" in " ".join(table.notes)
+    assert "(line 100202)" in " ".join(sentences(table.notes))
+    assert "202, 203, 204 and 99997 more" in " ".join(sentences(table.notes))

@@ -5,6 +5,7 @@ import pytest
 from wdgui import UserError, read
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read_like, read_pasted
+from wdgui.text.notes import sentences
 
 
 @pytest.fixture
@@ -26,14 +27,14 @@ def test_a_folder_in_natural_order_without_what_is_no_table(write, tmp_path):
     assert (table.names, table.stacked_by, table.paths) == (("file", "x", "y"), "file", (str(tmp_path),))
     assert [c.values.tolist() for c in table.columns] == [["run2.csv", "run2.csv", "run10.csv"], [1, 3, 5], [2, 4, 6]]
     for name in (".old.csv", "plots", "session.h5", "empty.csv", "setup.csv"):
-        assert sum(note.startswith("Skipped") and name in note for note in table.notes) == 1
+        assert sum(note.startswith("Skipped") and name in note for note in sentences(table.notes)) == 1
 
 
 def test_a_column_that_one_file_lacks_is_missing_and_noted(write):
     table = read(write(a="file,x,y\nq,1,2\n", b="file,x\nr,3\n"))
     assert table.stacked_by == "source_file"
     np.testing.assert_array_equal(table.column("y").values, [2, np.nan])
-    assert table.notes[-1] == 'In "b.csv": There is no "y", so those values are missing.'
+    assert sentences(table.notes)[-1] == 'In "b.csv": There is no "y", so those values are missing.'
 
 
 def test_a_column_of_two_kinds_has_a_fault(write):

@@ -7,6 +7,7 @@ from wdgui.data.dataset import prepare
 from wdgui.data.series import find_time
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
+from wdgui.text.notes import sentences
 
 STEPS = np.arange(200)
 
@@ -41,7 +42,7 @@ def test_lags_follow_time_and_never_cross_a_gap(make_table, absent, lags, horizo
     np.testing.assert_array_equal(dataset.targets[:, 0], whole)
     np.testing.assert_array_equal(dataset.inputs, dataset.targets - horizon - np.arange(lags))
     assert dataset.targets[dataset.test].min() > dataset.targets[~dataset.test].max()
-    assert f"{len(times) - len(whole)} row" in dataset.notes[0]
+    assert f"{len(times) - len(whole)} row" in sentences(dataset.notes)[0]
 
 
 def test_months_of_unequal_length_are_no_gaps(make_table):

@@ -3,6 +3,7 @@ import pytest
 
 from wdgui.data.choosing.columns import choose_features, suggest
 from wdgui.tables.readers import as_table
+from wdgui.text.notes import sentence
 
 RNG = np.random.default_rng(0)
 X, Z, OTHER = RNG.uniform(1, 10, (3, 200))
@@ -50,7 +51,7 @@ def test_an_uncertainty_is_neither_the_target_nor_an_input(quantity, name, value
     settings = suggest(table)
     features, notes, *_ = choose_features(table, settings)
     assert (features.targets, features.inputs) == ((quantity,), ("a", "b"))
-    assert f'"{name}" (an uncertainty)' in notes[0]
+    assert f'"{name}" (an uncertainty)' in sentence(notes[0])
 
 
 def test_the_uncertainties_of_inputs_are_left_out_too():

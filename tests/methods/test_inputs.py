@@ -13,6 +13,7 @@ from wdgui.plots.columns import natural_axis
 from wdgui.prediction.typed import predict_typed
 from wdgui.settings import DatasetSettings, WaveformSettings
 from wdgui.tables.readers import as_table
+from wdgui.text.notes import sentences
 from wdgui.text.summary import as_json, as_text
 
 QUICK = {"method": "fixed", "lambda_": 1e-4, "networks": 5, "epochs": 60, "optimizer": "lbfgs"}
@@ -93,7 +94,7 @@ def test_a_few_gaps_cost_their_rows_and_many_are_filled(frame):
     frame.loc[5:99, "c"] = -9999
     many = prepare(as_table(frame), DatasetSettings("y", missing=-9999))
     assert (len(few.rows), len(many.rows)) == (295, 300)
-    assert any(note.startswith("100 missing inputs in 100 rows") for note in many.notes)
+    assert any(note.startswith("100 missing inputs in 100 rows") for note in sentences(many.notes))
 
 
 def test_test_rows_have_no_say_in_fills_categories_or_components(frame):

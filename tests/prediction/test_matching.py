@@ -9,6 +9,7 @@ from wdgui.errors import UserError
 from wdgui.prediction.typed import predict_typed
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table
+from wdgui.text.notes import sentences
 
 HEAT, VOLTS = np.random.default_rng(0).uniform([[280], [0]], [[320], [5]], (2, 200))
 TRAINING = {"T": HEAT, "U (mV)": VOLTS, "y": HEAT / 40 + VOLTS**2}
@@ -72,7 +73,7 @@ def test_a_test_file_is_held_to_the_same_rule():
         return prepare(as_table(training), DatasetSettings(target="y"), as_table(test))
 
     rest = {"U (mV)": VOLTS[::-1], "y": TRAINING["y"]}
-    assert any('is taken for "T"' in note for note in prepared(TRAINING, rest | {"t": HEAT}).notes)
+    assert any('is taken for "T"' in note for note in sentences(prepared(TRAINING, rest | {"t": HEAT}).notes))
     with pytest.raises(UserError, match="letter case"):
         prepared(TRAINING, rest | {"t": np.arange(200)})
     with pytest.raises(UserError, match='no column "T"'):  # one column cannot serve for two

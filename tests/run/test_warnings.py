@@ -8,6 +8,7 @@ import pytest
 
 import wdgui
 from wdgui.cli import main
+from wdgui.notes import Note
 from wdgui.report.contents import gather
 from wdgui.report.methods import methods
 from wdgui.report.page import page
@@ -98,6 +99,6 @@ def test_a_worse_model_than_a_baseline_is_warned_of(repeats_run):
 
 
 def test_a_doubt_about_the_file_reaches_the_result(repeats_run):
-    doubt = wdgui.errors.ResultWarning("cut", "The last row may be cut.")
-    dataset = replace(repeats_run.dataset, table=replace(repeats_run.dataset.table, warnings=(doubt,)))
-    assert codes(replace(repeats_run, dataset=dataset)) == ["cut"]
+    doubt = Note.warning("last_row_may_be_cut", source="run.csv", cell="1")
+    dataset = replace(repeats_run.dataset, table=replace(repeats_run.dataset.table, notes=(doubt,)))
+    assert codes(replace(repeats_run, dataset=dataset)) == ["last_row_may_be_cut"]

@@ -15,6 +15,7 @@ from wdgui import session
 from wdgui.api import TrainedRun
 from wdgui.cli import main
 from wdgui.session.edits import Edits
+from wdgui.text.notes import table_notes
 from wdgui.text.summary import as_json, as_text
 
 RELEASED = Path(__file__).parent / "released"
@@ -121,7 +122,7 @@ def test_a_run_opens_whole_and_predicts_as_it_did(run, expected):
     assert set(found) >= set(expected["json"])
     assert_holds(found, {key: value for key, value in expected["json"].items() if key not in REWORDED})
     assert found["choice"] in as_text(run)
-    assert list(run.dataset.table.notes) == expected["table_notes"]
+    assert table_notes(run.dataset.table) == expected["table_notes"]
 
     assert_ends_with(run.predict(rows_of(expected)), expected["predicted"])
     if run.classes:

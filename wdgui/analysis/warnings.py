@@ -1,4 +1,4 @@
-"""What makes a run's result doubtful, and what to do about it."""
+"""What makes a run's result doubtful."""
 
 from collections.abc import Iterator
 
@@ -10,17 +10,15 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.splits.dependence import Repeats
 from wdgui.data.splits.grouping import Sampling
 from wdgui.data.splits.order import Order
-from wdgui.errors import ResultWarning
-from wdgui.words import counted, figure
+from wdgui.notes import Note
 
 LEAST_COVERAGE, LEAST_MISSES = 0.85, 4  # fewer misses are chance
 CLEARLY = 0.9  # a ratio of errors
 FEWEST_GROUPS = 3
 MOST_TARGETS = 3  # that get a warning of one kind
-MORE_TO_LEARN_FROM = "Check the target and the inputs: these rows hold little that predicts it."
 
 
-def warnings_of(dataset: Dataset, evaluation: Evaluation) -> tuple[ResultWarning, ...]:
+def warnings_of(dataset: Dataset, evaluation: Evaluation) -> tuple[Note, ...]:
     found = [*of_dataset(dataset)]
     if evaluation.classification:
         found += _of_classes(evaluation.classification)
@@ -29,7 +27,7 @@ def warnings_of(dataset: Dataset, evaluation: Evaluation) -> tuple[ResultWarning
     return (*found, *list(_of_coverage(dataset, evaluation))[:MOST_TARGETS])
 
 
-def of_dataset(dataset: Dataset) -> tuple[ResultWarning, ...]:
+def of_dataset(dataset: Dataset) -> tuple[Note, ...]:
     """Return the warnings that are known before training."""
     return (
         *(warning for table in dataset.tables for warning in table.warnings),
@@ -38,75 +36,47 @@ def of_dataset(dataset: Dataset) -> tuple[ResultWarning, ...]:
     )
 
 
-def _of_split(dataset: Dataset) -> Iterator[ResultWarning]:
+def _of_split(dataset: Dataset) -> Iterator[Note]:
     dependence, tested = dataset.dependence, dataset.tested
     if not tested.any() or dataset.test_table:
         return
     drifts = dependence.order == Order.DRIFT and dataset.grouping.sampling != Sampling.BLOCKS and not dependence.label
     if drifts or (dependence.overruled and dependence.repeats != Repeats.NONE):
-        twins = "neighbours in the series" if drifts else "repeats"
-        yield ResultWarning(
-            "dependent_rows",
-            f"The test rows have {twins} among the training rows, so the error is likely too low. "
-            "Set Test rows to Automatic (--split auto).",
-        )
+        yield Note.warning("dependent_rows", in_series=drifts)
     files = dataset.table.stacked_by
     if files and not dependence.label and dataset.grouping.sampling == Sampling.RANDOM:
         yield from _of_files(dataset, files)
     if dataset.keeps_samples and (count := dataset.grouping.take(tested).count) < FEWEST_GROUPS:
-        yield ResultWarning(
-            "few_test_groups",
-            f"The error rests on only {counted(count, 'group')}. For a surer one, set Test rows to "
-            "Each group in turn (--split each-group).",
-        )
+        yield Note.warning("few_test_groups", count=count)
 
 
-def _of_files(dataset: Dataset, files: str) -> Iterator[ResultWarning]:
+def _of_files(dataset: Dataset, files: str) -> Iterator[Note]:
     names = dataset.table.column(files).values[dataset.rows]
     if len(set(names.tolist())) < len(names) and files not in dataset.features.inputs:
-        advice = "Add more files" if files in dataset.features.targets else f'Make "{files}" the group (--group)'
-        yield ResultWarning(
-            "files_shared",
-            "Rows of one file are both trained and tested on, so the error on a new file may be larger. "
-            f"{advice} to test on whole files.",
-        )
+        yield Note.warning("files_shared", column=files, is_target=files in dataset.features.targets)
 
 
-def _of_classes(result: Classification) -> Iterator[ResultWarning]:
+def _of_classes(result: Classification) -> Iterator[Note]:
     # With a rare class, a useful model can be no more accurate than the commonest class, but it ranks the rows.
     if not result.low > result.commonest and not result.model.auc > 0.7:
-        yield ResultWarning(
-            "no_better_than_baseline",
-            f"The model is not clearly better than always naming the commonest class ({result.commonest:.1%}). "
-            + MORE_TO_LEARN_FROM,
-        )
+        yield Note.warning("no_better_than_baseline", baseline="commonest", score=result.commonest)
 
 
-def _of_baselines(dataset: Dataset, evaluation: Evaluation, place: int, score: Score) -> ResultWarning | None:
+def _of_baselines(dataset: Dataset, evaluation: Evaluation, place: int, score: Score) -> Note | None:
     measured = dataset.targets[:, place]
     trained = ~evaluation.scored if dataset.test.any() else slice(None)
     of_mean = rms(measured[evaluation.scored] - np.mean(measured[trained]))
-    model = f'The model of "{score.target}"' if len(evaluation.scores) > 1 else "The model"
+    target = score.target if len(evaluation.scores) > 1 else ""
     if score.rmse > CLEARLY * of_mean and not score.high < of_mean:
-        text = f"is not clearly better than the target's mean ({figure(of_mean)}). {MORE_TO_LEARN_FROM}"
-    elif score.last_value is not None and score.rmse >= score.last_value:
-        text = f"is no better than repeating the last value ({figure(score.last_value)}). Try other lags or inputs."
-    elif score.linear < CLEARLY * score.rmse and not score.low <= score.linear and score.rmse > 1e-3 * of_mean:
-        text = (
-            f"is worse than a straight line ({figure(score.linear)}). Look on the Fit tab for wild rows, "
-            "or use a larger λ."
-        )
-    else:
-        return None
-    return ResultWarning("no_better_than_baseline", f"{model} {text}")
+        return Note.warning("no_better_than_baseline", baseline="mean", score=of_mean, target=target)
+    if score.last_value is not None and score.rmse >= score.last_value:
+        return Note.warning("no_better_than_baseline", baseline="last_value", score=score.last_value, target=target)
+    if score.linear < CLEARLY * score.rmse and not score.low <= score.linear and score.rmse > 1e-3 * of_mean:
+        return Note.warning("no_better_than_baseline", baseline="line", score=score.linear, target=target)
+    return None
 
 
-def _of_coverage(dataset: Dataset, evaluation: Evaluation) -> Iterator[ResultWarning]:
+def _of_coverage(dataset: Dataset, evaluation: Evaluation) -> Iterator[Note]:
     for target, share in zip(dataset.features.targets, evaluation.coverage, strict=False):
         if share < LEAST_COVERAGE and round((1 - share) * evaluation.scored.sum()) >= LEAST_MISSES:
-            of_target = f' of "{target}"' if len(evaluation.coverage) > 1 else ""
-            yield ResultWarning(
-                "low_coverage",
-                f"The 95% intervals{of_target} cover only {share:.0%} of the test rows, which differ from the training "
-                "rows. Do not rely on them; measure more groups, or for longer.",
-            )
+            yield Note.warning("low_coverage", target=target if len(evaluation.coverage) > 1 else "", share=share)

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.table import Column, Table
-from wdgui.words import counted, listed, shortened
+from wdgui.words import counted, shortened
 
 MOST_CATEGORIES, FEW_LABELS = 200, 20
 FEWEST_ROWS, LEAST_SHARE = 3, 0.1  # of a well-populated spelling; the share is of the commonest one's rows
@@ -123,7 +124,7 @@ def as_labels(values: np.ndarray) -> np.ndarray:
     return np.array(list(map(labels_by_spelling(Counter(cells)).__getitem__, cells)), object)
 
 
-def label_notes(column: Column) -> list[str]:
+def label_notes(column: Column) -> list[Note]:
     """Say what was decided of a column that is used as labels."""
     if column.kind != "text":
         return []
@@ -131,10 +132,10 @@ def label_notes(column: Column) -> list[str]:
     labels = list(dict.fromkeys(labels_by_spelling(counts).values()))
     notes = []
     if column.fault:
-        notes.append(f'"{column.name}" holds numbers and names, all taken as labels: {listed(sorted(labels))}.')
+        notes.append(Note.info("numbers_as_labels", column=column.name, labels=sorted(labels)))
     cases = Counter(map(folded, labels))
     if twins := sorted((label for label in labels if cases[folded(label)] > 1), key=lambda each: (folded(each), each)):
-        notes.append(f'In "{column.name}", letter case tells labels apart: {listed(twins)}. Respell any that are one.')
+        notes.append(Note.info("labels_differ_in_case", column=column.name, labels=twins))
     return notes
 
 

@@ -8,7 +8,7 @@ from wdgui.data.categories import UNKNOWN, label_numbers, spellings_in, stray_no
 from wdgui.data.features import Features
 from wdgui.data.suspects import digits
 from wdgui.tables.table import Table
-from wdgui.words import listed
+from wdgui.words import counted, listed
 
 
 class Corrections:
@@ -16,8 +16,7 @@ class Corrections:
 
     def __init__(self, features: Features) -> None:
         self._features = features
-        self._labels = {features.inputs[each.place]: each.labels for each in features.categories}
-        self._labels |= {features.targets[0]: features.classes} if features.classes else {}
+        self._labels = features.labels
         self._codes: Counter[str] = Counter()
         self._holders: dict[str, None] = {}
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -38,7 +37,7 @@ class Corrections:
         notes = []
         if total := self._codes.total():
             notes.append(
-                f"Counted {total:,} value{'s' * (total > 1)} of {source} as missing: {' and '.join(self._codes)} in "
+                f"Counted {counted(total, 'value')} of {source} as missing: {' and '.join(self._codes)} in "
                 f"{listed(self._holders)} {'are codes' if len(self._codes) > 1 else 'is a code'} for no reading. "
                 f"To keep a number, train with it under Measured values (--measured={next(iter(self._codes))})."
             )

@@ -1,26 +1,27 @@
 """A table made ready for training: its usable rows, and which of them are held out for the test."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from wdgui.data.choosing.class_checks import check_classes, check_split, hint, with_classes
-from wdgui.data.choosing.columns import choose_features
-from wdgui.data.choosing.doubts import doubts, notes_on_values
-from wdgui.data.choosing.inputs import notes_on_labels, with_inputs, with_kinds
-from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS, excluded_rows, usable_rows
+from wdgui.data.choosing.class_checks import check_classes, check_split
+from wdgui.data.choosing.columns import column_roles
+from wdgui.data.choosing.doubts import doubts, notes_on_labels, notes_on_values
+from wdgui.data.choosing.inputs import with_inputs
+from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, Rows, stacked
 from wdgui.data.filling import fillable
-from wdgui.data.series import unread_dates
 from wdgui.data.splits.dependence import Dependence, Repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.split import SplitKind, Splitter, check_one_test, shared_rows, training_rows
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Table
-from wdgui.words import counted
+from wdgui.words import quoted
 
 FEW_TARGET_VALUES = 20
 
@@ -40,10 +41,13 @@ class Dataset:
     grouping: Grouping
     dependence: Dependence
     split: SplitKind
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     folds: np.ndarray | None = None  # [folds, rows]: a small table's outer folds, which stand in for `test`
     excluded_test: np.ndarray | None = None  # numbered like `rows`: those that would be tested, were they not excluded
-    warnings: tuple[ResultWarning, ...] = ()  # doubts about the columns and rows in use
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        return tuple(note for note in self.notes if note.is_warning)
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -99,64 +103,61 @@ class Dataset:
     @cached_property
     def stepped_target(self) -> str:
         """Return a target that takes only a few values, each many times, and is not yet the group; or ""."""
-        if self.features.classes or self.features.group or self.split == SplitKind.BETWEEN:
+        if self.features.group or self.split == SplitKind.BETWEEN:
             return ""
-        for name, values in zip(self.features.targets, self.targets.T, strict=True):
+        for name, values in zip(self.features.targets, self.targets.T, strict=False):
             if 2 < len(np.unique(values)) <= min(FEW_TARGET_VALUES, len(values) / 5) and not self.keeps_samples:
                 return name
         return ""
 
 
 def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = None) -> Dataset:
-    """Choose the columns, leave out the rows that cannot be used, and hold out the test rows."""
+    """Settle each column's role, then the usable rows, then the split."""
     check_one_test(settings, test_table is not None)
-    features, notes = choose_features(table, settings)
     tables = (table,) if test_table is None else (table, test_table)
-    features = with_kinds(features, tables, settings)
-    features = with_classes(features, tables, settings)
+
+    features, notes = column_roles(tables, settings)
     notes += notes_on_values(features, tables)
-    if not features.time and (dates := unread_dates(table)):
-        notes.append(f'The dates in "{dates}" cannot be read, so the rows are taken to run from earliest to latest.')
+
     features, rows = usable_rows(table, features, notes)
-    _check_enough(table, len(rows), notes)
+    check_enough(table, len(rows), notes)
+
+    dataset = _split(table, test_table, features, rows, settings, notes)
+    dataset = _without_excluded(dataset, settings.exclude, notes)
+
+    # Test rows take no part in any choice, so this one has to wait for the split.
+    constant = _constant_inputs(dataset)
+    dataset = _without_inputs(dataset, constant, notes)
+    _check_learnable(dataset, constant, settings, notes)
+
+    notes += notes_on_labels(dataset.features, table)
+    notes += _notes_on_target(dataset, settings)
+    notes += doubts(dataset.features, tables, dataset.rows)
+    if test_table is not None and (shared := shared_rows(tables, dataset.features, dataset.rows)):
+        notes.append(Note.warning("shared_rows", source=table.source, test_file=test_table.source, count=shared))
+    return replace(dataset, notes=tuple(notes))
+
+
+def _split(
+    table: Table,
+    test_table: Table | None,
+    features: Features,
+    rows: np.ndarray,
+    settings: DatasetSettings,
+    notes: list[Note],
+) -> Dataset:
     splitter = Splitter(table, features, settings, sample_label(table, (*features.targets, *features.inputs)))
     if test_table is None:
         split = splitter.within(rows)
         if apart := len(rows) - len(split.rows):
-            notes.append(f"{counted(apart)} left out as twins of test rows, or for sharing their group.")
+            notes.append(Note.info("rows_like_test_rows", count=apart))
     else:
         _, test_rows = usable_rows(test_table, features, notes, settled=True)
         split = splitter.beside(rows, test_table, test_rows)
-
-    dataset = Dataset(table, test_table, features, **vars(split))
-    dataset = _without_excluded(dataset, settings.exclude, notes)
-    if features.classes:
-        check_classes(features, dataset.targets, dataset.grouping.groups)
-        check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
-    _check_training_rows(dataset, notes, "test_last" if settings.test_last else "test_share")
-    dataset = _without_constant_inputs(dataset, notes)
-    _check_enough(table, int((~dataset.test).sum()), notes)
-    notes += notes_on_labels(dataset.features, table) + hint(features, dataset.targets, settings)
-    if name := dataset.stepped_target:
-        notes.append(
-            f'"{name}" takes only a few values, so the error holds at those values only. '
-            "To test between them, make it the group."
-        )
-    warnings = (*doubts(dataset.features, tables, dataset.rows), *_on_shared_rows(dataset))
-    return replace(dataset, notes=tuple(notes), warnings=warnings)
+    return Dataset(table, test_table, features, **vars(split))
 
 
-def _on_shared_rows(dataset: Dataset) -> list[ResultWarning]:
-    if dataset.test_table is None or not (shared := shared_rows(dataset.tables, dataset.features, dataset.rows)):
-        return []
-    text = (
-        f"{counted(shared)} of {dataset.test_table.source} also stand in {dataset.table.source}, which flatters the "
-        "test. Remove them from one of the files."
-    )
-    return [ResultWarning("shared_rows", text)]
-
-
-def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Dataset:
+def _without_excluded(dataset: Dataset, exclude: str, notes: list[Note]) -> Dataset:
     """Leave rows out once the split is drawn, so that the others stay on their sides of it."""
     if not exclude:
         return dataset
@@ -166,11 +167,42 @@ def _without_excluded(dataset: Dataset, exclude: str, notes: list[str]) -> Datas
     tested = dataset.tested
     if tested.any() and not tested[~out].any():
         raise UserError("Every test row is excluded, so no error could be measured.", "exclude")
-    notes.append(f"{counted(out.sum())} excluded, {(out & tested).sum():,} of them from the test.")
-    return replace(_keeping(dataset, ~out), excluded_test=dataset.rows[out & tested] if (out & tested).any() else None)
+    notes.append(Note.info("rows_excluded", count=out.sum(), tested=(out & tested).sum()))
+    return _keeping(dataset, ~out, dataset.rows[out & tested])
 
 
-def _keeping(dataset: Dataset, kept: np.ndarray) -> Dataset:
+def _constant_inputs(dataset: Dataset) -> list[str]:
+    """Return the inputs that do not vary in the training rows. A waveform stays whole if any sample does."""
+    features = dataset.features
+    columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
+    spans = [np.fmax.reduce(column, initial=-np.inf) - np.fmin.reduce(column, initial=np.inf) for column in columns]
+    varies = (np.array(spans) > 0).reshape(len(features.inputs), -1).sum(axis=1) > 0
+    for block in features.waveforms:
+        varies[block.places] = varies[block.places].any()
+    return [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]
+
+
+def _without_inputs(dataset: Dataset, constant: list[str], notes: list[Note]) -> Dataset:
+    """Drop the constant inputs, unless that is all of them, and the rows that are then half empty."""
+    inputs = tuple(name for name in dataset.features.inputs if name not in constant)
+    if not (constant and inputs):
+        return dataset
+    notes.append(Note.info("inputs_constant", names=constant))
+    dataset = replace(dataset, features=with_inputs(dataset.features, inputs, dataset.tables))
+    if not dataset.features.fills:
+        return dataset
+
+    def are_fillable(rows: np.ndarray) -> np.ndarray:
+        return fillable(np.isnan(replace(dataset, rows=rows).inputs).sum(axis=1), dataset.features.width)
+
+    kept = are_fillable(dataset.rows)
+    if not kept.all():
+        notes.append(Note.info("rows_unfillable", count=(~kept).sum()))
+    excluded = dataset.rows[:0] if dataset.excluded_test is None else dataset.excluded_test
+    return _keeping(dataset, kept, excluded[are_fillable(excluded)])
+
+
+def _keeping(dataset: Dataset, kept: np.ndarray, excluded_test: np.ndarray) -> Dataset:
     folds = None if dataset.folds is None else dataset.folds[:, kept]
     return replace(
         dataset,
@@ -178,58 +210,33 @@ def _keeping(dataset: Dataset, kept: np.ndarray) -> Dataset:
         test=dataset.test[kept],
         grouping=dataset.grouping.take(kept),
         folds=None if folds is None else folds[folds.any(axis=1)],
+        excluded_test=excluded_test if len(excluded_test) else None,
     )
 
 
-def _without_unfillable(dataset: Dataset, notes: list[str]) -> Dataset:
-    """Once constant inputs are gone, a gap may be half of a row."""
-
-    def kept(rows: np.ndarray) -> np.ndarray:
-        return fillable(np.isnan(replace(dataset, rows=rows).inputs).sum(axis=1), dataset.features.width)
-
-    if (excluded := dataset.excluded_test) is not None:
-        dataset = replace(dataset, excluded_test=left if len(left := excluded[kept(excluded)]) else None)
-    if not (whole := kept(dataset.rows)).all():
-        notes.append(f"{counted((~whole).sum())} left out after all, for lacking half of the remaining inputs.")
-    return _keeping(dataset, whole)
-
-
-def _check_enough(table: Table, count: int, notes: list[str], setting: str = "") -> None:
-    if count < FEWEST_TRAINING_ROWS:
-        causes = "".join(f"; {note[:-1]}" for note in notes if "left out" in note)
-        raise UserError(
-            f"{table.source} has too few rows: {count} to train on, where {FEWEST_TRAINING_ROWS} are needed{causes}.",
-            setting,
-        )
-
-
-def _check_training_rows(dataset: Dataset, notes: list[str], setting: str) -> None:
-    training, features = ~dataset.test, dataset.features
+def _check_learnable(dataset: Dataset, constant: list[str], settings: DatasetSettings, notes: list[Note]) -> None:
+    """Refuse a dataset whose training rows have nothing to teach, or whose split lacks a class."""
+    features, training = dataset.features, ~dataset.test
+    check_classes(features, dataset.targets, dataset.grouping.groups)
+    check_split(features, dataset.targets, dataset.test[None] if dataset.folds is None else dataset.folds, settings)
     if (group := dataset.dependence.label) and dataset.grouping.take(training).count < 2:
         raise UserError(f'"{group}" leaves too few groups: training needs two that are not in the test.', "group")
-    _check_enough(dataset.table, int(training.sum()), notes, setting)
-    for name, values in zip(features.targets, dataset.targets[training].T, strict=not features.classes):
+    check_enough(dataset.table, int(training.sum()), notes, "test_last" if settings.test_last else "test_share")
+    for name, values in zip(features.targets, dataset.targets[training].T, strict=False):
         if np.ptp(values) == 0:
             raise UserError(
                 f'The target "{name}" is constant ({values[0]:g}) in the training rows, so there is nothing to learn.',
                 "target",
             )
+    if features.inputs[0] in constant:  # and so all are
+        raise UserError(f"Every input is constant in the training rows ({quoted(constant)}); choose another.", "inputs")
 
 
-def _without_constant_inputs(dataset: Dataset, notes: list[str]) -> Dataset:
-    features = dataset.features
-    columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
-    spans = np.array([np.fmax.reduce(column) - np.fmin.reduce(column) for column in columns])
-    varies = (spans > 0).reshape(len(features.inputs), -1).sum(axis=1) > 0
-    for block in features.waveforms:  # it stays whole
-        varies[block.places] = varies[block.places].any()
-    if varies.all():
-        return dataset
-    constant = [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]
-    names = ", ".join(f'"{name}"' for name in constant)
-    if not varies.any():
-        raise UserError(f"Every input is constant in the training rows ({names}); choose another.", "inputs")
-    notes.append(f"Not used as inputs, being constant in the training rows: {names}.")
-    inputs = tuple(name for name in features.inputs if name not in constant)
-    dataset = replace(dataset, features=with_inputs(features, inputs, dataset.tables))
-    return _without_unfillable(dataset, notes) if features.fills else dataset
+def _notes_on_target(dataset: Dataset, settings: DatasetSettings) -> Iterator[Note]:
+    """Point out a target whose few values may be labels, or groups."""
+    targets = dataset.targets
+    undecided = settings.target_kind == "auto" and dataset.features.outputs == 1
+    if undecided and np.isin(targets, (targets.min(), targets.max())).all():
+        yield Note.info("target_of_two_values", target=dataset.features.targets[0])
+    if name := dataset.stepped_target:
+        yield Note.info("target_of_few_values", target=name)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from wdgui.data.categories import Categories
 from wdgui.data.codes import Readings, is_sentinel
-from wdgui.data.labels import indicators
+from wdgui.data.columns.targets import ClassTarget, NumericTargets
 from wdgui.data.series import numbers, past_rows
 from wdgui.errors import UserError
 from wdgui.tables.readers.values.units import same_unit
@@ -39,7 +40,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Features:
-    """The recipe that training and prediction share.
+    """The columns in use and their roles, which training and prediction share.
 
     With `lags`, a row's inputs are past values of each column in `inputs`, the latest `horizon` steps back.
     `time` names the column that orders the rows, and `step` is its usual step.
@@ -67,8 +68,17 @@ class Features:
         return len(self.inputs) * max(self.lags, 1)
 
     @property
+    def target(self) -> NumericTargets | ClassTarget:
+        return ClassTarget(self.targets[0], self.classes) if self.classes else NumericTargets(self.targets)
+
+    @property
     def outputs(self) -> int:
-        return len(self.classes or self.targets)
+        return self.target.width
+
+    @property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        """Return the labels of each column of categories or classes, by its name."""
+        return {self.inputs[each.place]: each.labels for each in self.categories} | self.target.labels
 
     @property
     def category_names(self) -> tuple[str, ...]:
@@ -84,9 +94,7 @@ class Features:
 
     def target_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
         columns = _matched(table, self.targets, self.target_units, "target", rows)
-        if self.classes:
-            return indicators(next(columns), self.classes)
-        return (self._numbers(*pair, table, "target") for pair in zip(self.targets, columns, strict=True))
+        return self.target.encode(columns, partial(self._numbers, table=table, setting="target"))
 
     def input_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
         """Return the columns of `input_values` one by one, so that a large table need not be copied."""
@@ -115,7 +123,7 @@ class Features:
 
     def columns_of_numbers(self, table: Table) -> Iterator[tuple[str, Column]]:
         """Return the inputs and targets that the table holds as numbers, each with its name in the model."""
-        labelled = {*self.category_names, *(self.targets if self.classes else ())}
+        labelled = self.labels
         for name in dict.fromkeys(self.inputs + self.targets):
             if name not in labelled and (column := table.find(name)) and column.kind == "number":
                 yield name, column

@@ -6,26 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from wdgui.data import categories
-from wdgui.data.categories import holds_labels, is_name, label_numbers, labels_by_spelling
+from wdgui.data.categories import is_name, label_numbers, labels_by_spelling
 from wdgui.errors import UserError
 from wdgui.tables.table import Column, Table
 
 MOST_CLASSES = 50
 MISSING, UNKNOWN = -1, -2  # in place of a class's number
-
-
-def holds_classes(table: Table, targets: tuple[str, ...], kind: str) -> bool:
-    """Tell whether the target is one of labels. `kind` is the setting `target_kind`."""
-    columns = [table.column(name) for name in targets]
-    texts = list(filter(holds_labels, columns))
-    if kind == "numbers" or (kind == "auto" and not texts):
-        return False
-    if len(columns) > 1:
-        name = (texts or columns)[0].name
-        raise UserError(
-            f'"{name}" is a target of classes, so it must be the only target; train on each in turn.', "target"
-        )
-    return True
 
 
 def classes_in(column: Column, rows: np.ndarray) -> tuple[str, ...]:

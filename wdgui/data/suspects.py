@@ -9,6 +9,7 @@ from wdgui.data.codes import Part, blanked, columns_of, limits, spans
 from wdgui.settings.rows import rows_as_text
 from wdgui.tables.table import Column, Table, Watch, unwatched
 from wdgui.tables.waveforms import Waveform
+from wdgui.words import counted, plural
 
 FEWEST_ROWS = 12
 SAMPLE = 20_000  # rows from which a column's middle and spread are taken
@@ -65,7 +66,7 @@ def _merged(found: list[Suspect]) -> Iterator[Suspect]:
     for suspect in found:
         alike.setdefault(suspect.rows.tobytes(), []).append(suspect)
     for first, *others in alike.values():
-        more = f" Likewise in {len(others)} more column{'s' * (len(others) > 1)}." if others else ""
+        more = f" Likewise in {counted(len(others), 'more column')}." if others else ""
         yield Suspect(first.sentence + more, first.rows)
 
 
@@ -156,4 +157,4 @@ def _where(rows: np.ndarray) -> str:
     listed = ", ".join(str(row + 1) for row in rows[:3])
     if len(rows) > 3:
         return f"{len(rows):,} rows: {listed}, …"
-    return f"row {listed}" if len(rows) == 1 else f"rows {listed}"
+    return f"{plural('row', len(rows))} {listed}"

@@ -21,6 +21,7 @@ from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.parts import write_parts
+from wdgui.session.stored_notes import note_as_stored, note_from_stored
 from wdgui.session.writing import locked
 from wdgui.tables.hdf5 import Damaged, member
 from wdgui.tables.table import Column, Table
@@ -52,7 +53,8 @@ def checked_table(group: Any, key: str, known: Table | None) -> Table:
         found = table_key(table)
     else:
         table, stored = known, member(group, "columns")
-        title = Table(group.attrs["source"], (), tuple(member(group, "notes").asstr()[()]) if known.notes else ())
+        notes = member(group, "notes").asstr()[()] if known.notes else ()
+        title = Table(group.attrs["source"], (), tuple(map(note_from_stored, notes)))
         found = table_key(title, (read_record(member(stored, str(index)), Column) for index in range(len(stored))))
     if found != key:
         raise Damaged("a table does not match its hash")
@@ -181,7 +183,7 @@ def table_key(table: Table, columns: Iterable[Column] | None = None) -> str:
     def joined(texts: Iterable[str]) -> bytes:
         return "\0".join(map(storable, texts)).encode()
 
-    digest = hashlib.sha256(joined((table.source, *table.notes)))
+    digest = hashlib.sha256(joined((table.source, *map(note_as_stored, table.notes))))
     for column in table.columns if columns is None else columns:
         digest.update(joined(("", column.name, column.unit, column.fault, "")))
         digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())

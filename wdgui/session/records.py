@@ -17,16 +17,19 @@ import h5py
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.run.checkpoint import Draft
 from wdgui.run.record import Run
 from wdgui.session.consistency import check
 from wdgui.session.migrations import FORMAT_VERSION, migrated
 from wdgui.session.stored import TIME_UNITS, Stored
+from wdgui.session.stored_notes import note_as_stored, note_from_stored
 from wdgui.tables.hdf5 import Damaged
 from wdgui.tables.table import Table
 
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 KINDS = {str: "OU", int: "iu", float: "iuf", bool: "biu"}  # of the arrays that may hold each type
+NOTES = tuple[Note, ...]  # a dataset of texts
 
 _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
@@ -65,6 +68,8 @@ def _write_fields(group: h5py.Group, record: Any, tables: dict[Table, str]) -> N
 def _write(group: h5py.Group, name: str, value: Any, hint: Any, tables: dict[Table, str]) -> None:
     if isinstance(value, Table):
         group.attrs[name] = tables[value]
+    elif hint == NOTES:
+        _write_array(group, name, np.array(list(map(note_as_stored, value)), object))
     elif is_dataclass(value):
         _write_fields(group.create_group(name), value, tables)
         if len(_choices(hint)) > 1:
@@ -117,6 +122,8 @@ def _read(stored: Stored, name: str, annotation: Any, tables: dict[str, Table]) 
     value, (hint, *others) = stored[name], _choices(annotation)
     if hint is Table:
         return tables[_read(stored, name, str, tables)]
+    if hint == NOTES:
+        return tuple(map(note_from_stored, _read(stored, name, tuple[str, ...], tables)))
     if isinstance(hint, EnumType):
         return hint(_read(stored, name, str, tables))
     if hint in KINDS:

@@ -11,8 +11,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
+from wdgui.words import quoted
 
 FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
 GAPS = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}  # by kind
@@ -88,18 +90,21 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of equal length. `source` names it in messages; `notes` say what was skipped, and why."""
+    """Columns of equal length. `source` names it in messages; `notes` say what was skipped, assumed or doubted."""
 
     source: str
     columns: tuple[Column, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     paths: tuple[str, ...] = ()  # of the files or the folder that it was read from, as they were given
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     stacked_by: str = ""  # the column that holds each row's file, where several were stacked
-    warnings: tuple[ResultWarning, ...] = ()  # doubts about the values as read
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        return tuple(note for note in self.notes if note.is_warning)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -151,7 +156,7 @@ class Table:
             return found
         alike = [column.name for column in self._by_spelling.get(("bare, any case", name.strip().casefold()), [])]
         shown = alike[:8] or get_close_matches(name, self.names, n=3) or self.names[:8]
-        choices = ", ".join(f'"{other}"' for other in shown) + (", …" if len(shown) < len(self.names) else "")
+        choices = quoted(shown) + (", …" if len(shown) < len(self.names) else "")
         raise UserError(f'{self.source} has no column "{name}"; it has {choices}.', setting)
 
 

@@ -8,12 +8,13 @@ import pytest
 from wdgui import UserError, read
 from wdgui.errors import Cancelled
 from wdgui.tables import readers
+from wdgui.text.notes import sentences
 
 
 def test_the_content_tells_the_format(any_format, written_columns, as_lists):
     table = read(any_format)
     assert as_lists(table) == {name: values.tolist() for name, values in written_columns.items()}
-    assert (table.source, table.paths, table.notes) == ("run.dat", (str(any_format),), ())
+    assert (table.source, table.paths, tuple(sentences(table.notes))) == ("run.dat", (str(any_format),), ())
 
 
 def test_whatever_is_listed_can_be_selected(any_format):

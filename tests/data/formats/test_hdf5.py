@@ -11,6 +11,7 @@ from wdgui.data.synthetic.bragg import bragg
 from wdgui.tables.readers import Entry, contents
 from wdgui.tables.writers.csv_file import write_csv
 from wdgui.tables.writers.hdf5_file import write_hdf5
+from wdgui.text.notes import sentences
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_another_programs_table(path):
     ]
     expected = [[1, 3, 5], [-2, 4, 6], [0.5, np.nan, 2], [1, 0, 1]]
     np.testing.assert_array_equal([c.values for c in table.columns], expected)
-    assert '"gain"' in table.notes[0]
+    assert '"gain"' in sentences(table.notes)[0]
     with pytest.raises(UserError, match="must not replace"):
         write_hdf5(table, path)
 
@@ -81,7 +82,7 @@ def test_what_is_skipped_is_noted_and_cannot_be_selected(path, add, reason):
         add(file)
     table = read(path)
     assert table.names == ("a",)
-    assert reason in table.notes[0]
+    assert reason in sentences(table.notes)[0]
     with pytest.raises(UserError, match=f'^pulses.h5: "b" is .*{reason}'):
         read(path, select="b")
 
@@ -115,7 +116,7 @@ def test_groups_and_their_selection(path, as_lists):
     assert contents(path)[:2] == (Entry("cold", (2, 2), True), Entry("cold/t", (2,), False))
     table = read(path)
     assert as_lists(table) == {"t": [5, 6, 7], "v": [8, 9, 10]}
-    assert table.notes == (
+    assert tuple(sentences(table.notes)) == (
         'Read "hot". The file also holds "cold", which can be selected.',
         'Skipped what is not 3 rows long: "hot/bins".',
     )
@@ -177,7 +178,7 @@ def test_a_frame_that_pandas_stored(path):
     assert table.names == ("index", "a", "when", "b")
     assert [table.column(name).values.tolist() for name in "ab"] == [[4, 5, 6], [1.5, 2.5, 3.5]]
     assert table.column("when").values[2] == np.datetime64("1970-01-01T00:00:02")
-    assert "frame/remark" in table.notes[0]
+    assert "frame/remark" in sentences(table.notes)[0]
 
 
 @pytest.mark.parametrize("size", [512, 4096])

@@ -9,6 +9,7 @@ import scipy.io
 import uproot
 
 from wdgui import UserError, read
+from wdgui.text.notes import sentences
 
 WAVES = np.array([[1, 2], [3, 4], [5, 6]])
 WAVE_COLUMNS = {"wave_0": [1, 3, 5], "wave_1": [2, 4, 6]}
@@ -25,7 +26,7 @@ def test_arrays_of_one_length_stand_side_by_side(tmp_path, as_lists):
         "day": days.astype("M8[us]").tolist(),
         "big": [2.0**63, 0, 1],
     }
-    assert table.notes == ('Skipped what is not 3 rows long: "axis".',)
+    assert tuple(sentences(table.notes)) == ('Skipped what is not 3 rows long: "axis".',)
 
 
 def test_a_bare_array_is_not_named_after_its_file(tmp_path, as_lists):
@@ -37,7 +38,9 @@ def test_pickles_are_never_loaded(tmp_path, monkeypatch):
     np.savez(tmp_path / "a.npz", x=[1, 2], objects=np.array([{}, {}]))
     np.save(tmp_path / "a.npy", np.array([{}, {}]))
     monkeypatch.setattr(pickle, "load", lambda *_, **__: pytest.fail("unpickled"))
-    assert read(tmp_path / "a.npz").notes == ('Skipped what is pickled, which could run code: "objects".',)
+    assert tuple(sentences(read(tmp_path / "a.npz").notes)) == (
+        'Skipped what is pickled, which could run code: "objects".',
+    )
     with pytest.raises(UserError, match="pickled"):
         read(tmp_path / "a.npy")
 
@@ -98,7 +101,7 @@ def test_matlab_7_3(tmp_path, as_lists):
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
     table = read(tmp_path / "a.mat")
     assert as_lists(table) == MATLAB_COLUMNS
-    assert "MATLAB object" in table.notes[1]
+    assert "MATLAB object" in sentences(table.notes)[1]
 
 
 def test_tdms_groups_units_and_times(tmp_path, as_lists):
@@ -123,7 +126,7 @@ def test_root_branches(tmp_path, as_lists, kind):
     table = read((tmp_path / "a.root").rename(tmp_path / "run 1.root"))
     found = as_lists(table)
     assert {name: found[name] for name in found if not name.startswith("n")} == WAVE_COLUMNS | {"e": [1, 1, 1]}
-    assert table.notes == (
+    assert tuple(sentences(table.notes)) == (
         'Skipped what is not a tree: "spectrum".',
         'Skipped what is not of one length in all rows: "run/events/hits".',
     )
@@ -138,7 +141,7 @@ def test_wavedump(tmp_path, samples):
     (tmp_path / "wave0.dat").write_bytes(events(enumerate(samples))[:-2])
     table = read(tmp_path / "wave0.dat")
     np.testing.assert_array_equal([column.values for column in table.columns], samples[:2].T)
-    assert "event 3, which is cut short" in table.notes[1]
+    assert "event 3, which is cut short" in sentences(table.notes)[1]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +202,7 @@ def test_an_rntuples_unions_are_skipped_and_its_absent_values_missing(tmp_path):
     table = read(tmp_path / "a.root")
     assert (table.names, table.column("kind").values.tolist()) == (("e", "kind"), ["", "n"])
     np.testing.assert_array_equal(table.column("e").values, [1.5, np.nan])
-    assert '"events/either"' in table.notes[0]
+    assert '"events/either"' in sentences(table.notes)[0]
 
 
 @pytest.mark.parametrize("names", [["ΔT", "T (°C)", "温度"], [f"channel {number}" for number in range(1000)]])

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from wdgui import read
+from wdgui.text.notes import sentences
 
 GAP = np.nan
 FILL = 9.969209968386869e36
@@ -52,7 +53,7 @@ def test_conventions(load, stored, attributes, expected):
 
 def test_invalid_values_are_counted(load):
     table = load(np.float32([1, 7, 8, FILL]), valid_max=np.float32(5))
-    assert table.notes == ('Counted 2 values of "v" as missing: outside its valid range.',)
+    assert tuple(sentences(table.notes)) == ('Counted 2 values of "v" as missing: outside its valid range.',)
 
 
 def test_a_saturated_reading_in_plain_hdf5_is_no_fill(load):

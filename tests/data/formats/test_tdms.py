@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from wdgui import UserError, read
+from wdgui.text.notes import sentence, sentences
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def test_a_scale_that_the_library_lacks_leaves_no_unit_and_a_warning(path):
     assert [(c.values.tolist(), c.unit) for c in table.columns] == [([21, 41], "°C"), ([10, 20], "°C"), ([10, 20], "")]
     (warning,) = table.warnings
     assert warning.code == "scale_not_applied"
-    assert all(part in warning.text for part in ("log.tdms", '"T (°C)"', "Reciprocal"))
+    assert all(part in sentence(warning) for part in ("log.tdms", '"T (°C)"', "Reciprocal"))
     assert read(path, select="a").warnings == ()
 
 
@@ -64,7 +65,7 @@ def part(start, names="xy"):
 def check_rows(path, count):
     table = read(path)
     assert [column.values.tolist() for column in table.columns] == [list(range(count)), list(range(0, -count, -1))]
-    assert "unfinished" in table.notes[0]
+    assert "unfinished" in sentences(table.notes)[0]
 
 
 @pytest.mark.parametrize("is_marked", [False, True])

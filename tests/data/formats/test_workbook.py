@@ -10,6 +10,7 @@ from odf import table as sheets
 
 from wdgui import UserError, read
 from wdgui.tables.readers import Entry, contents
+from wdgui.text.notes import sentences
 
 
 @pytest.fixture
@@ -34,7 +35,11 @@ def test_a_sheet_gives_what_its_text_does(write, tmp_path, as_lists):
     (tmp_path / "a.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
     table, text = read(write(data=rows)), read(tmp_path / "a.csv")
     assert as_lists(table) == as_lists(text)
-    assert (as_lists(table)["time"], table.columns[1].unit, table.notes) == (times, "m/s", text.notes)
+    assert (as_lists(table)["time"], table.columns[1].unit, sentences(table.notes)) == (
+        times,
+        "m/s",
+        sentences(text.notes),
+    )
     np.testing.assert_allclose(table.columns[1].values, numbers, rtol=1e-14)
 
 
@@ -57,7 +62,7 @@ def test_cells_keep_their_separators_and_durations(write, as_lists):
 def test_the_largest_sheet_is_read_unless_another_is_selected(write):
     path = write(small=[["a"], [1]], large=[["b", "c"], [1, 2], [3, 4]])
     assert contents(path) == (Entry("small", (2, 1), True), Entry("large", (3, 2), True))
-    assert read(path).notes == ('Read "large". The file also holds "small", which can be selected.',)
+    assert tuple(sentences(read(path).notes)) == ('Read "large". The file also holds "small", which can be selected.',)
     assert read(path, select="Small").names == ("a",)
     for select, message in ((["small", "large"], "one sheet at a time"), ("Sheet", "is empty")):
         with pytest.raises(UserError, match=message):

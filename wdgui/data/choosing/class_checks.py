@@ -1,29 +1,33 @@
-"""Settling a dataset's classes, and refusing a split that lacks one."""
+"""Whether the target is one of classes, which those are, and refusing a split that lacks one."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.categories import holds_labels
 from wdgui.data.features import Features, units_of
-from wdgui.data.labels import check_known, classes_in, holds_classes
+from wdgui.data.labels import check_known, classes_in
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.settings.rows import marked_rows
 from wdgui.tables.table import Table
 
 
-def target_kind(table: Table, targets: tuple[str, ...], settings: DatasetSettings) -> str:
-    """Return the setting of that name. A target that is declared categories holds classes."""
-    declared = ColumnFinder(table).all_of(settings.categories, "categories")
-    return "classes" if settings.target_kind == "auto" and set(targets) & set(declared) else settings.target_kind
+def class_targets(table: Table, settings: DatasetSettings) -> list[str]:
+    """Return the targets that hold classes: by default, labels and declared categories. `settings` has plain names."""
+    labelled = [name for name in settings.target if name in settings.categories or holds_labels(table.column(name))]
+    return {"auto": labelled, "classes": labelled or list(settings.target), "numbers": []}[settings.target_kind]
 
 
 def with_classes(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:
     """Give a target of labels its classes: those of the first table's rows that are not excluded."""
-    table, target = tables[0], features.targets[0]
-    if not holds_classes(table, features.targets, target_kind(table, features.targets, settings)):
+    table = tables[0]
+    if not (names := class_targets(table, settings)):
         return features
+    target = names[0]
+    if len(features.targets) > 1:
+        message = f'"{target}" is a target of classes, so it must be the only target; train on each in turn.'
+        raise UserError(message, "target")
     column, kept = table.column(target), ~marked_rows(settings.exclude, len(table), table.source)
     classes = classes_in(column, kept & _labelled(features, table))
     if len(classes) < 2:
@@ -46,18 +50,9 @@ def _labelled(features: Features, table: Table) -> np.ndarray:
     return labelled
 
 
-def hint(features: Features, targets: np.ndarray, settings: DatasetSettings) -> list[str]:
-    """Return a note for a target of two numbers, such as 0 and 1, which may be meant as labels."""
-    undecided = settings.target_kind == "auto" and features.outputs == 1
-    if not (undecided and np.isin(targets, (targets.min(), targets.max())).all()):
-        return []
-    name = features.targets[0]
-    return [f'"{name}" takes only two values. If they are labels, set Target holds to classes (--target-kind classes).']
-
-
 def check_classes(features: Features, targets: np.ndarray, groups: np.ndarray) -> None:
     """Refuse a class that no split could serve. `targets` is one-hot."""
-    for label, members in zip(features.classes, targets.T > 0, strict=True):
+    for label, members in zip(features.classes, targets.T > 0, strict=False):
         own, name = groups[members], f'The class "{label}" of "{features.targets[0]}"'
         if len(own) and np.ptp(own):
             continue
@@ -76,12 +71,15 @@ def check_classes(features: Features, targets: np.ndarray, groups: np.ndarray) -
 
 def check_split(features: Features, targets: np.ndarray, folds: np.ndarray, settings: DatasetSettings) -> None:
     """Refuse test rows, [folds, rows], unless each class is both trained on and tested."""
-    sides = [("training", ~fold) for fold in folds] + [("test", folds.any(axis=0))] * bool(folds.any())
+    sides = [("training", ~fold) for fold in folds]
+    if folds.any():
+        sides.append(("test", folds.any(axis=0)))
     for side, rows in sides:
-        if len(lacking := np.flatnonzero(~targets[rows].any(axis=0))):
-            setting, remedy = _remedy(features, settings)
-            label = features.classes[lacking[0]]
-            raise UserError(f'The {side} rows lack the class "{label}" of "{features.targets[0]}"; {remedy}.', setting)
+        for label, members in zip(features.classes, targets.T, strict=False):
+            if not members[rows].any():
+                setting, remedy = _remedy(features, settings)
+                message = f'The {side} rows lack the class "{label}" of "{features.targets[0]}"; {remedy}.'
+                raise UserError(message, setting)
 
 
 def _remedy(features: Features, settings: DatasetSettings) -> tuple[str, str]:

@@ -4,25 +4,25 @@ from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 
-import numpy as np
-
 from wdgui.data.categories import FEW_LABELS, folded, holds_labels
-from wdgui.data.choosing.class_checks import target_kind
+from wdgui.data.choosing.class_checks import class_targets, with_classes
+from wdgui.data.choosing.inputs import with_kinds
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
 from wdgui.data.codes import without_codes
-from wdgui.data.features import Features
+from wdgui.data.features import Features, units_of
 from wdgui.data.series import find_time, usual_step
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Table
 from wdgui.tables.waveforms import samples_of
+from wdgui.words import listed_with_reasons
 
-__all__ = ["choose_features", "default_group", "suggest", "unusable"]
+__all__ = ["choose_features", "column_roles", "default_group", "suggest", "unusable"]
 
 FEWEST_FILES = 5  # one to test on, and enough for folds
-MOST_NAMED = 12  # columns in one note
 
 
 def suggest(table: Table) -> DatasetSettings:
@@ -47,41 +47,57 @@ def suggest(table: Table) -> DatasetSettings:
     return DatasetSettings(target=tuple(c.name for c in chosen), lags=min(12, len(table) // 10) if forecast else 0)
 
 
-def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, list[str]]:
-    """Return the features that the settings ask for, and notes on the columns that were left out."""
-    finder, columns = ColumnFinder(table), dict(zip(table.names, table.columns, strict=True))
+def with_plain_names(table: Table, settings: DatasetSettings) -> DatasetSettings:
+    """Return the settings with each pattern, range or other spelling replaced by the names of its columns."""
+    finder = ColumnFinder(table)
     targets = finder.all_of(settings.target, "target")
     if not targets:
         raise UserError(f"Choose a target: the column of {table.source} to predict.", "target")
+    return replace(
+        settings,
+        target=targets,
+        ignore=finder.all_of(settings.ignore, "ignore"),
+        inputs=finder.all_of(settings.inputs, "inputs", spared=targets),
+        categories=finder.all_of(settings.categories, "categories"),
+    )
+
+
+def column_roles(tables: tuple[Table, ...], settings: DatasetSettings) -> tuple[Features, list[Note]]:
+    """Settle each column's role and kind. A test table only adds the categories that are its own."""
+    features, notes = choose_features(tables[0], settings)
+    settings = with_plain_names(tables[0], settings)
+    features = with_kinds(features, tables, settings)
+    return with_classes(features, tables, settings), notes
+
+
+def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, list[Note]]:
+    """Return the features that the settings ask for, and notes on the columns that were left out."""
+    named = bool(settings.inputs)
+    settings = with_plain_names(table, settings)
+    targets, ignored = settings.target, settings.ignore
     for name in targets:
-        if columns[name].kind == "time":
+        if table.column(name).kind == "time":
             raise UserError(f'The target "{name}" holds dates, where numbers are needed.', "target")
     if settings.horizon > 1 and not settings.lags:
         raise UserError("A horizon needs lags: say how many past values to predict from.", "horizon")
-    ignored = finder.all_of(settings.ignore, "ignore")
-    inputs = finder.all_of(settings.inputs, "inputs", spared=targets)
-    named, settings = bool(settings.inputs), replace(settings, target=targets, inputs=inputs, ignore=ignored)
-    declared = finder.all_of(settings.categories, "categories")
-    settings = replace(settings, categories=declared, target_kind=target_kind(table, targets, settings))
     group = table.column(settings.group, "group").name if settings.group else default_group(table, settings)
     time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
     taken = {*targets, *ignored, group, time if settings.lags else ""}
     reasons = left_out(table, settings, taken)
-    inputs = inputs if named else tuple(name for name in table.names if name not in taken and name not in reasons)
-    unwanted = set(ignored)
-    inputs = tuple(name for name in inputs if name not in unwanted)
+    unwanted = set(ignored) if named else taken | set(reasons)
+    inputs = tuple(name for name in (settings.inputs if named else table.names) if name not in unwanted)
     if settings.lags:
         inputs = tuple(dict.fromkeys(targets + inputs))
     elif both := sorted(set(inputs) & set(targets)):
         raise UserError(f'"{both[0]}" is a target, so it cannot be an input too, except through lags.', "inputs")
     if not inputs:
-        why = f" (not used by default: {_listed(reasons)})" if reasons and not named else ""
+        why = f" (not used by default: {listed_with_reasons(reasons)})" if reasons and not named else ""
         raise UserError(f"{table.source} has no column to predict from{why}; choose an input or use lags.", "inputs")
     used = set(inputs)
     unused = {name: reason for name, reason in reasons.items() if name not in used}
-    notes = [f"Not used as inputs: {_listed(unused)}."] if unused else []
+    notes = [Note.info("inputs_unused", reasons=unused)] if unused else []
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
-    target_units, input_units = (tuple(columns[name].unit for name in names) for names in (targets, inputs))
+    target_units, input_units = units_of(table, targets), units_of(table, inputs)
     features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
     return features, notes
 
@@ -93,17 +109,8 @@ def default_group(table: Table, settings: DatasetSettings) -> str:
         return ""
     if settings.lags:
         return name
-    files, target = table.column(name).values, table.column(settings.target[0], "target")
-    classes = target.kind == "text" or settings.target_kind == "classes"
-    known = ~target.missing
-    labels = target.values[known] if classes else np.zeros(known.sum(), bool)
-    pairs = set(zip(labels.tolist(), files[known].tolist(), strict=True))
-    pairs = {(folded(str(label)), file) for label, file in pairs}
-    files_of_each = Counter(label for label, _ in pairs)
+    known = ~table.column(settings.target[0], "target").missing
+    columns = (table.column(each).values[known].tolist() for each in (name, *class_targets(table, settings)))
+    pairs = {(file, folded("".join(map(str, labels)))) for file, *labels in set(zip(*columns, strict=True))}
+    files_of_each = Counter(label for _, label in pairs)
     return name if min(files_of_each.values(), default=0) >= FEWEST_FILES else ""
-
-
-def _listed(reasons: dict[str, str]) -> str:
-    named = ", ".join(f'"{name}" ({reason})' for name, reason in list(reasons.items())[:MOST_NAMED])
-    rest = Counter(list(reasons.values())[MOST_NAMED:])
-    return named + "".join(f", {count:,} more ({reason})" for reason, count in rest.items())

@@ -44,39 +44,46 @@ SCALES = [  # of the column and of the target
 ]
 
 
-def copies_of(target: Column, columns: list[Column], classes: bool) -> list[str]:
-    """Return the names of the columns that may be copies of the target or, for classes, are other labels for it."""
-    return [name for name, _ in _copies(target, columns, classes)]
-
-
-def evident_copies(target: Column, columns: list[Column], classes: bool) -> list[str]:
-    """Return those of `copies_of` that cannot be a sensor's readings."""
-    return [name for name, evident in _copies(target, columns, classes) if evident]
-
-
-def _copies(target: Column, columns: list[Column], classes: bool) -> Iterator[tuple[str, bool]]:
+def copies_of(target: Column, columns: list[Column], is_labels: bool) -> dict[str, bool]:
+    """Return the columns that may be copies of the target, each with whether it cannot be a sensor's readings."""
     if target.kind == "time":
-        return
+        return {}
     rows = spread_rows(len(target.values), MOST_ROWS)
     rows = rows[~Column("", target.values[rows]).missing]
-    truth = target.values[rows]
-    classes = classes or target.kind == "text"
-    two_valued = len(set(truth.tolist())) == 2
-    screened = rows[spread_rows(len(rows), SCREENED_ROWS)]
-    for column in columns if classes or len(rows) < FEWEST_ROWS else _without_unrelated(columns, target, screened):
-        if (column.fault and not holds_labels(column)) or column.kind == "time":
-            continue
-        values = column.values[rows]
-        known = ~Column("", values).missing
-        if known.sum() < FEWEST_ROWS:
-            continue
-        if classes or column.kind == "text":
-            if (classes or two_valued) and _relabelled(values[known], truth[known]):
-                yield column.name, True
-            continue
-        evident = _as_numbers(column, target, values[known].astype(float), truth[known].astype(float))
-        if evident is not None:
-            yield column.name, evident
+    if len(rows) < FEWEST_ROWS:
+        return {}
+    columns = [column for column in columns if column.kind != "time" and (not column.fault or holds_labels(column))]
+    find = _relabellings if is_labels or target.kind == "text" else _rescalings
+    return find(target, columns, rows)
+
+
+def _relabellings(target: Column, columns: list[Column], rows: np.ndarray) -> dict[str, bool]:
+    """Find the columns that are other labels for the target's."""
+    return {column.name: True for column, *pair in _known_pairs(target, columns, rows) if _relabelled(*pair)}
+
+
+def _rescalings(target: Column, columns: list[Column], rows: np.ndarray) -> dict[str, bool]:
+    """Find the target on another scale or, if it takes two values, as text."""
+    columns = _without_unrelated(columns, target, rows[spread_rows(len(rows), SCREENED_ROWS)])
+    two_valued = len(np.unique(target.values[rows])) == 2
+    found = {}
+    for column, values, truth in _known_pairs(target, columns, rows):
+        if column.kind == "text":
+            if two_valued and _relabelled(values, truth):
+                found[column.name] = True
+        elif (evident := _as_numbers(column, target, values.astype(float), truth.astype(float))) is not None:
+            found[column.name] = evident
+    return found
+
+
+def _known_pairs(
+    target: Column, columns: list[Column], rows: np.ndarray
+) -> Iterator[tuple[Column, np.ndarray, np.ndarray]]:
+    """Yield each column that has enough values in the rows, with those values and the target's."""
+    for column in columns:
+        known = rows[~Column("", column.values[rows]).missing]
+        if len(known) >= FEWEST_ROWS:
+            yield column, column.values[known], target.values[known]
 
 
 def _as_numbers(column: Column, target: Column, values: np.ndarray, truth: np.ndarray) -> bool | None:

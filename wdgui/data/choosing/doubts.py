@@ -4,55 +4,67 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.data.categories import label_notes, labels_by_spelling, spellings_in, stray_notes
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.codes import is_sentinel, without_codes
 from wdgui.data.corrections import Corrections
 from wdgui.data.features import Features
 from wdgui.data.look_alikes import notes_on_case
+from wdgui.data.series import unread_dates
 from wdgui.data.suspects import Suspect, suspects
-from wdgui.errors import ResultWarning
+from wdgui.notes import Note
 from wdgui.tables.table import Table
 from wdgui.tables.waveforms import samples_of
 
 MOST_WARNINGS = 3  # of one kind
-LONGEST_FLAG = 60
 
 
-def notes_on_values(features: Features, tables: tuple[Table, ...]) -> list[str]:
+def notes_on_values(features: Features, tables: tuple[Table, ...]) -> list[Note]:
     """Say what was put right in each table, and refuse a test table whose column is another quantity."""
-    notes = []
+    texts = []
     for table in tables:
         corrections = Corrections(features)
         corrections.add(table)
-        notes += corrections.notes(table.source)
-        notes += notes_on_case(features, tables[0], table, features.inputs + features.targets, "test")
+        texts += corrections.notes(table.source)
+        texts += notes_on_case(features, tables[0], table, features.inputs + features.targets, "test")
+    notes = [Note.info("sentence", text=text) for text in texts]
+    if not features.time and (dates := unread_dates(tables[0])):
+        notes.append(Note.info("dates_unread", column=dates))
     return notes
 
 
-def doubts(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> tuple[ResultWarning, ...]:
+def notes_on_labels(features: Features, table: Table) -> list[Note]:
+    """Stray spellings in inputs and classes are counted elsewhere, by `Corrections`."""
+    notes = [note for name in features.labels for note in label_notes(table.column(name))]
+    if features.group not in features.labels and (group := table.find(features.group)) and group.kind == "text":
+        spellings = spellings_in(group)
+        labels = list(dict.fromkeys(labels_by_spelling(spellings).values()))
+        notes += label_notes(group)
+        notes += [Note.info("sentence", text=text) for text in stray_notes(group.name, labels, spellings)]
+    return notes
+
+
+def doubts(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> tuple[Note, ...]:
     """`rows` are those in use, numbered through both tables."""
     return (*_of_copies(features, tables[0]), *_of_values(features, tables, rows))
 
 
-def _of_copies(features: Features, table: Table) -> list[ResultWarning]:
+def _of_copies(features: Features, table: Table) -> list[Note]:
     if features.lags:
         return []
     samples, table = samples_of(table), without_codes(table, features.readings.measured)
     inputs = [table.column(name) for name in features.inputs if name not in samples]
     return [
-        ResultWarning(
-            "possible_copy",
-            f'"{target}" follows from the input "{name}" to the last digit. If one was computed from the other, '
-            "the error is too good: leave that input out. If each is measured by itself, all is well.",
-        )
+        Note.warning("possible_copy", target=target, column=name)
         for target in features.targets
         if target not in samples
-        for name in copies_of(table.column(target), inputs, bool(features.classes))
+        for name in copies_of(table.column(target), inputs, target in features.target.labels)
     ][:MOST_WARNINGS]
 
 
-def _of_values(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> list[ResultWarning]:
-    texts, start = [], 0
+def _of_values(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> list[Note]:
+    warnings = []
+    start = 0
     for table in tables:
         used = np.zeros(len(table), bool)
         used[rows[(rows >= start) & (rows < start + len(table))] - start] = True
@@ -60,12 +72,12 @@ def _of_values(features: Features, tables: tuple[Table, ...], rows: np.ndarray) 
             used[np.setdiff1d(features.past(table)[used], -1)] = True
         for suspect in _suspects(features, table):
             if used[suspect.rows].any():
-                in_test = f"In {table.source}, {suspect.sentence} If that is no measurement, correct the file."
-                texts.append(in_test if start else f"{suspect.sentence} {_remedy(suspect)}")
+                remedy = {"test_file": table.source} if start else {"flag": suspect.flag}
+                warnings.append(Note.warning("suspect_values", suspect=suspect.sentence, **remedy))
         start += len(table)
-    if more := len(texts[MOST_WARNINGS:]):
-        texts[MOST_WARNINGS - 1 :] = [f"The Data tab and wdgui inspect list {more + 1:,} more suspect values in use."]
-    return [ResultWarning("suspect_values", text) for text in texts]
+    if more := len(warnings[MOST_WARNINGS:]):
+        warnings[MOST_WARNINGS - 1 :] = [Note.warning("suspect_values", more=more + 1)]
+    return warnings
 
 
 def _suspects(features: Features, table: Table) -> tuple[Suspect, ...]:
@@ -75,8 +87,3 @@ def _suspects(features: Features, table: Table) -> tuple[Suspect, ...]:
         settled = features.is_missing(name, column.values) | is_sentinel(column.values, features.readings.measured)
         columns.append(replace(column, values=np.where(settled, np.nan, column.values)) if settled.any() else column)
     return suspects(Table(table.source, tuple(columns))) if columns else ()
-
-
-def _remedy(suspect: Suspect) -> str:
-    flag = suspect.flag if len(suspect.flag) <= LONGEST_FLAG else "the flag that wdgui inspect gives"
-    return f"If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."

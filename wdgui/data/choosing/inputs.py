@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from wdgui.data.categories import Categories, holds_labels, label_notes, labels_by_spelling, spellings_in, stray_notes
-from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.categories import Categories, holds_labels
 from wdgui.data.codes import Readings
 from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.errors import UserError
@@ -14,8 +13,11 @@ from wdgui.tables.waveforms import waveforms
 
 
 def with_kinds(features: Features, tables: tuple[Table, ...], settings: DatasetSettings) -> Features:
-    """Return freshly chosen features with the kind of each input, and what counts as missing."""
-    declared = ColumnFinder(tables[0]).all_of(settings.categories, "categories")
+    """Return freshly chosen features with the kind of each input, and what counts as missing.
+
+    `settings` holds plain names.
+    """
+    declared = settings.categories
     lagged = [name for name in declared if features.lags and name in features.inputs and name not in features.targets]
     if lagged:
         raise UserError(f'Lags take numbers only, so "{lagged[0]}" cannot be categories; leave it out.', "categories")
@@ -27,17 +29,6 @@ def with_kinds(features: Features, tables: tuple[Table, ...], settings: DatasetS
 def with_inputs(features: Features, inputs: tuple[str, ...], tables: tuple[Table, ...]) -> Features:
     """Return the features with only these of their inputs."""
     return _with_inputs(features, inputs, tables, features.category_names)
-
-
-def notes_on_labels(features: Features, table: Table) -> list[str]:
-    """Stray spellings in inputs and classes are counted elsewhere, by `Corrections`."""
-    names = dict.fromkeys([*features.category_names, *(features.targets if features.classes else ())])
-    notes = [note for name in names for note in label_notes(table.column(name))]
-    if features.group not in names and (group := table.find(features.group)) and group.kind == "text":
-        spellings = spellings_in(group)
-        labels = list(dict.fromkeys(labels_by_spelling(spellings).values()))
-        notes += label_notes(group) + stray_notes(group.name, labels, spellings)
-    return notes
 
 
 def _with_inputs(

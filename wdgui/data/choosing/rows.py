@@ -7,6 +7,8 @@ import numpy as np
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
 from wdgui.data.series import group_numbers, time_order
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings.rows import marked_rows
 from wdgui.tables.table import Table
 from wdgui.words import counted
@@ -14,13 +16,22 @@ from wdgui.words import counted
 FEWEST_TRAINING_ROWS = 8
 # A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
 SPARED_SHARE = 0.05
+# What an error says of the rows that were left out, by the code of their note.
+CAUSES = {
+    "rows_without_lags": "of {source} left out because their lags reach across the start, a gap or a group",
+    "rows_incomplete": 'of {source} left out for missing values, most in "{column}"',
+    "rows_like_test_rows": "left out as twins of test rows, or for sharing their group",
+    "rows_unfillable": "left out after all, for lacking half of the remaining inputs",
+}
 
 
 def usable_rows(
-    table: Table, features: Features, notes: list[str], settled: bool = False
+    table: Table, features: Features, notes: list[Note], settled: bool = False
 ) -> tuple[Features, np.ndarray]:
     """Return the features, which fill gaps if that is worth it and not yet `settled`, and the rows in time order."""
-    gaps, lacking, usable = np.zeros(len(table), np.int32), {}, np.ones(len(table), bool)
+    gaps = np.zeros(len(table), np.int32)
+    usable = np.ones(len(table), bool)
+    lacking = {}
     for place, column in enumerate(features.input_columns(table)):
         missing = np.isnan(column)
         gaps += missing
@@ -36,20 +47,14 @@ def usable_rows(
         features = replace(features, fills=bool(gappy.sum() > SPARED_SHARE * usable.sum()))
     usable &= (gaps == 0) | (gappy & features.fills)
     if features.fills and gappy.any():
-        notes.append(
-            f"{gaps[gappy].sum():,} missing inputs in {counted(gappy.sum())} of {table.source} are filled "
-            "from the training rows."
-        )
+        notes.append(Note.info("gaps_filled", source=table.source, count=gappy.sum(), gaps=gaps[gappy].sum()))
 
     unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
     if unreached.any():
-        notes.append(
-            f"{counted(unreached.sum())} of {table.source} left out because their lags reach across "
-            "the start, a gap or a group."
-        )
+        notes.append(Note.info("rows_without_lags", source=table.source, count=unreached.sum()))
     if incomplete := (~usable & ~unreached).sum():
         worst = max(lacking, key=lacking.__getitem__)
-        notes.append(f'{counted(incomplete)} of {table.source} left out for missing values, most in "{worst}".')
+        notes.append(Note.info("rows_incomplete", source=table.source, count=incomplete, column=worst))
     order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
     return features, order[usable[order]]
 
@@ -60,3 +65,14 @@ def excluded_rows(table: Table, features: Features, exclude: str) -> np.ndarray:
     if features.lags:
         marked |= np.append(marked, False)[features.past(table)].any(axis=1)
     return np.flatnonzero(marked)
+
+
+def check_enough(table: Table, count: int, notes: list[Note], setting: str = "") -> None:
+    """Refuse too few training rows, and say where the others went."""
+    if count >= FEWEST_TRAINING_ROWS:
+        return
+    message = f"{table.source} has too few rows: {count} to train on, where {FEWEST_TRAINING_ROWS} are needed"
+    for note in notes:
+        if note.code in CAUSES:
+            message += f"; {counted(note.values['count'])} {CAUSES[note.code].format(**note.values)}"
+    raise UserError(f"{message}.", setting)

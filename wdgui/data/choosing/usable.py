@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 
 from wdgui.data.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
-from wdgui.data.choosing.copies import evident_copies
+from wdgui.data.choosing.class_checks import class_targets
+from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
@@ -93,8 +94,10 @@ def left_out(
             reason = reason or NO_LAGS
         reasons[column.name] = reason
     suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
+    classes = set(class_targets(table, settings))
     for target in (c for c in table.columns if c.name in targets and c.name not in samples):
-        reasons |= dict.fromkeys(evident_copies(target, suspects, settings.target_kind == "classes"), COPY)
+        copies = copies_of(target, suspects, target.name in classes)
+        reasons |= {name: COPY for name, is_evident in copies.items() if is_evident}
     if all(reasons.values()) and not settings.lags:
         # All that is left: a linear calibration, a curve against dates or a count, or constants to be refused by name.
         for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (SAMPLE_LABELS, REPEAT_NUMBERS), (CONSTANT,)):

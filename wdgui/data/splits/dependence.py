@@ -9,7 +9,6 @@ import numpy as np
 
 from wdgui.data.features import ALL, Features, Rows
 from wdgui.data.geometry import group_means, ranks
-from wdgui.data.labels import class_numbers
 from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
@@ -61,7 +60,8 @@ class Survey:
         self._table, self._features, self._rows = table, features, rows
         self._timed = bool(features.time or unread_dates(table))
         self._named = splits_by_group(table, features)
-        self._target = _first_target(table, features, rows)
+        self._target = features.target.scalar(features.target_columns(table, rows))
+        self._strata = features.target.strata(features.target_columns(table, rows))
         if features.lags:
             found, course, self._groups = Repeats.NONE, Course(Order.DRIFT), self._given_groups()
             self._places: list[int] = []
@@ -145,7 +145,7 @@ class Survey:
         if features.inputs[self._places[0]] == features.time:  # a curve against time alone
             return Course(Order.SWEEP, (0,))
         conditions, target = self._categories[some], self._target[some]
-        conditions = repeats.numbered(conditions * features.outputs + target if features.classes else conditions)
+        conditions = repeats.numbered(conditions * features.outputs + self._strata[some])
         return course_of(self._inputs(some), target, conditions, self._timed, self._step)
 
     def _repeats(self, label: str, course: Course) -> tuple[Repeats, np.ndarray]:
@@ -167,7 +167,7 @@ class Survey:
         # Along a drifting path, like rows are neighbours in time or chance. Between categories, nothing lies.
         if course.order == Order.DRIFT or not self._places:
             return
-        if not self._features.classes:
+        if self._features.target.is_continuous:
             for groups in repeats.alike(lambda some: self._target[some, None], repeats.numbered(self._target)):
                 if repeats.are_usable(groups) and repeats.share_a_reference(*self._sample_of(groups)):
                     yield Repeats.REFERENCE, groups if course.axes else repeats.in_runs(groups)
@@ -185,10 +185,8 @@ class Survey:
 
     def _serve_each_class(self, groups: np.ndarray) -> bool:
         """Tell repeats from the classes' own clusters: each class needs several groups."""
-        if not self._features.classes:
-            return True
-        classes = np.unique(groups * self._features.outputs + self._target) % self._features.outputs
-        wanted = np.minimum(np.bincount(self._target), 3)
+        classes = np.unique(groups * self._features.outputs + self._strata) % self._features.outputs
+        wanted = np.minimum(np.bincount(self._strata), 3)
         return bool((np.bincount(classes, minlength=len(wanted)) >= wanted).all())
 
     def _with_axes(self, course: Course, found: Repeats) -> Course:
@@ -196,7 +194,7 @@ class Survey:
         count, width = self._groups.max() + 1, len(self._places)
         if not width or course.order == Order.DRIFT:
             return course
-        if self._features.classes or count < repeats.FEWEST_GROUPS:
+        if not self._features.target.is_continuous or count < repeats.FEWEST_GROUPS:
             return replace(course, order=Order.SORTED) if course.axes else course
         if found == Repeats.NONE and count >= SPARSE_POINTS:
             return course
@@ -217,13 +215,6 @@ class Survey:
         means = ranks(group_means(ranks(np.column_stack([inputs, target])), groups))
         following = levelled * np.abs(_correlations(means[:, :-1], means[:, -1]))
         return Course(Order.SWEEP, (int(following.argmax()),)) if following.max() > MONOTONE else course
-
-
-def _first_target(table: Table, features: Features, rows: np.ndarray) -> np.ndarray:
-    """Return its values, or the numbers of its classes."""
-    if features.classes:
-        return class_numbers(table.column(features.targets[0]), features.classes)[rows].clip(0)
-    return next(features.target_columns(table, rows))
 
 
 def _corners(places: np.ndarray) -> np.ndarray:

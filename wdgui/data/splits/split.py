@@ -127,17 +127,17 @@ class Splitter:
     def _by_share(self, whole: Split) -> Split:
         """Without a share, a table that is too small for the usual one gets outer folds."""
         grouping, rows, share = whole.grouping, whole.rows, self.settings.test_share
-        labels = self.features.target_values(self.table)[rows].argmax(axis=1) if self.features.classes else None
+        labels = self.features.target.strata(self.features.target_columns(self.table, rows))
         kind = KINDS[grouping.sampling]
         test = grouping.test_rows(rows, share or TEST_SHARE, None if kind == SplitKind.LAST else labels)
         free = self.settings.split == "auto" and not self.features.lags
-        if labels is not None and free and kind == SplitKind.LAST and not _keeps_classes(test[None], labels):
+        if free and kind == SplitKind.LAST and not _keeps_classes(test[None], labels):
             kind, test = SplitKind.LAST_OF_EACH_CLASS, grouping.test_rows(rows, share or TEST_SHARE, labels)
         found = whole.dependence.repeats != Repeats.GROUP or kind == SplitKind.BETWEEN
         few_groups = found and len(rows) <= MOST_FOLDED_ROWS and grouping.take(test).count < FEWEST_TEST_GROUPS
         if share is None and (test.sum() < FEWEST_TEST_ROWS or few_groups):
             if _is_one_series(whole) and _workable(folds := _forecast_folds(grouping), grouping, SplitKind.FORECASTS):
-                if labels is None or _keeps_classes(folds, labels):
+                if _keeps_classes(folds, labels):
                     return replace(whole, split=SplitKind.FORECASTS, folds=folds)
             elif _workable(folds := grouping.outer_folds(rows, OUTER_FOLDS, labels), grouping, kind):
                 return replace(whole, split=KINDS[grouping.sampling], folds=folds)
@@ -203,4 +203,5 @@ def _workable(folds: np.ndarray, grouping: Grouping, kind: SplitKind) -> bool:
 def _keeps_classes(folds: np.ndarray, labels: np.ndarray) -> bool:
     """Tell whether each class is tested in blocks at the end of a series, and trained on before them."""
     tested = folds.any(axis=0)
-    return set(labels[tested]) == set(labels[np.cumsum(tested) == 0]) == set(labels)
+    sides = (labels[tested], labels[np.cumsum(tested) == 0])
+    return all(max(len(np.unique(side)), 1) == len(np.unique(labels)) for side in sides)  # one stratum always is

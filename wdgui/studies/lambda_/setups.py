@@ -12,6 +12,7 @@ from wdgui.data.dataset import Dataset, prepare
 from wdgui.data.examples import EXAMPLES
 from wdgui.data.splits.grouping import TEST_SEED
 from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.notes import Note
 from wdgui.settings import DatasetSettings, Settings
 from wdgui.tables.table import Column, Table
 
@@ -68,8 +69,7 @@ def _rivers() -> Table:
 def _engine() -> Table:
     table = EXAMPLES["engine"].load()
     drawn = np.random.default_rng(TEST_SEED).permutation(len(table))[: 49 + 35]
-    note = "A stand-in: the engine data of the paper are not public, and these are another engine's."
-    return replace(table.on_rows(drawn), source=STAND_IN, notes=(*table.notes, note))
+    return replace(table.on_rows(drawn), source=STAND_IN, notes=(*table.notes, Note.info("engine_stand_in")))
 
 
 def _problem_a(name: str, size: int, noise: float) -> Setup:

@@ -63,18 +63,19 @@ class Pieces:
         model = read_stack([Path(path) for path in self.paths], read_head, lambda _: watch(0))
         labels = set(model.columns[0].values)
         files = {path: label for path in heads for label in (path.name, str(path)) if label in labels}
-        notes = model.notes
+        notes = [note for note in model.notes if not note.is_warning]
         for done, (path, label) in enumerate(files.items()):
 
             def watch_file(share: float, done: int = done) -> None:
                 watch((done + share) / len(files))
 
             for table in self._of_file(path, watch_file):
-                own = [f"In {label}: {note}" for note in table.notes if note not in heads[path].notes]
+                told = (*heads[path].notes, *table.warnings)
+                notes += [note.within(file=label) for note in table.notes if note not in told]
                 origin = Column(model.stacked_by, np.full(len(table), label, object))
-                table = replace(table, columns=(origin, *table.columns), notes=(*notes, *own))
+                table = replace(table, columns=(origin, *table.columns), notes=(*notes, *table.warnings))
                 yield replace(conformed(table, model), source=model.source, stacked_by=model.stacked_by)
-                notes = ()
+                notes = []
 
 
 def size_of(path: Path) -> int:

@@ -11,11 +11,11 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.limits import MOST_FILES, check_memory
+from wdgui.notes import Note
 from wdgui.tables.hdf5 import holds_runs
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
 from wdgui.tables.table import FILE_COLUMN, GAPS, Column, Table, Watch
 from wdgui.tables.waveforms import waveforms
-from wdgui.words import listed
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Part:
 def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watch: Watch) -> Table:
     first = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
     source = first + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
-    notes: list[str] = []
+    notes: list[Note] = []
     files = _files(paths, notes)
     parts = _alike(_parts(files, source, read, watch, notes), notes)
     names = list(dict.fromkeys(name for part in parts for name in part.table.names))
@@ -44,13 +44,12 @@ def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watc
     while stacked_by in map(str.casefold, names):
         stacked_by = f"source_{stacked_by}"
     origin = Column(stacked_by, np.repeat(np.array([part.label for part in parts], object), lengths))
-    count = f"{len(parts):,} files" if parts[1:] else "1 file"
-    notes = [f'Stacked {count}; "{stacked_by}" says which each row is from.', *notes, *_remarks(parts, columns)]
-    warnings = tuple(dict.fromkeys(warning for part in parts for warning in part.table.warnings))
-    return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by, warnings=warnings)
+    notes = [Note.info("stacked", count=len(parts), column=stacked_by), *notes, *_notes_of_files(parts, columns)]
+    notes += dict.fromkeys(warning for part in parts for warning in part.table.warnings)
+    return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by)
 
 
-def _files(paths: Sequence[Path], notes: list[str]) -> dict[Path, bool]:
+def _files(paths: Sequence[Path], notes: list[Note]) -> dict[Path, bool]:
     """Return each file, and whether it was named."""
     files: dict[Path, bool] = {}
     seen = set()
@@ -70,7 +69,7 @@ def _check_count(files: int) -> None:
         raise UserError(f"{files:,} files are over the limit of {MOST_FILES:,}; give fewer.")
 
 
-def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
+def _in_folder(folder: Path, notes: list[Note]) -> list[Path]:
     def natural(path: Path) -> tuple[list[int | str], str]:
         pieces = re.split(r"([0-9]+)", path.name.casefold())
         return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], path.name
@@ -83,16 +82,18 @@ def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
     files = []
     for path in found:
         if path.name.startswith((".", "~$")):
-            notes.append(f"Skipped {path.name}, which is hidden.")
-        elif is_a_folder(path) or holds_runs(path):
-            notes.append(f"Skipped {path.name}, which is a {'folder' if is_a_folder(path) else 'session'}.")
+            notes.append(Note.info("hidden_file", name=path.name))
+        elif is_a_folder(path):
+            notes.append(Note.info("inner_folder", name=path.name))
+        elif holds_runs(path):
+            notes.append(Note.info("session_file", name=path.name))
         else:
             files.append(path)
     return files
 
 
 def _parts(
-    files: dict[Path, bool], source: str, read: Callable[[Path, Watch], Table], watch: Watch, notes: list[str]
+    files: dict[Path, bool], source: str, read: Callable[[Path, Watch], Table], watch: Watch, notes: list[Note]
 ) -> list[Part]:
     repeated = Counter(file.name for file in files)
     parts, refusals, values = [], [], 0
@@ -108,7 +109,7 @@ def _parts(
             if was_named or error.setting in ("decimal", "dates"):  # it is a table, and the user can settle it
                 raise
             refusals.append(error)
-            notes.append(f"Skipped a file: {error}")
+            notes.append(Note.info("unreadable_file", error=str(error)))
             continue
         values += len(table) * len(table.columns)
         check_table(source, values, 0)
@@ -119,7 +120,7 @@ def _parts(
     return parts
 
 
-def _alike(parts: list[Part], notes: list[str]) -> list[Part]:
+def _alike(parts: list[Part], notes: list[Note]) -> list[Part]:
     """Keep the files that share a column with those that hold most of the values."""
     weights: Counter[frozenset[str]] = Counter()
     for part in parts:
@@ -133,7 +134,7 @@ def _alike(parts: list[Part], notes: list[str]) -> list[Part]:
         elif part.was_named:
             raise UserError(f"{part.label} has no column in common with {example.label}; open them one at a time.")
         else:
-            notes.append(f"Skipped {part.label}, which has no column in common with {example.label}.")
+            notes.append(Note.info("unrelated_file", name=part.label, other=example.label))
     return kept
 
 
@@ -182,16 +183,17 @@ def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
     return Column(name, joined, next(iter(units), ""), fault, setting).with_strays(strays)
 
 
-def _remarks(parts: list[Part], columns: list[Column]) -> list[str]:
+def _notes_of_files(parts: list[Part], columns: list[Column]) -> list[Note]:
     """Return what the files lack and what was noted in reading them, each thing once."""
     units = {column.name: column.unit for column in columns}
-    files: dict[str, list[str]] = {}
+    files: dict[Note, list[str]] = {}
     for part in parts:
-        remarks, names = list(part.table.notes), set(part.table.names)
+        notes = [note for note in part.table.notes if not note.is_warning]
+        names = set(part.table.names)
         if lacking := [name for name in units if name not in names]:
-            remarks.append(f"There is no {listed(lacking)}, so those values are missing.")
+            notes.append(Note.info("columns_lacking", names=lacking))
         if bare := [column.name for column in part.table.columns if units[column.name] and not column.unit]:
-            remarks.append(f"No unit is given for {listed(bare)}, so that of the other files is assumed.")
-        for remark in remarks:
-            files.setdefault(remark, []).append(part.label)
-    return [f"In {'each file' if len(on) == len(parts) else listed(on)}: {remark}" for remark, on in files.items()]
+            notes.append(Note.info("units_lacking", names=bare))
+        for note in notes:
+            files.setdefault(note, []).append(part.label)
+    return [note.within(each=True) if len(on) == len(parts) else note.within(files=on) for note, on in files.items()]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.errors import ResultWarning
+from wdgui.notes import Note
 from wdgui.tables.readers.decoding import all_decoded, decoded
 from wdgui.tables.readers.frames import column_of
 from wdgui.tables.readers.values.units import unit_in_name
@@ -43,7 +43,7 @@ class Array:
     rank: int = 0
     stored: int = 0
     records: str = ""  # the array that this is a field of, which is loaded whole
-    warnings: tuple[ResultWarning, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def name(self) -> str:

@@ -11,7 +11,8 @@ from typing import Any
 
 import h5py
 
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.hdf5 import (
     READ_ERRORS,
     Damaged,
@@ -40,15 +41,14 @@ def opened(path: Path) -> Iterator[Store]:
         raise UserError(f"{path.name} is a wdgui session, not a table; give the data file instead.")
     writer = writer_of(path)
     in_use = f"{path.name} is open for writing in another program, or was left so by a crash"
-    notes, warnings = [], []
+    notes = []
     if writer is Writer.SWMR:
-        notes.append("The file is still being written. Read the rows that are whole so far.")
+        notes.append(Note.info("still_written"))
     elif writer is Writer.SINGLE:
-        doubt = f"{in_use}, so its latest values may be lacking or zero. Close it there, and read it again."
-        warnings.append(ResultWarning("file_open_for_writing", doubt))
+        notes.append(Note.warning("file_open_for_writing", source=path.name))
     try:
         with opened_to_read(path) as file:
-            yield Store(path, with_named_columns(_arrays(file, path, writer, notes), file), notes, warnings)
+            yield Store(path, with_named_columns(_arrays(file, path, writer, notes), file), notes)
     except READ_ERRORS as error:
         if writer is not Writer.NONE or is_locked(path):
             raise UserError(f"{in_use}, and is not whole on the disk; close or flush it there.") from error
@@ -98,7 +98,7 @@ def _member(group: h5py.Group, key: str) -> Any:
     return None
 
 
-def _arrays(file: h5py.File, path: Path, writer: Writer, notes: list[str]) -> Iterator[Array]:
+def _arrays(file: h5py.File, path: Path, writer: Writer, notes: list[Note]) -> Iterator[Array]:
     default = _default_group(file)
     for name, found in groupby(datasets(file, path), key=lambda each: each[0]):
         members = list(found)
@@ -126,7 +126,7 @@ def _shared_lengths(members: dict[str, h5py.Dataset], writer: Writer) -> dict[st
     return {} if writer is Writer.NONE else levelled({label: len(dataset) for label, dataset in growing.items()})
 
 
-def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int, notes: list[str]) -> Iterator[Array]:
+def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int, notes: list[Note]) -> Iterator[Array]:
     units = (as_text(dataset.attrs.get(key)) for key in ("units", "unit", "Units", "Unit"))
     dtype, shape, stored = dataset.dtype, dataset.shape or (), unpacked_bytes(dataset)
     problem = NOT_PLAIN if h5py.check_ref_dtype(dtype) else problem_of(dataset)

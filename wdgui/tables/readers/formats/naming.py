@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.words import listed, shortened
 
 
@@ -22,5 +23,5 @@ def named(wanted: str, names: Sequence[str], source: str) -> str:
     raise UserError(f'{source} has {problem} called "{shortened(wanted, 80)}"; select from {choices}.', "select")
 
 
-def choice_note(taken: str, others: Sequence[str]) -> list[str]:
-    return [f"Read {listed([taken])}. The file also holds {listed(others)}, which can be selected."] if others else []
+def choice_note(taken: str, others: Sequence[str]) -> list[Note]:
+    return [Note.info("other_tables", taken=taken, others=others)] if others else []

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.notes import Note
 from wdgui.tables.readers.formats.arrays import as_text
 
 # The library's NC_FILL_ constants. Those of bytes are left out, since the conventions let a byte take every value.
@@ -25,7 +26,7 @@ def first_dimension(dataset: Any) -> int | None:
     return int(numbers[0]) if numbers.size else None
 
 
-def unpacked(dataset: Any, notes: list[str]) -> np.ndarray:
+def unpacked(dataset: Any, notes: list[Note]) -> np.ndarray:
     """Return a dataset's numbers, scaled, with NaN for those that are missing or outside the valid range."""
     stored, attributes = dataset[()], dataset.attrs
     values = stored.view(_meant_type(stored.dtype, attributes))
@@ -45,8 +46,7 @@ def unpacked(dataset: Any, notes: list[str]) -> np.ndarray:
             is_unpacked = limits.dtype.kind == "f" and values.dtype.kind != "f"
             invalid |= is_beyond(scaled, limit) if is_unpacked else is_beyond(values, _as_stored(limit, values.dtype))
     if count := np.count_nonzero(invalid & ~missing):
-        what = "1 value" if count == 1 else f"{count:,} values"
-        notes.append(f'Counted {what} of "{as_text(dataset.name).lstrip("/")}" as missing: outside its valid range.')
+        notes.append(Note.info("outside_valid_range", name=as_text(dataset.name).lstrip("/"), count=count))
     missing |= invalid
     return np.where(missing, np.nan, scaled) if missing.any() else scaled
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
@@ -14,7 +15,7 @@ from wdgui.tables.readers.size_checks import VALUE_BYTES, check_members, check_t
 from wdgui.tables.table import Column, Table, Watch
 from wdgui.words import listed
 
-Skipped = dict[str, list[str]]  # names, by the reason
+SkippedArrays = dict[str, list[str]]  # names, by the reason
 
 
 class Store:
@@ -23,10 +24,9 @@ class Store:
     Loading an array may add to `notes`.
     """
 
-    def __init__(
-        self, path: Path, arrays: Iterable[Array], notes: Sequence[str] = (), warnings: Sequence[ResultWarning] = ()
-    ) -> None:
-        self.path, self.notes, self.warnings = path, notes, warnings
+    def __init__(self, path: Path, arrays: Iterable[Array], notes: Sequence[Note] = ()) -> None:
+        self.path = path
+        self.notes = notes
         groups = defaultdict(list)
         for count, array in enumerate(arrays, 1):
             check_members(path, count)
@@ -44,8 +44,8 @@ class Store:
         return tuple(found)
 
     def table(self, reading: ReadingSettings, watch: Watch) -> Table:
-        notes: list[str] = []
-        skipped: Skipped = defaultdict(list)
+        notes: list[Note] = []
+        skipped: SkippedArrays = defaultdict(list)
         parts = [self._selected(name, notes, skipped) for name in reading.select]
         chosen = list(dict.fromkeys(array for part in parts for array in part))
         chosen = chosen or self._obvious(TOP, notes, skipped)
@@ -56,14 +56,16 @@ class Store:
         name, count = Counter(column.name for column in columns).most_common(1)[0]
         if count > 1:
             raise UserError(f'{self.path.name} has two columns that would be called "{name}"; select one.', "select")
-        warnings = (*self.warnings, *(warning for array in chosen for warning in array.warnings))
-        return Table(self.path.name, tuple(columns), (*notes, *self.notes, *_sentences(skipped)), warnings=warnings)
+        notes += self.notes
+        notes += [Note.info("arrays_skipped", reason=reason, names=names) for reason, names in skipped.items()]
+        notes += [note for array in chosen for note in array.notes]
+        return Table(self.path.name, tuple(columns), tuple(notes))
 
     def _worth_listing(self, tables: list[str]) -> list[str]:
         """Leave out the groups of single values in which instruments keep their settings."""
         return [name for name in tables if any(array.size > 1 for array in self.tables[name])] or tables
 
-    def _selected(self, wanted: str, notes: list[str], skipped: Skipped) -> list[Array]:
+    def _selected(self, wanted: str, notes: list[Note], skipped: SkippedArrays) -> list[Array]:
         above = [name.rsplit("/", depth)[0] for name in self.groups for depth in range(name.count("/") + 1)]
         name = named(wanted, [name for name in dict.fromkeys([*above, *self.arrays]) if name], self.path.name)
         if name in self.tables:
@@ -74,7 +76,7 @@ class Store:
             raise UserError(f"{self.path.name}: {listed([name])} is {obstacle}; select something else.", "select")
         return [self.arrays[name]]
 
-    def _obvious(self, top: str, notes: list[str], skipped: Skipped) -> list[Array]:
+    def _obvious(self, top: str, notes: list[Note], skipped: SkippedArrays) -> list[Array]:
         """Return the table under `top` that the file points to, or else the largest."""
         under = [name for name in self.groups if top in (TOP, name) or name.startswith(f"{top}/")]
         tables = [name for name in under if name in self.tables]
@@ -87,7 +89,7 @@ class Store:
         notes += choice_note(taken, [name for name in self._worth_listing(tables) if name != taken])
         return self._group(taken, skipped)
 
-    def _group(self, name: str, skipped: Skipped) -> list[Array]:
+    def _group(self, name: str, skipped: SkippedArrays) -> list[Array]:
         main = self.tables[name]
         for array in self.groups[name]:
             if array.obstacle or array.rows != main[0].rows:
@@ -107,7 +109,7 @@ class Store:
         stored = {array.records or array.name: array.stored for array in chosen}
         check_unpacked(self.path, max(sum(stored.values()), VALUE_BYTES * sum(array.size for array in chosen)))
 
-    def _columns(self, chosen: list[Array], skipped: Skipped, watch: Watch) -> list[Column]:
+    def _columns(self, chosen: list[Array], skipped: SkippedArrays, watch: Watch) -> list[Column]:
         labels = Counter(array.label for array in chosen)
         columns: list[Column] = []
         for done, array in enumerate(chosen):
@@ -121,7 +123,7 @@ class Store:
         watch(1)
         return columns
 
-    def _nothing(self, skipped: Skipped) -> UserError:
+    def _nothing(self, skipped: SkippedArrays) -> UserError:
         reasons = "; ".join(f"{listed(names[:3])}: {reason}" for reason, names in skipped.items())
         detail = f" ({reasons})" if reasons else ""
         return UserError(f"{self.path.name} has no rows of data{detail}; save arrays of one or two dimensions.")
@@ -144,7 +146,3 @@ def _main_arrays(arrays: list[Array]) -> list[Array]:
 def _merit(arrays: list[Array], size: int) -> tuple[bool, int, bool, int]:
     """A table of one row, or of one column, is seldom the one that is meant."""
     return arrays[0].rows > 1, max(a.rank for a in arrays), sum(a.width for a in arrays) > 1, size
-
-
-def _sentences(skipped: Skipped) -> list[str]:
-    return [f"Skipped what is {reason}: {listed(names)}." for reason, names in skipped.items()]

@@ -17,10 +17,10 @@ from nptdms import TdmsChannel, TdmsFile, TdmsGroup
 from nptdms.log import log_manager
 from nptdms.scaling import get_scaling
 
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.readers.formats.arrays import TOP, Array, Unusable, as_text, levelled, typed, with_rows
 from wdgui.tables.readers.formats.store import Store
-from wdgui.words import listed
 
 log_manager.set_level(logging.ERROR)  # it would print its warnings, which are of scales and of the file's end
 
@@ -68,8 +68,7 @@ def opened(path: Path) -> Iterator[Store]:
             cause = "its writer was stopped or is still at work, or it was not copied whole"
             if stream.is_unfinished and not any(array.size for array in arrays):
                 raise UserError(f"{path.name} ends before its first whole row: {cause}.")
-            notes = [f"The file is unfinished: {cause}. Read the rows that are whole."]
-            yield Store(path, arrays, notes if stream.is_unfinished else [])
+            yield Store(path, arrays, [Note.info("unfinished_file")] if stream.is_unfinished else [])
 
 
 def _arrays(file: TdmsFile, group: TdmsGroup, source: str, is_unfinished: bool) -> Iterator[Array]:
@@ -81,12 +80,8 @@ def _arrays(file: TdmsFile, group: TdmsGroup, source: str, is_unfinished: bool) 
         unit = as_text(properties.get("unit_string") or properties.get("NI_UnitDescription"))
         array = Array(group.name or TOP, channel.name, (len(channel),), channel.read_data, unit)
         if scales := _unknown_scales(properties, group.properties, file.properties):
-            text = (
-                f'{source}: "{channel.name}" holds raw readings without a unit, because its scale ({listed(scales)}) '
-                "cannot be applied. If you need the scaled values, export them from LabVIEW."
-            )
-            warning = ResultWarning("scale_not_applied", text)
-            array = replace(array, load=partial(_unscaled, channel), unit=None, warnings=(warning,))
+            warning = Note.warning("scale_not_applied", source=source, channel=channel.name, scales=scales)
+            array = replace(array, load=partial(_unscaled, channel), unit=None, notes=(warning,))
         array = with_rows(array, lengths[channel.path])
         yield from typed(array, channel.dtype) if array.size and not scales else [array]
 

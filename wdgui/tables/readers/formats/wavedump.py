@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.formats.arrays import TOP, Array
 from wdgui.tables.readers.formats.store import Store
@@ -51,9 +52,9 @@ def opened(path: Path) -> Iterator[Store]:
         arrays.append(
             Array(TITLES[dtype] if types[1:] else TOP, "sample", shape, partial(_load, path, event, count, dtype))
         )
-    notes = ["Read as CAEN WaveDump events, one in each row, without their headers."]
+    notes = [Note.info("wavedump")]
     if rest:
-        notes.append(f"Skipped event {count + 1:,}, which is cut short.")
+        notes.append(Note.info("event_cut", number=count + 1))
     yield Events(path, arrays, notes)
 
 

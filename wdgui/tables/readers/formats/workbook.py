@@ -12,6 +12,7 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.naming import choice_note, named
@@ -79,7 +80,7 @@ class Workbook:
     def _filled(self) -> Iterator[CalamineSheet]:
         return (sheet for sheet in map(self._load, self.sheets) if sheet.height)
 
-    def _selected(self, select: tuple[str, ...]) -> tuple[CalamineSheet, list[str]]:
+    def _selected(self, select: tuple[str, ...]) -> tuple[CalamineSheet, list[Note]]:
         if select[1:]:
             raise UserError(f"{self.source} is read one sheet at a time; select one of {listed(select)}.", "select")
         sheet = self._load(named(select[0], list(self.sheets), self.source))
@@ -87,7 +88,7 @@ class Workbook:
             raise UserError(f"{self.source}: the sheet {listed([sheet.name])} is empty; select another.", "select")
         return sheet, []
 
-    def _obvious(self) -> tuple[CalamineSheet, list[str]]:
+    def _obvious(self) -> tuple[CalamineSheet, list[Note]]:
         names = []
 
         def merit(sheet: CalamineSheet) -> tuple[bool, int]:

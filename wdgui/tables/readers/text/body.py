@@ -6,19 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.errors import ResultWarning, UserError
+from wdgui.errors import UserError
 from wdgui.limits import check_memory
+from wdgui.notes import Note
 from wdgui.tables.readers.text.blocks import text_of
 from wdgui.tables.readers.text.footer import without_footer
 from wdgui.tables.readers.text.gathering import Gathering
-from wdgui.tables.readers.text.last_row import Ending, with_short_row_filled, without_cut_row
+from wdgui.tables.readers.text.last_row import with_short_row_filled, without_cut_row
 from wdgui.tables.readers.text.layout import Layout
 from wdgui.tables.readers.text.parts import Parser, Part, in_threads
-from wdgui.tables.readers.text.rows import Row
 from wdgui.tables.readers.text.sieve import Sieve, second_table
-from wdgui.tables.readers.values.cells import MOMENT, is_missing
 from wdgui.tables.readers.values.numbers import has_only_strays
-from wdgui.tables.readers.values.texts import LONGEST_MOMENT
 
 BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
 LARGEST_BLOCK = 16_000_000
@@ -35,8 +33,7 @@ class Body:
     columns: list[list[np.ndarray]]
     lines: np.ndarray
     sieve: Sieve
-    notes: list[str]
-    warnings: list[ResultWarning]
+    notes: list[Note]
     mixed: list[int]  # the columns that have to be read again, as text
 
 
@@ -52,13 +49,11 @@ class BodyReader:
     size: int = 0  # of the text in bytes, as far as it is known
 
     def read(self, blocks: Iterator[bytes], as_text: list[int]) -> Body:
-        layout = self.layout
-        decimal = "," if self.decimal == "," and layout.dialect.separator != "," else "."
-        parser = Parser(layout, decimal, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
-        sieve = Sieve(layout, self.source)
-        ending = Ending()
+        parser = Parser.of(self.layout, self.decimal, as_text)
+        sieve = Sieve(self.layout, self.source)
+        ending: list[Note] = []
         gathered: list[Gathering] = []
-        found, line = [], layout.first_line
+        found, line = [], self.layout.first_line
         with closing(parsed(self.regrouped(blocks, ending), parser, sieve, self.pause)) as results:
             for part, kept, size, next_line in results:
                 found.append(kept)
@@ -74,17 +69,12 @@ class BodyReader:
             raise second_table(self.source, sieve.next_table)
         columns = [column.pieces for column in gathered]
         del gathered
-        end = sieve.end_of_table(lines)
-        if end and lines[0] < end.line <= lines[-1]:
-            lines = lines[lines < end.line]
-            columns = [first_rows(pieces, len(lines)) for pieces in columns]
-        mixed = [index for index, pieces in enumerate(columns) if is_mixed(pieces, decimal)]
+        columns, lines, notes = up_to_the_end(columns, lines, sieve, ending)
+        mixed = [index for index, pieces in enumerate(columns) if is_mixed(pieces, parser.decimal)]
         groups = (columns[start::GROUPS] for start in range(GROUPS))
         for _ in in_threads(join_numbers, groups, self.pause):
             self.pause()
-        if end:
-            ending = Ending([end_note(end, sieve)])
-        return Body(columns, lines, sieve, sieve.notes(lines[-1]) + ending.notes, ending.warnings, mixed)
+        return Body(columns, lines, sieve, notes, mixed)
 
     def room_for(self, first: Part, size: int) -> list[Gathering]:
         """Judge the whole from its first block, of `size` bytes."""
@@ -92,7 +82,7 @@ class BodyReader:
         check_memory(rows * (ROW_BYTES + sum(piece.itemsize for piece in first)), self.source, "save a part of it")
         return [Gathering(piece.dtype, rows) for piece in first]
 
-    def regrouped(self, blocks: Iterator[bytes], ending: Ending) -> Iterator[bytes]:
+    def regrouped(self, blocks: Iterator[bytes], ending: list[Note]) -> Iterator[bytes]:
         """Yield blocks of a size that suits the table's width, without the footer, which is told of in `ending`."""
         size = min(self.layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
         group: list[bytes] = []
@@ -109,7 +99,8 @@ class BodyReader:
             tail = with_short_row_filled(tail, self.layout, ending)
         else:
             tail = without_cut_row(tail, self.layout, self.decimal, self.source, ending)
-        ending.notes += footer_notes(footer)
+        if footer:
+            ending.append(Note.info("footer", excerpt=footer[0].excerpt, count=len(footer)))
         yield last[:cut] + tail.encode()
 
 
@@ -134,21 +125,16 @@ def parsed(
                 return
 
 
-def moment_types(layout: Layout) -> dict[int, object]:
-    """Have times read as bytes, which are many times quicker to make than strings."""
-    rows = [row for row in layout.data[:20] if layout.shape.fits(row)]
-    return {
-        index: f"S{LONGEST_MOMENT}"
-        for index in layout.shape.value_columns
-        if rows and all(MOMENT.fullmatch(row.cells[index]) for row in rows)
-    }
-
-
-def has_empty_cells(layout: Layout) -> bool:
-    """Tell whether a column is empty at first. Its gaps would be taken for text, unless pandas looks for them."""
-    shape, rows = layout.shape, layout.data[:20]
-    others = set(range(shape.width)) - set(shape.value_columns)
-    return any(index >= len(row.cells) or is_missing(row.cells[index]) for row in rows for index in others)
+def up_to_the_end(
+    columns: list[list[np.ndarray]], lines: np.ndarray, sieve: Sieve, ending: list[Note]
+) -> tuple[list[list[np.ndarray]], np.ndarray, list[Note]]:
+    """Drop the rows below the table's end, and return the rest with the notes on all that was skipped."""
+    if end := sieve.end_of_table(lines):
+        ending = [Note.info("rest_skipped", line=end.line, excerpt=end.excerpt, has_table=bool(sieve.next_table))]
+        if lines[0] < end.line <= lines[-1]:
+            lines = lines[lines < end.line]
+            columns = [first_rows(pieces, len(lines)) for pieces in columns]
+    return columns, lines, sieve.notes(lines[-1]) + ending
 
 
 def first_rows(pieces: list[np.ndarray], count: int) -> list[np.ndarray]:
@@ -169,15 +155,3 @@ def is_mixed(pieces: list[np.ndarray], decimal: str) -> bool:
     if len(kinds) == 1 or kinds == {"i", "f"}:
         return False
     return not (kinds <= {"i", "f", "O"} and has_only_strays(pieces, decimal))
-
-
-def end_note(end: Row, sieve: Sieve) -> str:
-    other = " It holds another table, which can be chosen by its Header row (--header-row)." if sieve.next_table else ""
-    return f'Skipped the rest of the file, from line {end.line} on: "{end.excerpt}" …{other}'
-
-
-def footer_notes(footer: list[Row]) -> list[str]:
-    if not footer:
-        return []
-    what = "1 line" if len(footer) == 1 else f"{len(footer)} lines"
-    return [f'Skipped {what} below the data: "{footer[0].excerpt}"{" …" if footer[1:] else "."}']

@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.blocks import blocks_of, checked_size, read_blocks
 from wdgui.tables.readers.text.body import BodyReader
@@ -16,7 +17,7 @@ from wdgui.tables.readers.text.events import with_a_row_for_each_event
 from wdgui.tables.readers.text.footer import without_unlabelled_totals
 from wdgui.tables.readers.text.header import Header, are_codes, could_name, is_complete
 from wdgui.tables.readers.text.layout import Layout
-from wdgui.tables.readers.text.rows import line_list
+from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.text.search import find_layout
 from wdgui.tables.readers.values.columns import TableBuilder
 from wdgui.tables.readers.values.units import unit_in_cell
@@ -79,10 +80,9 @@ def read_table(
     if not table.columns:
         raise UserError(f"{source} has no names or values.")
     if events := with_a_row_for_each_event(table, body.sieve, builder):
-        return replace(events, reading=reading, warnings=tuple(body.warnings))
-    table = replace(table, warnings=tuple(body.warnings))
-    doubts = choice_notes(layout) if reading.header_row is None else []
-    table = replace(table, notes=(*layout_notes(layout, decimal, any(names)), *doubts, *body.notes, *table.notes))
+        warnings = [note for note in body.notes if note.is_warning]
+        return replace(events, reading=reading, notes=(*events.notes, *warnings))
+    table = replace(table, notes=(*layout_notes(layout, decimal, any(names), reading), *body.notes, *table.notes))
     return replace(without_unlabelled_totals(table, int(body.lines[-1])), reading=reading)
 
 
@@ -129,7 +129,7 @@ def first_name(layout: Layout, header: Header) -> str:
     return KEY.sub("", first) if is_setting and others else first.removeprefix("! ")
 
 
-def choice_notes(layout: Layout) -> list[str]:
+def choice_notes(layout: Layout) -> list[Note]:
     """Say how to choose another line, if one nearby could be the names as well."""
     header, shape = layout.header, layout.shape
     near = layout.above[-2:] + ([row for row in header.below if row is not header.units] if header else [])
@@ -137,32 +137,31 @@ def choice_notes(layout: Layout) -> list[str]:
     rivals = [row for row in rivals if not are_codes(row, shape)]
     if not rivals or shape.reach < 2 or (header and header.is_wrapped):
         return []
-    taken = f"line {header.names.line}" if header else "no line"
-    mend = f'if line {rivals[-1].line} ("{rivals[-1].excerpt}") holds them, choose it as the Header row (--header-row)'
-    return [f"Took {taken} as the names; {mend}."]
+    taken = header.names.line if header else None
+    return [Note.info("other_header", taken=taken, line=rivals[-1].line, excerpt=rivals[-1].excerpt)]
 
 
-def layout_notes(layout: Layout, decimal: str, named: bool) -> list[str]:
+def layout_notes(layout: Layout, decimal: str, named: bool, reading: ReadingSettings) -> list[Note]:
     notes = []
-    above, header = layout.above, layout.header
-    if above:
-        lines = line_list([row.line for row in above])
-        notes.append(f'Skipped {lines} above the table: "{above[0].excerpt}"{" …" if above[1:] else "."}')
+    if above := layout.above:
+        lines = [row.line for row in above]
+        notes.append(Note.info("lines_above", excerpt=above[0].excerpt, **first_and_count(lines)))
     if layout.margin:
-        notes.append(f'Skipped the settings beside the data: "{layout.margin[0].excerpt}" …')
-    if header is None:
-        naming = "as the settings describe them" if named else "by their position"
-        notes.append(f"Found no header, so the columns are named {naming}.")
-    elif layout.shape.values(header.names):
-        notes.append(f"Took line {header.names.line} as the header, though it holds numbers.")
-    if header and header.spans:
-        notes.append(f'Took "{header.names.filled[-1]}" as the name of the last {header.spans:,} columns.')
-    if header and header.surplus:
-        notes.append(f"Line {header.names.line} has more names than the rows have cells; the first ones are used.")
-    if header and header.units:
-        notes.append(f"Took line {header.units.line} as the units.")
-    if header and (others := [row.line for row in header.below[header.is_wrapped :] if row is not header.units]):
-        notes.append(f"Skipped {line_list(others)} below the {'units' if header.units else 'names'}.")
+        notes.append(Note.info("settings_beside", excerpt=layout.margin[0].excerpt))
+    notes += header_notes(layout, layout.header) if layout.header else [Note.info("no_header", described=named)]
     if decimal == ",":
-        notes.append("Read commas in numbers as decimal marks.")
-    return notes
+        notes.append(Note.info("decimal_comma"))
+    return notes + choice_notes(layout) if reading.header_row is None else notes
+
+
+def header_notes(layout: Layout, header: Header) -> Iterator[Note]:
+    if layout.shape.values(header.names):
+        yield Note.info("header_of_numbers", line=header.names.line)
+    if header.spans:
+        yield Note.info("spanning_name", name=header.names.filled[-1], count=header.spans)
+    if header.surplus:
+        yield Note.info("surplus_names", line=header.names.line)
+    if header.units:
+        yield Note.info("units_line", line=header.units.line)
+    if others := [row.line for row in header.below[header.is_wrapped :] if row is not header.units]:
+        yield Note.info("lines_below_header", has_units=bool(header.units), **first_and_count(others))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.readers.text.rows import Row
 from wdgui.tables.readers.text.sieve import Sieve
 from wdgui.tables.readers.values.columns import TableBuilder
@@ -25,7 +26,7 @@ def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder)
         return None
     length = int(starts[1])
     count = len(samples.values) // length
-    cut = [f"Skipped event {count + 1:,}, which is cut short."] if count < len(starts) else []
+    cut = [Note.info("event_cut", number=count + 1)] if count < len(starts) else []
     lines = builder.positions[starts[:count]]
     header = sieve.layout.header
     is_named = header is not None and header.names.key not in {row.key for row in sieve.settings}
@@ -36,7 +37,7 @@ def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder)
     curves = samples.values[: count * length].reshape(count, length).T
     names = sample_names(samples.name if is_named else "sample", len(curves))
     columns = (Column(name, values.copy(), samples.unit) for name, values in zip(names, curves, strict=True))
-    note = f"Read each of {count:,} blocks as one row: its settings, then its {len(curves):,} samples."
+    note = Note.info("event_blocks", count=count, samples=len(curves))
     return Table(table.source, (*described.columns, *columns), (note, *cut, *described.notes))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.notes import Note
 from wdgui.tables.readers.text.layout import Layout
 from wdgui.tables.readers.text.rows import Row, split_rows
 from wdgui.tables.readers.text.shape import Shape
@@ -76,4 +77,4 @@ def without_unlabelled_totals(table: Table, last_line: int) -> Table:
     )
     if not are_sums or not any(column.values[-1] for column in filled):
         return table
-    return replace(table.on_rows(slice(-1)), notes=(*table.notes, f"Skipped line {last_line}, which holds totals."))
+    return replace(table.on_rows(slice(-1)), notes=(*table.notes, Note.info("totals", line=last_line)))

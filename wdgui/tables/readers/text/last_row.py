@@ -5,12 +5,11 @@ Many whole files lack their last line end too, so a row without one is judged ag
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
 
-from wdgui.errors import ResultWarning
+from wdgui.notes import Note
 from wdgui.tables.readers.text.layout import Layout
 from wdgui.tables.readers.text.rows import Row, split_rows
 from wdgui.tables.readers.values.cells import is_missing, is_value, to_number
@@ -32,15 +31,7 @@ class Verdict(Enum):
     CUT = auto()
 
 
-@dataclass
-class Ending:
-    """What there is to say of the end of a file."""
-
-    notes: list[str] = field(default_factory=list)
-    warnings: list[ResultWarning] = field(default_factory=list)
-
-
-def with_short_row_filled(text: str, layout: Layout, ending: Ending) -> str:
+def with_short_row_filled(text: str, layout: Layout, notes: list[Note]) -> str:
     """Give gaps to a last row that has its line end, but too few cells."""
     start = text.rfind("\n", 0, -1) + 1
     separator = layout.dialect.separator
@@ -49,11 +40,11 @@ def with_short_row_filled(text: str, layout: Layout, ending: Ending) -> str:
         return text
     if len(row.cells) >= layout.reach or len(row.cells) < 2 or not is_value(row.cells[0]):
         return text
-    ending.notes.append(f"The last row has only {len(row.cells)} cells; the others count as missing.")
+    notes.append(Note.info("last_row_short", cells=len(row.cells)))
     return f"{text[:-1]}{separator * (layout.shape.width - len(row.cells))}\n"
 
 
-def without_cut_row(text: str, layout: Layout, decimal: str, source: str, ending: Ending) -> str:
+def without_cut_row(text: str, layout: Layout, decimal: str, source: str, notes: list[Note]) -> str:
     """Drop a last row that had no line end in the file, if it is evidently cut short."""
     lines = [line + "\n" for line in text.rsplit("\n", COMPARED_ROWS + 1)[-COMPARED_ROWS - 1 : -1]]
     if len(lines) <= FEWEST_ROWS:
@@ -64,12 +55,10 @@ def without_cut_row(text: str, layout: Layout, decimal: str, source: str, ending
     above = [row for row in above if layout.shape.fits(row) and not row.is_empty]
     verdict = judge_row(last, above, layout.reach, decimal or ".")
     if verdict is Verdict.CUT:
-        ending.notes.append(f'Skipped the last row, which is cut short: "{last.excerpt}".')
+        notes.append(Note.info("last_row_cut", excerpt=last.excerpt))
         return text.removesuffix(lines[-1])
     if verdict is Verdict.DOUBTFUL:
-        doubt = f'{source} has no last line end, and its last number, "{last.cells[-1]}", is shorter than usual'
-        advice = "If it was still being written, read it again or remove its last row; if it is whole, end the line."
-        ending.warnings.append(ResultWarning("last_row_may_be_cut", f"{doubt}. {advice}"))
+        notes.append(Note.warning("last_row_may_be_cut", source=source, cell=last.cells[-1]))
     return text
 
 

@@ -10,6 +10,7 @@ from wdgui.tables.readers.text.rows import COMMENT_MARK, Row
 from wdgui.tables.readers.text.shape import Shape
 from wdgui.tables.readers.text.start import first_data_index, is_remark
 from wdgui.tables.readers.values.cells import decimal_mark, is_word
+from wdgui.words import counted
 
 LEADING_MARK = rf"(?:^ *{COMMENT_MARK}+ +)?"
 
@@ -113,7 +114,7 @@ class Layout:
 
 
 def ragged(source: str, row: Row, model: Row) -> UserError:
-    fields = f"{len(row.cells)} field{'' if len(row.cells) == 1 else 's'}"
+    fields = counted(len(row.cells), "field")
     return UserError(
         f'{source}, line {row.line}: "{row.excerpt}" has {fields}, but line {model.line} has '
         f"{len(model.cells)}; give every row one field for each column."

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,8 @@ import pandas as pd
 from wdgui.tables.readers.text.layout import Layout
 from wdgui.tables.readers.text.rows import Row
 from wdgui.tables.readers.text.shape import Shape
-from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, to_number
+from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, MOMENT, is_missing, to_number
+from wdgui.tables.readers.values.texts import LONGEST_MOMENT
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -48,6 +49,11 @@ class Parser:
     decimal: str
     types: dict[Any, Any]
     expects_gaps: bool = False  # looking for them takes half as long again
+
+    @classmethod
+    def of(cls, layout: Layout, decimal: str, as_text: Iterable[int]) -> "Parser":
+        mark = "," if decimal == "," and layout.dialect.separator != "," else "."
+        return cls(layout, mark, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
 
     def parse(self, rows: bytes, with_gaps: bool = True) -> Part:
         frame = pd.read_csv(
@@ -102,6 +108,23 @@ class Parser:
     def has_values(self, part: Part) -> bool:
         shape = self.layout.shape
         return len(part) == shape.width and all(part[index].dtype.kind in "ifbS" for index in shape.value_columns)
+
+
+def moment_types(layout: Layout) -> dict[int, object]:
+    """Have times read as bytes, which are many times quicker to make than strings."""
+    rows = [row for row in layout.data[:20] if layout.shape.fits(row)]
+    return {
+        index: f"S{LONGEST_MOMENT}"
+        for index in layout.shape.value_columns
+        if rows and all(MOMENT.fullmatch(row.cells[index]) for row in rows)
+    }
+
+
+def has_empty_cells(layout: Layout) -> bool:
+    """Tell whether a column is empty at first. Its gaps would be taken for text, unless pandas looks for them."""
+    shape, rows = layout.shape, layout.data[:20]
+    others = set(range(shape.width)) - set(shape.value_columns)
+    return any(index >= len(row.cells) or is_missing(row.cells[index]) for row in rows for index in others)
 
 
 def columns_of(frame: pd.DataFrame) -> Part:

@@ -9,20 +9,12 @@ import numpy as np
 import pandas as pd
 
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import delimited
 from wdgui.tables.readers.text.blocks import read_blocks
-from wdgui.tables.readers.text.body import (
-    BodyReader,
-    end_note,
-    first_rows,
-    has_empty_cells,
-    is_mixed,
-    moment_types,
-    parsed,
-)
+from wdgui.tables.readers.text.body import BodyReader, is_mixed, parsed, up_to_the_end
 from wdgui.tables.readers.text.footer import without_unlabelled_totals
-from wdgui.tables.readers.text.last_row import Ending
 from wdgui.tables.readers.text.layout import Layout
 from wdgui.tables.readers.text.parts import Parser, Part
 from wdgui.tables.readers.text.search import find_layout
@@ -98,8 +90,7 @@ class TextPieces:
         layout = find_layout(start, source, reading)
         decimal = delimited.DECIMAL_MARKS.get(reading.decimal) or layout.decimal
         names, units = delimited.names_and_units(layout)
-        notes = delimited.layout_notes(layout, decimal, any(names))
-        notes += delimited.choice_notes(layout) if reading.header_row is None else []
+        notes = delimited.layout_notes(layout, decimal, any(names), reading)
         body = delimited.from_line(layout.first_line, chain([start], blocks))
         for columns, lines, ending in self._pieces(layout, decimal, body):
             places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
@@ -111,42 +102,35 @@ class TextPieces:
             built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
             table = Table(source, built, (*notes, *table.notes))
             notes.clear()
-            if ending:
-                table = replace(table, notes=(*table.notes, *ending.notes), warnings=tuple(ending.warnings))
+            if ending is not None:
+                table = replace(table, notes=(*table.notes, *ending))
                 table = without_unlabelled_totals(table, int(lines[-1]))
             yield replace(table, reading=reading), places, builder.findings
 
     def _pieces(
         self, layout: Layout, decimal: str, blocks: Iterator[bytes]
-    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, Ending | None]]:
-        """Yield each piece's columns and lines, and the file's ending with the last, which is never a short one."""
-        sieve, ending = Sieve(layout, self.path.name), Ending()
-        mark = "," if decimal == "," and layout.dialect.separator != "," else "."
-        types = moment_types(layout) | dict.fromkeys(self.unparsed | self.labels, object)
+    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, list[Note] | None]]:
+        """Yield each piece's columns and lines, and the notes on the rows with the last, which is never a short one."""
+        sieve = Sieve(layout, self.path.name)
+        ending: list[Note] = []
         blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, ending)
         held: list[Rows] = []
         filling: list[Rows] = []
-        parser = Parser(layout, mark, types, has_empty_cells(layout))
+        parser = Parser.of(layout, decimal, self.unparsed | self.labels)
         for part, kept, _, _ in parsed(blocks, parser, sieve, lambda: None):
             if sieve.settings:
                 raise NeedsWhole("it has settings between its rows")
             filling += [(part, kept)] if part else []
             if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
                 if held:
-                    yield *self._gathered(held, mark), None
+                    yield *self._gathered(held, parser.decimal), None
                 held, filling = filling, []
         if not held + filling:
             raise UserError(f"{self.path.name} has a header but no rows of data.")
-        columns, lines = self._gathered(held + filling, mark)
+        columns, lines = self._gathered(held + filling, parser.decimal)
         if sieve.next_table or any(row.line <= lines[0] and sieve.ends_section(row) for row in sieve.doubts):
             raise NeedsWhole("it holds more than one table")
-        end = sieve.end_of_table(lines)
-        if end and lines[0] < end.line <= lines[-1]:
-            lines = lines[lines < end.line]
-            columns = [first_rows(pieces, len(lines)) for pieces in columns]
-        if end:
-            ending = Ending([end_note(end, sieve)])
-        yield columns, lines, Ending(sieve.notes(lines[-1]) + ending.notes, ending.warnings)
+        yield up_to_the_end(columns, lines, sieve, ending)
 
     def _gathered(self, blocks: list[Rows], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
         columns = [list(pieces) for pieces in zip(*(part for part, _ in blocks), strict=True)]

@@ -1,10 +1,10 @@
 """Splitting text into rows of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from wdgui.tables.readers.values.cells import is_missing
 from wdgui.words import shortened
@@ -113,7 +113,6 @@ def cell_pattern(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{quoted}|(?P<bare>[^{mark}\n]*))(?P<end>[{mark}\n])")
 
 
-def line_list(lines: list[int], place: str = "line") -> str:
-    """Return "line 4", or "lines 4, 9, 12 and 20 more"."""
-    more = f" and {len(lines) - 3} more" if len(lines) > 3 else ""
-    return f"{place}{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines[:3]))}{more}"
+def first_and_count(lines: Sequence[int]) -> dict[str, Any]:
+    """Return the values by which a note tells of any number of lines."""
+    return {"first": lines[:3], "count": len(lines)}

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from enum import StrEnum, auto
 from functools import cached_property
 from itertools import takewhile
 
@@ -13,17 +14,24 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
+from wdgui.notes import Note
 from wdgui.tables.readers.text.header import is_units_row, without_comment_mark
 from wdgui.tables.readers.text.layout import Layout, ragged
-from wdgui.tables.readers.text.rows import COMMENT_MARK, Row, line_list, split_rows
+from wdgui.tables.readers.text.rows import COMMENT_MARK, Row, first_and_count, split_rows
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, is_value, is_word
 from wdgui.tables.readers.values.units import are_units
 
 RUN_CHARACTERS = 500_000
-EMPTY = "empty rows"
-REPEATS = "repeats of the header"
-TEXT = "lines of text among the data"
-BETWEEN_BLOCKS = "the settings between blocks of rows, which are read as one table"
+
+
+class Skipped(StrEnum):
+    """The kinds of row that are no data."""
+
+    EMPTY = auto()
+    HEADER = auto()  # a repeat of it
+    TEXT = auto()
+    SETTINGS = auto()  # between blocks of rows
+    COMMENT = auto()
 
 
 class Sieve:
@@ -43,7 +51,7 @@ class Sieve:
         self.keys = {row.key for row in layout.above if is_word(row.filled[0])}
         if header and self.shape.reach == 1:  # `Event 1`, `Event 2`…
             self.keys.add(header[0].key)
-        self.skipped: dict[str, list[int]] = defaultdict(list)
+        self.skipped: dict[Skipped, list[int]] = defaultdict(list)
         self.settings: list[Row] = []
         self.doubts: list[Row] = []
         self.next_table: Row | None = None
@@ -79,7 +87,7 @@ class Sieve:
                 output.write(text[start:end])
                 lines += range(line, line + text.count("\n", start, end))
             elif (end := self.past_empty_rows(text, start)) > start:
-                self.skipped[EMPTY] += range(line, line + text.count("\n", start, end))
+                self.skipped[Skipped.EMPTY] += range(line, line + text.count("\n", start, end))
             else:
                 row = next(split_rows(text, separator, start, line))
                 end = row.end
@@ -104,16 +112,16 @@ class Sieve:
     def keeps(self, row: Row) -> bool:
         shape = self.shape
         if row.is_empty:
-            reason = EMPTY
+            reason = Skipped.EMPTY
         elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
-            reason = REPEATS
+            reason = Skipped.HEADER
         elif self.is_setting(row):
             if self.units.get(row.key, row.setting[1]) != row.setting[1]:
                 self.next_table = row
             self.settings.append(row)
-            reason = BETWEEN_BLOCKS
+            reason = Skipped.SETTINGS
         elif shape.is_comment(row):
-            reason = "comments"
+            reason = Skipped.COMMENT
         elif self.is_other_header(row) or self.is_other_data(row):
             if not self.interlude:
                 raise second_table(self.source, row)
@@ -125,7 +133,7 @@ class Sieve:
             return True
         elif self.has_text or self.is_worded(row):
             self.doubts.append(row)
-            reason = TEXT
+            reason = Skipped.TEXT
         else:
             raise ragged(self.source, row, self.layout.top)
         self.skipped[reason].append(row.line)
@@ -165,7 +173,8 @@ class Sieve:
     @property
     def has_text(self) -> bool:
         """Tell whether lines of text have come since the last row of data."""
-        return bool(self.skipped.get(TEXT) and self.interlude and self.skipped[TEXT][-1] >= self.interlude[0].line)
+        lines = self.skipped.get(Skipped.TEXT)
+        return bool(lines and self.interlude and lines[-1] >= self.interlude[0].line)
 
     def end_of_table(self, lines: np.ndarray) -> Row | None:
         """Return the row from which text outnumbers what looks like data, given the lines that were kept."""
@@ -184,7 +193,7 @@ class Sieve:
 
     def ends_section(self, row: Row) -> bool:
         """Tell whether the row is a marker below which numbers, if any, are no longer this table's."""
-        is_resumed = self.skipped.get(REPEATS, [0])[-1] > row.line
+        is_resumed = self.skipped.get(Skipped.HEADER, [0])[-1] > row.line
         return row.section == "other" and not is_resumed and self.is_in_data_section
 
     @cached_property
@@ -192,9 +201,9 @@ class Sieve:
         above = takewhile(lambda row: not self.shape.is_data(row), self.layout.data)
         return any(row.section == "data" for row in (*self.layout.above, *above))
 
-    def notes(self, last_line: int) -> list[str]:
-        within = {what: [line for line in where if line < last_line] for what, where in self.skipped.items()}
-        return [f"Skipped {what}: {line_list(where)}." for what, where in within.items() if where]
+    def notes(self, last_line: int) -> list[Note]:
+        within = {kind: [line for line in lines if line < last_line] for kind, lines in self.skipped.items()}
+        return [Note.info("rows_skipped", kind=kind, **first_and_count(at)) for kind, at in within.items() if at]
 
 
 def second_table(source: str, row: Row) -> UserError:

@@ -9,8 +9,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text.rows import line_list
+from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.values import cells as spelling
 from wdgui.tables.readers.values.formulas import unguarded
 from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
@@ -41,7 +42,7 @@ class TableBuilder:
     place: str
     positions: np.ndarray
     decimal: str
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     watch: Watch = unwatched
     findings: Findings = field(default_factory=Findings)
@@ -62,8 +63,7 @@ class TableBuilder:
                 name = unused_name(given or f"column_{index + 1}", taken, suffixes)
                 taken.add(name)
                 if any(names):
-                    problem = "has the name of another" if given else "has no name"
-                    self.notes.append(f'Column {index + 1} {problem}, and is called "{name}".')
+                    self.notes.append(Note.info("column_named", number=index + 1, name=name, was_taken=bool(given)))
             column = self.from_pieces(name, values, pause) if isinstance(values, list) else self.column(name, values)
             columns[name] = replace(column, unit=column.unit or unit or unit_in_name(given))
         return Table(self.source, tuple(columns.values()), tuple(self.notes))
@@ -121,7 +121,7 @@ class TableBuilder:
                 self.findings.has_ambiguous_commas = True
                 problem = "may have a decimal comma or a thousands comma. Choose the Decimal mark (--decimal),"
                 return self.faulty(texts, np.argmax(unclear), problem, "decimal")
-        self.note_strays(texts, wrong, "a number")
+        self.note_strays(texts, wrong, "number")
         strays = {row: texts.cell(row) for row in np.flatnonzero(wrong).tolist()}
         return Column(texts.name, narrowed(values), unit).with_strays(strays)
 
@@ -139,13 +139,13 @@ class TableBuilder:
             mend = "Choose the order of Dates (--dates), write them like 2026-12-31,"
             differ = (first.times != others[0].times) & ~unread
             return self.faulty(texts, np.argmax(differ), f"may be {first.order} or {others[0].order}. {mend}", "dates")
-        self.note_strays(texts, wrong, "a date")
+        self.note_strays(texts, wrong, "date")
         if first.choice:
             self.findings.date_orders.append(first.choice)
         if first.order:
-            self.notes.append(f'Read the dates in "{texts.name}" as {first.order}.')
+            self.notes.append(Note.info("date_order", column=texts.name, order=first.order.split(", ")))
         if re.search(r":\d\d.*[+-]\d\d", texts.cell(np.argmin(unread))):
-            self.notes.append(f'Converted the times in "{texts.name}" to UTC.')
+            self.notes.append(Note.info("times_to_utc", column=texts.name))
         return Column(texts.name, first.times)
 
     def clock_times(self, texts: Texts) -> Column:
@@ -153,10 +153,9 @@ class TableBuilder:
         wrong = texts.present & np.isnan(seconds)
         if wrong.any() and not self.are_few(texts, wrong):
             return self.faulty(texts, np.argmax(wrong), "is not a time like the others. Correct it")
-        self.note_strays(texts, wrong, "a time")
+        self.note_strays(texts, wrong, "time")
         is_short = re.fullmatch(r"\d+:\d+\.\d+", texts.cell(np.argmin(np.isnan(seconds))))
-        form = "minutes:seconds" if is_short else "hours:minutes or hours:minutes:seconds"
-        self.notes.append(f'Read "{texts.name}" as {form}, in seconds.')
+        self.notes.append(Note.info("clock_times", column=texts.name, has_hours=not is_short))
         return Column(texts.name, narrowed(seconds), "s")
 
     def are_few(self, texts: Texts, wrong: np.ndarray) -> bool:
@@ -164,10 +163,9 @@ class TableBuilder:
 
     def note_strays(self, texts: Texts, wrong: np.ndarray, kind: str) -> None:
         if len(rows := np.flatnonzero(wrong)):
-            where = line_list(self.positions[rows].tolist(), self.place)
-            count = "1 cell" if len(rows) == 1 else f"{len(rows):,} cells"
+            where = first_and_count(self.positions[rows].tolist()) | {"place": self.place}
             example = shortened(texts.cell(rows[0]))
-            self.notes.append(f'Counted {count} of "{texts.name}" as missing ({where}): "{example}" is not {kind}.')
+            self.notes.append(Note.info("stray_words", column=texts.name, example=example, kind=kind, **where))
 
     def faulty(self, texts: Texts, row: int | np.integer, problem: str, setting: str = "") -> Column:
         """Return the column as text, with a fault that points to the row's cell."""

@@ -1,0 +1,41 @@
+"""What was left out or decided in preparing a dataset."""
+
+from wdgui.text.sentences import Sentences
+from wdgui.words import counted, listed, listed_with_reasons, quoted
+
+SENTENCES: Sentences = {
+    # The columns
+    "inputs_unused": lambda reasons: f"Not used as inputs: {listed_with_reasons(reasons)}.",
+    "inputs_constant": lambda names: f"Not used as inputs, being constant in the training rows: {quoted(names)}.",
+    "dates_unread": lambda column: (
+        f'The dates in "{column}" cannot be read, so the rows are taken to run from earliest to latest.'
+    ),
+    "numbers_as_labels": lambda column, labels: (
+        f'"{column}" holds numbers and names, all taken as labels: {listed(labels)}.'
+    ),
+    "labels_differ_in_case": lambda column, labels: (
+        f'In "{column}", letter case tells labels apart: {listed(labels)}. Respell any that are one.'
+    ),
+    "target_of_two_values": lambda target: (
+        f'"{target}" takes only two values. If they are labels, set Target holds to classes (--target-kind classes).'
+    ),
+    "target_of_few_values": lambda target: (
+        f'"{target}" takes only a few values, so the error holds at those values only. '
+        "To test between them, make it the group."
+    ),
+    # The rows
+    "gaps_filled": lambda source, count, gaps: (
+        f"{gaps:,} missing inputs in {counted(count)} of {source} are filled from the training rows."
+    ),
+    "rows_without_lags": lambda source, count: (
+        f"{counted(count)} of {source} left out because their lags reach across the start, a gap or a group."
+    ),
+    "rows_incomplete": lambda source, count, column: (
+        f'{counted(count)} of {source} left out for missing values, most in "{column}".'
+    ),
+    "rows_like_test_rows": lambda count: (
+        f"{counted(count)} left out as twins of test rows, or for sharing their group."
+    ),
+    "rows_unfillable": lambda count: f"{counted(count)} left out after all, for lacking half of the remaining inputs.",
+    "rows_excluded": lambda count, tested: f"{counted(count)} excluded, {tested:,} of them from the test.",
+}

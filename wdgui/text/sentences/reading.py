@@ -1,0 +1,106 @@
+"""What was skipped or assumed in reading a file."""
+
+from wdgui.text.sentences import Sentences
+from wdgui.words import counted, listed, plural
+
+SKIPPED_ROWS = {
+    "empty": "empty rows",
+    "header": "repeats of the header",
+    "text": "lines of text among the data",
+    "settings": "the settings between blocks of rows, which are read as one table",
+    "comment": "comments",
+}
+
+
+def _lines(first: list[int], count: int, place: str = "line") -> str:
+    """Return "line 4", or "lines 4, 9, 12 and 20 more"."""
+    more = f" and {count - len(first)} more" if count > len(first) else ""
+    return f"{plural(place, count)} {', '.join(map(str, first))}{more}"
+
+
+def _strays(column: str, example: str, first: list[int], count: int, place: str, kind: str = "number") -> str:
+    where = _lines(first, count, place)
+    return f'Counted {counted(count, "cell")} of "{column}" as missing ({where}): "{example}" is not a {kind}.'
+
+
+def _quoted_start(excerpt: str, count: int) -> str:
+    return f'"{excerpt}" …' if count > 1 else f'"{excerpt}".'
+
+
+SENTENCES: Sentences = {
+    # The header
+    "lines_above": lambda excerpt, first, count: (
+        f"Skipped {_lines(first, count)} above the table: {_quoted_start(excerpt, count)}"
+    ),
+    "settings_beside": lambda excerpt: f'Skipped the settings beside the data: "{excerpt}" …',
+    "no_header": lambda described: (
+        "Found no header, so the columns are named "
+        + ("as the settings describe them." if described else "by their position.")
+    ),
+    "header_of_numbers": lambda line: f"Took line {line} as the header, though it holds numbers.",
+    "spanning_name": lambda name, count: f'Took "{name}" as the name of the last {count:,} columns.',
+    "surplus_names": lambda line: f"Line {line} has more names than the rows have cells; the first ones are used.",
+    "units_line": lambda line: f"Took line {line} as the units.",
+    "lines_below_header": lambda has_units, first, count: (
+        f"Skipped {_lines(first, count)} below the {'units' if has_units else 'names'}."
+    ),
+    "other_header": lambda taken, line, excerpt: (
+        f"Took {f'line {taken}' if taken else 'no line'} as the names; "
+        f'if line {line} ("{excerpt}") holds them, choose it as the Header row (--header-row).'
+    ),
+    "column_named": lambda number, name, was_taken: (
+        f'Column {number} {"has the name of another" if was_taken else "has no name"}, and is called "{name}".'
+    ),
+    # The rows
+    "rows_skipped": lambda kind, first, count: f"Skipped {SKIPPED_ROWS[kind]}: {_lines(first, count)}.",
+    "rest_skipped": lambda line, excerpt, has_table: (
+        f'Skipped the rest of the file, from line {line} on: "{excerpt}" …'
+        + (" It holds another table, which can be chosen by its Header row (--header-row)." if has_table else "")
+    ),
+    "footer": lambda excerpt, count: (
+        f"Skipped {counted(count, 'line')} below the data: {_quoted_start(excerpt, count)}"
+    ),
+    "totals": lambda line: f"Skipped line {line}, which holds totals.",
+    "last_row_short": lambda cells: f"The last row has only {cells} cells; the others count as missing.",
+    "last_row_cut": lambda excerpt: f'Skipped the last row, which is cut short: "{excerpt}".',
+    "event_blocks": lambda count, samples: (
+        f"Read each of {count:,} blocks as one row: its settings, then its {samples:,} samples."
+    ),
+    "event_cut": lambda number: f"Skipped event {number:,}, which is cut short.",
+    # The values
+    "decimal_comma": lambda: "Read commas in numbers as decimal marks.",
+    "stray_words": _strays,
+    "date_order": lambda column, order: f'Read the dates in "{column}" as {", ".join(order)}.',
+    "times_to_utc": lambda column: f'Converted the times in "{column}" to UTC.',
+    "clock_times": lambda column, has_hours: (
+        f'Read "{column}" as {"hours:minutes or hours:minutes:seconds" if has_hours else "minutes:seconds"}, '
+        "in seconds."
+    ),
+    "outside_valid_range": lambda name, count: (
+        f'Counted {counted(count, "value")} of "{name}" as missing: outside its valid range.'
+    ),
+    # Files that are not text
+    "other_tables": lambda taken, others: (
+        f"Read {listed([taken])}. The file also holds {listed(others)}, which can be selected."
+    ),
+    "arrays_skipped": lambda reason, names: f"Skipped what is {reason}: {listed(names)}.",
+    "still_written": lambda: "The file is still being written. Read the rows that are whole so far.",
+    "unfinished_file": lambda: (
+        "The file is unfinished: its writer was stopped or is still at work, or it was not copied whole. "
+        "Read the rows that are whole."
+    ),
+    "wavedump": lambda: "Read as CAEN WaveDump events, one in each row, without their headers.",
+    # Stacks of files
+    "stacked": lambda count, column: f'Stacked {counted(count, "file")}; "{column}" says which each row is from.',
+    "hidden_file": lambda name: f"Skipped {name}, which is hidden.",
+    "inner_folder": lambda name: f"Skipped {name}, which is a folder.",
+    "session_file": lambda name: f"Skipped {name}, which is a session.",
+    "unreadable_file": lambda error: f"Skipped a file: {error}",
+    "unrelated_file": lambda name, other: f"Skipped {name}, which has no column in common with {other}.",
+    "columns_lacking": lambda names: f"There is no {listed(names)}, so those values are missing.",
+    "units_lacking": lambda names: f"No unit is given for {listed(names)}, so that of the other files is assumed.",
+    # Built-in data
+    "engine_stand_in": lambda: (
+        "A stand-in: the engine data of the paper are not public, and these are another engine's."
+    ),
+}

@@ -1,0 +1,81 @@
+"""What is uncertain about a result, and what to do. These codes are those of `warnings` in the JSON."""
+
+from wdgui.text.sentences import Sentences
+from wdgui.words import counted, figure, listed
+
+LONGEST_FLAG = 60
+LITTLE_TO_LEARN = "Check the target and the inputs: these rows hold little that predicts it."
+
+
+def _no_better(baseline: str, score: float, target: str = "") -> str:
+    verdicts = {
+        "commonest": f"not clearly better than always naming the commonest class ({score:.1%}). {LITTLE_TO_LEARN}",
+        "mean": f"not clearly better than the target's mean ({figure(score)}). {LITTLE_TO_LEARN}",
+        "last_value": f"no better than repeating the last value ({figure(score)}). Try other lags or inputs.",
+        "line": f"worse than a straight line ({figure(score)}). Look on the Fit tab for wild rows, or use a larger λ.",
+    }
+    return f"The model{_of(target)} is {verdicts[baseline]}"
+
+
+def _suspect_values(suspect: str = "", flag: str = "", test_file: str = "", more: int = 0) -> str:
+    if more:
+        return f"The Data tab and wdgui inspect list {more:,} more suspect values in use."
+    if test_file:
+        return f"In {test_file}, {suspect} If that is no measurement, correct the file."
+    flag = flag if len(flag) <= LONGEST_FLAG else "the flag that wdgui inspect gives"
+    return f"{suspect} If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."
+
+
+def _files_shared(column: str, is_target: bool) -> str:
+    advice = "Add more files" if is_target else f'Make "{column}" the group (--group)'
+    return (
+        "Rows of one file are both trained and tested on, so the error on a new file may be larger. "
+        f"{advice} to test on whole files."
+    )
+
+
+def _of(target: str) -> str:
+    return f' of "{target}"' if target else ""
+
+
+SENTENCES: Sentences = {
+    # The file
+    "last_row_may_be_cut": lambda source, cell: (
+        f'{source} has no last line end, and its last number, "{cell}", is shorter than usual. '
+        "If it was still being written, read it again or remove its last row; if it is whole, end the line."
+    ),
+    "file_open_for_writing": lambda source: (
+        f"{source} is open for writing in another program, or was left so by a crash, so its latest values may be "
+        "lacking or zero. Close it there, and read it again."
+    ),
+    "scale_not_applied": lambda source, channel, scales: (
+        f'{source}: "{channel}" holds raw readings without a unit, because its scale ({listed(scales)}) '
+        "cannot be applied. If you need the scaled values, export them from LabVIEW."
+    ),
+    # The columns and rows in use
+    "possible_copy": lambda target, column: (
+        f'"{target}" follows from the input "{column}" to the last digit. If one was computed from the other, '
+        "the error is too good: leave that input out. If each is measured by itself, all is well."
+    ),
+    "suspect_values": _suspect_values,
+    # The split
+    "shared_rows": lambda source, test_file, count: (
+        f"{counted(count)} of {test_file} also stand in {source}, which flatters the test. "
+        "Remove them from one of the files."
+    ),
+    "dependent_rows": lambda in_series: (
+        f"The test rows have {'neighbours in the series' if in_series else 'repeats'} among the training rows, "
+        "so the error is likely too low. Set Test rows to Automatic (--split auto)."
+    ),
+    "few_test_groups": lambda count: (
+        f"The error rests on only {counted(count, 'group')}. For a surer one, set Test rows to "
+        "Each group in turn (--split each-group)."
+    ),
+    "files_shared": _files_shared,
+    # The result. A target is named only where there are several.
+    "no_better_than_baseline": _no_better,
+    "low_coverage": lambda target, share: (
+        f"The 95% intervals{_of(target)} cover only {share:.0%} of the test rows, which differ from the training "
+        "rows. Do not rely on them; measure more groups, or for longer."
+    ),
+}
