@@ -24,6 +24,7 @@ from problems import sunspots
 import wdgui
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
+from wdgui.text.choice import why_stopped
 
 
 class Shape(NamedTuple):
@@ -110,8 +111,8 @@ def fit(shape: Shape) -> tuple[Run, Result]:
     started = time.perf_counter()
     run = wdgui.fit(table, test_share=0, optimizer="rprop", method="fixed", lambda_=0, **options)
     seconds = time.perf_counter() - started
-    if (run.training.epochs, run.training.stopped) != (shape.epochs, "reached the epoch ceiling"):
-        sys.exit(f"Not every network trained for {shape.epochs} epochs: {run.training.stopped}.")
+    if (run.training.epochs, why_stopped(run.training.stops)) != (shape.epochs, "reached the epoch ceiling"):
+        sys.exit(f"Not every network trained for {shape.epochs} epochs: {why_stopped(run.training.stops)}.")
     return run, Result(seconds, float(run.history.curves[-1].training[-1]))
 
 

@@ -8,6 +8,7 @@ from sklearn.cross_decomposition import PLSRegression
 from sklearn.model_selection import GridSearchCV, KFold
 
 import wdgui
+from wdgui.text.choice import choice_of
 
 FILES = {
     "pulses/germanium_th228.npz": "energy_kev",
@@ -26,7 +27,7 @@ def ratio(table, target: str) -> float:
     peer = GridSearchCV(PLSRegression(scale=False), grid, cv=folds, scoring="neg_mean_squared_error")
     theirs = np.sqrt(np.mean((peer.fit(x[~test], y[~test]).predict(x[test]) - y[test]) ** 2))
     ours = run.evaluation.scores[0].rmse
-    print(f"  {ours:.3g} against {theirs:.3g}, in {seconds:.0f} s. {run.training.choice.split('. ')[0]}", flush=True)
+    print(f"  {ours:.3g} against {theirs:.3g}, in {seconds:.0f} s. {choice_of(run).split('. ')[0]}", flush=True)
     return ours / theirs
 
 

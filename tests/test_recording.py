@@ -14,6 +14,7 @@ from wdgui.engine import population
 from wdgui.errors import UserError
 from wdgui.session import checkpoints
 from wdgui.settings import Settings
+from wdgui.text.choice import why_stopped
 from wdgui.training import recording
 from wdgui.training.job import finish, resume, train
 
@@ -52,7 +53,7 @@ def test_a_session_opens_at_its_checkpoint_as_if_it_had_been_stopped_there(crash
     np.testing.assert_array_equal(weights(run), weights(expected))
     np.testing.assert_allclose(run.training.predictions, expected.training.predictions, atol=1e-12)
     assert run.evaluation.scores == expected.evaluation.scores
-    assert run.training.stopped.startswith("interrupted")
+    assert why_stopped(run.training.stops).startswith("interrupted")
     with h5py.File(file) as checkpoint:
         assert not {"dataset", "datasets", "evaluation"} & set(checkpoint)
 
@@ -93,7 +94,7 @@ def test_a_bad_checkpoint_never_harms_the_session(crash, path, fault):
         file.write_bytes(content[: len(content) // 2 if fault == "truncated" else 0])
     run = wdgui.load(path, "long")
     np.testing.assert_array_equal(weights(run), weights(expected))
-    finish(resume(run, 12)).save(path)
+    session.save(path, [finish(resume(run, 12))])
     assert not file.exists()
 
 

@@ -24,6 +24,10 @@ def figure(value: float, beside: float | None = None) -> str:
     return f"{value:.{max(0, 2 - math.floor(math.log10(size)))}f}"
 
 
+def power_of_ten(value: float) -> str:
+    return f"10^{math.log10(value):.2f}".replace("-", "−") if value else "0"
+
+
 def shortened(text: str, longest: int = 50) -> str:
     """Return text that fits in a one-line message."""
     text = " ".join("".join(character if character.isprintable() else " " for character in text[: 4 * longest]).split())

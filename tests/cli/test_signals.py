@@ -11,6 +11,7 @@ import pytest
 import wdgui
 from wdgui.cli import main, terminal
 from wdgui.run.history import Progress
+from wdgui.text.choice import why_stopped
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither SIGHUP nor a SIGTERM to catch")
 
@@ -68,4 +69,4 @@ def test_closing_the_terminal_saves_the_run(bilinear_file, tmp_path):
             assert process.wait(120) == 130
         finally:
             process.kill()
-    assert "by the user" in wdgui.load(tmp_path / "s.h5").training.stopped
+    assert "by the user" in why_stopped(wdgui.load(tmp_path / "s.h5").training.stops)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QInputDialog
 
 import wdgui
 from wdgui import session
+from wdgui.text.choice import why_stopped
 from wdgui.training import recording
 
 VALUES = {"method": "fixed", "optimizer": "rprop", "tolerance": 0}
@@ -36,7 +37,7 @@ def test_pause_holds_the_training_and_stop_ends_it_even_then(user):
     user.click("pause")
     user.click("stop")
     user.settle()
-    assert "stopped by the user" in user.workspace.focus.training.stopped
+    assert "stopped by the user" in why_stopped(user.workspace.focus.training.stops)
     assert not user.window.commands.pause.isChecked()
 
 
@@ -88,7 +89,7 @@ def test_the_run_of_a_window_without_a_file_comes_back_after_a_crash(user, new_u
     other.window.commands.recover.trigger()
     other.settle()
     recovered = other.workspace.focus
-    assert recovered.training.stopped.startswith("interrupted")
+    assert why_stopped(recovered.training.stops).startswith("interrupted")
     assert (other.workspace.path, other.workspace.unsaved) == (None, 1)
     other.click("resume")
     other.wait_until(lambda: epoch(other) > recovered.training.epochs)

@@ -15,6 +15,7 @@ from wdgui import session
 from wdgui.api.run import TrainedRun
 from wdgui.data.examples import EXAMPLES
 from wdgui.gui.shell.threads import BackgroundJob
+from wdgui.text.choice import why_stopped
 
 Button = QMessageBox.StandardButton
 
@@ -87,9 +88,9 @@ def test_stop_keeps_what_was_learned_and_another_run_can_start_at_once(user):
     user.click("stop")
     user.train(method="early-stopping", epochs=None)
     stopped, second = user.workspace.runs
-    assert stopped.training.stopped == "stopped by the user"
+    assert why_stopped(stopped.training.stops) == "stopped by the user"
     assert stopped.evaluation.scores[0].rmse < stopped.evaluation.scores[0].linear / 2
-    assert "stopped early" in second.training.stopped
+    assert "stopped early" in why_stopped(second.training.stops)
     assert user.workspace.focus is second
     assert all(key.startswith("early-stopping/") for key in user.plot("Training", 0))
 
@@ -110,7 +111,7 @@ def test_closing_during_a_run_can_save_it(user, tmp_path):
     user.answer, user.file = Button.Save, tmp_path / "kept.h5"
     user.close()
     user.wait_until(lambda: not user.window.isVisible())
-    assert wdgui.load(user.file).training.stopped == "stopped by the user"
+    assert why_stopped(wdgui.load(user.file).training.stops) == "stopped by the user"
 
 
 def test_a_failed_save_keeps_the_window_open_and_the_file_whole(user, bilinear_file):

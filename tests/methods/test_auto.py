@@ -12,12 +12,13 @@ from wdgui.data.dataset import prepare
 from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.task import STOPPED, Task
+from wdgui.methods.task import Task
 from wdgui.report import gather
 from wdgui.report.methods import methods
 from wdgui.settings import Settings
 from wdgui.tables.readers import as_table
 from wdgui.text import summary
+from wdgui.text.choice import choice_of, why_stopped
 from wdgui.training.job import finish, train
 
 RNG = np.random.default_rng(0)
@@ -57,13 +58,13 @@ def test_a_weak_input_that_still_moves_the_predictions_has_not_faded_out():
     strong, weak = rng.uniform(-1, 1, (2, 300))
     run = wdgui.fit({"a": strong, "b": weak, "y": np.sin(3 * strong) + 0.03 * weak + 0.01 * rng.normal(size=300)}, "y")
     assert np.diff(run.predict([[0, -1], [0, 1]])) == pytest.approx(0.06, abs=0.02)
-    assert "faded" not in run.training.choice
+    assert "faded" not in choice_of(run)
 
 
 def test_useless_inputs_fade_and_the_error_nears_the_noise():
     run = wdgui.fit(columns(), "y", method="auto", epochs=300)
-    assert "3 of 5 inputs faded out" in run.training.choice
-    assert "× as large" in run.training.choice
+    assert "3 of 5 inputs faded out" in choice_of(run)
+    assert "× as large" in choice_of(run)
     assert run.evaluation.scores[0].rmse < 0.07
     unfaded = wdgui.fit(columns(), "y", method="auto", epochs=300, lambda_=run.training.lambda_)
     sway, unfaded_sway = (np.std(each.predict(X) - each.predict(X * [1, 1, -1, -1, -1])) for each in (run, unfaded))
@@ -78,13 +79,13 @@ def test_what_the_user_fixes_stays_fixed(made):
     assert (committee.architecture.hidden, len(committee.weights), run.training.lambda_) == ((3,), 3, 0.003)
     assert {(each.architecture.hidden, each.optimizer.name, each.epoch) for each in made} == {((3,), "rprop", 40)}
     assert all((each.state.networks.decay == np.float32(0.003)).all() for each in made[1:])
-    assert run.training.choice.count("(fixed)") == 2
+    assert choice_of(run).count("(fixed)") == 2
 
 
 def test_fixed_layers_keep_a_line_out_of_the_model():
     run = wdgui.fit(columns(X[:, 0] + 0.3 * NOISE), "y", hidden=24, **BRIEF)
     assert {committee.architecture.hidden for committee in run.model.committees} == {(24,)}
-    assert "A straight line is as good." in run.training.choice
+    assert "A straight line is as good." in choice_of(run)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_fixed_layers_keep_a_line_out_of_the_model():
 )
 def test_it_says_when_networks_gain_nothing(y, words):
     run = wdgui.fit(columns(y), "y", **BRIEF)
-    assert words in run.training.choice
+    assert words in choice_of(run)
     assert run.evaluation.scores[0].rmse < 1.1 * run.evaluation.scores[0].linear
 
 
@@ -129,14 +130,14 @@ def test_the_test_rows_and_the_length_of_the_chunks_change_nothing(brief, monkey
     run = wdgui.fit(columns(np.where(test, 9 * NOISE, CURVED), np.where(test[:, None], 5 * X, X)), "y", **BRIEF)
     np.testing.assert_equal(weights_of(run), weights_of(brief))
     np.testing.assert_equal(asdict(run.history), asdict(brief.history))
-    assert run.training.choice == brief.training.choice
+    assert choice_of(run) == choice_of(brief)
 
 
 def test_units_change_nothing(brief):
     scales = 2.0 ** np.array([20, -20, 0, 3, 0])  # these round nothing, so the answer has to be exact
     run = wdgui.fit(columns(1024 * CURVED, X * scales), "y", **BRIEF)
     np.testing.assert_allclose(run.predict(X * scales), 1024 * brief.predict(X), rtol=1e-12)
-    assert run.training.choice == brief.training.choice
+    assert choice_of(run) == choice_of(brief)
 
 
 @pytest.mark.parametrize("stage", ["Early stopping", "of 24 hidden", "of 10,10 hidden", "Training on all rows"])
@@ -150,7 +151,7 @@ def test_stop_in_each_stage_leaves_a_model(stage):
             stop.set()
 
     run = finish(train(prepare(as_table(columns()), settings.dataset), settings, stop), watch)
-    assert (run.training.stopped, later) == (STOPPED, [])
+    assert (why_stopped(run.training.stops), later) == ("stopped by the user", [])
     assert sum(committee.share for committee in run.model.committees) == pytest.approx(1)
     assert run.evaluation.scores[0].rmse < 1.3 * CURVED.std()
 
@@ -161,7 +162,7 @@ def test_a_session_gives_back_the_blend(brief, tmp_path):
     assert len(loaded.model.committees) > 1
     np.testing.assert_array_equal(loaded.predict(X), brief.predict(X))
     np.testing.assert_equal(asdict(loaded.history), asdict(brief.history))
-    assert loaded.training.choice == brief.training.choice
+    assert choice_of(loaded) == choice_of(brief)
 
 
 def test_fifteen_rows_are_enough_for_a_simple_curve():

@@ -5,9 +5,11 @@ import pytest
 from sklearn import datasets, metrics
 
 import wdgui
+from wdgui import session
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
 from wdgui.studies.size.job import study
+from wdgui.text.choice import choice_of
 from wdgui.text.summary import as_json, as_text
 from wdgui.training.job import finish, resume
 
@@ -52,7 +54,7 @@ def test_auto_takes_relu_units_where_many_inputs_each_tell_a_little():
     pixels, digits = datasets.load_digits(return_X_y=True)
     table = {f"pixel{2 * n}": column[:200] for n, column in enumerate(pixels.T)} | {"odd": digits[:200] % 2}
     run = wdgui.fit(table, "odd", target_kind="classes", effort="quick", test_share=0)
-    assert "32 ReLU units" in run.training.choice
+    assert "32 ReLU units" in choice_of(run)
     assert run.settings_at(0.01).model.activation == "relu"
     assert run.evaluation.classification.model.accuracy > 0.95
 
@@ -93,7 +95,7 @@ def test_labels_that_are_numbers_come_back_as_numbers_from_outer_folds():
 
 def test_a_saved_classifier_goes_on_as_if_it_had_never_stopped(run, tmp_path):
     wdgui.fit(SIGNS, "sign", method="fixed", epochs=30, optimizer="rprop").save(tmp_path / "session.h5")
-    finish(resume(wdgui.load(tmp_path / "session.h5"), 100)).save(tmp_path / "later.h5")
+    session.save(tmp_path / "later.h5", [finish(resume(wdgui.load(tmp_path / "session.h5"), 100))])
     later = wdgui.load(tmp_path / "later.h5")
     np.testing.assert_array_equal(later.probabilities(INPUTS), run.probabilities(INPUTS))
     assert as_text(later).splitlines()[:2] == as_text(run).splitlines()[:2]

@@ -13,6 +13,7 @@ from wdgui.plots.columns import natural_axis
 from wdgui.prediction.typed import predict_typed
 from wdgui.settings import DatasetSettings, WaveformSettings
 from wdgui.tables.readers import as_table
+from wdgui.text.choice import choice_of
 from wdgui.text.notes import sentences
 from wdgui.text.summary import as_json, as_text
 
@@ -146,7 +147,7 @@ def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
     table = pulses()
     run = wdgui.fit(table, "y", effort="quick")
     assert run.model.preparation.waveforms[0].steps.settings.normalise == "area"
-    assert "normalising by the area" in run.training.choice
+    assert "normalising by the area" in choice_of(run)
     assert run.settings_at(1e-3).waveform == run.model.preparation.waveforms[0].steps.settings
     assert run.evaluation.scores[0].rmse < 0.05 * run.evaluation.scores[0].linear
     run.save(tmp_path / "s.h5")

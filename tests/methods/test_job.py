@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui import session
 from wdgui import settings as declared
 from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import Cancelled, UserError
 from wdgui.methods import task
+from wdgui.text.choice import choice_of, why_stopped
 from wdgui.training.job import finish, train
 
 QUICK = {"method": "estimate", "networks": 20, "epochs": 600}
@@ -25,7 +27,7 @@ def test_a_method_learns_reports_progress_and_says_why_it_stopped(method):
     records = []
     run = finish(job(method=method), records.append)
     assert run.evaluation.scores[0].rmse < 0.15 < run.evaluation.scores[0].linear
-    assert ("stopped early" if method == "early-stopping" else "converged") in run.training.stopped
+    assert ("stopped early" if method == "early-stopping" else "converged") in why_stopped(run.training.stops)
     assert run.training.networks == (100 if method == "estimate" else 10)
     fractions = [record.fraction for record in records]
     assert fractions == sorted(fractions)
@@ -129,11 +131,11 @@ def test_a_stop_keeps_what_was_learned(method, stage, decayed, monkeypatch, tmp_
             stop.set()
 
     run = finish(job(stop, method=method, networks=10), report)
-    assert "stopped by the user" in run.training.stopped
+    assert "stopped by the user" in why_stopped(run.training.stops)
     assert (len(run.history.curves), run.training.epochs, run.training.lambda_ > 0) == (stage, 40, decayed)
     assert run.evaluation.scores[0].rmse < 0.6 * run.evaluation.scores[0].linear
-    run.save(tmp_path / "stopped.h5")
-    assert wdgui.load(tmp_path / "stopped.h5").training.stopped == run.training.stopped
+    session.save(tmp_path / "stopped.h5", [run])
+    assert why_stopped(wdgui.load(tmp_path / "stopped.h5").training.stops) == why_stopped(run.training.stops)
 
 
 @pytest.fixture
@@ -153,7 +155,7 @@ def spoil(monkeypatch):
 def test_a_diverged_network_is_named_and_left_out(spoil, method):
     spoil(3)
     run = finish(job(method=method, optimizer="rprop", networks=11, epochs=200))
-    assert "1 diverged" in run.training.stopped + run.training.choice
+    assert "1 diverged" in why_stopped(run.training.stops) + choice_of(run)
     assert len(run.model.committee.weights) == 10
     assert run.evaluation.scores[0].rmse < 0.15
 

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui import session
 from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import UserError
 from wdgui.settings import Settings
+from wdgui.settings.offers import RPROP
+from wdgui.text.choice import why_stopped
 from wdgui.training.job import finish, refit, resume, train
 
 
@@ -38,7 +41,7 @@ def assert_same(run, whole):
     np.testing.assert_array_equal(run.model.committee.weights, whole.model.committee.weights)
     np.testing.assert_array_equal(run.training.predictions, whole.training.predictions)
     assert run.evaluation.scores == whole.evaluation.scores
-    for name in ("epochs", "stopped", "choice", "optimizer"):
+    for name in ("epochs", "stops", "choice", "optimizer"):
         assert getattr(run.training, name) == getattr(whole.training, name)
     for curve, expected in zip(run.history.curves, whole.history.curves, strict=True):
         np.testing.assert_array_equal(curve.epochs, expected.epochs)
@@ -59,7 +62,7 @@ def assert_same(run, whole):
 def test_a_run_that_is_stopped_saved_and_resumed_twice_equals_one_that_is_not(values, tmp_path):
     job, stage = job_of(epochs=60, **values), "Scheduled" if values["method"] == "schedule" else ""
     whole, first = finish(job()), stopped(job, 17, stage)
-    first.save(tmp_path / "s.h5")
+    session.save(tmp_path / "s.h5", [first])
     second = stopped(lambda stop: resume(wdgui.load(tmp_path / "s.h5"), stop=stop), 41)
     last = finish(resume(second))
     assert first.training.epochs < second.training.epochs < last.training.epochs
@@ -79,7 +82,7 @@ def test_a_higher_total_with_networks_that_have_already_stopped(epoch, monkeypat
     monkeypatch.setattr(population.Population, "_advance", spy)
     values = {"method": "early-stopping", "networks": 60, "patience": 60}
     short = finish(job_of(epochs=epoch, **values)())
-    assert "stopped early" in short.training.stopped
+    assert "stopped early" in why_stopped(short.training.stops)
     assert_same(finish(resume(short, 400)), finish(job_of(epochs=400, **values)()))
     assert tiles[0] == tiles[1]
 
@@ -89,7 +92,7 @@ def test_the_ceiling_and_the_optimizer_are_the_stored_ones(monkeypatch):
     job = job_of(method="fixed", tolerance=0)
     whole, first = finish(job()), stopped(job, 10)
     monkeypatch.setattr("wdgui.methods.sizes.Size.ceiling", lambda *_: 20)
-    monkeypatch.setattr("wdgui.methods.sizes.Size.best_optimizer", lambda _: "rprop")
+    monkeypatch.setattr("wdgui.methods.sizes.Size.best_optimizer", lambda _: RPROP)
     assert_same(finish(resume(first)), whole)
 
 

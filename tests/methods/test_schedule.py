@@ -10,6 +10,7 @@ from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.methods import estimate
 from wdgui.methods.task import Task
+from wdgui.text.choice import choice_of, why_stopped
 
 OPTIONS = {"method": "schedule", "epochs": 120, "optimizer": "rprop"}
 
@@ -24,8 +25,8 @@ def test_by_default_it_falls_from_the_estimate_and_trains_to_the_ceiling(run):
     assert course[0] == pytest.approx(first, rel=1e-6)
     assert (np.diff(course) <= 0).all()
     assert first / 1001 < course[-1] < first / 3
-    assert (run.training.epochs, run.training.stopped) == (120, "reached the epoch ceiling")
-    assert "(λ̂₁)" in run.training.choice
+    assert (run.training.epochs, why_stopped(run.training.stops)) == (120, "reached the epoch ceiling")
+    assert "(λ̂₁)" in choice_of(run)
 
 
 @pytest.mark.parametrize("method", ["schedule", "early-stopping"])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui import session
 from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
@@ -18,6 +19,7 @@ from wdgui.methods.task import Task
 from wdgui.model.network import Architecture
 from wdgui.run.history import Trace
 from wdgui.settings import Settings
+from wdgui.text.choice import choice_of, why_stopped
 from wdgui.text.summary import as_json, ending
 from wdgui.training.job import finish, train, train_and_refit
 
@@ -114,7 +116,7 @@ def test_the_chunks_change_nothing(runs, method, monkeypatch):
 
 @pytest.mark.parametrize("method", QUICK)
 def test_a_session_keeps_the_search(runs, method, tmp_path):
-    runs[method].save(tmp_path / "search.h5")
+    session.save(tmp_path / "search.h5", [runs[method]])
     reopened = wdgui.load(tmp_path / "search.h5")
     np.testing.assert_equal(asdict(reopened.history), asdict(runs[method].history))
     assert as_json(reopened) == as_json(runs[method])
@@ -139,10 +141,10 @@ def test_a_stop_in_any_stage_keeps_a_useful_model(method, stage, epoch, choice, 
             stop.set()
 
     run = finish(job(method, stop), report)
-    assert run.training.stopped == "stopped by the user"
-    assert choice in run.training.choice
+    assert why_stopped(run.training.stops) == "stopped by the user"
+    assert choice in choice_of(run)
     assert run.evaluation.scores[0].rmse < 0.6 * run.evaluation.scores[0].linear
-    run.save(tmp_path / "stopped.h5")
+    session.save(tmp_path / "stopped.h5", [run])
     assert as_json(wdgui.load(tmp_path / "stopped.h5")) == as_json(run)
 
 
@@ -155,7 +157,7 @@ def test_a_stop_while_the_grid_grows_keeps_the_best_so_far(monkeypatch):
             stop.set()
 
     run = finish(job("trace", stop, optimizer="rprop"), report)
-    assert (run.log10_lambda, run.training.stopped) == (pytest.approx(-2), "stopped by the user")
+    assert (run.log10_lambda, why_stopped(run.training.stops)) == (pytest.approx(-2), "stopped by the user")
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from wdgui.cli import main
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.report.methods import listed, methods, scientific
 from wdgui.report.references import cited_in
+from wdgui.run.ending import BY_USER
 
 NAMES = ['"a" */ <script>alert(1)</script>', "温度\n{{ 1 + 1 }}", "y' & <img src=x>"]
 
@@ -74,7 +75,7 @@ def test_the_methods_paragraph_is_true_of_its_run(estimated_run, fixed_run):
 
 def test_the_methods_paragraph_hides_nothing_that_flatters():
     run = wdgui.fit(bilinear(), "y", method="early-stopping", epochs=100, exclude="1-40", test_share=0)
-    text = methods(report.gather(replace(run, training=replace(run.training, stopped="stopped by the user"))))
+    text = methods(report.gather(replace(run, training=replace(run.training, stops=BY_USER))))
     for words in ("40 were excluded", "no independent test", "optimistic", "No weight decay", "stopped before"):
         assert words in text
     assert "λ" not in text

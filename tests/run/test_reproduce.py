@@ -9,6 +9,7 @@ import pytest
 import wdgui
 from wdgui.cli import main
 from wdgui.data.examples import EXAMPLES
+from wdgui.run.ending import BY_USER
 from wdgui.tables.writers.csv_file import write_csv
 from wdgui.text.reproduce import Recipe, as_command, as_python, short_names, without_folder
 
@@ -76,7 +77,7 @@ def test_long_runs_of_columns_take_one_word():
 
 def test_what_cannot_be_repeated_is_said(fixed_run):
     table = replace(fixed_run.dataset.table, source="the pasted table")
-    training = replace(fixed_run.training, stopped="stopped by the user", total=300)
+    training = replace(fixed_run.training, stops=BY_USER, total=300)
     run = replace(fixed_run, dataset=replace(fixed_run.dataset, table=table), training=training)
     for text in (as_command(run), as_python(run)):
         assert all(words in text for words in ("save the table as data.csv", "cut short", "--epochs 300"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import wdgui
 from benchmarks.kills import another, kill_saves
 from wdgui import session
 from wdgui.cli import main
@@ -96,7 +97,7 @@ def test_a_run_that_meets_a_limit_on_a_files_size_is_rescued_in_parts(limit, fix
     (joined := tmp_path / "joined.h5").write_bytes(b"".join(part.read_bytes() for part in sorted(folder.iterdir())))
     for path in (folder, joined):
         assert session.is_session(path)
-        (run,) = session.load(path)
+        run = wdgui.load(path)
         assert (run.predict(run.dataset.table) == fixed_run.predict(fixed_run.dataset.table)).all()
 
 

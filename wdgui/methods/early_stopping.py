@@ -10,6 +10,7 @@ from wdgui.engine.population import Population
 from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import Fit, Task, best_point, sound
+from wdgui.run.ending import EarlyStopped
 from wdgui.run.history import Minima
 
 
@@ -24,7 +25,9 @@ def early_stopping(task: Task) -> Job[Fit]:
     settings = task.settings.regularization
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, 0, patience=settings.patience)
-    choice = "No weight decay: each network is kept at its lowest validation error."
     return task.train_and_keep(
-        population, "Early stopping", lambda: (best_point(population), 0, choice), watch=partial(mark_minima, task)
+        population,
+        "Early stopping",
+        lambda: (best_point(population), 0, EarlyStopped()),
+        watch=partial(mark_minima, task),
     )

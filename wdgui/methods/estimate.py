@@ -8,10 +8,10 @@ from wdgui.engine.estimates import norm_ratio, regression_slope
 from wdgui.engine.population import Population
 from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
+from wdgui.methods.task import Fit, Task, best_point, sound
+from wdgui.run.ending import BY_USER, EarlyStopped, Estimated
 from wdgui.run.history import Estimates
 from wdgui.settings.offers import RPROP
-from wdgui.text.summary import power_of_ten
 
 NETWORKS = 100
 MOST_SEARCH_ROWS, MOST_SEARCH_VALUES = 4000, 200_000
@@ -69,9 +69,9 @@ def first_estimate(task: Task) -> float:
 
 def stopped_estimating(task: Task, early: Population) -> Fit:
     """Keep what there is when the user stops a method before it has applied any decay."""
-    choice = "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
+    choice = EarlyStopped(premature=True)
     committees, training = task.keep(early, best_point(early), 0, choice, np.flatnonzero(sound(early))[:COMMITTEE])
-    return committees, replace(training, stopped=STOPPED)
+    return committees, replace(training, stops=BY_USER)
 
 
 def estimate(task: Task) -> Job[Fit]:
@@ -85,8 +85,6 @@ def estimate(task: Task) -> Job[Fit]:
     lambda_, members = first_estimate(task), np.flatnonzero(sound(early))[:COMMITTEE]
     final = task.populate(early.held_out[members], lambda_, weights=best_point(early).weights[members])
     yield from task.train(final, "With decay", (0.7, 1))
-    choice = f"λ = {power_of_ten(lambda_)}, from {networks} early-stopped networks"
-    if early.running.any() or not sound(early).all():
-        choice += f" ({task.why_stopped(early)})"
-    committees, training = task.keep(final, final.state.networks.point, lambda_, choice + ".")
+    choice = Estimated(task.why_stopped(early) if early.running.any() or not sound(early).all() else ())
+    committees, training = task.keep(final, final.state.networks.point, lambda_, choice)
     return committees, replace(training, networks=networks)

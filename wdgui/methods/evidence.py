@@ -8,8 +8,8 @@ from wdgui.engine.evidence import PERIOD, Reestimation
 from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import MOST_PAUSES, Fit, Task, sound
+from wdgui.run.ending import Reestimated
 from wdgui.run.history import Evidence
-from wdgui.text.summary import power_of_ten
 
 FIRST_LAMBDA = 1e-4
 RECORD_EVERY = 2 * PERIOD
@@ -39,9 +39,5 @@ def evidence(task: Task) -> Job[Fit]:
     )
     record(due=True)
     lambda_ = 10 ** mean_log_lambda()
-    choice = f"λ = {power_of_ten(lambda_)}, "
-    if population.epoch in course:
-        choice += f"by the evidence: the data determine γ = {course[population.epoch][0]:.1f} of {size} weights."
-    else:
-        choice += "the starting value: training ended before the evidence was computed."
+    choice = Reestimated(course[population.epoch][0] if population.epoch in course else None)
     return task.keep(population, population.state.networks.point, lambda_, choice)

@@ -3,7 +3,7 @@
 from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
 from wdgui.methods.task import Fit, Task
-from wdgui.text.summary import power_of_ten
+from wdgui.run.ending import Fixed
 
 USUAL_LAMBDA = 0.002  # 10^−2.7, the mean over Rögnvaldsson's experiments
 
@@ -13,5 +13,4 @@ def fixed(task: Task) -> Job[Fit]:
     lambda_ = USUAL_LAMBDA if settings.lambda_ is None else settings.lambda_
     held_out = task.hold_out(settings.networks or COMMITTEE)
     population = task.populate(held_out, lambda_)
-    choice = f"λ = {power_of_ten(lambda_)}, fixed."
-    return task.train_and_keep(population, "Fixed λ", lambda: (population.state.networks.point, lambda_, choice))
+    return task.train_and_keep(population, "Fixed λ", lambda: (population.state.networks.point, lambda_, Fixed()))

@@ -14,8 +14,8 @@ from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
 from wdgui.methods.sizes import COMMITTEE, committee_ceiling
 from wdgui.methods.task import Fit, Task, Verdict, sound
-from wdgui.settings.stages import SLIDES, Plan, given_start
-from wdgui.text.summary import power_of_ten
+from wdgui.run.ending import Scheduled
+from wdgui.settings.stages import Plan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress
@@ -39,7 +39,7 @@ def schedule(task: Task) -> Job[Fit]:
     population = task.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
     if model.tolerance is None:  # a network that has converged is only waiting for the next λ
         population.callback(Convergence).tolerance[:] = 0
-    verdict, watch = partial(_verdict, task, population), partial(mark_minima, task)
+    verdict, watch = partial(_verdict, population), partial(mark_minima, task)
     return (yield from task.train_and_keep(population, "Scheduled decay", verdict, (begun, 1), watch))
 
 
@@ -53,16 +53,12 @@ def _estimated_start(task: Task, span: tuple[float, float]) -> Job[float]:
     return max(first_estimate(sample), LEAST_START)
 
 
-def _verdict(task: Task, population: Population) -> Verdict:
-    settings, state, kept = task.settings.regularization, population.callback(Schedule), sound(population)
+def _verdict(population: Population) -> Verdict:
+    state, kept = population.callback(Schedule), sound(population)
     best = population.callback(EarlyStopping)
     last, at_best = (_geometric_mean(values[kept]) for values in (state.lambda_().numpy(), state.at_best))
-    origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
-    course = f"fell from {power_of_ten(state.start[0])}{origin} to {power_of_ten(last)}"
-    if not state.steps[kept].any():
-        course = f"stayed at {power_of_ten(last)}{origin}, since no check lowered it"
-    choice = f"λ {course}. Each network is kept at its lowest validation error, with λ = {power_of_ten(at_best)}"
-    return best.best, at_best, choice + (" on average." if kept.sum() > 1 else ".")
+    choice = Scheduled(float(state.start[0]), last, bool(state.steps[kept].any()), averaged=bool(kept.sum() > 1))
+    return best.best, at_best, choice
 
 
 def _geometric_mean(values: np.ndarray) -> float:

@@ -18,15 +18,15 @@ from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
 from wdgui.model.committee import Committee
 from wdgui.model.losses import mean_error
 from wdgui.model.network import Architecture
+from wdgui.run.ending import Choice, Stop, StopReason, Stops
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
 from wdgui.settings import OPTIMIZERS, Settings
 from wdgui.settings.offers import RPROP, Optimizer
 
 Fit = tuple[tuple[Committee, ...], Training]
-Verdict = tuple[Point, float, str]  # the weights to keep, their λ, and how it came about
+Verdict = tuple[Point, float, Choice]  # the weights to keep, their λ, and how it came about
 
-STOPPED = "stopped by the user"
 BATCH_SIZE = 512
 TOLERANCE = 1e-5
 MOST_PAUSES = 1000
@@ -183,25 +183,24 @@ class Task:
                 self.interim = None  # it would keep the rows alive, in a cycle
         return self.keep(population, *verdict())
 
-    def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> str:
+    def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> Stops:
         outcome = population.state.networks.outcome[members]
-        stopped_by_user = self.stop.is_set() and population.epoch < self.ceiling(population)
-        words = {
-            Outcome.CONVERGED: "converged",
-            Outcome.EARLY_STOP: "stopped early at the lowest validation error",
-            Outcome.RUNNING: STOPPED if stopped_by_user else "reached the epoch ceiling",
-            Outcome.OUTRANKED: "ended early in the search",
-            Outcome.DIVERGED: "diverged (left out)",
+        by_user = self.stop.is_set() and population.epoch < self.ceiling(population)
+        reasons = {
+            Outcome.CONVERGED: StopReason.CONVERGED,
+            Outcome.EARLY_STOP: StopReason.EARLY_STOP,
+            Outcome.RUNNING: StopReason.USER if by_user else StopReason.CEILING,
+            Outcome.OUTRANKED: StopReason.OUTRANKED,
+            Outcome.DIVERGED: StopReason.DIVERGED,
         }
-        counts = {text: int((outcome == kind).sum()) for kind, text in words.items()}
-        return ", ".join(text if n == len(outcome) else f"{n} {text}" for text, n in counts.items() if n)
+        return tuple(Stop(reason, count) for kind, reason in reasons.items() if (count := int((outcome == kind).sum())))
 
     def keep(
         self,
         population: Population,
         point: Point,
         lambda_: float,
-        choice: str,
+        choice: Choice,
         members: np.ndarray | None = None,
         predict: bool = True,
     ) -> Fit:
@@ -214,7 +213,7 @@ class Task:
             choice=choice,
             networks=len(population.held_out),
             epochs=population.epoch,
-            stopped=self.why_stopped(population, members),
+            stops=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / architecture.error_divisor),
             held_out=population.held_out[kept],
             predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),

@@ -8,9 +8,9 @@ from wdgui.engine.population import Population, first_weights
 from wdgui.jobs import Job
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.task import STOPPED, Fit, Task, sound
+from wdgui.methods.task import Fit, Task, sound
+from wdgui.run.ending import BY_USER, Traced, cut_short
 from wdgui.run.history import Trace
-from wdgui.text.summary import power_of_ten
 
 STEP = 0.5
 GRID = np.arange(-6.5, 1.01, STEP)
@@ -40,12 +40,6 @@ def beyond_edge(trace: Trace) -> np.ndarray:
     more = np.concatenate([best - EXTENSION, best + EXTENSION])
     on_edge = trace.best in (0, len(trace.log_lambda) - 1)
     return more[on_edge & ~np.isin(more, trace.log_lambda) & (more >= LOWEST) & (more <= HIGHEST)]
-
-
-def in_words(trace: Trace) -> str:
-    best, (low, high) = power_of_ten(10 ** trace.log_lambda[trace.best]), trace.likely
-    others = f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it" if low < high else ""
-    return f"λ = {best} has the lowest validation error of the {len(trace.log_lambda)} tried{others}."
 
 
 def trace(task: Task) -> Job[Fit]:
@@ -78,16 +72,16 @@ def trace(task: Task) -> Job[Fit]:
         grid, span = beyond_edge(best()[0]), (span[1], (span[1] + 1) / 2)
 
     last = parts[-1][0]
-    cut_short = bool(len(grid)) or STOPPED in task.why_stopped(last)
-    if cut_short and len(parts) == 1 and last.epoch < FEWEST_EPOCHS:
+    stopped = bool(len(grid)) or cut_short(task.why_stopped(last))
+    if stopped and len(parts) == 1 and last.epoch < FEWEST_EPOCHS:
         return stopped_estimating(task, early)
     whole, population, group = best()
     members, lambda_ = group * count + np.arange(count), float(10 ** whole.log_lambda[whole.best])
-    committees, training = task.keep(population, population.state.networks.point, lambda_, in_words(whole), members)
+    committees, training = task.keep(population, population.state.networks.point, lambda_, Traced(), members)
     return committees, replace(
         training,
         networks=count,
         epochs=int(population.state.networks.epoch[members].max()),
-        stopped=STOPPED if cut_short else training.stopped,
+        stops=BY_USER if stopped else training.stops,
         state={name: array[members] for name, array in training.state.items()},
     )

@@ -3,16 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import singledispatch
 
 from wdgui.analysis.importance import inputs_of
 from wdgui.data.splits.split import SplitKind
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
+from wdgui.run import ending
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.settings.model import ACTIVATIONS
-from wdgui.text.reproduce import cut_short
 from wdgui.text.split import group_noun
 from wdgui.text.steps import in_words
 from wdgui.text.summary import is_line
@@ -35,7 +36,6 @@ FOLDS = {
     SplitKind.EACH_GROUP: "{} outer folds of one group each",
 }
 STOPPED = "Training was stopped before its planned end."
-FADING_EPOCH = 100  # Auto first re-weights the inputs' decays here
 
 
 def methods(contents: Contents) -> str:
@@ -68,8 +68,8 @@ def _data(run: Run) -> Iterator[str]:
     features, inputs = run.model.features, listed(input_names(run))
     targets = listed(features.targets) + f" ({len(run.classes)} classes)" * bool(run.classes)
     if features.lags:
-        targets += f", {_count(features.horizon, 'step')} ahead,"
-        inputs = f"the last {_count(features.lags, 'value')} of {inputs}"
+        targets += f", {counted(features.horizon, 'step')} ahead,"
+        inputs = f"the last {counted(features.lags, 'value')} of {inputs}"
     means = _line(run) if is_line(run) else "feed-forward neural networks"
     yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
     if features.categories:
@@ -115,7 +115,7 @@ def _line_kept(run: Run) -> Iterator[str]:
         f"The model was {_line(run)} alone: feed-forward neural networks with weight decay were also tried, but "
         f"forward selection on out-of-fold predictions ({_validation(run)}) gave them no weight."
     )
-    if cut_short(run):
+    if run.training.cut_short:
         yield STOPPED
 
 
@@ -127,7 +127,7 @@ def _model(run: Run) -> Iterator[str]:
         layers = "a hidden layer" if len(shape.hidden) == 1 else "hidden layers"
         sizes = listed([str(units) for units in shape.hidden], len(shape.hidden))
         shapes[f"{layers} of {sizes} {ACTIVATIONS[shape.activation]} units"] += len(each.weights)
-    parts = [f"{_count(count, 'network')} with {shape}" for shape, count in shapes.items()]
+    parts = [f"{counted(count, 'network')} with {shape}" for shape, count in shapes.items()]
     parts += [_line(run) for each in used if not each.architecture.hidden]
     mean = "a weighted mean of " if used[1:] else "the mean of " if len(used[0].weights) > 1 else ""
     output = "softmax" if run.classes else run.settings.model.output_activation
@@ -143,38 +143,58 @@ def _model(run: Run) -> Iterator[str]:
 
 
 def _decay(run: Run) -> Iterator[str]:
-    settings, training, history = run.settings.regularization, run.training, run.history
-    method, value = settings.method, f"λ = {scientific(training.lambda_) if training.lambda_ else 0}"
-    undecayed = method == "early-stopping" or (method in ("auto", "estimate", "trace") and not training.lambda_)
-    if method == "auto" and (training.lambda_ or settings.lambda_ == 0):
-        yield from _auto(run, value)
-    elif undecayed:
-        yield "No weight decay was applied; each network was kept at its lowest validation error."
-    elif method == "estimate":
-        yield (
-            f"The decay, {value}, was the geometric mean of the estimates ‖∇E₀‖/‖2W‖ from "
-            f"{_count(training.networks, 'network')} stopped early without decay, where E₀ is the error of the fit "
-            f"({references.ESTIMATE})."
-        )
-    elif method == "trace" and history.trace:
-        yield f"The decay, {value}, had the lowest mean validation error of {len(history.trace.log_lambda)} values."
-    elif method == "evidence" and history.evidence and len(history.evidence.gamma):
-        yield (
-            f"Each network re-estimated its decay by the Bayesian evidence ({references.EVIDENCE}), which gave {value} "
-            f"(geometric mean) and {history.evidence.gamma[-1]:.1f} effective parameters of {history.evidence.weights}."
-        )
-    elif method == "schedule":
-        when = "at every check" if settings.trigger == "always" else "at checks where the weights had not grown"
-        yield (
-            f"The decay followed a schedule that lowers it {when} (after {references.SCHEDULE}); each network was "
-            f"kept at its lowest validation error, where {value} (geometric mean)."
-        )
-    else:
-        yield f"The decay was {'fixed at ' * (method == 'fixed')}{value}."
-    if method != "auto":
+    settings, training = run.settings.regularization, run.training
+    yield from _choice(training.choice, run, f"λ = {scientific(training.lambda_) if training.lambda_ else 0}")
+    if "validation_share" in settings.traits.settings:
         yield f"Each network held out about {settings.validation_share:.0%} of the training rows for validation."
-    if cut_short(run):
+    if training.cut_short:
         yield STOPPED
+
+
+@singledispatch
+def _choice(choice: object, run: Run, value: str) -> Iterator[str]:
+    yield f"The decay was fixed at {value}."
+
+
+@_choice.register
+def _early_stopped(choice: ending.EarlyStopped, run: Run, value: str) -> Iterator[str]:
+    yield "No weight decay was applied; each network was kept at its lowest validation error."
+
+
+@_choice.register
+def _estimated(choice: ending.Estimated, run: Run, value: str) -> Iterator[str]:
+    yield (
+        f"The decay, {value}, was the geometric mean of the estimates ‖∇E₀‖/‖2W‖ from "
+        f"{counted(run.training.networks, 'network')} stopped early without decay, where E₀ is the error of the fit "
+        f"({references.ESTIMATE})."
+    )
+
+
+@_choice.register
+def _traced(choice: ending.Traced, run: Run, value: str) -> Iterator[str]:
+    assert run.history.trace
+    yield f"The decay, {value}, had the lowest mean validation error of {len(run.history.trace.log_lambda)} values."
+
+
+@_choice.register
+def _reestimated(choice: ending.Reestimated, run: Run, value: str) -> Iterator[str]:
+    if not (evidence := run.history.evidence) or not len(evidence.gamma):
+        yield f"The decay was {value}."
+        return
+    yield (
+        f"Each network re-estimated its decay by the Bayesian evidence ({references.EVIDENCE}), which gave {value} "
+        f"(geometric mean) and {evidence.gamma[-1]:.1f} effective parameters of {evidence.weights}."
+    )
+
+
+@_choice.register
+def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> Iterator[str]:
+    always = run.settings.regularization.trigger == "always"
+    when = "at every check" if always else "at checks where the weights had not grown"
+    yield (
+        f"The decay followed a schedule that lowers it {when} (after {references.SCHEDULE}); each network was "
+        f"kept at its lowest validation error, where {value} (geometric mean)."
+    )
 
 
 def _validation(run: Run) -> str:
@@ -186,7 +206,8 @@ def _validation(run: Run) -> str:
     return f"{folds}-fold cross-validation{' in blocks' * run.dataset.in_blocks} on {rows}"
 
 
-def _auto(run: Run, value: str) -> Iterator[str]:
+@_choice.register
+def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> Iterator[str]:
     settings, validation = run.settings, _validation(run)
     if settings.regularization.lambda_ is not None:
         yield f"The decay was fixed at {value}, and the networks were assessed by {validation}."
@@ -196,15 +217,9 @@ def _auto(run: Run, value: str) -> Iterator[str]:
             f"{subject} chosen by {validation}, on a grid placed by the early-stopping estimate of λ "
             f"({references.ESTIMATE}); the best candidate had {value}."
         )
-        if run.training.epochs >= FADING_EPOCH and run.model.committee.architecture.activation == (
-            settings.model.activation
-        ):
+        if choice.rescaled:
             yield "The decay of each input’s weights was rescaled in inverse proportion to their squared size."
     if sum(bool(each.share) for each in run.model.committees) > 1:
         yield "Candidates were weighted by forward selection on their out-of-fold predictions."
-    if not cut_short(run):
+    if not run.training.cut_short:
         yield "The chosen networks were then trained further on all training rows."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

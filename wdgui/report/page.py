@@ -15,8 +15,9 @@ from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.text import classes as class_words
 from wdgui.text import summary
+from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
-from wdgui.text.reproduce import SETTINGS, cut_short
+from wdgui.text.reproduce import SETTINGS
 from wdgui.text.split import description
 from wdgui.words import with_unit
 
@@ -68,14 +69,14 @@ def _remarks(contents: Contents) -> list[list[str]]:
     run, measured = contents.run, [verdict[2] for verdict in summary.verdicts(contents.run)]
     if measured[1:]:
         measured = [f"{name}: {text}" for name, text in zip(run.model.features.targets, measured, strict=True)]
-    remarks = [*measured[:MOST_TARGETS], run.training.choice, summary.ending(run), contents.interval_note]
+    remarks = [*measured[:MOST_TARGETS], choice_of(run), summary.ending(run), contents.interval_note]
     return [POWER.split(remark) for remark in remarks if remark]
 
 
 def _compared_cells(run: Run) -> list[list[str]]:
     """Return each cell in pieces, like a remark."""
     result = "; ".join(verdict[0] for verdict in summary.verdicts(run)[:MOST_TARGETS])
-    return [POWER.split(cell) for cell in (*summary.listing(run), result + " (unfinished)" * cut_short(run))]
+    return [POWER.split(cell) for cell in (*summary.listing(run), result + " (unfinished)" * run.training.cut_short)]
 
 
 def _results(contents: Contents) -> list[list[str]]:

@@ -26,7 +26,7 @@ def obstacle(run: Run) -> str:
     if not run.training.ceiling:
         return f"{name} was saved by an older wdgui, without what it needs to go on; train it anew."
     if not (still_learning(run.training) or lacks_folds(run)):
-        return f"{name} has finished ({run.training.stopped}), so there is nothing to continue."
+        return f"{name} has finished: each network has converged or stopped early, so there is nothing to continue."
     return ""
 
 

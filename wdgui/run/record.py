@@ -10,6 +10,7 @@ from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
 from wdgui.model.committee import Model
 from wdgui.model.uncertainty.domain import Extent
+from wdgui.run.ending import Choice, StepTrial, Stops, cut_short
 from wdgui.run.history import History
 from wdgui.settings import RegularizationSettings, Settings
 
@@ -19,10 +20,10 @@ class Training:
     """How a method ended."""
 
     lambda_: float  # 0 without decay
-    choice: str  # how λ came about, as a sentence
+    choice: Choice  # how λ came about
     networks: int  # as the setting counts them
     epochs: int  # of the committee's longest-trained network
-    stopped: str  # why
+    stops: Stops
     validation_error: float  # held-out mean squared error of the standardised targets, or cross-entropy
     held_out: np.ndarray  # [networks or folds, training rows]
     predictions: np.ndarray  # standardised, of each training row by networks that held it out; NaN where none did
@@ -30,6 +31,12 @@ class Training:
     optimizer: str = ""  # of the last stage, as the setting names it
     ceiling: int = 0  # of epochs
     total: int | None = None  # the ceiling given when the run was continued, in place of its settings'
+    step_trial: StepTrial | None = None
+    recorded_choice: str = ""  # the sentence on λ, in a run of format 1 or 2
+
+    @property
+    def cut_short(self) -> bool:
+        return cut_short(self.stops)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,9 +20,11 @@ class Stored(MutableMapping[str, Any]):
     """
 
     def __init__(self, group: h5py.Group | None = None, /, **values: Any) -> None:
-        self._group, self._values = group, values
+        self._group = group
+        self._values: dict[str, Any] = {}
         self._unread = dict.fromkeys(() if group is None else (*group, *group.attrs))
         self.name = "" if group is None else group.name
+        self.update(values)
 
     def path(self, name: str) -> str:
         return f"{self.name.rstrip('/')}/{name}"

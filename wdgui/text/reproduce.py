@@ -51,7 +51,7 @@ class Recipe:
         if not folders:
             names = without_folder(paths + test_paths)
             paths, test_paths = names[: len(paths)], names[len(paths) :]
-        if cut_short(run):
+        if run.training.cut_short:
             remarks.append("The run was cut short. This trains to the end, so its weights will differ.")
         if total := run.training.total:
             remarks.append(f"The run was then continued: save it, and run wdgui resume SESSION.h5 --epochs {total}")
@@ -102,11 +102,6 @@ def as_command(run: Run) -> str:
 
 def as_python(run: Run) -> str:
     return Recipe.of(run).python()
-
-
-def cut_short(run: Run) -> bool:
-    """Tell whether a Stop or an interruption ended the training."""
-    return any(words in run.training.stopped for words in ("stopped by the user", "interrupted"))
 
 
 def without_folder(paths: tuple[str, ...]) -> tuple[str, ...]:

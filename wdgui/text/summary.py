@@ -6,17 +6,15 @@ from typing import Any
 
 from wdgui.analysis.evaluation import Score
 from wdgui.run.continuing import lacks_folds
+from wdgui.run.ending import StopReason
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.text import classes as class_words
+from wdgui.text.choice import REASONS, choice_of, why_stopped
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.split import description, how_drawn
-from wdgui.words import counted, figure
-
-
-def power_of_ten(value: float) -> str:
-    return f"10^{math.log10(value):.2f}".replace("-", "−") if value else "0"
+from wdgui.words import counted, figure, power_of_ten
 
 
 def qualifier(run: Run) -> str:
@@ -89,9 +87,10 @@ def listing(run: Run) -> list[str]:
 
 
 def ending(run: Run) -> str:
-    training, stopped = run.training, run.training.stopped
-    if run.settings.regularization.traits.chooses_all:  # it sets its own budget, so using all of it is no fault
-        stopped = stopped.replace("reached the epoch ceiling", "ran as planned")
+    training = run.training
+    # Where a method sets its own budget, using all of it is no fault.
+    planned = {StopReason.CEILING: "ran as planned"} if run.settings.regularization.traits.chooses_all else {}
+    stopped = why_stopped(training.stops, REASONS | planned)
     if is_line(run):
         return f"The search among networks took {run.seconds:.1f} s: {stopped}."
     counts: Counter[str] = Counter()
@@ -111,7 +110,7 @@ def as_text(run: Run) -> str:
     dataset = run.dataset
     # The dataset's own account does not hold after a refit, or where its folds were stopped.
     rows = [] if run.evaluation.before_refit or lacks_folds(run) else [description(dataset)]
-    return "\n".join([*lines, run.training.choice, ending(run), *rows, *dataset_notes(dataset)])
+    return "\n".join([*lines, choice_of(run), ending(run), *rows, *dataset_notes(dataset)])
 
 
 def as_json(run: Run) -> dict[str, Any]:
@@ -137,8 +136,8 @@ def as_json(run: Run) -> dict[str, Any]:
         "networks": run.training.networks,
         "optimizer": run.training.optimizer,
         "epochs": run.training.epochs,
-        "stopped": run.training.stopped,
-        "choice": run.training.choice,
+        "stopped": why_stopped(run.training.stops),
+        "choice": choice_of(run),
         "seconds": run.seconds,
         "warnings": [vars(warning) for warning in run_warnings(run)],
         "notes": dataset_notes(dataset),

@@ -13,6 +13,7 @@ from wdgui.limits import check_memory
 from wdgui.model.committee import Committee, Model
 from wdgui.model.transforms.preparation import Preparation
 from wdgui.model.transforms.scaling import Scaling
+from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
 from wdgui.run.record import Training
 from wdgui.settings import Settings, WaveformSettings
@@ -87,11 +88,11 @@ class Fitting:
         steps_open = method.chooses_all and self.dataset.features.waveforms and self.settings.waveform.open
         if not steps_open or on_batches(self.task):  # from so many curves the networks learn the steps themselves
             return self.fitted(*(yield from method.load()(self.task)))
-        sentence = yield from part(self._choose_steps(), 0, 2)
+        trial = yield from part(self._choose_steps(), 0, 2)
         committees, training = yield from part(method.load()(self.task), 1, 2)
-        return self.fitted(committees, replace(training, choice=f"{sentence} {training.choice}".lstrip()))
+        return self.fitted(committees, replace(training, step_trial=trial))
 
-    def _choose_steps(self) -> Job[str]:
+    def _choose_steps(self) -> Job[StepTrial | None]:
         """Let Auto try waveform steps on a sample of the rows, and feed the task by the best."""
         from wdgui.methods.auto.steps import MOST_ROWS, try_steps
         from wdgui.methods.estimate import sample_rows
@@ -100,11 +101,11 @@ class Fitting:
         rows = np.flatnonzero(self.rows)[sample]
         inputs = self._preparation.complete(self.dataset.inputs_at(rows))
         curves = [inputs[:, block.places] for block in features.waveforms]
-        steps, sentence = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[2])
-        if steps.any:
+        trial = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[2])
+        if trial and trial.chosen.any:
             self.task.inputs = np.empty(0)  # a large table needs the room
-            self._preparation, self._input_scaling, self.task.inputs = self._prepared(steps, self.rows)
-        return sentence
+            self._preparation, self._input_scaling, self.task.inputs = self._prepared(trial.chosen, self.rows)
+        return trial
 
     def fitted(self, committees: tuple[Committee, ...], training: Training) -> Fitted:
         model = Model(self.dataset.features, self._input_scaling, self._target_scaling, committees, self._preparation)

@@ -18,6 +18,7 @@ from wdgui.jobs import Job, Result, Stopwatch, part, relayed
 from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
 from wdgui.run.checkpoint import Draft
+from wdgui.run.ending import INTERRUPTED
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import METHODS, OPTIMIZERS, Settings
@@ -31,7 +32,6 @@ __all__ = ["Job", "finish", "load_engine", "refit", "rehearse", "resume", "train
 Keeper = Callable[[Dataset, Callable[[], Draft]], str]
 
 MOST_REHEARSED_VALUES = 200_000  # beyond them, compiling is the smaller part of a job
-INTERRUPTED = "interrupted, and kept as at its last checkpoint"
 
 
 def load_engine() -> None:
@@ -138,7 +138,7 @@ def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> J
             return author.draft(fitted)
         committees, training = task.interim()
         if continuing.still_learning(training) and training.epochs < training.ceiling:
-            training = replace(training, stopped=INTERRUPTED)
+            training = replace(training, stops=INTERRUPTED)
         return author.draft(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:

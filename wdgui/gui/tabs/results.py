@@ -21,8 +21,8 @@ from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS
 from wdgui.text import summary
+from wdgui.text.choice import choice_of
 from wdgui.text.notes import run_warnings
-from wdgui.text.reproduce import cut_short
 
 TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
     "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
@@ -36,7 +36,7 @@ REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
 def _how_it_ended(run: Run) -> str:
     """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
-    if run.settings.regularization.method == "auto" and not cut_short(run):
+    if run.settings.regularization.method == "auto" and not run.training.cut_short:
         return ""
     return summary.ending(run) + " Press Continue to train on." * unfinished(run)
 
@@ -208,7 +208,7 @@ class Results(QWidget):
         elif run:
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
             self.headline.say(f"{title}    ({baselines})")
-            self.details.say("\n".join(filter(None, (basis, run.training.choice, _how_it_ended(run)))))
+            self.details.say("\n".join(filter(None, (basis, choice_of(run), _how_it_ended(run)))))
         elif self._obstacle:
             self.headline.say("Cannot train yet")
             self.details.say(self._obstacle)

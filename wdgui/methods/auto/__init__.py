@@ -7,11 +7,12 @@ import numpy as np
 
 from wdgui.jobs import Job
 from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
+from wdgui.methods.auto.findings import findings
 from wdgui.methods.auto.plan import budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
-from wdgui.methods.auto.words import in_words
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
-from wdgui.methods.task import STOPPED, Fit, Task, best_point, sound
+from wdgui.methods.task import Fit, Task, best_point, sound
+from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800
@@ -74,10 +75,10 @@ def auto(whole: Task) -> Job[Fit]:
     predictions[task.grouping.testable] = blended
     training = Training(
         lambda_=best.lambda_on(whole),
-        choice=in_words(task, whole, best, shares, line, committees),
+        choice=findings(task, whole, best, shares, line, committees),
         networks=sum(len(committee.weights) for committee in committees if committee.architecture.hidden),
         epochs=int(best.curve.epochs[-1]),
-        stopped=STOPPED if task.stop.is_set() else best.stopped,
+        stops=BY_USER if task.stop.is_set() else best.stops,
         validation_error=task.error_of(blended),
         held_out=folds,
         predictions=predictions,

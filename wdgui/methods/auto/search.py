@@ -12,6 +12,7 @@ from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import joined, trace_of
 from wdgui.model.committee import Committee
 from wdgui.model.network import Architecture
+from wdgui.run.ending import Stops
 from wdgui.run.history import Curve, Trace
 from wdgui.settings.offers import Optimizer
 
@@ -35,7 +36,7 @@ class Candidate:
     rows: int = 0  # that it was searched on
     trace: Trace | None = None  # of its shape
     optimizer: Optimizer | None = None
-    stopped: str = ""
+    stops: Stops = ()
 
     def lambda_on(self, task: Task) -> float:
         """Return λ for a task's rows. The penalty stands for a prior, which weighs less against more rows."""

@@ -13,6 +13,7 @@ from wdgui.methods.auto.search import search
 from wdgui.methods.task import Task
 from wdgui.model.losses import capped_mean, row_errors
 from wdgui.model.transforms.waveform import polarity_of
+from wdgui.run.ending import StepTrial
 from wdgui.settings import ModelSettings, WaveformSettings
 from wdgui.text.steps import in_words
 
@@ -28,13 +29,13 @@ RISE = 0.05  # of the mean pulse's height: where its baseline ends
 Fed = Callable[[WaveformSettings], np.ndarray]
 
 
-def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[WaveformSettings, str]]:
-    """Return the best steps, and a sentence on them.
+def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[StepTrial | None]:
+    """Return the best steps; None for columns that are only numbered, and no curves.
 
     `curves` holds each waveform of the task's rows, and `fed` gives their scaled inputs under some steps.
     """
     if not all(map(is_smooth, curves)):
-        return WaveformSettings("given"), ""
+        return None
     task = replace(task, settings=replace(task.settings, model=ModelSettings(seed=task.settings.model.seed)))
     task = budgeted(task, EPOCHS)
     folds = task.folds(FOLDS, 1 / FOLDS)
@@ -59,8 +60,8 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[tuple[Wavef
     best = min(errors, key=lambda steps: capped_mean(errors[steps]), default=plain)
     # A label says little, so on a small table the best of several is often best by chance.
     if task.classifies and best != plain and not _clearly_lower(errors[best], errors[plain]):
-        return plain, f"Of {len(errors)} ways to take the waveform, none was clearly better than {in_words(plain)}."
-    return best, f"Of {len(errors)} ways to take the waveform, the best was {in_words(best)}."
+        return StepTrial(len(errors), plain, undecided=True)
+    return StepTrial(len(errors), best)
 
 
 def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:

@@ -9,6 +9,7 @@ from wdgui.data.synthetic.bragg import CLASSES, bayes_error
 from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
 from wdgui.studies.bragg.cases import NOISE, Case, Preset
+from wdgui.text.choice import choice_of
 
 FEWEST_ENTRIES = 5
 BLOCK = 20_000  # curves predicted at a time
@@ -70,7 +71,7 @@ class Result:
             lowest,
             bayes_error(run.dataset.table, NOISE, np.flatnonzero(held_out.any(axis=0))),
             Classes.of(targets[held_out[0]], predicted[0]),
-            run.training.choice,
+            choice_of(run),
             run.seconds,
         )
 

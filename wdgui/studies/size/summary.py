@@ -9,8 +9,8 @@ import numpy as np
 from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.size.results import METHODS, Result
 from wdgui.studies.tables import Cells, aligned
-from wdgui.text.summary import power_of_ten, without_nan
-from wdgui.words import figure
+from wdgui.text.summary import without_nan
+from wdgui.words import figure, power_of_ten
 
 CAPTION = "Validation RMSE, with 95% limits over the repeats. Test rows take no part."
 

@@ -1,13 +1,12 @@
-"""What Auto chose and why, in two sentences."""
+"""What Auto found out beside its model: how a line compares, and which inputs have no effect."""
 
 import numpy as np
 
-from wdgui.methods.auto.search import Candidate
+from wdgui.methods.auto.search import PERIOD, Candidate
 from wdgui.methods.task import Task
 from wdgui.model.committee import Committee
 from wdgui.model.losses import mean_error, row_errors
-from wdgui.text.summary import power_of_ten
-from wdgui.words import figure
+from wdgui.run.ending import CrossValidated, Rivalry
 
 FADED = 100  # times λ
 # An input without effect moves no prediction by half the error, and a typical one by under 5% of the target's spread.
@@ -16,32 +15,28 @@ MOST_PROBES, FEWEST_PROBES, PROBING_WORK = 100, 3, 10**8  # rows, and weights ×
 CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
 
 
-def in_words(
+def findings(
     searched: Task,
     whole: Task,
     best: Candidate,
     shares: dict[Candidate, float],
     line: Candidate,
     committees: tuple[Committee, ...],
-) -> str:
-    verdict = against_line(searched.validation_targets, best, line, shares.get(line, 0))
-    if shares.get(line) == 1:
-        return verdict
-    architecture, settings = best.committee.architecture, whole.settings
-    units = "hidden units" if architecture.activation == settings.model.activation else "ReLU units"
-    parts = {
-        f"λ = {power_of_ten(best.lambda_on(whole))}": settings.regularization.lambda_ is not None,
-        f"{' + '.join(map(str, architecture.hidden))} {units}": bool(settings.model.hidden),
-    }
-    text = " with ".join(part + (" (fixed)" if fixed else "") for part, fixed in parts.items())
-    text += " was cross-validated" if all(parts.values()) else " cross-validated best"
-    if len(searched.inputs) < len(whole.inputs):
-        text += f" on a sample of {len(searched.inputs):,} rows"
-    if others := sum(each is not best and each is not line for each in shares):
-        text += f", blended with {others} other{'s' * (others > 1)}"
-    if faded := faded_out(searched, best, committees):
-        text += f"; {faded} of {architecture.inputs} inputs faded out"
-    return f"{text}. {verdict}"
+) -> CrossValidated:
+    ratio = np.divide(line.error, best.error) ** (1 if searched.classifies else 0.5)
+    settings = whole.settings
+    fading = (
+        settings.regularization.lambda_ is None and best.committee.architecture.activation == settings.model.activation
+    )
+    return CrossValidated(
+        rivalry(searched, best, line),
+        line_error=float(ratio),
+        line_share=shares.get(line, 0.0),
+        others=sum(each is not best and each is not line for each in shares),
+        sample_rows=len(searched.inputs) if len(searched.inputs) < len(whole.inputs) else 0,
+        faded=0 if shares.get(line) == 1 else faded_out(searched, best, committees),
+        rescaled=bool(fading and best.curve.epochs[-1] >= PERIOD),
+    )
 
 
 def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) -> int:
@@ -68,20 +63,11 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     return sum(not has_effect(place) for place in places.tolist())
 
 
-def against_line(targets: np.ndarray, best: Candidate, line: Candidate, share: float) -> str:
+def rivalry(task: Task, best: Candidate, line: Candidate) -> Rivalry:
     """A line is as good if its error is close to the networks', or near it and within a standard error."""
-    classifies = best.committee.architecture.classifies
-    name, guess = (
-        ("logistic regression", "the classes' shares") if classifies else ("a straight line", "the target's mean")
-    )
+    targets, classifies = task.validation_targets, task.classifies
     if min(best.error, line.error) * CLOSE >= mean_error(targets.mean(axis=0), targets, classifies):
-        alone = f" The model is {name}." * (share == 1)
-        return f"Neither a network nor {name} does clearly better than {guess}.{alone}"
-    if share == 1:
-        return f"{name.capitalize()} is as good as any network in cross-validation, so it is the whole model."
+        return Rivalry.BOTH_POOR
     gains = row_errors(line.predictions, targets, classifies) - row_errors(best.predictions, targets, classifies)
     unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
-    if line.error <= best.error * (NEAR if unclear else CLOSE):
-        return f"{name.capitalize()} is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
-    ratio = np.divide(line.error, best.error) ** (1 if classifies else 0.5)
-    return f"{name.capitalize()}'s validation error is {figure(ratio)}× as large."
+    return Rivalry.EQUAL if line.error <= best.error * (NEAR if unclear else CLOSE) else Rivalry.NETWORKS_BETTER

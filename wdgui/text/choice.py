@@ -1,0 +1,121 @@
+"""How λ came about and why training stopped, in a sentence or two for the summary."""
+
+from functools import singledispatch
+
+from wdgui.run import ending
+from wdgui.run.ending import Rivalry, StepTrial, StopReason, Stops
+from wdgui.run.record import Run
+from wdgui.settings.stages import SLIDES
+from wdgui.text.steps import in_words
+from wdgui.words import counted, figure, power_of_ten
+
+REASONS = {
+    StopReason.CONVERGED: "converged",
+    StopReason.EARLY_STOP: "stopped early at the lowest validation error",
+    StopReason.CEILING: "reached the epoch ceiling",
+    StopReason.USER: "stopped by the user",
+    StopReason.OUTRANKED: "ended early in the search",
+    StopReason.DIVERGED: "diverged (left out)",
+    StopReason.INTERRUPTED: "interrupted, and kept as at its last checkpoint",
+}
+
+
+def why_stopped(stops: Stops, reasons: dict[StopReason, str] = REASONS) -> str:
+    if len(stops) == 1:
+        return reasons[stops[0].reason]
+    return ", ".join(f"{stop.networks} {reasons[stop.reason]}" for stop in stops)
+
+
+def choice_of(run: Run) -> str:
+    training = run.training
+    if training.recorded_choice:
+        return training.recorded_choice
+    sentence = _sentence(training.choice, run, f"λ = {power_of_ten(training.lambda_)}")
+    return f"{_steps(training.step_trial)} {sentence}" if training.step_trial else sentence
+
+
+def _steps(trial: StepTrial) -> str:
+    verdict = "none was clearly better than" if trial.undecided else "the best was"
+    return f"Of {trial.tried} ways to take the waveform, {verdict} {in_words(trial.chosen)}."
+
+
+@singledispatch
+def _sentence(choice: object, run: Run, value: str) -> str:
+    return f"{value}, fixed."
+
+
+@_sentence.register
+def _early_stopped(choice: ending.EarlyStopped, run: Run, value: str) -> str:
+    if choice.premature:
+        return "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
+    return "No weight decay: each network is kept at its lowest validation error."
+
+
+@_sentence.register
+def _estimated(choice: ending.Estimated, run: Run, value: str) -> str:
+    remark = f" ({why_stopped(choice.stops)})" if choice.stops else ""
+    return f"{value}, from {run.training.networks} early-stopped networks{remark}."
+
+
+@_sentence.register
+def _traced(choice: ending.Traced, run: Run, value: str) -> str:
+    assert run.history.trace
+    (low, high), count = run.history.trace.likely, len(run.history.trace.log_lambda)
+    others = f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it" if low < high else ""
+    return f"{value} has the lowest validation error of the {count} tried{others}."
+
+
+@_sentence.register
+def _reestimated(choice: ending.Reestimated, run: Run, value: str) -> str:
+    if choice.gamma is None or not run.history.evidence:
+        return f"{value}, the starting value: training ended before the evidence was computed."
+    weights = run.history.evidence.weights
+    return f"{value}, by the evidence: the data determine γ = {choice.gamma:.1f} of {weights} weights."
+
+
+@_sentence.register
+def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
+    settings = run.settings.regularization
+    origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
+    if choice.lowered:
+        course = f"fell from {power_of_ten(choice.first)}{origin} to {power_of_ten(choice.last)}"
+    else:
+        course = f"stayed at {power_of_ten(choice.last)}{origin}, since no check lowered it"
+    average = " on average" if choice.averaged else ""
+    return f"λ {course}. Each network is kept at its lowest validation error, with {value}{average}."
+
+
+@_sentence.register
+def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str:
+    if choice.line_share == 1:
+        return _against_line(choice, run)
+    shape, settings = run.model.committee.architecture, run.settings
+    units = "hidden units" if shape.activation == settings.model.activation else "ReLU units"
+    fixed = {
+        value: settings.regularization.lambda_ is not None,
+        f"{' + '.join(map(str, shape.hidden))} {units}": bool(settings.model.hidden),
+    }
+    text = " with ".join(f"{part} (fixed)" if given else part for part, given in fixed.items())
+    text += " was cross-validated" if all(fixed.values()) else " cross-validated best"
+    if choice.sample_rows:
+        text += f" on a sample of {choice.sample_rows:,} rows"
+    if choice.others:
+        text += f", blended with {counted(choice.others, 'other')}"
+    if choice.faded:
+        text += f"; {choice.faded} of {shape.inputs} inputs faded out"
+    return f"{text}. {_against_line(choice, run)}"
+
+
+def _against_line(choice: ending.CrossValidated, run: Run) -> str:
+    name, guess = (
+        ("logistic regression", "the classes' shares") if run.classes else ("a straight line", "the target's mean")
+    )
+    share = choice.line_share
+    if choice.rivalry == Rivalry.BOTH_POOR:
+        alone = f" The model is {name}." if share == 1 else ""
+        return f"Neither a network nor {name} does clearly better than {guess}.{alone}"
+    if share == 1:
+        return f"{name.capitalize()} is as good as any network in cross-validation, so it is the whole model."
+    if choice.rivalry == Rivalry.EQUAL:
+        return f"{name.capitalize()} is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
+    return f"{name.capitalize()}'s validation error is {figure(choice.line_error)}× as large."
