@@ -1,4 +1,4 @@
-"""Codes for no reading, such as -9999 and 9.9e37: the usual ones, and when one is evidently no measurement.
+"""Missing-value codes (sentinels), such as -9999 and 9.9e37: the usual ones, and when one is evidently no measurement.
 
 That depends only on the range of its column's readings in the training table. So a row is judged alike in any file.
 """
@@ -27,11 +27,11 @@ with np.errstate(over="ignore"):  # the largest reach to infinity
 MOST_CODES = 4  # in one column
 FEW_LEVELS = 12
 
-Part = Waveform | Column  # a waveform's samples are judged together
+Channel = Waveform | Column  # a waveform's samples are judged together
 
 
 @dataclass(frozen=True)
-class Span:
+class ValueRange:
     """The range of a column's readings, the evident codes beyond it, and the doubtful ones at its ends."""
 
     low: float
@@ -55,10 +55,17 @@ class Readings:
 
     @classmethod
     def of(cls, table: Table, names: Sequence[str], measured: tuple[float, ...]) -> "Readings":
-        every = {column.name: span for part, span in spans(table, measured).items() for column in columns_of(part)}
+        every = {
+            column.name: value_range
+            for channel, value_range in value_ranges(table, measured).items()
+            for column in columns_of(channel)
+        }
         own = {name: every[name] for name in names if name in every}
-        lows, highs = tuple(span.low for span in own.values()), tuple(span.high for span in own.values())
-        found = tuple(sorted({code for span in own.values() for code in span.evident}))
+        lows, highs = (
+            tuple(value_range.low for value_range in own.values()),
+            tuple(value_range.high for value_range in own.values()),
+        )
+        found = tuple(sorted({code for value_range in own.values() for code in value_range.evident}))
         return cls(tuple(own), lows, highs, found, measured)
 
     @cached_property
@@ -101,31 +108,38 @@ def is_evident(values: np.ndarray, low: float, high: float) -> np.ndarray:
     return is_code(values) & (far | wrong_sign) & ~((values > 0) & (values < 100))
 
 
-_spans: WeakKeyDictionary[Table, dict[tuple[float, ...], dict[Part, Span]]] = WeakKeyDictionary()
+_known_ranges: WeakKeyDictionary[Table, dict[tuple[float, ...], dict[Channel, ValueRange]]] = WeakKeyDictionary()
 
 
-def spans(table: Table, measured: tuple[float, ...] = ()) -> dict[Part, Span]:
-    """Return the span of each waveform, and of each other column of numbers."""
-    known = _spans.setdefault(table, {})
+def value_ranges(table: Table, measured: tuple[float, ...] = ()) -> dict[Channel, ValueRange]:
+    """Return the range of each waveform, and of each other column of numbers."""
+    known = _known_ranges.setdefault(table, {})
     if measured not in known:
         samples = {column for waveform in waveforms(table) for column in waveform.columns}
         singles = [column for column in table.columns if column.kind == "number" and column not in samples]
-        parts: list[Part] = [*waveforms(table), *singles]
-        known[measured] = {part: _span([column.values for column in columns_of(part)], measured) for part in parts}
+        channels: list[Channel] = [*waveforms(table), *singles]
+        known[measured] = {
+            channel: _value_range([column.values for column in columns_of(channel)], measured) for channel in channels
+        }
     return known[measured]
 
 
 def without_codes(table: Table, measured: tuple[float, ...] = ()) -> Table:
     """Return the table with gaps in place of its evident codes."""
-    codes = {c: span.evident for part, span in spans(table, measured).items() if span.evident for c in columns_of(part)}
+    codes = {
+        c: value_range.evident
+        for channel, value_range in value_ranges(table, measured).items()
+        if value_range.evident
+        for c in columns_of(channel)
+    }
     if not codes:
         return table
     columns = (replace(c, values=blanked(c.values, codes[c])) if c in codes else c for c in table.columns)
     return replace(table, columns=tuple(columns))
 
 
-def columns_of(part: Part) -> tuple[Column, ...]:
-    return part.columns if isinstance(part, Waveform) else (part,)
+def columns_of(channel: Channel) -> tuple[Column, ...]:
+    return channel.columns if isinstance(channel, Waveform) else (channel,)
 
 
 def blanked(values: np.ndarray, numbers: Sequence[float]) -> np.ndarray:
@@ -143,7 +157,7 @@ def limits(arrays: Sequence[np.ndarray]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _span(arrays: list[np.ndarray], measured: tuple[float, ...]) -> Span:
+def _value_range(arrays: list[np.ndarray], measured: tuple[float, ...]) -> ValueRange:
     """Take codes off the ends of the values, and put back those that may be readings."""
     low, high = limits(arrays)
     ends: list[float] = []
@@ -155,7 +169,7 @@ def _span(arrays: list[np.ndarray], measured: tuple[float, ...]) -> Span:
     only_codes = np.isnan(low)
     low, high = (0.0, 0.0) if only_codes else (low, high)
     if not ends:
-        return Span(low, high)
+        return ValueRange(low, high)
     found = np.array(ends)
     gaps = np.maximum(low - found, found - high)
     is_measured = is_sentinel(found, measured)
@@ -164,7 +178,7 @@ def _span(arrays: list[np.ndarray], measured: tuple[float, ...]) -> Span:
     for _ in ends:  # each one that is kept widens the range
         kept |= ~is_evident(found, low, high)
         low, high = min([low, *found[kept].tolist()]), max([high, *found[kept].tolist()])
-    return Span(low, high, tuple(found[~kept].tolist()), tuple(found[kept & clear].tolist()))
+    return ValueRange(low, high, tuple(found[~kept].tolist()), tuple(found[kept & clear].tolist()))
 
 
 def _is_level(code: float, arrays: list[np.ndarray]) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split
 from wdgui.data.choosing.columns import column_roles
-from wdgui.data.choosing.doubts import doubts, notes_on_labels, notes_on_values
 from wdgui.data.choosing.inputs import with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
-from wdgui.data.features import ALL, Features, Rows, stacked
+from wdgui.data.features import ALL, Features, RowIndex, stacked
 from wdgui.data.filling import fillable
+from wdgui.data.quality.checks import data_warnings, notes_on_labels, notes_on_values
 from wdgui.data.splits.dependence import Dependence, Repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.split import SplitKind, Splitter, check_one_test, shared_rows, training_rows
@@ -63,7 +63,7 @@ class Dataset:
         """Return [rows, targets], in the file's units."""
         return np.vstack([self.features.target_values(table) for table in self.tables])[self.rows]
 
-    def inputs_at(self, places: Rows) -> np.ndarray:
+    def inputs_at(self, places: RowIndex) -> np.ndarray:
         """Return `inputs[places]`, without making the whole of `inputs`."""
         rows, first = self.rows[places], len(self.table)
         if self.test_table is None:
@@ -132,7 +132,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
 
     notes += notes_on_labels(dataset.features, table)
     notes += _notes_on_target(dataset, settings)
-    notes += doubts(dataset.features, tables, dataset.rows)
+    notes += data_warnings(dataset.features, tables, dataset.rows)
     if test_table is not None and (shared := shared_rows(tables, dataset.features, dataset.rows)):
         notes.append(Note.warning("shared_rows", source=table.source, test_file=test_table.source, count=shared))
     return replace(dataset, notes=tuple(notes))

@@ -20,7 +20,7 @@ MOST_VALUES = 500_000_000
 NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 COLUMNS_AT_ONCE = 8  # a cache line of each row
 
-Rows = np.ndarray | slice
+RowIndex = np.ndarray | slice
 ALL = slice(None)
 
 
@@ -92,11 +92,11 @@ class Features:
         """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
         return stacked(self.input_columns(table), len(table), self.width)
 
-    def target_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
+    def target_columns(self, table: Table, rows: RowIndex = ALL) -> Iterator[np.ndarray]:
         columns = _matched(table, self.targets, self.target_units, "target", rows)
         return self.target.encode(columns, partial(self._numbers, table=table, setting="target"))
 
-    def input_columns(self, table: Table, rows: Rows = ALL) -> Iterator[np.ndarray]:
+    def input_columns(self, table: Table, rows: RowIndex = ALL) -> Iterator[np.ndarray]:
         """Return the columns of `input_values` one by one, so that a large table need not be copied."""
         if len(table) * self.width > MOST_VALUES:
             raise UserError(
@@ -112,7 +112,7 @@ class Features:
         padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
         return (column[lag] for column in padded for lag in past.T)
 
-    def columns_at(self, table: Table, rows: Rows, places: Sequence[int]) -> Iterator[np.ndarray]:
+    def columns_at(self, table: Table, rows: RowIndex, places: Sequence[int]) -> Iterator[np.ndarray]:
         """Return some of the inputs as numbers, without lags."""
         categories = {each.place: each for each in self.categories}
         names, units = (tuple(each[place] for place in places) for each in (self.inputs, self.input_units))
@@ -186,7 +186,7 @@ def stacked(columns: Iterator[np.ndarray], rows: int, width: int) -> np.ndarray:
 
 
 def _matched(
-    table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str, rows: Rows
+    table: Table, names: tuple[str, ...], units: tuple[str, ...], setting: str, rows: RowIndex
 ) -> Iterator[Column]:
     columns = [table.column(name, setting) for name in names]
     for column, unit in zip(columns, units, strict=True):

@@ -1,4 +1,4 @@
-"""Filling scattered missing inputs."""
+"""Imputing scattered missing inputs: by the mean, and within a waveform by interpolation."""
 
 import numpy as np
 

@@ -44,7 +44,7 @@ def class_numbers(column: Column, classes: tuple[str, ...]) -> np.ndarray:
 
 
 def indicators(column: Column, classes: tuple[str, ...]) -> Iterator[np.ndarray]:
-    """Return a column for each class: 1 in its rows, 0 in those of the others, and NaN in a row of none."""
+    """Return the one-hot encoding, a column for each class, with NaN in a row of none."""
     numbers = class_numbers(column, classes)
     return (np.where(numbers < 0, np.nan, numbers == place) for place in range(len(classes)))
 

@@ -1,15 +1,15 @@
-"""Values that are probably not measurements: sentinels, extreme values and clipped pulses. Nothing is removed here."""
+"""Values that are probably not measurements: sentinels, outliers and clipped pulses. Nothing is removed here."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.codes import Part, blanked, columns_of, limits, spans
+from wdgui.data.codes import Channel, blanked, columns_of, limits, value_ranges
 from wdgui.settings.rows import rows_as_text
-from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.waveforms import Waveform
-from wdgui.words import counted, plural
+from wdgui.words import counted, listed, plural
 
 FEWEST_ROWS = 12
 SAMPLE = 20_000  # rows from which a column's middle and spread are taken
@@ -44,19 +44,19 @@ class Suspect:
         return f"--missing={self.missing!r}".removesuffix(".0")
 
 
-def suspects(table: Table, watch: Watch = unwatched) -> tuple[Suspect, ...]:
+def suspects(table: Table, watch: ProgressCallback = ignore_progress) -> tuple[Suspect, ...]:
     """Return the sentinels, and then the clipped pulses and extreme values among what remains."""
-    parts = spans(table)
-    holders: dict[tuple[float, bool], list[Part]] = {}
+    channels = value_ranges(table)
+    holders: dict[tuple[float, bool], list[Channel]] = {}
     found: list[Suspect] = []
     with np.errstate(all="ignore"):
-        for done, (part, span) in enumerate(parts.items()):
-            watch(done / len(parts))
-            codes = span.evident + span.doubtful
+        for done, (channel, value_range) in enumerate(channels.items()):
+            watch(done / len(channels))
+            codes = value_range.evident + value_range.doubtful
             for code in codes:
-                holders.setdefault((code, code in span.evident), []).append(part)
-            arrays = [blanked(column.values, (*codes, np.inf, -np.inf)) for column in columns_of(part)]
-            found += _in_waveform(part, arrays) if isinstance(part, Waveform) else _in_column(part, arrays[0])
+                holders.setdefault((code, code in value_range.evident), []).append(channel)
+            arrays = [blanked(column.values, (*codes, np.inf, -np.inf)) for column in columns_of(channel)]
+            found += _in_waveform(channel, arrays) if isinstance(channel, Waveform) else _in_column(channel, arrays[0])
     return (*(_sentinel(table, *kind, holding) for kind, holding in holders.items()), *_merged(found))
 
 
@@ -75,13 +75,13 @@ def digits(value: float) -> str:
     return f"{value:.0f}" if 1e7 <= abs(value) < 1e15 else f"{value:.7g}"
 
 
-def _sentinel(table: Table, code: float, evident: bool, parts: list[Part]) -> Suspect:
-    columns = {column for part in parts for column in columns_of(part)}
+def _sentinel(table: Table, code: float, evident: bool, channels: list[Channel]) -> Suspect:
+    columns = {column for channel in channels for column in columns_of(channel)}
     marked = np.zeros(len(table), bool)
     for column in columns:
         marked |= column.values == code
     rows = np.flatnonzero(marked)
-    names = ", ".join(f'"{part.name}"' for part in parts[:3]) + (f" and {len(parts) - 3} more" if parts[3:] else "")
+    names = listed((channel.name for channel in channels), 3)
     # A missing number holds for the whole table, so it cannot serve where another column really measured it.
     measured = any((c.values == code).any() for c in table.columns if c.kind == "number" and c not in columns)
     sentence = f"{digits(code)} in {names} {'is' if evident else 'looks like'} a code for no reading ({_where(rows)})."
@@ -154,7 +154,7 @@ def _flat_topped(curves: np.ndarray) -> np.ndarray:
 
 
 def _where(rows: np.ndarray) -> str:
-    listed = ", ".join(str(row + 1) for row in rows[:3])
+    first = ", ".join(str(row + 1) for row in rows[:3])
     if len(rows) > 3:
-        return f"{len(rows):,} rows: {listed}, …"
-    return f"{plural('row', len(rows))} {listed}"
+        return f"{len(rows):,} rows: {first}, …"
+    return f"{plural('row', len(rows))} {first}"

@@ -19,11 +19,15 @@ from wdgui.words import quoted
 FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
 GAPS = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}  # by kind
 
-Watch = Callable[[float], None]  # is told the share of a long read or write that is done, and may raise Cancelled
+ProgressCallback = Callable[[float], None]  # takes the fraction of a read or write that is done; may raise Cancelled
 
 
-def unwatched(share: float) -> None:
-    """Be the Watch of a caller that shows no progress."""
+def ignore_progress(share: float) -> None:
+    """Do nothing: the default ProgressCallback."""
+
+
+Watch = ProgressCallback
+unwatched = ignore_progress
 
 
 @dataclass(frozen=True, eq=False)

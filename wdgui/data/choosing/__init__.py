@@ -1,1 +1,1 @@
-"""What `dataset.prepare` decides: which columns and rows are used, and which rows are tested on."""
+"""What `dataset.prepare` decides: each column's role, and which rows can be used."""

@@ -1,4 +1,4 @@
-"""Telling a copy of the target from an input that merely predicts it well.
+"""Target leakage: telling a copy of the target from an input that merely predicts it well.
 
 A column may be a copy if it differs from the target by nothing but a change of scale and the rounding of the written
 digits, in every row that is looked at. Any share of the rows would give the same verdict, so it does not hang on the

@@ -1,4 +1,4 @@
-"""Which rows of a table can be used, and what is said of the others."""
+"""Which rows of a table can be used, with notes on the others."""
 
 from dataclasses import replace
 

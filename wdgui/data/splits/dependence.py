@@ -7,7 +7,7 @@ from itertools import chain, product
 
 import numpy as np
 
-from wdgui.data.features import ALL, Features, Rows
+from wdgui.data.features import ALL, Features, RowIndex
 from wdgui.data.geometry import group_means, ranks
 from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import repeats
@@ -122,10 +122,10 @@ class Survey:
     def _step(self) -> int:
         return -(-len(self._rows) // repeats.MOST_ROWS)
 
-    def _columns(self, some: Rows, places: list[int]) -> Iterator[np.ndarray]:
+    def _columns(self, some: RowIndex, places: list[int]) -> Iterator[np.ndarray]:
         return self._features.columns_at(self._table, self._rows[some], places)
 
-    def _inputs(self, some: Rows, places: list[int] | None = None) -> np.ndarray:
+    def _inputs(self, some: RowIndex, places: list[int] | None = None) -> np.ndarray:
         """Return [rows, inputs], with the median in each gap."""
         values = np.column_stack(list(self._columns(some, places or self._places)))
         for column in values.T if self._features.fills else ():

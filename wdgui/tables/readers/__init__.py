@@ -17,7 +17,7 @@ from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.entry import Entry
-from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.table import ProgressCallback, Table, ignore_progress
 
 __all__ = ["Entry", "are_paths", "as_table", "contents", "read", "read_like", "read_pasted"]
 
@@ -25,7 +25,7 @@ Paths = str | Path | Sequence[str | Path]
 AS_FOUND = ReadingSettings()
 
 
-def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: Watch = unwatched) -> Table:
+def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: ProgressCallback = ignore_progress) -> Table:
     """Return the table in a file, or those of several files or a folder stacked, or say why there is none."""
     given = _each(paths)
     if not given or not all(given):
@@ -40,7 +40,10 @@ def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: Watch = unwat
 
 
 def read_like(
-    paths: Paths, earlier: ReadingSettings, reading: ReadingSettings = AS_FOUND, watch: Watch = unwatched
+    paths: Paths,
+    earlier: ReadingSettings,
+    reading: ReadingSettings = AS_FOUND,
+    watch: ProgressCallback = ignore_progress,
 ) -> Table:
     """Read rows to test or predict on. `earlier`, the training table's reading, settles only what is left open."""
     if earlier.select and not reading.select:
@@ -79,7 +82,7 @@ def read_pasted(text: str, reading: ReadingSettings = AS_FOUND) -> Table:
     if not text.strip():
         raise UserError("There is no text to paste; copy a table first.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").removesuffix("\n")
-    return replace(parse(text + "\n", "the pasted table", reading, unwatched), reading=reading)
+    return replace(parse(text + "\n", "the pasted table", reading, ignore_progress), reading=reading)
 
 
 def as_table(data: object, like: ReadingSettings = AS_FOUND) -> Table:
@@ -102,7 +105,7 @@ def _each(paths: Paths) -> tuple[str, ...]:
     return (str(paths),) if isinstance(paths, str | PathLike) else tuple(map(str, paths))
 
 
-def _read_file(path: Path, reading: ReadingSettings, watch: Watch) -> Table:
+def _read_file(path: Path, reading: ReadingSettings, watch: ProgressCallback) -> Table:
     from wdgui.tables.readers.formats import format_of
     from wdgui.tables.readers.text.delimited import read_delimited
 

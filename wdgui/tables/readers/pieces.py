@@ -1,4 +1,4 @@
-"""Files of any size as a run of tables with the same columns, of which only one is in memory at a time."""
+"""Streaming files of any size as a sequence of tables with the same columns, one in memory at a time."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
@@ -12,8 +12,8 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read_like
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.stack import read_stack
-from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain, TextPieces
-from wdgui.tables.table import GAPS, Column, Table, Watch
+from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain, TextStream
+from wdgui.tables.table import GAPS, Column, ProgressCallback, Table
 
 WHOLE_BYTES = 20_000_000  # up to here, the data is read in one go
 HEAD_ROWS = 8
@@ -26,7 +26,7 @@ class Pieces:
     paths: Sequence[str | Path]
     earlier: ReadingSettings
     reading: ReadingSettings
-    texts: dict[Path, TextPieces] = field(default_factory=dict)
+    texts: dict[Path, TextStream] = field(default_factory=dict)
 
     @property
     def is_large(self) -> bool:
@@ -35,7 +35,7 @@ class Pieces:
             files = [file for path in files for file in (path.iterdir() if is_a_folder(path) else [path])]
         return sum(map(size_of, files)) > WHOLE_BYTES
 
-    def tables(self, watch: Watch) -> Generator[Table, None, None]:
+    def tables(self, watch: ProgressCallback) -> Generator[Table, None, None]:
         if self.paths[1:] or is_a_folder(self.paths[0]):
             yield from self._stacked(watch)
             return
@@ -44,17 +44,17 @@ class Pieces:
             model = model or head_of(table)
             yield conformed(table, model)
 
-    def _of_file(self, path: Path, watch: Watch) -> Generator[Table, None, None]:
+    def _of_file(self, path: Path, watch: ProgressCallback) -> Generator[Table, None, None]:
         if size_of(path) <= WHOLE_BYTES or format_of(path) or self.reading.select:
             yield read_like(path, self.earlier, self.reading, lambda share: watch(share / 2))
         else:
-            yield from self.texts.setdefault(path, TextPieces(path, self.reading, self.earlier)).tables(watch)
+            yield from self.texts.setdefault(path, TextStream(path, self.reading, self.earlier)).tables(watch)
 
-    def _stacked(self, watch: Watch) -> Iterator[Table]:
+    def _stacked(self, watch: ProgressCallback) -> Iterator[Table]:
         """The first rows of all files are stacked as usual, which settles the columns and the files to skip."""
         heads: dict[Path, Table] = {}
 
-        def read_head(path: Path, _: Watch) -> Table:
+        def read_head(path: Path, _: ProgressCallback) -> Table:
             while path not in heads:
                 with suppress(ReadAgain), closing(self._of_file(path, lambda _: watch(0))) as tables:
                     heads[path] = head_of(next(tables))

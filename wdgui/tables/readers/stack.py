@@ -14,12 +14,12 @@ from wdgui.limits import MOST_FILES, check_memory
 from wdgui.notes import Note
 from wdgui.tables.hdf5 import holds_runs
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
-from wdgui.tables.table import FILE_COLUMN, GAPS, Column, Table, Watch
+from wdgui.tables.table import FILE_COLUMN, GAPS, Column, ProgressCallback, Table
 from wdgui.tables.waveforms import waveforms
 
 
 @dataclass(frozen=True)
-class Part:
+class StackedFile:
     """One file's table. `was_named` if the user gave the file itself, and not only its folder."""
 
     label: str
@@ -27,25 +27,27 @@ class Part:
     was_named: bool
 
 
-def read_stack(paths: Sequence[Path], read: Callable[[Path, Watch], Table], watch: Watch) -> Table:
+def read_stack(
+    paths: Sequence[Path], read: Callable[[Path, ProgressCallback], Table], watch: ProgressCallback
+) -> Table:
     first = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
     source = first + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
     notes: list[Note] = []
     files = _files(paths, notes)
-    parts = _alike(_parts(files, source, read, watch, notes), notes)
-    names = list(dict.fromkeys(name for part in parts for name in part.table.names))
-    lengths = [len(part.table) for part in parts]
+    members = _alike(_read_files(files, source, read, watch, notes), notes)
+    names = list(dict.fromkeys(name for member in members for name in member.table.names))
+    lengths = [len(member.table) for member in members]
     check_table(source, sum(lengths) * len(names), len(names))
     check_memory(VALUE_BYTES * sum(lengths) * len(names), source, "give fewer files")
-    _check_waveforms(parts)
-    by_name = [dict(zip(part.table.names, part.table.columns, strict=True)) for part in parts]
-    columns = [_joined([(p, found.get(name)) for p, found in zip(parts, by_name, strict=True)]) for name in names]
+    _check_waveforms(members)
+    by_name = [dict(zip(member.table.names, member.table.columns, strict=True)) for member in members]
+    columns = [_joined(list(zip(members, (found.get(name) for found in by_name), strict=True))) for name in names]
     stacked_by = FILE_COLUMN
     while stacked_by in map(str.casefold, names):
         stacked_by = f"source_{stacked_by}"
-    origin = Column(stacked_by, np.repeat(np.array([part.label for part in parts], object), lengths))
-    notes = [Note.info("stacked", count=len(parts), column=stacked_by), *notes, *_notes_of_files(parts, columns)]
-    notes += dict.fromkeys(warning for part in parts for warning in part.table.warnings)
+    origin = Column(stacked_by, np.repeat(np.array([member.label for member in members], object), lengths))
+    notes = [Note.info("stacked", count=len(members), column=stacked_by), *notes, *_notes_of_files(members, columns)]
+    notes += dict.fromkeys(warning for member in members for warning in member.table.warnings)
     return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by)
 
 
@@ -71,8 +73,8 @@ def _check_count(files: int) -> None:
 
 def _in_folder(folder: Path, notes: list[Note]) -> list[Path]:
     def natural(path: Path) -> tuple[list[int | str], str]:
-        pieces = re.split(r"([0-9]+)", path.name.casefold())
-        return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], path.name
+        runs = re.split(r"([0-9]+)", path.name.casefold())
+        return [int(run) if place % 2 else run for place, run in enumerate(runs)], path.name
 
     try:
         found = sorted(folder.iterdir(), key=natural)
@@ -92,11 +94,15 @@ def _in_folder(folder: Path, notes: list[Note]) -> list[Path]:
     return files
 
 
-def _parts(
-    files: dict[Path, bool], source: str, read: Callable[[Path, Watch], Table], watch: Watch, notes: list[Note]
-) -> list[Part]:
+def _read_files(
+    files: dict[Path, bool],
+    source: str,
+    read: Callable[[Path, ProgressCallback], Table],
+    watch: ProgressCallback,
+    notes: list[Note],
+) -> list[StackedFile]:
     repeated = Counter(file.name for file in files)
-    parts, refusals, values = [], [], 0
+    members, refusals, values = [], [], 0
     for done, (file, was_named) in enumerate(files.items()):
 
         def watch_file(share: float, done: int = done) -> None:
@@ -113,49 +119,49 @@ def _parts(
             continue
         values += len(table) * len(table.columns)
         check_table(source, values, 0)
-        parts.append(Part(file.name if repeated[file.name] == 1 else str(file), table, was_named))
-    if not parts:
+        members.append(StackedFile(file.name if repeated[file.name] == 1 else str(file), table, was_named))
+    if not members:
         reason, setting = (f" {refusals[0]}", refusals[0].setting) if refusals else ("", "")
         raise UserError(f"{source} is a folder with no table in it.{reason}", setting)
-    return parts
+    return members
 
 
-def _alike(parts: list[Part], notes: list[Note]) -> list[Part]:
+def _alike(members: list[StackedFile], notes: list[Note]) -> list[StackedFile]:
     """Keep the files that share a column with those that hold most of the values."""
     weights: Counter[frozenset[str]] = Counter()
-    for part in parts:
-        weights[frozenset(part.table.names)] += len(part.table) * len(part.table.columns)
+    for member in members:
+        weights[frozenset(member.table.names)] += len(member.table) * len(member.table.columns)
     usual = weights.most_common(1)[0][0]
-    example = next(part for part in parts if usual == set(part.table.names))
+    example = next(member for member in members if usual == set(member.table.names))
     kept = []
-    for part in parts:
-        if not usual.isdisjoint(part.table.names):
-            kept.append(part)
-        elif part.was_named:
-            raise UserError(f"{part.label} has no column in common with {example.label}; open them one at a time.")
+    for member in members:
+        if not usual.isdisjoint(member.table.names):
+            kept.append(member)
+        elif member.was_named:
+            raise UserError(f"{member.label} has no column in common with {example.label}; open them one at a time.")
         else:
-            notes.append(Note.info("unrelated_file", name=part.label, other=example.label))
+            notes.append(Note.info("unrelated_file", name=member.label, other=example.label))
     return kept
 
 
-def _check_waveforms(parts: list[Part]) -> None:
+def _check_waveforms(members: list[StackedFile]) -> None:
     first: dict[str, tuple[str, int]] = {}
-    for part in parts:
+    for member in members:
         lengths: Counter[str] = Counter()
-        for waveform in waveforms(part.table):
+        for waveform in waveforms(member.table):
             lengths[waveform.name] += len(waveform.columns)
         for name, length in lengths.items():
-            label, usual = first.setdefault(name, (part.label, length))
+            label, usual = first.setdefault(name, (member.label, length))
             if length != usual:
                 raise UserError(
-                    f'"{name}" has {usual:,} samples in {label} but {length:,} in {part.label}; '
+                    f'"{name}" has {usual:,} samples in {label} but {length:,} in {member.label}; '
                     "stack only waveforms of one length."
                 )
 
 
-def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
+def _joined(columns: list[tuple[StackedFile, Column | None]]) -> Column:
     """Return one column, given each file's, or None where a file lacks it."""
-    present = [(part.label, column) for part, column in pieces if column]
+    present = [(member.label, column) for member, column in columns if column]
     filled = [(label, column) for label, column in present if not column.missing.all()] or present
     name = filled[0][1].name
     units = {column.unit: label for label, column in reversed(filled) if column.unit}
@@ -169,31 +175,31 @@ def _joined(pieces: list[tuple[Part, Column | None]]) -> Column:
         fault = f'Column "{name}" is of the kind {where}. Correct it or leave the column out.'
     kind = "text" if len(kinds) > 1 else filled[0][1].kind
 
-    def values(part: Part, column: Column | None) -> np.ndarray:
+    def values(member: StackedFile, column: Column | None) -> np.ndarray:
         if column is None or column.missing.all():
-            return np.repeat(GAPS[kind], len(part.table))
+            return np.repeat(GAPS[kind], len(member.table))
         return column.values if column.kind == kind else column.as_text()
 
     strays: dict[int, str] = {}
     start = 0
-    for part, column in pieces:
+    for member, column in columns:
         strays |= {start + row: word for row, word in column.strays.items()} if column else {}
-        start += len(part.table)
-    joined = np.concatenate([values(*piece) for piece in pieces])
+        start += len(member.table)
+    joined = np.concatenate([values(*each) for each in columns])
     return Column(name, joined, next(iter(units), ""), fault, setting).with_strays(strays)
 
 
-def _notes_of_files(parts: list[Part], columns: list[Column]) -> list[Note]:
+def _notes_of_files(members: list[StackedFile], columns: list[Column]) -> list[Note]:
     """Return what the files lack and what was noted in reading them, each thing once."""
     units = {column.name: column.unit for column in columns}
     files: dict[Note, list[str]] = {}
-    for part in parts:
-        notes = [note for note in part.table.notes if not note.is_warning]
-        names = set(part.table.names)
+    for member in members:
+        notes = [note for note in member.table.notes if not note.is_warning]
+        names = set(member.table.names)
         if lacking := [name for name in units if name not in names]:
             notes.append(Note.info("columns_lacking", names=lacking))
-        if bare := [column.name for column in part.table.columns if units[column.name] and not column.unit]:
+        if bare := [column.name for column in member.table.columns if units[column.name] and not column.unit]:
             notes.append(Note.info("units_lacking", names=bare))
         for note in notes:
-            files.setdefault(note, []).append(part.label)
-    return [note.within(each=True) if len(on) == len(parts) else note.within(files=on) for note, on in files.items()]
+            files.setdefault(note, []).append(member.label)
+    return [note.within(each=True) if len(on) == len(members) else note.within(files=on) for note, on in files.items()]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from wdgui.files import check_not_hdf5, check_output, check_suffix
-from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.table import ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import SEPARATORS, writing_csv
 from wdgui.tables.writers.workbook import WORKBOOK_SUFFIX, check_workbook_place, writing_workbook
 
@@ -13,7 +13,7 @@ TABLE_SUFFIXES = (*SEPARATORS, WORKBOOK_SUFFIX)
 
 
 class TableWriter(Protocol):
-    def write(self, table: Table, watch: Watch = unwatched) -> None:
+    def write(self, table: Table, watch: ProgressCallback = ignore_progress) -> None:
         """Add a piece of the table. All pieces have the same columns."""
 
 
@@ -32,7 +32,9 @@ def writing_table(path: str | Path, plain_wholes: bool = False) -> AbstractConte
     return writing_workbook(path) if _is_workbook(path) else writing_csv(path, plain_wholes)
 
 
-def write_table(table: Table, path: str | Path, watch: Watch = unwatched, plain_wholes: bool = False) -> None:
+def write_table(
+    table: Table, path: str | Path, watch: ProgressCallback = ignore_progress, plain_wholes: bool = False
+) -> None:
     with writing_table(path, plain_wholes) as writer:
         writer.write(table, watch)
 

@@ -12,7 +12,7 @@ import numpy as np
 from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.tables.readers.values.formulas import guarded
 from wdgui.tables.readers.values.units import unit_in_name
-from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 
 CELLS_AT_ONCE = 100_000
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
@@ -29,7 +29,7 @@ class CsvWriter:
     time_units: dict[int, str] = field(default_factory=dict)  # by column: a later piece is never spelled coarser
     has_header: bool = False
 
-    def write(self, table: Table, watch: Watch = unwatched) -> None:
+    def write(self, table: Table, watch: ProgressCallback = ignore_progress) -> None:
         if not self.has_header:
             headings = (cell_of(heading(column), self.separator) for column in table.columns)
             self.file.write(self.separator.join(headings) + "\n")
@@ -66,7 +66,7 @@ def writing_csv(path: str | Path, plain_wholes: bool = False) -> Iterator[CsvWri
         yield CsvWriter(file, plain_wholes, SEPARATORS.get(Path(path).suffix.lower(), ","))
 
 
-def write_csv(table: Table, path: str | Path, watch: Watch = unwatched) -> None:
+def write_csv(table: Table, path: str | Path, watch: ProgressCallback = ignore_progress) -> None:
     """Write UTF-8 with commas, one header row, ISO times, and nothing where a value is missing."""
     with writing_csv(path) as writer:
         writer.write(table, watch)

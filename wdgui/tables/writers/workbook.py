@@ -13,7 +13,7 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.files import replacing, start_of
-from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.table import ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import CELLS_AT_ONCE, heading, with_coarsest_times
 
 WORKBOOK_SUFFIX = ".xlsx"
@@ -65,7 +65,7 @@ class SheetWriter:
         self.sheet, self._path, self._rows = book.add_worksheet(), path, 0
         self._time_formats = {unit: book.add_format({"num_format": text}) for unit, text in TIME_FORMATS.items()}
 
-    def write(self, table: Table, watch: Watch = unwatched) -> None:
+    def write(self, table: Table, watch: ProgressCallback = ignore_progress) -> None:
         if not self._rows:
             self._write_header(table)
         self._require(self._rows + len(table) <= MOST_ROWS, f"{MOST_ROWS - 1:,} rows")

@@ -12,7 +12,7 @@ from wdgui.errors import Cancelled, UserError
 from wdgui.files import has_hdf5_signature, start_of
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.entry import Entry
-from wdgui.tables.table import Table, Watch
+from wdgui.tables.table import ProgressCallback, Table
 from wdgui.words import shortened
 
 
@@ -21,11 +21,11 @@ class Container(Protocol):
 
     def entries(self) -> tuple[Entry, ...]: ...
 
-    def table(self, reading: ReadingSettings, watch: Watch) -> Table: ...
+    def table(self, reading: ReadingSettings, watch: ProgressCallback) -> Table: ...
 
 
 @dataclass(frozen=True)
-class Format:
+class FileFormat:
     """`matches` is given the file's first bytes."""
 
     title: str
@@ -65,17 +65,17 @@ def _is_wavedump(start: bytes) -> bool:
 
 
 FORMATS = (
-    Format("MATLAB file", "matlab", _is_matlab),
-    Format("HDF5 file", "hdf5", has_hdf5_signature),
-    Format("NumPy file", "npy", lambda start: start.startswith(b"\x93NUMPY") or _is_npz(start)),
-    Format("workbook", "workbook", lambda start: start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))),
-    Format("TDMS file", "tdms", lambda start: start.startswith(b"TDSm") and b"\0" in start[:12]),
-    Format("ROOT file", "root", lambda start: start.startswith(b"root\0")),
-    Format("WaveDump file", "wavedump", _is_wavedump),
+    FileFormat("MATLAB file", "matlab", _is_matlab),
+    FileFormat("HDF5 file", "hdf5", has_hdf5_signature),
+    FileFormat("NumPy file", "npy", lambda start: start.startswith(b"\x93NUMPY") or _is_npz(start)),
+    FileFormat("workbook", "workbook", lambda start: start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))),
+    FileFormat("TDMS file", "tdms", lambda start: start.startswith(b"TDSm") and b"\0" in start[:12]),
+    FileFormat("ROOT file", "root", lambda start: start.startswith(b"root\0")),
+    FileFormat("WaveDump file", "wavedump", _is_wavedump),
 )
 
 
-def format_of(path: Path) -> Format | None:
+def format_of(path: Path) -> FileFormat | None:
     """Return None for text, and for whatever cannot be opened: the text reader says why."""
     start = start_of(path)
     return next((known for known in FORMATS if known.matches(start)), None)

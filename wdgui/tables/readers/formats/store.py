@@ -12,7 +12,7 @@ from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
 from wdgui.tables.readers.formats.naming import choice_note, named
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_members, check_table, check_unpacked
-from wdgui.tables.table import Column, Table, Watch
+from wdgui.tables.table import Column, ProgressCallback, Table
 from wdgui.words import listed
 
 SkippedArrays = dict[str, list[str]]  # names, by the reason
@@ -43,7 +43,7 @@ class Store:
             found += [Entry(array.name, array.shape, False) for array in self.groups[name] if not array.obstacle]
         return tuple(found)
 
-    def table(self, reading: ReadingSettings, watch: Watch) -> Table:
+    def table(self, reading: ReadingSettings, watch: ProgressCallback) -> Table:
         notes: list[Note] = []
         skipped: SkippedArrays = defaultdict(list)
         parts = [self._selected(name, notes, skipped) for name in reading.select]
@@ -109,7 +109,7 @@ class Store:
         stored = {array.records or array.name: array.stored for array in chosen}
         check_unpacked(self.path, max(sum(stored.values()), VALUE_BYTES * sum(array.size for array in chosen)))
 
-    def _columns(self, chosen: list[Array], skipped: SkippedArrays, watch: Watch) -> list[Column]:
+    def _columns(self, chosen: list[Array], skipped: SkippedArrays, watch: ProgressCallback) -> list[Column]:
         labels = Counter(array.label for array in chosen)
         columns: list[Column] = []
         for done, array in enumerate(chosen):

@@ -12,7 +12,7 @@ from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.formats.arrays import TOP, Array
 from wdgui.tables.readers.formats.store import Store
-from wdgui.tables.table import Table, Watch
+from wdgui.tables.table import ProgressCallback, Table
 from wdgui.words import listed
 
 HEADER_BYTES = 24
@@ -29,7 +29,7 @@ LIKE_MEANS = 4  # counts, at most, by which two converters that sample in turn d
 class Events(Store):
     """It has a table for each type that the samples may be of. Among several, the user has to select."""
 
-    def table(self, reading: ReadingSettings, watch: Watch) -> Table:
+    def table(self, reading: ReadingSettings, watch: ProgressCallback) -> Table:
         if len(self.tables) > 1 and not reading.select:
             choices = listed(list(self.tables))
             raise UserError(f"{self.path.name} does not show its samples' type; select from {choices}.", "select")

@@ -16,11 +16,11 @@ from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.naming import choice_note, named
-from wdgui.tables.readers.formats.workbook_cells import Span, fill_down, restore_durations
+from wdgui.tables.readers.formats.workbook_cells import MergedCells, fill_down, restore_durations
 from wdgui.tables.readers.formats.workbook_size import check_archive, check_compound_file
 from wdgui.tables.readers.size_checks import check_cells
 from wdgui.tables.readers.text.delimited import parse
-from wdgui.tables.table import Table, Watch
+from wdgui.tables.table import ProgressCallback, Table
 from wdgui.words import listed
 
 ROWS_AT_ONCE = 2000
@@ -46,14 +46,14 @@ def opened(path: Path) -> Iterator["Workbook"]:
 class Workbook:
     """`spans` are each sheet's merged cells, for a format in which the library does not give them."""
 
-    def __init__(self, path: Path, book: CalamineWorkbook, spans: dict[str, list[Span]] | None) -> None:
+    def __init__(self, path: Path, book: CalamineWorkbook, spans: dict[str, list[MergedCells]] | None) -> None:
         self.path, self.source, self.book, self.spans = path, path.name, book, spans
         self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
 
     def entries(self) -> tuple[Entry, ...]:
         return tuple(Entry(sheet.name, (sheet.height, sheet.width), True) for sheet in self._filled())
 
-    def table(self, reading: ReadingSettings, watch: Watch) -> Table:
+    def table(self, reading: ReadingSettings, watch: ProgressCallback) -> Table:
         sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
         check_cells(self.path, sheet.height * sheet.width)
         rows = sheet.to_python()
@@ -72,10 +72,10 @@ class Workbook:
     def _load(self, name: str) -> CalamineSheet:
         return self.book.get_sheet_by_name(name, load_merged_cells=self.spans is None)
 
-    def _merged(self, sheet: CalamineSheet) -> list[Span]:
+    def _merged(self, sheet: CalamineSheet) -> list[MergedCells]:
         if self.spans is not None:
             return self.spans.get(sheet.name, [])
-        return [Span(top, column, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
+        return [MergedCells(top, column, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
 
     def _filled(self) -> Iterator[CalamineSheet]:
         return (sheet for sheet in map(self._load, self.sheets) if sheet.height)
@@ -101,7 +101,7 @@ class Workbook:
         return largest, choice_note(largest.name, [name for name in names if name != largest.name])
 
 
-def _as_text(rows: list[list[Any]], decimal: str, watch: Watch) -> str:
+def _as_text(rows: list[list[Any]], decimal: str, watch: ProgressCallback) -> str:
     def number(value: float) -> str:
         text = str(int(value)) if value.is_integer() and abs(value) <= 2**53 else repr(value)
         return text.replace(".", ",") if decimal == "comma" else text

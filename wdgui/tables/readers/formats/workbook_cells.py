@@ -11,7 +11,7 @@ EPOCHS = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
 AFTER_FALSE_LEAP_DAY = datetime(1900, 3, 1)  # Excel counts a 29 February 1900
 
 
-class Span(NamedTuple):
+class MergedCells(NamedTuple):
     """Merged cells, by their first and last row and their first column. All count from 0."""
 
     top: int
@@ -19,7 +19,7 @@ class Span(NamedTuple):
     bottom: int
 
 
-def fill_down(rows: list[list[Any]], spans: list[Span], origin: tuple[int, int]) -> None:
+def fill_down(rows: list[list[Any]], spans: list[MergedCells], origin: tuple[int, int]) -> None:
     """Give a merged cell's value to each row of data that it covers. `origin` is the place of the first cell."""
     if not spans:
         return

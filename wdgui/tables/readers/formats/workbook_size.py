@@ -15,7 +15,7 @@ import olefile
 
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
-from wdgui.tables.readers.formats.workbook_cells import Span
+from wdgui.tables.readers.formats.workbook_cells import MergedCells
 from wdgui.tables.readers.size_checks import check_cells, check_unpacked
 
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -27,7 +27,7 @@ XLS_CELLS = {0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, XLS_RUN}
 XLSB_ROW, XLSB_CELLS = 0, range(2, 12)
 
 
-def check_archive(path: Path) -> dict[str, list[Span]] | None:
+def check_archive(path: Path) -> dict[str, list[MergedCells]] | None:
     """Return OpenDocument's merged cells, by sheet, which are met on the way. Return None for Excel."""
     spans = None
     with zipfile.ZipFile(path) as archive:
@@ -119,7 +119,7 @@ class _Extent:
     height: int = 0
     width: int = 0
     sheet: str = ""
-    spans: dict[str, list[Span]] = field(default_factory=dict)
+    spans: dict[str, list[MergedCells]] = field(default_factory=dict)
 
     @property
     def cells(self) -> int:
@@ -133,7 +133,9 @@ class _Extent:
             self.row, self.column = self.row + abs(int(attributes.get("table:number-rows-repeated", 1))), 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
-                self.spans.setdefault(self.sheet, []).append(Span(self.row - 1, self.column, self.row + rows - 2))
+                self.spans.setdefault(self.sheet, []).append(
+                    MergedCells(self.row - 1, self.column, self.row + rows - 2)
+                )
             self.column += abs(int(attributes.get("table:number-columns-repeated", 1)))
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
                 self.height, self.width = self.row, max(self.width, self.column)

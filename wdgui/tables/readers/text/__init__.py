@@ -1,6 +1,6 @@
-"""Delimited text. `delimited` leads the way, and `pieces` takes it for a file too large to hold.
+"""Delimited text. `delimited` reads a file whole, and `pieces` streams one that is too large to hold.
 
-    blocks ─▶ search ─▶ Layout ─▶ body ─▶ sieve ─▶ parts (pandas) ─▶ footer
+    blocks ─▶ search ─▶ TextLayout ─▶ body: footer, last_row ─▶ row_filter ─▶ block_parser (pandas)
 
-`search` judges the first `rows` by their `shape`, the `start` of the data, and the `header`.
+`search` infers the layout from the first `rows`: their `shape`, the `start` of the data, and the `header`.
 """

@@ -12,7 +12,7 @@ from pathlib import Path
 from wdgui.errors import UserError
 from wdgui.limits import LONGEST_LINE, MOST_TEXT_BYTES
 from wdgui.tables.readers.decoding import decoded
-from wdgui.tables.table import Watch, unwatched
+from wdgui.tables.table import ProgressCallback, ignore_progress
 
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
@@ -24,7 +24,7 @@ SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def read_blocks(path: Path, watch: Watch = unwatched) -> Generator[bytes, None, None]:
+def read_blocks(path: Path, watch: ProgressCallback = ignore_progress) -> Generator[bytes, None, None]:
     """Yield the file's text as UTF-8, in blocks of whole rows. The file may be of any size unless it is packed."""
     with opened(path) as (file, stored):
         size = max(path.stat().st_size, 1)

@@ -16,12 +16,12 @@ from wdgui.tables.readers.text.described import described_columns
 from wdgui.tables.readers.text.events import with_a_row_for_each_event
 from wdgui.tables.readers.text.footer import without_unlabelled_totals
 from wdgui.tables.readers.text.header import Header, are_codes, could_name, is_complete
-from wdgui.tables.readers.text.layout import Layout
+from wdgui.tables.readers.text.layout import TextLayout
 from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.text.search import find_layout
 from wdgui.tables.readers.values.columns import TableBuilder
 from wdgui.tables.readers.values.units import unit_in_cell
-from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.table import ProgressCallback, Table, ignore_progress
 from wdgui.tables.waveforms import sample_names
 
 AUTOMATIC = ReadingSettings()
@@ -32,17 +32,17 @@ KEY = re.compile(r"^[A-Za-z]{2,}=")
 LINE_END = re.compile(rb"\r{0,2}\n|\r")
 
 
-class Progress:
-    """Tells a watch a share that never falls, also when there is nothing new to tell."""
+class StagedProgress:
+    """Maps the progress of each stage onto one fraction that never falls. `pause` reports it again."""
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: ProgressCallback) -> None:
         self.watch = watch
         self.share = 0.0
 
     def pause(self) -> None:
         self.watch(self.share)
 
-    def stage(self, start: float, end: float) -> Watch:
+    def stage(self, start: float, end: float) -> ProgressCallback:
         def tell(share: float) -> None:
             self.share = max(self.share, start + share * (end - start))
             self.pause()
@@ -50,8 +50,10 @@ class Progress:
         return tell
 
 
-def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
-    progress = Progress(watch)
+def read_delimited(
+    path: Path, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
+) -> Table:
+    progress = StagedProgress(watch)
     try:
         blocks = partial(read_blocks, path, progress.stage(0, PARSING_SHARE))
         return read_table(blocks, path.name, reading, progress, checked_size(path))
@@ -59,12 +61,18 @@ def read_delimited(path: Path, reading: ReadingSettings = AUTOMATIC, watch: Watc
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
 
-def parse(text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: Watch = unwatched) -> Table:
-    return read_table(lambda: blocks_of(text), source, reading, Progress(watch))
+def parse(
+    text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
+) -> Table:
+    return read_table(lambda: blocks_of(text), source, reading, StagedProgress(watch))
 
 
 def read_table(
-    blocks: Callable[[], Iterator[bytes]], source: str, reading: ReadingSettings, progress: Progress, size: int = 0
+    blocks: Callable[[], Iterator[bytes]],
+    source: str,
+    reading: ReadingSettings,
+    progress: StagedProgress,
+    size: int = 0,
 ) -> Table:
     rest = blocks()
     start = start_of(rest, reading.header_row or 0)
@@ -79,7 +87,7 @@ def read_table(
     table = builder.build(body.columns, names, units)
     if not table.columns:
         raise UserError(f"{source} has no names or values.")
-    if events := with_a_row_for_each_event(table, body.sieve, builder):
+    if events := with_a_row_for_each_event(table, body.row_filter, builder):
         warnings = [note for note in body.notes if note.is_warning]
         return replace(events, reading=reading, notes=(*events.notes, *warnings))
     table = replace(table, notes=(*layout_notes(layout, decimal, any(names), reading), *body.notes, *table.notes))
@@ -106,7 +114,7 @@ def from_line(line: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
             yield block[start:]
 
 
-def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
+def names_and_units(layout: TextLayout) -> tuple[list[str], list[str]]:
     header, width = layout.header, layout.shape.width
     if header:
         names, units = header.names.cells, [unit_in_cell(cell) for cell in header.units.cells] if header.units else []
@@ -120,7 +128,7 @@ def names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     return (names + [""] * width)[:width], (units + [""] * width)[:width]
 
 
-def first_name(layout: Layout, header: Header) -> str:
+def first_name(layout: TextLayout, header: Header) -> str:
     """Return the first name without the label that its line has as one of the settings: `Data:` or `DEF=`."""
     first, *others = header.names.cells
     if first.endswith(":") and not any(row.cells[0] for row in layout.data):
@@ -129,7 +137,7 @@ def first_name(layout: Layout, header: Header) -> str:
     return KEY.sub("", first) if is_setting and others else first.removeprefix("! ")
 
 
-def choice_notes(layout: Layout) -> list[Note]:
+def choice_notes(layout: TextLayout) -> list[Note]:
     """Say how to choose another line, if one nearby could be the names as well."""
     header, shape = layout.header, layout.shape
     near = layout.above[-2:] + ([row for row in header.below if row is not header.units] if header else [])
@@ -141,7 +149,7 @@ def choice_notes(layout: Layout) -> list[Note]:
     return [Note.info("other_header", taken=taken, line=rivals[-1].line, excerpt=rivals[-1].excerpt)]
 
 
-def layout_notes(layout: Layout, decimal: str, named: bool, reading: ReadingSettings) -> list[Note]:
+def layout_notes(layout: TextLayout, decimal: str, named: bool, reading: ReadingSettings) -> list[Note]:
     notes = []
     if above := layout.above:
         lines = [row.line for row in above]
@@ -154,7 +162,7 @@ def layout_notes(layout: Layout, decimal: str, named: bool, reading: ReadingSett
     return notes + choice_notes(layout) if reading.header_row is None else notes
 
 
-def header_notes(layout: Layout, header: Header) -> Iterator[Note]:
+def header_notes(layout: TextLayout, header: Header) -> Iterator[Note]:
     if layout.shape.values(header.names):
         yield Note.info("header_of_numbers", line=header.names.line)
     if header.spans:

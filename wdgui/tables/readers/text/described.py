@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from wdgui.tables.readers.text.rows import Row
+from wdgui.tables.readers.text.rows import TextRow
 from wdgui.tables.readers.values.cells import is_value, is_word
 
 MOST_SETTINGS = 100
@@ -14,7 +14,7 @@ SOURCE = re.compile(r"source|channel", re.IGNORECASE)
 QUANTITIES = {"s": "Time", "Hz": "Frequency"}
 
 
-def margin_width(rows: list[Row]) -> int:
+def margin_width(rows: list[TextRow]) -> int:
     """Return how many leading columns hold settings, beside the first rows of data, and nothing below them."""
     if len(rows) < 6 or rows[-1].cells[0]:
         return 0
@@ -25,7 +25,7 @@ def margin_width(rows: list[Row]) -> int:
     return width if width > 1 and are_settings and not any(any(r.cells[:width]) for r in rows[MOST_SETTINGS:]) else 0
 
 
-def described_columns(settings: list[Row], count: int) -> tuple[list[str], list[str]]:
+def described_columns(settings: list[TextRow], count: int) -> tuple[list[str], list[str]]:
     """Return the names and units of `count` columns, or as many of them as the settings give."""
     pairs = [row.setting for row in settings]
     lists: dict[str, dict[int, str]] = defaultdict(dict)

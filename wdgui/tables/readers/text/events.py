@@ -7,8 +7,8 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.notes import Note
-from wdgui.tables.readers.text.rows import Row
-from wdgui.tables.readers.text.sieve import Sieve
+from wdgui.tables.readers.text.row_filter import RowFilter
+from wdgui.tables.readers.text.rows import TextRow
 from wdgui.tables.readers.values.columns import TableBuilder
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import FEWEST_SAMPLES, sample_names
@@ -16,22 +16,22 @@ from wdgui.tables.waveforms import FEWEST_SAMPLES, sample_names
 MOST_SAMPLES = 100_000
 
 
-def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder) -> Table | None:
+def with_a_row_for_each_event(table: Table, row_filter: RowFilter, builder: TableBuilder) -> Table | None:
     """Turn the column of samples into a waveform, with each event's settings before it, if the blocks are events."""
     samples = table.columns[0]
-    if len(table.columns) > 1 or samples.kind != "number" or not sieve.settings:
+    if len(table.columns) > 1 or samples.kind != "number" or not row_filter.settings:
         return None
-    starts = event_starts(sieve.settings, builder.positions, table.source)
+    starts = event_starts(row_filter.settings, builder.positions, table.source)
     if starts is None:
         return None
     length = int(starts[1])
     count = len(samples.values) // length
     cut = [Note.info("event_cut", number=count + 1)] if count < len(starts) else []
     lines = builder.positions[starts[:count]]
-    header = sieve.layout.header
-    is_named = header is not None and header.names.key not in {row.key for row in sieve.settings}
-    above = [row for row in sieve.layout.rows if row.line < lines[0]]
-    settings = event_settings([*above, *sieve.settings], lines)
+    header = row_filter.layout.header
+    is_named = header is not None and header.names.key not in {row.key for row in row_filter.settings}
+    above = [row for row in row_filter.layout.rows if row.line < lines[0]]
+    settings = event_settings([*above, *row_filter.settings], lines)
     pieces = [[values] for values in settings.values()]
     described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
     curves = samples.values[: count * length].reshape(count, length).T
@@ -41,7 +41,7 @@ def with_a_row_for_each_event(table: Table, sieve: Sieve, builder: TableBuilder)
     return Table(table.source, (*described.columns, *columns), (note, *cut, *described.notes))
 
 
-def event_starts(settings: list[Row], lines: np.ndarray, source: str) -> np.ndarray | None:
+def event_starts(settings: list[TextRow], lines: np.ndarray, source: str) -> np.ndarray | None:
     """Return the row at which each event's samples start, if the blocks are events."""
     starts = np.unique([0, *np.searchsorted(lines, [row.line for row in settings])])
     starts = starts[starts < len(lines)]
@@ -58,7 +58,7 @@ def event_starts(settings: list[Row], lines: np.ndarray, source: str) -> np.ndar
     return starts
 
 
-def event_settings(settings: list[Row], first_lines: np.ndarray) -> dict[str, np.ndarray]:
+def event_settings(settings: list[TextRow], first_lines: np.ndarray) -> dict[str, np.ndarray]:
     """Return the text of each `name: value` that every event has, given the lines of their first samples."""
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for row, event in zip(settings, np.searchsorted(first_lines, [row.line for row in settings]), strict=True):

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.notes import Note
-from wdgui.tables.readers.text.layout import Layout
-from wdgui.tables.readers.text.rows import Row, split_rows
-from wdgui.tables.readers.text.shape import Shape
+from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.rows import TextRow, split_rows
+from wdgui.tables.readers.text.shape import RowShape
 from wdgui.tables.readers.values.cells import is_value, is_word
 from wdgui.tables.table import Table
 
@@ -20,10 +20,10 @@ SUMMARY_LABEL = re.compile(
 )
 
 
-def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
+def without_footer(text: str, layout: TextLayout) -> tuple[str, list[TextRow]]:
     """Return the text up to where the data ends, and the rows below it that are not empty."""
     end = len(text)
-    footer: list[Row] = []
+    footer: list[TextRow] = []
     found = (end, 0)
     while end:
         line_start = text.rfind("\n", 0, end - 1) + 1
@@ -43,7 +43,7 @@ def without_footer(text: str, layout: Layout) -> tuple[str, list[Row]]:
     return text[: found[0]], footer[: found[1]][::-1]
 
 
-def is_remark_below(row: Row, shape: Shape) -> bool:
+def is_remark_below(row: TextRow, shape: RowShape) -> bool:
     """Tell a closing remark from a last row of data that is cut short or holds a stray word."""
     if shape.is_comment(row):
         return True
@@ -56,7 +56,7 @@ def is_remark_below(row: Row, shape: Shape) -> bool:
     return not any(map(is_value, row.cells))
 
 
-def is_summary(row: Row, layout: Layout) -> bool:
+def is_summary(row: TextRow, layout: TextLayout) -> bool:
     """Tell whether the row is labelled as totals or the like, by a word that the data does not use."""
     words = [cell for cell in row.cells if is_word(cell)]
     if not words or not all(map(SUMMARY_LABEL.fullmatch, words)) or not layout.shape.values(row):

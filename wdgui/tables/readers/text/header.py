@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from wdgui.tables.readers.text.described import SOURCE
-from wdgui.tables.readers.text.rows import COMMENT_MARK, Row
-from wdgui.tables.readers.text.shape import Shape
+from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
+from wdgui.tables.readers.text.shape import RowShape
 from wdgui.tables.readers.text.start import first_data_index, is_full, is_remark
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, decimal_mark, is_value, is_word, to_number
 from wdgui.tables.readers.values.units import are_units, unit_in_name
@@ -31,14 +31,14 @@ class Header:
     `surplus` tells that there are more names than the rows of data have cells.
     """
 
-    names: Row
-    below: tuple[Row, ...] = ()
-    units: Row | None = None
+    names: TextRow
+    below: tuple[TextRow, ...] = ()
+    units: TextRow | None = None
     spans: int = 0
     surplus: bool = False
 
     @property
-    def rows(self) -> tuple[Row, ...]:
+    def rows(self) -> tuple[TextRow, ...]:
         return (self.names, *self.below)
 
     @property
@@ -50,7 +50,7 @@ class Header:
         return len(set(pairs)) == len(pairs)
 
 
-def find_header(rows: list[Row], shape: Shape) -> Header | None:
+def find_header(rows: list[TextRow], shape: RowShape) -> Header | None:
     """Return the header among the file's first rows, none of which is empty."""
     if not shape.value_columns:
         return Header(next((row for row in rows if shape.fits(row) and not row.has_comment_mark), rows[0]))
@@ -70,11 +70,11 @@ def find_header(rows: list[Row], shape: Shape) -> Header | None:
     return spanning_header(plain[-1], rows[first], shape) if plain else None
 
 
-def below_other_data(above: list[Row], shape: Shape) -> list[Row]:
+def below_other_data(above: list[TextRow], shape: RowShape) -> list[TextRow]:
     return above[max((index + 1 for index, row in enumerate(above) if is_full(row, shape)), default=0) :]
 
 
-def is_among_settings(header: Header, above: list[Row], data: Row, shape: Shape) -> bool:
+def is_among_settings(header: Header, above: list[TextRow], data: TextRow, shape: RowShape) -> bool:
     """Tell whether the supposed names are only one of a list of settings, which goes on or ends below them."""
     if shape.reach > 3 or 0 not in shape.value_columns:
         return False
@@ -90,9 +90,9 @@ def is_among_settings(header: Header, above: list[Row], data: Row, shape: Shape)
     return len({row.key for row in between if is_word(row.cells[0])}) > (shape.reach > 1)
 
 
-def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
+def header_from(names: TextRow, rows: list[TextRow], shape: RowShape) -> Header:
     """Return the header that begins with these names, and goes on as far as the rows below them are not data."""
-    below: list[Row] = []
+    below: list[TextRow] = []
     near = (row for row in rows if 0 < row.line - names.line <= UNITS_BELOW_NAMES)
     units_line = next((row.line for row in near if are_only_units(row, shape)), 0)
     for row in rows:
@@ -111,14 +111,14 @@ def header_from(names: Row, rows: list[Row], shape: Shape) -> Header:
     return Header(names, tuple(below), next((row for row in below if is_units_row(row, shape)), None))
 
 
-def annotates(row: Row, names: Row, shape: Shape) -> bool:
+def annotates(row: TextRow, names: TextRow, shape: RowShape) -> bool:
     """Tell a row of remarks on a few columns, each with the name or a unit, from one with a stray word and gaps."""
     pairs = [(cell, name) for cell, name in zip(row.cells, names.cells, strict=False) if cell]
     remarks = all(is_word(cell) and (cell.split()[0] == name or unit_in_name(cell)) for cell, name in pairs)
     return remarks and shape.fits(row) and any(shape.value_cells(row)) and not any(c[0].isdigit() for c, _ in pairs)
 
 
-def spanning_header(row: Row, data: Row, shape: Shape) -> Header | None:
+def spanning_header(row: TextRow, data: TextRow, shape: RowShape) -> Header | None:
     """Accept names of which the last covers a run of samples."""
     names = row.filled
     if len(names) < 2 or len(names) < row.reach or not all(map(is_word, names)) or row.cells[0].endswith(":"):
@@ -130,7 +130,7 @@ def spanning_header(row: Row, data: Row, shape: Shape) -> Header | None:
     return None
 
 
-def choose_names(rows: list[Row], shape: Shape) -> Row | None:
+def choose_names(rows: list[TextRow], shape: RowShape) -> TextRow | None:
     """Return the row that names the columns: the lowest without numbers, unless that is units, codes or data."""
     candidates = [row for row in rows if could_name(row, shape)]
     candidates = [row for row in candidates if not are_codes(row, shape)] or candidates
@@ -164,28 +164,28 @@ def choose_names(rows: list[Row], shape: Shape) -> Row | None:
     return complete[0] if len(shape.value_columns) == 1 < shape.reach else complete[-1]
 
 
-def are_codes(row: Row, shape: Shape) -> bool:
+def are_codes(row: TextRow, shape: RowShape) -> bool:
     """Tell whether the row describes the columns without naming them, as `6:0,6:0` or `Gain=2,Gain=5` do."""
     cells = [cell for cell in shape.value_cells(row) if cell]
     return len(cells) > 1 and all(is_word(cell) and CODE.fullmatch(cell) for cell in cells) and shape.fits(row)
 
 
-def are_only_units(row: Row, shape: Shape) -> bool:
+def are_only_units(row: TextRow, shape: RowShape) -> bool:
     """Tell units that cannot be names, as `t,V` can."""
     is_long = shape.reach > 1 and any(len(cell) > 1 for cell in row.cells)
     return is_long and is_units_row(row, shape) and not is_setting(row, shape)
 
 
-def is_setting(row: Row, shape: Shape) -> bool:
+def is_setting(row: TextRow, shape: RowShape) -> bool:
     """Tell `Scale,mV` from `s,mV`."""
     return shape.reach == 2 and 0 in shape.value_columns and bool(row.cells[0]) and not are_units(row.cells[:1])
 
 
-def is_distinct(row: Row) -> bool:
+def is_distinct(row: TextRow) -> bool:
     return len(set(row.filled)) == len(row.filled)
 
 
-def could_name(row: Row, shape: Shape) -> bool:
+def could_name(row: TextRow, shape: RowShape) -> bool:
     cells = shape.value_cells(row)
     worded = any(cell == "Na" or (is_word(cell) and not DECORATED_NUMBER.fullmatch(cell)) for cell in cells)
     pandas_index = shape.reach == 2 and not row.cells[0]
@@ -195,13 +195,13 @@ def could_name(row: Row, shape: Shape) -> bool:
     return shape.fits(row) and worded and (2 * len(row.filled) > shape.reach or pandas_index or names_each_value)
 
 
-def is_complete(row: Row, shape: Shape) -> bool:
+def is_complete(row: TextRow, shape: RowShape) -> bool:
     """Tell whether the row has a name for each column, unlike `Operator:,Ada` or a row of group names."""
     is_labelled = row.cells[0].endswith(":") and (0 in shape.value_columns or shape.reach < 4)
     return all(row.cells[1 : shape.reach]) and not is_labelled
 
 
-def is_units_row(row: Row, shape: Shape) -> bool:
+def is_units_row(row: TextRow, shape: RowShape) -> bool:
     if set(row.filled) == {"-"}:
         return shape.reach > 1 and shape.fits(row)
     dimensionless = all(cell == "1" for cell in shape.values(row))
@@ -210,11 +210,11 @@ def is_units_row(row: Row, shape: Shape) -> bool:
     return shape.fits(row) and dimensionless and are_units(cells) and not is_row_one
 
 
-def without_comment_mark(row: Row) -> Row:
+def without_comment_mark(row: TextRow) -> TextRow:
     return replace(row, cells=[re.sub(rf"^{COMMENT_MARK}+\s*", "", row.cells[0]), *row.cells[1:]])
 
 
-def is_axis(rows: list[Row], shape: Shape) -> bool:
+def is_axis(rows: list[TextRow], shape: RowShape) -> bool:
     """Tell whether the first row's numbers label the columns, as wavelengths or 0, 1, 2… do."""
     decimal = decimal_mark(cell for row in rows[:20] for cell in row.cells) or "."
     spelled = [[to_number(cell, decimal) for cell in shape.value_cells(row)] for row in rows[:20]]

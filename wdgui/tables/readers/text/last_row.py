@@ -10,8 +10,8 @@ from enum import Enum, auto
 import numpy as np
 
 from wdgui.notes import Note
-from wdgui.tables.readers.text.layout import Layout
-from wdgui.tables.readers.text.rows import Row, split_rows
+from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.rows import TextRow, split_rows
 from wdgui.tables.readers.values.cells import is_missing, is_value, to_number
 
 COMPARED_ROWS = 200
@@ -31,7 +31,7 @@ class Verdict(Enum):
     CUT = auto()
 
 
-def with_short_row_filled(text: str, layout: Layout, notes: list[Note]) -> str:
+def with_short_row_filled(text: str, layout: TextLayout, notes: list[Note]) -> str:
     """Give gaps to a last row that has its line end, but too few cells."""
     start = text.rfind("\n", 0, -1) + 1
     separator = layout.dialect.separator
@@ -44,7 +44,7 @@ def with_short_row_filled(text: str, layout: Layout, notes: list[Note]) -> str:
     return f"{text[:-1]}{separator * (layout.shape.width - len(row.cells))}\n"
 
 
-def without_cut_row(text: str, layout: Layout, decimal: str, source: str, notes: list[Note]) -> str:
+def without_cut_row(text: str, layout: TextLayout, decimal: str, source: str, notes: list[Note]) -> str:
     """Drop a last row that had no line end in the file, if it is evidently cut short."""
     lines = [line + "\n" for line in text.rsplit("\n", COMPARED_ROWS + 1)[-COMPARED_ROWS - 1 : -1]]
     if len(lines) <= FEWEST_ROWS:
@@ -62,7 +62,7 @@ def without_cut_row(text: str, layout: Layout, decimal: str, source: str, notes:
     return text
 
 
-def judge_row(last: Row, above: list[Row], reach: int, decimal: str) -> Verdict:
+def judge_row(last: TextRow, above: list[TextRow], reach: int, decimal: str) -> Verdict:
     if len(above) < FEWEST_ROWS:
         return Verdict.WHOLE
     if len(last.cells) < reach:

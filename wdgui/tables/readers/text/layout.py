@@ -6,8 +6,8 @@ from functools import cached_property
 
 from wdgui.errors import UserError
 from wdgui.tables.readers.text.header import Header
-from wdgui.tables.readers.text.rows import COMMENT_MARK, Row
-from wdgui.tables.readers.text.shape import Shape
+from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
+from wdgui.tables.readers.text.shape import RowShape
 from wdgui.tables.readers.text.start import first_data_index, is_remark
 from wdgui.tables.readers.values.cells import decimal_mark, is_word
 from wdgui.words import counted
@@ -46,17 +46,17 @@ ANY_GAPS = Dialect("\t", re.compile(rf'{LEADING_MARK}(?:"[^"]*"|[^\s(\[]+ [(\[]\
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     """What the start of a file shows. `rows` are those of its rows that are not empty."""
 
     dialect: Dialect
-    rows: list[Row]
-    shape: Shape
+    rows: list[TextRow]
+    shape: RowShape
     header: Header | None
-    margin: tuple[Row, ...] = ()
+    margin: tuple[TextRow, ...] = ()
 
     @cached_property
-    def above(self) -> list[Row]:
+    def above(self) -> list[TextRow]:
         """Return the rows above the header, or above the data if there is no header."""
         if self.header:
             return [row for row in self.rows if row.line < self.header.names.line]
@@ -68,7 +68,7 @@ class Layout:
         return above
 
     @property
-    def top(self) -> Row:
+    def top(self) -> TextRow:
         """Return the table's first row, be it the header or data."""
         return self.rows[len(self.above)]
 
@@ -78,7 +78,7 @@ class Layout:
         return self.header.rows[-1].next_line if self.header else self.top.line
 
     @cached_property
-    def data(self) -> list[Row]:
+    def data(self) -> list[TextRow]:
         return [row for row in self.rows if row.line >= self.first_line]
 
     @cached_property
@@ -113,7 +113,7 @@ class Layout:
         return decimal_mark(cell for row in self.data for cell in self.shape.value_cells(row))
 
 
-def ragged(source: str, row: Row, model: Row) -> UserError:
+def ragged(source: str, row: TextRow, model: TextRow) -> UserError:
     fields = counted(len(row.cells), "field")
     return UserError(
         f'{source}, line {row.line}: "{row.excerpt}" has {fields}, but line {model.line} has '

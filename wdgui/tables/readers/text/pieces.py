@@ -1,4 +1,4 @@
-"""A large text file as a run of tables, in all of which a column is read in the same way."""
+"""Streaming a large text file as a sequence of tables, its pieces, with one type for each column throughout."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
@@ -12,24 +12,24 @@ from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import delimited
+from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
 from wdgui.tables.readers.text.blocks import read_blocks
-from wdgui.tables.readers.text.body import BodyReader, is_mixed, parsed, up_to_the_end
+from wdgui.tables.readers.text.body import BodyReader, is_mixed, parsed_blocks, up_to_the_end
 from wdgui.tables.readers.text.footer import without_unlabelled_totals
-from wdgui.tables.readers.text.layout import Layout
-from wdgui.tables.readers.text.parts import Parser, Part
+from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.row_filter import RowFilter
 from wdgui.tables.readers.text.search import find_layout
-from wdgui.tables.readers.text.sieve import Sieve
 from wdgui.tables.readers.values.columns import Findings, TableBuilder
 from wdgui.tables.readers.values.texts import Texts
-from wdgui.tables.table import Column, Table, Watch
+from wdgui.tables.table import Column, ProgressCallback, Table
 
 PIECE_CELLS = 1_000_000
 
-Rows = tuple[Part, np.ndarray]  # a block's columns, and its lines
+ParsedBlock = tuple[BlockColumns, np.ndarray]  # its columns, and its lines
 
 
 class ReadAgain(Exception):
-    """What was read so far is void. The reader has learned why, and its next reading gets further."""
+    """Discard the pieces so far and restart: the reader has changed a column's type, or a setting."""
 
 
 class NeedsWhole(Exception):
@@ -37,7 +37,7 @@ class NeedsWhole(Exception):
 
 
 @dataclass
-class TextPieces:
+class TextStream:
     """`earlier`, the training table's reading, settles what the file leaves open."""
 
     path: Path
@@ -46,7 +46,7 @@ class TextPieces:
     unparsed: set[int] = field(default_factory=set)  # the columns that pandas is to leave as text
     labels: set[int] = field(default_factory=set)  # those of them that stay text
 
-    def tables(self, watch: Watch) -> Generator[Table, None, None]:
+    def tables(self, watch: ProgressCallback) -> Generator[Table, None, None]:
         first: Table | None = None
         for table, places, findings in self._built(watch):
             columns = list(zip(places, table.columns, strict=True))
@@ -68,7 +68,7 @@ class TextPieces:
                 raise ReadAgain
             yield table
 
-    def _settle(self, first: Findings, watch: Watch) -> None:
+    def _settle(self, first: Findings, watch: ProgressCallback) -> None:
         """Fix the order of dates, for which the file may have to be read on, and an ambiguous decimal mark."""
         reading = self.reading
         if reading.dates == "auto" and first.has_ambiguous_dates:
@@ -82,7 +82,7 @@ class TextPieces:
             self.reading = reading
             raise ReadAgain
 
-    def _built(self, watch: Watch) -> Iterator[tuple[Table, list[int], Findings]]:
+    def _built(self, watch: ProgressCallback) -> Iterator[tuple[Table, list[int], Findings]]:
         """Yield each piece, the places in the file of its columns, and what its cells showed."""
         source, reading = self.path.name, self.reading
         blocks = read_blocks(self.path, watch)
@@ -95,7 +95,7 @@ class TextPieces:
         for columns, lines, ending in self._pieces(layout, decimal, body):
             places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
             texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
-            data = [[np.zeros(len(lines))] if place in texts else pieces for place, pieces in enumerate(columns)]
+            data = [[np.zeros(len(lines))] if place in texts else chunks for place, chunks in enumerate(columns)]
             builder = TableBuilder(source, "line", lines, decimal, [], reading)
             table = builder.build(data, names, units)
             pairs = zip(places, table.columns, strict=True)
@@ -108,37 +108,39 @@ class TextPieces:
             yield replace(table, reading=reading), places, builder.findings
 
     def _pieces(
-        self, layout: Layout, decimal: str, blocks: Iterator[bytes]
+        self, layout: TextLayout, decimal: str, blocks: Iterator[bytes]
     ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, list[Note] | None]]:
         """Yield each piece's columns and lines, and the notes on the rows with the last, which is never a short one."""
-        sieve = Sieve(layout, self.path.name)
+        row_filter = RowFilter(layout, self.path.name)
         ending: list[Note] = []
         blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, ending)
-        held: list[Rows] = []
-        filling: list[Rows] = []
-        parser = Parser.of(layout, decimal, self.unparsed | self.labels)
-        for part, kept, _, _ in parsed(blocks, parser, sieve, lambda: None):
-            if sieve.settings:
+        held: list[ParsedBlock] = []
+        filling: list[ParsedBlock] = []
+        parser = BlockParser.of(layout, decimal, self.unparsed | self.labels)
+        for parsed, kept, _, _ in parsed_blocks(blocks, parser, row_filter, lambda: None):
+            if row_filter.settings:
                 raise NeedsWhole("it has settings between its rows")
-            filling += [(part, kept)] if part else []
+            filling += [(parsed, kept)] if parsed else []
             if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
                 if held:
-                    yield *self._gathered(held, parser.decimal), None
+                    yield *self._joined(held, parser.decimal), None
                 held, filling = filling, []
         if not held + filling:
             raise UserError(f"{self.path.name} has a header but no rows of data.")
-        columns, lines = self._gathered(held + filling, parser.decimal)
-        if sieve.next_table or any(row.line <= lines[0] and sieve.ends_section(row) for row in sieve.doubts):
+        columns, lines = self._joined(held + filling, parser.decimal)
+        if row_filter.next_table or any(
+            row.line <= lines[0] and row_filter.ends_section(row) for row in row_filter.worded_rows
+        ):
             raise NeedsWhole("it holds more than one table")
-        yield up_to_the_end(columns, lines, sieve, ending)
+        yield up_to_the_end(columns, lines, row_filter, ending)
 
-    def _gathered(self, blocks: list[Rows], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
-        columns = [list(pieces) for pieces in zip(*(part for part, _ in blocks), strict=True)]
-        if mixed := {place for place, pieces in enumerate(columns) if is_mixed(pieces, mark)} - self.unparsed:
+    def _joined(self, blocks: list[ParsedBlock], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
+        columns = [list(chunks) for chunks in zip(*(parsed for parsed, _ in blocks), strict=True)]
+        if mixed := {place for place, chunks in enumerate(columns) if is_mixed(chunks, mark)} - self.unparsed:
             self.unparsed |= mixed
             raise ReadAgain
         return columns, np.concatenate([lines for _, lines in blocks])
 
 
-def is_empty(pieces: list[np.ndarray]) -> bool:
-    return all(pd.isna(piece).all() for piece in pieces)
+def is_empty(chunks: list[np.ndarray]) -> bool:
+    return all(pd.isna(chunk).all() for chunk in chunks)

@@ -16,7 +16,7 @@ OPENING = re.compile(r"(?:begin|start)\b.*|\w+[ _](?:data|start|begin):?|end[ _]
 
 
 @dataclass(frozen=True)
-class Row:
+class TextRow:
     """The cells of one row, without quotes or padding. It spans `text[start:end]`, from line `line` on."""
 
     cells: list[str]
@@ -77,7 +77,7 @@ class Row:
         return shortened(" ".join(self.filled))
 
 
-def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
+def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iterator[TextRow]:
     """Yield the rows from `start` on. The text must end with a line feed."""
     while start < len(text):
         end = text.index("\n", start) + 1
@@ -86,7 +86,7 @@ def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iter
         else:
             cells = text[start:end].split(separator)
         next_line = line + text.count("\n", start, end)
-        yield Row([cell.strip() for cell in cells], line, start, end, next_line)
+        yield TextRow([cell.strip() for cell in cells], line, start, end, next_line)
         start, line = end, next_line
 
 

@@ -10,9 +10,9 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.blocks import text_of
 from wdgui.tables.readers.text.described import margin_width
 from wdgui.tables.readers.text.header import find_header, header_from, spanning_header, without_comment_mark
-from wdgui.tables.readers.text.layout import ANY_GAPS, SINGLE_COLUMN, WIDE_GAPS, Dialect, Layout, ragged
-from wdgui.tables.readers.text.misfits import with_misfit_header
-from wdgui.tables.readers.text.rows import Row, split_rows
+from wdgui.tables.readers.text.irregular_headers import with_irregular_header
+from wdgui.tables.readers.text.layout import ANY_GAPS, SINGLE_COLUMN, WIDE_GAPS, Dialect, TextLayout, ragged
+from wdgui.tables.readers.text.rows import TextRow, split_rows
 from wdgui.tables.readers.text.shape import find_shape
 from wdgui.tables.readers.text.start import is_remark
 from wdgui.tables.readers.values.cells import is_value, is_word
@@ -32,7 +32,7 @@ CHOSEN_DIALECTS = {
 }
 
 
-def find_layout(start: bytes, source: str, reading: ReadingSettings) -> Layout:
+def find_layout(start: bytes, source: str, reading: ReadingSettings) -> TextLayout:
     """Judge by the file's first lines, or by many more if those are all settings."""
     text = text_of(start)
     if not text or text.isspace():
@@ -66,7 +66,7 @@ def is_like(lines: list[str], later: list[str]) -> bool:
     return set(map(marks, lines)) <= set(map(marks, later))
 
 
-def best_layout(sample: str, source: str, reading: ReadingSettings) -> Layout:
+def best_layout(sample: str, source: str, reading: ReadingSettings) -> TextLayout:
     """Try each dialect, and keep the one that makes most sense of the sample."""
     header_row = reading.header_row
     hint = SEPARATOR_HINT.match(sample)
@@ -103,12 +103,12 @@ def sample_end(text: str, skipped: int, scale: int) -> int:
     return end
 
 
-def try_dialects(sample: str, dialects: list[Dialect], header_row: int | None) -> list[Layout]:
+def try_dialects(sample: str, dialects: list[Dialect], header_row: int | None) -> list[TextLayout]:
     layouts = (lay_out(sample, dialect, header_row) for dialect in dialects)
     return [layout for layout in layouts if layout]
 
 
-def lay_out(sample: str, dialect: Dialect, header_row: int | None) -> Layout | None:
+def lay_out(sample: str, dialect: Dialect, header_row: int | None) -> TextLayout | None:
     first_line = 2 if SEPARATOR_HINT.match(sample) else 1
     every_row = split_rows(dialect.delimit(sample), dialect.separator)
     rows = [row for row in every_row if row.line >= first_line and not row.is_empty]
@@ -121,8 +121,8 @@ def lay_out(sample: str, dialect: Dialect, header_row: int | None) -> Layout | N
     if not header_row:
         shape = find_shape(rows)
         if header_row == 0:
-            return Layout(dialect, rows, shape, None)
-        return with_misfit_header(Layout(dialect, rows, shape, find_header(rows, shape)), sample)
+            return TextLayout(dialect, rows, shape, None)
+        return with_irregular_header(TextLayout(dialect, rows, shape, find_header(rows, shape)), sample)
     names, *below = [row for row in rows if row.line >= header_row] or rows[:1]
     if names.line != header_row:
         return None
@@ -132,17 +132,17 @@ def lay_out(sample: str, dialect: Dialect, header_row: int | None) -> Layout | N
     header = (spanning_header(names, below[0], shape) if below else None) or header_from(names, below, shape)
     if names.reach > shape.width:
         shape, header = replace(shape, width=len(names.cells)), replace(header, surplus=True)
-    return Layout(dialect, rows, shape, header)
+    return TextLayout(dialect, rows, shape, header)
 
 
-def first_table(rows: list[Row]) -> list[Row]:
+def first_table(rows: list[TextRow]) -> list[TextRow]:
     """Return the rows down to the first one of words that follows values."""
     valued = [any(map(is_value, row.cells)) or row.has_comment_mark for row in rows]
     end = next((index for index in range(1, len(rows)) if valued[index - 1] and not valued[index]), len(rows))
     return rows[:end] if any(not row.has_comment_mark for row in rows[:end]) else rows
 
 
-def is_plausible(layout: Layout, sample: str) -> bool:
+def is_plausible(layout: TextLayout, sample: str) -> bool:
     if layout.dialect == SINGLE_COLUMN:
         top = sample[layout.top.start : layout.top.end].strip()
         return top.startswith('"') or not any(separator in top for separator in SEPARATORS)
@@ -153,7 +153,7 @@ def is_plausible(layout: Layout, sample: str) -> bool:
     return layout.shape.width > 1 or layout.shape.weight > 0
 
 
-def check_above(layout: Layout, source: str) -> None:
+def check_above(layout: TextLayout, source: str) -> None:
     """Refuse to skip, as if it were a title, what looks like data or like a header of another width."""
     above = [row for row in layout.above if not is_remark(row) and not row.cells[0].startswith("!")]
     top = layout.top

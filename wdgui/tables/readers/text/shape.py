@@ -1,14 +1,14 @@
-"""What the rows of data in a file look like, by which any other row can be told from them."""
+"""The typical shape of a file's rows of data, against which every row is classified."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-from wdgui.tables.readers.text.rows import Row
+from wdgui.tables.readers.text.rows import TextRow
 from wdgui.tables.readers.values.cells import is_missing, is_number, is_value, is_word
 
 
 @dataclass(frozen=True)
-class Shape:
+class RowShape:
     """Rows of `width` cells, of which only the first `reach` are in use; the rest are trailing separators.
 
     `value_columns` mostly hold numbers or times. `weight` is how many characters those values cover.
@@ -19,28 +19,28 @@ class Shape:
     value_columns: tuple[int, ...]
     weight: int
 
-    def fits(self, row: Row) -> bool:
+    def fits(self, row: TextRow) -> bool:
         return len(row.cells) >= self.reach and row.reach <= self.width
 
-    def value_cells(self, row: Row) -> list[str]:
+    def value_cells(self, row: TextRow) -> list[str]:
         """Return the row's cells in the columns where numbers or times belong."""
         return [row.cells[index] for index in self.value_columns if index < len(row.cells)]
 
-    def values(self, row: Row) -> list[str]:
+    def values(self, row: TextRow) -> list[str]:
         return [cell for cell in self.value_cells(row) if is_value(cell)]
 
-    def is_data(self, row: Row) -> bool:
+    def is_data(self, row: TextRow) -> bool:
         """Tell whether the row is data beyond doubt: it has values, and no word where one belongs."""
         return self.fits(row) and bool(self.values(row)) and not any(map(is_word, self.value_cells(row)))
 
-    def is_comment(self, row: Row) -> bool:
+    def is_comment(self, row: TextRow) -> bool:
         """Tell a comment from a row that only starts like one, such as `#12,0.5,3`."""
         if not row.has_comment_mark:
             return False
         return not self.fits(row) or (bool(self.value_columns) and not self.values(row))
 
 
-def find_shape(rows: list[Row]) -> Shape:
+def find_shape(rows: list[TextRow]) -> RowShape:
     """Return the shape of the rows that hold most of the values, or in a table of words most of the cells."""
     rows = [row for row in rows if not row.has_comment_mark or any(map(is_value, row.cells[1:]))] or rows
     weights = [sum(map(weight_of, row.cells)) for row in rows]
@@ -51,7 +51,7 @@ def find_shape(rows: list[Row]) -> Shape:
     typical = [row for row in rows if len(row.cells) == width]
     with_values = [row for row, weight in zip(rows, weights, strict=True) if weight and len(row.cells) == width]
     columns = zip(*(row.cells for row in with_values), strict=True)
-    return Shape(
+    return RowShape(
         width,
         reach=max(row.reach for row in typical),
         value_columns=tuple(index for index, cells in enumerate(columns) if mostly_values(cells)),

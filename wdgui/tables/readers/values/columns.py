@@ -18,7 +18,7 @@ from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_uni
 from wdgui.tables.readers.values.texts import Texts
 from wdgui.tables.readers.values.times import TIME, clock_seconds, read_times, split_moments
 from wdgui.tables.readers.values.units import unit_in_name
-from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.words import shortened
 
 SAMPLE_CELLS = 1000
@@ -44,11 +44,11 @@ class TableBuilder:
     decimal: str
     notes: list[Note] = field(default_factory=list)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
-    watch: Watch = unwatched
+    watch: ProgressCallback = ignore_progress
     findings: Findings = field(default_factory=Findings)
 
     def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
-        """A column is a series, or a list of its pieces."""
+        """A column is a series, or a list of its chunks."""
         names = [unguarded(" ".join(unicodedata.normalize("NFC", name).split())) for name in names]
         taken = set(names)
         suffixes: dict[str, int] = {}
@@ -56,7 +56,7 @@ class TableBuilder:
         for index, (values, given, unit) in enumerate(zip(data, names, units, strict=True)):
             pause = partial(self.watch, index / len(data))
             pause()
-            if not given and all(pd.isna(piece).all() for piece in (values if isinstance(values, list) else [values])):
+            if not given and all(pd.isna(chunk).all() for chunk in (values if isinstance(values, list) else [values])):
                 continue
             name = given
             if not given or given in columns:
@@ -78,14 +78,14 @@ class TableBuilder:
             return self.from_pieces(name, [series.to_numpy(float if series.hasnans else None, copy=True)])
         return self.from_pieces(name, [series.astype(str).to_numpy(object)])
 
-    def from_pieces(self, name: str, pieces: list[np.ndarray], pause: Callable[[], object] = lambda: None) -> Column:
+    def from_pieces(self, name: str, chunks: list[np.ndarray], pause: Callable[[], object] = lambda: None) -> Column:
         """Read the column as what at least half of its cells are."""
-        kinds = {piece.dtype.kind for piece in pieces}
+        kinds = {chunk.dtype.kind for chunk in chunks}
         if kinds <= set("biuf"):
-            whole = "f" not in kinds and all(piece.dtype.kind != "u" or piece.max() < 2**63 for piece in pieces)
-            values = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+            whole = "f" not in kinds and all(chunk.dtype.kind != "u" or chunk.max() < 2**63 for chunk in chunks)
+            values = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
             return Column(name, narrowed(values.astype(np.int64 if whole else float, copy=False)))
-        texts = Texts(name, pieces, pause)
+        texts = Texts(name, chunks, pause)
         if kinds & set("if"):
             return self.numbers(texts)
         sample = texts.sample(SAMPLE_CELLS)

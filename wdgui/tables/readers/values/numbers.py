@@ -23,14 +23,14 @@ def are_strays(distinct: Iterable[str], count: int, present: int) -> bool:
     )
 
 
-def has_only_strays(pieces: list[np.ndarray], decimal: str) -> bool:
-    """Tell whether the pieces that pandas left as text hold plain numbers, but for a few strays."""
+def has_only_strays(chunks: list[np.ndarray], decimal: str) -> bool:
+    """Tell whether the chunks that pandas left as text hold plain numbers, but for a few strays."""
     plain = re.compile(rf"[+-]?\d+(?:[{decimal}]\d+)?(?:[eE][+-]?\d+)?")
-    present = sum(int(pd.notna(piece).sum()) for piece in pieces)
+    present = sum(int(pd.notna(chunk).sum()) for chunk in chunks)
     odd: list[str] = []
-    for piece in pieces:
-        if piece.dtype.kind == "O":
-            cells = (str(cell).strip() for cell in piece)
+    for chunk in chunks:
+        if chunk.dtype.kind == "O":
+            cells = (str(cell).strip() for cell in chunk)
             odd += [cell for cell in cells if not plain.fullmatch(cell) and not is_missing(cell)]
             if not are_strays(set(odd), len(odd), present):
                 return False

@@ -1,4 +1,4 @@
-"""A column of text, worked on a slice at a time so that a long read can be watched and cancelled."""
+"""A column of text, processed in chunks so that a long read can report progress and be cancelled."""
 
 import re
 import unicodedata
@@ -19,17 +19,17 @@ UNTIDY = re.compile(r"\0\s|\s\0|'")
 
 
 class Texts:
-    """Each piece holds strings (with NaN for gaps), or UTF-8 bytes, or numbers that are already read."""
+    """Each chunk holds strings (with NaN for gaps), or UTF-8 bytes, or numbers that are already read."""
 
-    def __init__(self, name: str, pieces: list[np.ndarray], pause: Callable[[], object]) -> None:
+    def __init__(self, name: str, chunks: list[np.ndarray], pause: Callable[[], object]) -> None:
         self.name = name
         self.pause = pause
-        self.pieces = [piece[at : at + ROWS_AT_ONCE] for piece in pieces for at in range(0, len(piece), ROWS_AT_ONCE)]
-        self.starts = [0, *accumulate(map(len, self.pieces))]
+        self.chunks = [chunk[at : at + ROWS_AT_ONCE] for chunk in chunks for at in range(0, len(chunk), ROWS_AT_ONCE)]
+        self.starts = [0, *accumulate(map(len, self.chunks))]
 
     def cell(self, row: int | np.integer) -> str:
         index = bisect_right(self.starts, row) - 1
-        return tidied(self.pieces[index][row - self.starts[index]])
+        return tidied(self.chunks[index][row - self.starts[index]])
 
     def sample(self, count: int) -> list[str]:
         """Return about `count` cells that have a value, from all over the column."""
@@ -41,20 +41,20 @@ class Texts:
         return [self.cell(row) for row in rows[:: len(rows) // count + 1]]
 
     def distinct(self) -> Iterator[str]:
-        for piece in self.pieces:
+        for chunk in self.chunks:
             self.pause()
-            if piece.dtype.kind not in "if":
-                yield from factorized(piece)[1]
+            if chunk.dtype.kind not in "if":
+                yield from factorized(chunk)[1]
 
     def converted(self, convert: Callable[[np.ndarray], np.ndarray], numbers: bool = True) -> np.ndarray:
-        """Convert each distinct text once. Pieces of numbers pass as they are, or else give False."""
+        """Convert each distinct text once. Chunks of numbers pass as they are, or else give False."""
         results = []
-        for piece in self.pieces:
+        for chunk in self.chunks:
             self.pause()
-            if piece.dtype.kind in "if":
-                results.append(piece if numbers else np.zeros(len(piece), bool))
+            if chunk.dtype.kind in "if":
+                results.append(chunk if numbers else np.zeros(len(chunk), bool))
             else:
-                codes, distinct = factorized(piece)
+                codes, distinct = factorized(chunk)
                 results.append(convert(distinct)[codes])
         return np.concatenate(results)
 
@@ -67,27 +67,27 @@ class Texts:
     def labels(self) -> np.ndarray:
         """Return what the column holds if it stays text."""
         labels = np.empty(self.starts[-1], object)
-        for start, piece in zip(self.starts, self.pieces, strict=False):
+        for start, chunk in zip(self.starts, self.chunks, strict=False):
             self.pause()
-            codes, distinct = factorized(piece)
+            codes, distinct = factorized(chunk)
             if not MISSING.isdisjoint(map(str.lower, distinct)):
                 distinct[[is_missing(cell) and cell not in ALSO_LABELS for cell in distinct]] = ""
-            labels[start : start + len(piece)] = distinct[codes]
+            labels[start : start + len(chunk)] = distinct[codes]
         return labels
 
     def as_bytes(self) -> Iterator[np.ndarray]:
-        for piece in self.pieces:
+        for chunk in self.chunks:
             self.pause()
-            if piece.dtype.kind == "S":
-                yield piece
+            if chunk.dtype.kind == "S":
+                yield chunk
             else:
-                codes, distinct = factorized(piece)
+                codes, distinct = factorized(chunk)
                 yield np.array([cell.encode(errors="replace") for cell in distinct], f"S{LONGEST_MOMENT}")[codes]
 
 
-def factorized(piece: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def factorized(chunk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return each row's place among the distinct texts, and those texts."""
-    codes, distinct = pd.factorize(piece, use_na_sentinel=False)
+    codes, distinct = pd.factorize(chunk, use_na_sentinel=False)
     if pd.api.types.infer_dtype(distinct, skipna=False) == "string":
         joined = "\0".join(["", *distinct, ""])
         if joined.isascii() and not (any(mark in joined for mark in " \t\n'") and UNTIDY.search(joined)):

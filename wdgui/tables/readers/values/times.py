@@ -41,7 +41,7 @@ class Moments:
 
 
 @dataclass(frozen=True)
-class Reading:
+class DateReading:
     """One way to read a column's dates. `days` has one for each run, NaT where it cannot be read in this way."""
 
     date_format: str
@@ -142,7 +142,7 @@ def clock_of(characters: np.ndarray, match: re.Match[str]) -> np.ndarray:
     return np.where(valid, total.view("timedelta64[us]"), NO_CLOCK)
 
 
-def read_times(moments: Moments, order: str, pause: Callable[[], object]) -> list[Reading]:
+def read_times(moments: Moments, order: str, pause: Callable[[], object]) -> list[DateReading]:
     """Return the best reading of the dates, or several if it is unclear. `order` is a choice of Dates."""
     places: dict[bytes, int] = {}
     codes = []
@@ -153,14 +153,14 @@ def read_times(moments: Moments, order: str, pause: Callable[[], object]) -> lis
     dates = [date.decode(errors="replace").lower() for date in places]
     parts = [" ".join(re.findall(r"\d+|(?<![a-z])[a-z]{3}", date)) for date in dates]
     dotted = order == "auto" and "." in max(dates)  # nobody who writes dates with points puts the month first
-    readings: list[Reading] = []
+    readings: list[DateReading] = []
     for form, unsure in DATE_FORMATS.items():
         pause()
         if (unsure and not form.startswith(ORDERS.get(order, ""))) or (dotted and form.startswith("%m")):
             continue
         days = pd.to_datetime(parts, format=form, errors="coerce").to_numpy(TIME)
         if not readings or not np.isnat(days).all():
-            readings.append(Reading(form, moments, days[np.concatenate(codes)]))
+            readings.append(DateReading(form, moments, days[np.concatenate(codes)]))
         if not unsure and not readings[-1].failures:
             return readings[-1:]
     fewest = min(reading.failures for reading in readings)
@@ -168,7 +168,7 @@ def read_times(moments: Moments, order: str, pause: Callable[[], object]) -> lis
     return best[:1] if fewest else likeliest(best)
 
 
-def likeliest(readings: list[Reading]) -> list[Reading]:
+def likeliest(readings: list[DateReading]) -> list[DateReading]:
     """Narrow readings that all succeed down to the one, if there is one, that the rows' order bears out."""
     usual = [reading for reading in readings if reading.date_format != YEAR_FIRST]
     # Most two-digit dates could have the year first, but few do; believe it only if it packs them closer.

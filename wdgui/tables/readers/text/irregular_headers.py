@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from wdgui.tables.readers.text.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
-from wdgui.tables.readers.text.layout import ANY_GAPS, Layout
-from wdgui.tables.readers.text.rows import COMMENT_MARK, Row
+from wdgui.tables.readers.text.layout import ANY_GAPS, TextLayout
+from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
 from wdgui.tables.readers.text.start import first_data_index, is_remark
 from wdgui.tables.readers.values.cells import is_value, is_word
 from wdgui.tables.readers.values.units import are_units
@@ -20,7 +20,7 @@ LIST_LABEL = re.compile(r"(?:columns|labels|names|fields|variables|^data):$", re
 GAPS = (r"\t", ";", ",", r"\s{2,}|\t", r"\s+(?![(\[])")
 
 
-def with_misfit_header(layout: Layout, sample: str) -> Layout:
+def with_irregular_header(layout: TextLayout, sample: str) -> TextLayout:
     """Look for such a header right above the data, unless an ordinary one is there."""
     shape, rows = layout.shape, layout.rows
     if shape.reach < 2 or not shape.value_columns:
@@ -46,13 +46,13 @@ def with_misfit_header(layout: Layout, sample: str) -> Layout:
     )
 
 
-def is_misread(layout: Layout, header: Header) -> bool:
+def is_misread(layout: TextLayout, header: Header) -> bool:
     """Tell whether the supposed names are codes, or keep the commas that were meant to separate them."""
     has_commas = layout.dialect.aligned_cell and all(cell.endswith(",") for cell in header.names.cells[:-1])
     return bool(has_commas) or are_codes(header.names, layout.shape)
 
 
-def with_listed_names(layout: Layout, first: int, sample: str) -> Layout | None:
+def with_listed_names(layout: TextLayout, first: int, sample: str) -> TextLayout | None:
     """Accept a line such as `Data:`, then a line for each column's name."""
     if first <= layout.shape.reach:
         return None
@@ -64,7 +64,7 @@ def with_listed_names(layout: Layout, first: int, sample: str) -> Layout | None:
     return replace(layout, header=Header(names)) if LIST_LABEL.search(label) and are_names else None
 
 
-def with_names_over_cells(layout: Layout, first: int, sample: str) -> Layout | None:
+def with_names_over_cells(layout: TextLayout, first: int, sample: str) -> TextLayout | None:
     """Accept names that start just where the cells of a fixed width do, whatever spaces they have."""
     row, lines = layout.rows[first - 1], sample.split("\n")
     if layout.dialect != ANY_GAPS:  # a cell that fills its width leaves a single space
@@ -79,7 +79,7 @@ def with_names_over_cells(layout: Layout, first: int, sample: str) -> Layout | N
     return replace(layout, header=Header(names)) if all(map(is_word, names.cells)) and is_distinct(names) else None
 
 
-def with_names_of_filled_columns(layout: Layout, first: int) -> Layout | None:
+def with_names_of_filled_columns(layout: TextLayout, first: int) -> TextLayout | None:
     """Rows may have doubled tabs, to line them up, that the names lack."""
     row, shape = layout.rows[first - 1], layout.shape
     filled = {tuple(place for place, cell in enumerate(data.cells) if cell) for data in layout.rows[first:-1]}
@@ -91,7 +91,7 @@ def with_names_of_filled_columns(layout: Layout, first: int) -> Layout | None:
     return replace(layout, header=Header(spread)) if all(map(is_word, row.filled)) and not is_remark(row) else None
 
 
-def with_aligned_units(layout: Layout, header: Header, row: Row, sample: str) -> Layout:
+def with_aligned_units(layout: TextLayout, header: Header, row: TextRow, sample: str) -> TextLayout:
     """In aligned text a column without a unit has only spaces, so each unit goes to the name that it stands under."""
     if header.below or len(row.cells) >= len(header.names.cells) or not are_units(row.cells):
         return layout
@@ -104,7 +104,7 @@ def with_aligned_units(layout: Layout, header: Header, row: Row, sample: str) ->
     return replace(layout, header=Header(header.names, (placed,), placed))
 
 
-def middles(row: Row, lines: list[str]) -> list[float]:
+def middles(row: TextRow, lines: list[str]) -> list[float]:
     line, end, found = lines[row.line - 1].expandtabs(), 0, []
     for cell in row.cells:
         end = line.find(cell, end) + len(cell)
@@ -112,7 +112,7 @@ def middles(row: Row, lines: list[str]) -> list[float]:
     return found
 
 
-def with_surplus_names(layout: Layout, first: int) -> Layout | None:
+def with_surplus_names(layout: TextLayout, first: int) -> TextLayout | None:
     """Rows may leave out their last cells. Names with a value below them in the header are settings."""
     shape, near = layout.shape, layout.rows[max(first - 2, 0) : first]
     if layout.dialect.aligned_cell or near[-1].reach <= shape.width:
@@ -129,11 +129,11 @@ def with_surplus_names(layout: Layout, first: int) -> Layout | None:
     return replace(layout, shape=widened, header=replace(header, names=names, surplus=True))
 
 
-def with_other_gaps(layout: Layout, near: list[Row], sample: str) -> Layout | None:
+def with_other_gaps(layout: TextLayout, near: list[TextRow], sample: str) -> TextLayout | None:
     """Split the lines right above the data in whatever way gives a word for each column, and choose among those."""
     if not layout.header and near and near[-1].reach == layout.shape.reach and not is_remark(near[-1]):
         return None  # It has the data's own separator, and was found to be a setting.
-    split: list[Row] = []
+    split: list[TextRow] = []
     for row in reversed(near):
         if not (words := as_words(row, sample, layout.shape.reach)):
             break
@@ -146,7 +146,7 @@ def with_other_gaps(layout: Layout, near: list[Row], sample: str) -> Layout | No
     return replace(layout, header=header_from(names, split, layout.shape))
 
 
-def as_words(row: Row, sample: str, count: int) -> Row | None:
+def as_words(row: TextRow, sample: str, count: int) -> TextRow | None:
     whole = sample.split("\n", row.line)[row.line - 1]
     line = LABEL.sub("", whole).strip().strip('"').strip()
     # Any title of two or three words would pass for names between single spaces.

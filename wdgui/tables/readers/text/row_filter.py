@@ -1,4 +1,4 @@
-"""Picking out the rows of data, so that pandas is handed nothing else."""
+"""Filtering out the rows that are not data, so that pandas parses nothing else."""
 
 import csv
 import io
@@ -16,15 +16,15 @@ from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
 from wdgui.notes import Note
 from wdgui.tables.readers.text.header import is_units_row, without_comment_mark
-from wdgui.tables.readers.text.layout import Layout, ragged
-from wdgui.tables.readers.text.rows import COMMENT_MARK, Row, first_and_count, split_rows
+from wdgui.tables.readers.text.layout import TextLayout, ragged
+from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow, first_and_count, split_rows
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, is_value, is_word
 from wdgui.tables.readers.values.units import are_units
 
 RUN_CHARACTERS = 500_000
 
 
-class Skipped(StrEnum):
+class SkippedRow(StrEnum):
     """The kinds of row that are no data."""
 
     EMPTY = auto()
@@ -34,15 +34,15 @@ class Skipped(StrEnum):
     COMMENT = auto()
 
 
-class Sieve:
+class RowFilter:
     """Tells rows of data from the others, and records the lines of those that it skips.
 
     `settings` are the rows between blocks that repeat, with values of their own, those above the table.
-    `doubts` are rows that begin with a word where a value belongs, and may be part of a footer.
+    `worded_rows` are rows that begin with a word where a value belongs, and may be part of a footer.
     `next_table` is the row at which another table begins, if one does.
     """
 
-    def __init__(self, layout: Layout, source: str) -> None:
+    def __init__(self, layout: TextLayout, source: str) -> None:
         self.source = source
         self.layout = layout
         self.shape = replace(layout.shape, reach=layout.reach)
@@ -51,11 +51,11 @@ class Sieve:
         self.keys = {row.key for row in layout.above if is_word(row.filled[0])}
         if header and self.shape.reach == 1:  # `Event 1`, `Event 2`…
             self.keys.add(header[0].key)
-        self.skipped: dict[Skipped, list[int]] = defaultdict(list)
-        self.settings: list[Row] = []
-        self.doubts: list[Row] = []
-        self.next_table: Row | None = None
-        self.interlude: list[Row] = []  # the rows since the last one of data
+        self.skipped: dict[SkippedRow, list[int]] = defaultdict(list)
+        self.settings: list[TextRow] = []
+        self.worded_rows: list[TextRow] = []
+        self.next_table: TextRow | None = None
+        self.since_data: list[TextRow] = []  # the rows since the last one of data
         self.units = {row.key: row.setting[1] for row in layout.above if "unit" in row.key.lower()}
 
         mark = re.escape(layout.dialect.separator)
@@ -65,10 +65,10 @@ class Sieve:
         if self.shape.value_columns:
             suspect += rf'|(?:{cell}{mark}){{{self.shape.value_columns[0]}}}[ "]*+(?![-+.]?[0-9]|[{mark}\n])'
         self.empty_run = re.compile(rf"(?:[ {mark}]*+\n)*+")
-        self.tidy_run = re.compile(rf"(?:(?!{suspect}){cell}(?:{mark}{cell}){{{self.shape.width - 1}}}\n)*+")
+        self.regular_run = re.compile(rf"(?:(?!{suspect}){cell}(?:{mark}{cell}){{{self.shape.width - 1}}}\n)*+")
 
-    def sift(self, text: str, line: int, pause: Callable[[], None]) -> tuple[bytes, np.ndarray]:
-        """Return the rows of data as UTF-8, all of one width, and their lines. Tidy runs are copied whole."""
+    def data_rows(self, text: str, line: int, pause: Callable[[], None]) -> tuple[bytes, np.ndarray]:
+        """Return the rows of data as UTF-8, all of one width, and their lines. Regular runs are copied whole."""
         separator, width = self.layout.dialect.separator, self.shape.width
         output = io.StringIO()
         writer = csv.writer(output, delimiter=separator, lineterminator="\n")
@@ -80,23 +80,23 @@ class Sieve:
                 "remove the separators at the ends of the lines."
             )
         while start < len(text) and not self.next_table:
-            run = self.tidy_run.match(text, start, start + RUN_CHARACTERS)
+            run = self.regular_run.match(text, start, start + RUN_CHARACTERS)
             end = run.end() if run else start
             if end > start:
-                self.interlude.clear()
+                self.since_data.clear()
                 output.write(text[start:end])
                 lines += range(line, line + text.count("\n", start, end))
             elif (end := self.past_empty_rows(text, start)) > start:
-                self.skipped[Skipped.EMPTY] += range(line, line + text.count("\n", start, end))
+                self.skipped[SkippedRow.EMPTY] += range(line, line + text.count("\n", start, end))
             else:
                 row = next(split_rows(text, separator, start, line))
                 end = row.end
                 if self.keeps(row):
                     writer.writerow((row.cells + [""] * width)[:width])
                     lines.append(line)
-                    self.interlude.clear()
+                    self.since_data.clear()
                 else:
-                    self.interlude.append(row)
+                    self.since_data.append(row)
             start, line, turns = end, line + text.count("\n", start, end), turns + width + end - start
             if turns > 20_000:
                 turns = 0
@@ -104,64 +104,64 @@ class Sieve:
         return output.getvalue().encode(), np.array(lines, int)
 
     def past_empty_rows(self, text: str, start: int) -> int:
-        """Return where a run of empty rows ends. Its first two tell all that it has to tell."""
-        is_run = len(self.interlude) > 1 and all(row.is_empty for row in self.interlude[-2:])
+        """Return where a run of empty rows ends. Only its first two rows are examined one by one."""
+        is_run = len(self.since_data) > 1 and all(row.is_empty for row in self.since_data[-2:])
         run = self.empty_run.match(text, start, start + RUN_CHARACTERS) if is_run else None
         return run.end() if run else start
 
-    def keeps(self, row: Row) -> bool:
+    def keeps(self, row: TextRow) -> bool:
         shape = self.shape
         if row.is_empty:
-            reason = Skipped.EMPTY
+            reason = SkippedRow.EMPTY
         elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
-            reason = Skipped.HEADER
+            reason = SkippedRow.HEADER
         elif self.is_setting(row):
             if self.units.get(row.key, row.setting[1]) != row.setting[1]:
                 self.next_table = row
             self.settings.append(row)
-            reason = Skipped.SETTINGS
+            reason = SkippedRow.SETTINGS
         elif shape.is_comment(row):
-            reason = Skipped.COMMENT
+            reason = SkippedRow.COMMENT
         elif self.is_other_header(row) or self.is_other_data(row):
-            if not self.interlude:
+            if not self.since_data:
                 raise second_table(self.source, row)
             self.next_table = row
             return False
         elif shape.fits(row) and not ((self.has_text or self.is_padded(row)) and self.is_worded(row)):
             if self.is_worded(row):
-                self.doubts.append(row)
+                self.worded_rows.append(row)
             return True
         elif self.has_text or self.is_worded(row):
-            self.doubts.append(row)
-            reason = Skipped.TEXT
+            self.worded_rows.append(row)
+            reason = SkippedRow.TEXT
         else:
             raise ragged(self.source, row, self.layout.top)
         self.skipped[reason].append(row.line)
         return False
 
-    def is_setting(self, row: Row) -> bool:
+    def is_setting(self, row: TextRow) -> bool:
         is_data = self.shape.fits(row) and not any(map(is_word, self.shape.value_cells(row)))
         return not is_data and row.key in self.keys
 
-    def is_other_header(self, row: Row) -> bool:
+    def is_other_header(self, row: TextRow) -> bool:
         """Tell new names, or new units, from a row of `ERR,ERR`."""
-        if self.interlude and self.interlude[-1].filled in self.header and are_units(row.filled):
+        if self.since_data and self.since_data[-1].filled in self.header and are_units(row.filled):
             return True
         cells = self.shape.value_cells(row)
         are_words = len(cells) > 1 and all(is_word(cell) and not DECORATED_NUMBER.fullmatch(cell) for cell in cells)
         return self.shape.fits(row) and are_words and (len(set(cells)) == len(cells) or is_units_row(row, self.shape))
 
-    def is_other_data(self, row: Row) -> bool:
+    def is_other_data(self, row: TextRow) -> bool:
         """Tell whether this row and the two before it are values in another number of columns."""
-        rows = [*self.interlude[-2:], row]
+        rows = [*self.since_data[-2:], row]
         return len(rows) > 2 and all(r.filled and is_value(r.filled[0]) and not self.shape.fits(r) for r in rows)
 
-    def is_padded(self, row: Row) -> bool:
+    def is_padded(self, row: TextRow) -> bool:
         """Tell whether the row is as wide as the data only by its empty cells, as a spreadsheet saves a remark."""
         columns = self.shape.value_columns
         return 0 in columns and row.reach <= min(2, columns[-1])
 
-    def is_worded(self, row: Row) -> bool:
+    def is_worded(self, row: TextRow) -> bool:
         """Tell `Paused` from a row of data that begins with a label."""
         return is_word(row.filled[0]) and self.begins_with_value
 
@@ -173,17 +173,17 @@ class Sieve:
     @property
     def has_text(self) -> bool:
         """Tell whether lines of text have come since the last row of data."""
-        lines = self.skipped.get(Skipped.TEXT)
-        return bool(lines and self.interlude and lines[-1] >= self.interlude[0].line)
+        lines = self.skipped.get(SkippedRow.TEXT)
+        return bool(lines and self.since_data and lines[-1] >= self.since_data[0].line)
 
-    def end_of_table(self, lines: np.ndarray) -> Row | None:
+    def end_of_table(self, lines: np.ndarray) -> TextRow | None:
         """Return the row from which text outnumbers what looks like data, given the lines that were kept."""
         end = None
         if self.next_table:
-            end = next((row for row in self.interlude if not row.is_empty), self.next_table)
-        clean = np.setdiff1d(lines, [row.line for row in self.doubts]) if self.doubts else lines
+            end = next((row for row in self.since_data if not row.is_empty), self.next_table)
+        clean = np.setdiff1d(lines, [row.line for row in self.worded_rows]) if self.worded_rows else lines
         keys = set()
-        for count, row in enumerate(reversed(self.doubts), 1):
+        for count, row in enumerate(reversed(self.worded_rows), 1):
             keys.add(row.key)
             before = int(np.searchsorted(clean, row.line))
             is_footer = len(clean) - before <= min(2 * count, before / 10) and (len(keys) > 2 or row.line > lines[-1])
@@ -191,9 +191,9 @@ class Sieve:
                 end = row if end is None or row.line < end.line else end
         return end
 
-    def ends_section(self, row: Row) -> bool:
+    def ends_section(self, row: TextRow) -> bool:
         """Tell whether the row is a marker below which numbers, if any, are no longer this table's."""
-        is_resumed = self.skipped.get(Skipped.HEADER, [0])[-1] > row.line
+        is_resumed = self.skipped.get(SkippedRow.HEADER, [0])[-1] > row.line
         return row.section == "other" and not is_resumed and self.is_in_data_section
 
     @cached_property
@@ -206,7 +206,7 @@ class Sieve:
         return [Note.info("rows_skipped", kind=kind, **first_and_count(at)) for kind, at in within.items() if at]
 
 
-def second_table(source: str, row: Row) -> UserError:
+def second_table(source: str, row: TextRow) -> UserError:
     return UserError(
         f'{source}, line {row.line}: "{row.excerpt}" begins another table; keep one table in a file, '
         "or choose one by its Header row (--header-row).",

@@ -1,4 +1,4 @@
-"""What is said of the values in use: notes on what was put right, and warnings of what is doubtful."""
+"""Checks of the values in use: notes on corrections, and warnings of outliers and of target leakage."""
 
 from dataclasses import replace
 
@@ -44,7 +44,7 @@ def notes_on_labels(features: Features, table: Table) -> list[Note]:
     return notes
 
 
-def doubts(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> tuple[Note, ...]:
+def data_warnings(features: Features, tables: tuple[Table, ...], rows: np.ndarray) -> tuple[Note, ...]:
     """`rows` are those in use, numbered through both tables."""
     return (*_of_copies(features, tables[0]), *_of_values(features, tables, rows))
 
