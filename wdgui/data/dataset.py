@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split
-from wdgui.data.choosing.columns import column_roles
-from wdgui.data.choosing.inputs import with_inputs
+from wdgui.data.choosing.columns import column_roles, with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, RowIndex, stacked
@@ -188,12 +187,13 @@ def _without_inputs(dataset: Dataset, constant: list[str], notes: list[Note]) ->
     if not (constant and inputs):
         return dataset
     notes.append(Note.info("inputs_constant", names=constant))
-    dataset = replace(dataset, features=with_inputs(dataset.features, inputs, dataset.tables))
-    if not dataset.features.fills:
+    features = with_inputs(dataset.features, inputs, dataset.tables, dataset.features.category_names)
+    dataset = replace(dataset, features=features)
+    if not features.fills:
         return dataset
 
     def are_fillable(rows: np.ndarray) -> np.ndarray:
-        return fillable(np.isnan(replace(dataset, rows=rows).inputs).sum(axis=1), dataset.features.width)
+        return fillable(np.isnan(replace(dataset, rows=rows).inputs).sum(axis=1), features.width)
 
     kept = are_fillable(dataset.rows)
     if not kept.all():

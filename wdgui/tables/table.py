@@ -26,6 +26,11 @@ def ignore_progress(share: float) -> None:
     """Do nothing: the default ProgressCallback."""
 
 
+def step_progress(watch: ProgressCallback, step: int, steps: int) -> ProgressCallback:
+    """Return the callback for one of several equal steps, counted from 0."""
+    return lambda share: watch((step + share) / steps)
+
+
 Watch = ProgressCallback
 unwatched = ignore_progress
 
@@ -167,3 +172,15 @@ class Table:
 def _spaced(name: str) -> str:
     """Put a space for whatever sets a unit off, and one spelling for the two signs of micro."""
     return re.sub(r"[\s()\[\]/,]+", " ", normalize("NFKC", name)).strip()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A sheet, group, tree or array. `name` has "/" for nesting, and is the value for `select`.
+
+    A table is read by itself; arrays are selected alone or side by side.
+    """
+
+    name: str
+    shape: tuple[int, ...]
+    is_table: bool

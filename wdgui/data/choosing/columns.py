@@ -1,26 +1,26 @@
 """Which columns to use: the user's choices, checked, and sensible ones where they made none."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import takewhile
 
-from wdgui.data.categories import FEW_LABELS, folded, holds_labels
+from wdgui.data.categories import FEW_LABELS, Categories, folded, holds_labels
 from wdgui.data.choosing.class_checks import class_targets, with_classes
-from wdgui.data.choosing.inputs import with_kinds
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
-from wdgui.data.codes import without_codes
-from wdgui.data.features import Features, units_of
+from wdgui.data.codes import Readings, without_codes
+from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.data.series import find_time, usual_step
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Table
-from wdgui.tables.waveforms import samples_of
+from wdgui.tables.waveforms import samples_of, waveforms
 from wdgui.words import listed_with_reasons
 
-__all__ = ["choose_features", "column_roles", "default_group", "suggest", "unusable"]
+__all__ = ["choose_features", "column_roles", "default_group", "suggest", "unusable", "with_inputs"]
 
 FEWEST_FILES = 5  # one to test on, and enough for folds
 
@@ -66,7 +66,13 @@ def column_roles(tables: tuple[Table, ...], settings: DatasetSettings) -> tuple[
     """Settle each column's role and kind. A test table only adds the categories that are its own."""
     features, notes = choose_features(tables[0], settings)
     settings = with_plain_names(tables[0], settings)
-    features = with_kinds(features, tables, settings)
+    names = features.inputs + features.targets
+    lagged = [name for name in settings.categories if features.lags and name in names and name not in features.targets]
+    if lagged:
+        raise UserError(f'Lags take numbers only, so "{lagged[0]}" cannot be categories; leave it out.', "categories")
+    readings = Readings.of(tables[0], names, settings.measured)
+    features = replace(features, sentinels=settings.missing, groups_by_case=True, readings=readings)
+    features = with_inputs(features, features.inputs, tables, settings.categories)
     return with_classes(features, tables, settings), notes
 
 
@@ -114,3 +120,27 @@ def default_group(table: Table, settings: DatasetSettings) -> str:
     pairs = {(file, folded("".join(map(str, labels)))) for file, *labels in set(zip(*columns, strict=True))}
     files_of_each = Counter(label for _, label in pairs)
     return name if min(files_of_each.values(), default=0) >= FEWEST_FILES else ""
+
+
+def with_inputs(
+    features: Features, inputs: tuple[str, ...], tables: tuple[Table, ...], declared: Collection[str]
+) -> Features:
+    """Return the features with these inputs, each a number, a category or a waveform's sample. Lags take numbers."""
+    table = tables[0]
+    features = replace(features, inputs=inputs, input_units=units_of(table, inputs))
+    if features.lags:
+        return features
+    columns = tuple(table.column(name) for name in inputs)
+    categories = tuple(
+        Categories.of(place, column.name, tables)
+        for place, column in enumerate(columns)
+        if column.name in declared or holds_labels(column)
+    )
+    blocks = []
+    # As text, a category of numbers is no sample.
+    columns = tuple(replace(c, values=c.as_text()) if c.name in declared else c for c in columns)
+    for each in waveforms(Table(table.source, columns)):
+        first = each.columns[0].name
+        recorded = count_alike(first, table.names, features.targets)
+        blocks.append(Block(each.name, inputs.index(first), len(each.columns), recorded))
+    return replace(features, categories=categories, waveforms=tuple(blocks))

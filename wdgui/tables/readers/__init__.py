@@ -16,8 +16,7 @@ from typing import TypeGuard
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.entry import Entry
-from wdgui.tables.table import ProgressCallback, Table, ignore_progress
+from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress
 
 __all__ = ["Entry", "are_paths", "as_table", "contents", "read", "read_like", "read_pasted"]
 

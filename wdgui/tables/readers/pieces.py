@@ -13,7 +13,7 @@ from wdgui.tables.readers import read_like
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.stack import read_stack
 from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain, TextStream
-from wdgui.tables.table import GAPS, Column, ProgressCallback, Table
+from wdgui.tables.table import GAPS, Column, ProgressCallback, Table, step_progress
 
 WHOLE_BYTES = 20_000_000  # up to here, the data is read in one go
 HEAD_ROWS = 8
@@ -46,7 +46,7 @@ class Pieces:
 
     def _of_file(self, path: Path, watch: ProgressCallback) -> Generator[Table, None, None]:
         if size_of(path) <= WHOLE_BYTES or format_of(path) or self.reading.select:
-            yield read_like(path, self.earlier, self.reading, lambda share: watch(share / 2))
+            yield read_like(path, self.earlier, self.reading, step_progress(watch, 0, 2))
         else:
             yield from self.texts.setdefault(path, TextStream(path, self.reading, self.earlier)).tables(watch)
 
@@ -65,11 +65,7 @@ class Pieces:
         files = {path: label for path in heads for label in (path.name, str(path)) if label in labels}
         notes = [note for note in model.notes if not note.is_warning]
         for done, (path, label) in enumerate(files.items()):
-
-            def watch_file(share: float, done: int = done) -> None:
-                watch((done + share) / len(files))
-
-            for table in self._of_file(path, watch_file):
+            for table in self._of_file(path, step_progress(watch, done, len(files))):
                 told = (*heads[path].notes, *table.warnings)
                 notes += [note.within(file=label) for note in table.notes if note not in told]
                 origin = Column(model.stacked_by, np.full(len(table), label, object))

@@ -14,7 +14,7 @@ from wdgui.limits import MOST_FILES, check_memory
 from wdgui.notes import Note
 from wdgui.tables.hdf5 import holds_runs
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
-from wdgui.tables.table import FILE_COLUMN, GAPS, Column, ProgressCallback, Table
+from wdgui.tables.table import FILE_COLUMN, GAPS, Column, ProgressCallback, Table, step_progress
 from wdgui.tables.waveforms import waveforms
 
 
@@ -34,20 +34,20 @@ def read_stack(
     source = first + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
     notes: list[Note] = []
     files = _files(paths, notes)
-    members = _alike(_read_files(files, source, read, watch, notes), notes)
-    names = list(dict.fromkeys(name for member in members for name in member.table.names))
-    lengths = [len(member.table) for member in members]
+    stack = _alike(_read_files(files, source, read, watch, notes), notes)
+    names = list(dict.fromkeys(name for one in stack for name in one.table.names))
+    lengths = [len(one.table) for one in stack]
     check_table(source, sum(lengths) * len(names), len(names))
     check_memory(VALUE_BYTES * sum(lengths) * len(names), source, "give fewer files")
-    _check_waveforms(members)
-    by_name = [dict(zip(member.table.names, member.table.columns, strict=True)) for member in members]
-    columns = [_joined(list(zip(members, (found.get(name) for found in by_name), strict=True))) for name in names]
+    _check_waveforms(stack)
+    by_name = [dict(zip(one.table.names, one.table.columns, strict=True)) for one in stack]
+    columns = [_joined(list(zip(stack, (found.get(name) for found in by_name), strict=True))) for name in names]
     stacked_by = FILE_COLUMN
     while stacked_by in map(str.casefold, names):
         stacked_by = f"source_{stacked_by}"
-    origin = Column(stacked_by, np.repeat(np.array([member.label for member in members], object), lengths))
-    notes = [Note.info("stacked", count=len(members), column=stacked_by), *notes, *_notes_of_files(members, columns)]
-    notes += dict.fromkeys(warning for member in members for warning in member.table.warnings)
+    origin = Column(stacked_by, np.repeat(np.array([one.label for one in stack], object), lengths))
+    notes = [Note.info("stacked", count=len(stack), column=stacked_by), *notes, *_notes_of_files(stack, columns)]
+    notes += dict.fromkeys(warning for one in stack for warning in one.table.warnings)
     return Table(source, (origin, *columns), tuple(notes), stacked_by=stacked_by)
 
 
@@ -102,12 +102,9 @@ def _read_files(
     notes: list[Note],
 ) -> list[StackedFile]:
     repeated = Counter(file.name for file in files)
-    members, refusals, values = [], [], 0
+    stack, refusals, values = [], [], 0
     for done, (file, was_named) in enumerate(files.items()):
-
-        def watch_file(share: float, done: int = done) -> None:
-            watch((done + share) / len(files))
-
+        watch_file = step_progress(watch, done, len(files))
         watch_file(0)
         try:
             table = read(file, watch_file)
@@ -119,49 +116,49 @@ def _read_files(
             continue
         values += len(table) * len(table.columns)
         check_table(source, values, 0)
-        members.append(StackedFile(file.name if repeated[file.name] == 1 else str(file), table, was_named))
-    if not members:
+        stack.append(StackedFile(file.name if repeated[file.name] == 1 else str(file), table, was_named))
+    if not stack:
         reason, setting = (f" {refusals[0]}", refusals[0].setting) if refusals else ("", "")
         raise UserError(f"{source} is a folder with no table in it.{reason}", setting)
-    return members
+    return stack
 
 
-def _alike(members: list[StackedFile], notes: list[Note]) -> list[StackedFile]:
+def _alike(stack: list[StackedFile], notes: list[Note]) -> list[StackedFile]:
     """Keep the files that share a column with those that hold most of the values."""
     weights: Counter[frozenset[str]] = Counter()
-    for member in members:
-        weights[frozenset(member.table.names)] += len(member.table) * len(member.table.columns)
+    for one in stack:
+        weights[frozenset(one.table.names)] += len(one.table) * len(one.table.columns)
     usual = weights.most_common(1)[0][0]
-    example = next(member for member in members if usual == set(member.table.names))
+    example = next(one for one in stack if usual == set(one.table.names))
     kept = []
-    for member in members:
-        if not usual.isdisjoint(member.table.names):
-            kept.append(member)
-        elif member.was_named:
-            raise UserError(f"{member.label} has no column in common with {example.label}; open them one at a time.")
+    for one in stack:
+        if not usual.isdisjoint(one.table.names):
+            kept.append(one)
+        elif one.was_named:
+            raise UserError(f"{one.label} has no column in common with {example.label}; open them one at a time.")
         else:
-            notes.append(Note.info("unrelated_file", name=member.label, other=example.label))
+            notes.append(Note.info("unrelated_file", name=one.label, other=example.label))
     return kept
 
 
-def _check_waveforms(members: list[StackedFile]) -> None:
+def _check_waveforms(stack: list[StackedFile]) -> None:
     first: dict[str, tuple[str, int]] = {}
-    for member in members:
+    for one in stack:
         lengths: Counter[str] = Counter()
-        for waveform in waveforms(member.table):
+        for waveform in waveforms(one.table):
             lengths[waveform.name] += len(waveform.columns)
         for name, length in lengths.items():
-            label, usual = first.setdefault(name, (member.label, length))
+            label, usual = first.setdefault(name, (one.label, length))
             if length != usual:
                 raise UserError(
-                    f'"{name}" has {usual:,} samples in {label} but {length:,} in {member.label}; '
+                    f'"{name}" has {usual:,} samples in {label} but {length:,} in {one.label}; '
                     "stack only waveforms of one length."
                 )
 
 
 def _joined(columns: list[tuple[StackedFile, Column | None]]) -> Column:
     """Return one column, given each file's, or None where a file lacks it."""
-    present = [(member.label, column) for member, column in columns if column]
+    present = [(one.label, column) for one, column in columns if column]
     filled = [(label, column) for label, column in present if not column.missing.all()] or present
     name = filled[0][1].name
     units = {column.unit: label for label, column in reversed(filled) if column.unit}
@@ -175,31 +172,31 @@ def _joined(columns: list[tuple[StackedFile, Column | None]]) -> Column:
         fault = f'Column "{name}" is of the kind {where}. Correct it or leave the column out.'
     kind = "text" if len(kinds) > 1 else filled[0][1].kind
 
-    def values(member: StackedFile, column: Column | None) -> np.ndarray:
+    def values(one: StackedFile, column: Column | None) -> np.ndarray:
         if column is None or column.missing.all():
-            return np.repeat(GAPS[kind], len(member.table))
+            return np.repeat(GAPS[kind], len(one.table))
         return column.values if column.kind == kind else column.as_text()
 
     strays: dict[int, str] = {}
     start = 0
-    for member, column in columns:
+    for one, column in columns:
         strays |= {start + row: word for row, word in column.strays.items()} if column else {}
-        start += len(member.table)
+        start += len(one.table)
     joined = np.concatenate([values(*each) for each in columns])
     return Column(name, joined, next(iter(units), ""), fault, setting).with_strays(strays)
 
 
-def _notes_of_files(members: list[StackedFile], columns: list[Column]) -> list[Note]:
+def _notes_of_files(stack: list[StackedFile], columns: list[Column]) -> list[Note]:
     """Return what the files lack and what was noted in reading them, each thing once."""
     units = {column.name: column.unit for column in columns}
     files: dict[Note, list[str]] = {}
-    for member in members:
-        notes = [note for note in member.table.notes if not note.is_warning]
-        names = set(member.table.names)
+    for one in stack:
+        notes = [note for note in one.table.notes if not note.is_warning]
+        names = set(one.table.names)
         if lacking := [name for name in units if name not in names]:
             notes.append(Note.info("columns_lacking", names=lacking))
-        if bare := [column.name for column in member.table.columns if units[column.name] and not column.unit]:
+        if bare := [column.name for column in one.table.columns if units[column.name] and not column.unit]:
             notes.append(Note.info("units_lacking", names=bare))
         for note in notes:
-            files.setdefault(note, []).append(member.label)
-    return [note.within(each=True) if len(on) == len(members) else note.within(files=on) for note, on in files.items()]
+            files.setdefault(note, []).append(one.label)
+    return [note.within(each=True) if len(on) == len(stack) else note.within(files=on) for note, on in files.items()]

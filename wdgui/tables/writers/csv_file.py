@@ -10,7 +10,7 @@ from typing import TextIO
 import numpy as np
 
 from wdgui.files import check_not_hdf5, check_suffix, replacing
-from wdgui.tables.readers.values.formulas import guarded
+from wdgui.tables.readers.values.cells import guarded
 from wdgui.tables.readers.values.units import unit_in_name
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 

@@ -11,8 +11,7 @@ from typing import Protocol
 from wdgui.errors import Cancelled, UserError
 from wdgui.files import has_hdf5_signature, start_of
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.entry import Entry
-from wdgui.tables.table import ProgressCallback, Table
+from wdgui.tables.table import Entry, ProgressCallback, Table
 from wdgui.words import shortened
 
 

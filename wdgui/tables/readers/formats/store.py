@@ -8,11 +8,10 @@ from pathlib import Path
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
 from wdgui.tables.readers.formats.naming import choice_note, named
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_members, check_table, check_unpacked
-from wdgui.tables.table import Column, ProgressCallback, Table
+from wdgui.tables.table import Column, Entry, ProgressCallback, Table
 from wdgui.words import listed
 
 SkippedArrays = dict[str, list[str]]  # names, by the reason

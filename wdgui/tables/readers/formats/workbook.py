@@ -14,13 +14,12 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.entry import Entry
 from wdgui.tables.readers.formats.naming import choice_note, named
 from wdgui.tables.readers.formats.workbook_cells import MergedCells, fill_down, restore_durations
 from wdgui.tables.readers.formats.workbook_size import check_archive, check_compound_file
 from wdgui.tables.readers.size_checks import check_cells
 from wdgui.tables.readers.text.delimited import parse
-from wdgui.tables.table import ProgressCallback, Table
+from wdgui.tables.table import Entry, ProgressCallback, Table, step_progress
 from wdgui.words import listed
 
 ROWS_AT_ONCE = 2000
@@ -63,10 +62,10 @@ class Workbook:
         if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
             decimal = "point"
         above = "\n" * (sheet.start or (0, 0))[0]  # so that a line's number is its row's
-        text = above + _as_text(rows, decimal, lambda share: watch(share / 2))
+        text = above + _as_text(rows, decimal, step_progress(watch, 0, 2))
         del rows
         as_text = replace(reading, select=(), separator="tab", decimal=decimal)
-        table = parse(text, self.source, as_text, lambda share: watch((1 + share) / 2))
+        table = parse(text, self.source, as_text, step_progress(watch, 1, 2))
         return replace(table, notes=(*notes, *table.notes))
 
     def _load(self, name: str) -> CalamineSheet:

@@ -2,5 +2,5 @@
 
     blocks ─▶ search ─▶ TextLayout ─▶ body: footer, last_row ─▶ row_filter ─▶ block_parser (pandas)
 
-`search` infers the layout from the first `rows`: their `shape`, the `start` of the data, and the `header`.
+`search` infers the layout from the first `rows`: their `shape`, and the `header`.
 """

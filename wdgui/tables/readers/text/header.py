@@ -8,8 +8,7 @@ import numpy as np
 
 from wdgui.tables.readers.text.described import SOURCE
 from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
-from wdgui.tables.readers.text.shape import RowShape
-from wdgui.tables.readers.text.start import first_data_index, is_full, is_remark
+from wdgui.tables.readers.text.shape import RowShape, first_data_index, is_full, is_remark
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, decimal_mark, is_value, is_word, to_number
 from wdgui.tables.readers.values.units import are_units, unit_in_name
 from wdgui.tables.waveforms import FEWEST_SAMPLES

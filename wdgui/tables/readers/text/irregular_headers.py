@@ -9,7 +9,7 @@ import numpy as np
 from wdgui.tables.readers.text.header import Header, are_codes, choose_names, find_header, header_from, is_distinct
 from wdgui.tables.readers.text.layout import ANY_GAPS, TextLayout
 from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
-from wdgui.tables.readers.text.start import first_data_index, is_remark
+from wdgui.tables.readers.text.shape import first_data_index, is_remark
 from wdgui.tables.readers.values.cells import is_value, is_word
 from wdgui.tables.readers.values.units import are_units
 

@@ -7,8 +7,7 @@ from functools import cached_property
 from wdgui.errors import UserError
 from wdgui.tables.readers.text.header import Header
 from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
-from wdgui.tables.readers.text.shape import RowShape
-from wdgui.tables.readers.text.start import first_data_index, is_remark
+from wdgui.tables.readers.text.shape import RowShape, first_data_index, is_remark
 from wdgui.tables.readers.values.cells import decimal_mark, is_word
 from wdgui.words import counted
 

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from wdgui.errors import UserError
 from wdgui.notes import Note
@@ -19,7 +18,7 @@ from wdgui.tables.readers.text.footer import without_unlabelled_totals
 from wdgui.tables.readers.text.layout import TextLayout
 from wdgui.tables.readers.text.row_filter import RowFilter
 from wdgui.tables.readers.text.search import find_layout
-from wdgui.tables.readers.values.columns import Findings, TableBuilder
+from wdgui.tables.readers.values.columns import Findings, TableBuilder, is_empty
 from wdgui.tables.readers.values.texts import Texts
 from wdgui.tables.table import Column, ProgressCallback, Table
 
@@ -140,7 +139,3 @@ class TextStream:
             self.unparsed |= mixed
             raise ReadAgain
         return columns, np.concatenate([lines for _, lines in blocks])
-
-
-def is_empty(chunks: list[np.ndarray]) -> bool:
-    return all(pd.isna(chunk).all() for chunk in chunks)

@@ -13,8 +13,7 @@ from wdgui.tables.readers.text.header import find_header, header_from, spanning_
 from wdgui.tables.readers.text.irregular_headers import with_irregular_header
 from wdgui.tables.readers.text.layout import ANY_GAPS, SINGLE_COLUMN, WIDE_GAPS, Dialect, TextLayout, ragged
 from wdgui.tables.readers.text.rows import TextRow, split_rows
-from wdgui.tables.readers.text.shape import find_shape
-from wdgui.tables.readers.text.start import is_remark
+from wdgui.tables.readers.text.shape import find_shape, is_remark
 from wdgui.tables.readers.values.cells import is_value, is_word
 
 SAMPLE_LINES = 1000

@@ -16,6 +16,9 @@ ALSO_LABELS = frozenset({"Na", "Nd", "None", "none", "-"})
 MINUS = re.compile("[−–－]")
 DECISIVE_LEAD = 1000
 TRUTH_VALUES = {"true": "1", "false": "0"}
+# Where commas are decimal marks, a spreadsheet starts a new cell at a semicolon, even inside our quotes.
+CELL_START = r"(^|[;\t\r\n])"
+FORMULA = r"(?=['\"\s]*[=+\-@＝＋－＠])"
 
 
 def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -98,3 +101,13 @@ def decimal_mark(cells: Iterable[str]) -> str:
         if abs(lead_of_point) > DECISIVE_LEAD:
             break
     return "." if lead_of_point > 0 else "," if lead_of_point < 0 else ""
+
+
+def guarded(text: str) -> str:
+    """Put an apostrophe wherever a spreadsheet could take what follows for a formula."""
+    return text if NUMBER["."].fullmatch(text) else re.sub(CELL_START + FORMULA, r"\1'", text)
+
+
+def unguarded(text: str) -> str:
+    """Drop the apostrophes that `guarded` puts in."""
+    return re.sub(CELL_START + "'" + FORMULA, r"\1", text) if "'" in text else text

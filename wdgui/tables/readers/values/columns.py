@@ -13,7 +13,7 @@ from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.values import cells as spelling
-from wdgui.tables.readers.values.formulas import unguarded
+from wdgui.tables.readers.values.cells import unguarded
 from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
 from wdgui.tables.readers.values.texts import Texts
 from wdgui.tables.readers.values.times import TIME, clock_seconds, read_times, split_moments
@@ -56,7 +56,7 @@ class TableBuilder:
         for index, (values, given, unit) in enumerate(zip(data, names, units, strict=True)):
             pause = partial(self.watch, index / len(data))
             pause()
-            if not given and all(pd.isna(chunk).all() for chunk in (values if isinstance(values, list) else [values])):
+            if not given and is_empty(values if isinstance(values, list) else [values]):
                 continue
             name = given
             if not given or given in columns:
@@ -172,6 +172,10 @@ class TableBuilder:
         where = f"{self.source}, {self.place} {self.positions[row]}"
         fault = f'{where}: "{shortened(texts.cell(row))}" in column "{texts.name}" {problem} {OR_LEAVE_OUT}'
         return Column(texts.name, texts.labels, fault=fault, fault_setting=setting)
+
+
+def is_empty(chunks: Sequence[np.ndarray | pd.Series]) -> bool:
+    return all(pd.isna(chunk).all() for chunk in chunks)
 
 
 def unused_name(stem: str, taken: set[str], suffixes: dict[str, int]) -> str:

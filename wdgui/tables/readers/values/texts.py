@@ -10,8 +10,7 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, is_missing
-from wdgui.tables.readers.values.formulas import unguarded
+from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, is_missing, unguarded
 
 ROWS_AT_ONCE = 20_000
 LONGEST_MOMENT = 48
