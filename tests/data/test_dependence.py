@@ -242,3 +242,26 @@ def test_chosen_test_rows_do_not_shape_the_inner_folds():
     x, y = rng.random((300, 3)), rng.random(300)
     drifted = y + 50 * np.maximum(np.arange(300) - 239, 0)
     assert prepared(x, y, test_last=60).dependence == prepared(x, drifted, test_last=60).dependence
+
+
+def test_curves_of_specimens_without_a_label_are_told_by_their_properties():
+    rng, groups = np.random.default_rng(0), np.arange(320) // 8
+    x = np.column_stack([np.round(rng.random((40, 2)), 3)[groups], np.arange(320) % 8])
+    assert_whole(prepared(x, x.sum(axis=1) + rng.normal(size=40)[groups]), groups)
+
+
+def test_numbered_days_are_groups():
+    rng, days = np.random.default_rng(0), np.arange(300) // 25
+    assert_whole(prepared(rng.random((300, 2)), rng.random(300), {"day": [f"D{each}" for each in days]}), days)
+
+
+def test_successive_readings_stay_together_though_they_differ_more():
+    rng, groups = np.random.default_rng(0), np.arange(240) // 3
+    assert_whole(prepared(*samples(rng, groups, 0.05)), groups)
+
+
+def test_a_few_regimes_are_no_samples():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        x = 5 * rng.normal(size=(6, 3))[rng.integers(6, size=300)] + 0.3 * rng.normal(size=(300, 3))
+        assert not prepared(x, np.sin(x).sum(axis=1)).keeps_samples

@@ -13,6 +13,7 @@ SAMPLE = re.compile(
     rf"(sample|specimen|probe|subject|patient|participant|individual|animal|mouse|rat|vial|coupon|aliquot){_NUMBER}"
 )
 BATCH = re.compile(rf".*(id|barcode)|(batch|lot|run|session|trial|experiment|plate|wafer|unit|setpoint){_NUMBER}")
+OCCASION = re.compile(rf"(day|week|shift|visit|series){_NUMBER}")  # as numbers, these are times
 REPEAT = re.compile(rf"(rep|repeat|repetition|replicate|replica|duplicate|scan|injection|wiederholung){_NUMBER}")
 FEWEST_SAMPLES, FEWEST_BATCHES, MANY_LABELS = 5, 8, 20
 A_FEW = 6  # rows of one label
@@ -37,8 +38,10 @@ def names_samples(column: Column) -> bool:
     numbered = all(any(map(str.isdigit, label)) for label in labels[:FIRST_ROWS])
     if is_sample or len(labels) < FEWEST_BATCHES:
         return is_sample
-    many, size = len(labels) > MANY_LABELS, np.median(sizes)
-    return bool(is_batch or (size <= A_FEW and (numbered or many)) or (numbered and many and size <= len(labels)))
+    many, size = len(labels) >= MANY_LABELS, np.median(sizes)
+    if is_batch or (numbered and OCCASION.fullmatch(name)):
+        return True
+    return bool((size <= A_FEW and (numbered or many)) or (numbered and many and size <= len(labels)))
 
 
 def counts_repeats(column: Column) -> bool:

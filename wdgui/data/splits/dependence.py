@@ -29,7 +29,7 @@ class Repeats(StrEnum):
     GROUP = auto()  # the group column, or the files of a stack
     LABEL = auto()
     REFERENCE = auto()  # one value of the target
-    INPUTS = auto()  # equal or nearly so
+    INPUTS = auto()  # equal or nearly so, or those that describe the sample
 
 
 @dataclass(frozen=True)
@@ -172,10 +172,16 @@ class Survey:
                 if repeats.are_usable(groups) and repeats.share_a_reference(*self._sample_of(groups)):
                     yield Repeats.REFERENCE, groups if course.axes else repeats.in_runs(groups)
         equal = repeats.equal_rows(lambda: _comparable(self._features.input_columns(self._table, self._rows)))
-        for groups in repeats.alike(self._inputs, equal):
+        twins = list(repeats.alike(self._inputs, equal))
+        if not course.axes and len(equal) <= repeats.MOST_ROWS and repeats.share_alone(equal) > 0.5:
+            runs = repeats.close_successors(self._inputs(ALL))
+            twins += [] if runs is None else [runs]
+        for groups in sorted(twins, key=repeats.share_alone):
             groups = repeats.numbered(groups * len(groups) + self._categories) if self._categories.any() else groups
             if repeats.are_usable(groups) and repeats.are_readings(*self._sample_of(groups)):
                 yield Repeats.INPUTS, groups
+        if pair := [self._places[each] for each in repeats.shared_properties(self._inputs(slice(repeats.MOST_ROWS)))]:
+            yield Repeats.INPUTS, repeats.equal_rows(lambda: _comparable(self._columns(ALL, pair)))
 
     def _sample_of(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the groups, inputs and target of the rows of some whole groups, or of all."""
@@ -199,9 +205,9 @@ class Survey:
         if found == Repeats.NONE and count >= SPARSE_POINTS:
             return course
         groups, inputs, target = self._sample_of(self._groups)
-        few_levels = all(len(np.unique(column)) <= MOST_LEVELS for column in inputs.T)
-        if width > 1 and count <= MOST_RUNS and few_levels and found in (Repeats.NONE, Repeats.INPUTS):
-            return Course(Order.DESIGN, tuple(range(width)))
+        factors = tuple(axis for axis, column in enumerate(inputs.T) if len(np.unique(column)) <= MOST_LEVELS)
+        if len(factors) > max(1, width / 2) and count <= MOST_RUNS and found in (Repeats.NONE, Repeats.INPUTS):
+            return Course(Order.DESIGN, factors)
         if found == Repeats.NONE:
             lone = width == 1 and not self._features.categories
             return Course(Order.SWEEP, (0,)) if lone and not course.axes else course

@@ -12,7 +12,7 @@ MOST_SHARE = 1 / 3  # of the rows in one group; more are a condition, such as "o
 A_FEW = 12  # readings of one sample
 NEIGHBOURS, PROBES, MOST_ROWS, MOST_PAIRS = 40, 128, 4000, 1_000_000_000
 BLOCK_DISTANCES = 30_000
-VARIED, STEADY = 0.12, 0.1  # shares of a column's variance within the groups
+VARIED, STEADY = 0.15, 0.1  # shares of a column's variance within the groups
 EMPTY_VOLUME, LEAST_JUMP = 5, 1.5  # by which the empty ball around twins exceeds their own, and its radius
 CHANCE_SHARE = 0.3  # of independent rows have such a ball: 1/5 + 1/25 + …, and a margin
 
@@ -59,6 +59,10 @@ def are_usable(groups: np.ndarray) -> bool:
     return bool(FEWEST_GROUPS <= len(sizes) < len(groups) and sizes.max() <= MOST_SHARE * len(groups))
 
 
+def share_alone(groups: np.ndarray) -> float:
+    return float((np.bincount(groups)[groups] == 1).mean())
+
+
 def are_regular(groups: np.ndarray) -> bool:
     """Tell whether most groups have one size, as planned repeats have and chance ties have not."""
     counts = np.bincount(np.bincount(groups))
@@ -71,16 +75,20 @@ def are_consecutive(groups: np.ndarray) -> bool:
 
 
 def are_readings(groups: np.ndarray, inputs: np.ndarray, target: np.ndarray) -> bool:
-    """Tell repeats from chance ties, and from a series along which one input was varied and the target followed."""
-    varied = np.quantile(share_within(groups, inputs), 0.9, method="higher") > VARIED
-    if varied and share_within(groups, target[:, None])[0] >= STEADY:
+    """Tell repeats from chance ties, and from groups within which an input was varied and the target followed."""
+    shares, size = share_within(groups, inputs), np.median(np.bincount(groups)[groups])
+    if np.quantile(shares, 0.9, method="higher") > VARIED and share_within(groups, target[:, None])[0] >= STEADY:
+        return False
+    regimes = size > max(A_FEW, len(groups) / (2 * FEWEST_GROUPS)) and shares.max() > 1e-9  # or set points
+    values = standardised(target[:, None], target[:, None])
+    if regimes and (values - group_means(values, groups)[groups]).var() > STEADY**2:
         return False
     return not _are_chance_ties(groups, inputs)
 
 
 def _are_chance_ties(groups: np.ndarray, inputs: np.ndarray) -> bool:
     """Tell whether rows have equal inputs only because these take few values, as the next row's will."""
-    if are_regular(groups) or are_consecutive(groups) or (np.bincount(groups)[groups] > 1).mean() < 0.5:
+    if are_regular(groups) or are_consecutive(groups) or share_alone(groups) > 0.5:
         return False
     chances = [_chance_of_tie(numbered(column)) for column in inputs.T]
     return bool(_chance_of_tie(groups) < 3 * np.prod(chances))
@@ -116,7 +124,7 @@ def share_a_reference(groups: np.ndarray, inputs: np.ndarray, target: np.ndarray
     """
     sizes = np.bincount(groups)
     size = np.median(sizes[groups])
-    if size > max(A_FEW, len(sizes)) or (sizes[groups] > 1).mean() < 0.5:
+    if size > max(A_FEW, len(sizes)) or share_alone(groups) > 0.5:
         return False
     if size <= A_FEW and are_regular(groups):
         return True
@@ -126,6 +134,34 @@ def share_a_reference(groups: np.ndarray, inputs: np.ndarray, target: np.ndarray
     if within.all() or not within.any():
         return False
     return bool((np.median(steps[within], axis=0) < 0.4 * np.median(steps[~within], axis=0)).any())
+
+
+def close_successors(inputs: np.ndarray) -> np.ndarray | None:
+    """Group each row with the one before it, if it is under half as far from it as is usual, and that is frequent."""
+    if len(inputs) < 3 * A_FEW:
+        return None
+    points = ranks(inputs)
+    steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    by_chance = np.linalg.norm(points[A_FEW:] - points[:-A_FEW], axis=1)  # of other samples, however they are sorted
+    near = np.median(by_chance) / 2
+    surplus = np.mean(steps < near) - np.mean(by_chance < near)
+    return np.append(0, np.cumsum(steps >= near)) if surplus > 0.25 + 1 / np.sqrt(len(steps)) else None
+
+
+def shared_properties(inputs: np.ndarray) -> list[int]:
+    """Return two inputs that each tell the samples apart, though others vary within a sample; or none.
+
+    The factors of a design do not, since each of their levels comes with many of the others'.
+    """
+    counts = np.array([len(np.unique(column)) for column in inputs.T])
+    repeated = np.flatnonzero((counts >= 2 * FEWEST_GROUPS) & (counts <= len(inputs) / 2))
+    pair = repeated[np.argsort(counts[repeated])[-2:]]
+    if len(pair) < 2 or len(np.unique(inputs[:, pair], axis=0)) > 1.15 * counts[pair].min():
+        return []
+    one_quantity = abs(np.corrcoef(ranks(inputs[:, pair]).T)[0, 1]) > 0.9
+    return (
+        [] if one_quantity or len(inputs) > counts[pair].min() * max(A_FEW, 2 * counts[pair].min()) else pair.tolist()
+    )
 
 
 def alike(values: Values, equal: np.ndarray) -> Iterator[np.ndarray]:
@@ -150,7 +186,7 @@ def _near_twins(values: Values, equal: np.ndarray) -> np.ndarray | None:
         count = count // 3 if count > FEWEST_GROUPS * NEIGHBOURS else 0
     if not found:
         return None
-    clusters = min(found, key=lambda each: (np.bincount(each)[each] == 1).mean())  # that leave the fewest rows alone
+    clusters = min(found, key=share_alone)
     nearest = _nearest(standardised(values(order), sample), points[: len(clusters)])
     return numbered(clusters[nearest][np.argsort(equal[order])][equal])
 
