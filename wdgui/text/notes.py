@@ -44,7 +44,7 @@ def table_remarks(table: Table, labelled: Collection[str] = ()) -> list[str]:
 
 def dataset_notes(dataset: Dataset) -> list[str]:
     """Say which columns and rows were left out, and then what was skipped in reading."""
-    labelled = dataset.features.category_names
+    labelled = dataset.features.labels
     return [*sentences(dataset.notes), *(note for table in dataset.tables for note in table_notes(table, labelled))]
 
 

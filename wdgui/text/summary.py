@@ -97,7 +97,7 @@ def ending(run: Run) -> str:
     for committee in (each for each in run.model.committees if each.share and each.architecture.hidden):
         shape = committee.architecture
         counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
-    networks = " and ".join(f"{count} network{'s' * (count > 1)} of {layers}" for layers, count in counts.items())
+    networks = " and ".join(f"{counted(count, 'network')} of {layers}" for layers, count in counts.items())
     optimizer = f" of {OPTIMIZERS[training.optimizer].label}" if training.optimizer in OPTIMIZERS else ""
     return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {stopped}."
 

@@ -9,7 +9,7 @@ from wdgui.studies.bragg.results import FEWEST_ENTRIES, Result
 from wdgui.studies.confidence import Limited, ratio
 from wdgui.studies.tables import Cells, aligned
 from wdgui.text.summary import without_nan
-from wdgui.words import figure
+from wdgui.words import figure, plural
 
 SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 TABLE_1_CAPTION = (
@@ -99,7 +99,7 @@ def limits_sentence(results: Sequence[Result]) -> str:
 def ending(results: Sequence[Result], preset: Preset) -> str:
     text = f"{len(results)} of {len(CASES)} cases finished ({preset.name})."
     if late := [str(result.case.number) for result in results if result.at_the_end]:
-        cases = f"case{'s' * (len(late) > 1)} {', '.join(late)}"
+        cases = f"{plural('case', len(late))} {', '.join(late)}"
         text += f" The minimum lies at the end of training in {cases}: no overtraining was seen there."
     return text
 
