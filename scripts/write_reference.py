@@ -11,25 +11,25 @@ DOCS = Path(__file__).parents[1] / "docs"
 TITLES = {section: section.__name__.removesuffix("Settings") for section in (ReadingSettings, *SECTIONS)}
 TOPICS = {
     "wdgui": "window.md",
-    "wdgui train": "data.md",
-    "wdgui resume": "long-runs.md",
+    "wdgui train": "tutorial.md",
+    "wdgui resume": "sessions.md",
     "wdgui predict": "predict.md",
     "wdgui export": "exports.md",
-    "wdgui report": "report.md",
+    "wdgui report": "exports.md",
     "wdgui inspect": "files.md",
     "wdgui convert": "files.md",
-    "wdgui generate": "pulses.md",
-    "wdgui sweep": "sweeps.md",
-    "wdgui study lambda": "lambda-study.md",
-    "wdgui study bragg": "bragg-study.md",
-    "wdgui study size": "more-data.md",
+    "wdgui generate": "data.md",
+    "wdgui sweep": "studies.md",
+    "wdgui study lambda": "studies.md",
+    "wdgui study bragg": "studies.md",
+    "wdgui study size": "studies.md",
     "wdgui self-test": "install.md",
 }
 COMMANDS_INTRODUCTION = """\
 # Commands
 
 `scripts/write_reference.py` writes this page from the commands' declarations. In a checkout, `python main.py` is the
-same as `wdgui`. [JSON and Python](programming.md) has the keys that `--json` prints.
+same as `wdgui`. `--json` prints [these keys](programming.md#json).
 
 `--out` may not name one of the command's inputs, and `convert` and `predict` do not write into a folder that they read.
 A session never replaces another kind of file.
@@ -49,7 +49,7 @@ Each setting is a control in the window, a flag of `wdgui train` and a keyword o
 `scripts/write_reference.py` writes this page from their declarations.
 """
 READING_INTRODUCTION = """\
-These override what the reader finds in [text](files.md) and [other formats](formats.md), and are also the keywords of
+These override [what the reader finds](files.md), and are also the keywords of
 `wdgui.read`. They apply to DATA. The `--test` file, and DATA in `predict`, are read as on their own, with two
 exceptions: the training table's `--select` is used if the file has it, and its `--decimal` and `--dates` settle what
 the file leaves open. Flags given to `predict` come before both.
@@ -75,7 +75,9 @@ def setting_row(setting: Setting) -> tuple[str, ...]:
 def settings_page() -> str:
     lines = [SETTINGS_INTRODUCTION]
     for section, title in TITLES.items():
-        lines += [f"## {title}", "", *[READING_INTRODUCTION] * (section is ReadingSettings)]
+        lines += [f"## {title}", ""]
+        if section is ReadingSettings:
+            lines.append(READING_INTRODUCTION)
         head = ("Control", "Flag", "Keyword", "Values", "Default", "Meaning")
         lines += table(head, *map(setting_row, declarations(section)))
     return "\n".join(lines)
@@ -89,8 +91,10 @@ def leaves(parser: ArgumentParser) -> Iterator[ArgumentParser]:
 
 def as_typed(action: Action) -> str:
     value = "|".join(action.choices) if action.choices else str(action.metavar or action.dest.upper())
-    words = [*action.option_strings[-1:], *[value] * (action.nargs != 0)]
-    return " ".join(words) + "…" * (action.nargs == "+")
+    words = list(action.option_strings[-1:])
+    if action.nargs != 0:
+        words.append(f"{value}…" if action.nargs == "+" else value)
+    return " ".join(words)
 
 
 def command_lines(parser: ArgumentParser) -> list[str]:
@@ -101,11 +105,13 @@ def command_lines(parser: ArgumentParser) -> list[str]:
         else:
             own += [action for action in group._group_actions if action.dest not in ("help", "version")]
     usage = [parser.prog, *(as_typed(each) if each.required else f"[{as_typed(each)}]" for each in own)]
+    if sections:
+        usage.append("[settings]")
     text = str(parser.description)
     if parser.prog in TOPICS:
         title = (DOCS / TOPICS[parser.prog]).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
-        text += f" See [{title}]({TOPICS[parser.prog]})" + "." * (not title.endswith("?"))
-    lines = [f"## {parser.prog}", "", text, "", "```text", " ".join(usage + ["[settings]"] * bool(sections)), "```", ""]
+        text += f" See [{title}]({TOPICS[parser.prog]})."
+    lines = [f"## {parser.prog}", "", text, "", "```text", " ".join(usage), "```", ""]
     rows = [(f"`{as_typed(each)}`", each.help.replace("%%", "%")) for each in own if each.help]
     if sections:
         rows.append(("settings", ", ".join(f"[{title}](settings.md#{title.lower()})" for title in sections)))

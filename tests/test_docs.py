@@ -16,7 +16,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 ROOT = Path(__file__).parents[1]
 README, TUTORIAL = ROOT / "README.md", ROOT / "docs" / "tutorial.md"
-PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+BENCHMARKS = ROOT / "benchmarks" / "README.md"
+PAGES = [README, ROOT / "CHANGELOG.md", BENCHMARKS, *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -51,7 +52,7 @@ def anchors(page):
 
 
 def each(pages):
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def follow(page, folder):
@@ -116,7 +117,13 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
     assert set((ROOT / "docs").glob("*.png")) <= {path for page in PAGES for path, _ in links(page)}
 
 
-def test_the_validation_page_names_tests_that_exist():
-    named = re.findall(r"`([\w/]+\.py)`", text_of(ROOT / "docs" / "validation.md"))
+def test_the_benchmarks_page_names_scripts_and_tests_that_exist():
+    named = re.findall(r"`([\w/]+\.py)`", text_of(BENCHMARKS))
+    folders = (ROOT, ROOT / "benchmarks", ROOT / "tests")
     assert named
-    assert [name for name in named if not (ROOT / "tests" / name).is_file() and not (ROOT / name).is_file()] == []
+    assert [name for name in named if not any((folder / name).is_file() for folder in folders)] == []
+
+
+def test_the_manual_links_only_to_pages_that_come_with_the_program():
+    manual = [page for page in PAGES if page.parent == ROOT / "docs"]
+    assert {path.parent for page in manual for path, _ in links(page)} == {ROOT / "docs"}
