@@ -8,6 +8,7 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import h5py
 import pytest
 
 from wdgui.cli import COMMANDS, main, parser_for
@@ -127,3 +128,17 @@ def test_the_benchmarks_page_names_scripts_and_tests_that_exist():
 def test_the_manual_links_only_to_pages_that_come_with_the_program():
     manual = [page for page in PAGES if page.parent == ROOT / "docs"]
     assert {path.parent for page in manual for path, _ in links(page)} == {ROOT / "docs"}
+
+
+def test_a_session_has_the_fields_that_the_manual_names(fixed_run, tmp_path):
+    rows = text_of(ROOT / "docs" / "sessions.md").partition("| Path | Holds |")[2].splitlines()
+    documented = [re.findall(r"`([^`]+)`", row.replace("<n>", "0")) for row in rows if "`" in row]
+    assert documented
+    fixed_run.save(tmp_path / "session.h5")
+    with h5py.File(tmp_path / "session.h5") as file:
+        (table,), (name,) = file["datasets"], file["runs"]
+        for path, *fields in documented:
+            group = file["runs"][name][path.replace("<hash>", table).replace("<name>", name)]
+            holders = [group, *(group[field] for field in fields if field.endswith("/0"))]
+            missing = [field for field in fields if not any(field in each or field in each.attrs for each in holders)]
+            assert not missing, path

@@ -25,7 +25,6 @@ RECORDED = {file: json.loads((RELEASED / f"{file}.json").read_text(encoding="utf
 EVERY_RUN = [(file, name) for file in FILES for name in RECORDED[file]]
 FIRST = [(file, name) for file, name in EVERY_RUN if file == "format-1"]
 SCRIPTED = [(file, name) for file, name in EVERY_RUN if file != "format-1"]  # by released/write.py
-REWORDED = {"notes", "split"}  # keys of the JSON that hold sentences
 
 
 def having(key):
@@ -120,7 +119,8 @@ def test_a_first_run_opens_whole_and_predicts_as_it_did(run, expected):
 def test_a_run_opens_whole_and_predicts_as_it_did(run, expected):
     found = json.loads(json.dumps(as_json(run)))
     assert set(found) >= set(expected["json"])
-    assert_holds(found, {key: value for key, value in expected["json"].items() if key not in REWORDED})
+    assert_holds(found, {key: value for key, value in expected["json"].items() if key != "notes"})
+    assert sorted(found["notes"]) == sorted(expected["json"]["notes"])
     assert found["choice"] in as_text(run)
     assert table_notes(run.dataset.table) == expected["table_notes"]
 
