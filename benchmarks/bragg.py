@@ -124,12 +124,12 @@ def race_to_error() -> None:
 
     print(f"Test error; the Bayes error is {bayes:.5f}")
     report("wdgui, default settings", error(run.evaluation.predicted[test]), run.seconds)
-    x, scaling = run.model.input_scaling.apply(dataset.inputs).astype(np.float32), run.model.target_scaling
+    x = run.model.scaled(dataset.inputs).astype(np.float32)
     results = []
     for hidden in (HIDDEN, (64, 64)):
         peer = MLPRegressor(hidden_layer_sizes=hidden, activation="tanh", random_state=0)
-        took = seconds(partial(peer.fit, x[~test], scaling.apply(dataset.targets[~test]).astype(np.float32)))
-        results.append((error(scaling.undo(peer.predict(x[test]))), took))
+        took = seconds(partial(peer.fit, x[~test], run.model.scaled_targets(dataset.targets[~test]).astype(np.float32)))
+        results.append((error(run.model.unscaled(peer.predict(x[test]))), took))
         report(f"scikit-learn {hidden}", *results[-1])
     goal, theirs = min(results)
     for epochs in (2, 3, 4, 6, 8, 12, 16, 24, 32, 64):

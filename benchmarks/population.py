@@ -87,7 +87,7 @@ def time_fann(library: str, files: list[Path], shape: Shape, cores: int) -> Resu
 def write_training_rows(run: Run, folder: Path) -> list[Path]:
     """Write the standardised rows that each of the run's networks trained on, in FANN's format."""
     inputs = run.model.input_scaling.apply(run.dataset.inputs)
-    targets = run.model.target_scaling.apply(run.dataset.targets)
+    targets = run.model.scaled_targets(run.dataset.targets)
     files = [folder / f"{number}.data" for number in range(len(run.training.held_out))]
     for file, held_out in zip(files, run.training.held_out, strict=True):
         write_rows(file, inputs[~held_out], targets[~held_out])

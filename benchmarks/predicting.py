@@ -36,18 +36,18 @@ def train(folder: Path) -> None:
 def as_peer(run: Run) -> Callable[[np.ndarray], np.ndarray]:
     """Return a function that predicts with an MLPRegressor for each network that has a share."""
     model, members = run.model, []
-    for committee in (each for each in model.committees if each.share):
-        shape = committee.architecture
-        for layers in zip(*shape.layers(np, committee.weights.astype(float)), strict=True):
-            network = MLPRegressor(hidden_layer_sizes=shape.hidden, activation=shape.activation, max_iter=1)
-            network.fit(np.zeros((2, shape.inputs)), np.zeros(2))
+    for member in (each for each in model.members if each.share):
+        activation = member.layers[0].activation.replace("linear", "identity")
+        for layers in zip(*(layer.weights for layer in member.layers), strict=True):
+            network = MLPRegressor(hidden_layer_sizes=member.hidden, activation=activation, max_iter=1)
+            network.fit(np.zeros((2, model.features.width)), np.zeros(2))
             network.coefs_ = [layer[:, :-1].T.copy() for layer in layers]
             network.intercepts_ = [layer[:, -1].copy() for layer in layers]
-            members.append((committee.share / len(committee.weights), network))
+            members.append((member.share / member.count, network))
 
     def predict(rows: np.ndarray) -> np.ndarray:
         scaled = model.input_scaling.apply(rows)
-        return model.target_scaling.undo(sum(share * network.predict(scaled) for share, network in members))
+        return model.unscaled(sum(share * network.predict(scaled) for share, network in members))
 
     return predict
 
@@ -79,7 +79,7 @@ def main() -> None:
     print(f"{'':12} {'wdgui':>7} {'peer':>7} {'ratio':>6} {'with intervals and flags':>25} {'difference':>11}")
     for name, run in runs.items():
         rows, peer = np.random.default_rng(1).standard_normal((arguments.rows, CASES[name][0])), as_peer(run)
-        functions = (run.predict, peer, Predictor.of(run).values)
+        functions = (run.predict, peer, Predictor(run).values)
         own, other, whole = (seconds(function, rows, arguments.repeats) for function in functions)
         difference = np.abs(run.predict(rows[:20_000]) - peer(rows[:20_000])).max()
         print(f"{name:12} {own:7.2f} {other:7.2f} {other / own:6.1f} {whole:25.2f} {difference:11.0e}")

@@ -20,6 +20,7 @@ from sklearn.neural_network import MLPRegressor
 
 import wdgui
 from wdgui.methods.sizes import Size
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
@@ -34,7 +35,7 @@ def objectives(
     weights: np.ndarray, lambda_: float, x: np.ndarray, y: np.ndarray, shape: Architecture = SHAPE
 ) -> tuple[float, float]:
     """Return E = SSE/2M + λ‖W‖² of one network: with the biases in W, and without."""
-    fit = np.mean((shape.outputs_of(weights[None], x)[0, :, 0] - y) ** 2) / 2
+    fit = np.mean((Committee(shape, weights[None]).predict(x)[:, 0] - y) ** 2) / 2
     return fit + lambda_ * np.sum(weights**2), fit + lambda_ * np.sum(weights[~IS_BIAS] ** 2)
 
 
@@ -58,7 +59,7 @@ def scores(peer: Peer, x: np.ndarray, y: np.ndarray) -> dict[str, float]:
 
 def standardised(run: Run) -> tuple[np.ndarray, np.ndarray]:
     model, dataset = run.model, run.dataset
-    return model.input_scaling.apply(dataset.inputs), model.target_scaling.apply(dataset.targets)[:, 0]
+    return model.input_scaling.apply(dataset.inputs), model.scaled_targets(dataset.targets)[:, 0]
 
 
 def search(run: Run, iterations: int, tolerance: float) -> np.ndarray:

@@ -11,10 +11,10 @@ def test_standardising_removes_the_unit_and_can_be_undone(unit):
     scaling = Scaling.of(VALUES * unit)
     standard = scaling.apply(VALUES * unit)
     np.testing.assert_allclose(standard, (VALUES - VALUES.mean(axis=0)) / VALUES.std(axis=0))
-    np.testing.assert_allclose(scaling.undo(standard), VALUES * unit)
+    np.testing.assert_allclose(scaling.invert(standard), VALUES * unit)
 
 
 def test_a_constant_column_always_gives_zero():
     scaling = Scaling.of(np.full((7, 1), 0.1))
     assert scaling.apply(np.array([[99.0]])) == 0
-    assert scaling.undo(np.array([[3.0]])) == pytest.approx(0.1)
+    assert scaling.invert(np.array([[3.0]])) == pytest.approx(0.1)

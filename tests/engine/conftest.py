@@ -7,6 +7,7 @@ from wdgui.engine.callbacks import NEVER, Convergence, EarlyStopping
 from wdgui.engine.loop import State
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.settings import OPTIMIZERS
 
@@ -36,7 +37,7 @@ class Problem:
 
     def error(self, weights, rows):
         """Return SSE / 2M for each of [networks, weights], on the marked rows."""
-        residuals = self.architecture.outputs_of(weights, self.inputs) - self.targets
+        residuals = Committee(self.architecture, weights).each_output(self.inputs) - self.targets
         return ((residuals**2).sum(axis=2) * rows).sum(axis=1) / (2 * rows.sum(axis=-1))
 
     def gradient(self, weights, network, decay):

@@ -4,6 +4,8 @@ import tensorflow as tf
 from scipy.special import softmax
 
 from wdgui.engine.objective import Objective, Rows
+from wdgui.model.likelihoods.categorical import Categorical
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture, with_ones
 
 RNG = np.random.default_rng(0)
@@ -13,7 +15,7 @@ INPUTS, LABELS = RNG.normal(size=(30, 2)), RNG.integers(3, size=30)
 def objective(architecture):
     shares = tf.constant(np.full((1, 30), 1 / 30))
     rows = Rows(tf.constant(with_ones(INPUTS)), tf.constant(np.eye(3)[LABELS].T), shares, shares)
-    return Objective(architecture, rows, 0)
+    return Objective(architecture, rows, 0, Categorical())
 
 
 def slopes(function, weights):
@@ -27,8 +29,8 @@ def test_the_error_is_the_cross_entropy_and_its_gradient_matches_finite_differen
     weights = RNG.normal(size=(1, architecture.size))
 
     def cross_entropy(weights):
-        probabilities = softmax(Architecture(2, hidden, 3).outputs_of(weights, INPUTS)[0], axis=1)
-        np.testing.assert_allclose(architecture.outputs_of(weights, INPUTS)[0], probabilities)
+        probabilities = softmax(Committee(Architecture(2, hidden, 3), weights).each_output(INPUTS)[0], axis=1)
+        np.testing.assert_allclose(Committee(architecture, weights).each_output(INPUTS)[0], probabilities)
         return -np.log(probabilities[np.arange(30), LABELS]).mean()
 
     point = objective(architecture).at(tf.constant(weights))

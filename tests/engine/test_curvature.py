@@ -10,13 +10,14 @@ from wdgui.engine.loop import State
 from wdgui.engine.objective import Objective, Rows
 from wdgui.engine.population import Population
 from wdgui.engine.rules.lbfgs import MEMORY, Lbfgs
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture, with_ones
 
 
 def jacobian(architecture, weights, inputs):
     """Return [residuals, weights] by central differences."""
     nudges = 1e-6 * np.eye(len(weights))
-    above, below = (architecture.outputs_of(weights + sign * nudges, inputs) for sign in (1, -1))
+    above, below = (Committee(architecture, weights + sign * nudges).each_output(inputs) for sign in (1, -1))
     return ((above - below) / 2e-6).reshape(len(weights), -1).T
 
 

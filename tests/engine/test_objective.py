@@ -3,6 +3,7 @@ import pytest
 import tensorflow as tf
 
 from wdgui.engine.objective import Objective, Rows
+from wdgui.model.members import Committee
 from wdgui.model.network import ACTIVATIONS, Architecture, with_ones
 
 
@@ -21,7 +22,9 @@ def test_errors_agree_with_numpy_and_gradients_with_finite_differences(activatio
 
     def error(network, candidates, mask):
         x, y = (inputs[network], targets[network]) if samples else (inputs, targets)
-        return ((architecture.outputs_of(candidates, x[mask]) - y[mask]) ** 2).sum(axis=(1, 2)) / (2 * mask.sum())
+        return ((Committee(architecture, candidates).each_output(x[mask]) - y[mask]) ** 2).sum(axis=(1, 2)) / (
+            2 * mask.sum()
+        )
 
     def value(network, candidates):
         return error(network, candidates, training[network]) + candidates**2 @ decay[network]

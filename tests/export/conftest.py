@@ -12,10 +12,11 @@ import pytest
 from wdgui.analysis.evaluation import evaluate
 from wdgui.data.dataset import prepare
 from wdgui.export import FORMATS, export
-from wdgui.model.committee import Committee, Model
+from wdgui.model.likelihoods import likelihood_for
+from wdgui.model.members import Committee, Linear
+from wdgui.model.model import Model
 from wdgui.model.network import Architecture
-from wdgui.model.transforms.preparation import Preparation
-from wdgui.model.transforms.scaling import Scaling
+from wdgui.model.transforms import Encoding, Filling, Scaling, fit_transforms
 from wdgui.settings import Settings
 
 STRICT = ["gcc", "-Wall", "-Wextra", "-Werror", "-std=c99", "-pedantic", "-O2"]
@@ -29,17 +30,20 @@ def random_run(fixed_run):
         settings, rng = Settings.of(target=target, **{"test_share": 0.25, **given}), np.random.default_rng(1)
         dataset = prepare(table, settings.dataset)
         features, rows = dataset.features, dataset.inputs[~dataset.test]
-        preparation = Preparation.of(features, rows, settings.waveform)
-        scaling, targets = Scaling.of(preparation.apply(rows)), Scaling.of(dataset.targets)
-        if features.classes:
-            output, targets = "softmax", Scaling(np.zeros(features.outputs), np.ones(features.outputs))
-        committees = []
+        steps, encoded = fit_transforms([Filling, Encoding], rows, features, settings)
+        scaling, likelihood = Scaling.of(encoded), likelihood_for(features, settings)
+        output, targets = (
+            likelihood.output_activation(output),
+            () if features.classes else (Scaling.of(dataset.targets),),
+        )
+        members = []
         for hidden, activation, share in shapes:
             shape = Architecture(len(scaling.mean), hidden, features.outputs, activation, output)
             weights = rng.normal(0, size, (4 if hidden else 1, shape.size)).astype(np.float32)
-            committees.append(Committee(shape, weights, share))
-        model = Model(features, scaling, targets, tuple(committees), preparation)
-        evaluation = evaluate(dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
+            line = Linear(weights[0].reshape(features.outputs, -1), output, share) if not hidden else None
+            members.append(line or Committee(shape, weights, share))
+        model = Model(features, likelihood, (*steps, scaling), targets, tuple(members))
+        evaluation = evaluate(likelihood, dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
         return replace(fixed_run, settings=settings, dataset=dataset, model=model, evaluation=evaluation)
 
     return make

@@ -127,10 +127,10 @@ def test_the_keras_file_has_no_argument_that_keras_3_8_lacks(fixed_run, tmp_path
 def test_a_single_network_states_its_own_test_error(fixed_run, exported):
     path, predict = exported(fixed_run, "c", single=True)
     dataset, model = fixed_run.dataset, fixed_run.model
-    each = model.committee.architecture.outputs_of(model.committee.weights.astype(float), model.scaled(dataset.inputs))
+    each = model.committee.each_output(model.scaled(dataset.inputs))
     closest = ((each - each.mean(axis=0))[:, ~dataset.test] ** 2).sum(axis=(1, 2)).argmin()
     predicted = predict(dataset.inputs)
-    np.testing.assert_allclose(predicted, model.target_scaling.undo(each[closest]), atol=1e-9)
+    np.testing.assert_allclose(predicted, model.unscaled(each[closest]), atol=1e-9)
     error = np.sqrt(np.mean((predicted - dataset.targets)[dataset.test] ** 2))
     assert f"This network alone: test error {figure(error)} ±" in path.read_text("utf-8")
 

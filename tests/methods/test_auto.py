@@ -32,7 +32,7 @@ def columns(y=CURVED, x=X, **more):
 
 
 def weights_of(run):
-    return [(committee.share, committee.weights) for committee in run.model.committees]
+    return [(committee.share, committee.weights) for committee in run.model.members]
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_useless_inputs_fade_and_the_error_nears_the_noise():
 
 def test_what_the_user_fixes_stays_fixed(made):
     run = wdgui.fit(columns(), "y", method="auto", hidden=3, lambda_=0.003, networks=3, optimizer="rprop", epochs=40)
-    (committee,) = run.model.committees
+    (committee,) = run.model.members
     assert (committee.architecture.hidden, len(committee.weights), run.training.lambda_) == ((3,), 3, 0.003)
     assert {(each.architecture.hidden, each.optimizer.name, each.epoch) for each in made} == {((3,), "rprop", 40)}
     assert all((each.state.networks.decay == np.float32(0.003)).all() for each in made[1:])
@@ -84,7 +84,7 @@ def test_what_the_user_fixes_stays_fixed(made):
 
 def test_fixed_layers_keep_a_line_out_of_the_model():
     run = wdgui.fit(columns(X[:, 0] + 0.3 * NOISE), "y", hidden=24, **BRIEF)
-    assert {committee.architecture.hidden for committee in run.model.committees} == {(24,)}
+    assert {committee.architecture.hidden for committee in run.model.members} == {(24,)}
     assert "A straight line is as good." in choice_of(run)
 
 
@@ -152,14 +152,14 @@ def test_stop_in_each_stage_leaves_a_model(stage):
 
     run = finish(train(prepare(as_table(columns()), settings.dataset), settings, stop), watch)
     assert (why_stopped(run.training.stops), later) == ("stopped by the user", [])
-    assert sum(committee.share for committee in run.model.committees) == pytest.approx(1)
+    assert sum(member.share for member in run.model.members) == pytest.approx(1)
     assert run.evaluation.scores[0].rmse < 1.3 * CURVED.std()
 
 
 def test_a_session_gives_back_the_blend(brief, tmp_path):
     brief.save(tmp_path / "auto.h5")
     loaded = wdgui.load(tmp_path / "auto.h5")
-    assert len(loaded.model.committees) > 1
+    assert len(loaded.model.members) > 1
     np.testing.assert_array_equal(loaded.predict(X), brief.predict(X))
     np.testing.assert_equal(asdict(loaded.history), asdict(brief.history))
     assert choice_of(loaded) == choice_of(brief)

@@ -72,7 +72,7 @@ def test_the_results_are_those_of_the_probabilities(run):
 
 def test_the_validation_error_is_the_cross_entropy_of_each_network(run):
     rows, committee = ~run.dataset.test, run.model.committee
-    outputs = committee.architecture.outputs_of(committee.weights, run.model.scaled(run.dataset.inputs[rows]))
+    outputs = committee.each_output(run.model.scaled(run.dataset.inputs[rows]))
     own = zip(outputs, run.training.held_out, strict=True)
     expected = np.mean([metrics.log_loss(LABELS[rows][held], each[held]) for each, held in own])
     assert run.training.validation_error == pytest.approx(expected, rel=1e-4)

@@ -8,10 +8,10 @@ import wdgui
 from wdgui.data.categories import folded
 from wdgui.data.dataset import prepare
 from wdgui.errors import UserError
-from wdgui.model.transforms.preparation import Preparation
+from wdgui.model.transforms import Encoding, Filling, applied, fit_transforms
 from wdgui.plots.columns import natural_axis
 from wdgui.prediction.typed import predict_typed
-from wdgui.settings import DatasetSettings, WaveformSettings
+from wdgui.settings import DatasetSettings, Settings
 from wdgui.tables.readers import as_table
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import sentences
@@ -146,9 +146,9 @@ def test_two_stacked_series_are_tested_on_their_last_rows(frame, tmp_path):
 def test_auto_finds_the_steps_and_prediction_repeats_them(tmp_path):
     table = pulses()
     run = wdgui.fit(table, "y", effort="quick")
-    assert run.model.preparation.waveforms[0].steps.settings.normalise == "area"
+    assert run.model.waveforms[0].steps.settings.normalise == "area"
     assert "normalising by the area" in choice_of(run)
-    assert run.settings_at(1e-3).waveform == run.model.preparation.waveforms[0].steps.settings
+    assert run.settings_at(1e-3).waveform == run.model.waveforms[0].steps.settings
     assert run.evaluation.scores[0].rmse < 0.05 * run.evaluation.scores[0].linear
     run.save(tmp_path / "s.h5")
     shuffled = table[sorted(table.columns)].drop(columns="y")
@@ -173,8 +173,8 @@ def test_labels_that_only_look_like_one_number_stay_apart():
 def test_with_fills_an_unknown_category_is_not_taken_for_a_known_one(frame):
     frame = frame.assign(metal=["Al", "Cu", "Fe"] * 100, b=frame.b.where(frame.index % 5 > 0))
     dataset = prepare(as_table(frame), DatasetSettings("y", test_share=0))
-    preparation = Preparation.of(dataset.features, dataset.inputs, WaveformSettings())
-    np.testing.assert_allclose(preparation.apply(np.array([[0, 0, 0, 0, 0, np.nan]]))[0, -3:], 1 / 3)
+    steps, _ = fit_transforms([Filling, Encoding], dataset.inputs, dataset.features, Settings())
+    np.testing.assert_allclose(applied(steps, np.array([[0, 0, 0, 0, 0, np.nan]]))[0, -3:], 1 / 3)
 
 
 def test_an_uneven_stack_of_series_is_tested_on_its_last_rows_and_no_lag_crosses_files(frame, tmp_path):

@@ -18,7 +18,7 @@ def test_auto_learns_a_large_table_on_batches():
 
 def test_a_sigmoid_output_learns_targets_scaled_from_0_to_1():
     run = wdgui.fit(bilinear(), "y", method="fixed", lambda_=1e-6, scaling="unit", output_activation="sigmoid")
-    scaled = run.model.target_scaling.apply(run.dataset.targets[~run.dataset.test])
+    scaled = run.model.scaled_targets(run.dataset.targets[~run.dataset.test])
     assert (scaled.min(), scaled.max()) == (0, 1)
     assert run.evaluation.scores[0].rmse < 0.15
     assert np.abs(run.predict(np.array([[50.0, 50.0], [50.0, -50.0]]))).max() <= np.abs(run.dataset.targets).max()

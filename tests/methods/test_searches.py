@@ -41,10 +41,8 @@ def test_the_trace_keeps_the_networks_of_the_best_lambda(runs):
     np.testing.assert_array_equal(found.log_lambda, np.arange(-6.5, 1.1, 0.5))
     assert run.log10_lambda == pytest.approx(found.log_lambda[found.validation.mean(axis=1).argmin()])
     model, training = run.model, ~run.dataset.test
-    outputs = model.committee.architecture.outputs_of(
-        model.committee.weights, model.input_scaling.apply(run.dataset.inputs[training])
-    )
-    squares = (outputs - model.target_scaling.apply(run.dataset.targets[training]))[:, :, 0] ** 2
+    outputs = model.committee.each_output(model.input_scaling.apply(run.dataset.inputs[training]))
+    squares = (outputs - model.scaled_targets(run.dataset.targets[training]))[:, :, 0] ** 2
     for errors, rows in ((found.validation, run.training.held_out), (found.training, ~run.training.held_out)):
         np.testing.assert_allclose(errors[found.best], squares.mean(axis=1, where=rows), rtol=1e-4)
     np.testing.assert_array_equal(run.training.state["Networks.point.weights"], model.committee.weights)

@@ -5,9 +5,8 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
-from wdgui.analysis.classification import Measures
-from wdgui.analysis.evaluation import accuracy_limits
-from wdgui.model.logistic import choose_penalty, logistic_fold
+from wdgui.model.baselines.logistic import choose_penalty, logistic_fold
+from wdgui.model.classification import Measures, accuracy_limits
 
 
 @pytest.mark.parametrize(("rows", "width", "classes"), [(400, 8, 2), (400, 12, 4), (60, 100, 3)])

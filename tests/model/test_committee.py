@@ -1,13 +1,13 @@
 import numpy as np
 
-from wdgui.model.committee import Committee
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 
 
 def test_a_committee_averages_its_voters_over_many_blocks():
     rng, architecture = np.random.default_rng(0), Architecture(2, (600,), 2)
     weights, inputs = rng.normal(size=(3, architecture.size)), rng.normal(size=(150, 2))
-    committee, outputs = Committee(architecture, weights), architecture.outputs_of(weights, inputs)
+    committee, outputs = Committee(architecture, weights), Committee(architecture, weights).each_output(inputs)
     np.testing.assert_allclose(committee.predict(inputs), outputs.mean(axis=0))
     voters = np.zeros((3, 150), bool)
     voters[1:, 1:] = True
@@ -17,5 +17,5 @@ def test_a_committee_averages_its_voters_over_many_blocks():
 
 
 def test_an_incomplete_row_stays_and_has_no_prediction(fixed_run, make_table):
-    predicted = fixed_run.model.predict(make_table(x1=[0.5, np.nan], x2=[0.5, 0.5]))
-    np.testing.assert_allclose(predicted[:, 0], [0.25, np.nan], atol=0.1)
+    predicted = fixed_run.predict(make_table(x1=[0.5, np.nan], x2=[0.5, 0.5]))
+    np.testing.assert_allclose(predicted, [0.25, np.nan], atol=0.1)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from wdgui.model.committee import Committee
-from wdgui.model.ensemble import Ensemble, in_parts
+from wdgui.model.members import Committee
+from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.network import Architecture
+from wdgui.model.threads import in_parts
 
 FUNCTIONS = {
     "linear": lambda z: z,

@@ -3,9 +3,11 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error
 
-from wdgui.analysis.evaluation import bootstrap, evaluate, rms
+from wdgui.analysis.evaluation import evaluate
 from wdgui.data.dataset import prepare
-from wdgui.model.linear import linear_fit
+from wdgui.model.baselines.linear import linear_fit
+from wdgui.model.likelihoods import GAUSSIAN
+from wdgui.model.statistics import bootstrap, rms
 from wdgui.settings import DatasetSettings
 
 
@@ -16,7 +18,7 @@ def test_errors_and_baselines_agree_with_scikit_learn(make_table):
     inputs, targets, test = dataset.inputs, dataset.targets, dataset.test
     predicted = targets + rng.normal(size=targets.shape)
     line = LinearRegression().fit(inputs[~test], targets[~test]).predict(inputs[test])
-    for index, score in enumerate(evaluate(dataset, "test", predicted, test[None]).scores):
+    for index, score in enumerate(evaluate(GAUSSIAN, dataset, "test", predicted, test[None]).scores):
         series = (a, b)[index]
         guesses = predicted[test, index], line[:, index], series[-42:-2]
         expected = [root_mean_squared_error(series[-40:], guess) for guess in guesses]

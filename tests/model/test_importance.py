@@ -9,20 +9,20 @@ from wdgui.analysis.evaluation import Evaluation
 from wdgui.analysis.importance import importance
 from wdgui.data.dataset import prepare
 from wdgui.errors import Cancelled
-from wdgui.model.committee import Committee, Model
-from wdgui.model.network import SOFTMAX, Architecture
+from wdgui.model.likelihoods import likelihood_for
+from wdgui.model.members import Linear
+from wdgui.model.model import Model
 from wdgui.model.transforms.scaling import Scaling
-from wdgui.settings import DatasetSettings
+from wdgui.settings import DatasetSettings, Settings
 
 
 def line(table, slopes, target=("y",), **settings):
     """Return what `importance` takes, for a model with these slopes, [outputs, inputs]."""
     dataset = prepare(table, DatasetSettings(target=target, **settings))
     slopes = np.atleast_2d(slopes).astype(float)
-    outputs, inputs = slopes.shape
-    shape = Architecture(inputs, (), outputs, output_activation=SOFTMAX if dataset.features.classes else "linear")
-    committee = Committee(shape, np.pad(slopes, ((0, 0), (0, 1))).reshape(1, -1))
-    model = Model(dataset.features, *(Scaling(np.zeros(n), np.ones(n)) for n in (inputs, outputs)), (committee,))
+    likelihood, inputs = likelihood_for(dataset.features, Settings()), slopes.shape[1]
+    member = Linear(np.pad(slopes, ((0, 0), (0, 1))), likelihood.linear_activation)
+    model = Model(dataset.features, likelihood, (Scaling(np.zeros(inputs), np.ones(inputs)),), (), (member,))
     return model, dataset, Evaluation("test", model.predict_values(dataset.inputs), dataset.test, ())
 
 

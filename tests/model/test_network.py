@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 
 FUNCTIONS = {"tanh": np.tanh, "sigmoid": lambda z: 1 / (1 + np.exp(-z)), "relu": lambda z: z * (z > 0)}
@@ -16,4 +17,4 @@ def test_the_forward_pass_is_the_textbook_one(activation):
         values = FUNCTIONS[activation](sums)
     weights = np.concatenate([matrix.ravel() for matrix in matrices])
     assert architecture.size == len(weights)
-    np.testing.assert_allclose(architecture.outputs_of(weights[None], inputs)[0], sums)
+    np.testing.assert_allclose(Committee(architecture, weights[None]).each_output(inputs)[0], sums)

@@ -5,8 +5,7 @@ import pytest
 
 import wdgui
 from wdgui.errors import UserError
-from wdgui.model.committee import Committee
-from wdgui.model.network import Architecture
+from wdgui.model.members import Linear
 from wdgui.model.uncertainty.intervals import _conformal_quantile
 from wdgui.prediction.predictor import Predictor
 from wdgui.text import summary
@@ -39,12 +38,12 @@ def test_intervals_cover_95_per_cent_and_follow_the_noise(run):
 
 def test_the_predictor_agrees_with_the_run_and_leaves_incomplete_rows_blank(run):
     rows = np.array([[0.5, 0.5], [np.nan, 0.5], [3, 0.5]])
-    result = Predictor.of(run).values(rows)
+    result = Predictor(run).values(rows)
     np.testing.assert_array_equal(result.values[:, 0], run.predict(rows))
     np.testing.assert_array_equal([result.low[:, 0], result.high[:, 0]], run.intervals(rows))
     assert np.isnan(result.low[:, 0]).tolist() == [False, True, False]
     assert result.outside.tolist() == run.outside_range(rows).tolist() == [False, False, True]
-    assert Predictor.of(run).values(rows[:0]).low.shape == (0, 1)
+    assert Predictor(run).values(rows[:0]).low.shape == (0, 1)
 
 
 def test_the_summary_gives_the_coverage_of_the_test_rows(run, tmp_path):
@@ -52,7 +51,7 @@ def test_the_summary_gives_the_coverage_of_the_test_rows(run, tmp_path):
     share = covered(run, rows)
     run.save(tmp_path / "run.h5")
     loaded = wdgui.load(tmp_path / "run.h5")
-    assert Predictor.of(loaded).coverage() == (share,)
+    assert loaded.calibration.coverage() == (share,)
     assert summary.as_json(loaded)["coverage"] == {"y": share}
     assert f"cover {share:.1%} of these rows" in summary.as_text(loaded)
 
@@ -69,7 +68,7 @@ def test_19_residuals_are_the_fewest(run, count):
     predictions = run.training.predictions.copy()
     predictions[np.flatnonzero(np.isfinite(predictions[:, 0]))[count:]] = np.nan
     few = replace(run, training=replace(run.training, predictions=predictions))
-    predictor = Predictor.of(few)
+    predictor = Predictor(few)
     result = predictor.values(np.array([[0.5, 0.5]]))
     assert np.isfinite(result.values).all()
     assert np.isnan(result.low).all() == ("cannot be calibrated" in predictor.note) == (count == 18)
@@ -79,15 +78,15 @@ def test_19_residuals_are_the_fewest(run, count):
 
 
 def test_a_line_has_intervals(run):
-    line = Committee(Architecture(2, (), 1), np.array([[0.3, -0.5, 0.0]]))
-    low, high = replace(run, model=replace(run.model, committees=(line,))).intervals([[0.5, 0.5]])
+    line = Linear(np.array([[0.3, -0.5, 0.0]]))
+    low, high = replace(run, model=replace(run.model, members=(line,))).intervals([[0.5, 0.5]])
     assert 0.5 < (high - low)[0] < 2.5
 
 
 def test_a_refit_of_one_network_is_calibrated_and_keeps_the_earlier_coverage():
     refit = wdgui.fit(sample(1500), "y", networks=1, refit=True, **QUICK)
     assert 0.9 < covered(refit, sample(5000, 1)) < 0.99
-    assert Predictor.of(refit).coverage() == refit.evaluation.coverage != ()
+    assert refit.calibration.coverage() == refit.evaluation.coverage != ()
 
 
 @pytest.mark.parametrize(("networks", "measured"), [(1, False), (10, True)])
@@ -112,8 +111,9 @@ def test_each_target_has_its_own_width():
 def test_classes_have_flags_and_no_intervals():
     rows = sample(1500)
     classes = wdgui.fit(rows | {"y": np.where(rows["y"] > 1, "high", "low")}, "y", **QUICK)
-    result = Predictor.of(classes).values(np.array([[0.5, 0.5], [5, 5]]))
-    assert (result.low, result.high, result.outside.tolist()) == (None, None, [False, True])
+    result = Predictor(classes).values(np.array([[0.5, 0.5], [5, 5]]))
+    assert np.isnan([result.low, result.high]).all()
+    assert result.outside.tolist() == [False, True]
     with pytest.raises(UserError, match="no intervals"):
         classes.intervals([[0.5, 0.5]])
 

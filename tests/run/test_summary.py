@@ -31,7 +31,7 @@ def test_the_headline_has_units_and_uncertainty(fixed_run):
 
 
 def test_json_holds_no_nan_or_infinity(fixed_run):
-    evaluation = replace(fixed_run.evaluation, scores=(Score("y", "", 1e200, np.nan, np.nan, 1),))
+    evaluation = replace(fixed_run.evaluation, results=(Score("y", "", 1e200, np.nan, np.nan, 1),))
     result = json.loads(json.dumps(as_json(replace(fixed_run, evaluation=evaluation)), allow_nan=False))
     assert (result["test_mse"], result["scores"][0]["low"]) == ({"y": None}, None)
 

@@ -92,7 +92,7 @@ def test_intervals_that_cover_too_little_are_warned_of():
 def test_a_worse_model_than_a_baseline_is_warned_of(repeats_run):
     def with_baselines(**baselines):
         score = replace(repeats_run.evaluation.scores[0], **baselines)
-        return replace(repeats_run, evaluation=replace(repeats_run.evaluation, scores=(score,)))
+        return replace(repeats_run, evaluation=replace(repeats_run.evaluation, results=(score,)))
 
     assert "worse than a straight line" in with_baselines(linear=0.01).warnings[0].text
     assert "repeating the last value" in with_baselines(last_value=0.01).warnings[0].text

@@ -74,7 +74,7 @@ def test_runs_are_added_once_in_order_and_share_their_table(saved, fixed_run, es
     assert [run.name for run in session.load(saved)] == ["fixed", "estimate", "fixed-2"]
     with h5py.File(saved) as file:
         assert (file.attrs["format_version"], len(file["datasets"])) == (3, 1)
-        assert file["runs/fixed/model/committees/0/weights"].fletcher32
+        assert file["runs/fixed/model/members/0/weights"].fletcher32
 
 
 @pytest.mark.parametrize("name", ["a/b", ".", ""])
@@ -95,12 +95,12 @@ def test_a_reader_written_from_the_manual_gets_the_hash_and_the_predictions(save
             )
         assert digest.hexdigest()[:16] == run["dataset"].attrs["table"]
         raw = np.column_stack([columns[name] for name in model["features/inputs"].asstr()])
-        inputs, outputs = (raw - model["input_scaling/mean"]) / model["input_scaling/scale"], []
-        (units,) = model["committees/0/architecture/hidden"]
-        for row in model["committees/0/weights"]:
+        inputs, outputs = (raw - model["input_transforms/0/mean"]) / model["input_transforms/0/scale"], []
+        (units,) = model["members/0/architecture/hidden"]
+        for row in model["members/0/weights"]:
             first, last = row[: 3 * units].reshape(units, 3), row[3 * units :]
             outputs.append(np.tanh(inputs @ first[:, :-1].T + first[:, -1]) @ last[:-1] + last[-1])
-        predicted = np.mean(outputs, axis=0) * model["target_scaling/scale"] + model["target_scaling/mean"]
+        predicted = np.mean(outputs, axis=0) * model["target_transforms/0/scale"] + model["target_transforms/0/mean"]
     np.testing.assert_allclose(predicted, fixed_run.predict(raw), atol=1e-5)
 
 
@@ -130,7 +130,7 @@ def after_a_user_block(path):
 
 def flip_a_weight(path):
     with h5py.File(path) as file:
-        offset = file["runs/fixed/model/committees/0/weights"].id.get_chunk_info(0).byte_offset
+        offset = file["runs/fixed/model/members/0/weights"].id.get_chunk_info(0).byte_offset
     content = bytearray(path.read_bytes())
     content[offset] ^= 1
     path.write_bytes(content)

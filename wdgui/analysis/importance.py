@@ -10,8 +10,7 @@ import numpy as np
 from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
-from wdgui.model.committee import Model
-from wdgui.model.losses import row_errors
+from wdgui.model.model import Model
 from wdgui.model.transforms.waveform import principal_axes
 from wdgui.tables.table import Watch, unwatched
 
@@ -95,7 +94,7 @@ def importance(model: Model, dataset: Dataset, evaluation: Evaluation, watch: Wa
     for each in waveforms:
         # The shuffled rows are among these: what sets a curve apart from all others would else be blown up.
         known = np.union1d(places, _some(np.arange(len(dataset.rows)), MOST_CURVES))
-        curves = model.preparation.complete(dataset.inputs_at(known))[:, each.places]
+        curves = model.complete(dataset.inputs_at(known))[:, each.places]
         edges = np.linspace(0, curves.shape[1], min(MOST_WINDOWS, curves.shape[1]) + 1).round().astype(int)
         windows = _windows(curves, trial.values[:, each.places].copy(), edges)
         rises, margins = measured((each.places, *window) for window in windows)
@@ -109,8 +108,8 @@ class _Trial:
 
     def __init__(self, model: Model, dataset: Dataset, places: np.ndarray, shuffles: int) -> None:
         self._model, self._measured, self.count = model, dataset.targets[places], 0
-        self.values = model.preparation.complete(dataset.inputs_at(places))
-        self._scale = np.abs(self._measured).max(axis=0).clip(min=np.finfo(float).tiny)  # so that no square overflows
+        self.values = model.complete(dataset.inputs_at(places))
+        self._scale = model.likelihood.magnitudes(self._measured)
         self._before = self._losses()
         rng = np.random.default_rng(0)
         orders = (rng.permutation(len(places)) for _ in range(shuffles))
@@ -135,17 +134,14 @@ class _Trial:
             caused[donors] += losses
         self.values[:, places] = own
         self.count += 1
-        if self._model.features.classes:
-            return np.stack([(after - self._before).mean(axis=0), self._margin(after + caused - self._before)])
-        high, low = (np.sqrt(losses.mean(axis=0)).clip(min=1e-150) for losses in (after, self._before))
-        shares = (after + caused) / (2 * high) - self._before / (2 * low)
-        return self._scale * np.stack([high - low, self._margin(shares)])
+        power = self._model.likelihood.error_power
+        high, low = (losses.mean(axis=0).clip(min=1e-300) for losses in (after, self._before))
+        shares = power * ((after + caused) * high ** (power - 1) - self._before * low ** (power - 1))  # delta method
+        return self._scale * np.stack([high**power - low**power, self._margin(shares)])
 
     def _losses(self) -> np.ndarray:
         predicted = self._model.predict_values(self.values)
-        if self._model.features.classes:
-            return row_errors(predicted, self._measured, classifies=True)[:, None]
-        return ((predicted - self._measured) / self._scale) ** 2
+        return self._model.likelihood.errors(predicted / self._scale, self._measured / self._scale)
 
     def _margin(self, shares: np.ndarray) -> np.ndarray:
         """Return the margin of the mean of [rows, targets], with each cluster of rows as one observation."""
@@ -170,11 +166,8 @@ def _windows(known: np.ndarray, curves: np.ndarray, edges: np.ndarray) -> Iterat
 
 
 def _row_cost(model: Model) -> float:
-    networks = (
-        len(each.weights) * (each.architecture.size + UNIT_COST * sum(each.architecture.hidden))
-        for each in model.committees
-    )
-    return sum(networks) + VALUE_COST * model.features.width
+    members = (each.weights.size + UNIT_COST * each.count * sum(each.hidden) for each in model.members)
+    return sum(members) + VALUE_COST * model.features.width
 
 
 def _some(places: np.ndarray, most: int) -> np.ndarray:

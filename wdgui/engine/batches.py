@@ -96,7 +96,7 @@ class BatchObjective(Objective):
     def _on(self, numbers: Array, shares: Array) -> Objective:
         """Return the objective on some rows, each with its share of the error."""
         inputs, targets = (tf.transpose(tf.gather(array, numbers)) for array in self.rows[:2])
-        return Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay)
+        return Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay, self.likelihood)
 
     def _validation_error(self, weights: Array) -> Array:
         blocks = self.rows.validation[0]

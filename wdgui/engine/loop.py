@@ -13,6 +13,7 @@ from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
 from wdgui.engine.rules import Rule
 from wdgui.engine.tf_runtime import digest, traced
+from wdgui.model.likelihoods import Likelihood
 from wdgui.model.network import Architecture, Array
 
 LONGEST_CHUNK = 512
@@ -30,12 +31,12 @@ class State(NamedTuple):
     callbacks: tuple[Callback, ...]
 
 
-def one_epoch(architecture: Architecture, rows: Any, state: State) -> State:
+def one_epoch(architecture: Architecture, likelihood: Likelihood, rows: Any, state: State) -> State:
     """Update the running networks. One whose error is not finite stays at its last finite point."""
     before = state.networks
     # Until a network is measured it has no gradient, and so its first "update" only measures it.
     kind = BatchObjective if isinstance(rows, Batches) else Objective
-    objective = kind(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay))
+    objective = kind(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay), likelihood)
     rule, point = state.rule.update(before.point, objective)
     finite = tf.math.is_finite(objective.value(point))
     networks, callbacks = before._replace(point=point, epoch=before.epoch + 1), []
@@ -48,7 +49,7 @@ def one_epoch(architecture: Architecture, rows: Any, state: State) -> State:
 
 
 def run_chunk(
-    architecture: Architecture, rows: Rows | Batches, state: State, epochs: Array
+    architecture: Architecture, likelihood: Likelihood, rows: Rows | Batches, state: State, epochs: Array
 ) -> tuple[State, Array, Array]:
     """Run `epochs` epochs, or until no network is running. Here the rows' masks are boolean.
 
@@ -68,7 +69,7 @@ def run_chunk(
         return (count < epochs) & tf.reduce_any(state.networks.outcome == int(Outcome.RUNNING))
 
     def step(state: State, count: Array, log: Array) -> tuple[State, Array, Array]:
-        state = one_epoch(architecture, rows, state)
+        state = one_epoch(architecture, likelihood, rows, state)
         point = state.networks.point
         entry = tf.stack([point.fit, point.validation, dot(point.weights, point.weights), state.networks.decay[:, -1]])
         return state, count + 1, tf.tensor_scatter_nd_update(log, [[count]], [entry])
@@ -90,7 +91,9 @@ def xla_works() -> bool:
 
 
 @cache  # all of them, since XLA frees none
-def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[str, ...], use_xla: bool) -> Any:
+def compiled(
+    architecture: Architecture, likelihood: Likelihood, specs: tuple[Any, State], kinds: tuple[str, ...], use_xla: bool
+) -> Any:
     """Return `run_chunk` for arguments of these specs, taking and giving flat lists, which are quicker to pass.
 
     `kinds` names the rule and the callbacks, because named tuples compare by their values alone.
@@ -98,8 +101,8 @@ def compiled(architecture: Architecture, specs: tuple[Any, State], kinds: tuple[
 
     def flat_chunk(epochs: Array, *arrays: Array) -> list[Array]:
         rows, state = tf.nest.pack_sequence_as(specs, arrays)
-        state, count, log = run_chunk(architecture, rows, state, epochs)
+        state, count, log = run_chunk(architecture, likelihood, rows, state, epochs)
         return [count, log, *tf.nest.flatten(state)]
 
     arguments = [tf.TensorSpec((), tf.int32), *tf.nest.flatten(specs)]
-    return CachedFunction(flat_chunk, arguments, (architecture, specs, kinds, use_xla), use_xla)
+    return CachedFunction(flat_chunk, arguments, (architecture, likelihood, specs, kinds, use_xla), use_xla)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from wdgui.model.network import ACTIVATIONS, Architecture, Array, log_softmax
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
+from wdgui.model.network import ACTIVATIONS, Architecture, Array
 
 
 class Point(NamedTuple):
@@ -13,7 +14,7 @@ class Point(NamedTuple):
 
     weights: Array  # [networks, weights]
     fit_gradient: Array  # ∇E₀
-    fit: Array  # E₀, which is SSE / 2M or the mean cross-entropy, on the training rows, [networks]
+    fit: Array  # E₀, the likelihood's mean loss on the training rows, [networks]
     validation: Array  # the same on the validation rows
 
 
@@ -31,6 +32,7 @@ class Objective:
     architecture: Architecture
     rows: Rows
     decay: Array  # λ for each weight, [networks, weights]
+    likelihood: Likelihood = GAUSSIAN
 
     def value(self, point: Point) -> Array:
         return point.fit + dot(self.decay * point.weights, point.weights)
@@ -40,53 +42,60 @@ class Objective:
 
     def at(self, weights: Array) -> Point:
         """Measure both errors and the gradient from one forward pass."""
-        parts, squares = self.by_layer(self.architecture.layers(tf, weights))
+        parts, losses = self.by_layer(self.architecture.layers(tf, weights))
         gradient = tf.concat([tf.reshape(part, (weights.shape[0], -1)) for part in parts], axis=1)
-        return Point(weights, gradient, dot(squares, self.rows.training), dot(squares, self.rows.validation))
+        return Point(weights, gradient, dot(losses, self.rows.training), dot(losses, self.rows.validation))
 
     def by_layer(self, layers: list[Array]) -> tuple[list[Array], Array]:
         """Return each layer's part of ∇E₀, and each row's part of M·E₀, [networks, rows]."""
-        if self.architecture.classifies:
-            *hidden, sums = self.architecture.up_to_sums(tf, layers, self.rows.inputs)
-            logs = log_softmax(tf, sums)
-            outputs = tf.exp(logs)
-        else:
-            *hidden, outputs = self.architecture.forward(tf, layers, self.rows.inputs)
-        residuals = outputs - self.rows.targets
-        first, *later = self._backward(layers, hidden, outputs, residuals * self.rows.training[:, None])
+        *hidden, sums = self._forward(layers)
+        activation = self.architecture.output_activation
+        losses, delta = self.likelihood.loss_gradient(tf, activation, sums, self.rows.targets, self.rows.training)
+        first, *later = self._backward(layers, hidden, delta)
         if len(self.rows.inputs.shape) == 2:
             first = tf.reshape(first, (-1, first.shape[-1]))
         parts = [tf.matmul(first, self.rows.inputs, transpose_b=True)]
         for delta, fed in zip(later, hidden, strict=True):
             biases = tf.reduce_sum(delta, axis=2, keepdims=True)
             parts.append(tf.concat([tf.matmul(delta, fed, transpose_b=True), biases], axis=2))
-        if self.architecture.classifies:
-            return parts, -tf.reduce_sum(self.rows.targets * logs, axis=1)
-        return parts, tf.reduce_sum(residuals * residuals, axis=1) / 2
+        return parts, losses
 
     def gauss_newton(self, weights: Array) -> Array:
-        """Return JᵀJ / M, [networks, weights, weights], where J is the outputs' Jacobian on the training rows.
+        """Return JᵀHJ / M on the training rows, [networks, weights, weights].
 
-        For classes it is JᵀHJ / M of the sums, where the cross-entropy's curvature H = Σ pᵢ(eᵢ − p)(eᵢ − p)ᵀ.
+        J is the Jacobian of the outputs' sums, and H the likelihood's curvature.
         """
-        layers, outputs = self.architecture.layers(tf, weights), self.architecture.outputs
-        *hidden, values = self.architecture.forward(tf, layers, self.rows.inputs)
+        layers, shares = self.architecture.layers(tf, weights), self.rows.training
+        *hidden, sums = self._forward(layers)
         feeds = [self.rows.inputs, *(tf.concat([fed, tf.ones_like(fed[:, :1])], axis=1) for fed in hidden)]
-        roots, total = tf.sqrt(self.rows.training)[:, None], 0
-        for output in range(outputs):
-            direction = tf.eye(outputs, dtype=roots.dtype)[:, output, None]
-            if self.architecture.classifies:
-                direction = tf.sqrt(values[:, output, None]) * (direction - values)
-            deltas = self._backward(layers, hidden, values, direction * roots)
+        total = 0
+        for root in self.likelihood.curvature_roots(tf, self.architecture.output_activation, sums, shares):
+            deltas = self._backward(layers, hidden, root)
             blocks = [delta[:, :, None] * fed[..., None, :, :] for delta, fed in zip(deltas, feeds, strict=True)]
-            jacobian = tf.concat([tf.reshape(block, (roots.shape[0], -1, roots.shape[2])) for block in blocks], axis=1)
+            jacobian = tf.concat(
+                [tf.reshape(block, (shares.shape[0], -1, shares.shape[1])) for block in blocks], axis=1
+            )
             total += tf.matmul(jacobian, jacobian, transpose_b=True)
         return total
 
-    def _backward(self, layers: list[Array], hidden: list[Array], outputs: Array, delta: Array) -> list[Array]:
-        """Carry a derivative at the outputs, or at a softmax's sums, back to each layer's, [networks, units, rows]."""
-        shape, slope = self.architecture, ACTIVATIONS[self.architecture.activation][1]
-        deltas = [delta if shape.classifies else delta * ACTIVATIONS[shape.output_activation][1](tf, outputs)]
+    def _forward(self, layers: list[Array]) -> list[Array]:
+        """Return each hidden layer's values, [networks, units, rows], and then the outputs' sums."""
+        first, *later = layers
+        inputs = self.rows.inputs
+        if len(inputs.shape) == 2:  # one product serves all networks
+            product = tf.reshape(first, (-1, self.architecture.inputs + 1)) @ inputs
+            sums = tf.reshape(product, (-1, first.shape[1], inputs.shape[1]))
+        else:
+            sums = first @ inputs
+        values = []
+        for layer in later:
+            values.append(ACTIVATIONS[self.architecture.activation][0](tf, sums))
+            sums = layer[:, :, :-1] @ values[-1] + layer[:, :, -1:]
+        return [*values, sums]
+
+    def _backward(self, layers: list[Array], hidden: list[Array], delta: Array) -> list[Array]:
+        """Carry a derivative by the outputs' sums back to each layer's, [networks, units, rows]."""
+        slope, deltas = ACTIVATIONS[self.architecture.activation][1], [delta]
         for layer, values in zip(layers[:0:-1], hidden[::-1], strict=True):
             if layer.shape[0] == 1:
                 back = tf.transpose(layer[:, :, :-1], (0, 2, 1))

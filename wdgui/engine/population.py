@@ -19,6 +19,7 @@ from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point, Rows
 from wdgui.errors import UserError
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.network import Architecture, Array, with_ones
 from wdgui.settings import OPTIMIZERS
 
@@ -83,6 +84,7 @@ class Population:
         state: State,
         groups: int = 1,
         batch_size: int = 0,
+        likelihood: Likelihood = GAUSSIAN,
     ) -> None:
         cores.threads()
         self.architecture, self.held_out = architecture, validation
@@ -90,7 +92,8 @@ class Population:
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
         self._chunk = 2  # epochs, until the pace is known
-        self.recorder = CurveRecorder(architecture.error_divisor, groups)
+        self.error_divisor = likelihood.error_divisor(architecture.outputs)
+        self.recorder = CurveRecorder(self.error_divisor, groups)
         point = state.networks.point
         squares = np.einsum("kw,kw->k", point.weights, point.weights)
         self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])
@@ -116,7 +119,7 @@ class Population:
         specs = [tf.TensorSpec(array.shape, array.dtype) for array in self._gather(np.arange(1))]
         nested = tf.nest.pack_sequence_as((rows, self.state), specs)
         kinds = tuple(type(part).__qualname__ for part in (state.rule, *state.callbacks))
-        self._run_chunk = loop.compiled(architecture, nested, kinds, use_xla)
+        self._run_chunk = loop.compiled(architecture, likelihood, nested, kinds, use_xla)
 
     @property
     def running(self) -> np.ndarray:

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from wdgui.export.folding import Folded, fold
-from wdgui.model.committee import Model
+from wdgui.model.model import Model
 from wdgui.run.record import Run
 from wdgui.settings.rows import rows_as_text
 from wdgui.version import __version__
+from wdgui.words import counted
 
 MOST_ROWS, MOST_VALUES = 2000, 4_000_000
 CHECK_ROWS, ROWS_MIXED = 3, 8
@@ -47,31 +48,29 @@ class Contents:
     outputs: list[Port]
     check_inputs: np.ndarray
     check_outputs: np.ndarray
+    tolerances: np.ndarray  # how far each output of the self-check may be off
     precision: Precision
 
     @classmethod
     def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "Contents":
         """`model` is the run's, or a part of it."""
-        rows = model.preparation.complete(training_rows(run))
+        rows = model.complete(training_rows(run))
         made_up = _mixtures(model, rows)
         title = f'The run "{run.name}" of {run.created}, exported by wdgui {__version__}.'
-        ports = input_ports(run), output_ports(run)
-        return cls(fold(model, made_up[0]), title, remarks, *ports, made_up, model.predict_values(made_up), precision)
+        ports = input_ports(run), [Port(*each) for each in model.likelihood.outputs(model.features)]
+        outputs = model.predict_values(made_up)
+        checks = made_up, outputs, _tolerances(model, outputs)
+        return cls(fold(model, made_up[0]), title, remarks, *ports, *checks, precision)
 
     @property
     def size(self) -> str:
         """Return, say, "10 networks (330 weights)"."""
-        committees, projection = self.folded.committees, self.folded.projection
-        networks = sum(len(each.weights) for each in committees if each.architecture.hidden)
-        parts = [f"{networks:,} network{'s' * (networks > 1)}"] if networks else []
-        parts += ["a linear model"] * any(not each.architecture.hidden for each in committees)
-        weights = sum(each.weights.size for each in committees) + (0 if projection is None else projection.size)
+        members, projection = self.folded.members, self.folded.projection
+        networks = sum(each.count for each in members if len(each.layers) > 1)
+        parts = [counted(networks, "network")] if networks else []
+        parts += ["a linear model" for each in members if len(each.layers) == 1]
+        weights = sum(each.weights.size for each in members) + (0 if projection is None else projection.size)
         return f"{' and '.join(parts)} ({weights:,} weights)"
-
-    @property
-    def tolerances(self) -> np.ndarray:
-        """Return how far each output of the self-check may be off."""
-        return CHECK_TOLERANCE * self.folded.scale + 16 * np.spacing(np.abs(self.check_outputs).max(axis=0))
 
     def lines(self) -> list[str]:
         """Describe the model and its columns. No line holds a line break or a control character."""
@@ -87,7 +86,7 @@ class Contents:
             f"It holds {self.size}, and takes raw inputs.",
             *self.remarks,
             f"An input that is {missing} is missing. {gaps}.",
-            *(["A category is given by its number, and any other number gives NaN."] if folded.choices else []),
+            *(["A category is given by its number, and any other number gives NaN."] if folded.codes else []),
         ]
         for heading, ports in (("Inputs:", self.inputs), ("Outputs:", self.outputs)):
             lines += ["", heading, *(f"{place:5}  {port}" for place, port in enumerate(ports))]
@@ -108,13 +107,6 @@ def input_ports(run: Run) -> list[Port]:
         unit = "s since 1970-01-01" if name in times else unit
         ports += [Port(name + back, unit, labels.get(place, ())) for back in backs or [""]]
     return ports
-
-
-def output_ports(run: Run) -> list[Port]:
-    features = run.model.features
-    if features.classes:
-        return [Port(f"{features.targets[0]}_p_{label}", "probability") for label in features.classes]
-    return list(map(Port, features.targets, features.target_units))
 
 
 def training_rows(run: Run) -> np.ndarray:
@@ -139,6 +131,11 @@ def precision_needed(run: Run, model: Model) -> Precision:
         if shift(from_rounded.astype(np.float32)) <= SINGLE_TOLERANCE:
             return Precision()
         return Precision(*(shift(each) > SINGLE_TOLERANCE / 2 for each in (from_rounded, exact.astype(np.float32))))
+
+
+def _tolerances(model: Model, outputs: np.ndarray) -> np.ndarray:
+    scales = np.abs(model.unscaled(model.scaled_targets(outputs) + 1) - outputs)
+    return (CHECK_TOLERANCE * scales + 16 * np.spacing(np.abs(outputs))).max(axis=0)
 
 
 def _places(marked: np.ndarray) -> str:

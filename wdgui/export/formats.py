@@ -28,15 +28,21 @@ FORMATS = {
 
 def refusal(run: Run, key: str) -> str:
     """Say why a format cannot hold one of the run's steps, or return ""."""
-    preparation, label = run.model.preparation, FORMATS[key].label
-    steps = dict.fromkeys(name for each in preparation.waveforms for name in each.steps.nonlinear)
+    model, label = run.model, FORMATS[key].label
+    for member in model.ensemble.members:
+        if not member.layers:
+            return f"{label} cannot hold {member.describe()}, which is part of the model. Train with another method."
+    for step in (*model.input_transforms, *model.target_transforms):
+        if not step.exportable:
+            return f'{label} cannot hold the step "{type(step).__name__}". Train again without it.'
+    steps = dict.fromkeys(name for each in model.waveforms for name in each.steps.nonlinear)
     if steps and key != "numpy":
         names, flags = " and ".join(f'"{name}"' for name in steps), " ".join(f"--{name} none" for name in steps)
         return (
             f"{label} cannot hold the waveform step{'s' * (len(steps) > 1)} {names}. "
             f"Export to NumPy, or train again with --steps given {flags}."
         )
-    if preparation.fills is not None and preparation.waveforms and key in ("onnx", "keras"):
+    if model.filling and model.waveforms and key in ("onnx", "keras"):
         return (
             f'{label} cannot hold the step "fill", which interpolates the missing samples of a waveform. '
             "Export to C or NumPy, or train again on the complete rows only."

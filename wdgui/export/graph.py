@@ -6,8 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from wdgui.data.codes import SENTINEL_ROUNDING
-from wdgui.export.folding import Folded
-from wdgui.model.committee import Committee
+from wdgui.export.folding import Folded, FoldedMember
 
 NAN, LARGEST = np.array([np.nan]), np.array([np.finfo(float).max])
 
@@ -38,16 +37,18 @@ def build(folded: Folded, graph: Operations, inputs: Any) -> Any:
     """Return the outputs, [rows, outputs]."""
     apply, inputs = graph.apply, _completed(folded, graph, inputs)
     parts = [graph.take(inputs, folded.taken)] if len(folded.taken) else []
-    for each in folded.choices:
-        marks = graph.counted(apply("equal", graph.take(inputs, np.array([each.place])), each.codes))
+    for place, codes in folded.codes.items():
+        marks = graph.counted(apply("equal", graph.take(inputs, np.array([place])), codes))
         parts.append(apply("divide", marks, graph.total(marks)))  # 0/0 for an unknown number
     terms = apply("subtract", graph.join(parts) if len(parts) > 1 else parts[0], folded.centre)
     fed = terms if folded.projection is None else graph.project(terms, folded.projection)
     shares = (
-        apply("multiply", graph.networks(fed, _layers(each)), folded.scale * each.share / len(each.weights))
-        for each in folded.committees
+        apply("multiply", graph.networks(fed, _layers(each)), np.array([each.share / each.count]))
+        for each in folded.members
     )
-    outputs = apply("add", reduce(lambda first, second: apply("add", first, second), shares), folded.mean)
+    outputs = reduce(lambda first, second: apply("add", first, second), shares)
+    for name, operands in folded.operations:
+        outputs = apply(name, outputs, *operands)
     return apply("where", apply("isnan", graph.total(terms)), NAN, outputs)  # a runtime's ReLU may lose a NaN
 
 
@@ -65,8 +66,7 @@ def _completed(folded: Folded, graph: Operations, inputs: Any) -> Any:
     return apply("where", apply("logical_and", gaps, fillable), folded.fills, inputs)
 
 
-def _layers(committee: Committee) -> list[tuple[np.ndarray, np.ndarray, str]]:
-    shape = committee.architecture
-    activations = [shape.activation] * len(shape.hidden) + [shape.output_activation]
-    layers = zip(shape.layers(np, committee.weights), activations, strict=True)
-    return [(layer[:, :, :-1].transpose(0, 2, 1), layer[:, :, -1], activation) for layer, activation in layers]
+def _layers(member: FoldedMember) -> list[tuple[np.ndarray, np.ndarray, str]]:
+    return [
+        (each.weights[:, :, :-1].transpose(0, 2, 1), each.weights[:, :, -1], each.activation) for each in member.layers
+    ]

@@ -15,6 +15,7 @@ OPERATORS = {
     "add": "Add",
     "divide": "Div",
     "equal": "Equal",
+    "exp": "Exp",
     "isnan": "IsNaN",
     "less": "Less",
     "less_equal": "LessOrEqual",

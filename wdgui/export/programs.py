@@ -14,20 +14,21 @@ from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps
 
 NUMBERS_IN_A_LINE = 4
+IN_C = {"add": "sums[n] += {}[n];", "multiply": "sums[n] *= {}[n];", "exp": "sums[n] = exp(sums[n]);"}  # by operation
 # What would open or close a comment, make a trigraph, or join two lines.
 ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
 
 
 def as_c(contents: Contents) -> str:
-    shapes = [each.architecture for each in contents.folded.committees]
-    widest = max(units for shape in shapes for units, _ in shape.shapes)
-    return _rendered("model.c.jinja", contents, widest=widest, deepest=max(len(shape.shapes) for shape in shapes))
+    units = [each.units for each in contents.folded.members]
+    sizes = {"widest": max(map(max, units)), "deepest": max(map(len, units))}
+    return _rendered("model.c.jinja", contents, statements=IN_C, **sizes)
 
 
 def as_numpy(contents: Contents) -> str:
     """The steps that no matrix holds go in as the very source that wdgui runs."""
     folded, functions, methods = contents.folded, list[Any](), []
-    if folded.choices:
+    if folded.codes:
         functions += [categories.label_numbers, categories.trimmed]
     if folded.fills is not None:
         functions += [filling.fillable, filling.filled]

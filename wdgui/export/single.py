@@ -4,26 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.analysis.evaluation import evaluate, rms
+from wdgui.analysis.evaluation import evaluate
 from wdgui.export.contents import training_rows
-from wdgui.model.committee import Model
+from wdgui.model.model import Model
+from wdgui.model.statistics import rms
 from wdgui.run.record import Run
+from wdgui.text.scores import words_for
 from wdgui.text.summary import verdicts
-from wdgui.words import figure
 
 
 def one_network(run: Run) -> tuple[Model, list[str]]:
     """Return the network that is closest to the whole model on training rows, and its error in sentences."""
     model, dataset = run.model, run.dataset
     inputs = model.scaled(training_rows(run))
-    used = [each for each in model.committees if each.share]
-    whole = np.sum([each.share * each.predict(inputs) for each in used], axis=0)
-    networks = (
-        replace(committee, weights=weights[None], share=1.0)
-        for committee in [each for each in used if each.architecture.hidden] or used
-        for weights in committee.weights
-    )
-    single = replace(model, committees=(min(networks, key=lambda each: rms(each.predict(inputs) - whole)),))
+    whole, _ = model.ensemble.moments(inputs, spread=False)
+    networks = [
+        (rms(outputs - whole), replace(committee, weights=weights[None]))
+        for committee in model.committees
+        if committee.share
+        for weights, outputs in zip(committee.weights, committee.each_output(inputs), strict=True)
+    ]
+    single = model
+    if networks:
+        _, closest = min(networks, key=lambda each: each[0])
+        single = replace(model, members=(replace(closest, share=1.0),))
     predicted = single.predict_values(dataset.inputs)
     if not run.can_refit:
         return single, [
@@ -33,7 +37,7 @@ def one_network(run: Run) -> tuple[Model, list[str]]:
             f"and the whole committee has {_fit(run, model.predict_values(dataset.inputs))}.",
             f"The whole committee: {_errors(run)}.",
         ]
-    own = replace(run, evaluation=evaluate(dataset, "test", predicted, dataset.test[None]))
+    own = replace(run, evaluation=evaluate(model.likelihood, dataset, "test", predicted, dataset.test[None]))
     return single, [f"This network alone: {_errors(own)}.", f"The whole committee: {_errors(run)}."]
 
 
@@ -42,8 +46,4 @@ def _errors(run: Run) -> str:
 
 
 def _fit(run: Run, predicted: np.ndarray) -> str:
-    targets = run.dataset.targets
-    if run.classes:
-        return f"an accuracy of {np.mean(predicted.argmax(axis=1) == targets.argmax(axis=1)):.1%}"
-    errors = zip((predicted - targets).T, run.dataset.target_units, strict=True)
-    return "an error of " + ", ".join(f"{figure(rms(residuals))} {unit}".rstrip() for residuals, unit in errors)
+    return words_for(run).scores(run.model.likelihood.scores(predicted, run.dataset.targets))

@@ -7,7 +7,8 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
-from wdgui.model.network import SOFTMAX, Architecture
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
+from wdgui.model.network import Architecture
 from wdgui.settings import ModelSettings, Settings
 from wdgui.settings.offers import ADAM, BFGS, LBFGS, LM, RPROP, Optimizer
 
@@ -88,8 +89,8 @@ class Size:
         self.check_memory(optimizer)
 
 
-def architecture_of(model: ModelSettings, inputs: int, targets: int, classifies: bool = False) -> Architecture:
-    output = SOFTMAX if classifies else model.output_activation
+def architecture_of(model: ModelSettings, inputs: int, targets: int, likelihood: Likelihood = GAUSSIAN) -> Architecture:
+    output = likelihood.output_activation(model.output_activation)
     return Architecture(inputs, model.hidden or HIDDEN, targets, model.activation, output)
 
 

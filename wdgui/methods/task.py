@@ -15,8 +15,8 @@ from wdgui.engine.population import Population, first_weights, restored, unmeasu
 from wdgui.errors import UserError
 from wdgui.jobs import Job
 from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
-from wdgui.model.committee import Committee
-from wdgui.model.losses import mean_error
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
+from wdgui.model.members import Committee, Member
 from wdgui.model.network import Architecture
 from wdgui.run.ending import Choice, Stop, StopReason, Stops
 from wdgui.run.history import History, Progress
@@ -24,7 +24,7 @@ from wdgui.run.record import Run, Training
 from wdgui.settings import OPTIMIZERS, Settings
 from wdgui.settings.offers import RPROP, Optimizer
 
-Fit = tuple[tuple[Committee, ...], Training]
+Fit = tuple[tuple[Member, ...], Training]
 Verdict = tuple[Point, float, Choice]  # the weights to keep, their λ, and how it came about
 
 BATCH_SIZE = 512
@@ -46,18 +46,13 @@ class Task:
     earlier: Run | None = None  # the run that is being continued
     total: int | None = None  # its new ceiling; horizons go on following the settings
     interim: Callable[[], Fit] | None = None  # the fit so far, while a method that can be continued is under way
-    classifies: bool = False  # the targets are one-hot, and the predictions probabilities
+    likelihood: Likelihood = GAUSSIAN
 
     def on_rows(self, rows: np.ndarray) -> "Task":
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], grouping=self.grouping.take(rows))
 
     def architecture(self) -> Architecture:
-        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1], self.classifies)
-
-    @property
-    def labels(self) -> np.ndarray | None:
-        """Return the number of each row's class, where there are classes."""
-        return self.targets.argmax(axis=1) if self.classifies else None
+        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1], self.likelihood)
 
     @property
     def validation_targets(self) -> np.ndarray:
@@ -65,19 +60,19 @@ class Task:
         return self.targets[self.grouping.testable]
 
     def error_of(self, predictions: np.ndarray) -> float:
-        """Return the mean squared error of predictions for `validation_targets` or, for classes, the cross-entropy."""
-        return mean_error(predictions, self.validation_targets, self.classifies)
+        """Return the mean error of predictions for `validation_targets`."""
+        return self.likelihood.mean_error(predictions, self.validation_targets)
 
     def folds(self, count: int, share: float) -> np.ndarray:
         """Return [count, rows]: successive folds, each of about `share` of the groups."""
-        return self.grouping.hold_out(count, share, self.rng, self.labels)
+        return self.grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.targets))
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
         Size(self.architecture(), count, len(self.inputs)).check_memory()
         share = self.settings.regularization.validation_share
         grouping = replace(self.grouping, sampling=Sampling.RANDOM) if shuffled else self.grouping
-        return grouping.hold_out(count, share, self.rng, self.labels)
+        return grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.targets))
 
     def optimizer_for(
         self, networks: int, preferred: Optimizer | None = None, architecture: Architecture | None = None
@@ -129,7 +124,9 @@ class Task:
         )
         if self.earlier:
             state = restored(state, self.earlier.training.state)
-        return Population(architecture, self.inputs, self.targets, ~held_out, held_out, state, groups, batch_size)
+        return Population(
+            architecture, self.inputs, self.targets, ~held_out, held_out, state, groups, batch_size, self.likelihood
+        )
 
     def ceiling(self, population: Population) -> int:
         size = Size(population.architecture, len(population.running), len(self.inputs))
@@ -214,7 +211,7 @@ class Task:
             networks=len(population.held_out),
             epochs=population.epoch,
             stops=self.why_stopped(population, members),
-            validation_error=float(2 * point.validation[kept].mean() / architecture.error_divisor),
+            validation_error=float(2 * point.validation[kept].mean() / population.error_divisor),
             held_out=population.held_out[kept],
             predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),
             state=population.named_state(),

@@ -21,7 +21,7 @@ FEWEST_EPOCHS = 50  # a trace that is stopped sooner has learned less than the e
 
 def trace_of(population: Population, grid: np.ndarray) -> Trace:
     """Read the errors of a population that has an equal group of networks for each log λ in `grid`."""
-    point, scale = population.state.networks.point, 2 / population.architecture.error_divisor
+    point, scale = population.state.networks.point, 2 / population.error_divisor
     training, validation = (
         np.where(sound(population), scale * error.astype(float), np.nan).reshape(len(grid), -1)
         for error in (point.fit, point.validation)

@@ -1,1 +1,1 @@
-"""A fitted committee of networks, and how well it predicts. NumPy only."""
+"""A fitted model: its transforms, its members and its likelihood. NumPy only."""

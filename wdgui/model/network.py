@@ -1,4 +1,4 @@
-"""The network's shape and its forward pass, written once for NumPy and TensorFlow.
+"""A network's shape, and the activations.
 
 Arrays are [networks, units, rows]: with the rows last, the first layer of all networks is one matrix product
 and every other step runs along contiguous memory, however few the networks or units.
@@ -22,11 +22,27 @@ ACTIVATIONS = {
 SOFTMAX = "softmax"  # for the outputs alone, which are then the probabilities of classes
 
 
+def sum_over(xp: Any, values: Array, axis: int, keepdims: bool = False) -> Array:
+    return (np.sum if xp is np else xp.reduce_sum)(values, axis=axis, keepdims=keepdims)
+
+
 def log_softmax(xp: Any, sums: Array) -> Array:
     """Return the logarithms of the probabilities, for [..., classes, rows]."""
-    largest, total = (np.max, np.sum) if xp is np else (xp.reduce_max, xp.reduce_sum)
+    largest, log = (np.max, np.log) if xp is np else (xp.reduce_max, xp.math.log)
     shifted = sums - largest(sums, axis=-2, keepdims=True)
-    return shifted - (np.log if xp is np else xp.math.log)(total(xp.exp(shifted), axis=-2, keepdims=True))
+    return shifted - log(sum_over(xp, xp.exp(shifted), axis=-2, keepdims=True))
+
+
+def activate(name: str, sums: np.ndarray) -> None:
+    """Apply an activation in place."""
+    if name == "tanh":
+        np.tanh(sums, out=sums)
+    elif name == "relu":
+        np.maximum(sums, 0, out=sums)
+    elif name == SOFTMAX:
+        np.exp(log_softmax(np, sums), out=sums)
+    elif name != "linear":
+        sums[...] = ACTIVATIONS[name][0](np, sums)
 
 
 @dataclass(frozen=True)
@@ -43,15 +59,6 @@ class Architecture:
     output_activation: str = "linear"
 
     @property
-    def classifies(self) -> bool:
-        return self.output_activation == SOFTMAX
-
-    @property
-    def error_divisor(self) -> int:
-        """Return what 2E₀ is divided by to give the error that is reported: mean squared, or the cross-entropy."""
-        return 2 if self.classifies else self.outputs
-
-    @property
     def shapes(self) -> list[tuple[int, int]]:
         return [(units, fed + 1) for fed, units in pairwise((self.inputs, *self.hidden, self.outputs))]
 
@@ -66,34 +73,6 @@ class Architecture:
             layers.append(xp.reshape(weights[:, start : start + units * fed], (-1, units, fed)))
             start += units * fed
         return layers
-
-    def forward(self, xp: Any, layers: list[Array], inputs: Array) -> list[Array]:
-        """Return each layer's values, [networks, units, rows], the outputs last.
-
-        `inputs` comes from `with_ones`: one matrix for all networks, or one for each.
-        """
-        *hidden, sums = self.up_to_sums(xp, layers, inputs)
-        if self.classifies:
-            return [*hidden, xp.exp(log_softmax(xp, sums))]
-        return [*hidden, ACTIVATIONS[self.output_activation][0](xp, sums)]
-
-    def up_to_sums(self, xp: Any, layers: list[Array], inputs: Array) -> list[Array]:
-        """Return what `forward` does, but with the outputs as they are before their activation."""
-        first, *later = layers
-        if len(inputs.shape) == 2:
-            product = xp.reshape(first, (-1, self.inputs + 1)) @ inputs
-            total = xp.reshape(product, (-1, first.shape[1], inputs.shape[1]))
-        else:
-            total = first @ inputs
-        values = []
-        for layer in later:
-            values.append(ACTIVATIONS[self.activation][0](xp, total))
-            total = layer[:, :, :-1] @ values[-1] + layer[:, :, -1:]
-        return [*values, total]
-
-    def outputs_of(self, weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-        """Return [networks, rows, outputs] for weights [networks, weights] and inputs [rows, inputs]."""
-        return self.forward(np, self.layers(np, weights), with_ones(inputs))[-1].transpose(0, 2, 1)
 
 
 def with_ones(inputs: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ def inputs_of(run: Run, rows: Any) -> np.ndarray:
         return features.with_gaps_marked(_as_matrix(rows, features.width))
     table = as_table(rows, like=run.dataset.table.reading)
     found = matched(run, table)
-    lacking = np.isnan(run.model.preparation.complete(found.inputs)).any(axis=1)
+    lacking = np.isnan(run.model.complete(found.inputs)).any(axis=1)
     if len(table) and lacking.all():
         raise unpredictable(table.source, reasons(features, found, lacking)[0])
     for note in found.notes:  # an array has no place for them

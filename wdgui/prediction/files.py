@@ -6,7 +6,8 @@ from pathlib import Path
 
 from wdgui.errors import UserError
 from wdgui.files import check_output
-from wdgui.prediction.tables import VALUES_AT_ONCE, OutOfOrder, Predicting
+from wdgui.prediction.predictor import VALUES_AT_ONCE
+from wdgui.prediction.tables import OutOfOrder, TablePredictor
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import AS_FOUND, read_like
@@ -65,7 +66,7 @@ def predict_files(
 
 def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
     """`watch` is told the share that is done of the table in hand."""
-    job, rows = Predicting(run, forecast), 0
+    job, rows = TablePredictor(run, forecast), 0
     notes: dict[str, None] = {}
     with writing_table(out, plain_wholes=True) as writer:
         for table in tables:

@@ -1,38 +1,68 @@
-"""A run made ready to predict raw inputs with intervals and flags."""
+"""The one path from raw inputs to predictions, their intervals and the flags of extrapolation."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from wdgui.analysis.calibration import Calibrated
-from wdgui.model.committee import Model
-from wdgui.model.uncertainty.domain import Extent
-from wdgui.model.uncertainty.intervals import Predicted, predicted
+from wdgui.model.threads import in_parts
+from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
+from wdgui.tables.table import Watch, unwatched
 
-__all__ = ["Predicted", "Predictor"]
+VALUES_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class PredictedValues:
+    """Predictions [rows, outputs] in the targets' units, with NaN where an input is missing.
+
+    `low` and `high` bound them at 95%, and are NaN where the run has no intervals.
+    """
+
+    values: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    outside: np.ndarray  # [rows]: whether the row lies outside the training domain
+
+
+Predicted = PredictedValues
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    model: Model
-    calibrated: Calibrated
-    extent: Extent
+    """Takes raw inputs, [rows, inputs], in the order of the training columns.
+
+    A run's first limits and flags take a moment to calibrate, so a window asks for them in a worker.
+    """
+
+    run: Run
 
     @classmethod
     def of(cls, run: Run) -> "Predictor":
-        """The first call for a run takes a moment, so a window makes it in a worker."""
-        return cls(run.model, run.calibrated, run.extent)
+        return cls(run)
 
     @property
     def note(self) -> str:
         """Say why numbers get no interval, or return ""."""
-        return self.calibrated.note
+        return self.run.calibration.note
 
-    def values(self, inputs: np.ndarray) -> Predicted:
-        """Predict raw inputs, [rows, inputs], in the order of the training columns."""
-        return predicted(self.model, self.calibrated.calibration, self.extent, inputs)
+    def mean(self, inputs: np.ndarray) -> np.ndarray:
+        return self.run.model.predict_values(inputs)
 
-    def coverage(self) -> tuple[float, ...]:
-        """Return each target's share of test rows inside their intervals; nothing if no row can tell."""
-        return self.calibrated.coverage()
+    def limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Return the predictions, and their lower and upper limits."""
+        return in_parts(partial(bounded, self.run.model, self.run.calibration.intervals), inputs)
+
+    def outside(self, inputs: np.ndarray) -> np.ndarray:
+        domain = self.run.domain
+        return in_parts(lambda part: (domain.outside(part),), inputs)[0]
+
+    def values(self, inputs: np.ndarray, watch: Watch = unwatched) -> PredictedValues:
+        """Predict with limits and flags. `watch` is told the share that is done."""
+        step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
+        for start in range(0, len(inputs) or 1, step):
+            watch(start / (len(inputs) or 1))
+            rows = inputs[start : start + step]
+            parts.append((*self.limits(rows), self.outside(rows)))
+        return PredictedValues(*map(np.concatenate, zip(*parts, strict=True)))

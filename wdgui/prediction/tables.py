@@ -7,25 +7,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wdgui.data.corrections import Corrections
-from wdgui.data.features import Features
-from wdgui.data.labels import most_probable
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
-from wdgui.prediction.predictor import Predicted, Predictor
+from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
-from wdgui.prediction.tally import Tally
+from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, Table, Watch, unwatched
 from wdgui.tables.writers.csv_file import with_coarsest_times
 from wdgui.text.notes import table_remarks
+from wdgui.text.scores import words_for
 from wdgui.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OUTSIDE, REASON, FORECAST = "outside_range", "prediction_note", "forecast"
-VALUES_AT_ONCE = 1_000_000
 FORECASTS_TOLD = 6
 
 
@@ -48,18 +46,20 @@ class Prediction:
 
 def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
     """With `forecast`, a series gains the rows past its end."""
-    job = Predicting(run, forecast)
+    job = TablePredictor(run, forecast)
     result = job.piece(table)
     if ahead := job.past_the_end():
         result = joined(result, ahead)
     return Prediction(result, (*table_remarks(table), *job.notes()))
 
 
-class Predicting:
+class TablePredictor:
     """Takes the pieces of a table in turn, and remembers what the next one and the notes need."""
 
     def __init__(self, run: Run, forecast: bool) -> None:
-        self.features, self.predictor, self.tally = run.model.features, Predictor.of(run), Tally(run)
+        self.features = run.model.features
+        self.predictor = Predictor(run)
+        self.score = StreamingScore(run)
         self.run, self.corrections = run, Corrections(self.features)
         self.adds_rows = forecast and self.features.lags > 0
         self.carried: Table | None = None
@@ -76,10 +76,10 @@ class Predicting:
         inputs = found.inputs
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
-        predicted = self._predicted(inputs[own], watch)
+        predicted = self.predictor.values(inputs[own], watch)
         lacking = ~np.isfinite(predicted.values).all(axis=1)
         remarks = reasons(self.features, found, np.concatenate([np.zeros(carried, bool), lacking]))[own]
-        self.tally.add(found.table, own, inputs[own], predicted)
+        self.score.add(found.table, own, inputs[own], predicted)
         self.corrections.add(found.table.on_rows(own))
         self.remarks |= dict.fromkeys(found.notes)
         self.source = table.source
@@ -110,7 +110,7 @@ class Predicting:
 
     def notes(self) -> list[str]:
         """Sum up, or refuse a table of which nothing could be predicted."""
-        counts, notes = self.counts, self.corrections.notes(self.source) + self.tally.notes()
+        counts, notes = self.counts, self.corrections.notes(self.source) + self.score.notes()
         if counts["lacking"] == counts["rows"] and not (self.adds_rows and counts["forecast"]):
             raise unpredictable(self.source, self.first_reason)
         if counts["lacking"]:
@@ -124,16 +124,8 @@ class Predicting:
             notes.append(f"Away from the training rows, and so less sure: {counted(counts['outside'])} ({OUTSIDE}).")
         return [*notes, *filter(None, [self.predictor.note]), *self.remarks]
 
-    def _predicted(self, inputs: np.ndarray, watch: Watch) -> Predicted:
-        step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
-        for start in range(0, len(inputs), step):
-            watch(start / len(inputs))
-            parts.append(self.predictor.values(inputs[start : start + step]))
-        names = [name for name in ("values", "low", "high", "outside") if getattr(parts[0], name) is not None]
-        return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
-
-    def _with_columns(self, table: Table, predicted: Predicted, remarks: np.ndarray, is_forecast: bool) -> Table:
-        added = output_columns(self.features, predicted)
+    def _with_columns(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, is_forecast: bool) -> Table:
+        added = output_columns(self.run, predicted)
         added[OUTSIDE] = np.where(np.isfinite(predicted.values).all(axis=1), predicted.outside, np.nan)
         added |= {FORECAST: np.full(len(table), int(is_forecast))} if self.adds_rows else {}
         added[REASON] = remarks
@@ -150,29 +142,17 @@ class Predicting:
             columns.append(Column(free, values))
         return replace(table, columns=tuple(columns))
 
-    def _told(self, rows: Table, predicted: Predicted, remarks: np.ndarray, row: int) -> str:
+    def _told(self, rows: Table, predicted: PredictedValues, remarks: np.ndarray, row: int) -> str:
         columns = [rows.find(name) for name in (self.features.group, self.features.time) if name]
         where = [f"{c.name} {with_coarsest_times(c.values)[row]}" for c in columns if c]
         where += [] if self.features.time else [f"step {row % self.features.horizon + 1} past the end"]
-        result = remarks[row] if np.isnan(predicted.values[row]).any() else in_words(self.features, predicted, row)
+        result = remarks[row] if np.isnan(predicted.values[row]).any() else in_words(self.run, predicted, row)
         return f"Forecast for {', '.join(where)}: {result}."
 
 
-def output_columns(features: Features, predicted: Predicted) -> dict[str, np.ndarray]:
-    targets, classes = features.targets, features.classes
-    if predicted.low is None or predicted.high is None:
-        shares = {f"{targets[0]}_p_{label}": each for label, each in zip(classes, predicted.values.T, strict=True)}
-        return {f"{targets[0]}_predicted": most_probable(predicted.values, classes)} | shares
-    kinds = {"predicted": predicted.values, "low": predicted.low, "high": predicted.high}
-    return {f"{name}_{kind}": kinds[kind][:, place] for place, name in enumerate(targets) for kind in kinds}
+def output_columns(run: Run, predicted: PredictedValues) -> dict[str, np.ndarray]:
+    return run.model.likelihood.output_columns(run.model.features, predicted.values, predicted.low, predicted.high)
 
 
-def in_words(features: Features, predicted: Predicted, row: int) -> str:
-    values = predicted.values[row]
-    if predicted.low is None or predicted.high is None:
-        return f"{features.targets[0]} = {features.classes[values.argmax()]} (probability {values.max():.1%})"
-    each = zip(features.targets, features.target_units, values, predicted.low[row], predicted.high[row], strict=True)
-    return "; ".join(
-        f"{name} = {value:.6g} {unit}".strip() + ("" if np.isnan(low) else f" (95%: {low:.6g} to {high:.6g})")
-        for name, unit, value, low, high in each
-    )
+def in_words(run: Run, predicted: PredictedValues, row: int) -> str:
+    return words_for(run).prediction(predicted.values[row], predicted.low[row], predicted.high[row])

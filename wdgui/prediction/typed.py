@@ -27,7 +27,7 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
 
     The first note is the result in words.
     """
-    features, predictor = run.model.features, Predictor.of(run)
+    features, predictor = run.model.features, Predictor(run)
     names = _typed_names(features, texts)
     given = {name: texts[typed].strip() for name, typed in names.items()}
     values = [_values(features, place, text)[::-1] for place, text in enumerate(given.values())]
@@ -43,11 +43,11 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
         if len(gaps):
             raise UserError(f'"{features.inputs[gaps[0] // max(features.lags, 1)]}" has no value; give it one.')
         raise UserError("The values are too large to compute with; check them.")
-    notes = [in_words(features, predicted, 0), *told]
+    notes = [in_words(run, predicted, 0), *told]
     notes += ["Missing values are filled in from the training rows."] if len(gaps) else []
     notes += ["These values lie away from the training rows, so this is less sure."] if predicted.outside[0] else []
     columns = [Column(name, np.array([text], object)) for name, text in given.items()]
-    columns += [Column(name, values) for name, values in output_columns(features, predicted).items()]
+    columns += [Column(name, values) for name, values in output_columns(run, predicted).items()]
     columns.append(Column(OUTSIDE, predicted.outside.astype(float)))
     return Prediction(Table(SOURCE, tuple(columns)), (*notes, *filter(None, [predictor.note])))
 

@@ -7,7 +7,6 @@ from wdgui.analysis.importance import Importance, importance
 from wdgui.data.places import comparable
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
-from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.text.reproduce import Recipe
 
@@ -29,10 +28,9 @@ def gather(run: Run, others: Sequence[Run] = ()) -> Contents:
     """Those of `others` that have the run's rows and split are listed beside it."""
     if len(run.evaluation.scores) == 2:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
-    predictor = Predictor.of(run)
     ranked = importance(run.model, run.dataset, run.evaluation)
-    recipe, coverage = Recipe.of(run, folders=False), predictor.coverage()
-    return Contents(run, recipe, ranked, coverage, predictor.note, fitted_curve(run), _compared(run, others))
+    recipe, coverage = Recipe.of(run, folders=False), run.calibration.coverage()
+    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), _compared(run, others))
 
 
 def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:

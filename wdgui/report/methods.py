@@ -1,19 +1,19 @@
 """A methods paragraph that holds for one run: each sentence is made from what the run recorded."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import singledispatch
 
 from wdgui.analysis.importance import inputs_of
 from wdgui.data.splits.split import SplitKind
+from wdgui.model.members import Committee
 from wdgui.report import references
 from wdgui.report.contents import Contents
 from wdgui.report.outcome import outcome
 from wdgui.run import ending
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.settings.model import ACTIVATIONS
+from wdgui.text.scores import words_for
 from wdgui.text.split import group_noun
 from wdgui.text.steps import in_words
 from wdgui.text.summary import is_line
@@ -66,17 +66,15 @@ def input_names(run: Run) -> list[str]:
 
 def _data(run: Run) -> Iterator[str]:
     features, inputs = run.model.features, listed(input_names(run))
-    targets = listed(features.targets) + f" ({len(run.classes)} classes)" * bool(run.classes)
+    targets = words_for(run).targets(listed(features.targets))
     if features.lags:
         targets += f", {counted(features.horizon, 'step')} ahead,"
         inputs = f"the last {counted(features.lags, 'value')} of {inputs}"
     means = _line(run) if is_line(run) else "feed-forward neural networks"
     yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
-    if features.categories:
-        yield "Categorical inputs were coded as indicator variables."
-    if features.fills:
-        yield "Missing inputs were imputed."
-    for steps in (each.steps.settings for each in run.model.preparation.waveforms[:1] if each.steps.settings.any):
+    for subject, transforms in (("Inputs", run.model.input_transforms), ("Targets", run.model.target_transforms)):
+        yield from filter(None, (each.describe(subject) for each in transforms[:-1]))  # the scaling follows the model
+    for steps in (each.steps.settings for each in run.model.waveforms[:1] if each.steps.settings.any):
         chosen = ", as chosen by cross-validation" * run.settings.waveform.open
         yield f"Waveforms were prepared by {in_words(steps)}{chosen}."
 
@@ -107,7 +105,7 @@ def _split(run: Run) -> Iterator[str]:
 
 
 def _line(run: Run) -> str:
-    return "a logistic regression" if run.classes else "a linear fit"
+    return listed([each.describe() for each in run.model.ensemble.members])
 
 
 def _line_kept(run: Run) -> Iterator[str]:
@@ -120,26 +118,19 @@ def _line_kept(run: Run) -> Iterator[str]:
 
 
 def _model(run: Run) -> Iterator[str]:
-    shapes: Counter[str] = Counter()
-    used = [each for each in run.model.committees if each.share]
-    for each in (each for each in used if each.architecture.hidden):
-        shape = each.architecture
-        layers = "a hidden layer" if len(shape.hidden) == 1 else "hidden layers"
-        sizes = listed([str(units) for units in shape.hidden], len(shape.hidden))
-        shapes[f"{layers} of {sizes} {ACTIVATIONS[shape.activation]} units"] += len(each.weights)
-    parts = [f"{counted(count, 'network')} with {shape}" for shape, count in shapes.items()]
-    parts += [_line(run) for each in used if not each.architecture.hidden]
-    mean = "a weighted mean of " if used[1:] else "the mean of " if len(used[0].weights) > 1 else ""
-    output = "softmax" if run.classes else run.settings.model.output_activation
-    scaled = "standardised" if run.settings.model.scaling == "standard" else "scaled to the range 0 to 1"
-    yield f"The model was {mean}{listed(parts)}, with {output} outputs."
-    yield f"Inputs{'' if run.classes else ' and targets'} were {scaled} on the training rows."
-    fit = "the mean cross-entropy" if run.classes else "half the mean over rows of the squared error"
+    model = run.model
+    used = [each for each in model.members if each.share]
+    parts = [
+        each.describe() for each in sorted(model.ensemble.members, key=lambda each: not isinstance(each, Committee))
+    ]
+    mean = "a weighted mean of " if used[1:] else "the mean of " if used[0].count > 1 else ""
+    yield f"The model was {mean}{listed(parts)}, with {model.committee.architecture.output_activation} outputs."
+    yield model.input_scaling.describe("Inputs and targets" if model.target_transforms else "Inputs")
     penalty = f" plus a weight decay λ‖W‖², biases included ({references.DECAY})" * bool(run.training.lambda_)
     rule = ""
     if optimizer := OPTIMIZERS.get(run.training.optimizer):
         rule = f" by {optimizer.in_a_paper or optimizer.label}" + (f" ({optimizer.source})" if optimizer.source else "")
-    yield f"Training{rule} minimised {fit}{penalty}."
+    yield f"Training{rule} minimised {model.likelihood.loss_name}{penalty}."
 
 
 def _decay(run: Run) -> Iterator[str]:
@@ -219,7 +210,7 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> Ite
         )
         if choice.rescaled:
             yield "The decay of each input’s weights was rescaled in inverse proportion to their squared size."
-    if sum(bool(each.share) for each in run.model.committees) > 1:
+    if sum(bool(each.share) for each in run.model.members) > 1:
         yield "Candidates were weighted by forward selection on their out-of-fold predictions."
     if not run.training.cut_short:
         yield "The chosen networks were then trained further on all training rows."

@@ -9,15 +9,14 @@ from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.report.methods import input_names, listed, methods
-from wdgui.report.outcome import limits_of
 from wdgui.report.references import cited_in
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import classes as class_words
 from wdgui.text import summary
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.reproduce import SETTINGS
+from wdgui.text.scores import words_for
 from wdgui.text.split import description
 from wdgui.words import with_unit
 
@@ -48,7 +47,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
     return environment.get_template("page.html.jinja").render(
         run=run,
         targets=listed(run.model.features.targets, 4),
-        results=_class_results(run) or _results(contents),
+        results=words_for(run).table(contents.coverage),
         warnings=[warning.text for warning in run_warnings(run)],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
@@ -77,32 +76,6 @@ def _compared_cells(run: Run) -> list[list[str]]:
     """Return each cell in pieces, like a remark."""
     result = "; ".join(verdict[0] for verdict in summary.verdicts(run)[:MOST_TARGETS])
     return [POWER.split(cell) for cell in (*summary.listing(run), result + " (unfinished)" * run.training.cut_short)]
-
-
-def _results(contents: Contents) -> list[list[str]]:
-    """Return a table's rows, the headings first, without the columns that are empty."""
-    run, scores = contents.run, contents.run.evaluation.scores
-    columns = {
-        "Target": [with_unit(score.target, score.unit) for score in scores],
-        f"{run.evaluation.basis.capitalize()} RMSE": [summary.figure(score.rmse) for score in scores],
-        "95% interval": [limits_of(score) for score in scores],
-        "Linear fit": [summary.figure(score.linear) for score in scores],
-        "Last value": ["" if score.last_value is None else summary.figure(score.last_value) for score in scores],
-        "Within 95% prediction intervals": [f"{share:.1%}" for share in contents.coverage],
-    }
-    return [list(row) for row in zip(*([name, *cells] for name, cells in columns.items() if any(cells)), strict=True)]
-
-
-def _class_results(run: Run) -> list[list[str]]:
-    if not (result := run.evaluation.classification):
-        return []
-    limits = class_words.interval(result) if result.low <= result.high else ""
-    fits = (("Model", result.model, limits), ("Logistic regression", result.logistic, ""))
-    return [
-        ["", f"{run.evaluation.basis.capitalize()} accuracy", "95% interval", "AUC", "Log loss"],
-        *([name, f"{fit.accuracy:.1%}", span, f"{fit.auc:.3f}", f"{fit.log_loss:.3f}"] for name, fit, span in fits),
-        ["Commonest class", f"{result.commonest:.1%}", "", "", ""],
-    ]
 
 
 def _data(run: Run) -> list[tuple[str, str]]:

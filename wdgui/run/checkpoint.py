@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.analysis.calibration import Calibrated
+from wdgui.analysis.calibration import Calibration
 from wdgui.analysis.evaluation import Evaluation, counting_excluded, evaluate
 from wdgui.data.dataset import Dataset
 from wdgui.data.splits.split import SplitKind
-from wdgui.model.committee import Model
+from wdgui.model.model import Model
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
 from wdgui.settings import Settings
@@ -43,7 +43,7 @@ class Draft:
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":
-                coverage = Calibrated(dataset, model, training.predictions, evaluation).coverage()
+                coverage = Calibration(dataset, model, training.predictions, evaluation).coverage()
                 evaluation = replace(evaluation, coverage=coverage)
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
@@ -66,7 +66,7 @@ def _held_out_predictions(dataset: Dataset, model: Model, held_out: np.ndarray) 
 def _predictions(dataset: Dataset, model: Model, training: Training, trained: np.ndarray) -> np.ndarray:
     """Predict each row by the networks that held it out, so that a wrong value shows; by the model if none did."""
     predicted = np.full_like(dataset.targets, np.nan)
-    predicted[trained] = model.target_scaling.undo(training.predictions)
+    predicted[trained] = model.unscaled(training.predictions)
     others = ~np.isfinite(predicted).all(axis=1)
     predicted[others] = model.predict_values(dataset.inputs[others])
     return predicted
@@ -75,7 +75,7 @@ def _predictions(dataset: Dataset, model: Model, training: Training, trained: np
 def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
     predicted = _predictions(dataset, model, training, ~dataset.test)
     if dataset.test.any():
-        return evaluate(dataset, "test", predicted, dataset.test[None])
+        return evaluate(model.likelihood, dataset, "test", predicted, dataset.test[None])
     first_fold = training.held_out & (np.cumsum(training.held_out, axis=0) == 1)
     unsplit = replace(dataset, split=SplitKind.NONE)  # these are not its outer folds
-    return evaluate(unsplit, "validation", predicted, first_fold[first_fold.any(axis=1)])
+    return evaluate(model.likelihood, unsplit, "validation", predicted, first_fold[first_fold.any(axis=1)])

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood, TargetKind
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -102,10 +104,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """`error_scale` times the root of a curve's error gives an RMSE in `error_unit`.
-
-    With `cross_entropy`, every error in it is that instead, and is shown as it is.
-    """
+    """Its errors are the likelihood's mean errors of the transformed targets, which `as_shown` puts in `error_unit`."""
 
     curves: tuple[Curve, ...] = ()
     estimates: Estimates | None = None
@@ -114,15 +113,19 @@ class History:
     error_scale: float = 1.0
     error_unit: str = ""
     minima: Minima | None = None
-    cross_entropy: bool = False
+    likelihood: Likelihood = GAUSSIAN  # the model's, for the plots of a job that has no model yet
+
+    @property
+    def cross_entropy(self) -> bool:
+        return self.likelihood.kind == TargetKind.CLASSES
 
     @property
     def error_name(self) -> str:
-        return "Cross-entropy" if self.cross_entropy else "RMSE"
+        return self.likelihood.error_name
 
     def as_shown(self, errors: np.ndarray | float) -> np.ndarray:
         """Return errors as `error_name` says, in `error_unit`."""
-        return np.asarray(errors) if self.cross_entropy else self.error_scale * np.sqrt(errors)
+        return self.error_scale * np.asarray(errors) ** self.likelihood.error_power
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wdgui.analysis.calibration import Calibrated
+from wdgui.analysis.calibration import Calibration
 from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
-from wdgui.model.committee import Model
-from wdgui.model.uncertainty.domain import Extent
+from wdgui.model.model import Model
+from wdgui.model.uncertainty.domain import TrainingDomain
 from wdgui.run.ending import Choice, StepTrial, Stops, cut_short
 from wdgui.run.history import History
 from wdgui.settings import RegularizationSettings, Settings
@@ -77,12 +77,12 @@ class Run:
         return float(self.history.as_shown(self.training.validation_error))
 
     @cached_property
-    def calibrated(self) -> Calibrated:
-        return Calibrated(self.dataset, self.model, self.training.predictions, self.evaluation)
+    def calibration(self) -> Calibration:
+        return Calibration(self.dataset, self.model, self.training.predictions, self.evaluation)
 
     @cached_property
-    def extent(self) -> Extent:
-        return self.calibrated.extent()
+    def domain(self) -> TrainingDomain:
+        return self.calibration.domain()
 
     def settings_at(self, lambda_: float) -> Settings:
         """Return the settings that train a committee of this run's size, on its waveform steps, at a fixed λ."""
@@ -90,7 +90,7 @@ class Run:
         model = replace(self.settings.model, hidden=shape.hidden, activation=shape.activation)
         share = self.settings.regularization.validation_share
         fixed = RegularizationSettings("fixed", lambda_, len(self.model.committee.weights), validation_share=share)
-        waveforms = self.model.preparation.waveforms  # all have the same steps, which Auto may have chosen
+        waveforms = self.model.waveforms  # all have the same steps, which Auto may have chosen
         steps = waveforms[0].steps.settings if waveforms else self.settings.waveform
         return replace(self.settings, model=model, regularization=fixed, waveform=steps)
 

@@ -7,13 +7,18 @@ from functools import singledispatch
 
 import numpy as np
 
-from wdgui.analysis.classification import FALSE_RATES, Classification
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
-from wdgui.model.committee import Committee, Model
+from wdgui.model.classification import FALSE_RATES, Classification
+from wdgui.model.likelihoods import TargetKind
+from wdgui.model.members import Committee, Linear
+from wdgui.model.members.linear import NAMES
+from wdgui.model.model import Model
 from wdgui.model.network import ACTIVATIONS, SOFTMAX
-from wdgui.model.transforms.preparation import Indicators
+from wdgui.model.transforms import Scaling, applied
+from wdgui.model.transforms.encoding import Indicators
+from wdgui.model.transforms.scaling import WORDS
 from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.run.history import Curve, Estimates, Evidence, Minima, Trace
 from wdgui.run.record import Run, Training
@@ -103,7 +108,19 @@ def _committee(committee: Committee) -> None:
     _require(shape.activation in ACTIVATIONS and shape.output_activation in (*ACTIVATIONS, SOFTMAX), "an activation")
     _require(min(shape.inputs, *shape.hidden, shape.outputs) > 0, "a layer's size")
     _shaped("the weights", committee.weights, ANY, shape.size)
-    _require(len(committee.weights) and 0 <= committee.share < math.inf, "a committee's share")
+    _require(committee.count, "the weights")
+
+
+@check.register
+def _linear(linear: Linear) -> None:
+    _require(linear.activation in NAMES, "an activation")
+    _shaped("the weights", linear.weights, ANY, ANY)
+
+
+@check.register
+def _scaling(scaling: Scaling) -> None:
+    _alike("the scaling", scaling.mean, scaling.scale)
+    _require(np.isfinite(scaling.mean).all() and (scaling.scale > 0).all() and scaling.method in WORDS, "the scaling")
 
 
 @check.register
@@ -122,24 +139,28 @@ def _steps(steps: WaveformSteps) -> None:
 
 @check.register
 def _model(model: Model) -> None:
-    features, preparation = model.features, model.preparation
-    _shaped("the fills", preparation.fills, features.width)
-    _require(np.isfinite(preparation.fills).all() if preparation.fills is not None else not features.fills, "the fills")
-    _require([c.place for c in preparation.categories] == [c.place for c in features.categories], "the categories")
-    _require(all(each.block in features.waveforms for each in preparation.waveforms), "the waveforms")
-    _require(any(committee.share for committee in model.committees), "the committees' shares")
-    for shape in (committee.architecture for committee in model.committees):
-        _require(shape.outputs == features.outputs and shape.classifies == bool(features.classes), "the outputs")
-        for scaling, width in ((model.input_scaling, shape.inputs), (model.target_scaling, shape.outputs)):
-            _shaped("the scaling", scaling.mean, width)
-            _shaped("the scaling", scaling.scale, width)
-            _require(np.isfinite(scaling.mean).all() and (scaling.scale > 0).all(), "the scaling")
+    features, encoding = model.features, model.encoding
+    fills = model.filling.fills if model.filling else None
+    _shaped("the fills", fills, features.width)
+    _require(not features.fills if fills is None else np.isfinite(fills).all(), "the fills")
+    _require([c.place for c in encoding.categories] == [c.place for c in features.categories], "the categories")
+    _require(all(each.block in features.waveforms for each in encoding.waveforms), "the waveforms")
+    _require((model.likelihood.kind == TargetKind.CLASSES) == bool(features.classes), "the likelihood")
+    _require(model.input_transforms and isinstance(model.input_transforms[-1], Scaling), "the scaling")
+    shares = np.array([each.share for each in model.members])
+    _require(model.committees and shares.any() and ((shares >= 0) & (shares < math.inf)).all(), "the members' shares")
+    for shape in (each.architecture for each in model.committees):
+        _require((shape.output_activation == SOFTMAX) == (model.likelihood.linear_activation == SOFTMAX), "the outputs")
+    for each in model.target_transforms:
+        _shaped("the scaling", each.mean if isinstance(each, Scaling) else None, features.outputs)
     try:
         with np.errstate(all="ignore"):
-            fed = preparation.apply(np.zeros((1, features.width)))
+            encoded = applied(model.input_transforms[:-1], np.zeros((1, features.width)))
+            _shaped("the inputs' steps", encoded, 1, len(model.input_scaling.mean))
+            for member in model.members:
+                _shaped("the outputs", member.predict(encoded), 1, features.outputs)
     except (ValueError, IndexError, ArithmeticError) as error:
         raise Damaged("the inputs' steps and the rest do not agree") from error
-    _shaped("the inputs' steps", fed, 1, model.committee.architecture.inputs)
 
 
 @check.register
@@ -197,8 +218,12 @@ def _run(run: Run) -> None:
     _shaped("the held-out predictions", run.training.predictions, trained, features.outputs)
     _shaped("the predictions", evaluation.predicted, rows, features.outputs)
     _shaped("the scored rows", evaluation.scored, rows, kinds=MARKS)
-    classes = len(evaluation.classification.confusion) if evaluation.classification else 0
-    _require(classes == len(features.classes), "the classes")
-    _require(tuple(score.target for score in evaluation.scores) == (() if classes else features.targets), "the scores")
+    _require(run.history.likelihood == run.model.likelihood, "the likelihood")
+    _require(len(evaluation.results) == len(features.targets), "the scores")
+    for result, target in zip(evaluation.results, features.targets, strict=True):
+        if isinstance(result, Classification):
+            _require(len(result.confusion) == len(features.classes), "the classes")
+        else:
+            _require(result.target == target and not features.classes, "the scores")
     for measures in (evaluation.with_excluded, evaluation.coverage):
         _require(len(measures) in (0, len(features.targets)), "the scores")

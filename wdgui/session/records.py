@@ -2,7 +2,8 @@
 
 A number, a string or an enum is an attribute; an array, or a tuple of numbers or strings, is a dataset; a dataclass, a
 dict or a tuple of dataclasses is a group. None is absent, and a field that is absent takes its default. Where an
-annotation is a union of dataclasses, the attribute `type` chooses among them by name.
+annotation is a union of dataclasses, or a type with a list of its kinds, the attribute `type` chooses
+among them by name.
 """
 
 import re
@@ -17,6 +18,9 @@ import h5py
 import numpy as np
 
 from wdgui.errors import UserError
+from wdgui.model.likelihoods import LIKELIHOODS, Likelihood
+from wdgui.model.members import MEMBERS, Member
+from wdgui.model.transforms import INPUT_TRANSFORMS, TARGET_TRANSFORMS, Transform
 from wdgui.notes import Note
 from wdgui.run.checkpoint import Draft
 from wdgui.run.record import Run
@@ -30,6 +34,11 @@ from wdgui.tables.table import Table
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 KINDS = {str: "OU", int: "iu", float: "iuf", bool: "biu"}  # of the arrays that may hold each type
 NOTES = tuple[Note, ...]  # a dataset of texts
+LISTED: dict[Any, tuple[list, ...]] = {
+    Likelihood: (LIKELIHOODS,),
+    Member: (MEMBERS,),
+    Transform: (INPUT_TRANSFORMS, TARGET_TRANSFORMS),
+}
 
 _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
@@ -57,6 +66,8 @@ def read_record(group: h5py.Group, kind: type) -> Any:
 
 def _choices(hint: Any) -> tuple[Any, ...]:
     """Return the types that an annotation allows, apart from None."""
+    if hint in LISTED:
+        return tuple(kind for kinds in LISTED[hint] for kind in kinds)
     return tuple(each for each in get_args(hint) if each is not NoneType) if isinstance(hint, UnionType) else (hint,)
 
 

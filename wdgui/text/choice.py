@@ -6,6 +6,7 @@ from wdgui.run import ending
 from wdgui.run.ending import Rivalry, StepTrial, StopReason, Stops
 from wdgui.run.record import Run
 from wdgui.settings.stages import SLIDES
+from wdgui.text.scores import words_for
 from wdgui.text.steps import in_words
 from wdgui.words import counted, figure, power_of_ten
 
@@ -107,9 +108,7 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str
 
 
 def _against_line(choice: ending.CrossValidated, run: Run) -> str:
-    name, guess = (
-        ("logistic regression", "the classes' shares") if run.classes else ("a straight line", "the target's mean")
-    )
+    name, guess = words_for(run).line, words_for(run).guess
     share = choice.line_share
     if choice.rivalry == Rivalry.BOTH_POOR:
         alone = f" The model is {name}." if share == 1 else ""

@@ -4,15 +4,16 @@ import math
 from collections import Counter
 from typing import Any
 
-from wdgui.analysis.evaluation import Score
+from wdgui.model.classification import Classification
+from wdgui.model.likelihoods.gaussian import Score
 from wdgui.run.continuing import lacks_folds
 from wdgui.run.ending import StopReason
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import classes as class_words
 from wdgui.text.choice import REASONS, choice_of, why_stopped
 from wdgui.text.notes import dataset_notes, run_warnings
+from wdgui.text.scores import words_for
 from wdgui.text.split import description, how_drawn
 from wdgui.words import counted, figure, power_of_ten
 
@@ -24,65 +25,46 @@ def qualifier(run: Run) -> str:
     return "over outer folds" if run.dataset.folds is not None and run.evaluation.basis == "test" else ""
 
 
-def headline(run: Run, score: Score) -> str:
-    """Return, say, "Test error 5.12 ± 0.43 MPa". The ± is half the width of the 95% interval."""
-    spread = f" ± {figure((score.high - score.low) / 2, score.rmse)}" if math.isfinite(score.low) else ""
-    target = f" of {score.target}" if len(run.evaluation.scores) > 1 else ""
-    words = (
-        f"{run.evaluation.basis.capitalize()} error{target} {figure(score.rmse)}{spread}",
-        score.unit,
-        qualifier(run),
-    )
-    return " ".join(filter(None, words))
-
-
-def baselines(score: Score) -> str:
-    last = "" if score.last_value is None else f", last value: {figure(score.last_value)}"
-    return f"straight line: {figure(score.linear)}{last}"
-
-
-def basis(run: Run, score: Score) -> str:
-    """Say what the headline was measured on."""
-    limits = f"{figure(score.low, score.rmse)} to {figure(score.high, score.rmse)}" if math.isfinite(score.low) else ""
-    return _measured_on(run, "RMSE", limits, run.dataset.features.targets.index(score.target))
+def headline(run: Run, result: Score | Classification) -> str:
+    """Return, say, "Test error 5.12 ± 0.43 MPa"."""
+    return f"{run.evaluation.basis.capitalize()} {words_for(run).headline(result)} {qualifier(run)}".rstrip()
 
 
 def verdicts(run: Run) -> list[tuple[str, str, str]]:
     """Return, for each target, its headline, its baselines, and what they were measured on."""
-    if (result := run.evaluation.classification) is None:
-        return [(headline(run, score), baselines(score), basis(run, score)) for score in run.evaluation.scores]
-    title = f"{run.evaluation.basis.capitalize()} accuracy {class_words.accuracy(result)} {qualifier(run)}".rstrip()
-    measured = _measured_on(run, "Accuracy", class_words.interval(result) if math.isfinite(result.low) else "")
-    return [(title, class_words.baselines(result), f"{measured} {class_words.measures(result)}")]
+    results = enumerate(run.evaluation.results)
+    return [(headline(run, each), words_for(run).baselines(each), basis(run, each, n)) for n, each in results]
 
 
-def _measured_on(run: Run, measure: str, limits: str, target: int = 0) -> str:
+def basis(run: Run, result: Score | Classification, target: int = 0) -> str:
+    """Say what the headline was measured on."""
+    words = words_for(run)
+    limits = words.limits(result)
     evaluation, dataset = run.evaluation, run.dataset
     split = "stopped before the outer folds were done" if lacks_folds(run) else how_drawn(dataset)
     interval = f"95% interval {limits}" if limits else "too few to give an interval"
-    text = f"{measure} on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
+    text = f"{words.measure} on {evaluation.scored.sum():,} {evaluation.basis} rows ({split}); {interval}."
     if evaluation.with_excluded and dataset.excluded_test is not None:
-        value = evaluation.with_excluded[target]
-        shown = f"{value:.1%}" if run.classes else figure(value)
+        shown = words.score(evaluation.with_excluded[target])
         text += f" With the {counted(len(dataset.excluded_test))} excluded from them it is {shown}."
     if evaluation.coverage:
         text += f" The 95% prediction intervals cover {evaluation.coverage[target]:.1%} of these rows."
     if qualifier(run):
         fitted = "then refitted" if evaluation.before_refit else "fitted"
         text += f" The model was {fitted} on all {len(dataset.rows):,} rows."
-    return text
+    return f"{text} {words.more_measures(result)}".rstrip()
 
 
 def is_line(run: Run) -> bool:
     """Tell whether Auto kept only the linear or logistic fit, so that the networks have no say in the model."""
-    return not any(committee.share and committee.architecture.hidden for committee in run.model.committees)
+    return not any(committee.share for committee in run.model.committees)
 
 
 def listing(run: Run) -> list[str]:
     """Return a run's name, method, λ, size and validation error, for a list of runs."""
     hidden = ",".join(map(str, run.model.committee.architecture.hidden))
     chosen = ("–", "linear") if is_line(run) else (power_of_ten(run.training.lambda_), hidden)
-    error = f"{figure(run.validation_rmse)} {'cross-entropy' if run.classes else run.history.error_unit}"
+    error = f"{figure(run.validation_rmse)} {words_for(run).error_unit}"
     return [run.name, run.settings.regularization.method, *chosen, error]
 
 
@@ -94,7 +76,7 @@ def ending(run: Run) -> str:
     if is_line(run):
         return f"The search among networks took {run.seconds:.1f} s: {stopped}."
     counts: Counter[str] = Counter()
-    for committee in (each for each in run.model.committees if each.share and each.architecture.hidden):
+    for committee in (each for each in run.model.committees if each.share):
         shape = committee.architecture
         counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
     networks = " and ".join(f"{counted(count, 'network')} of {layers}" for layers, count in counts.items())
@@ -146,8 +128,7 @@ def as_json(run: Run) -> dict[str, Any]:
         result["with_excluded"] = dict(zip(dataset.features.targets, evaluation.with_excluded, strict=True))
     if evaluation.coverage:
         result["coverage"] = dict(zip(dataset.features.targets, evaluation.coverage, strict=True))
-    if evaluation.classification:
-        result |= class_words.as_json(evaluation.classification, run.classes)
+    result |= words_for(run).json_keys()
     if estimates is not None:
         first = estimates.log1
         result["estimates"] = {

@@ -7,12 +7,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.errors import UserError
 from wdgui.jobs import Job, part
 from wdgui.limits import check_memory
-from wdgui.model.committee import Committee, Model
-from wdgui.model.transforms.preparation import Preparation
-from wdgui.model.transforms.scaling import Scaling
+from wdgui.model.likelihoods import likelihood_for
+from wdgui.model.members import Member
+from wdgui.model.model import Model
+from wdgui.model.transforms import (
+    INPUT_TRANSFORMS,
+    TARGET_TRANSFORMS,
+    Filling,
+    Scaling,
+    Transform,
+    applied,
+    fit_transforms,
+)
 from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
 from wdgui.run.record import Training
@@ -45,41 +53,37 @@ class Fitting:
 
         dataset, settings = self.dataset, self.settings
         _check_fits_memory(dataset)
-        self._preparation, self._input_scaling, inputs = self._prepared(settings.waveform, self.rows)
-        targets, classifies = dataset.targets[self.rows], bool(dataset.features.classes)
-        if classifies:
-            _check_suits_classes(settings)
-        self._target_scaling = Scaling.none(targets.shape[1]) if classifies else self._scaling_of(targets)
+        self._likelihood = likelihood_for(dataset.features, settings)
+        self._likelihood.check(settings)
+        self._input_transforms, inputs = self._prepared(settings.waveform, self.rows)
+        kinds = TARGET_TRANSFORMS if self._likelihood.transforms_targets else []
+        self._target_transforms, targets = fit_transforms(kinds, dataset.targets[self.rows], dataset.features, settings)
         self.task = Task(
             inputs,
-            self._target_scaling.apply(targets),
+            targets,
             dataset.grouping.take(self.rows),
             settings,
             self.stop,
             self._empty_history(),
             np.random.default_rng(settings.model.seed),
             total=self.total,
-            classifies=classifies,
+            likelihood=self._likelihood,
         )
 
-    def _scaling_of(self, values: np.ndarray) -> Scaling:
-        return Scaling.unit(values) if self.settings.model.scaling == "unit" else Scaling.of(values)
-
     def _empty_history(self) -> History:
-        """Say in which unit the errors are to be shown."""
-        if self.dataset.features.classes:
-            return History(cross_entropy=True)
-        if self.dataset.features.outputs == 1:
-            return History(error_scale=float(self._target_scaling.scale[0]), error_unit=self.dataset.target_units[0])
-        return History(error_unit="ranges" if self.settings.model.scaling == "unit" else "SD")
+        """Say in which unit the errors are to be shown: the target's own, if it is the only one and only scaled."""
+        history = History(likelihood=self._likelihood)
+        match self._target_transforms:
+            case ():
+                return history
+            case (Scaling(scale=scale),) if len(scale) == 1:
+                return replace(history, error_scale=float(scale[0]), error_unit=self.dataset.target_units[0])
+        return replace(history, error_unit="ranges" if self.settings.model.scaling == "unit" else "SD")
 
-    def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[Preparation, Scaling, np.ndarray]:
-        """Learn the steps and the scaling from some rows, and return those rows as the networks are fed them."""
-        features, inputs = self.dataset.features, self.dataset.inputs_at(rows)
-        preparation = Preparation.of(features, inputs, steps)
-        inputs = preparation.apply(inputs)
-        scaling = preparation.softened(self._scaling_of(inputs), features.width)
-        return preparation, scaling, scaling.apply(inputs)
+    def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[tuple[Transform, ...], np.ndarray]:
+        """Fit the inputs' transforms to some rows, and return those rows as the networks are fed them."""
+        settings = replace(self.settings, waveform=steps)
+        return fit_transforms(INPUT_TRANSFORMS, self.dataset.inputs_at(rows), self.dataset.features, settings)
 
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.auto.plan import on_batches
@@ -89,8 +93,8 @@ class Fitting:
         if not steps_open or on_batches(self.task):  # from so many curves the networks learn the steps themselves
             return self.fitted(*(yield from method.load()(self.task)))
         trial = yield from part(self._choose_steps(), 0, 2)
-        committees, training = yield from part(method.load()(self.task), 1, 2)
-        return self.fitted(committees, replace(training, step_trial=trial))
+        members, training = yield from part(method.load()(self.task), 1, 2)
+        return self.fitted(members, replace(training, step_trial=trial))
 
     def _choose_steps(self) -> Job[StepTrial | None]:
         """Let Auto try waveform steps on a sample of the rows, and feed the task by the best."""
@@ -99,16 +103,17 @@ class Fitting:
 
         features, sample = self.dataset.features, sample_rows(self.task, MOST_ROWS)
         rows = np.flatnonzero(self.rows)[sample]
-        inputs = self._preparation.complete(self.dataset.inputs_at(rows))
+        fillings = [each for each in self._input_transforms if isinstance(each, Filling)]
+        inputs = applied(fillings, self.dataset.inputs_at(rows))
         curves = [inputs[:, block.places] for block in features.waveforms]
-        trial = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[2])
+        trial = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[1])
         if trial and trial.chosen.any:
             self.task.inputs = np.empty(0)  # a large table needs the room
-            self._preparation, self._input_scaling, self.task.inputs = self._prepared(trial.chosen, self.rows)
+            self._input_transforms, self.task.inputs = self._prepared(trial.chosen, self.rows)
         return trial
 
-    def fitted(self, committees: tuple[Committee, ...], training: Training) -> Fitted:
-        model = Model(self.dataset.features, self._input_scaling, self._target_scaling, committees, self._preparation)
+    def fitted(self, members: tuple[Member, ...], training: Training) -> Fitted:
+        model = Model(self.dataset.features, self._likelihood, self._input_transforms, self._target_transforms, members)
         return model, training, self.task.history
 
 
@@ -116,12 +121,3 @@ def _check_fits_memory(dataset: Dataset) -> None:
     rows, width = len(dataset.rows), dataset.features.width
     values = rows * (width + sum(len(each.labels) for each in dataset.features.categories))
     check_memory(VALUE_BYTES * values, f"Preparing {rows:,} rows of {width:,} inputs", "use fewer", "inputs")
-
-
-def _check_suits_classes(settings: Settings) -> None:
-    if (method := settings.regularization.traits).assumes_gaussian:
-        raise UserError(f"{method.label} assumes Gaussian noise, which classes lack; choose another method.", "method")
-    if settings.model.output_activation != "linear":
-        raise UserError(
-            "For classes the outputs are always a softmax; leave Output at its default.", "output_activation"
-        )

@@ -26,4 +26,4 @@ def test_in_folds(
         job = Fitting(dataset, dataset.training_rows(fold), settings, stop, total).fit()
         model, _, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
         predicted[fold] = model.predict_values(dataset.inputs[fold])
-    return None if stop.is_set() else evaluate(dataset, "test", predicted, folds)
+    return None if stop.is_set() else evaluate(history.likelihood, dataset, "test", predicted, folds)

@@ -6,25 +6,25 @@ from itertools import pairwise
 import numpy as np
 
 from wdgui.jobs import Job
-from wdgui.methods.auto.blend import blend, straight_line, train_on_all_rows
+from wdgui.methods.auto.blend import DirectCandidate, Shares, blend, train_on_all_rows
 from wdgui.methods.auto.findings import findings
-from wdgui.methods.auto.plan import budgeted, plan_for
+from wdgui.methods.auto.plan import TUNINGS, budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.task import Fit, Task, best_point, sound
+from wdgui.model.members import MEMBERS, Committee, DirectFit, Linear
 from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
 
 ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800
 NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second shape
 RECTIFIED_OFFSETS, RECTIFIED_EPOCHS = np.array([-1.5, -0.8, -0.2, 0.4]), 300
-LOW_NOISE = 1e-4  # a mean squared error of standardised targets
 
 
 def auto(whole: Task) -> Job[Fit]:
     model, fixed = whole.settings.model, whole.settings.regularization
     sample = sample_rows(whole)
-    plan = plan_for(whole, sample)
+    plan, tuning = plan_for(whole, sample), TUNINGS[whole.likelihood.kind]
     estimating = budgeted(whole, ESTIMATING_EPOCHS).on_rows(sample)
     task = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
     shapes = [replace(task.architecture(), hidden=shape) for shape in ([model.hidden] if model.hidden else plan.shapes)]
@@ -37,8 +37,7 @@ def auto(whole: Task) -> Job[Fit]:
     early = yield from estimate_lambda(estimating, ESTIMATING_NETWORKS, (0, 0.1))
     task.history = whole.history = estimating.history
     start = max(first_estimate(task), 1e-9) * len(sample) / len(plan.rows)
-    if task.classifies:  # where the classes can be separated, the gradient vanishes, and λ̂₁ with it
-        start = max(start, 1 / len(plan.rows))
+    start = max(start, tuning.least_penalty / len(plan.rows))
     lambdas = start * 10.0 ** np.array(plan.offsets) if fixed.lambda_ is None else np.array([fixed.lambda_])
 
     candidates: list[Candidate] = []
@@ -53,30 +52,31 @@ def auto(whole: Task) -> Job[Fit]:
         brief = replace(task, settings=budgeted(whole, RECTIFIED_EPOCHS).settings)
         candidates += yield from search(brief, shape, tried, folds, (0.7, 0.8), fading=False)
         best = min(candidates, key=lambda candidate: candidate.error)
-    early_error = 2 * best_point(early).validation[sound(early)].mean() / task.architecture().error_divisor
+    early_error = 2 * best_point(early).validation[sound(early)].mean() / early.error_divisor
     if best is None or (task.stop.is_set() and early_error < best.error):
         committees, training = stopped_estimating(estimating, early)
         return committees, _spread(training, sample, whole)
-    noiseless = best.error < LOW_NOISE and not task.classifies
+    noiseless = best.error < tuning.low_noise
     if noiseless and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not task.stop.is_set():
         candidates += yield from refine(task, best, folds, (0.7, 0.8))
         best = min(candidates, key=lambda candidate: candidate.error)
 
-    # A line joins the blend only if the user has fixed nothing that it would go against.
-    line = straight_line(task, folds)
-    rivals = [] if model.hidden or fixed.lambda_ is not None else [line]
-    targets = task.validation_targets
-    shares = {best: 1.0} if fixed.networks else blend(best, candidates + rivals, targets, task.classifies)
+    direct = {kind: DirectCandidate.of(kind, task, folds) for kind in MEMBERS if issubclass(kind, DirectFit)}
+    # They join the blend only if the user has fixed nothing that they would go against.
+    rivals = [] if model.hidden or fixed.lambda_ is not None else direct.values()
+    shares: Shares = {best: 1.0}
+    if not fixed.networks:
+        shares = blend(best, [*candidates, *rivals], task.validation_targets, task.likelihood)
     whole.history = replace(task.history, curves=(task.history.curves[0], best.curve), trace=best.trace)
     final = budgeted(whole, plan.final_epochs)
-    committees = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
+    members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
     blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     predictions = np.full_like(task.targets, np.nan)
     predictions[task.grouping.testable] = blended
     training = Training(
         lambda_=best.lambda_on(whole),
-        choice=findings(task, whole, best, shares, line, committees),
-        networks=sum(len(committee.weights) for committee in committees if committee.architecture.hidden),
+        choice=findings(task, whole, best, shares, direct[Linear], members),
+        networks=sum(each.count for each in members if isinstance(each, Committee)),
         epochs=int(best.curve.epochs[-1]),
         stops=BY_USER if task.stop.is_set() else best.stops,
         validation_error=task.error_of(blended),
@@ -84,7 +84,7 @@ def auto(whole: Task) -> Job[Fit]:
         predictions=predictions,
         optimizer=best.optimizer.name if best.optimizer else "",
     )
-    return committees, _spread(training, plan.rows, whole)
+    return members, _spread(training, plan.rows, whole)
 
 
 def _spread(training: Training, rows: np.ndarray, whole: Task) -> Training:

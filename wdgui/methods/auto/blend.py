@@ -1,86 +1,87 @@
 """From candidates to a model: weigh them by their out-of-fold errors, and train them on all rows."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from wdgui.jobs import Job
+from wdgui.methods.auto.plan import TUNINGS
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.task import Task, sound
-from wdgui.model.committee import Committee
-from wdgui.model.linear import linear_fit, linear_fold
-from wdgui.model.logistic import choose_penalty, logistic_fit, logistic_fold
-from wdgui.model.losses import capped_mean, mean_error
-from wdgui.run.history import Curve
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
+from wdgui.model.members import Committee, DirectFit, Member
 
 DRAWS = 10
 
 
+@dataclass(frozen=True, eq=False)
+class DirectCandidate:
+    """A kind of member that needs no search, with its out-of-fold predictions and their error."""
+
+    kind: type[DirectFit]
+    predictions: np.ndarray
+    error: float
+
+    @classmethod
+    def of(cls, kind: type[DirectFit], task: Task, folds: np.ndarray) -> "DirectCandidate":
+        predictions = np.empty_like(task.targets)
+        for fold, own in zip(
+            folds, kind.cross_validate(task.likelihood, task.inputs, task.targets, folds), strict=True
+        ):
+            predictions[fold] = own
+        predictions = predictions[task.grouping.testable]
+        return cls(kind, predictions, task.error_of(predictions))
+
+
+Shares = dict[Candidate | DirectCandidate, float]
+
+
 def blend(
-    best: Candidate, candidates: list[Candidate], targets: np.ndarray, classifies: bool = False
-) -> dict[Candidate, float]:
+    best: Candidate,
+    candidates: Sequence[Candidate | DirectCandidate],
+    targets: np.ndarray,
+    likelihood: Likelihood = GAUSSIAN,
+) -> Shares:
     """Return each chosen candidate's share, `best` first.
 
     Draw by draw, with replacement, add the one that most lowers the error of the mean so far.
     """
-    residuals = {each: each.predictions - targets for each in candidates if np.isfinite(each.error)}
-    counts, total = {best: 0}, np.zeros_like(targets)
+    usable = [each for each in candidates if np.isfinite(each.error)]
+    counts: Shares = {best: 0}
+    total = np.zeros_like(targets)
 
-    def error_with(each: Candidate) -> float:
-        summed = total + residuals[each]
-        if classifies:
-            return mean_error(targets + summed / (1 + sum(counts.values())), targets, True)
-        return capped_mean((summed**2).sum(axis=1))
+    def error_with(each: Candidate | DirectCandidate) -> float:
+        mean = (total + each.predictions) / (1 + sum(counts.values()))
+        return TUNINGS[likelihood.kind].average(likelihood.row_errors(mean, targets))
 
     for _ in range(DRAWS):
-        drawn = min(residuals, key=error_with, default=best)
+        drawn = min(usable, key=error_with, default=best)
         counts[drawn] = counts.get(drawn, 0) + 1
-        total += drawn.predictions - targets
+        total += drawn.predictions
     return {each: count / DRAWS for each, count in counts.items()}
 
 
-def line_through(task: Task) -> Committee:
-    """Return the linear or logistic fit to a task's rows, as a network without hidden units."""
-    if task.classifies:
-        return Committee(
-            replace(task.architecture(), hidden=()), logistic_fit(task.inputs, task.targets).reshape(1, -1)
-        )
-    width = task.inputs.shape[1]
-    values = linear_fit(task.inputs, task.targets, np.eye(width + 1, width))  # at each unit vector, and at 0
-    weights = np.vstack([values[:-1] - values[-1], values[-1:]]).T.reshape(1, -1)
-    return Committee(replace(task.architecture(), hidden=(), output_activation="linear"), weights)
-
-
-def straight_line(task: Task, folds: np.ndarray) -> Candidate:
-    predictions = np.empty_like(task.targets)
-    fit = partial(logistic_fold, penalty=choose_penalty(task.inputs, task.targets)) if task.classifies else linear_fold
-    for fold in folds:
-        predictions[fold] = fit(task.inputs, task.targets, fold)
-    predictions = predictions[task.grouping.testable]
-    error, nothing = task.error_of(predictions), np.empty(0)
-    return Candidate(line_through(task), predictions, error, 0, nothing, Curve("", nothing, nothing, nothing, nothing))
-
-
-def train_on_all_rows(
-    task: Task, shares: dict[Candidate, float], members: int, span: tuple[float, float]
-) -> Job[tuple[Committee, ...]]:
+def train_on_all_rows(task: Task, shares: Shares, networks: int, span: tuple[float, float]) -> Job[tuple[Member, ...]]:
     """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
-    committees, shown = {}, task.history
+    members: dict[Candidate | DirectCandidate, Any] = {}
+    shown = task.history
     kinds: dict[tuple, list[Candidate]] = {}
     for each in shares:
-        architecture, weights = each.committee.architecture, each.committee.weights[:members]
-        committees[each] = Committee(architecture, weights) if architecture.hidden else line_through(task)
-        if architecture.hidden:
-            kinds.setdefault((architecture, each.optimizer, weights.dtype), []).append(each)
+        if isinstance(each, DirectCandidate):
+            members[each] = each.kind.fit(task.likelihood, task.inputs, task.targets)
+        else:
+            own = members[each] = replace(each.committee, weights=each.committee.weights[:networks])
+            kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype), []).append(each)
     edges = np.linspace(*span, len(kinds) + 1)
     for index, ((architecture, optimizer, dtype), alike) in enumerate(kinds.items()):
         if task.stop.is_set():
             break
-        weights = np.vstack([committees[each].weights for each in alike])
+        weights = np.vstack([members[each].weights for each in alike])
         population = task.populate(
             np.zeros((len(weights), len(task.inputs)), bool),
-            np.vstack([each.lambda_on(task) * each.factors[:members] for each in alike]),
+            np.vstack([each.lambda_on(task) * each.factors[:networks] for each in alike]),
             weights=weights,
             architecture=architecture,
             optimizer=optimizer,
@@ -90,5 +91,5 @@ def train_on_all_rows(
             yield replace(progress, history=shown)  # these networks have no validation error to draw
         weights = np.where(sound(population)[:, None], population.state.networks.point.weights, weights)
         for each, part in zip(alike, np.split(weights, len(alike)), strict=True):
-            committees[each] = Committee(architecture, part)
-    return tuple(replace(committees[each], share=share) for each, share in shares.items())
+            members[each] = Committee(architecture, part)
+    return tuple(replace(members[each], share=share) for each, share in shares.items())

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from wdgui.methods.auto.blend import DirectCandidate, Shares
 from wdgui.methods.auto.search import PERIOD, Candidate
 from wdgui.methods.task import Task
-from wdgui.model.committee import Committee
-from wdgui.model.losses import mean_error, row_errors
+from wdgui.model.members import Member
+from wdgui.model.statistics import is_clear_gain
 from wdgui.run.ending import CrossValidated, Rivalry
 
 FADED = 100  # times λ
@@ -19,11 +20,11 @@ def findings(
     searched: Task,
     whole: Task,
     best: Candidate,
-    shares: dict[Candidate, float],
-    line: Candidate,
-    committees: tuple[Committee, ...],
+    shares: Shares,
+    line: DirectCandidate,
+    members: tuple[Member, ...],
 ) -> CrossValidated:
-    ratio = np.divide(line.error, best.error) ** (1 if searched.classifies else 0.5)
+    ratio = np.divide(line.error, best.error) ** searched.likelihood.error_power
     settings = whole.settings
     fading = (
         settings.regularization.lambda_ is None and best.committee.architecture.activation == settings.model.activation
@@ -34,19 +35,19 @@ def findings(
         line_share=shares.get(line, 0.0),
         others=sum(each is not best and each is not line for each in shares),
         sample_rows=len(searched.inputs) if len(searched.inputs) < len(whole.inputs) else 0,
-        faded=0 if shares.get(line) == 1 else faded_out(searched, best, committees),
+        faded=0 if shares.get(line) == 1 else faded_out(searched, best, members),
         rescaled=bool(fading and best.curve.epochs[-1] >= PERIOD),
     )
 
 
-def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) -> int:
+def faded_out(task: Task, best: Candidate, members: tuple[Member, ...]) -> int:
     """Count the inputs whose decay has grown, and which over their whole range move no final prediction noticeably.
 
     A high decay alone proves nothing: small weights can have a large effect, and a blend has other members.
     """
     decays = np.median(best.committee.architecture.layers(np, best.factors)[0][:, 0, :-1], axis=0)
     places = np.flatnonzero(decays > FADED)
-    work = max(len(places), 1) * sum(each.weights.size for each in committees)
+    work = max(len(places), 1) * sum(each.weights.size for each in members)
     count = np.clip(PROBING_WORK // work, FEWEST_PROBES, MOST_PROBES)
     rows = task.inputs[np.linspace(0, len(task.inputs) - 1, count, dtype=int)]
     errors = np.sqrt(np.mean((best.predictions - task.validation_targets) ** 2, axis=0))
@@ -55,7 +56,7 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     def has_effect(place: int) -> bool:
         probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
         probes[1, :, place], probes[2, :, place] = task.inputs[:, place].min(), task.inputs[:, place].max()
-        predicted = np.sum([each.share * each.predict(np.concatenate(probes)) for each in committees], axis=0)
+        predicted = np.sum([each.share * each.predict(np.concatenate(probes)) for each in members], axis=0)
         effects = np.ptp(predicted.reshape(3, len(rows), -1), axis=0)
         typical = np.sqrt(np.mean(effects**2, axis=0))
         return bool((effects > LARGEST_EFFECT * errors).any() or (typical > TYPICAL_EFFECT * spreads).any())
@@ -63,11 +64,11 @@ def faded_out(task: Task, best: Candidate, committees: tuple[Committee, ...]) ->
     return sum(not has_effect(place) for place in places.tolist())
 
 
-def rivalry(task: Task, best: Candidate, line: Candidate) -> Rivalry:
+def rivalry(task: Task, best: Candidate, line: DirectCandidate) -> Rivalry:
     """A line is as good if its error is close to the networks', or near it and within a standard error."""
-    targets, classifies = task.validation_targets, task.classifies
-    if min(best.error, line.error) * CLOSE >= mean_error(targets.mean(axis=0), targets, classifies):
+    targets, likelihood = task.validation_targets, task.likelihood
+    if min(best.error, line.error) * CLOSE >= task.error_of(targets.mean(axis=0)):
         return Rivalry.BOTH_POOR
-    gains = row_errors(line.predictions, targets, classifies) - row_errors(best.predictions, targets, classifies)
-    unclear = gains.mean() <= gains.std() / np.sqrt(len(gains))
-    return Rivalry.EQUAL if line.error <= best.error * (NEAR if unclear else CLOSE) else Rivalry.NETWORKS_BETTER
+    gains = likelihood.row_errors(line.predictions, targets) - likelihood.row_errors(best.predictions, targets)
+    margin = CLOSE if is_clear_gain(gains) else NEAR
+    return Rivalry.EQUAL if line.error <= best.error * margin else Rivalry.NETWORKS_BETTER

@@ -1,5 +1,6 @@
 """What Auto tries and for how long. It all follows from the table's size and the effort, never from the clock."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,13 +8,59 @@ import numpy as np
 from wdgui.methods.estimate import sample_rows
 from wdgui.methods.sizes import BATCH_ROWS
 from wdgui.methods.task import Task
+from wdgui.model.likelihoods import TargetKind
+from wdgui.model.statistics import capped_mean
 
 EFFORTS = {"quick": 0.25, "standard": 1, "thorough": 4}
 TOLERANCE = 1e-8
 FEW_ROWS, MIDDLING_ROWS = 50, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
-CLASS_OFFSETS = (-2.7, -2.0, -1.4, -0.8, -0.3, 0.2, 0.7)  # labels are never nearly free of noise, as numbers may be
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What suits a kind of target."""
+
+    offsets: tuple[float, ...]  # from log λ̂₁, which errs on the high side
+    least_penalty: float  # λ̂₁ × rows
+    low_noise: float  # the error under which far smaller λ are tried
+    rectified: tuple[int, ...]  # one more shape, of ReLU units and without fading
+    average: Callable[[np.ndarray], float]  # of rows' errors, when candidates are blended
+    # For the trial of waveform steps:
+    trial_hidden: tuple[int, ...]
+    trial_activation: str
+    trial_penalties: tuple[float, ...]  # λ × rows
+    trial_fades: bool
+    needs_clear_gain: bool  # over the curve as it is
+
+
+TUNINGS = {
+    TargetKind.NUMBERS: Tuning(
+        offsets=(-4.5, -3.2, -2.2, -1.4, -0.7, 0, 0.7),
+        least_penalty=0,
+        low_noise=1e-4,
+        rectified=(),
+        average=capped_mean,
+        trial_hidden=(8,),
+        trial_activation="tanh",
+        trial_penalties=(1e-4, 3e-3, 0.1, 2),
+        trial_fades=True,
+        needs_clear_gain=False,
+    ),
+    TargetKind.CLASSES: Tuning(
+        offsets=(-2.7, -2.0, -1.4, -0.8, -0.3, 0.2, 0.7),  # labels are never nearly free of noise, as numbers may be
+        least_penalty=1,  # where the classes can be separated, the gradient vanishes, and λ̂₁ with it
+        low_noise=0,
+        rectified=(32,),
+        average=np.mean,
+        trial_hidden=(16,),
+        trial_activation="relu",
+        trial_penalties=(0.03, 0.15, 0.7, 3),
+        trial_fades=False,
+        needs_clear_gain=True,  # a label says little, so on a small table the best of several is often best by chance
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +68,11 @@ class Plan:
     rows: np.ndarray  # to search on
     shapes: tuple[tuple[int, ...], ...] = ((24,), (10, 10))
     folds: int = 5
-    offsets: tuple[float, ...] = (-4.5, -3.2, -2.2, -1.4, -0.7, 0, 0.7)  # from log λ̂₁, which errs on the high side
+    offsets: tuple[float, ...] = ()
     search_epochs: int = 800
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
-    rectified: tuple[int, ...] = ()  # one more shape, of ReLU units and without fading
+    rectified: tuple[int, ...] = ()
 
 
 def on_batches(task: Task) -> bool:
@@ -40,10 +87,10 @@ def plan_for(task: Task, sample: np.ndarray) -> Plan:
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(task, MOST_BATCH_ROWS)
         return Plan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
-    plan = Plan(sample, members=5 if len(sample) == count else 2)
-    if task.classifies:
-        free = not task.settings.model.hidden and task.settings.model.activation == "tanh"
-        plan = replace(plan, offsets=CLASS_OFFSETS, rectified=(32,) if free else ())
+    tuning = TUNINGS[task.likelihood.kind]
+    plan = Plan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
+    if not task.settings.model.hidden and task.settings.model.activation == "tanh":
+        plan = replace(plan, rectified=tuning.rectified)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan

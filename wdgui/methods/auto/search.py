@@ -10,7 +10,7 @@ from wdgui.jobs import Job
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
 from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import joined, trace_of
-from wdgui.model.committee import Committee
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.ending import Stops
 from wdgui.run.history import Curve, Trace

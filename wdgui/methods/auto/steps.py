@@ -7,19 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.jobs import Job, part
-from wdgui.methods.auto.blend import straight_line
-from wdgui.methods.auto.plan import budgeted
+from wdgui.methods.auto.blend import DirectCandidate
+from wdgui.methods.auto.plan import TUNINGS, budgeted
 from wdgui.methods.auto.search import search
 from wdgui.methods.task import Task
-from wdgui.model.losses import capped_mean, row_errors
+from wdgui.model.members import Linear
+from wdgui.model.statistics import capped_mean, is_clear_gain
 from wdgui.model.transforms.waveform import polarity_of
 from wdgui.run.ending import StepTrial
 from wdgui.settings import ModelSettings, WaveformSettings
 from wdgui.text.steps import in_words
 
-MOST_ROWS, FOLDS, EPOCHS, HIDDEN = 2000, 5, 300, (8,)
-PENALTIES = np.array([1e-4, 3e-3, 0.1, 2])  # λ × rows
-CLASS_HIDDEN, CLASS_PENALTIES = (16,), np.array([0.03, 0.15, 0.7, 3])
+MOST_ROWS, FOLDS, EPOCHS = 2000, 5, 300
 COMPONENTS, OTHER_COMPONENTS = 16, (8, 32)
 ROWS_A_COMPONENT = 4
 MOST_SAMPLES = 256  # that a network is fed as they are; a longer curve is downsampled
@@ -58,31 +57,24 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[StepTrial |
     for count in counts[1:]:
         yield from trying(replace(shape, components=count))
     best = min(errors, key=lambda steps: capped_mean(errors[steps]), default=plain)
-    # A label says little, so on a small table the best of several is often best by chance.
-    if task.classifies and best != plain and not _clearly_lower(errors[best], errors[plain]):
+    needs_clear_gain = TUNINGS[task.likelihood.kind].needs_clear_gain
+    if needs_clear_gain and best != plain and not is_clear_gain(errors[plain] - errors[best]):
         return StepTrial(len(errors), plain, undecided=True)
     return StepTrial(len(errors), best)
 
 
 def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
     """Return each row's out-of-fold error by the best networks or a line. One `width` shares a compiled loop."""
-    line = straight_line(replace(task, inputs=inputs), folds)
+    line = DirectCandidate.of(Linear, replace(task, inputs=inputs), folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
     task = replace(task, inputs=padded, rng=np.random.default_rng(task.settings.model.seed))
-    shape = replace(task.architecture(), hidden=HIDDEN)
-    if task.classifies:
-        shape = replace(shape, hidden=CLASS_HIDDEN, activation="relu")
-    lambdas = (CLASS_PENALTIES if task.classifies else PENALTIES) / len(inputs)
-    found = yield from search(task, shape, lambdas, folds, (0, 1), fading=not task.classifies)
-    sound = (each for each in (line, *found) if np.isfinite(each.error))
-    errors = (row_errors(each.predictions, task.validation_targets, task.classifies) for each in sound)
-    return min(errors, key=capped_mean)
-
-
-def _clearly_lower(errors: np.ndarray, others: np.ndarray) -> bool:
-    """Tell whether the mean gain passes its standard error."""
-    gains = others - errors
-    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
+    tuning = TUNINGS[task.likelihood.kind]
+    shape = replace(task.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
+    lambdas = np.array(tuning.trial_penalties) / len(inputs)
+    found = yield from search(task, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
+    predictions = [each.predictions for each in found if np.isfinite(each.error)]
+    predictions = [line.predictions, *predictions] if np.isfinite(line.error) else predictions
+    return min((task.likelihood.row_errors(each, task.validation_targets) for each in predictions), key=capped_mean)
 
 
 def is_smooth(curves: np.ndarray) -> bool:

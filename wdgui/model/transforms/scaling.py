@@ -1,16 +1,33 @@
 """Standardisation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wdgui.model.transforms.encoding import Encoding
+from wdgui.model.transforms.transform import FitContext, LinearForm, Operation, Transform
+
+INDICATOR_SCALE = 0.5  # at least: by its own deviation, a rare category's few rows would dominate
+WORDS = {"standard": "standardised", "unit": "scaled to the range 0 to 1"}
+
 
 @dataclass(frozen=True, eq=False)
-class Scaling:
+class Scaling(Transform):
     """What to subtract from each column and divide it by: by default its mean and standard deviation."""
 
     mean: np.ndarray
     scale: np.ndarray
+    method: str = "standard"  # as the setting names it
+
+    exportable = True
+
+    @classmethod
+    def fit(cls, values: np.ndarray, context: FitContext) -> "Scaling":
+        scaling = cls.unit(values) if context.settings.model.scaling == "unit" else cls.of(values)
+        for each in context.earlier:
+            if isinstance(each, Encoding):
+                scaling = scaling.for_indicators(each.indicator_columns(context.features.width))
+        return scaling
 
     @classmethod
     def of(cls, values: np.ndarray) -> "Scaling":
@@ -26,15 +43,30 @@ class Scaling:
     def unit(cls, values: np.ndarray) -> "Scaling":
         """Take each column's lowest value to 0 and its highest to 1."""
         span = np.ptp(values, axis=0)
-        return cls(values.min(axis=0), np.where(span == 0, np.inf, span))
+        return cls(values.min(axis=0), np.where(span == 0, np.inf, span), "unit")
 
-    @classmethod
-    def none(cls, columns: int) -> "Scaling":
-        return cls(np.zeros(columns), np.ones(columns))
+    def for_indicators(self, columns: slice) -> "Scaling":
+        """Return the scaling in which these columns of 0 and 1 all have one scale."""
+        scale = self.scale.copy()
+        scale[columns] = np.maximum(scale[columns], INDICATOR_SCALE)
+        return replace(self, scale=scale)
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         centred = np.subtract(values, self.mean, dtype=float)
         return np.divide(centred, self.scale, out=centred)
 
-    def undo(self, values: np.ndarray) -> np.ndarray:
-        return values * np.where(np.isinf(self.scale), 0, self.scale) + self.mean
+    def invert(self, values: np.ndarray) -> np.ndarray:
+        return values * self._factors + self.mean
+
+    def describe(self, subject: str) -> str:
+        return f"{subject} were {WORDS[self.method]} on the training rows."
+
+    def inverse_operations(self) -> list[Operation]:
+        return [Operation("multiply", (self._factors,)), Operation("add", (self.mean,))]
+
+    def fold(self, form: LinearForm, typical: np.ndarray, codes: dict[int, np.ndarray]) -> LinearForm:
+        return replace(form, centre=typical, weights=form.weights / self.scale[:, None])
+
+    @property
+    def _factors(self) -> np.ndarray:
+        return np.where(np.isinf(self.scale), 0, self.scale)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.data.geometry import squared_distances
-from wdgui.model.committee import Model
+from wdgui.model.model import Model
 from wdgui.model.transforms.scaling import Scaling
 
 MOST_ANCHORS = 2000
@@ -21,7 +21,7 @@ SET_POINT_WIDTH, UNEVENNESS = 0.25, 2.5  # of the gap to the next set point; the
 
 
 @dataclass(frozen=True, eq=False)
-class Extent:
+class TrainingDomain:
     """A row is outside if it fails one of three tests.
 
     No training row is within reach; a value is beyond all of theirs, which a distance over many inputs would drown; or
@@ -41,18 +41,18 @@ class Extent:
     whitening: np.ndarray  # [columns, columns or 0]: takes the ellipsoid to the unit ball
 
     @classmethod
-    def of(cls, model: Model, inputs: np.ndarray, groups: np.ndarray, swept: tuple[int, ...] = ()) -> "Extent":
+    def of(cls, model: Model, inputs: np.ndarray, groups: np.ndarray, swept: tuple[int, ...] = ()) -> "TrainingDomain":
         """Learn from raw training rows in random order, each measured against the groups other than its own.
 
         `swept` are the places of the inputs that a calibration ran through, whose ends are sharp.
         """
-        preparation = replace(model.preparation, waveforms=())
-        places = preparation.plain(inputs.shape[1])  # of the first columns
-        quantities = np.flatnonzero(np.isin(places, model.preparation.plain(inputs.shape[1])))
+        encoding = replace(model.encoding, waveforms=())
+        places = encoding.plain(inputs.shape[1])  # of the first columns
+        quantities = np.flatnonzero(np.isin(places, model.encoding.plain(inputs.shape[1])))
         columns = _columns(model, inputs)
         logarithmic = quantities[_are_log_normal(columns[:, quantities])]
         columns = _with_logarithms(columns, logarithmic)
-        scaling = preparation.softened(Scaling.of(columns), inputs.shape[1])
+        scaling = Scaling.of(columns).for_indicators(encoding.indicator_columns(inputs.shape[1]))
         sizes = np.where(scaling.mean == 0, 1, np.abs(scaling.mean))
         scaling = replace(scaling, scale=np.where(np.isfinite(scaling.scale), scaling.scale, sizes))
         points = scaling.apply(columns)
@@ -154,7 +154,7 @@ def _whitening(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _columns(model: Model, inputs: np.ndarray) -> np.ndarray:
-    return replace(model.preparation, fills=None, waveforms=()).apply(model.preparation.complete(inputs))
+    return replace(model.encoding, waveforms=()).apply(model.complete(inputs))
 
 
 def _with_remainder(points: np.ndarray, axes: np.ndarray) -> np.ndarray:

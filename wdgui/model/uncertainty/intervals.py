@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.geometry import ranks
-from wdgui.model.committee import Model
-from wdgui.model.ensemble import in_parts
-from wdgui.model.uncertainty.domain import Extent
+from wdgui.model.model import Model
 from wdgui.model.uncertainty.noise import Noise
 
 LEVEL = 0.95
@@ -17,21 +15,8 @@ FEWEST_RESIDUALS = 19  # the largest of so many is passed by one new residual in
 
 
 @dataclass(frozen=True, eq=False)
-class Predicted:
-    """Predictions [rows, outputs] in the targets' units, with NaN where an input is missing.
-
-    `low` and `high` bound them at 95%. They are None for classes, and NaN if they could not be calibrated.
-    """
-
-    values: np.ndarray
-    low: np.ndarray | None
-    high: np.ndarray | None
-    outside: np.ndarray  # [rows]: whether the row lies away from the training rows
-
-
-@dataclass(frozen=True, eq=False)
-class Calibration:
-    """Gives the half-widths, in standardised targets."""
+class Intervals:
+    """Their half-widths are in transformed targets."""
 
     noise: Noise
     factors: np.ndarray  # [targets]: q
@@ -40,8 +25,8 @@ class Calibration:
     @classmethod
     def of(
         cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, single: bool
-    ) -> "Calibration":
-        """Learn from raw inputs in random order, and their standardised residuals when they were held out.
+    ) -> "Intervals":
+        """Learn from raw inputs in random order, and their transformed targets' residuals when they were held out.
 
         `single` residuals are those of one network or a few. They hold its straying from the committee's mean too,
         which the model's own errors lack, so the spread counts twice for them.
@@ -78,17 +63,9 @@ def _design_effect(values: np.ndarray, groups: np.ndarray) -> float:
     return float((np.bincount(groups, centred) ** 2).sum() / max(centred @ centred, 1e-30))
 
 
-def bounded(model: Model, calibration: Calibration | None, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Return the predictions for raw inputs, and their lower and upper limits."""
+def bounded(model: Model, intervals: Intervals | None, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the predictions for raw inputs, and their lower and upper limits, which without `intervals` are NaN."""
     scaled = model.scaled(inputs)
-    mean, variance = model.ensemble.moments(scaled, spread=calibration is not None)
-    half = calibration.half_widths(scaled, mean, variance) if calibration else np.nan
-    return tuple(map(model.target_scaling.undo, (mean, mean - half, mean + half)))
-
-
-def predicted(model: Model, calibration: Calibration | None, extent: Extent, inputs: np.ndarray) -> Predicted:
-    """Predict raw inputs, [rows, inputs], with limits and flags."""
-    values, low, high, outside = in_parts(
-        lambda part: (*bounded(model, calibration, part), extent.outside(part)), inputs
-    )
-    return Predicted(values, None, None, outside) if model.features.classes else Predicted(values, low, high, outside)
+    mean, variance = model.ensemble.moments(scaled, spread=intervals is not None)
+    half = intervals.half_widths(scaled, mean, variance) if intervals else np.nan
+    return tuple(map(model.unscaled, (mean, mean - half, mean + half)))

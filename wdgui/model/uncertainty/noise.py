@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.geometry import squared_distances
-from wdgui.model.ensemble import Ensemble
+from wdgui.model.baselines import ridge
+from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.uncertainty.domain import LARGEST
 
 BLOCK_ROWS = 1000
@@ -17,7 +18,7 @@ PENALTIES = 10.0 ** np.arange(4, -1.1, -0.5)
 STRETCHES = np.linspace(1, 2, 11)
 DEVIATION = np.sqrt(np.pi / 2)  # of a normal variable, over its mean size
 FEWEST_ROWS = 40  # with fewer, the level is constant
-GAIN = 0.5  # standard errors by which a varying level must beat a constant one
+FOLDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Bumps:
     @classmethod
     def of(cls, ensemble: Ensemble, inputs: np.ndarray, mean: np.ndarray) -> "Bumps":
         """`inputs` are standardised and in random order, and `mean` is what the ensemble predicts for them."""
-        weights = ensemble.reliance()
+        weights = ensemble.reliance(inputs.shape[1])
         weights = weights / np.sqrt(2 * WIDTH * np.sum(weights**2 * inputs.var(axis=0)) or 1)
         low, high = np.quantile(mean, [0.01, 0.99], axis=0)
         return cls(weights, inputs[:CENTRES] * weights, np.linspace(low, np.maximum(high, low + 1e-6), LEVELS).T)
@@ -66,7 +67,7 @@ class Noise:
         for target, sizes in enumerate(np.abs(residuals).T):
             sizes = np.maximum(sizes, 1e-100)
             logs = np.log(sizes + OFFSET * np.median(sizes))
-            own, held_out = _ridge(np.vstack([among, bumps.along(target, mean)]).T, logs, groups)
+            own, held_out = _smooth_fit(np.vstack([among, bumps.along(target, mean)]).T, logs, groups)
             stretch = _stretch(held_out - held_out.mean(), sizes)
             own, held_out = stretch * own, stretch * held_out
             shift = np.log(np.mean(sizes / np.exp(held_out)) * DEVIATION)
@@ -90,26 +91,11 @@ def _stretch(logs: np.ndarray, sizes: np.ndarray) -> float:
     return float(STRETCHES[np.argmin(np.exp(-STRETCHES[:, None] * logs) @ sizes)])
 
 
-def _ridge(terms: np.ndarray, values: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return weights, the constant last, and cross-validated fits, at the best penalty."""
-    numbers = np.unique(groups, return_inverse=True)[1] % 10
+def _smooth_fit(terms: np.ndarray, values: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weights of a ridge regression, the constant last, and its out-of-fold fits."""
+    folds = np.unique(groups, return_inverse=True)[1] % FOLDS
     centre, middle = terms.mean(axis=0), values.mean()
-    if len(values) < FEWEST_ROWS or not numbers.any():
+    if len(values) < FEWEST_ROWS or not folds.any():
         return np.append(np.zeros_like(centre), middle), np.full(len(values), middle)
-    terms, values = terms - centre, values - middle
-    products, moments = terms.T @ terms, terms.T @ values
-
-    def solutions(products: np.ndarray, moments: np.ndarray) -> np.ndarray:
-        sizes, axes = np.linalg.eigh(products)
-        return axes @ ((moments @ axes)[:, None] / (sizes[:, None] + PENALTIES))
-
-    fits = np.empty((len(values), len(PENALTIES)))
-    for fold in (numbers == number for number in range(numbers.max() + 1)):
-        own = terms[fold]
-        fits[fold] = own @ solutions(products - own.T @ own, moments - own.T @ values[fold])
-    errors = (fits - values[:, None]) ** 2
-    best = errors.mean(axis=0).argmin()
-    gains = np.bincount(groups, errors[:, 0] - errors[:, best])  # by group, whose rows are not independent
-    best = best if gains.mean() > GAIN * gains.std() / np.sqrt(len(gains)) else 0
-    weights = solutions(products, moments)[:, best]
-    return np.append(weights, middle - centre @ weights), fits[:, best] + middle
+    weights, fits = ridge.by_folds(terms - centre, values - middle, groups, folds, PENALTIES)
+    return np.append(weights, middle - centre @ weights), fits + middle

@@ -6,7 +6,7 @@ and values of its own two formats as plain text, so that later changes to the co
 
 from typing import Any
 
-from wdgui.session.migrations import split, training
+from wdgui.session.migrations import model, split, training
 
 FORMAT_VERSION = 3
 UNMARKED_VERSION = 2  # format 2 only added fields to format 1, and neither marked a run with its version
@@ -15,6 +15,7 @@ UNMARKED_VERSION = 2  # format 2 only added fields to format 1, and neither mark
 MIGRATIONS = {
     2: (
         split.as_data,
+        model.as_types,
         training.as_data,
     ),
 }  # fmt: skip

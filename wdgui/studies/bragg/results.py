@@ -83,6 +83,6 @@ class Result:
 
 def _predict(run: Run, network: int, rows: np.ndarray) -> np.ndarray:
     committee = run.model.committee
-    model = replace(run.model, committees=(replace(committee, weights=committee.weights[[network]]),))
+    model = replace(run.model, members=(replace(committee, weights=committee.weights[[network]]),))
     blocks = np.split(rows, range(BLOCK, len(rows), BLOCK))
     return np.vstack([model.predict_values(run.dataset.inputs[block]) for block in blocks])

@@ -17,7 +17,7 @@ from wdgui.jobs import Job
 from wdgui.methods.estimate import estimates_of
 from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import GRID, trace_of
-from wdgui.model.committee import Committee
+from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.model.transforms.scaling import Scaling
 from wdgui.run.history import History
@@ -81,8 +81,8 @@ def timed(
 
 def errors_on_test(population: Population, sample: Sample) -> np.ndarray:
     """Return each network's mean squared error on the test rows, or NaN where it diverged."""
-    alone = (Committee(population.architecture, weights[None]) for weights in population.state.networks.point.weights)
-    errors = [np.mean((network.predict(sample.test_inputs) - sample.test_targets) ** 2) for network in alone]
+    networks = Committee(population.architecture, population.state.networks.point.weights)
+    errors = ((networks.each_output(sample.test_inputs) - sample.test_targets) ** 2).mean(axis=(1, 2))
     return np.where(sound(population), errors, np.nan)
 
 

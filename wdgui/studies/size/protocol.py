@@ -13,7 +13,7 @@ from wdgui.jobs import Job
 from wdgui.methods.sizes import BATCH_ROWS
 from wdgui.methods.task import Task, best_point, sound
 from wdgui.methods.trace import trace_of
-from wdgui.model.committee import Committee
+from wdgui.model.members import Committee
 from wdgui.settings.offers import RPROP, Optimizer
 from wdgui.studies.size.plan import Plan
 from wdgui.studies.size.results import Result

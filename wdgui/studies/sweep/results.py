@@ -11,6 +11,7 @@ from wdgui.studies.sweep.plan import Trial, label
 from wdgui.studies.sweep.variations import written
 from wdgui.studies.tables import Cells, aligned
 from wdgui.text import summary
+from wdgui.text.scores import words_for
 
 SETS = "Sets differ in their rows, targets or units, so each is ranked by itself."
 
@@ -33,7 +34,7 @@ class Row:
 
     @property
     def unit(self) -> str:
-        return "" if not self.run else "cross-entropy" if self.run.classes else self.run.history.error_unit
+        return words_for(self.run).error_unit if self.run else ""
 
     @property
     def note(self) -> str:

@@ -11,30 +11,31 @@ from wdgui.data.labels import MISSING, class_numbers
 from wdgui.data.look_alikes import notes_on_case
 from wdgui.data.splits.repeats import row_hashes
 from wdgui.errors import UserError
-from wdgui.prediction.predictor import Predicted
+from wdgui.prediction.predictor import PredictedValues
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
+from wdgui.text.scores import words_for
 from wdgui.words import counted
 
 
 @dataclass
 class Sums:
-    """Of one target. `loss` adds up squared errors, or for classes the rows that are right."""
+    """Of one target. `score` adds up the likelihood's `row_scores`."""
 
     rows: int = 0
-    loss: float = 0.0
+    score: float = 0.0
     with_interval: int = 0
     covered: int = 0
 
-    def add(self, losses: np.ndarray, covered: np.ndarray) -> None:
+    def add(self, scores: np.ndarray, covered: np.ndarray) -> None:
         """`covered` is 1, 0, or NaN for a row without an interval."""
-        self.rows += len(losses)
-        self.loss += float(losses.sum())
+        self.rows += len(scores)
+        self.score += float(scores.sum())
         self.with_interval += int(np.isfinite(covered).sum())
         self.covered += int(np.nansum(covered))
 
 
-class Tally:
+class StreamingScore:
     def __init__(self, run: Run) -> None:
         self.run, self.features = run, run.model.features
         self.every = [Sums() for _ in self.features.targets]
@@ -50,28 +51,23 @@ class Tally:
         rows = dataset.rows if self.run.evaluation.before_refit else dataset.rows[~dataset.test]
         return np.sort(np.concatenate(each)[rows])
 
-    def add(self, table: Table, own: slice, inputs: np.ndarray, predicted: Predicted) -> None:
+    def add(self, table: Table, own: slice, inputs: np.ndarray, predicted: PredictedValues) -> None:
         """`inputs` and `predicted` are those of the table's `own` rows."""
         targets = self._targets(table, own)
         if not targets:
             return
         hashes = _hashes(chain(inputs.T, targets))
         unseen = self.trained[np.searchsorted(self.trained, hashes).clip(max=len(self.trained) - 1)] != hashes
+        scores = self.run.model.likelihood.row_scores(predicted.values, np.column_stack(targets))
         for place, name in enumerate(self.features.targets):
-            values, covered = predicted.values[:, place], np.full(len(inputs), np.nan)
-            if self.features.classes:
-                true = class_numbers(table.column(name), self.features.classes)[own]
-                losses, known = true == predicted.values.argmax(axis=1), true != MISSING
-            else:
-                true = targets[place]
-                with np.errstate(over="ignore"):
-                    losses, known = (values - true) ** 2, np.isfinite(true)
-            if predicted.low is not None and predicted.high is not None:
-                low, high = predicted.low[:, place], predicted.high[:, place]
-                covered = np.where(np.isnan(low), np.nan, (low <= true) & (true <= high))
-            known &= np.isfinite(values)
+            true, low, high = targets[place], predicted.low[:, place], predicted.high[:, place]
+            known = np.isfinite(true)
+            if self.features.classes:  # a label that training never saw has no indicators, and counts as wrong
+                known = class_numbers(table.column(name), self.features.classes)[own] != MISSING
+            known &= np.isfinite(predicted.values[:, place])
+            covered = np.where(np.isnan(low), np.nan, (low <= true) & (true <= high))
             for sums, rows in ((self.every[place], known), (self.unseen[place], known & unseen)):
-                sums.add(losses[rows], covered[rows])
+                sums.add(scores[rows, place], covered[rows])
 
     def _targets(self, table: Table, own: slice) -> list[np.ndarray]:
         """Return the columns of target values, with NaN for a target that the table lacks; or none at all."""
@@ -108,9 +104,7 @@ class Tally:
         return notes
 
     def _score(self, sums: Sums, unit: str) -> str:
-        if self.features.classes:
-            return f"accuracy {sums.loss / sums.rows:.1%}"
-        error = f"error (RMSE) {np.sqrt(sums.loss / sums.rows):.4g} {unit}".strip()
+        error = words_for(self.run).mean_row_score(sums.score / sums.rows, unit)
         if not sums.with_interval:
             return error
         return f"{error}, and the 95% intervals cover {sums.covered / sums.with_interval:.1%}"

@@ -1,4 +1,7 @@
-"""Multinomial logistic regression with a ridge penalty: the baseline for classes."""
+"""Multinomial logistic regression with a ridge penalty: the baseline for classes.
+
+`targets` are one-hot, times each row's weight.
+"""
 
 from collections.abc import Callable
 
@@ -20,7 +23,7 @@ ROUGH, FINE = 1e-4, 1e-9  # the relative gain under which a fit ends
 def logistic_fold(
     inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray, penalty: float | None = None
 ) -> np.ndarray:
-    """Return the probabilities of the rows marked in `fold`, by a fit to the others. `targets` is one-hot."""
+    """Return the probabilities of the rows marked in `fold`, by a fit to the others."""
     weights, rows = logistic_fit(inputs, targets, ~fold, penalty), np.flatnonzero(fold)
     blocks = np.split(rows, range(BLOCK_ROWS, len(rows), BLOCK_ROWS))
     return np.vstack([np.exp(log_softmax(np, weights @ with_ones(inputs[block]))).T for block in blocks])
@@ -79,12 +82,13 @@ def _fit(inputs: np.ndarray, targets: np.ndarray, penalty: float, start: np.ndar
     penalties = np.append(np.full(len(inputs) - 1, penalty), BIAS_PENALTY)
     scale = (0.1 * np.einsum("ir,ir->i", inputs, inputs) + penalties) ** -0.5
     targets = np.ascontiguousarray(targets)
+    row_weights = targets.sum(axis=0)
 
     def measure(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         weights = scaled * scale
         logs = log_softmax(np, weights @ inputs)
         value = np.sum(penalties * weights**2) / 2 - np.vdot(targets, logs)
-        return value, ((np.exp(logs) - targets) @ inputs.T + penalties * weights) * scale
+        return value, ((np.exp(logs) * row_weights - targets) @ inputs.T + penalties * weights) * scale
 
     return _minimum(measure, start / scale, tolerance) * scale
 

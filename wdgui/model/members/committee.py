@@ -1,0 +1,46 @@
+"""Networks of one shape, whose outputs are averaged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from wdgui.model.members.member import Layer, Member
+from wdgui.model.network import Architecture
+from wdgui.settings.model import ACTIVATIONS
+from wdgui.words import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Committee(Member):
+    architecture: Architecture
+    weights: np.ndarray  # [networks, weights]
+    share: float = 1.0
+
+    def describe(self) -> str:
+        *first, last = map(str, self.architecture.hidden)
+        layers = f"hidden layers of {', '.join(first)} and {last}" if first else f"a hidden layer of {last}"
+        return f"{counted(self.count, 'network')} with {layers} {ACTIVATIONS[self.architecture.activation]} units"
+
+    @property
+    def count(self) -> int:
+        return len(self.weights)
+
+    @property
+    def outputs(self) -> int:
+        return self.architecture.outputs
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        shape = self.architecture
+        matrices = map(np.ascontiguousarray, shape.layers(np, self.weights.astype(float)))
+        return tuple(map(Layer, matrices, [shape.activation] * len(shape.hidden) + [shape.output_activation]))
+
+    @property
+    def stacking_key(self) -> Architecture:
+        return self.architecture
+
+    def stacked(self, others: Sequence[Self]) -> Self:
+        return replace(self, weights=np.vstack([each.weights for each in (self, *others)]))

@@ -1,0 +1,132 @@
+"""What every member provides, and the forward pass in NumPy."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from wdgui.model.likelihoods import Likelihood
+from wdgui.model.network import activate
+from wdgui.model.transforms.scaling import Scaling
+
+BLOCK_VALUES = 64_000  # unit values computed at a time: they stay in the cache
+
+# Takes [inputs + 1, rows], with a last row of ones, and writes into [count, outputs, rows].
+ForwardPass = Callable[[np.ndarray, np.ndarray], object]
+
+
+class Layer(NamedTuple):
+    weights: np.ndarray  # [count, units, inputs + 1], the biases last
+    activation: str
+
+
+class Member(ABC):
+    """One part of a model, on transformed inputs and targets. It holds `count` predictors, which are averaged.
+
+    A member that is made of dense layers gives its `layers`, and can be exported. Any other gives a `forward_pass`.
+    """
+
+    weights: np.ndarray  # [outputs, terms], unless a member gives its own `count` and `outputs`
+    share: float  # of the model's prediction
+
+    @abstractmethod
+    def describe(self) -> str:
+        """Return a noun phrase, such as "a linear fit"."""
+
+    @property
+    def count(self) -> int:
+        return 1
+
+    @property
+    def outputs(self) -> int:
+        return len(self.weights)
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return ()
+
+    @property
+    def hidden(self) -> list[int]:
+        return [layer.weights.shape[1] for layer in self.layers[:-1]]
+
+    @property
+    def stacking_key(self) -> Hashable:
+        """Members with the same key are evaluated as one, by `stacked`."""
+        return self
+
+    def stacked(self, others: Sequence[Self]) -> Self:
+        return self
+
+    def forward_pass(self, rows: int) -> ForwardPass:
+        """Return the pass for blocks of so many rows. It keeps its buffers: fresh ones cost as much as the sums."""
+        *hidden, last = self.layers
+        buffers = [np.ones((self.count, units + 1, rows)) for units in self.hidden]
+
+        def write(fed: np.ndarray, outputs: np.ndarray) -> None:
+            for layer, values in zip(hidden, buffers, strict=True):
+                activate(layer.activation, np.matmul(layer.weights, fed, out=values[:, :-1]))
+                fed = values
+            activate(last.activation, np.matmul(last.weights, fed, out=outputs))
+
+        return write
+
+    def each_output(self, inputs: np.ndarray) -> np.ndarray:
+        """Return [count, rows, outputs] for inputs [rows, inputs]."""
+        each = np.empty((self.count, self.outputs, len(inputs)))
+        for rows, outputs in outputs_in_blocks([self], inputs):
+            each[:, :, rows] = outputs
+        return each.transpose(0, 2, 1)
+
+    def predict(self, inputs: np.ndarray, voters: np.ndarray | None = None) -> np.ndarray:
+        """Return the mean output, [rows, outputs].
+
+        With `voters`, [count, rows], only the predictors marked for a row count; a row with none gets NaN.
+        """
+        mean = np.empty((len(inputs), self.outputs))
+        for rows, outputs in outputs_in_blocks([self], inputs):
+            votes = np.ones((self.count, 1, 1)) if voters is None else voters[:, None, rows]
+            mean[rows] = ((outputs * votes).sum(axis=0) / np.where(votes.any(axis=0), votes.sum(axis=0), np.nan)).T
+        return mean
+
+
+class DirectFit(Member):
+    """A member that is fitted without the engine."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray) -> Self: ...
+
+    @classmethod
+    def cross_validate(
+        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, folds: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        """Yield the predictions of each fold's rows by a fit to the others."""
+        return (cls.fit(likelihood, inputs[~fold], targets[~fold]).predict(inputs[fold]) for fold in folds)
+
+
+def outputs_in_blocks(
+    members: Sequence[Member], inputs: np.ndarray, scaling: Scaling | None = None
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yield blocks of rows with all members' outputs, [predictors, outputs, rows], which the next block overwrites.
+
+    Inputs that still need a `scaling` get it here, where they are in the cache.
+    """
+    edges = np.cumsum([each.count for each in members])
+    widest = max(each.count * max([each.outputs, *each.hidden]) for each in members)
+    block = max(64, BLOCK_VALUES // max(widest, inputs.shape[1]))
+    for start in range(0, len(inputs), block):
+        count = min(block, len(inputs) - start)
+        if not start or count < block:
+            fed = np.ones((inputs.shape[1] + 1, count))
+            outputs = np.empty((edges[-1], members[0].outputs, count))
+            passes = [each.forward_pass(count) for each in members]
+            places = np.split(outputs, edges[:-1])
+        rows = slice(start, start + count)
+        fed[:-1] = inputs[rows].T
+        if scaling:
+            fed[:-1] -= scaling.mean[:, None]
+            fed[:-1] /= scaling.scale[:, None]
+        for write, own in zip(passes, places, strict=True):
+            write(fed, own)
+        yield rows, outputs
