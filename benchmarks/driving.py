@@ -24,7 +24,9 @@ class Driver:
         self.workspace = self.window.workspace
 
     def idle(self) -> bool:
-        return not (self.workspace.busy or self.window.output_commands.busy or self.window.sidebar.pause.isActive())
+        return not (
+            self.workspace.workers.busy or self.window.output_commands.busy or self.window.sidebar.pause.isActive()
+        )
 
     def do(self, act: Callable[[], object], until: Callable[[], object] | None = None) -> np.ndarray:
         loop, ticks = QEventLoop(), [time.perf_counter()]
@@ -61,11 +63,10 @@ class Driver:
 
     def predict(self, path: Path) -> np.ndarray:
         self.window.output_commands.predict.trigger()
-        dialog = self.window.output_commands.dialogs[self.workspace.focus]
+        dialog = self.window.output_commands.dialogs[self.workspace.runs.focus]
         turns = self.do(lambda: dialog.files.predict([path]))
         dialog.reject()
         return turns
 
     def shut_down(self) -> None:
-        self.window.output_commands.shut_down()
-        self.workspace.shut_down()
+        self.window.shut_down()

@@ -62,20 +62,20 @@ def settle(window: Window) -> None:
     while True:
         QTimer.singleShot(10, loop.quit)
         loop.exec()
-        if not (workspace.busy or workspace.computing or window.results.stale):
+        if not (workspace.workers.busy or workspace.workers.computing or window.results.stale):
             return
 
 
 def cycle(window: Window, choices: tuple[dict, ...]) -> Census:
     """Train once with each of the settings, and look at another tab each time."""
-    tabs, runs = window.results.tabs, len(window.workspace.runs)
+    tabs, runs = window.results.tabs, len(window.workspace.runs.all)
     for index, values in enumerate(choices):
         window.workspace.train(Settings.of(target="y", **values))
         settle(window)
         shown = [tab for tab in range(tabs.count()) if tabs.isTabVisible(tab)]
         tabs.setCurrentIndex(shown[index % len(shown)])
         settle(window)
-    assert len(window.workspace.runs) == runs + len(choices), window.alert.text()
+    assert len(window.workspace.runs.all) == runs + len(choices), window.alert.text()
     return Census.of(window)
 
 
@@ -88,9 +88,9 @@ def main() -> None:
         settle(window)
         for _ in range((int(sys.argv[1]) if len(sys.argv) > 1 else 200) // len(MIXED)):
             started = time.process_time()
-            census, runs = cycle(window, MIXED), len(window.workspace.runs)
+            census, runs = cycle(window, MIXED), len(window.workspace.runs.all)
             print(f"{runs:3} runs: {census}, {time.process_time() - started:.1f} s of CPU", flush=True)
-        window.workspace.shut_down()
+        window.shut_down()
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def turns_while_opening(window: Window, path: Path) -> np.ndarray:
 
     def tick() -> None:
         ticks.append(time.perf_counter())
-        if not (window.workspace.busy or window.sidebar.pause.isActive()):
+        if not (window.workspace.workers.busy or window.sidebar.pause.isActive()):
             loop.quit()
 
     timer.timeout.connect(tick)

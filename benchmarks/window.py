@@ -40,7 +40,7 @@ def session(folder: Path) -> None:
     window, workspace = driver.window, driver.workspace
 
     def drawn() -> bool:
-        job = workspace.training
+        job = workspace.workers.training
         return bool(job and job.progress.history.curves and window.results.plots["Training"][0].items_drawn)
 
     report("Open the rivers", driver.do(lambda: workspace.open_example("rivers")))

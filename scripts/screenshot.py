@@ -18,7 +18,7 @@ def settle(window: Window) -> None:
     while time.monotonic() - last_busy < QUIET_SECONDS:
         application().processEvents()
         time.sleep(0.01)
-        if workspace.busy or workspace.computing or window.results.stale:
+        if workspace.workers.busy or workspace.workers.computing or window.results.stale:
             last_busy = time.monotonic()
 
 
@@ -44,7 +44,7 @@ def follow_the_tutorial(window: Window) -> None:
     take(window, "Fit", "tutorial-fit.png")
     train(window, "early-stopping")
     train(window, "trace")
-    window.workspace.show(window.workspace.focus, window.workspace.runs[1:2])
+    window.workspace.runs.show(window.workspace.runs.focus, window.workspace.runs.all[1:2])
     take(window, "Training", "tutorial-compare.png")
 
 
@@ -55,7 +55,7 @@ def main() -> None:
         try:
             follow_the_tutorial(window)
         finally:
-            window.workspace.shut_down()
+            window.shut_down()
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ class User:
 
     @property
     def working(self):
-        return self.workspace.busy or self.workspace.computing or self.window.output_commands.busy
+        return self.workspace.workers.busy or self.workspace.workers.computing or self.window.output_commands.busy
 
     def click(self, action):
         self.take_dialogs()
@@ -70,12 +70,12 @@ class User:
         self.set(**values)
         self.click("train")
         self.settle()
-        return self.workspace.focus
+        return self.workspace.runs.focus
 
     def start_long_run(self):
         self.set(method="fixed", epochs=10**9, tolerance=0)
         self.click("train")
-        self.wait_until(lambda: self.workspace.training.progress.history.curves and self.plot("Training", 0))
+        self.wait_until(lambda: self.workspace.workers.training.progress.history.curves and self.plot("Training", 0))
 
     def plot(self, tab, index):
         """Return the x and y of what a plot holds, by key."""

@@ -13,7 +13,7 @@ from wdgui import session
 from wdgui.folders import log_folder
 from wdgui.gui.dialogs.help import Manual
 from wdgui.gui.dialogs.studies.menu import STUDIES
-from wdgui.gui.panels.column_model import INPUT
+from wdgui.gui.state.columns import INPUT
 
 pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen: no raising, no grabs
 
@@ -118,16 +118,16 @@ def test_what_is_disabled_says_why(new_user, keeper):
             assert action.toolTip().endswith(".</p>")
     check(keeper.window)
     press(keeper, "Ctrl+D")
-    check(keeper.window.output_commands.dialogs[keeper.workspace.focus])
+    check(keeper.window.output_commands.dialogs[keeper.workspace.runs.focus])
     keeper.window.studies.actions()[list(STUDIES).index("Sweep settings…")].trigger()
     check(keeper.window.studies.windows["Sweep settings…"])
 
 
 def test_renames_and_deletions_reach_the_session_on_save(keeper, rename, fixed_run):
-    workspace, path = keeper.workspace, keeper.workspace.path
+    workspace, path = keeper.workspace, keeper.workspace.storage.path
     press(keeper, "Del")
     rename(keeper, " <b>best ")
-    assert names(workspace.runs) == ["a", "<b>best"]
+    assert names(workspace.runs.all) == ["a", "<b>best"]
     assert keeper.window.isWindowModified()
     assert names(session.load(path)) == ["a", "b", "c"]
     session.save(path, [replace(fixed_run, name="theirs")])
@@ -135,28 +135,28 @@ def test_renames_and_deletions_reach_the_session_on_save(keeper, rename, fixed_r
     assert names(session.load(path)) == ["a", "<b>best", "theirs"]
     assert not keeper.window.isWindowModified()
     press(keeper, "Ctrl+Z")
-    assert (names(workspace.runs), workspace.unsaved) == (["a", "<b>best", "c"], 1)
+    assert (names(workspace.runs.all), workspace.storage.unsaved) == (["a", "<b>best", "c"], 1)
     keeper.save(path)
     assert names(session.load(path)) == ["a", "<b>best", "theirs", "c"]
 
 
 def test_all_runs_can_be_deleted_and_brought_back(keeper, data_folder):
-    before = list(keeper.workspace.runs)
+    before = list(keeper.workspace.runs.all)
     press(keeper, "Del", keeper.sidebar.dataset.columns.view)
-    assert keeper.workspace.runs == before
+    assert keeper.workspace.runs.all == before
     for _ in before:
         press(keeper, "Del")
-    assert (keeper.workspace.runs, keeper.workspace.unsaved) == ([], 3)
+    assert (keeper.workspace.runs.all, keeper.workspace.storage.unsaved) == ([], 3)
     for _ in before:
         press(keeper, "Ctrl+Z", keeper.window)
-    assert (keeper.workspace.runs, keeper.workspace.unsaved) == (before, 0)
+    assert (keeper.workspace.runs.all, keeper.workspace.storage.unsaved) == (before, 0)
     assert not list(data_folder.glob("*/*.run"))
 
 
 def test_saving_elsewhere_deletes_nothing(keeper, tmp_path):
-    other = shutil.copy(keeper.workspace.path, tmp_path / "other.h5")
+    other = shutil.copy(keeper.workspace.storage.path, tmp_path / "other.h5")
     press(keeper, "Del")
-    keeper.workspace.save(other)
+    keeper.workspace.storage.save(other)
     keeper.settle()
     assert names(session.load(other)) == names(session.load(tmp_path / "s.h5")) == ["a", "b", "c"]
 
@@ -166,19 +166,19 @@ def test_a_name_that_cannot_be_kept_is_refused(keeper, rename):
         keeper.window.alert.say("")
         rename(keeper, name)
         assert "choose another" in keeper.window.alert.text()
-    assert (names(keeper.workspace.runs), keeper.workspace.unsaved) == (["a", "b", "c"], 0)
+    assert (names(keeper.workspace.runs.all), keeper.workspace.storage.unsaved) == (["a", "b", "c"], 0)
 
 
 def test_edits_outlast_a_crash(keeper, new_user, rename, data_folder):
     press(keeper, "Del")
     rename(keeper, "c")
-    (place,) = keeper.workspace.recovery.places
+    (place,) = keeper.workspace.storage.recovery.places
     shutil.copytree(place, data_folder / "2001")
     other = new_user()
     other.window.commands.recover.trigger()
     other.settle()
-    assert (names(other.workspace.runs), other.workspace.unsaved) == (["a", "c"], 2)
-    other.save(path := other.workspace.path)
+    assert (names(other.workspace.runs.all), other.workspace.storage.unsaved) == (["a", "c"], 2)
+    other.save(path := other.workspace.storage.path)
     assert [(run.identifier, run.name) for run in session.load(path)] == [("a", "a"), ("b", "c")]
 
 
@@ -196,7 +196,7 @@ def test_restoring_brings_back_the_table_the_columns_and_the_settings(user):
     user.settle()
     assert run.dataset.features.inputs == ("x1",)
     assert user.workspace.source.table is run.dataset.table
-    assert (user.sidebar.settings(), user.workspace.focus) == (run.settings, run)
+    assert (user.workspace.settings.complete(), user.workspace.runs.focus) == (run.settings, run)
     assert user.train().evaluation.scores == run.evaluation.scores
 
 
@@ -204,7 +204,7 @@ def test_runs_on_other_rows_are_marked_while_none_is_selected(user, bilinear_fil
     user.train(method="fixed", epochs=5, test_share=0.21)
     user.train(test_share=0.2)
     user.open(bilinear_file)
-    assert user.workspace.focus is None
+    assert user.workspace.runs.focus is None
     assert [user.window.runs.topLevelItem(n).text(5)[0] == "≠" for n in range(2)] == [False, True]
 
 

@@ -79,9 +79,9 @@ def test_importance_is_measured_once_in_a_worker_and_only_when_shown(user, monke
 def test_a_late_result_is_dropped(user):
     first, second = train(user), train(user, lambda_=1.0)
     held = threading.Event()
-    user.workspace.compute(held.wait, lambda _: None)
+    user.workspace.workers.compute(lambda _: held.wait(), lambda _: None)
     user.results.tabs.setCurrentWidget(user.results.inputs)
-    user.workspace.show(first, [])
+    user.workspace.runs.show(first, [])
     held.set()
     settle(user)
     profiler = user.results.inputs.profiler

@@ -51,7 +51,7 @@ class Hands:
 
     def train(self, wait=True):
         self.press(self.window.commands.train, wait=wait)
-        return self.user.workspace.focus
+        return self.user.workspace.runs.focus
 
     def choose_in_menu(self, action, file=None):
         self.user.file = file
@@ -75,7 +75,7 @@ class Hands:
 
     def predict(self):
         self.press(self.window.output_commands.predict)
-        return self.window.output_commands.dialogs[self.user.workspace.focus]
+        return self.window.output_commands.dialogs[self.user.workspace.runs.focus]
 
 
 @pytest.fixture
@@ -219,7 +219,7 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
 
     hands = Hands(user := new_user(), hands.actions)
     hands.click(next(b for b in user.window.welcome.recent.children() if "long.h5" in (b.property("text") or "")))
-    stopped = user.workspace.focus
+    stopped = user.workspace.runs.focus
     assert stopped.training.epochs >= reached
     assert "Press Continue" in user.results.details.text()
     hands.press(user.window.commands.resume, wait=False)
@@ -227,13 +227,13 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
     assert hands.actions == 11
     user.click("stop")
     user.settle()
-    (run,) = user.workspace.runs
+    (run,) = user.workspace.runs.all
     assert run.identifier == stopped.identifier
     assert run.training.epochs > stopped.training.epochs
 
 
 def test_the_window_says_when_the_compiler_does_not_work(user, monkeypatch):
     monkeypatch.setattr("wdgui.engine.loop.xla_works", lambda: False)
-    with user.qtbot.waitSignal(user.workspace.failed, timeout=120_000) as failure:
-        user.workspace.warm_up()
-    assert "compiler (XLA) does not work" in str(failure.args[0])
+    user.workspace.workers.warm_up()
+    user.wait_until(user.window.alert.isVisible)
+    assert "compiler (XLA) does not work" in user.window.alert.text()

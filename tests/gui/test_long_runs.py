@@ -18,13 +18,13 @@ def hasty(monkeypatch):
 
 
 def epoch(user):
-    curves = user.workspace.training.progress.history.curves
+    curves = user.workspace.workers.training.progress.history.curves
     return curves[-1].epochs[-1] if curves else 0
 
 
 def test_pause_holds_the_training_and_stop_ends_it_even_then(user):
     user.start_long_run()
-    bar, job = user.window.commands.progress, user.workspace.training
+    bar, job = user.window.commands.progress, user.workspace.workers.training
     user.wait_until(lambda: bar.text().endswith(" left"))
     user.click("pause")
     user.qtbot.wait(500)
@@ -37,21 +37,25 @@ def test_pause_holds_the_training_and_stop_ends_it_even_then(user):
     user.click("pause")
     user.click("stop")
     user.settle()
-    assert "stopped by the user" in why_stopped(user.workspace.focus.training.stops)
+    assert "stopped by the user" in why_stopped(user.workspace.runs.focus.training.stops)
     assert not user.window.commands.pause.isChecked()
 
 
 def test_continue_asks_for_a_total_and_replaces_the_run(user, bilinear_file, tmp_path, monkeypatch):
     first, second = user.train(epochs=40, **VALUES), user.train(epochs=10)
     user.save(tmp_path / "s.h5")
-    user.workspace.show(first, [first])
+    user.workspace.runs.show(first, [first])
     for answer in ((90, False), (90, True)):
-        assert user.workspace.focus is first
+        assert user.workspace.runs.focus is first
         monkeypatch.setattr(QInputDialog, "getInt", lambda *_, answer=answer: answer)
         user.click("resume")
         user.settle()
-    run = user.workspace.focus
-    assert (user.workspace.runs, user.workspace.overlaid, user.workspace.unsaved) == ([run, second], [run], 1)
+    run = user.workspace.runs.focus
+    assert (user.workspace.runs.all, user.workspace.runs.overlaid, user.workspace.storage.unsaved) == (
+        [run, second],
+        [run],
+        1,
+    )
     whole = wdgui.fit(bilinear_file, "y", epochs=90, **VALUES)
     np.testing.assert_array_equal(run.model.committee.weights, whole.model.committee.weights)
     user.save(tmp_path / "s.h5")
@@ -88,14 +92,14 @@ def test_the_run_of_a_window_without_a_file_comes_back_after_a_crash(user, new_u
     other = new_user()
     other.window.commands.recover.trigger()
     other.settle()
-    recovered = other.workspace.focus
+    recovered = other.workspace.runs.focus
     assert why_stopped(recovered.training.stops).startswith("interrupted")
-    assert (other.workspace.path, other.workspace.unsaved) == (None, 1)
+    assert (other.workspace.storage.path, other.workspace.storage.unsaved) == (None, 1)
     other.click("resume")
     other.wait_until(lambda: epoch(other) > recovered.training.epochs)
     other.click("stop")
     other.save(tmp_path / "s.h5")
-    other.wait_until(lambda: not other.workspace.unsaved)
+    other.wait_until(lambda: not other.workspace.storage.unsaved)
     (saved,) = session.load(tmp_path / "s.h5")
     assert saved.training.epochs > recovered.training.epochs
     assert [file.suffix for file in data_folder.glob("*/*")] == [".table"]

@@ -35,7 +35,7 @@ def trained(new_user, fixed_run, tmp_path):
 def predict_dialog(user):
     user.window.commands.toolbar.widgetForAction(user.window.output_commands.predict).click()
     user.settle()
-    return user.window.output_commands.dialogs[user.workspace.focus]
+    return user.window.output_commands.dialogs[user.workspace.runs.focus]
 
 
 def choose(user, act, file):
@@ -66,14 +66,14 @@ def test_pause_and_predict_each_have_a_key(trained, qtbot):
 
     trained.start_long_run()
     press(Qt.Key.Key_P)
-    assert trained.workspace.paused
+    assert trained.workspace.workers.paused
     assert not trained.window.output_commands.dialogs
     trained.click("stop")
     trained.settle()
     press(Qt.Key.Key_P)
     assert not trained.window.output_commands.dialogs
     press(Qt.Key.Key_D)
-    assert list(trained.window.output_commands.dialogs) == [trained.workspace.focus]
+    assert list(trained.window.output_commands.dialogs) == [trained.workspace.runs.focus]
 
 
 def test_a_file_is_shown_with_its_predictions_in_view_and_saved(trained, fixed_run, bilinear_file, tmp_path):
@@ -275,16 +275,23 @@ def test_the_report_is_written_off_the_window_thread_and_offered(trained, tmp_pa
 
 
 def test_a_report_is_cancelled_between_its_figures(trained, tmp_path, monkeypatch):
-    using, drawn = trained.window.output_commands, []
+    using, drawn, cancelled = trained.window.output_commands, [], Event()
 
     def pictures(contents):
         for number in range(5):
             drawn.append(number)
+            if number == 1:
+                assert cancelled.wait(120)
             yield number
 
     monkeypatch.setattr(report, "pictures", pictures)
-    using.job_bar.changed.connect(lambda: len(drawn) == 2 and using.job_bar.stop())
-    choose(trained, using.report.trigger, tmp_path / "report.html")
+    trained.file = tmp_path / "report.html"
+    trained.take_dialogs()
+    using.report.trigger()
+    trained.wait_until(lambda: len(drawn) == 2)
+    using.job_bar.cancel.click()
+    cancelled.set()
+    trained.settle()
     assert drawn == [0, 1]
     assert "Cancelled" in using.job_bar.message.text()
     assert using.report.isEnabled()

@@ -7,8 +7,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.choosing.columns import choose_features
-from wdgui.gui.panels.column_model import CATEGORIES, INPUT, NAME, TARGET
+from wdgui.gui.panels.column_model import NAME
 from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET
+from wdgui.gui.state.settings import EditedSettings
 from wdgui.gui.state.source import Source
 from wdgui.settings import ALL_SETTINGS, WaveformSettings
 from wdgui.tables.table import Column, Table
@@ -87,9 +89,9 @@ def test_lags_make_the_time_the_axis(new_user, logger):
     user = new_user()
     user.open(logger)
     user.set(lags=3)
-    assert "time" not in user.sidebar.settings().dataset.inputs
+    assert "time" not in user.workspace.settings.complete().dataset.inputs
     user.set(lags=0)
-    assert "time" in user.sidebar.settings().dataset.inputs
+    assert "time" in user.workspace.settings.complete().dataset.inputs
 
 
 def test_only_the_settings_of_the_method_are_shown_and_used(user):
@@ -97,7 +99,7 @@ def test_only_the_settings_of_the_method_are_shown_and_used(user):
     assert user.sidebar.fields["lambda_"].widget.isVisible()
     user.set(method="estimate")
     assert not user.sidebar.fields["lambda_"].widget.isVisible()
-    assert user.sidebar.settings().regularization.lambda_ is None
+    assert user.workspace.settings.complete().regularization.lambda_ is None
 
 
 def test_a_bad_setting_is_explained_beside_its_control(user):
@@ -153,8 +155,13 @@ def physicist(new_user, make_table, tmp_path):
 
 
 @pytest.fixture
-def sidebar(qtbot):
-    qtbot.addWidget(sidebar := Sidebar())
+def edited():
+    return EditedSettings()
+
+
+@pytest.fixture
+def sidebar(qtbot, edited):
+    qtbot.addWidget(sidebar := Sidebar(edited))
     sidebar.show()
     return sidebar
 
@@ -171,12 +178,12 @@ def test_the_steps_reach_the_run_and_come_back_from_its_session(physicist, new_u
     physicist.save(tmp_path / "session.h5")
     user = new_user()
     user.open(tmp_path / "session.h5")
-    assert user.sidebar.settings() == run.settings
+    assert user.workspace.settings.complete() == run.settings
     assert labels(user.sidebar.dataset.columns) == ["event (row numbers)", "s (30 of 32 samples)", "energy"]
     assert user.sidebar.waveform.after.isVisible()
     user.open(bilinear_file)
     assert not user.sidebar.waveform.isVisible()
-    assert user.sidebar.settings().waveform == WaveformSettings()
+    assert user.workspace.settings.complete().waveform == WaveformSettings()
 
 
 def test_a_click_on_its_row_takes_a_whole_waveform(physicist):
@@ -185,10 +192,10 @@ def test_a_click_on_its_row_takes_a_whole_waveform(physicist):
     box = view.visualRect(view.model().index(1, INPUT))
     spot = QPoint(box.left() + 9, box.center().y())
     physicist.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert physicist.sidebar.dataset_settings().inputs == ()
+    assert physicist.workspace.settings.dataset().inputs == ()
     assert not physicist.sidebar.waveform.isVisible()
     physicist.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert len(physicist.sidebar.dataset_settings().inputs) == 32
+    assert len(physicist.workspace.settings.dataset().inputs) == 32
 
 
 def test_the_steps_are_previewed_on_real_curves(physicist):
@@ -207,52 +214,52 @@ def test_the_steps_are_previewed_on_real_curves(physicist):
     assert not panel.after.items_drawn
 
 
-def test_the_filter_ticks_all_that_match(sidebar, qtbot, make_table):
+def test_the_filter_ticks_all_that_match(sidebar, edited, qtbot, make_table):
     names = [f"{kind}{number}" for number in range(5000) for kind in "ab"]
-    sidebar.dataset.open(Source.of(make_table(**dict.fromkeys([*names, "y"], HEIGHTS[:4]))))
+    edited.open(Source.of(make_table(**dict.fromkeys([*names, "y"], HEIGHTS[:4]))), None)
     columns = sidebar.dataset.columns
     columns.tick("*", INPUT, False)
     qtbot.keyClicks(columns.filter, "b499?\r")
-    assert labels(columns) == list(sidebar.dataset_settings().inputs) == [f"b{n}" for n in range(4990, 5000)]
+    assert labels(columns) == list(edited.dataset().inputs) == [f"b{n}" for n in range(4990, 5000)]
     columns.filter.setText("1:2")
     columns.all_boxes[TARGET].click()
-    assert sidebar.dataset_settings().target == ("a0", "b0", "y")
+    assert edited.dataset().target == ("a0", "b0", "y")
     columns.filter.setText("c*")
     assert (labels(columns), '"c*"' in columns.found.text()) == ([], True)
     columns.filter.clear()
     assert len(labels(columns)) == 10_001
 
 
-def test_reasons_follow_the_target_and_the_lags(sidebar, make_table):
+def test_reasons_follow_the_target_and_the_lags(sidebar, edited, make_table):
     a, y = np.random.default_rng(0).normal(size=(2, 200))
-    sidebar.dataset.open(Source.of(make_table(kind=np.where(a > y, "n", "g"), a=a, y_mv=1000 * y, y=y)))
+    edited.open(Source.of(make_table(kind=np.where(a > y, "n", "g"), a=a, y_mv=1000 * y, y=y)), None)
     columns = sidebar.dataset.columns
     assert labels(columns) == ["kind", "a", "y_mv (copy of the target)", "y"]
     columns.tick("a", TARGET, True)
     columns.tick("y", TARGET, False)
-    assert sidebar.dataset_settings().inputs == ("kind", "y_mv", "y")
+    assert edited.dataset().inputs == ("kind", "y_mv", "y")
     sidebar.fields["lags"].put(2)
-    assert sidebar.dataset_settings().inputs == ("y_mv", "y")
+    assert edited.dataset().inputs == ("y_mv", "y")
     assert labels(columns)[0] == "kind (text, which has no lags)"
 
 
-def test_the_files_of_a_stack_are_the_group_until_the_user_says_otherwise(sidebar, make_table):
+def test_the_files_of_a_stack_are_the_group_until_the_user_says_otherwise(sidebar, edited, make_table):
     a, y = np.random.default_rng(0).normal(size=(2, 200))
     table = replace(make_table(a=a, y=y, file=[f"{row // 40}.csv" for row in range(200)]), stacked_by="file")
 
     def group():
-        return choose_features(table, sidebar.dataset_settings())[0].group
+        return choose_features(table, edited.dataset())[0].group
 
-    sidebar.dataset.open(Source.of(table))
+    edited.open(Source.of(table), None)
     assert group() == "file"
     sidebar.fields["group"].widget.setCurrentText("none")
     assert group() == ""
-    sidebar.dataset.open(Source.of(table, sidebar.dataset_settings()))
+    edited.open(Source.of(table, edited.dataset()), None)
     assert (group(), sidebar.fields["group"].widget.currentText()) == ("", "none")
 
 
 def test_excluded_rows_come_into_view(user):
-    with user.qtbot.waitSignal(user.sidebar.dataset_changed):
+    with user.qtbot.waitSignal(user.sidebar.pause.timeout):
         user.set(exclude="5")
     assert user.sidebar.fields["exclude"].widget.isVisible()
 
@@ -260,7 +267,7 @@ def test_excluded_rows_come_into_view(user):
 def test_the_steps_that_auto_chose_are_named_and_previewed(physicist):
     run = physicist.train(method="fixed", epochs=20, exclude="2-4", **STEPS)
     panel = physicist.sidebar.waveform
-    panel.put(vars(WaveformSettings()))
+    physicist.workspace.settings.assign(**vars(WaveformSettings()))
     panel.advanced.click()
     panel.show_run(replace(run, settings=replace(run.settings, waveform=WaveformSettings())))
     assert "chose a baseline of 4 samples, then alignment on 30% of the height" in panel.chosen.text()
@@ -284,17 +291,17 @@ def test_an_input_that_alone_is_named_like_the_target_is_offered_as_one(user, tm
         assert "heating_load" in panel.doubt.text()
         panel.target_offer.click()
         user.settle()
-        assert panel.values()["target"] == ("heating_load", "cooling_load")
+        assert user.workspace.settings.dataset().target == ("heating_load", "cooling_load")
         assert not panel.target_offer.isVisible()
 
 
 def test_the_wheel_changes_no_setting(user):
-    before = user.sidebar.settings()
+    before = user.workspace.settings.complete()
     for name, turn in (("method", -120), ("lags", 120)):
         keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, turn), *keys, False)
         QApplication.sendEvent(user.sidebar.fields[name].widget, event)
-    assert user.sidebar.settings() == before
+    assert user.workspace.settings.complete() == before
 
 
 def test_the_target_of_the_first_table_is_in_view(new_user, tmp_path):

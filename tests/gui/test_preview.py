@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.places import locate
-from wdgui.gui.panels.column_model import INPUT, TARGET
+from wdgui.gui.state.columns import INPUT, TARGET
 from wdgui.gui.state.source import Origin, Source
 from wdgui.settings import ReadingSettings
 
@@ -82,26 +82,26 @@ def test_one_click_leaves_a_suspect_out_and_another_brings_it_back(blank, log):
     assert view.suspects.isVisible()
     blank.set(exclude="100")
     tick(blank, 1)
-    assert blank.sidebar.dataset_settings().exclude == "10,100"
+    assert blank.workspace.settings.dataset().exclude == "10,100"
     assert [row for row in range(200) if view.table.index(row, 1).data(GREYED)] == [9, 99]
     assert 550 in drawn(view, "excluded")[1]
     assert 550 not in drawn(view)[1]
     tick(blank, 0)  # an evident code is out from the start
-    assert blank.sidebar.dataset_settings().measured == (-9999,)
+    assert blank.workspace.settings.dataset().measured == (-9999,)
     assert not view.table.index(4, 0).data(GREYED)
-    assert blank.workspace.source.prepare(blank.sidebar.dataset_settings()).inputs[:, 0].min() == -9999
+    assert blank.workspace.source.prepare(blank.workspace.settings.dataset()).inputs[:, 0].min() == -9999
     tick(blank, 0)
     assert [bool(view.table.index(4, column).data(GREYED)) for column in (0, 1)] == [True, False]
     assert drawn(view)[0].min() >= 20
-    dataset = blank.workspace.source.prepare(blank.sidebar.dataset_settings())
+    dataset = blank.workspace.source.prepare(blank.workspace.settings.dataset())
     assert dataset.targets.max() <= 6
     assert np.nanmin(dataset.inputs[:, 0]) >= 20
     tick(blank, 1)
-    assert blank.sidebar.dataset_settings().exclude == "100"
+    assert blank.workspace.settings.dataset().exclude == "100"
 
     for expected in (("10,100", ()), ("100", (-9999,))):
         view.suspects.all.click()
-        chosen = blank.sidebar.dataset_settings()
+        chosen = blank.workspace.settings.dataset()
         assert (chosen.exclude, chosen.measured) == expected
 
 
@@ -116,15 +116,14 @@ def test_a_click_does_not_overwrite_what_is_half_typed(blank, log):
 def test_a_large_table_is_thinned_but_keeps_its_suspects_and_a_long_list_of_rows(blank, make_table):
     x, y = np.random.default_rng(0).normal(size=(2, 1_000_000))
     y[5::100] += 1000
-    blank.workspace.source = source = Source.of(make_table(x=x, y=y))
-    blank.workspace.source_opened.emit(source, None)
+    blank.workspace.open_source(Source.of(make_table(x=x, y=y)))
     blank.settle()
     view = blank.results.data
     assert view.table.index(999_999, 0).data() == f"{x[-1]:.10g}"
     assert 20_000 <= len(drawn(view)[1]) <= 21_000
     assert y[5] in drawn(view)[1]
     view.suspects.all.click()
-    assert blank.sidebar.dataset_settings().exclude == ",".join(map(str, range(6, 1_000_000, 100)))
+    assert blank.workspace.settings.dataset().exclude == ",".join(map(str, range(6, 1_000_000, 100)))
 
 
 def test_an_ambiguous_file_is_settled_beside_its_lines_and_choices_are_kept(blank, tmp_path):
@@ -144,12 +143,12 @@ def test_an_ambiguous_file_is_settled_beside_its_lines_and_choices_are_kept(blan
         blank.settle()
         assert cells(view.table)[0][1] == value
         assert not view.alert.isVisible()
-        chosen = blank.sidebar.dataset_settings()
+        chosen = blank.workspace.settings.dataset()
         assert (chosen.target, chosen.inputs, chosen.exclude, chosen.test_share) == (("a",), ("b", "d", "e"), "4", 0.3)
     view.bar.fields["header_row"].put(3)
     blank.settle()
     assert len(blank.workspace.source.table) == 58
-    assert blank.sidebar.dataset_settings().exclude == ""
+    assert blank.workspace.settings.dataset().exclude == ""
 
 
 def test_a_failed_reading_keeps_its_controls_and_the_open_table(user):
@@ -228,7 +227,7 @@ def test_ctrl_v_pastes_a_table_except_into_a_text_field(user):
     user.wait_until(user.window.isActiveWindow)
     view, source = user.results.data, user.workspace.source
     paste(user.sidebar.fields["test_share"].widget, "0.3")
-    assert (user.workspace.source, user.sidebar.dataset_settings().test_share) == (source, 0.3)
+    assert (user.workspace.source, user.workspace.settings.dataset().test_share) == (source, 0.3)
     paste(view.grid, " ")
     assert "clipboard holds no table" in user.window.alert.text()
     paste(view.grid, "u\tv\r\n1,5\t2\r\n2,5\t7\r\n3,5\t4\r\n")

@@ -40,7 +40,7 @@ def test_the_example_opens_with_both_targets(new_user):
     user = new_user()
     user.window.commands.examples["bragg"].trigger()
     user.settle()
-    chosen = user.sidebar.dataset_settings()
+    chosen = user.workspace.settings.dataset()
     assert (chosen.target, len(chosen.inputs)) == (("energy", "peak"), 81)
 
 

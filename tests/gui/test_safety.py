@@ -35,7 +35,7 @@ def crash(new_user, data_folder, tmp_path):
 def recovered(user):
     user.window.commands.recover.trigger()
     user.settle()
-    return user.workspace.runs
+    return user.workspace.runs.all
 
 
 def test_short_runs_of_any_method_outlast_two_crashes_and_share_one_table(user, crash, data_folder):
@@ -44,13 +44,13 @@ def test_short_runs_of_any_method_outlast_two_crashes_and_share_one_table(user, 
     written = table.stat()
     user.train(method="estimate", networks=20)
     assert (list(data_folder.glob("*/*.table")), table.stat().st_mtime_ns) == ([table], written.st_mtime_ns)
-    runs, second = user.workspace.runs, crash(user)
+    runs, second = user.workspace.runs.all, crash(user)
     assert [run.name for run in recovered(second)] == ["fixed", "estimate"]
     runs, third = [*runs, second.train(**SHORT)], crash(second)
     for back, run in zip(recovered(third), runs, strict=True):
         assert back.name == run.name
         np.testing.assert_array_equal(back.model.committee.weights, run.model.committee.weights)
-    assert third.workspace.unsaved == 3
+    assert third.workspace.storage.unsaved == 3
 
 
 def test_unsaved_runs_come_back_after_those_of_their_session(user, crash, tmp_path):
@@ -59,7 +59,7 @@ def test_unsaved_runs_come_back_after_those_of_their_session(user, crash, tmp_pa
     user.train(**SHORT)
     other = crash(user)
     assert [run.name for run in recovered(other)] == ["fixed", "fixed-2"]
-    assert (other.workspace.path, other.workspace.unsaved) == (tmp_path / "s.h5", 1)
+    assert (other.workspace.storage.path, other.workspace.storage.unsaved) == (tmp_path / "s.h5", 1)
 
 
 @pytest.mark.parametrize("discarded", [False, True])
@@ -67,7 +67,7 @@ def test_what_was_saved_or_discarded_is_not_offered(user, crash, tmp_path, fixed
     user.train(**SHORT)
     TrainedRun.of(fixed_run).save(tmp_path / "s.h5")
     (user.open if discarded else user.save)(tmp_path / "s.h5")
-    user.wait_until(lambda: not (discarded and user.workspace.recovery.places))
+    user.wait_until(lambda: not (discarded and user.workspace.storage.recovery.places))
     assert not crash(user).window.commands.recover.isVisible()
 
 
@@ -98,7 +98,7 @@ def test_a_run_that_cannot_be_kept_or_saved_stays_in_the_window(user, data_folde
     with writing.locked(tmp_path / "s.h5"):
         user.save(tmp_path / "s.h5")
     assert "another program" in user.window.alert.text()
-    assert (user.workspace.runs, user.workspace.unsaved) == ([run], 1)
+    assert (user.workspace.runs.all, user.workspace.storage.unsaved) == ([run], 1)
     user.save(tmp_path / "s.h5")
     assert len(session.load(tmp_path / "s.h5")) == 1
 
@@ -128,7 +128,7 @@ def test_a_storm_of_faults_is_told_once_and_the_window_goes_on(user, where, tmp_
             if where == "slot":
                 QTimer.singleShot(0, fail)
             elif where == "worker":
-                user.workspace.compute(fail, print)
+                user.workspace.workers.compute(lambda _: fail(), print)
             else:
                 (thread := threading.Thread(target=fail)).start()
                 thread.join()

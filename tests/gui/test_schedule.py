@@ -32,12 +32,12 @@ def test_the_preset_is_one_click_away_and_can_be_edited(user):
     type_in(user, 4, "3e6", "10", "0.5")
     editor.table.setCurrentCell(1, 0)
     editor.table.actions()[0].trigger()
-    settings = user.sidebar.settings().regularization
+    settings = user.workspace.settings.complete().regularization
     assert [stage.first for stage in read_stages(settings.stages)] == [1500, 200_000, 2_500_000, 3_000_000]
     assert 0.6 * settings.lambda_ == pytest.approx(2.5e-9, rel=1e-6, abs=0)
     assert not editor.slides.isChecked()
     user.qtbot.mouseClick(editor.automatic, Qt.MouseButton.LeftButton)
-    settings = user.sidebar.settings().regularization
+    settings = user.workspace.settings.complete().regularization
     assert (settings.stages, settings.lambda_, settings.floor) == ("", None, None)
 
 

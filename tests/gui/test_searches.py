@@ -29,7 +29,7 @@ def test_the_search_fills_in_on_the_training_tab(user, method, key):
 
     user.wait_until(watch)
     assert user.results.plots["Training"][1].isVisible()
-    assert user.workspace.training
+    assert user.workspace.workers.training
 
 
 def test_only_the_plots_that_apply_are_shown(user):
@@ -42,7 +42,7 @@ def test_only_the_plots_that_apply_are_shown(user):
     fixed = user.train(method="fixed")
     assert (len(on_show(user, "Training")), on_show(user, "λ")) == (3, [])
     assert user.results.pages["λ"].note.isVisible()
-    user.workspace.show(fixed, [weighed, estimated])
+    user.workspace.runs.show(fixed, [weighed, estimated])
     assert on_show(user, "λ") == ["gamma", "evidence", "lambda1", "lambda2"]
 
 
@@ -66,10 +66,10 @@ def test_the_trace_is_marked_and_a_click_offers_to_train_there(user):
     spot = plot.plotItem.vb.mapViewToScene(QPointF(-2, np.log10(rmse.mean())))
     user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.mapFromScene(spot))
     offer = user.results.offer
-    assert (offer.isVisible(), len(user.workspace.runs), user.workspace.training) == (True, 1, None)
+    assert (offer.isVisible(), len(user.workspace.runs.all), user.workspace.workers.training) == (True, 1, None)
     user.qtbot.mouseClick(offer, Qt.MouseButton.LeftButton, pos=offer.actionGeometry(offer.actions()[0]).center())
     user.settle()
-    fixed = user.workspace.focus
+    fixed = user.workspace.runs.focus
     assert (fixed.name, fixed.settings.model.hidden, fixed.dataset) == ("fixed", (8,), run.dataset)
     assert fixed.log10_lambda == pytest.approx(-2, abs=0.05)
 
@@ -82,7 +82,7 @@ def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tm
     error = user.results.headline.text().split("  ")[0]
     user.qtbot.mouseClick(user.results.refit, Qt.MouseButton.LeftButton)
     user.settle()
-    assert user.workspace.focus.training.held_out.shape[1] == 200
+    assert user.workspace.runs.focus.training.held_out.shape[1] == 200
     assert user.results.headline.text().startswith(f"{error} before the refit")
     assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3].legend.entries]
     assert [user.window.runs.topLevelItem(n).text(5).startswith("≠") for n in range(2)] == [False, True]

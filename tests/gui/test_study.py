@@ -124,8 +124,8 @@ def test_a_failure_is_shown_and_the_finished_setups_stay(student, monkeypatch):
 def test_a_setup_opens_as_an_ordinary_run(student, name, source):
     student.choose(name)
     student.click("open_run")
-    student.user.wait_until(lambda: student.user.workspace.runs)
-    run, setup = student.user.workspace.focus, SETUPS[name]
+    student.user.wait_until(lambda: student.user.workspace.runs.all)
+    run, setup = student.user.workspace.runs.focus, SETUPS[name]
     assert (run.dataset.table.source, run.settings.model) == (source, setup.settings().model)
     assert run.dataset.test.tolist() == setup.dataset().test.tolist()
     assert set(run.training.held_out.sum(axis=1)) == {setup.validation}

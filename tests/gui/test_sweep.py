@@ -45,7 +45,7 @@ def test_a_sweep_is_ranked_sorted_drawn_and_opened(user, window, tmp_path):
     assert column(window, 2)[::2] == ["10", "0.03", "0.0002"]
     window.open_runs.click()
     user.settle()
-    assert [run.identifier for run in user.workspace.runs] == [run.identifier for run in runs]
+    assert [run.identifier for run in user.workspace.runs.all] == [run.identifier for run in runs]
 
 
 def test_a_bad_value_is_shown_and_nothing_starts(user, window, tmp_path):

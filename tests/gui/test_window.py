@@ -14,7 +14,7 @@ import wdgui
 from wdgui import session
 from wdgui.api.run import TrainedRun
 from wdgui.data.examples import EXAMPLES
-from wdgui.gui.shell.threads import BackgroundJob
+from wdgui.gui.state.workers import BackgroundJob
 from wdgui.text.choice import why_stopped
 
 Button = QMessageBox.StandardButton
@@ -40,7 +40,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
         looked.clear()
 
     def watch():
-        job = user.workspace.training
+        job = user.workspace.workers.training
         if job and held.is_set() and user.results._drawn_progress is job.progress and not user.results.stale:
             lengths.add(longest_curve(user))
             counted.add(sum(y.sum() for key, (_, y) in user.plot("Training", 1).items() if key.endswith("lambda1")))
@@ -58,7 +58,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     user.wait_until(watch)
     assert seen_live()
     user.settle()
-    run = user.workspace.focus
+    run = user.workspace.runs.focus
     assert user.results.headline.text().startswith("Test error 0.1")
     assert "straight line" in user.results.headline.text()
     drawn, predicted = user.everything_drawn(), TrainedRun.of(run).predict(bilinear_file)
@@ -72,9 +72,9 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     other = new_user()
     other.open(tmp_path / "work.h5")
     np.testing.assert_equal(other.everything_drawn(), drawn)
-    np.testing.assert_array_equal(TrainedRun.of(other.workspace.focus).predict(rows), predicted)
+    np.testing.assert_array_equal(TrainedRun.of(other.workspace.runs.focus).predict(rows), predicted)
     assert other.results.headline.text() == user.results.headline.text()
-    assert other.sidebar.settings() == run.settings
+    assert other.workspace.settings.complete() == run.settings
     assert other.train().evaluation.scores == run.evaluation.scores
 
 
@@ -84,14 +84,14 @@ def test_the_window_gives_what_python_gives(user, bilinear_file):
 
 def test_stop_keeps_what_was_learned_and_another_run_can_start_at_once(user):
     user.start_long_run()
-    user.wait_until(lambda: user.workspace.training.progress.history.curves[0].epochs[-1] > 200)
+    user.wait_until(lambda: user.workspace.workers.training.progress.history.curves[0].epochs[-1] > 200)
     user.click("stop")
     user.train(method="early-stopping", epochs=None)
-    stopped, second = user.workspace.runs
+    stopped, second = user.workspace.runs.all
     assert why_stopped(stopped.training.stops) == "stopped by the user"
     assert stopped.evaluation.scores[0].rmse < stopped.evaluation.scores[0].linear / 2
     assert "stopped early" in why_stopped(second.training.stops)
-    assert user.workspace.focus is second
+    assert user.workspace.runs.focus is second
     assert all(key.startswith("early-stopping/") for key in user.plot("Training", 0))
 
 
@@ -99,7 +99,7 @@ def test_closing_during_a_run_asks_and_then_ends_it(user):
     user.start_long_run()
     user.answer = Button.Cancel
     assert not user.close()
-    assert user.workspace.training
+    assert user.workspace.workers.training
     user.answer = Button.Discard
     assert user.close()
     question = "One run is not saved. Save it?\nThe training under way is stopped, and saved as far as it has come."
@@ -142,10 +142,10 @@ def test_opening_a_session_asks_about_unsaved_runs(user, bilinear_file, tmp_path
     mine = user.train(method="fixed")
     user.answer = Button.Cancel
     user.open(tmp_path / "other.h5")
-    assert user.workspace.runs == [mine]
+    assert user.workspace.runs.all == [mine]
     user.answer = Button.Discard
     user.open(tmp_path / "other.h5")
-    assert [run.name for run in user.workspace.runs] == ["early-stopping"]
+    assert [run.name for run in user.workspace.runs.all] == ["early-stopping"]
 
 
 @pytest.mark.parametrize("content", [b"", b"\x00\x01\x02\xff" * 50, b"\x89HDF\r\n\x1a\n cut short"])
@@ -156,7 +156,7 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(user, tmp_path, content):
     user.open(tmp_path / "bad.csv")
     assert user.window.alert.isVisible()
     assert "bad.csv" in user.window.alert.text()
-    assert (user.workspace.source, user.workspace.runs, user.workspace.focus) == (source, [run], run)
+    assert (user.workspace.source, user.workspace.runs.all, user.workspace.runs.focus) == (source, [run], run)
 
 
 def test_a_dropped_file_is_ready_to_train(new_user, bilinear_file):
@@ -178,7 +178,7 @@ def test_each_example_opens_ready_to_train(new_user, key):
     user.window.commands.examples[key].trigger()
     user.settle()
     assert "rows" in user.sidebar.dataset.testing.text()
-    assert user.sidebar.settings().dataset.target == EXAMPLES[key].settings.target
+    assert user.workspace.settings.complete().dataset.target == EXAMPLES[key].settings.target
     assert not user.sidebar.dataset.alert.isVisible()
 
 
@@ -215,11 +215,11 @@ from wdgui.gui.application import application, open_window
 window = open_window(example="sunspots")
 assert window.isVisible() and "tensorflow" not in sys.modules
 app, workspace = application(), window.workspace
-workspace.source_opened.connect(lambda *_: workspace.train(window.sidebar.settings()))
-workspace.runs_changed.connect(lambda: workspace.runs and app.exit())
-workspace.failed.connect(lambda _: app.exit())
+workspace.source_opened.connect(lambda *_: workspace.train(window.workspace.settings.complete()))
+workspace.runs.changed.connect(lambda: workspace.runs.all and app.exit())
+workspace.workers.failed.connect(lambda _: app.exit())
 app.exec()
-workspace.shut_down()
+window.shut_down()
 print(app.platformName(), window.results.headline.text(), window.minimumSizeHint().width() <= 1366)
 """
 

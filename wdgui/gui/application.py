@@ -43,8 +43,8 @@ def open_window(file: str | None = None, example: str | None = None) -> Window:
         window.open(Path(file))
     elif example:
         window.workspace.open_example(example)
-    QTimer.singleShot(400, window, window.workspace.warm_up)
-    Precompiler(window.workspace, window.sidebar)
+    QTimer.singleShot(400, window, window.workspace.workers.warm_up)
+    Precompiler(window, window.workspace)
     return window
 
 

@@ -7,5 +7,9 @@ RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 RUN_SYMBOLS = dict(zip(RUN_COLOURS, "osvD^*", strict=True))
 
 
+def run_colour(place: int) -> str:
+    return RUN_COLOURS[place % len(RUN_COLOURS)]
+
+
 def faded(colour: str, alpha: int) -> str:
     return f"{colour[:7]}{alpha:02x}"

@@ -43,7 +43,7 @@ class Picture:
 
 
 def pictures(contents: Contents) -> Iterator[Picture]:
-    """Describe one figure at each step. Drawing it is left to the thread that writes the page."""
+    """Describe one figure at each step. It is drawn as the page is written."""
     return (Picture(replace(plot, title=""), caption) for plot, caption in _captioned_plots(contents) if plot.series)
 
 

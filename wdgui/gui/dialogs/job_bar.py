@@ -1,6 +1,6 @@
 """A strip that shows one slow job: its progress and Cancel, then what came of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 from wdgui.errors import Cancelled, UserError
 from wdgui.gui.labels import Alert, Text, allow
 from wdgui.gui.shell.commands import show_fraction
-from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.gui.state.workers import BackgroundJob, Worker
 
 CANCELLED = "Cancelled; nothing was written."
 
@@ -62,23 +62,6 @@ class JobBar(QWidget):
         self.stop()
         self._job = self._worker.submit(work, ended)
         self.say(doing)
-
-    def collect(self, doing: str, steps: Iterator[Any], done: Callable[[list[Any]], object]) -> None:
-        """Take steps that need the window's thread, one a turn of its event loop, and give `done` what they yield."""
-        taken: list[Any] = []
-
-        def turn(job: BackgroundJob) -> None:
-            if job.stop.is_set():
-                self.say(CANCELLED)
-                return
-            try:
-                taken.append(next(steps))
-            except StopIteration:
-                done(taken)
-            else:
-                self.start(doing, lambda job: job, turn)  # as a job, it can be cancelled between steps
-
-        self.start(doing, lambda job: job, turn)
 
     def stop(self) -> None:
         """Ask the job to end. One that is past stopping still says what it wrote."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from wdgui.errors import UserError
 from wdgui.files import check_not_hdf5, check_output, check_table_output, exists
 from wdgui.gui.dialogs.job_bar import JobBar
-from wdgui.gui.shell.threads import BackgroundJob
+from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
@@ -70,5 +70,5 @@ class OutputFiles:
         job_bar.start(f"Writing {path.name}…", guarded, lambda result: done(path, result))
 
     def _tables(self) -> list[Table]:
-        runs, source = self._workspace.runs, self._workspace.source
+        runs, source = self._workspace.runs.all, self._workspace.source
         return [table for run in runs for table in run.dataset.tables] + ([source.table] if source else [])

@@ -1,86 +1,48 @@
-"""Which columns are ticked as targets, inputs or categories, as the rows of a list. A waveform is one row."""
+"""The columns and their roles, as the rows of a list. A waveform is one row."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from wdgui.gui.labels import tip
-from wdgui.tables.table import Table
-from wdgui.tables.waveforms import waveforms
+from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET, ColumnEntry, ColumnRoles
 
-NAME, TARGET, INPUT, CATEGORIES = range(4)
+NAME = 0  # the other sections are numbered as the roles are
 HEADINGS = ("Column", "Target", "Input", "Labels")
 CATEGORIES_HELP = "Tick a column whose values are labels of categories, even if they are numbers."
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 
-@dataclass(frozen=True)
-class ColumnEntry:
-    name: str
-    columns: tuple[str, ...]
-
-
-def entries_of(table: Table) -> list[ColumnEntry]:
-    whole = {
-        name: entry for w in waveforms(table) for entry in [ColumnEntry(w.name, w.names)] for name in entry.columns
-    }
-    entries = (whole.get(name) or ColumnEntry(name, (name,)) for name in table.names)
-    return [entry for name, entry in zip(table.names, entries, strict=True) if name == entry.columns[0]]
-
-
 class ColumnModel(QAbstractTableModel):
-    ticked = Signal(int)  # the role whose boxes were changed
-
-    def __init__(self) -> None:
+    def __init__(self, roles: ColumnRoles) -> None:
         super().__init__()
+        self.roles = roles
         self.entries: Sequence[ColumnEntry] = ()
-        self.chosen: dict[int, set[str]] = {TARGET: set(), INPUT: set(), CATEGORIES: set()}
-        self.labelled: set[str] = set()  # the columns that are categories without being declared so
-        self.reasons: dict[str, str] = {}  # why a column is no input by default
-        self.lagged = False
+        roles.changed.connect(self._refresh)
 
     def show(self, entries: Sequence[ColumnEntry]) -> None:
         self.beginResetModel()
         self.entries = entries
         self.endResetModel()
 
-    def tick(self, names: Iterable[str], role: int, ticked: bool) -> None:
-        """A column has one role. One that stops being a target becomes an input, as it would by default."""
-        changed = set(names) - self.chosen[role] if ticked else set(names) & self.chosen[role]
-        if not changed:
-            return
-        self.chosen[role] ^= changed
-        if role == CATEGORIES:
-            self.refresh()
-            self.ticked.emit(role)
-            return
-        retargeted = role == TARGET or bool(changed & self.chosen[TARGET])
-        if ticked:
-            self.chosen[TARGET + INPUT - role] -= changed
-        elif role == TARGET:
-            self.chosen[INPUT] |= changed
-        self.refresh()
-        self.ticked.emit(TARGET if retargeted else INPUT)
-
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         if self.entries:
             self.dataChanged.emit(self.index(0, NAME), self.index(len(self.entries) - 1, CATEGORIES))
 
     def state(self, names: Sequence[str], role: int) -> Qt.CheckState:
-        count = len(self.chosen[role].intersection(names))
+        count = len(self.roles.chosen[role].intersection(names))
         if not count:
             return Qt.CheckState.Unchecked
         return Qt.CheckState.Checked if count == len(names) else Qt.CheckState.PartiallyChecked
 
     def label(self, entry: ColumnEntry) -> str:
-        remark, count = self.reasons.get(entry.name), len(entry.columns)
-        if self.lagged and entry.name in self.chosen[TARGET]:
+        remark, count = self.roles.reasons.get(entry.name), len(entry.columns)
+        if self.roles.lagged and entry.name in self.roles.chosen[TARGET]:
             remark = "its past is an input"
         if count > 1:
-            used = len(self.chosen[INPUT].intersection(entry.columns))
+            used = len(self.roles.chosen[INPUT].intersection(entry.columns))
             remark = f"{used:,} of {count:,} samples" if 0 < used < count else f"{count:,} samples"
         return f"{entry.name} ({remark})" if remark else entry.name
 
@@ -104,7 +66,7 @@ class ColumnModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         entry = self.entries[index.row()]
         if self._is_settled(index):
-            return Qt.CheckState.Checked if role == Role.CheckStateRole and entry.name in self.labelled else None
+            return Qt.CheckState.Checked if role == Role.CheckStateRole and self._is_text(entry) else None
         if index.column() != NAME:
             return self.state(entry.columns, index.column()) if role == Role.CheckStateRole else None
         if role == Role.ToolTipRole:
@@ -113,7 +75,9 @@ class ColumnModel(QAbstractTableModel):
         return self.label(entry) if role == Role.DisplayRole else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        self.tick(self.entries[index.row()].columns, index.column(), Qt.CheckState(value) == Qt.CheckState.Checked)
+        self.roles.tick(
+            self.entries[index.row()].columns, index.column(), Qt.CheckState(value) == Qt.CheckState.Checked
+        )
         return True
 
     def _is_settled(self, index: Index) -> bool:
@@ -121,4 +85,7 @@ class ColumnModel(QAbstractTableModel):
         if index.column() != CATEGORIES:
             return False
         entry = self.entries[index.row()]
-        return len(entry.columns) > 1 or entry.name in self.labelled
+        return len(entry.columns) > 1 or self._is_text(entry)
+
+    def _is_text(self, entry: ColumnEntry) -> bool:
+        return self.roles.source is not None and entry.name in self.roles.source.labelled

@@ -1,9 +1,8 @@
 """The list in which columns are ticked as targets or inputs, and the filter that ticks many at once."""
 
-from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -18,22 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.data.choosing.patterns import ColumnFinder
-from wdgui.data.choosing.usable import left_out
 from wdgui.errors import UserError
 from wdgui.gui.labels import Text, tip
-from wdgui.gui.panels.column_model import (
-    CATEGORIES,
-    HEADINGS,
-    INPUT,
-    NAME,
-    TARGET,
-    ColumnEntry,
-    ColumnModel,
-    entries_of,
-)
-from wdgui.gui.state.source import Source
-from wdgui.settings import DatasetSettings
-from wdgui.tables.waveforms import FEWEST_SAMPLES
+from wdgui.gui.panels.column_model import HEADINGS, NAME, ColumnModel
+from wdgui.gui.state.columns import INPUT, TARGET, ColumnEntry, ColumnRoles
+from wdgui.tables.table import Table
 
 ROW_HEIGHT, BOX_WIDTH = 20, 44
 FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7
@@ -49,20 +37,16 @@ class ClearBoxes(QStyledItemDelegate):
 
 
 class ColumnList(QWidget):
-    changed = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, roles: ColumnRoles) -> None:
         super().__init__()
-        self.model, self.view, self.filter, self.found = ColumnModel(), QTableView(), QLineEdit(), Text(scale=0.92)
+        self._roles = roles
+        self.model = ColumnModel(roles)
         self.model.setParent(self)
+        self.view, self.filter, self.found = QTableView(), QLineEdit(), Text(scale=0.92)
         self.all_boxes = {TARGET: QCheckBox(), INPUT: QCheckBox()}
-        self.group = ""  # never ticked unasked
-        self._source: Source | None = None
-        self._entries: list[ColumnEntry] = []
         self._matches: tuple[str, ...] = ()
-        self._settings = DatasetSettings()  # those that the reasons depend on
         self._arrange()
-        self.model.ticked.connect(self._ticked)
+        roles.changed.connect(self._show_all_boxes)
         self.filter.textChanged.connect(self._filtered)
         self.filter.returnPressed.connect(lambda: self._tick_matches(INPUT, True))
         for role, box in self.all_boxes.items():
@@ -105,84 +89,25 @@ class ColumnList(QWidget):
         layout.addWidget(self.found)
         layout.addWidget(view)
 
-    def fill(self, source: Source) -> None:
-        table, settings = source.table, source.settings
-        self._source, self._finder, self._entries = source, ColumnFinder(table), entries_of(table)
-        self._settings = DatasetSettings(lags=min(settings.lags, 1), target_kind=settings.target_kind)
-        targets = set(settings.target)
-        self.model.chosen = {
-            TARGET: targets,
-            INPUT: set(settings.inputs) - targets,
-            CATEGORIES: set(settings.categories),
-        }
-        self.model.labelled = set(source.labelled)
-        self.model.reasons, self.model.lagged = self._reasons(), settings.lags > 0
-        if not settings.inputs:
-            self.model.chosen[INPUT] = set(table.names) - {
-                *targets,
-                *self.model.reasons,
-                *settings.ignore,
-                settings.group,
-            }
+    def fill(self, table: Table) -> None:
+        self._finder = ColumnFinder(table)
         self.filter.clear()
         self.filter.setVisible(len(table.names) > MOST_ROWS_IN_VIEW)
         self._filtered("")
-        rows = max(len(self._entries), min(len(table.names), FEWEST_ROWS_IN_VIEW))
+        rows = max(len(self._roles.entries), min(len(table.names), FEWEST_ROWS_IN_VIEW))
         height = min(rows, MOST_ROWS_IN_VIEW) * ROW_HEIGHT + 2 * self.view.frameWidth()
         self.view.setFixedHeight(self.view.horizontalHeader().sizeHint().height() + height)
         self._show_target()
         QTimer.singleShot(0, self, self._show_target)  # a list that has never been laid out cannot scroll yet
 
     def _show_target(self) -> None:
-        targets = self.model.chosen[TARGET]
+        targets = self._roles.chosen[TARGET]
         for row in [row for row, entry in enumerate(self.model.entries) if entry.columns[-1] in targets][:1]:
             self.view.scrollTo(self.model.index(row, TARGET), QTableView.ScrollHint.PositionAtTop)
 
     def tick(self, word: str, role: int, ticked: bool) -> None:
         """Tick a column, a waveform, a range or a pattern."""
-        self.model.tick(self._finder.matching(word), role, ticked)
-
-    def follow(self, lags: int, target_kind: str) -> None:
-        """Take the other settings on which the default inputs depend."""
-        settings = DatasetSettings(lags=min(lags, 1), target_kind=target_kind)
-        if settings != self._settings:
-            self._settings, self.model.lagged = settings, lags > 0
-            self._review()
-
-    def holds_waveform(self) -> bool:
-        inputs = self.model.chosen[INPUT]
-        waveforms = (entry.columns for entry in self._entries if len(entry.columns) > 1)
-        return any(len(inputs.intersection(samples)) >= FEWEST_SAMPLES for samples in waveforms)
-
-    def values(self) -> dict[str, tuple[str, ...]]:
-        names, chosen = self._source.table.names if self._source else (), self.model.chosen
-        targets, inputs = (tuple(name for name in names if name in chosen[role]) for role in (TARGET, INPUT))
-        # No inputs at all would mean the default ones, so then every other column is ignored.
-        unticked = (name for name in names if name not in chosen[TARGET] and name not in chosen[INPUT])
-        ignore = tuple(name for name in unticked if not (inputs and name in self.model.reasons))
-        categories = tuple(name for name in names if name in chosen[CATEGORIES])
-        return {"target": targets, "inputs": inputs, "ignore": ignore, "categories": categories}
-
-    def _reasons(self) -> dict[str, str]:
-        if self._source is None:
-            return {}
-        chosen = self.model.chosen
-        settings = replace(self._settings, target=tuple(chosen[TARGET]), categories=tuple(chosen[CATEGORIES]))
-        return left_out(self._source.table, settings, remarks=self._source.remarks)
-
-    def _review(self) -> None:
-        """Untick the columns that now have a reason to be left out, and tick those that have lost theirs."""
-        model, before = self.model, self.model.reasons
-        model.reasons = self._reasons()
-        model.chosen[INPUT] -= model.reasons.keys() - before.keys()
-        model.chosen[INPUT] |= before.keys() - model.reasons.keys() - model.chosen[TARGET] - {self.group}
-        model.refresh()
-
-    def _ticked(self, role: int) -> None:
-        if role != INPUT:
-            self._review()
-        self._show_all_boxes()
-        self.changed.emit()
+        self._roles.tick(self._finder.matching(word), role, ticked)
 
     def _filtered(self, text: str) -> None:
         self._matches, message = (), ""
@@ -195,16 +120,16 @@ class ColumnList(QWidget):
                 message = f"{len(self._matches):,} of the columns: {self._matches[0]} to {self._matches[-1]}"
                 break
         self.found.say(message if len(self._matches) != 1 else "")
-        self.model.show([ColumnEntry(name, (name,)) for name in self._matches] if text.strip() else self._entries)
+        self.model.show([ColumnEntry(name, (name,)) for name in self._matches] if text.strip() else self._roles.entries)
         self._show_all_boxes()
 
     def _tick_matches(self, role: int, ticked: bool) -> None:
-        spared = self.model.chosen[TARGET] if role == INPUT else set()
-        self.model.tick(set(self._matches) - spared, role, ticked)
+        spared = self._roles.chosen[TARGET] if role == INPUT else set()
+        self._roles.tick(set(self._matches) - spared, role, ticked)
         self._show_all_boxes()
 
     def _show_all_boxes(self) -> None:
         for role, box in self.all_boxes.items():
-            names = [name for name in self._matches if role == TARGET or name not in self.model.chosen[TARGET]]
+            names = [name for name in self._matches if role == TARGET or name not in self._roles.chosen[TARGET]]
             box.setChecked(self.model.state(names, role) == Qt.CheckState.Checked)
             box.setVisible(bool(self._matches))

@@ -3,24 +3,21 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QPushButton
 
-from wdgui.data.choosing.columns import default_group
 from wdgui.data.dataset import Dataset
 from wdgui.gui.labels import Alert, Text
-from wdgui.gui.panels.column_model import INPUT, TARGET
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
+from wdgui.gui.state.columns import TARGET
+from wdgui.gui.state.settings import COLUMN_SETTINGS, NO_GROUP, EditedSettings
 from wdgui.gui.state.source import Source
-from wdgui.settings import DatasetSettings, Setting
+from wdgui.settings import DatasetSettings
 from wdgui.tables.waveforms import samples_of
 from wdgui.text.notes import dataset_notes, dataset_warnings
 from wdgui.text.split import description
 from wdgui.words import shortened
-
-COLUMN_SETTINGS = ("target", "inputs", "ignore", "categories")
-NO_GROUP = " "  # not even a stack's files; a blank setting stands for the default
 
 
 def likely_result(dataset: Dataset) -> str:
@@ -36,12 +33,9 @@ def likely_result(dataset: Dataset) -> str:
 
 
 class DatasetPanel(Panel):
-    opened = Signal()
-    described = Signal(object)  # the dataset, or None
-
-    def __init__(self) -> None:
-        super().__init__("Dataset", DatasetSettings, COLUMN_SETTINGS)
-        self.file, self.columns, self.notes = Text(bold=True), ColumnList(), Text(scale=0.92)
+    def __init__(self, edited: EditedSettings) -> None:
+        super().__init__("Dataset", DatasetSettings, edited)
+        self.file, self.columns, self.notes = Text(bold=True), ColumnList(edited.columns), Text(scale=0.92)
         self.testing, self.warnings = Text(), Alert()
         self.doubt, self._likely_result = Text(scale=0.92), ""
         self.group_offer = QPushButton("Test between the target's values")
@@ -57,21 +51,17 @@ class DatasetPanel(Panel):
         self.form.addRow(self.group_offer)
         self.form.insertRow(2, self.doubt)
         self.form.insertRow(3, self.target_offer)
-        self._time = self._stepped_target = ""  # the time column, where it is an input without lags
-        self._lagged = False
-        self._stacked_by = ""
-        self.columns.changed.connect(self.edited)
-        self.fields["lags"].changed.connect(self._lags_changed)
-        self.fields["target_kind"].changed.connect(self._review_columns)
-        self.fields["group"].changed.connect(self._group_changed)
-        self.group_offer.clicked.connect(lambda: self.fields["group"].put(self._stepped_target))
-        self.target_offer.clicked.connect(lambda: self.columns.model.tick([self._likely_result], TARGET, True))
+        self._stepped_target = ""
+        edited.opened.connect(self._open)
+        self.group_offer.clicked.connect(lambda: edited.assign(group=self._stepped_target))
+        self.target_offer.clicked.connect(lambda: edited.columns.tick([self._likely_result], TARGET, True))
 
-    def open(self, source: Source) -> None:
+    def _open(self, source: Source) -> None:
         table, groups = source.table, self.fields["group"].widget
         assert isinstance(groups, QComboBox)
         self.file.say(f"{table.source}: {len(table):,} rows")
-        with QSignalBlocker(self), QSignalBlocker(groups):
+        self.columns.fill(table)
+        with QSignalBlocker(groups):
             groups.clear()
             groups.addItem("each file, if workable" if table.stacked_by else "automatic", "")
             if table.stacked_by:
@@ -79,14 +69,6 @@ class DatasetPanel(Panel):
             samples = samples_of(table) - {source.settings.group}
             for name in (name for name in table.names if name not in samples):
                 groups.addItem(name, name)
-            self._time, self._stacked_by = "", table.stacked_by
-            split = "named" if source.settings.test_groups else source.settings.split
-            self.put(vars(source.settings) | {"group": _group_entry(source), "split": split})
-            self.columns.group = source.settings.group
-            self.columns.fill(source)
-        self._time = source.time if source.time and table.column(source.time).kind == "number" else ""
-        self.opened.emit()
-        self.edited()
 
     def describe(self, dataset: Dataset | None) -> None:
         self.testing.say(description(dataset) if dataset else "")
@@ -97,51 +79,6 @@ class DatasetPanel(Panel):
         name = self._likely_result = likely_result(dataset) if dataset else ""
         self.doubt.say(f'Is "{shortened(name, 40)}" a result? As an input, it must be known to predict.' * bool(name))
         self.target_offer.setVisible(bool(name))
-        self.described.emit(dataset)
-
-    def applies(self, setting: Setting) -> bool:
-        test_file, test_last = self.fields["test"].get().strip(), self.fields["test_last"].get().strip()
-        if setting.name == "horizon":
-            return self.fields["lags"].get() > 0
-        split = self.fields["split"].get()
-        if setting.name == "test_share":
-            return not (test_file or test_last or split in ("named", "each-group"))
-        return setting.name != "test_groups" or split == "named"
-
-    def values(self) -> dict[str, Any]:
-        values = super().values() | self.columns.values()
-        ignore = tuple(name for name in values["ignore"] if name != self._stacked_by)
-        if values["group"] == NO_GROUP:
-            return values | {"group": "", "ignore": ignore + (self._stacked_by,) * self._file_unused()}
-        return values | {"ignore": ignore} if values["inputs"] else values
-
-    def holds_waveform(self) -> bool:
-        return not self.fields["lags"].get() and self.columns.holds_waveform()
 
     def control_for(self, name: str) -> Any:
         return self.columns if name in COLUMN_SETTINGS else super().control_for(name)
-
-    def _lags_changed(self, lags: int) -> None:
-        """With lags the time column is the axis, and no longer an input."""
-        if self._time and self._lagged != (lags > 0) and self._time not in self.columns.model.chosen[TARGET]:
-            self.columns.tick(self._time, INPUT, not lags)
-        self._lagged = lags > 0
-        self._review_columns()
-
-    def _review_columns(self) -> None:
-        self.columns.follow(self.fields["lags"].get(), self.fields["target_kind"].get())
-
-    def _file_unused(self) -> bool:
-        return not any(self._stacked_by in names for names in self.columns.model.chosen.values())
-
-    def _group_changed(self) -> None:
-        self.columns.group = self.fields["group"].get()
-        self.columns.model.tick([self.columns.group], INPUT, False)
-
-
-def _group_entry(source: Source) -> str:
-    """Leave a stack's default group to be decided anew as the target and the lags change."""
-    settings, files = source.settings, source.table.stacked_by
-    if settings.group:
-        return "" if settings.group == files == default_group(source.table, settings) else settings.group
-    return NO_GROUP if files in settings.ignore else ""

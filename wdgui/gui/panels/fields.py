@@ -79,7 +79,7 @@ def _typed(setting: Setting) -> Field:
         text = with_points(edit.text()) if fractional else edit.text()
         return text.replace(";", " ") if setting.many else text
 
-    edit = QLineEdit()
+    edit = QLineEdit(maxLength=2**31 - 1)  # or a long list of rows would be cut without a word
     unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
     edit.setPlaceholderText("as in S01, S07" if setting.refers_to == "label" else written(setting.default) or unset)
     if setting.refers_to == "file":

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QGroupBox, QLabel, QToolButton
 
 from wdgui.errors import UserError
 from wdgui.gui.labels import Alert
 from wdgui.gui.panels.fields import Field, field_for
+from wdgui.gui.state.settings import EditedSettings
 from wdgui.settings import Setting, declarations
 
 LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
@@ -19,12 +20,11 @@ UNFOLDED = ("epochs",)  # it decides how long a run takes, and a schedule is sca
 class Panel(QGroupBox):
     """Shows the settings that apply, with the advanced ones folded away."""
 
-    changed = Signal()
-
-    def __init__(self, title: str, section: type, left_to_subclass: tuple[str, ...] = ()) -> None:
+    def __init__(self, title: str, section: type, edited: EditedSettings) -> None:
         super().__init__(title)
-        self._settings = [setting for setting in self.declared(section) if setting.name not in left_to_subclass]
-        self._method = ""
+        self.edited = edited
+        self.names = {setting.name for setting in declarations(section)}
+        self._settings = [setting for setting in self.declared(section) if setting.name in edited.entries]
         self.fields: dict[str, Field] = {}
         self.alert = Alert()
         self.advanced = QToolButton()
@@ -45,6 +45,8 @@ class Panel(QGroupBox):
             if not advanced:
                 self.form.addRow(self.advanced)
         self.arrange()
+        edited.assigned.connect(self._show_values)
+        edited.changed.connect(self.settings_changed)
 
     def declared(self, section: type) -> list[Setting]:
         return [
@@ -53,42 +55,36 @@ class Panel(QGroupBox):
         ]
 
     def _add(self, setting: Setting) -> None:
-        field = self.fields[setting.name] = field_for(setting)
-        field.put(setting.default)
-        field.changed.connect(self.edited)
+        field = self._bind(setting, field_for(setting))
         label = QLabel(setting.label)
         label.setBuddy(field.widget)
         label.setMinimumWidth(LABEL_WIDTH)
         label.setToolTip(field.widget.toolTip())
         self.form.addRow(label, field.widget)
 
-    def applies(self, setting: Setting) -> bool:
-        return setting.applies_to(self._method)
+    def _bind(self, setting: Setting, field: Field) -> Field:
+        self.fields[setting.name] = field
+        field.put(setting.default)
+        field.changed.connect(lambda *_: self.edited.enter(**{setting.name: field.get()}))
+        return field
 
-    def values(self) -> dict[str, Any]:
-        """Return what is entered for the settings that apply."""
-        return {setting.name: self.fields[setting.name].get() for setting in self._settings if self.applies(setting)}
+    def _show_values(self, values: dict[str, Any]) -> None:
+        for name in self.fields.keys() & values.keys():
+            with QSignalBlocker(self.fields[name].widget):
+                self.fields[name].put(values[name])
+        if self.fields.keys() <= values.keys():
+            self.advanced.setChecked(any(s.advanced and values[s.name] != s.default for s in self._settings))
 
-    def put(self, values: dict[str, Any]) -> None:
-        with QSignalBlocker(self):
-            for name, field in self.fields.items():
-                field.put(values[name])
-        self.advanced.setChecked(any(s.advanced and values[s.name] != s.default for s in self._settings))
-
-    def set_method(self, method: str) -> None:
-        self._method = method
+    def settings_changed(self, names: set[str]) -> None:
         self.arrange()
-
-    def edited(self) -> None:
-        self.arrange()
-        self.alert.hide()
-        self.changed.emit()
+        if names & self.names:
+            self.alert.hide()
 
     def arrange(self) -> None:
         unfolded = self.advanced.isChecked()
         self.advanced.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
         for setting in self._settings:
-            visible = self.applies(setting) and (unfolded or not setting.advanced)
+            visible = self.edited.applies(setting.name) and (unfolded or not setting.advanced)
             self.form.setRowVisible(self.fields[setting.name].widget, visible)
 
     def unfold(self, name: str) -> None:

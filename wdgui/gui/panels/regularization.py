@@ -5,29 +5,26 @@ from wdgui.errors import UserError
 from wdgui.gui.panels.fields import Field
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.panels.stages import StagesEditor
+from wdgui.gui.state.settings import EditedSettings
 from wdgui.methods.sizes import committee_ceiling
-from wdgui.settings import RegularizationSettings, Setting, Settings
+from wdgui.settings import ModelSettings, RegularizationSettings, Setting, Settings
 
 
 class RegularizationPanel(Panel):
     stages: StagesEditor
 
-    def __init__(self, model: Panel) -> None:
-        super().__init__("Regularization", RegularizationSettings)
-        self._model = model
+    def __init__(self, edited: EditedSettings) -> None:
+        super().__init__("Regularization", RegularizationSettings, edited)
         self._sizes = (1000, 1, 1)  # training rows, inputs and targets; these stand in until there are data
-        self.stages.preset_chosen.connect(self._preset_chosen)
-        for field in (*model.fields.values(), *self.fields.values()):
-            field.changed.connect(self.preview)
+        self.stages.preset_chosen.connect(lambda start, floor: edited.assign(lambda_=start, floor=floor))
+        edited.changed.connect(lambda _: self.preview())
 
     def _add(self, setting: Setting) -> None:
         if setting.refers_to != "stages":
             super()._add(setting)
             return
         editor = self.stages = StagesEditor()
-        self.fields[setting.name] = Field(editor, editor.text, editor.put, editor.changed)
-        editor.put(setting.default)
-        editor.changed.connect(self.edited)
+        self._bind(setting, Field(editor, editor.text, editor.put, editor.changed))
         self.form.addRow(editor)
 
     def describe(self, dataset: Dataset | None) -> None:
@@ -36,15 +33,11 @@ class RegularizationPanel(Panel):
             self.preview()
 
     def preview(self) -> None:
-        if self.fields["method"].get() != "schedule":
+        if not self.edited.applies("stages"):
             return
         try:
-            settings = Settings.of(**self._model.values(), **self.values())
+            settings = Settings.of(**self.edited.entries_of(ModelSettings, RegularizationSettings))
         except UserError:
             self.stages.show_plan(None, 0)
         else:
             self.stages.show_plan(settings.regularization, committee_ceiling(settings, *self._sizes))
-
-    def _preset_chosen(self, start: float | None, floor: float | None) -> None:
-        self.fields["lambda_"].put(start)
-        self.fields["floor"].put(floor)

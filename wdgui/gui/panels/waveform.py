@@ -12,6 +12,7 @@ from wdgui.errors import UserError
 from wdgui.gui.labels import Text
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.plotting.view import PlotView
+from wdgui.gui.state.settings import EditedSettings
 from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.plots.previews import waveform_steps
 from wdgui.run.record import Run
@@ -27,19 +28,18 @@ PLOT_HEIGHT, TICKS_WIDTH = 124, 48
 class WaveformPanel(Panel):
     """All but the first control are folded away with the preview, as Auto usually sets them."""
 
-    def __init__(self) -> None:
+    def __init__(self, edited: EditedSettings) -> None:
         self._dataset: Dataset | None = None
         self._curves: np.ndarray | None = None
         self._chosen: WaveformSettings | None = None  # by Auto, in the run in view
         self.warning, self.chosen = Text(scale=0.92), Text(scale=0.92)
-        super().__init__("Pulses and spectra", WaveformSettings)
+        super().__init__("Pulses and spectra", WaveformSettings, edited)
         self.advanced.setText("Set and preview the steps")
         place: Any = self.form.getWidgetPosition(self.control_for("normalise"))
         self.form.insertRow(place[0] + 1, self.warning)
         place = self.form.getWidgetPosition(self.advanced)
         self.form.insertRow(place[0], self.chosen)
         self.advanced.toggled.connect(self.preview)
-        self.changed.connect(self.preview)
         self.preview()
 
     @cached_property
@@ -60,8 +60,11 @@ class WaveformPanel(Panel):
     def declared(self, section: type) -> list[Setting]:
         return [replace(setting, advanced=setting.name != "steps") for setting in declarations(section)]
 
-    def applies(self, setting: Setting) -> bool:
-        return setting.name != "fraction" or self.fields["align"].get() == "fraction"
+    def settings_changed(self, names: set[str]) -> None:
+        super().settings_changed(names)
+        self.setVisible(self.edited.columns.holds_waveform())
+        if names & self.names:
+            self.preview()
 
     def describe(self, dataset: Dataset | None) -> None:
         self._dataset, self._curves = dataset if dataset and dataset.features.waveforms else None, None
@@ -87,7 +90,7 @@ class WaveformPanel(Panel):
         drawn = curves[spread_rows(len(curves), CURVES_DRAWN)]
         self.before.draw(waveform_steps(drawn, "As recorded"))
         try:
-            settings = WaveformSettings(**self.values())
+            settings = WaveformSettings(**self.edited.entries_of(WaveformSettings))
             settings = self._chosen if self._chosen and settings.open else settings
             steps = WaveformSteps.fitted(curves, settings)
         except UserError as error:

@@ -36,9 +36,9 @@ def allow_action(action: QAction, unless: str) -> None:
 
 
 def why_no_run(workspace: Workspace) -> str:
-    if workspace.focus:
+    if workspace.runs.focus:
         return ""
-    return "Select a run in the list first." if workspace.runs else NO_RUN
+    return "Select a run in the list first." if workspace.runs.all else NO_RUN
 
 
 def show_fraction(bar: QProgressBar, fraction: float) -> None:
@@ -56,7 +56,7 @@ class Commands(QObject):
         self.open_folder = make_action(self, "Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
         self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
         self.cancel = make_action(self, "Cancel", "Esc", "Stop reading, and keep the table that is open")
-        self.cancel.triggered.connect(workspace.cancel_opening)
+        self.cancel.triggered.connect(workspace.workers.cancel_opening)
         self.save = make_action(self, "&Save", "Ctrl+S", "Save the runs and their data as a session")
         self.save_as = make_action(self, "Save &As…", "Ctrl+Shift+S", "Save the session to another file")
         self.recover = QAction("&Recover the runs of a window that crashed", self)
@@ -65,7 +65,7 @@ class Commands(QObject):
         self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned")
         self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on")
         self.pause.setCheckable(True)
-        self.pause.triggered.connect(workspace.pause)
+        self.pause.triggered.connect(workspace.workers.pause)
         self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further")
         self.refit = make_action(
             self,
@@ -94,13 +94,13 @@ class Commands(QObject):
 
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
-        workspace.activity_changed.connect(self._update)
-        workspace.runs_changed.connect(self._update)
+        workspace.workers.changed.connect(self._update)
+        workspace.runs.changed.connect(self._update)
         self._update()
 
     def continue_run(self) -> None:
         """Continue the run in focus, asking for a new total where it has reached its ceiling."""
-        if not (run := self._workspace.focus):
+        if not (run := self._workspace.runs.focus):
             return
         total, done, most = None, run.training.epochs, int(ALL_SETTINGS["epochs"].high or 0)
         if at_ceiling(run):
@@ -142,32 +142,36 @@ class Commands(QObject):
 
     def _update(self) -> None:
         workspace = self._workspace
-        running = workspace.training is not None and not workspace.training.stop.is_set()
-        unready = "Wait until the file has been read." if workspace.opening else TRAINING * running
+        running = workspace.workers.training is not None and not workspace.workers.training.stop.is_set()
+        unready = "Wait until the file has been read." if workspace.workers.opening else TRAINING * running
         allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
-        self.cancel.setVisible(workspace.opening is not None)
-        self.stop.setShortcut(QKeySequence() if workspace.opening else self.cancel.shortcut())  # one key for both
+        self.cancel.setVisible(workspace.workers.opening is not None)
+        self.stop.setShortcut(
+            QKeySequence() if workspace.workers.opening else self.cancel.shortcut()
+        )  # one key for both
         for action in (self.stop, self.pause):
             allow_action(action, "" if running else NOT_TRAINING)
-        self.pause.setChecked(workspace.paused)
-        self.pause.setIconText("▶ Resume" if workspace.paused else "❚❚ Pause")
-        run, reason = workspace.focus, TRAINING if workspace.training else why_no_run(workspace)
+        self.pause.setChecked(workspace.workers.paused)
+        self.pause.setIconText("▶ Resume" if workspace.workers.paused else "❚❚ Pause")
+        run, reason = workspace.runs.focus, TRAINING if workspace.workers.training else why_no_run(workspace)
         allow_action(self.resume, reason or (obstacle(run) if run else ""))
         allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))
-        self.recover.setVisible(bool(workspace.recovery.abandoned))
+        self.recover.setVisible(bool(workspace.storage.recovery.abandoned))
         for action in (self.save, self.save_as):
-            allow_action(action, "" if workspace.runs or (action is self.save and workspace.path) else NO_RUN)
-        self._progress_slot.setVisible(workspace.busy)
+            allow_action(
+                action, "" if workspace.runs.all or (action is self.save and workspace.storage.path) else NO_RUN
+            )
+        self._progress_slot.setVisible(workspace.workers.busy)
         self._show_progress()
-        if workspace.busy:
+        if workspace.workers.busy:
             self._timer.start()
         else:
             self._timer.stop()
 
     def _show_progress(self) -> None:
-        job = self._workspace.opening or self._workspace.training
+        job = self._workspace.workers.opening or self._workspace.workers.training
         show_fraction(self.progress, job.progress.fraction if job else 0)
-        note = "paused" if self._workspace.paused else job.time_left if job else ""
-        if self._workspace.opening:
+        note = "paused" if self._workspace.workers.paused else job.time_left if job else ""
+        if self._workspace.workers.opening:
             note = "reading"
         self.progress.setFormat(f"%p% · {note}" if note else "%p%")

@@ -66,11 +66,11 @@ class Documents(QObject):
         self._preferences, self.recent = preferences, RecentMenu(window, preferences)
         commands.file_menu.insertMenu(commands.save, self.recent)
         self.recent.chosen.connect(self._open_recent)
-        workspace.file_used.connect(preferences.add_recent)
+        workspace.storage.file_used.connect(preferences.add_recent)
         commands.open.triggered.connect(self._choose_files)
         commands.open_folder.triggered.connect(self._choose_folder)
         commands.paste.triggered.connect(self._paste)
-        commands.save.triggered.connect(lambda: self._save(workspace.path))
+        commands.save.triggered.connect(lambda: self._save(workspace.storage.path))
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
 
@@ -114,7 +114,7 @@ class Documents(QObject):
     def _save(self, path: Path | None, then: Callable[[], Any] = lambda: None) -> None:
         if path := path or self._choose_session():
             self._alert.hide()
-            self._workspace.save(path, then)
+            self._workspace.storage.save(path, then)
 
     def _choose_session(self) -> Path | None:
         data = Path(self._workspace.source.table.source if self._workspace.source else "session")
@@ -122,7 +122,7 @@ class Documents(QObject):
         name, _ = QFileDialog.getSaveFileName(
             self._window,
             "Save the session (an existing one keeps its runs and gains these)",
-            str(self._workspace.path or self.folder / f"{stem}.h5"),
+            str(self._workspace.storage.path or self.folder / f"{stem}.h5"),
             "Sessions (*.h5)",
             options=QFileDialog.Option.DontConfirmOverwrite,
         )
@@ -130,11 +130,11 @@ class Documents(QObject):
 
     def after_asking(self, proceed: Callable[[], Any]) -> None:
         """Do something that would lose the runs, once they are saved or the user has let them go."""
-        count = self._workspace.unsaved
+        count = self._workspace.storage.unsaved
         question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
-        if self._workspace.path and self._workspace.ledger.edits:
+        if self._workspace.storage.path and self._workspace.runs.unsaved.edits:
             question = "Changes to the runs are not saved. Save them?"
-        if self._workspace.training:
+        if self._workspace.workers.training:
             question += "\nThe training under way is stopped, and saved as far as it has come."
         buttons = Button.Save | Button.Discard | Button.Cancel
         answer = (
@@ -142,6 +142,6 @@ class Documents(QObject):
         )
         if answer == Button.Discard:
             proceed()
-        elif answer == Button.Save and (path := self._workspace.path or self._choose_session()):
-            self._workspace.stop()
+        elif answer == Button.Save and (path := self._workspace.storage.path or self._choose_session()):
+            self._workspace.workers.stop()
             self._save(path, lambda: self.after_asking(proceed))

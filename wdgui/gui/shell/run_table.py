@@ -5,15 +5,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem
 
 from wdgui.data.places import comparable
+from wdgui.errors import UserError
 from wdgui.gui.shell.commands import Commands, allow_action, make_action, why_no_run
 from wdgui.gui.state.workspace import Workspace
-from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.colours import run_colour
 from wdgui.run.record import Run
 from wdgui.text.summary import listing
-
-
-def colour_of(run: Run, runs: list[Run]) -> str:
-    return RUN_COLOURS[runs.index(run) % len(RUN_COLOURS)]
 
 
 class RunTable(QTreeWidget):
@@ -29,7 +26,7 @@ class RunTable(QTreeWidget):
         self.setMinimumHeight(70)
         self._workspace = workspace
         self._listed: list[Run] = []
-        workspace.runs_changed.connect(self._refill)
+        workspace.runs.changed.connect(self._refill)
         # The list is rebuilt in answer, which must wait until Qt has finished with the click.
         later = QTimer(self, singleShot=True, interval=0)
         later.timeout.connect(self._chosen)
@@ -38,7 +35,7 @@ class RunTable(QTreeWidget):
 
     def _refill(self) -> None:
         workspace = self._workspace
-        runs, focus = workspace.runs, workspace.focus
+        runs, focus = workspace.runs.all, workspace.runs.focus
         other = {run: not comparable(run.dataset, (focus or runs[-1]).dataset) for run in runs}
         self._listed = sorted(
             runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
@@ -52,17 +49,19 @@ class RunTable(QTreeWidget):
                 elif other[run]:
                     data = f"≠ other rows or targets: {data}"
                 item = QTreeWidgetItem([*listing(run), data])
-                item.setCheckState(0, Qt.CheckState.Checked if run in workspace.overlaid else Qt.CheckState.Unchecked)
-                item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(colour_of(run, runs)))
+                item.setCheckState(
+                    0, Qt.CheckState.Checked if run in workspace.runs.overlaid else Qt.CheckState.Unchecked
+                )
+                item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(run_colour(runs.index(run))))
                 self.addTopLevelItem(item)
                 if run is focus:
                     self.setCurrentItem(item)
 
     def _chosen(self) -> None:
         items = {run: item for index, run in enumerate(self._listed) if (item := self.topLevelItem(index))}
-        focus = next((run for run, item in items.items() if item.isSelected()), self._workspace.focus)
+        focus = next((run for run, item in items.items() if item.isSelected()), self._workspace.runs.focus)
         ticked = [run for run, item in items.items() if item.checkState(0) == Qt.CheckState.Checked]
-        self._workspace.show(focus or next(iter(ticked), None), ticked)
+        self._workspace.runs.show(focus or next(iter(ticked), None), ticked)
 
 
 class RunActions(QObject):
@@ -84,16 +83,16 @@ class RunActions(QObject):
         listing.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         listing.customContextMenuRequested.connect(self._pop_up)
         self.rename.triggered.connect(self._ask_name)
-        self.delete.triggered.connect(workspace.delete)
-        self.undo.triggered.connect(workspace.undo_delete)
+        self.delete.triggered.connect(workspace.runs.delete)
+        self.undo.triggered.connect(workspace.runs.undo_delete)
         self.restore.triggered.connect(workspace.restore)
-        workspace.runs_changed.connect(self._update)
+        workspace.runs.changed.connect(self._update)
         self._update()
 
     def _update(self) -> None:
         for action in (self.rename, self.delete, self.restore):
             allow_action(action, why_no_run(self._workspace))
-        allow_action(self.undo, "" if self._workspace.ledger.deletions else "No run has been deleted.")
+        allow_action(self.undo, "" if self._workspace.runs.unsaved.deletions else "No run has been deleted.")
 
     def _pop_up(self, point: QPoint) -> None:
         menu = QMenu(self._listing, toolTipsVisible=True)
@@ -102,7 +101,10 @@ class RunActions(QObject):
         menu.popup(self._listing.viewport().mapToGlobal(point))
 
     def _ask_name(self) -> None:
-        if run := self._workspace.focus:
+        if run := self._workspace.runs.focus:
             name, agreed = QInputDialog.getText(self._listing, "Rename the run", "Name:", text=run.name)
-            if agreed:
-                self._workspace.rename(run.identifier, name)
+            try:
+                if agreed:
+                    self._workspace.runs.rename(run.identifier, name)
+            except UserError as error:
+                self._workspace.workers.failed.emit(error)

@@ -21,6 +21,7 @@ from wdgui.gui.state.source import Source, Unread
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.data.controller import DataController
 from wdgui.gui.tabs.results import Results
+from wdgui.gui.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 
@@ -28,12 +29,14 @@ from wdgui.settings import Settings
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(self)
+        self.workspace = workspace = Workspace(lambda: WorkerThread(self), try_lock)
+        self._collector = GarbageCollector(self)
         self.commands = commands = Commands(self, workspace)
-        self.sidebar, self.results, self.runs = Sidebar(), Results(workspace, commands.refit), RunTable(workspace)
+        self.sidebar = Sidebar(workspace.settings)
+        self.results = Results(workspace, commands.refit)
+        self.runs = RunTable(workspace)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
-        self._data = DataController(self.results.data, workspace, self.sidebar)
-        self.results.fit.exclusions.follow(self.sidebar.fields["exclude"])
+        self._data = DataController(self.results.data, workspace)
         self.preferences, self.help = Preferences(self), HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
         self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
@@ -49,20 +52,19 @@ class Window(QMainWindow):
         commands.refit.triggered.connect(self._refit)
         commands.resume.triggered.connect(self._clear_errors)
         commands.resume.triggered.connect(commands.continue_run)
-        commands.stop.triggered.connect(workspace.stop)
+        commands.stop.triggered.connect(workspace.workers.stop)
         for key, action in commands.examples.items():
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
         self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
         self.studies.session_asked.connect(self.open)
-        self.sidebar.dataset_changed.connect(self._prepare)
+        self.sidebar.pause.timeout.connect(workspace.prepare)
+        self.sidebar.pause.timeout.connect(self._data.follow_target)
         workspace.source_opened.connect(self._opened)
-        workspace.obstacle_found.connect(self.results.show_obstacle)
-        workspace.dataset_prepared.connect(self.sidebar.dataset.describe)
-        workspace.dataset_prepared.connect(self.sidebar.regularization.describe)
-        workspace.runs_changed.connect(lambda: self.sidebar.waveform.show_run(workspace.focus))
-        workspace.failed.connect(self._show_error)
-        workspace.activity_changed.connect(self._update)
+        workspace.dataset_prepared.connect(self.sidebar.describe)
+        workspace.runs.changed.connect(lambda: self.sidebar.waveform.show_run(workspace.runs.focus))
+        workspace.workers.failed.connect(self._show_error)
+        workspace.workers.changed.connect(self._update)
         self._update()
 
     def _lay_out(self) -> None:
@@ -93,28 +95,15 @@ class Window(QMainWindow):
     def open(self, *paths: Path) -> None:
         self._documents.open(*paths)
 
-    def _opened(self, source: Source, settings: Settings | None) -> None:
+    def _opened(self, settings: Settings | None) -> None:
         self._clear_errors()
         self.pages.setCurrentIndex(1)
-        self.sidebar.dataset.describe(None)
-        self.sidebar.dataset.open(source)
-        if settings:
-            self.sidebar.put(settings)
-        self.sidebar.waveform.show_run(self.workspace.focus)
-        self._data.opened()
         self.results.tabs.setCurrentIndex((self.results.tabs.currentIndex() or 1) if settings else 0)
-
-    def _prepare(self) -> None:
-        try:
-            self.workspace.prepare(self.sidebar.dataset_settings())
-        except UserError as error:
-            self.results.show_obstacle(str(error))
-            self._show_error(error)
 
     def _train(self) -> None:
         self._clear_errors()
         try:
-            self.workspace.train(self.sidebar.settings())
+            self.workspace.train(self.workspace.settings.complete())
         except UserError as error:
             self._show_error(error)
         else:
@@ -132,11 +121,10 @@ class Window(QMainWindow):
     def _choice(self) -> tuple[Source, Settings]:
         if not self.workspace.source:
             raise UserError("Open a table or an example in the main window first.")
-        return self.workspace.source, self.sidebar.settings()
+        return self.workspace.source, self.workspace.settings.complete()
 
     def _open_and_train(self, source: Source, settings: Settings) -> None:
-        self.workspace.source = source
-        self.workspace.source_opened.emit(source, settings)
+        self.workspace.open_source(source, settings)
         self._train()
         self.raise_()
         self.activateWindow()
@@ -157,13 +145,14 @@ class Window(QMainWindow):
 
     def _update(self) -> None:
         workspace = self.workspace
-        name = workspace.path.name if workspace.path else workspace.source.table.source if workspace.source else ""
+        path, source = workspace.storage.path, workspace.source
+        name = path.name if path else source.table.source if source else ""
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
-        self.setWindowModified(workspace.unsaved > 0)
+        self.setWindowModified(workspace.storage.unsaved > 0)
         for part in (self.sidebar, self.results.tabs.tabBar()):  # a first file that fails has only the Data tab
             part.setVisible(workspace.source is not None)
         self.results.target.setVisible(self.results.target.count() > 1)
-        self.runs.setVisible(bool(workspace.runs or workspace.training))
+        self.runs.setVisible(bool(workspace.runs.all or workspace.workers.training))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -196,6 +185,9 @@ class Window(QMainWindow):
         if self._may_close:
             self._layout.save()
             self.hide()  # at once, though TensorFlow may still be loading
-            self.studies.shut_down()
-            self.output_commands.shut_down()
-            self.workspace.shut_down()
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        """Stop all jobs and threads, and discard what is unsaved."""
+        for part in (self.studies, self.output_commands, self.workspace, self._collector):
+            part.shut_down()

@@ -1,11 +1,11 @@
 """A window's unsaved runs in the user's data folder, and those that crashed windows have left there."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-from PySide6.QtCore import QLockFile
+from typing import Protocol
 
 from wdgui import session
 from wdgui.errors import UserError
@@ -70,15 +70,24 @@ class OpenedRuns:
         return cls(kept, base.path, base.saved, warning, Edits(edits.names, deleted))
 
 
+class FileLock(Protocol):
+    def unlock(self) -> None: ...
+
+
+TryLock = Callable[[Path], FileLock | None]  # None where a living program has the lock
+
+
 class Recovery:
     """A window locks the places that it uses, and removes them as it closes. What a crash leaves is `abandoned`."""
 
-    def __init__(self) -> None:
+    def __init__(self, try_lock: TryLock) -> None:
+        self._try_lock = try_lock
+        self.recovering: Path | None = None  # locked, but not yet in the window
         self._current: Autosave | None = None
-        self._locks: dict[Path, QLockFile] = {}
+        self._locks: dict[Path, FileLock] = {}
         self.abandoned: list[Path] = []  # the oldest first
         for place in sorted(folder().glob("[0-9]*")):
-            if place.suffix in ("", ".h5") and (lock := _locked(place)):
+            if place.suffix in ("", ".h5") and (lock := self._try_lock(place)):
                 if place.suffix or Autosave(place).files or Autosave(place).edits:
                     self.abandoned.append(place)
                 else:
@@ -88,6 +97,10 @@ class Recovery:
     @property
     def places(self) -> list[Path]:
         return list(self._locks)
+
+    def places_but(self, kept: Path | None) -> list[Path]:
+        """Return the places that may be removed. One that is being recovered never may."""
+        return [place for place in self._locks if place not in (kept, self.recovering)]
 
     def autosave(self) -> Autosave:
         """Return where this window's runs go."""
@@ -101,7 +114,7 @@ class Recovery:
 
     def adopt(self, place: Path) -> bool:
         """Make a place this window's own, unless another window has taken it."""
-        if lock := _locked(place):
+        if lock := self._try_lock(place):
             self._locks[place] = lock
         return bool(lock)
 
@@ -115,14 +128,14 @@ class Recovery:
             if lock := self._locks.pop(place, None):
                 lock.unlock()
 
-    def forget_runs(self, keep: Path | None = None) -> None:
+    def forget_runs(self) -> None:
         """Remove what has been saved. The tables stay for the next run."""
         if self._current:
             self._current.forget_runs()
-        self._remove([place for place in self._locks if place not in (keep, self._current and self._current.folder)])
+        self._remove(self.places_but(self._current.folder if self._current else None))
 
-    def clear(self, keep: Path | None = None) -> None:
-        self._remove([place for place in self._locks if place != keep])
+    def clear(self) -> None:
+        self._remove(self.places_but(None))
         self.release(self.places)
         self.start_anew()
 
@@ -139,10 +152,3 @@ def remove(place: Path) -> None:
         for file in place.parent.iterdir():
             if file.name.lstrip(".").startswith(place.name) and file.suffix != ".lock":
                 file.unlink()
-
-
-def _locked(path: Path) -> QLockFile | None:
-    """Return a lock, which lasts as long as it is kept; or None if a living program has it."""
-    lock = QLockFile(f"{path}.lock")
-    lock.setStaleLockTime(0)
-    return lock if lock.tryLock(0) else None

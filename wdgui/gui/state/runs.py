@@ -1,117 +1,142 @@
-"""The window's runs: listing, renaming, deleting and saving them."""
+"""The window's runs, and how they differ from those in its session."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-
-from wdgui import session
 from wdgui.errors import UserError
-from wdgui.gui.shell.threads import BackgroundJob
-from wdgui.gui.state.recovery import Recovery
-from wdgui.gui.state.unsaved import UnsavedChanges, checked_name
-from wdgui.gui.state.workers import Activity
+from wdgui.gui.state.notifier import Notifier
+from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session.edits import Edits
 
+UNDO_DEPTH = 20  # a run that can be brought back holds its table in memory
+LONGEST_NAME = 80
 
-class Shelf(Activity):
-    runs_changed = Signal()  # the runs, the one in focus, or those overlaid
-    file_used = Signal(object)  # the Path of a table or a session that has been opened or saved
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.runs: list[Run] = []
+class Deletion(NamedTuple):
+    run: Run
+    place: int
+
+
+class UnsavedChanges:
+    """How the listed runs differ from the session's. `saved` are the runs that the session holds just as they are."""
+
+    def __init__(self, saved: set[Run], edits: Edits) -> None:
+        self.saved, self.edits = set(saved), edits
+        self._held = {run.identifier for run in saved}
+        self.deletions: deque[Deletion] = deque(maxlen=UNDO_DEPTH)
+
+    def count(self, runs: Sequence[Run]) -> int:
+        return sum(run not in self.saved for run in runs) + len(self._held & set(self.edits.deleted))
+
+    def note_name(self, run: Run) -> None:
+        self.edits = Edits(self.edits.names | {run.identifier: run.name}, self.edits.deleted)
+
+    def note_deleted(self, run: Run, place: int) -> None:
+        self.deletions.append(Deletion(run, place))
+        self.edits = Edits(self.edits.names, self.edits.deleted | {run.identifier: advance(run)})
+
+    def note_listed(self, run: Run) -> None:
+        """A run that is in the list again, by Undo or because it was being continued, is no longer deleted."""
+        others = (each for each in self.deletions if each.run.identifier != run.identifier)
+        self.deletions = deque(others, UNDO_DEPTH)
+        deleted = {key: value for key, value in self.edits.deleted.items() if key != run.identifier}
+        self.edits = Edits(self.edits.names, deleted)
+
+    def note_saved(self, runs: Sequence[Run], edits: Edits) -> None:
+        """What was edited while the save was under way is still to be saved."""
+        self.saved, self._held = set(runs), {run.identifier for run in runs}
+        self.edits = Edits(
+            dict(self.edits.names.items() - edits.names.items()),
+            dict(self.edits.deleted.items() - edits.deleted.items()),
+        )
+
+
+class RunList:
+    """`all` the runs in order, the one in `focus`, and those `overlaid` on its plots."""
+
+    def __init__(self) -> None:
+        self.changed: Notifier[[]] = Notifier()
+        self.edited: Notifier[[tuple[Run, ...]]] = Notifier()  # by the user; it passes the runs brought back
+        self.all: list[Run] = []
         self.focus: Run | None = None
         self.overlaid: list[Run] = []
-        self.path: Path | None = None
-        self.recovery = Recovery()
-        self.ledger = UnsavedChanges(set(), Edits())
-        self._recovering: Path | None = None  # locked, but not yet in the window
+        self.unsaved = UnsavedChanges(set(), Edits())
 
-    @property
-    def unsaved(self) -> int:
-        """Count the runs that are under way, or differ from the session's by being new, renamed or deleted."""
-        return len(self._trainings) + self.ledger.unsaved(self.runs)
+    def free_name(self, name: str) -> str:
+        return unique_name(name, {run.name for run in self.all})
 
     def show(self, focus: Run | None, overlaid: list[Run]) -> None:
-        self.focus, self.overlaid = focus, overlaid
-        self.runs_changed.emit()
+        self.focus = focus
+        self.overlaid = overlaid
+        self.changed.emit()
 
-    def save(self, path: Path, then: Callable[[], Any] = lambda: None) -> None:
-        """Save the runs. Those that Stop is ending are waited for, so that they are saved too."""
-        if any(job.stop.is_set() for job in self._trainings):
-            self._trainer.submit(lambda _: None, lambda *_: self.save(path, then))
-            return
-        runs, edits = list(self.runs), self.ledger.edits
-        own = self.path is not None and path.absolute() == self.path.absolute()  # another session loses no run
+    def reset(self, runs: list[Run], unsaved: UnsavedChanges) -> None:
+        self.all = runs
+        self.unsaved = unsaved
+        self.show(runs[-1], [])
 
-        def done(job: BackgroundJob, result: Any) -> None:
-            if self._succeeded(result):
-                self.path = path
-                self.ledger.note_saved(runs, edits)
-                self._tidy()
-                self.file_used.emit(path)
-                then()
-
-        if runs or own:
-            self.submit(lambda _: session.save(path, runs, edits if own else Edits(edits.names)), done)
+    def add(self, new: Run) -> None:
+        """Put a run in focus, and in the list: in the place of its earlier self, or else at the end."""
+        earlier = self._find(new.identifier)
+        self.focus = replace(new, name=earlier.name if earlier else self.free_name(new.name))
+        if earlier:
+            self._replace(earlier, self.focus)
         else:
-            then()
+            self.all = [*self.all, self.focus]
+        self.unsaved.note_listed(new)
+        self.changed.emit()
 
     def rename(self, identifier: str, typed: str) -> None:
-        try:
-            name = checked_name(typed, {run.name for run in self.runs if run.identifier != identifier})
-        except UserError as error:
-            self.failed.emit(error)
-            return
-        if run := next((run for run in self.runs if run.identifier == identifier and run.name != name), None):
-            self.ledger.note_name(self._replace(run, replace(run, name=name)))
+        name = _checked_name(typed, {run.name for run in self.all if run.identifier != identifier})
+        if (run := self._find(identifier)) and run.name != name:
+            renamed = replace(run, name=name)
+            self._replace(run, renamed)
+            self.unsaved.note_name(renamed)
             self._edited()
 
     def delete(self) -> None:
         if run := self.focus:
-            self.ledger.note_deleted(run, place := self.runs.index(run))
-            self.runs, self.overlaid = (
-                [each for each in runs if each is not run] for runs in (self.runs, self.overlaid)
-            )
-            self.focus = self.runs[min(place, len(self.runs) - 1)] if self.runs else None
+            place = self.all.index(run)
+            self.unsaved.note_deleted(run, place)
+            self.all = [each for each in self.all if each is not run]
+            self.overlaid = [each for each in self.overlaid if each is not run]
+            self.focus = self.all[min(place, len(self.all) - 1)] if self.all else None
             self._edited()
 
     def undo_delete(self) -> None:
-        if self.ledger.deletions:
-            run, place = self.ledger.deletions[-1]
-            if (name := unique_name(run.name, {each.name for each in self.runs})) != run.name:
-                self.ledger.note_name(run := replace(run, name=name))
-            self.ledger.note_listed(run)
-            self.runs, self.focus = [*self.runs[:place], run, *self.runs[place:]], run
+        if self.unsaved.deletions:
+            run, place = self.unsaved.deletions[-1]
+            if (name := self.free_name(run.name)) != run.name:
+                run = replace(run, name=name)
+                self.unsaved.note_name(run)
+            self.unsaved.note_listed(run)
+            self.all = [*self.all[:place], run, *self.all[place:]]
+            self.focus = run
             self._edited(run)
 
-    def _edited(self, *restored: Run) -> None:
-        autosave, edits, home = self.recovery.autosave(), self.ledger.edits, self.path and self.path.absolute()
-        self.submit(lambda _: autosave.edit(edits, restored, home), self._kept)
-        self.runs_changed.emit()
+    def _find(self, identifier: str) -> Run | None:
+        return next((run for run in self.all if run.identifier == identifier), None)
 
-    def _kept(self, job: BackgroundJob, result: Any) -> None:
-        if self._succeeded(result):
-            self._tidy()
-
-    def _tidy(self) -> None:
-        if not (self.unsaved or self._trainer.pending):
-            self.recovery.forget_runs(keep=self._recovering)
-
-    def _list(self, new: Run) -> None:
-        """Put a run in the list and in focus: in the place of its earlier self, or else at the end."""
-        earlier = next((run for run in self.runs if run.identifier == new.identifier), None)
-        name = earlier.name if earlier else unique_name(new.name, {run.name for run in self.runs})
-        self.focus = self._replace(earlier, replace(new, name=name))
-        self.ledger.note_listed(new)
-
-    def _replace(self, earlier: Run | None, new: Run) -> Run:
-        self.runs = [new if run is earlier else run for run in self.runs] if earlier else [*self.runs, new]
+    def _replace(self, earlier: Run, new: Run) -> None:
+        self.all = [new if run is earlier else run for run in self.all]
         self.overlaid = [new if run is earlier else run for run in self.overlaid]
         self.focus = new if self.focus is earlier else self.focus
-        self.ledger.saved -= {earlier}
-        return new
+        self.unsaved.saved -= {earlier}
+
+    def _edited(self, *restored: Run) -> None:
+        self.edited.emit(restored)
+        self.changed.emit()
+
+
+def _checked_name(typed: str, taken: set[str]) -> str:
+    name = " ".join(typed.split())
+    if not (name and name.isprintable() and len(name) <= LONGEST_NAME):
+        raise UserError(f"A run's name has 1 to {LONGEST_NAME} printable characters; choose another.")
+    if "/" in name or name != name.strip("."):
+        raise UserError('A session cannot hold a name with "/", or with "." at either end; choose another.')
+    if name in taken:
+        raise UserError(f'Another run is named "{name}"; choose another name.')
+    return name

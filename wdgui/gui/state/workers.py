@@ -1,32 +1,77 @@
-"""The window's threads, and what they are doing."""
+"""Jobs that run off the window's thread, and which of them are under way."""
 
+import time
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, Signal
-
-from wdgui.errors import UserError
-from wdgui.gui.shell.threads import BackgroundJob, Collector, Worker
+from wdgui.errors import Cancelled, UserError
+from wdgui.gui.state.notifier import Notifier
+from wdgui.run.history import Progress
 from wdgui.startup import load_engine_and_freeze
+from wdgui.text.time_left import TimeLeft
+
+PAUSE_POLL_SECONDS = 0.05
+
+Work = Callable[["BackgroundJob"], Any]
+Done = Callable[["BackgroundJob", Any], object]
 
 
-class Activity(QObject):
-    """One thread trains, one reads and saves, and one computes for the views, so that none waits for another."""
+@dataclass(eq=False)
+class BackgroundJob:
+    """`work` runs in the worker. `done` then gets its result, or its exception, in the window's thread."""
 
-    activity_changed = Signal()
-    failed = Signal(object)  # a UserError
+    work: Work
+    done: Done
+    stop: Event = field(default_factory=Event)
+    progress: Progress = field(default_factory=lambda: Progress("Starting", 0))
+    pause: Event = field(default_factory=Event)
+    time_left: str = ""
+    _pace: TimeLeft = field(default_factory=TimeLeft)
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._trainer, self._files, self._computer = Worker(self), Worker(self), Worker(self)
-        self._collector = Collector(self)
-        self._trainings: list[BackgroundJob] = []
+    def watch(self, share: float) -> None:
+        """The progress callback of a long read. It raises Cancelled once the job is stopped."""
+        if self.stop.is_set():
+            raise Cancelled
+        self.progress = Progress("Reading", share)
+
+    def report(self, progress: Progress) -> None:
+        """Take the latest record, and hold up the worker for as long as the job is paused."""
+        self.progress, self.time_left = progress, self._pace.words(progress.fraction)
+        if self.pause.is_set():
+            paused = time.monotonic()
+            while self.pause.is_set() and not self.stop.wait(PAUSE_POLL_SECONDS):
+                pass
+            self._pace.leave_out(time.monotonic() - paused)
+
+
+class Worker(Protocol):
+    """Does jobs one after another. A job is `pending` until just before its `done` is called."""
+
+    pending: list[BackgroundJob]
+
+    def submit(self, work: Work, done: Done) -> BackgroundJob: ...
+
+    def shut_down(self) -> None: ...
+
+
+class Workers:
+    """One worker trains, one reads and saves, and one computes for the views, so that none waits for another."""
+
+    def __init__(self, new_worker: Callable[[], Worker]) -> None:
+        self.changed: Notifier[[]] = Notifier()
+        self.failed: Notifier[[UserError]] = Notifier()
+        self.trainer = new_worker()
+        self._files = new_worker()
+        self._computer = new_worker()
+        self.trainings: list[BackgroundJob] = []
         self._opening: BackgroundJob | None = None
 
     @property
     def training(self) -> BackgroundJob | None:
         """Return the latest training that has not ended."""
-        return self._trainings[-1] if self._trainings else None
+        return self.trainings[-1] if self.trainings else None
 
     @property
     def opening(self) -> BackgroundJob | None:
@@ -39,7 +84,7 @@ class Activity(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._trainings or self._files.pending)
+        return bool(self.trainings or self._files.pending)
 
     @property
     def computing(self) -> bool:
@@ -55,61 +100,85 @@ class Activity(QObject):
             if not xla_works():
                 raise UserError(NO_XLA)
 
-        self._trainer.submit(work, lambda job, result: self._succeeded(result))
+        self.trainer.submit(work, lambda job, result: self.succeeded(result))
+
+    def start_training(self, work: Work, done: Callable[[Any], object]) -> None:
+        def ended(job: BackgroundJob, result: Any) -> None:
+            if job in self.trainings:  # or else it belongs to a session that has been closed
+                self.trainings.remove(job)
+                done(result)
+                self.changed.emit()
+
+        self.trainings.append(self.trainer.submit(work, ended))
+        self.changed.emit()
+
+    def pause(self, paused: bool) -> None:
+        if job := self.training:
+            (job.pause.set if paused else job.pause.clear)()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        for job in self.trainings:
+            job.stop.set()
+        self.changed.emit()
+
+    def start_opening(self, work: Work, done: Callable[[Any], object]) -> None:
+        """Open something in place of what is being opened, whose `done` then gets Cancelled."""
+        self.cancel_opening()
+        self._opening = self.submit(work, lambda job, result: done(result if job is self._opening else Cancelled()))
+        self.changed.emit()
 
     def cancel_opening(self) -> None:
         if self._opening:
             self._opening.stop.set()
         self._opening = None
-        self.activity_changed.emit()
+        self.changed.emit()
 
-    def pause(self, paused: bool) -> None:
-        if job := self.training:
-            (job.pause.set if paused else job.pause.clear)()
-        self.activity_changed.emit()
-
-    def stop(self) -> None:
-        for job in self._trainings:
-            job.stop.set()
-        self.activity_changed.emit()
-
-    def submit(self, work: Callable[[BackgroundJob], Any], done: Callable[[BackgroundJob, Any], None]) -> BackgroundJob:
-        """Do a job in the thread that reads and saves."""
+    def submit(self, work: Work, done: Done) -> BackgroundJob:
+        """Do a job in the worker that reads and saves."""
 
         def ended(job: BackgroundJob, result: Any) -> None:
             try:
                 done(job, result)
             finally:
-                self.activity_changed.emit()
+                self.changed.emit()
 
         job = self._files.submit(work, ended)
-        self.activity_changed.emit()
+        self.changed.emit()
         return job
 
-    def compute(
-        self,
-        work: Callable[[], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[UserError], object] | None = None,
-    ) -> BackgroundJob:
-        """Work something out for a view, in a thread that holds up neither training nor saving.
-
-        An error goes to `failed`, or else to the window. Set the job's `stop` to drop its result.
-        """
+    def compute(self, work: Work, done: Callable[[Any], object]) -> BackgroundJob:
+        """Compute something for a view. Set the job's `stop` to drop its result."""
 
         def ended(job: BackgroundJob, result: Any) -> None:
-            if not job.stop.is_set():
-                take = (failed or self.failed.emit) if isinstance(result, UserError) else done
-                take(result)
+            if not job.stop.is_set() and self.succeeded(result):
+                done(result)
 
-        return self._computer.submit(lambda _: work(), ended)
+        return self._computer.submit(work, ended)
 
-    def _succeeded(self, result: Any) -> bool:
+    def succeeded(self, result: Any) -> bool:
+        """Tell whether a job gave a result, and report the error if it gave one."""
         if isinstance(result, UserError):
             self.failed.emit(result)
         return not isinstance(result, Exception)
 
     def shut_down(self) -> None:
-        for part in (self._trainer, self._computer, self._files, self._collector):
-            part.shut_down()
-        self._trainings.clear()
+        for worker in (self.trainer, self._computer, self._files):
+            worker.shut_down()
+        self.trainings.clear()
+
+
+class LatestJob:
+    """Computes for a view, where only the latest request counts."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._job: BackgroundJob | None = None
+
+    def ask(self, work: Work, done: Callable[[Any], object]) -> None:
+        self.drop()
+        self._job = self._workers.compute(work, done)
+
+    def drop(self) -> None:
+        if self._job:
+            self._job.stop.set()

@@ -7,8 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from wdgui.gui.labels import Text, allow
-from wdgui.gui.state.exclusions import Exclusions
-from wdgui.gui.state.latest import Latest
+from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.row import RowView
 from wdgui.model.losses import row_errors
@@ -49,7 +48,7 @@ class FitTools(QWidget):
 
     def __init__(self, workspace: Workspace, row: RowView) -> None:
         super().__init__()
-        self.exclusions, self._row = Exclusions(workspace), row
+        self._settings, self._row = workspace.settings, row
         self._marks: MarkedRows | None = None
         self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
         self.against.setAccessibleName("Residuals against")
@@ -65,12 +64,12 @@ class FitTools(QWidget):
         self._subject: tuple[Run | None, int] = (None, 0)
         self._review: FitReview | None = None
         self._rank = -1
-        self._reviewing, self._predicting = Latest(workspace), Latest(workspace)
+        self._reviewing, self._predicting = LatestJob(workspace.workers), LatestJob(workspace.workers)
         self.against.currentIndexChanged.connect(self._mark)
         self.next.clicked.connect(lambda: self._step(1))
         self.previous.clicked.connect(lambda: self._step(-1))
         self.restore.clicked.connect(self._restore)
-        self.exclusions.changed.connect(self._mark)
+        workspace.settings.changed.connect(self._settings_changed)
         row.changed.connect(self._selected)
         row.exclude.clicked.connect(self._toggle)
         self._mark()
@@ -111,6 +110,10 @@ class FitTools(QWidget):
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
 
+    def _settings_changed(self, names: set[str]) -> None:
+        if "exclude" in names:
+            self._mark()
+
     def _reviewed(self, review: FitReview) -> None:
         self._review = review
         self._mark()
@@ -135,25 +138,25 @@ class FitTools(QWidget):
     def _toggle(self) -> None:
         if self._row.selected:
             run, place = self._row.selected
-            self.exclusions.change(run, run.dataset.rows[[place]], not self._is_excluded(run, place))
+            self._settings.exclude(run.dataset.table, run.dataset.rows[[place]], not self._is_excluded(run, place))
 
     def exclude_boxed(self, places: np.ndarray) -> None:
         if review := self._review:
-            self.exclusions.change(review.run, review.whole.dataset.rows[places], True)
+            self._settings.exclude(review.run.dataset.table, review.whole.dataset.rows[places], True)
 
     def _restore(self) -> None:
         if review := self._review:
-            self.exclusions.change(review.run, np.arange(len(review.run.dataset.table)), False)
+            self._settings.exclude(review.run.dataset.table, np.arange(len(review.run.dataset.table)), False)
 
     def _is_excluded(self, run: Run, place: int) -> bool | None:
-        """Return None for a row that the field cannot name."""
-        marked, row = self.exclusions.marked(run), run.dataset.rows[place]
+        """Return None for a row that the setting cannot name."""
+        marked, row = self._settings.excluded(run.dataset.table), run.dataset.rows[place]
         return None if marked is None or row >= len(marked) else bool(marked[row])
 
     def _mark(self) -> None:
         review, marks, count = self._review, None, 0
         if review:
-            marked, rows = self.exclusions.marked(review.run), review.whole.dataset.rows
+            marked, rows = self._settings.excluded(review.run.dataset.table), review.whole.dataset.rows
             left_out = excluded = np.arange(len(rows)) >= len(review.run.dataset.rows)
             if marked is not None:
                 excluded, count = np.append(marked, False)[review.sources].any(axis=1), int(marked.sum())

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QV
 from wdgui.analysis.importance import Importance, importance
 from wdgui.gui.labels import Text
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.state.latest import Latest
+from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.profiler import PAGE, Profiler
 from wdgui.plots.labels import elided
@@ -37,7 +37,7 @@ class InputsTab(QWidget):
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
         self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
         self._dials: InputSpace | None = None
-        self._work = Latest(workspace)
+        self._work = LatestJob(workspace.workers)
         self.page.currentIndexChanged.connect(self._turn_page)
         self.reset.clicked.connect(self._reset)
         self._start()
@@ -95,8 +95,8 @@ class InputsTab(QWidget):
         if run and self.isVisible():
             known = self._known.get(run)
             self._work.ask(
-                lambda watch: (
-                    known or importance(run.model, run.dataset, run.evaluation, watch),
+                lambda job: (
+                    known or importance(run.model, run.dataset, run.evaluation, job.watch),
                     InputSpace.of(run, target, place),
                 ),
                 lambda result: self._show(*result),

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from wdgui.gui.labels import Text, localised, tip, with_points
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.state.latest import Latest
+from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.plots.description import Plot
@@ -123,7 +123,7 @@ class Profiler(QWidget):
         self.values: list[float] = []
         self._dials: InputSpace | None = None
         self._wanted: list[int] = []
-        self._work, self._waiting, self._behind = Latest(workspace), False, False
+        self._work, self._waiting, self._behind = LatestJob(workspace.workers), False, False
         self.undrawn: list[tuple[ProfileCell, Plot]] = []
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._draw_one)

@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolBu
 
 from wdgui.gui.labels import Alert, Text, tip
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.shell.run_table import colour_of
-from wdgui.gui.shell.tab_order import order_tabs
 from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.tab_order import order_tabs
 from wdgui.gui.tabs.data.tab import DataView
 from wdgui.gui.tabs.fit import FitTools
 from wdgui.gui.tabs.inputs import InputsTab
 from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
 from wdgui.gui.tabs.row import RowView
-from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.colours import run_colour
 from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import NUMBERS
 from wdgui.run.continuing import unfinished
@@ -36,7 +35,7 @@ REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
 def _how_it_ended(run: Run) -> str:
     """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
-    if run.settings.regularization.method == "auto" and not run.training.cut_short:
+    if run.settings.regularization.traits.chooses_all and not run.training.cut_short:
         return ""
     return summary.ending(run) + " Press Continue to train on." * unfinished(run)
 
@@ -49,10 +48,9 @@ class Results(QWidget):
         self._workspace = workspace
         self.headline, self.details = Text(scale=1.35, bold=True), Text()
         self.warnings = Alert()
-        self._obstacle = ""  # why the settings in the panels cannot be trained on
         self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(), RowView(), QComboBox()
+        self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(workspace.reading), RowView(), QComboBox()
         self.target.setAccessibleName("Target shown")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tabs.tabBar().setAccessibleName("Views")
@@ -88,11 +86,11 @@ class Results(QWidget):
         self._drawn_progress: object = None
         self._timer = QTimer(self, interval=REDRAW_MS)
         self._timer.timeout.connect(self._redraw_one)
-        workspace.runs_changed.connect(self._runs_changed)
-        workspace.activity_changed.connect(self._timer.start)
-        workspace.activity_changed.connect(self._write_headline)
-        workspace.source_opened.connect(lambda source, _: self.data.take(source.table))
-        workspace.source_opened.connect(self._write_headline)
+        workspace.runs.changed.connect(self._runs_changed)
+        workspace.workers.changed.connect(self._timer.start)
+        workspace.workers.changed.connect(self._write_headline)
+        workspace.source_opened.connect(lambda _: self._write_headline())
+        workspace.obstacle_changed.connect(self._write_headline)
         self.tabs.currentChanged.connect(self._refresh)
         self.fit.changed.connect(self._redraw)
         self.outputs.changed.connect(self._redraw)
@@ -128,21 +126,23 @@ class Results(QWidget):
     def shown(self) -> list[Shown]:
         """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
         workspace = self._workspace
-        runs = list(dict.fromkeys([workspace.focus, *workspace.overlaid]))
-        target, job = self.target.currentText(), workspace.training
-        classifies = job.progress.history.cross_entropy if job else bool(workspace.focus and workspace.focus.classes)
+        runs = list(dict.fromkeys([workspace.runs.focus, *workspace.runs.overlaid]))
+        target, job = self.target.currentText(), workspace.workers.training
+        classifies = (
+            job.progress.history.cross_entropy if job else bool(workspace.runs.focus and workspace.runs.focus.classes)
+        )
         shown = [
-            Shown(run.name, colour_of(run, workspace.runs), run.history, run, targets.index(target))
+            Shown(run.name, run_colour(workspace.runs.all.index(run)), run.history, run, targets.index(target))
             for run in runs
             if run and target in (targets := run.dataset.features.targets) and bool(run.classes) == classifies
         ]
         if job:
-            live = Shown("training", RUN_COLOURS[len(workspace.runs) % len(RUN_COLOURS)], job.progress.history)
-            return [live, *(each for each in shown if each.run in workspace.overlaid)]
+            live = Shown("training", run_colour(len(workspace.runs.all)), job.progress.history)
+            return [live, *(each for each in shown if each.run in workspace.runs.overlaid)]
         return shown
 
     def _runs_changed(self) -> None:
-        focus, chosen = self._workspace.focus, self.target.currentText()
+        focus, chosen = self._workspace.runs.focus, self.target.currentText()
         with QSignalBlocker(self.target):
             self.target.clear()
             self.target.addItems(focus.dataset.features.targets if focus else ())
@@ -159,7 +159,7 @@ class Results(QWidget):
 
     def _refresh(self) -> None:
         shown, target = self.shown(), max(self.target.currentIndex(), 0)
-        self.fit.take(None if self._workspace.training else self._workspace.focus, target)
+        self.fit.take(None if self._workspace.workers.training else self._workspace.runs.focus, target)
         if shown and shown[0].history.curves:
             self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
             self.pages["Training"].arrange(shown, "")
@@ -170,7 +170,7 @@ class Results(QWidget):
         self._redraw()
 
     def _redraw(self) -> None:
-        run, place = self._workspace.focus, self.fit.place
+        run, place = self._workspace.runs.focus, self.fit.place
         trained_on = run and place is not None and place < len(run.dataset.rows)
         self.inputs.take(run, max(self.target.currentIndex(), 0), place if trained_on else None)
         page = self.tabs.currentWidget()
@@ -179,7 +179,7 @@ class Results(QWidget):
         self._timer.start()
 
     def _redraw_one(self) -> None:
-        job = self._workspace.training
+        job = self._workspace.workers.training
         if job and not self.stale and job.progress is not self._drawn_progress:
             self._drawn_progress = job.progress
             self._refresh()
@@ -189,18 +189,13 @@ class Results(QWidget):
         elif not job:
             self._timer.stop()
 
-    def show_obstacle(self, text: str) -> None:
-        """Say, while there is no run to show, why the settings cannot be trained on; or with "", that they can."""
-        self._obstacle = text
-        self._write_headline()
-
     def _write_headline(self) -> None:
-        run = self._workspace.focus
-        self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.training else "")
-        warnings = run_warnings(run) if run and not self._workspace.training else []
+        run = self._workspace.runs.focus
+        self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.workers.training else "")
+        warnings = run_warnings(run) if run and not self._workspace.workers.training else []
         self.warnings.say("\n".join(f"Warning: {warning.text}" for warning in warnings))
-        if job := self._workspace.training:
-            self.headline.say("Paused" if self._workspace.paused else "Training…")
+        if job := self._workspace.workers.training:
+            self.headline.say("Paused" if self._workspace.workers.paused else "Training…")
             epoch = max(
                 (int(last) for curve in job.progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0
             )
@@ -209,9 +204,9 @@ class Results(QWidget):
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
             self.headline.say(f"{title}    ({baselines})")
             self.details.say("\n".join(filter(None, (basis, choice_of(run), _how_it_ended(run)))))
-        elif self._obstacle:
+        elif self._workspace.obstacle:
             self.headline.say("Cannot train yet")
-            self.details.say(self._obstacle)
+            self.details.say(self._workspace.obstacle)
         else:
             ready = self._workspace.source is not None
             self.headline.say("Ready to train" * ready)
@@ -219,7 +214,7 @@ class Results(QWidget):
 
     def _offer_training(self, log_lambda: float) -> None:
         run = next((each.run for each in self.shown() if each.history.trace), None)
-        if run and not self._workspace.training:
+        if run and not self._workspace.workers.training:
             lambda_ = min(float(f"{10 ** min(log_lambda, 300):.2g}"), ALL_SETTINGS["lambda_"].high or 0)
             self.offer.clear()
             action = self.offer.addAction(f"Train at λ = {summary.power_of_ten(lambda_)} ({lambda_:g})")

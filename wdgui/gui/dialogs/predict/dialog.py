@@ -8,7 +8,7 @@ from wdgui.gui.dialogs.predict.files_page import FilesPage
 from wdgui.gui.dialogs.predict.typed_page import TypedPage, why_not_typed
 from wdgui.gui.labels import Text
 from wdgui.gui.shell.documents import files_in
-from wdgui.gui.shell.threads import Worker
+from wdgui.gui.state.workers import Worker
 from wdgui.run.record import Run
 
 

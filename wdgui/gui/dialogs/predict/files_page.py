@@ -11,7 +11,7 @@ from wdgui.files import is_a_folder
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
 from wdgui.gui.labels import Text, allow
-from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.gui.tabs.data.grid import Grid, TableModel
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.tables import Prediction, predict_table

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLine
 
 from wdgui.errors import UserError
 from wdgui.gui.labels import Alert, Text, tip
-from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
 from wdgui.words import figure, with_unit

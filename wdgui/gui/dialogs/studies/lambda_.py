@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QTreeWidget
 from wdgui.gui.dialogs.studies.window import CellTable, FigureTabs, StudyWindow
 from wdgui.gui.labels import Text
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.shell.threads import BackgroundJob
 from wdgui.gui.state.source import Source
+from wdgui.gui.state.workers import BackgroundJob
 from wdgui.plots.colours import BLUE
 from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import describe

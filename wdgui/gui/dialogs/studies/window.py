@@ -27,7 +27,8 @@ from wdgui.errors import UserError
 from wdgui.gui.labels import Alert, Text, allow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.commands import PROGRESS_STEPS
-from wdgui.gui.shell.threads import BackgroundJob, Worker
+from wdgui.gui.state.workers import BackgroundJob
+from wdgui.gui.threads import WorkerThread
 from wdgui.plots.colours import GREY
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.tables import Cells
@@ -63,7 +64,7 @@ class StudyWindow(QWidget):
         self.setWindowTitle(f"{title} – wdgui")
         self.job: BackgroundJob | None = None
         self._presets = presets
-        self._worker, self.files = Worker(self), Worker(self)
+        self._worker, self.files = WorkerThread(self), WorkerThread(self)
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self._show_progress)
 

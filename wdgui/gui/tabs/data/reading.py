@@ -1,15 +1,14 @@
 """The controls that override how a file is read, and what helps to set them."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.gui.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
+from wdgui.gui.state.settings import EditedReading
 from wdgui.plots.colours import RED
-from wdgui.settings import ReadingSettings, declarations
+from wdgui.settings import ReadingSettings, Setting, declarations
 from wdgui.tables.readers import Entry
 from wdgui.tables.table import Table
 
@@ -20,38 +19,42 @@ SELECTS = Qt.ItemDataRole.UserRole
 
 
 class ReadingBar(QWidget):
-    changed = Signal()
+    """`pause` times out once the user has entered something and stopped typing."""
 
-    def __init__(self) -> None:
+    def __init__(self, reading: EditedReading) -> None:
         super().__init__()
+        self._reading = reading
         self._settings = [setting for setting in declarations(ReadingSettings) if setting.name != "select"]
         self.fields = {setting.name: field_for(setting) for setting in self._settings}
         self.labels = {setting.name: QLabel(setting.label) for setting in self._settings}
         self.pause = QTimer(self, singleShot=True)
-        self.pause.timeout.connect(self.changed)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for setting in self._settings:
             field = self.fields[setting.name]
             field.widget.setMaximumWidth(CONTROL_WIDTH)
             field.widget.setMinimumWidth(CONTROL_WIDTH // 2)
-            field.changed.connect(lambda _, typed=not setting.choices: self.pause.start(TYPING_PAUSE_MS * typed))
+            field.changed.connect(lambda _, setting=setting: self._entered(setting))
             layout.addWidget(self.labels[setting.name])
             layout.addWidget(field.widget, 100)
             layout.addSpacing(10)
         layout.addStretch(1)
 
-    def applied_to(self, reading: ReadingSettings) -> ReadingSettings:
-        return replace(reading, **{name: field.get() for name, field in self.fields.items()})
+    def _entered(self, setting: Setting) -> None:
+        self._reading.enter(**{setting.name: self.fields[setting.name].get()})
+        self.pause.start(0 if setting.choices else TYPING_PAUSE_MS)
 
-    def put(self, reading: ReadingSettings, offered: tuple[str, ...]) -> None:
-        self.setVisible(bool(offered))
-        helps = {setting.name: setting.help for setting in self._settings}
-        for name, field in self.fields.items():
-            allow(field.widget, "This kind of file leaves no such choice." * (name not in offered), helps[name])
-            if not self.pause.isActive():  # the user has typed on since this reading was asked for
+    def offer(self, names: tuple[str, ...]) -> None:
+        """Show the settings of the file in view, of which those named can be changed."""
+        self.setVisible(bool(names))
+        for setting in self._settings:
+            field = self.fields[setting.name]
+            allow(
+                field.widget, "" if setting.name in names else "This kind of file leaves no such choice.", setting.help
+            )
+            if not self._reading.pending:
                 with QSignalBlocker(field.widget):
-                    field.put(getattr(reading, name))
+                    field.put(self._reading.entries[setting.name])
 
     def settler(self, sentence: str) -> str:
         """Return the setting whose flag a message names, or ""."""

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from wdgui.gui.labels import Alert
 from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.state.overview import TableOverview
+from wdgui.gui.state.settings import EditedReading
 from wdgui.gui.state.source import Origin, Unread
 from wdgui.gui.tabs.data.grid import ColumnsGrid, Grid, TableModel
 from wdgui.gui.tabs.data.reading import EntryTree, FirstLines, ReadingBar
@@ -37,9 +38,9 @@ def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
 class DataView(QWidget):
     """The table as read and what was found in it; or else why a file gave none, and the means to read it."""
 
-    def __init__(self) -> None:
+    def __init__(self, reading: EditedReading) -> None:
         super().__init__()
-        self.bar, self.tree = ReadingBar(), EntryTree()
+        self.bar, self.tree = ReadingBar(reading), EntryTree()
         self.alert, self.back = Alert(), QPushButton("Back to the open table")
         self.table = TableModel()
         self.grid = Grid("The table as read", self.table)
@@ -131,7 +132,7 @@ class DataView(QWidget):
         self.bar.point_to(setting or self.bar.settler(message))
 
     def _arrange(self, origin: Origin, failed: bool) -> None:
-        self.bar.put(origin.reading, origin.overrides)
+        self.bar.offer(origin.overrides)
         self.tree.take(origin.entries, origin.reading.select, None if failed else self._table)
         self._read.setVisible(not failed)
         self._found.setVisible(not failed)

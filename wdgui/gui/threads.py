@@ -1,53 +1,20 @@
-"""Work off the window's thread."""
+"""What the state needs of Qt: worker threads and lock files. Also the garbage collection that threads call for."""
 
 import gc
 import sys
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from pathlib import Path
 from queue import SimpleQueue
-from threading import Event
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QThread, QTimer, Signal
 
 from wdgui.errors import Cancelled, UserError
-from wdgui.run.history import Progress
-from wdgui.text.time_left import TimeLeft
+from wdgui.gui.state.workers import BackgroundJob, Done, Work
 
 STACK_BYTES = 64 * 2**20  # macOS's default is too small for TensorFlow
-PAUSE_POLL_SECONDS = 0.05
 
 
-@dataclass(eq=False)
-class BackgroundJob:
-    """`work` runs in the worker. `done` then gets its result, or its exception, in the window's thread."""
-
-    work: Callable[["BackgroundJob"], Any]
-    done: Callable[["BackgroundJob", Any], object]
-    stop: Event = field(default_factory=Event)
-    progress: Progress = field(default_factory=lambda: Progress("Starting", 0))
-    pause: Event = field(default_factory=Event)
-    time_left: str = ""
-    _pace: TimeLeft = field(default_factory=TimeLeft)
-
-    def watch(self, share: float) -> None:
-        """Be the Watch of a long read: note the share that is done, and end it once the job is stopped."""
-        if self.stop.is_set():
-            raise Cancelled
-        self.progress = Progress("Reading", share)
-
-    def report(self, progress: Progress) -> None:
-        """Take the latest record, and hold up the worker for as long as the job is paused."""
-        self.progress, self.time_left = progress, self._pace.words(progress.fraction)
-        if self.pause.is_set():
-            paused = time.monotonic()
-            while self.pause.is_set() and not self.stop.wait(PAUSE_POLL_SECONDS):
-                pass
-            self._pace.leave_out(time.monotonic() - paused)
-
-
-class Worker(QThread):
+class WorkerThread(QThread):
     """Does jobs one after another."""
 
     _ended = Signal(object, object)
@@ -59,9 +26,7 @@ class Worker(QThread):
         self._queue: SimpleQueue[BackgroundJob | None] = SimpleQueue()
         self._ended.connect(self._deliver)
 
-    def submit(
-        self, work: Callable[[BackgroundJob], Any], done: Callable[[BackgroundJob, Any], object]
-    ) -> BackgroundJob:
+    def submit(self, work: Work, done: Done) -> BackgroundJob:
         job = BackgroundJob(work, done)
         self.pending.append(job)
         self._queue.put(job)
@@ -94,7 +59,7 @@ class Worker(QThread):
             job.done(job, result)
 
 
-class Collector(QTimer):
+class GarbageCollector(QTimer):
     """Collects reference cycles in the window's thread; in a worker it could destroy Qt objects there."""
 
     def __init__(self, parent: QObject) -> None:
@@ -111,3 +76,10 @@ class Collector(QTimer):
     def shut_down(self) -> None:
         self.stop()
         gc.enable()
+
+
+def try_lock(path: Path) -> QLockFile | None:
+    """Return a lock, which lasts as long as it is kept; or None if a living program has it."""
+    lock = QLockFile(f"{path}.lock")
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None

@@ -1,0 +1,161 @@
+"""The settings being edited. An entry is anything that `Setting.parse` takes, so it may be half typed."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wdgui.data.choosing.columns import default_group
+from wdgui.errors import UserError
+from wdgui.gui.state.columns import ColumnRoles
+from wdgui.gui.state.notifier import Notifier
+from wdgui.gui.state.source import Origin, Source
+from wdgui.settings import (
+    ALL_SETTINGS,
+    DatasetSettings,
+    ModelSettings,
+    ReadingSettings,
+    RegularizationSettings,
+    Settings,
+    WaveformSettings,
+    declarations,
+)
+from wdgui.settings.rows import marked_rows, rows_as_text
+from wdgui.tables.table import Table
+
+COLUMN_SETTINGS = {"target", "inputs", "ignore", "categories"}  # which `columns` holds
+NO_GROUP = " "  # not even a stack's files; a blank entry stands for the default
+
+
+class EditedSettings:
+    """The settings of the next run."""
+
+    def __init__(self) -> None:
+        self.opened: Notifier[[Source]] = Notifier()
+        self.assigned: Notifier[[dict[str, Any]]] = Notifier()  # parsed values, which their controls must now show
+        self.changed: Notifier[[set[str]]] = Notifier()  # by any means; it passes the settings' names
+        self.entries = {name: each.default for name, each in ALL_SETTINGS.items() if name not in COLUMN_SETTINGS}
+        self.columns = ColumnRoles()
+        self.columns.changed.connect(lambda: self.changed.emit(COLUMN_SETTINGS))
+
+    def open(self, source: Source, settings: Settings | None) -> None:
+        """Take a table's choices, and a run's other settings. Without those, only the waveform steps are reset."""
+        values = (settings.values() if settings else vars(WaveformSettings())) | vars(source.settings)
+        values["group"] = _group_entry(source)
+        if source.settings.test_groups:
+            values["split"] = "named"
+        self.entries |= {name: value for name, value in values.items() if name in self.entries}
+        self.columns.open(source)
+        self.opened.emit(source)
+        self.assigned.emit(values)
+        self.changed.emit(set(values))
+
+    def enter(self, **entries: Any) -> None:
+        """Take what the user has entered in controls."""
+        self.entries |= entries
+        self.columns.set_context(self.entries["lags"], self.entries["target_kind"])
+        if "group" in entries:
+            self.columns.set_group(entries["group"])
+        self.changed.emit(set(entries))
+
+    def assign(self, **values: Any) -> None:
+        """Change settings by other means than their controls."""
+        self.assigned.emit(values)
+        self.enter(**values)
+
+    def applies(self, name: str) -> bool:
+        """Tell whether a setting has any effect, given the others."""
+        entries = self.entries
+        match name:
+            case "horizon":
+                return entries["lags"] > 0
+            case "test_share":
+                other_test = any(str(entries[each] or "").strip() for each in ("test", "test_last"))
+                return not other_test and entries["split"] not in ("named", "each-group")
+            case "test_groups":
+                return entries["split"] == "named"
+            case "fraction":
+                return entries["align"] == "fraction"
+        return ALL_SETTINGS[name].applies_to(entries["method"])
+
+    def entries_of(self, *sections: type) -> dict[str, Any]:
+        """Return the entries of those settings in the sections that apply."""
+        names = (setting.name for section in sections for setting in declarations(section))
+        return {name: self.entries[name] for name in names if name in self.entries and self.applies(name)}
+
+    def parsed(self, name: str) -> Any:
+        """Return a setting's value, or its default while the entry is not valid."""
+        try:
+            return ALL_SETTINGS[name].parse(self.entries[name])
+        except UserError:
+            return ALL_SETTINGS[name].default
+
+    def dataset(self) -> DatasetSettings:
+        values: dict[str, Any] = self.entries_of(DatasetSettings) | self.columns.values()
+        files = self.columns.source.table.stacked_by if self.columns.source else ""
+        no_group = values["group"] == NO_GROUP
+        if no_group or values["inputs"]:  # a stack's files are its default group, unless they are ignored
+            values["ignore"] = tuple(name for name in values["ignore"] if name != files)
+        if no_group and not any(files in names for names in self.columns.chosen.values()):
+            values["ignore"] += (files,)
+        return DatasetSettings(**values)
+
+    def complete(self) -> Settings:
+        """Return all the settings, or raise what is wrong with an entry."""
+        steps = self.entries_of(WaveformSettings) if self.columns.holds_waveform() else {}
+        return Settings.of(**vars(self.dataset()), **steps, **self.entries_of(ModelSettings, RegularizationSettings))
+
+    def excluded(self, table: Table) -> np.ndarray | None:
+        """Mark the excluded rows of a table; None unless it is the open one, and the entry is valid."""
+        own = self.columns.source.table if self.columns.source else None
+        if own is None or (own.paths, own.source, len(own)) != (table.paths, table.source, len(table)):
+            return None
+        try:
+            return marked_rows(self.entries["exclude"], len(table), table.source)
+        except UserError:
+            return None
+
+    def exclude(self, table: Table, rows: np.ndarray, excluded: bool) -> None:
+        """Exclude rows, or bring them back. Rows past the table's end, and a half-typed entry, stay as they are."""
+        if (marked := self.excluded(table)) is not None:
+            marked[rows[rows < len(marked)]] = excluded
+            self.assign(exclude=rows_as_text(np.flatnonzero(marked)))
+
+    def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...], measured: tuple[float, ...]) -> None:
+        """Replace these three settings, or raise what is wrong with an entry, which may be half typed."""
+        marked_rows(self.dataset().exclude, len(excluded), "The table")
+        self.assign(exclude=rows_as_text(np.flatnonzero(excluded)), missing=missing, measured=measured)
+
+
+def _group_entry(source: Source) -> str:
+    """Leave a stack's default group to be decided anew as the target and the lags change."""
+    settings, files = source.settings, source.table.stacked_by
+    if settings.group:
+        return "" if settings.group == files == default_group(source.table, settings) else settings.group
+    return NO_GROUP if files in settings.ignore else ""
+
+
+class EditedReading:
+    """The file in view, whose reading may have failed, and the entries for how to read it."""
+
+    def __init__(self) -> None:
+        self.origin: Origin | None = None
+        self.entries = dict(vars(ReadingSettings()))
+        self.pending = False  # the user has entered something since a reading was last asked for
+
+    def show(self, origin: Origin | None) -> None:
+        self.origin = origin
+        if not self.pending:
+            self.entries = dict(vars((origin or Origin()).reading))
+
+    def enter(self, **entries: Any) -> None:
+        self.entries |= entries
+        self.pending = True
+
+    def apply(self, select: tuple[str, ...]) -> Origin | None:
+        """Give the file in view the entered settings, and return it. `select` names another table in it."""
+        self.pending = False
+        if self.origin:
+            entries: dict[str, Any] = self.entries | {"select": select or self.origin.reading.select}
+            self.origin = replace(self.origin, reading=ReadingSettings(**entries))
+        return self.origin

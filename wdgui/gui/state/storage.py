@@ -1,0 +1,77 @@
+"""Keeping the window's runs on disk: in their session, and until then where they outlast a crash."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from wdgui import session
+from wdgui.gui.state.notifier import Notifier
+from wdgui.gui.state.recovery import OpenedRuns, Recovery, remove
+from wdgui.gui.state.runs import RunList, UnsavedChanges
+from wdgui.gui.state.workers import BackgroundJob, Workers
+from wdgui.run.record import Run
+from wdgui.session.edits import Edits
+from wdgui.training.recording import Autosaver
+
+
+class RunStorage:
+    def __init__(self, runs: RunList, workers: Workers, recovery: Recovery) -> None:
+        self.file_used: Notifier[[Path]] = Notifier()  # a table or a session has been opened or saved
+        self.path: Path | None = None  # of the session
+        self.recovery = recovery
+        self._runs = runs
+        self._workers = workers
+        runs.edited.connect(self._keep_edits)
+
+    @property
+    def unsaved(self) -> int:
+        """Count the runs that are under way, or differ from the session's by being new, renamed or deleted."""
+        return len(self._workers.trainings) + self._runs.unsaved.count(self._runs.all)
+
+    def autosaver(self) -> Autosaver:
+        return Autosaver(self.recovery.autosave(), self.path and self.path.absolute())
+
+    def save(self, path: Path, then: Callable[[], Any] = lambda: None) -> None:
+        """Save the runs. Those that Stop is ending are waited for, so that they are saved too."""
+        if any(job.stop.is_set() for job in self._workers.trainings):
+            self._workers.trainer.submit(lambda _: None, lambda *_: self.save(path, then))
+            return
+        runs, edits = list(self._runs.all), self._runs.unsaved.edits
+        own = self.path is not None and path.absolute() == self.path.absolute()  # another session loses no run
+
+        def done(job: BackgroundJob, result: Any) -> None:
+            if self._workers.succeeded(result):
+                self.path = path
+                self._runs.unsaved.note_saved(runs, edits)
+                self._forget_saved()
+                self.file_used.emit(path)
+                then()
+
+        if runs or own:
+            self._workers.submit(lambda _: session.save(path, runs, edits if own else Edits(edits.names)), done)
+        else:
+            then()
+
+    def replace_runs(self, opened: OpenedRuns, recovered: Path | None) -> None:
+        """End the trainings, and once they have stopped writing remove the copies of the runs that are discarded."""
+        workers, recovery = self._workers, self.recovery
+        workers.stop()
+        workers.trainings.clear()
+        recovery.start_anew(recovered)
+        if places := recovery.places_but(recovered):
+            workers.trainer.submit(lambda _: list(map(remove, places)), lambda *_: recovery.release(places))
+        self.path = opened.path
+        self._runs.reset(opened.runs, UnsavedChanges(opened.saved, opened.edits))
+
+    def _keep_edits(self, restored: tuple[Run, ...]) -> None:
+        def done(job: BackgroundJob, result: Any) -> None:
+            if self._workers.succeeded(result):
+                self._forget_saved()
+
+        autosave, edits = self.recovery.autosave(), self._runs.unsaved.edits
+        home = self.path and self.path.absolute()
+        self._workers.submit(lambda _: autosave.edit(edits, restored, home), done)
+
+    def _forget_saved(self) -> None:
+        if not (self.unsaved or self._workers.trainer.pending):
+            self.recovery.forget_runs()
