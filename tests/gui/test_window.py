@@ -34,6 +34,8 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     def report_and_wait(job, progress):
         """The window skips records that it has no time for, so on a busy machine it could miss a whole stage."""
         report(job, progress)
+        if len(lengths) > 3 and len(norms) > 3 and not progress.history.estimates:
+            return  # nothing new can be seen before the first network stops
         held.set()
         while not (enough.is_set() or job.stop.is_set() or looked.wait(0.01)):
             pass

@@ -56,10 +56,6 @@ class ReadingBar(QWidget):
                 with QSignalBlocker(field.widget):
                     field.put(self._reading.entries[setting.name])
 
-    def settler(self, sentence: str) -> str:
-        """Return the setting whose flag a message names, or ""."""
-        return next((setting.name for setting in self._settings if setting.flag in sentence), "")
-
     def point_to(self, setting: str) -> None:
         for name, label in self.labels.items():
             label.setStyleSheet(f"QLabel {{ color: {RED}; font-weight: bold }}" if name == setting else "")

@@ -115,9 +115,12 @@ class DataView(QWidget):
         self._arrange(origin, failed=False)
         self.lines.take(origin.lines)
         self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.lines))
-        faults = (column.fault for column in self._table.columns if column.fault and self.bar.settler(column.fault))
-        self.explain(unclear := next(faults, "") if origin.overrides else "")
-        if unclear and origin.lines:
+        unclear = next((column for column in self._table.columns if column.fault_setting in origin.overrides), None)
+        if unclear is None:
+            self.explain("", "")
+            return
+        self.explain(unclear.fault, unclear.fault_setting)
+        if origin.lines:
             self.details.setCurrentWidget(self.lines)
 
     def show_failure(self, error: Unread, has_table: bool) -> None:
@@ -127,9 +130,9 @@ class DataView(QWidget):
         self.explain(str(error), error.setting)
         self.back.setVisible(has_table)
 
-    def explain(self, message: str, setting: str = "") -> None:
+    def explain(self, message: str, setting: str) -> None:
         self.alert.say(message)
-        self.bar.point_to(setting or self.bar.settler(message))
+        self.bar.point_to(setting)
 
     def _arrange(self, origin: Origin, failed: bool) -> None:
         self.bar.offer(origin.overrides)
