@@ -7,7 +7,6 @@ from wdgui.engine.callbacks import NEVER, Convergence, EarlyStopping
 from wdgui.engine.loop import State
 from wdgui.engine.population import Population, first_weights, unmeasured
 from wdgui.engine.rules import RULES
-from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.settings import OPTIMIZERS
 
@@ -37,7 +36,9 @@ class Problem:
 
     def error(self, weights, rows):
         """Return SSE / 2M for each of [networks, weights], on the marked rows."""
-        residuals = Committee(self.architecture, weights).each_output(self.inputs) - self.targets
+        first, last = (layer.swapaxes(1, 2) for layer in self.architecture.layers(np, weights))
+        hidden = np.tanh(self.inputs @ first[:, :-1] + first[:, -1:])
+        residuals = hidden @ last[:, :-1] + last[:, -1:] - self.targets
         return ((residuals**2).sum(axis=2) * rows).sum(axis=1) / (2 * rows.sum(axis=-1))
 
     def gradient(self, weights, network, decay):

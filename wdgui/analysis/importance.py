@@ -80,7 +80,7 @@ def importance(model: Model, dataset: Dataset, evaluation: Evaluation, watch: Wa
     scored = np.flatnonzero(evaluation.scored)
     places = _some(scored, max(FEWEST_ROWS, min(affordable, MOST_ROWS, MOST_VALUES // features.width)))
     shuffles = int(np.clip(affordable // len(places), 1, MOST_SHUFFLES))
-    trial = _Trial(model, dataset, places, shuffles)
+    trial = _Permutations(model, dataset, places, shuffles)
 
     def measured(changes: Iterator[tuple[slice, np.ndarray, np.ndarray | None]]) -> np.ndarray:
         results = []
@@ -103,7 +103,7 @@ def importance(model: Model, dataset: Dataset, evaluation: Evaluation, watch: Wa
     return Importance(features, inputs, rise, margin, tuple(along), caption)
 
 
-class _Trial:
+class _Permutations:
     """Some rows, and the same shuffles of them for every input."""
 
     def __init__(self, model: Model, dataset: Dataset, places: np.ndarray, shuffles: int) -> None:

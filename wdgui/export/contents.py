@@ -40,7 +40,7 @@ class Precision:
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class ExportContents:
     folded: Folded
     title: str
     remarks: list[str]
@@ -52,7 +52,7 @@ class Contents:
     precision: Precision
 
     @classmethod
-    def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "Contents":
+    def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "ExportContents":
         """`model` is the run's, or a part of it."""
         rows = model.complete(training_rows(run))
         made_up = _mixtures(model, rows)
@@ -119,7 +119,7 @@ def training_rows(run: Run) -> np.ndarray:
 def precision_needed(run: Run, model: Model) -> Precision:
     """Find the ends at which float32 would move the predictions of the training rows noticeably."""
     rows = training_rows(run)
-    spread = np.ones(1) if run.classes else run.dataset.targets.std(axis=0)
+    spread = model.likelihood.spreads(run.dataset.targets)
     exact = model.predict_values(rows)
 
     def shift(predicted: np.ndarray) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wdgui.errors import UserError
-from wdgui.export.contents import Contents, Precision, precision_needed
+from wdgui.export.contents import ExportContents, Precision, precision_needed
 from wdgui.export.single import one_network
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
@@ -13,16 +13,16 @@ from wdgui.text.summary import verdicts
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     label: str
     suffix: str
 
 
 FORMATS = {
-    "onnx": Format("ONNX", ".onnx"),
-    "c": Format("C", ".c"),
-    "numpy": Format("NumPy", ".py"),
-    "keras": Format("Keras", ".keras"),
+    "onnx": ExportFormat("ONNX", ".onnx"),
+    "c": ExportFormat("C", ".c"),
+    "numpy": ExportFormat("NumPy", ".py"),
+    "keras": ExportFormat("Keras", ".keras"),
 }
 
 
@@ -59,7 +59,7 @@ def export(run: Run, key: str, path: str | Path, single: bool = False) -> str:
     if single:
         model, errors = one_network(run)
     precision = precision_needed(run, model)
-    contents = Contents.of(run, model, [*errors, *_on_calling(precision, key)], precision)
+    contents = ExportContents.of(run, model, [*errors, *_on_calling(precision, key)], precision)
     with replacing(path) as temporary:
         temporary.write_bytes(_encoded(contents, key))
     return " ".join([f"Wrote {contents.size} to {path}.", *contents.remarks])
@@ -89,7 +89,7 @@ def _check_place(run: Run, key: str, path: str | Path) -> None:
     check_suffix(path, [FORMATS[key].suffix])
 
 
-def _encoded(contents: Contents, key: str) -> bytes:
+def _encoded(contents: ExportContents, key: str) -> bytes:
     """Each writer is imported late, with its library."""
     if key == "onnx":
         from wdgui.export.onnx_file import as_onnx

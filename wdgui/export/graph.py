@@ -11,7 +11,7 @@ from wdgui.export.folding import Folded, FoldedMember
 NAN, LARGEST = np.array([np.nan]), np.array([np.finfo(float).max])
 
 
-class Operations(Protocol):
+class GraphBuilder(Protocol):
     """Builds a graph. An operand is a result of these methods, or an array."""
 
     def apply(self, name: str, *operands: Any) -> Any:
@@ -33,7 +33,7 @@ class Operations(Protocol):
         """Sum the networks' outputs. A layer is [networks, inputs, units], [networks, units] and its activation."""
 
 
-def build(folded: Folded, graph: Operations, inputs: Any) -> Any:
+def build(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
     """Return the outputs, [rows, outputs]."""
     apply, inputs = graph.apply, _completed(folded, graph, inputs)
     parts = [graph.take(inputs, folded.taken)] if len(folded.taken) else []
@@ -52,7 +52,7 @@ def build(folded: Folded, graph: Operations, inputs: Any) -> Any:
     return apply("where", apply("isnan", graph.total(terms)), NAN, outputs)  # a runtime's ReLU may lose a NaN
 
 
-def _completed(folded: Folded, graph: Operations, inputs: Any) -> Any:
+def _completed(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
     apply = graph.apply
     inputs = apply("where", apply("less", apply("absolute", inputs), LARGEST), inputs, NAN)
     for sentinel, marked in folded.sentinels.items():

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from wdgui.export.contents import Contents
+from wdgui.export.contents import ExportContents
 from wdgui.export.graph import build
 from wdgui.version import __version__
 
@@ -27,8 +27,8 @@ OPERATORS = {
 ACTIVATIONS = {"linear": "Identity", "tanh": "Tanh", "sigmoid": "Sigmoid", "relu": "Relu", "softmax": "Softmax"}
 
 
-class Nodes:
-    """The `Operations` of ONNX. A result is the name of a node's output."""
+class OnnxBuilder:
+    """The `GraphBuilder` of ONNX. A result is the name of a node's output."""
 
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
@@ -69,8 +69,8 @@ class Nodes:
         return self.constants[-1].name
 
 
-def as_onnx(contents: Contents) -> bytes:
-    nodes, precision = Nodes(), contents.precision
+def as_onnx(contents: ExportContents) -> bytes:
+    nodes, precision = OnnxBuilder(), contents.precision
     input_type = TensorProto.DOUBLE if precision.double_inputs else TensorProto.FLOAT
     output_type = TensorProto.DOUBLE if precision.double_outputs else TensorProto.FLOAT
     outputs = build(contents.folded, nodes, nodes.add("Cast", "inputs", to=TensorProto.DOUBLE))

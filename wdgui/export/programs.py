@@ -1,4 +1,4 @@
-"""The C file and the NumPy file. Users' text reaches them only through `c_comment`, `Contents.lines` or `repr`."""
+"""The C file and the NumPy file. Users' text reaches them only through `c_comment`, `lines` or `repr`."""
 
 import inspect
 import re
@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wdgui.data import categories, filling
 from wdgui.data.codes import SENTINEL_ROUNDING
-from wdgui.export.contents import Contents
+from wdgui.export.contents import ExportContents
 from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps
 
@@ -19,13 +19,13 @@ IN_C = {"add": "sums[n] += {}[n];", "multiply": "sums[n] *= {}[n];", "exp": "sum
 ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
 
 
-def as_c(contents: Contents) -> str:
+def as_c(contents: ExportContents) -> str:
     units = [each.units for each in contents.folded.members]
     sizes = {"widest": max(map(max, units)), "deepest": max(map(len, units))}
     return _rendered("model.c.jinja", contents, statements=IN_C, **sizes)
 
 
-def as_numpy(contents: Contents) -> str:
+def as_numpy(contents: ExportContents) -> str:
     """The steps that no matrix holds go in as the very source that wdgui runs."""
     folded, functions, methods = contents.folded, list[Any](), []
     if folded.codes:
@@ -59,7 +59,7 @@ def python_array(values: np.ndarray) -> str:
     return f'_array({values.shape}, {"int" if values.dtype.kind == "i" else "float"}, """\n{numbers(values, "")}\n""")'
 
 
-def _rendered(template: str, contents: Contents, **more: Any) -> str:
+def _rendered(template: str, contents: ExportContents, **more: Any) -> str:
     environment = Environment(
         loader=PackageLoader("wdgui.export", "."),
         undefined=StrictUndefined,

@@ -28,7 +28,7 @@ LAYER_ARGUMENTS = {
 }
 
 
-class Layers:
+class KerasBuilder:
     """The operations that `wdgui.export.graph` builds with."""
 
     def apply(self, name: str, *operands: Any) -> Any:

@@ -20,7 +20,7 @@ def outcome(contents: Contents) -> Iterator[str]:
     if evaluation.with_excluded and run.dataset.excluded_test is not None:
         values = map(words.score, evaluation.with_excluded[:MOST_TARGETS])
         yield f"With the {counted(len(run.dataset.excluded_test))} excluded from the test, it was {', '.join(values)}."
-    if run.model.likelihood.has_intervals and not contents.interval_note:
+    if run.calibration.intervals:
         shares = ", ".join(f"{share:.1%}" for share in contents.coverage[:MOST_TARGETS])
         covered = f"; they covered {shares} of the test rows" if shares else ""
         yield (

@@ -106,7 +106,7 @@ def _dataset(dataset: Dataset) -> None:
 def _committee(committee: Committee) -> None:
     shape = committee.architecture
     _require(shape.activation in ACTIVATIONS and shape.output_activation in (*ACTIVATIONS, SOFTMAX), "an activation")
-    _require(min(shape.inputs, *shape.hidden, shape.outputs) > 0, "a layer's size")
+    _require(shape.hidden and min(shape.inputs, *shape.hidden, shape.outputs) > 0, "a layer's size")
     _shaped("the weights", committee.weights, ANY, shape.size)
     _require(committee.count, "the weights")
 
@@ -149,8 +149,8 @@ def _model(model: Model) -> None:
     _require(model.input_transforms and isinstance(model.input_transforms[-1], Scaling), "the scaling")
     shares = np.array([each.share for each in model.members])
     _require(model.committees and shares.any() and ((shares >= 0) & (shares < math.inf)).all(), "the members' shares")
-    for shape in (each.architecture for each in model.committees):
-        _require((shape.output_activation == SOFTMAX) == (model.likelihood.linear_activation == SOFTMAX), "the outputs")
+    allowed = set(map(model.likelihood.output_activation, ACTIVATIONS))
+    _require(all(each.architecture.output_activation in allowed for each in model.committees), "the outputs")
     for each in model.target_transforms:
         _shaped("the scaling", each.mean if isinstance(each, Scaling) else None, features.outputs)
     try:

@@ -14,7 +14,6 @@ from wdgui.model.members import Member
 from wdgui.model.model import Model
 from wdgui.model.transforms import (
     INPUT_TRANSFORMS,
-    TARGET_TRANSFORMS,
     Filling,
     Scaling,
     Transform,
@@ -56,7 +55,7 @@ class Fitting:
         self._likelihood = likelihood_for(dataset.features, settings)
         self._likelihood.check(settings)
         self._input_transforms, inputs = self._prepared(settings.waveform, self.rows)
-        kinds = TARGET_TRANSFORMS if self._likelihood.transforms_targets else []
+        kinds = self._likelihood.target_transforms
         self._target_transforms, targets = fit_transforms(kinds, dataset.targets[self.rows], dataset.features, settings)
         self.task = Task(
             inputs,

@@ -27,7 +27,7 @@ class Categorical(Likelihood):
     error_name = "Cross-entropy"
     error_power = 1
     linear_activation = SOFTMAX
-    transforms_targets = False
+    target_transforms = ()
     has_intervals = False
 
     @classmethod

@@ -12,6 +12,7 @@ from wdgui.model.baselines.linear import linear_fit, linear_fold
 from wdgui.model.likelihoods.likelihood import Likelihood, TargetKind
 from wdgui.model.network import ACTIVATIONS, Array, sum_over
 from wdgui.model.statistics import RowWeights, bootstrap, rms, weights_at
+from wdgui.model.transforms import TARGET_TRANSFORMS
 from wdgui.settings import Settings
 
 
@@ -37,7 +38,7 @@ class Gaussian(Likelihood):
     error_name = "RMSE"
     error_power = 0.5
     linear_activation = "linear"
-    transforms_targets = True
+    target_transforms = TARGET_TRANSFORMS
     has_intervals = True
 
     @classmethod
@@ -66,6 +67,9 @@ class Gaussian(Likelihood):
 
     def magnitudes(self, measured: np.ndarray) -> np.ndarray:
         return np.abs(measured).max(axis=0).clip(min=np.finfo(float).tiny)
+
+    def spreads(self, measured: np.ndarray) -> np.ndarray:
+        return measured.std(axis=0)
 
     def linear_weights(self, inputs: np.ndarray, measured: np.ndarray, weights: RowWeights = None) -> np.ndarray:
         width = inputs.shape[1]

@@ -1,7 +1,7 @@
 """What every likelihood provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar
 
@@ -11,6 +11,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
 from wdgui.model.network import Array
 from wdgui.model.statistics import RowWeights
+from wdgui.model.transforms import Transform
 from wdgui.settings import Settings
 
 
@@ -33,7 +34,7 @@ class Likelihood(ABC):
     error_name: ClassVar[str]  # of a mean error to the power `error_power`, which is how it is shown
     error_power: ClassVar[float]
     linear_activation: ClassVar[str]  # of the outputs of a linear model
-    transforms_targets: ClassVar[bool]
+    target_transforms: ClassVar[Sequence[type[Transform]]]
     has_intervals: ClassVar[bool]
 
     @classmethod
@@ -77,6 +78,10 @@ class Likelihood(ABC):
 
     def magnitudes(self, measured: np.ndarray) -> np.ndarray:
         """Return what to divide each target by, so that its errors cannot overflow."""
+        return np.ones(1)
+
+    def spreads(self, measured: np.ndarray) -> np.ndarray:
+        """Return the size against which a change of each output is judged."""
         return np.ones(1)
 
     @abstractmethod
