@@ -29,7 +29,7 @@ def test_a_classifier_gets_its_own_plots_and_words_and_regression_gets_its_back(
     cells = user.results.plots["Fit"][0].items_drawn
     written = [[int(cells[f"{row}/{column}"].toPlainText()) for column in (0, 1)] for row in (0, 1)]
     assert written == confusion_matrix(true, predicted.argmax(axis=1)).tolist()
-    curves, result = user.plot("Fit", 1), run.evaluation.classification
+    curves, result = user.plot("Fit", 1), run.evaluation.results[0]
     for key, measures in (("fixed", result.model), ("/logistic", result.logistic)):
         assert np.trapezoid(*curves[key][::-1]) == pytest.approx(measures.auc, abs=0.01)
     counts = np.histogram(predicted[true == 1, 1], 20, (0, 1))[0]

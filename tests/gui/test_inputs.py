@@ -103,7 +103,7 @@ def test_the_profiler_follows_sliders_and_typed_values(user):
     x, y = drawn(first.plot, "line/0")
     rows = np.insert(x[:, None], moved, profiler.values[moved], axis=1)
     np.testing.assert_allclose(y, TrainedRun.of(run).predict(rows))
-    expected = Predictor.of(run).values(rows)
+    expected = Predictor(run).values(rows)
     np.testing.assert_allclose(drawn(first.plot, "band")[1], np.append(expected.low, expected.high[::-1]))
 
     for text in ("50", "nan", "fifty"):
@@ -143,8 +143,8 @@ def test_categories_classes_and_pages_with_names_that_stay_text(user_of):
 def test_a_series_moves_whole_and_excludes_the_rows_that_lag_it(user_of):
     user = user_of(year=np.arange(1800, 2002), y=np.sin(np.arange(202) / 3) + np.arange(202) / 200)
     run = train(user, lags=2)
-    dials = InputSpace.of(run, 0, place=7)
-    (profile,) = dials.profiles((0.25,), [0])
+    space = InputSpace.of(run, 0, place=7)
+    (profile,) = space.profiles((0.25,), [0])
     latest, earlier = run.dataset.inputs[7]
     assert profile.predicted.values[profile.current] == pytest.approx(
         TrainedRun.of(run).predict([0.25, 0.25 + earlier - latest])
@@ -187,7 +187,7 @@ def test_the_worst_row_is_excluded_crossed_out_and_brought_back(user):
         button.click()
         assert row.values.headerItem().text(0) == f"Row {place + 1}"
     user.settle()
-    limits = Predictor.of(run).values(run.dataset.inputs[[worst]])
+    limits = Predictor(run).values(run.dataset.inputs[[worst]])
     shown = [float(listed(user)[name]) for name in ("95% from", "95% to")]
     held_out = predicted[worst] - limits.values.item()  # the limits lie around the listed prediction
     assert shown == pytest.approx([limits.low.item() + held_out, limits.high.item() + held_out], abs=0.01)

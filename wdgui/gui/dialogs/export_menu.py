@@ -56,7 +56,7 @@ class ExportMenu(QMenu):
         self._outputs.write(
             self._job_bar,
             f"Export as {FORMATS[key].label}",
-            file_name(run, "_single" * single + FORMATS[key].suffix),
+            file_name(run, ("_single" if single else "") + FORMATS[key].suffix),
             lambda path, _: export(run, key, path, single=single),
             lambda _, sentence: self._job_bar.say(sentence),
         )

@@ -44,7 +44,7 @@ class DatasetPanel(Panel):
         self.target_offer.hide()
         self.form.insertRow(0, self.file)
         self.form.insertRow(1, self.columns)
-        place: Any = self.form.getWidgetPosition(self.fields["split"].widget)
+        place: Any = self.form.getWidgetPosition(self.advanced)
         self.form.insertRow(place[0], self.testing)
         self.form.addRow(self.warnings)
         self.form.addRow(self.notes)
@@ -77,7 +77,9 @@ class DatasetPanel(Panel):
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
         name = self._likely_result = likely_result(dataset) if dataset else ""
-        self.doubt.say(f'Is "{shortened(name, 40)}" a result? As an input, it must be known to predict.' * bool(name))
+        self.doubt.say(
+            f'Is "{shortened(name, 40)}" a result? As an input, it must be known to predict.' if name else ""
+        )
         self.target_offer.setVisible(bool(name))
 
     def control_for(self, name: str) -> Any:

@@ -38,7 +38,7 @@ def field_for(setting: Setting) -> Field:
         field = _count(setting)
     else:
         field = _typed(setting)
-    listing = " Put a semicolon between them." * (setting.many and setting.type is float and uses_comma())
+    listing = " Put a semicolon between them." if setting.many and setting.type is float and uses_comma() else ""
     field.widget.setToolTip(tip(setting.help + listing))
     field.widget.setAccessibleName(setting.label)
     field.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -72,8 +72,8 @@ class WaveformPanel(Panel):
 
     def show_run(self, run: Run | None) -> None:
         """Name the steps that Auto chose, and preview them for as long as the user sets none."""
-        preparation = run.model.preparation if run and run.settings.waveform.open else None
-        chosen = next((each.steps.settings for each in preparation.waveforms), None) if preparation else None
+        waveforms = run.model.waveforms if run and run.settings.waveform.open else ()
+        chosen = waveforms[0].steps.settings if waveforms else None
         steps = in_words(chosen) if chosen and chosen.any else ""
         self._chosen = chosen if steps else None
         self.chosen.say(f"{run.name} chose {steps}." if run and steps else "")
@@ -99,7 +99,7 @@ class WaveformPanel(Panel):
         else:
             whose = "Auto's" if settings is self._chosen else "the"
             self.alert.hide()
-            title = f"After {whose} steps{', by component' * bool(settings.components)}"
+            title = f"After {whose} steps, by component" if settings.components else f"After {whose} steps"
             self.after.draw(waveform_steps(steps.apply(drawn), title))
 
     def _training_curves(self) -> np.ndarray | None:

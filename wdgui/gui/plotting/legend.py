@@ -55,7 +55,7 @@ class Legend(pg.GraphicsWidget):
             painter.translate(box.left() + SAMPLE / 2, box.center().y())
             _paint_sample(painter, series)
             painter.restore()
-            more = ", …" * (box is self._boxes[-1] and len(self._boxes) < len(self.entries))
+            more = ", …" if box is self._boxes[-1] and len(self._boxes) < len(self.entries) else ""
             room = QRectF(box.left() + SAMPLE + GAP, box.top(), 0, box.height())
             room.setRight(self.size().width())
             painter.setPen(qt_colour(INK))

@@ -143,7 +143,7 @@ class Commands(QObject):
     def _update(self) -> None:
         workspace = self._workspace
         running = workspace.workers.training is not None and not workspace.workers.training.stop.is_set()
-        unready = "Wait until the file has been read." if workspace.workers.opening else TRAINING * running
+        unready = "Wait until the file has been read." if workspace.workers.opening else TRAINING if running else ""
         allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
         self.cancel.setVisible(workspace.workers.opening is not None)
         self.stop.setShortcut(

@@ -76,7 +76,7 @@ class OutputCommands(QObject):
         reason = why_no_run(self._workspace)
         allow_action(self.predict, reason)
         for action in (self.export, self.report):
-            allow_action(action, reason or BUSY * self.job_bar.busy)
+            allow_action(action, reason or (BUSY if self.job_bar.busy else ""))
 
     def _drop_outcome(self) -> None:
         """What was written of an earlier run would be read as being about the new one."""

@@ -48,14 +48,14 @@ class Origin:
             if path.is_dir():  # its largest file is data, where its first may be a note
                 path = max(filter(Path.is_file, path.iterdir()), key=lambda file: file.stat().st_size, default=path)
             if known := format_of(path):
-                return replace(self, entries=contents(path), overrides=SHEET * (known.module == "workbook"))
+                return replace(self, entries=contents(path), overrides=SHEET if known.module == "workbook" else ())
             return self._with_lines(first_lines(path, FIRST_LINES))
         return self
 
     def _with_lines(self, lines: list[str]) -> "Origin":
         while lines and not lines[-1].strip():
             lines.pop()
-        shown = tuple(line.rstrip("\r")[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE) for line in lines)
+        shown = tuple(line.rstrip("\r")[:LONGEST_LINE] + ("…" if len(line) > LONGEST_LINE else "") for line in lines)
         return replace(self, lines=shown, overrides=("separator", *SHEET) if shown else ())
 
 

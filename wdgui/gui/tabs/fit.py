@@ -10,8 +10,8 @@ from wdgui.gui.labels import Text, allow
 from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.row import RowView
-from wdgui.model.losses import row_errors
 from wdgui.plots.labels import elided
+from wdgui.plots.runs.catalogue import applies
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.plots.runs.rows import with_excluded
 from wdgui.plots.runs.shown import MarkedRows, Shown
@@ -35,7 +35,9 @@ class FitReview:
     @classmethod
     def of(cls, run: Run, target: int) -> "FitReview":
         predicted, measured = run.evaluation.predicted, run.dataset.targets
-        errors = row_errors(predicted, measured, True) if run.classes else np.abs(predicted - measured)[:, target]
+        likelihood = run.model.likelihood
+        scale = likelihood.magnitudes(measured)
+        errors = likelihood.errors(predicted / scale, measured / scale)[:, target]
         whole, features, table = with_excluded(run), run.dataset.features, run.dataset.table
         sources = np.arange(len(table))[:, None]
         sources = np.hstack([sources, features.past(table)]) if features.lags else sources
@@ -106,7 +108,7 @@ class FitTools(QWidget):
                     self.against.addItem(elided(name, 40), index)
                 self.against.setCurrentText(chosen)
             for part in (self._label, self.against):
-                part.setVisible(not run.classes)
+                part.setVisible(applies("residuals", run.history))
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
 
@@ -127,11 +129,11 @@ class FitTools(QWidget):
         self._predicting.drop()
         if not self._row.selected:
             self._rank = -1
-        elif not self._row.selected[0].classes:
+        else:
             run, place = self._row.selected
             fitted = self._review.run if self._review and run is self._review.whole else run
             self._predicting.ask(
-                lambda _: Predictor.of(fitted).values(run.dataset.inputs_at(np.array([place]))), self._row.show_interval
+                lambda _: Predictor(fitted).values(run.dataset.inputs_at(np.array([place]))), self._row.show_interval
             )
         self._mark()
 
@@ -163,12 +165,14 @@ class FitTools(QWidget):
             selected = NONE if self.place is None else np.array([self.place])
             marks = MarkedRows(review.whole, np.flatnonzero(excluded), np.flatnonzero(left_out & ~excluded), selected)
         self._marks = marks
-        self.count.say(f"{counted(count)} excluded" * bool(count))
+        self.count.say(f"{counted(count)} excluded" if count else "")
         self.restore.setVisible(bool(count))
         self.next.setText("Worst row" if self._rank < 0 else "Next worst")
         waiting = "" if review else "The rows are ranked once a run has ended."
         allow(self.next, waiting, "Show the rows in the order of their errors, the largest first.")
-        allow(self.previous, "No row before this one is fitted worse." * (self._rank <= 0), "Show the row before.")
+        allow(
+            self.previous, "" if self._rank > 0 else "No row before this one is fitted worse.", "Show the row before."
+        )
         if self._row.selected:
             self._row.offer_exclusion(self._is_excluded(*self._row.selected))
         self.changed.emit()

@@ -36,7 +36,7 @@ class InputsTab(QWidget):
         self._lay_out()
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
         self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
-        self._dials: InputSpace | None = None
+        self._space: InputSpace | None = None
         self._work = LatestJob(workspace.workers)
         self.page.currentIndexChanged.connect(self._turn_page)
         self.reset.clicked.connect(self._reset)
@@ -76,11 +76,11 @@ class InputsTab(QWidget):
     def take(self, run: Run | None, target: int, place: int | None = None) -> None:
         """Explain this run. The profiler starts at the row at `place`, or at a typical one."""
         if (run, target, place) != self._subject:
-            self._subject, self._dials = (run, target, place), None
+            self._subject, self._space = (run, target, place), None
             self._start()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._dials:
+        if not self._space:
             self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -102,14 +102,14 @@ class InputsTab(QWidget):
                 lambda result: self._show(*result),
             )
 
-    def _show(self, result: Importance, dials: InputSpace) -> None:
-        self._known[dials.run], self._dials, self._ranked = result, dials, result.ranking(dials.target)
+    def _show(self, result: Importance, space: InputSpace) -> None:
+        self._known[space.run], self._space, self._ranked = result, space, result.ranking(space.target)
         self.note.say("")
         self._body.show()
         self.caption.say(result.caption)
-        self.hint.say(f"Started at {dials.origin}. Shaded: away from the training rows.")
+        self.hint.say(f"Started at {space.origin}. Shaded: away from the training rows.")
         self.along.setVisible(bool(result.along))
-        self.along.draw(along(result, dials.target, target_plots(dials.run.history).rise), result)
+        self.along.draw(along(result, space.target, target_plots(space.run.history).rise), result)
         names = [elided(result.inputs[index].name, 12) for index in self._ranked]
         with QSignalBlocker(self.page):
             self.page.clear()
@@ -119,17 +119,17 @@ class InputsTab(QWidget):
         self._turn_page()
 
     def _turn_page(self) -> None:
-        if dials := self._dials:
+        if space := self._space:
             first, whole_pages = PAGE * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
             self._top_rank = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
-            result, rise = self._known[dials.run], target_plots(dials.run.history).rise
-            self.ranking.draw(ranking(result, dials.target, rise, self._top_rank), (result, dials.target))
-            self.profiler.take(dials, self._ranked[first : first + PAGE])
+            result, rise = self._known[space.run], target_plots(space.run.history).rise
+            self.ranking.draw(ranking(result, space.target, rise, self._top_rank), (result, space.target))
+            self.profiler.take(space, self._ranked[first : first + PAGE])
 
     def _reset(self) -> None:
         self.profiler.take(None, [])
         self._turn_page()
 
     def _bar_clicked(self, rise: float, bar: float) -> None:
-        if self._dials and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
+        if self._space and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
             self.page.setCurrentIndex(rank // PAGE)

@@ -15,7 +15,6 @@ from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
 from wdgui.gui.tabs.row import RowView
 from wdgui.plots.colours import run_colour
 from wdgui.plots.runs import Shown
-from wdgui.plots.runs.catalogue import NUMBERS
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS
@@ -37,7 +36,7 @@ def _how_it_ended(run: Run) -> str:
     """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
     if run.settings.regularization.traits.chooses_all and not run.training.cut_short:
         return ""
-    return summary.ending(run) + " Press Continue to train on." * unfinished(run)
+    return f"{summary.ending(run)} Press Continue to train on." if unfinished(run) else summary.ending(run)
 
 
 class Results(QWidget):
@@ -110,7 +109,7 @@ class Results(QWidget):
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.row_picked.connect(self.row.show_row)
-        if name in NUMBERS.fit:
+        if name in ("agreement", "residuals", "course"):
             view.rows_boxed.connect(self.fit.exclude_boxed)
             view.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
         elif name == "outputs":
@@ -125,21 +124,12 @@ class Results(QWidget):
 
     def shown(self) -> list[Shown]:
         """Return the training under way, or else the run in focus; then the ticked runs of the same target."""
-        workspace = self._workspace
-        runs = list(dict.fromkeys([workspace.runs.focus, *workspace.runs.overlaid]))
-        target, job = self.target.currentText(), workspace.workers.training
-        classifies = (
-            job.progress.history.cross_entropy if job else bool(workspace.runs.focus and workspace.runs.focus.classes)
-        )
-        shown = [
-            Shown(run.name, run_colour(workspace.runs.all.index(run)), run.history, run, targets.index(target))
-            for run in runs
-            if run and target in (targets := run.dataset.features.targets) and bool(run.classes) == classifies
-        ]
-        if job:
-            live = Shown("training", run_colour(len(workspace.runs.all)), job.progress.history)
-            return [live, *(each for each in shown if each.run in workspace.runs.overlaid)]
-        return shown
+        runs, job, target = self._workspace.runs, self._workspace.workers.training, self.target.currentText()
+        shown = [Shown("training", run_colour(len(runs.all)), job.progress.history)] if job else []
+        for run in dict.fromkeys(runs.overlaid if job else [runs.focus, *runs.overlaid]):
+            if run and target in (targets := run.dataset.features.targets):
+                shown.append(Shown(run.name, run_colour(runs.all.index(run)), run.history, run, targets.index(target)))
+        return [each for each in shown if each.history.likelihood.kind == shown[0].history.likelihood.kind]
 
     def _runs_changed(self) -> None:
         focus, chosen = self._workspace.runs.focus, self.target.currentText()
@@ -199,7 +189,7 @@ class Results(QWidget):
             epoch = max(
                 (int(last) for curve in job.progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0
             )
-            self.details.say(job.progress.stage + f", epoch {epoch:,}" * (epoch >= LONG_RUN))
+            self.details.say(f"{job.progress.stage}, epoch {epoch:,}" if epoch >= LONG_RUN else job.progress.stage)
         elif run:
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
             self.headline.say(f"{title}    ({baselines})")
@@ -207,10 +197,9 @@ class Results(QWidget):
         elif self._workspace.obstacle:
             self.headline.say("Cannot train yet")
             self.details.say(self._workspace.obstacle)
-        else:
-            ready = self._workspace.source is not None
-            self.headline.say("Ready to train" * ready)
-            self.details.say("Check the target and the inputs on the left, then press Train." * ready)
+        elif self._workspace.source:
+            self.headline.say("Ready to train")
+            self.details.say("Check the target and the inputs on the left, then press Train.")
 
     def _offer_training(self, log_lambda: float) -> None:
         run = next((each.run for each in self.shown() if each.history.trace), None)

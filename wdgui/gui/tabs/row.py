@@ -1,8 +1,7 @@
 """The row that was picked in a plot."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -16,16 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.data.places import locate
-from wdgui.gui.labels import allow, localised
+from wdgui.gui.labels import allow
 from wdgui.gui.plotting.waveform_view import WaveformView
+from wdgui.gui.predictions import texts_for
 from wdgui.gui.tabs.data.grid import cell_text
-from wdgui.prediction.predictor import Predicted
+from wdgui.prediction.predictor import PredictedValues
 from wdgui.run.record import Run
 from wdgui.text.summary import qualifier
-from wdgui.words import figure
 
 MOST_VALUES_LISTED = 200
-MOST_CLASSES_LISTED = 5
 
 
 class RowView(QWidget):
@@ -74,37 +72,27 @@ class RowView(QWidget):
         use = f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training"
         lines = [("used for", use if place < len(dataset.grouping.groups) else "nothing")]  # if excluded, it has none
         lines += [] if rank is None else [("worst fitted", f"no. {rank + 1:,}")]
-        predicted = evaluation.predicted[place]
-        if classes := dataset.features.classes:
-            target, likeliest = dataset.features.targets[0], np.argsort(-predicted)[:MOST_CLASSES_LISTED]
-            lines += [(target, cell_text(table.column(target), row)), ("predicted", classes[likeliest[0]])]
-            lines += [(f"chance of {classes[index]}", localised(f"{predicted[index]:.1%}")) for index in likeliest]
-        self._interval_lines = []
-        for score, value in zip(evaluation.scores, predicted, strict=not classes):
-            lines += [(score.target, cell_text(table.column(score.target), row))]
-            lines += [("predicted", localised(figure(value, score.rmse))), ("95% from", ""), ("95% to", "")]
-            self._interval_lines.append(len(lines) - 2)
+        measured = [cell_text(table.column(name), row) for name in dataset.features.targets]
+        self._prediction_lines = partial(texts_for(run).row_lines, run, place, measured)
+        first = len(lines)
+        lines += self._prediction_lines(None)
         drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
         others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
         lines += [(column.name, cell_text(column, row) or "missing") for column in others[:MOST_VALUES_LISTED]]
         self.values.clear()
         self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
-        self._items = [QTreeWidgetItem(line) for line in lines]
-        self.values.addTopLevelItems(self._items)
+        items = [QTreeWidgetItem(line) for line in lines]
+        self._prediction_items = items[first:]
+        self.values.addTopLevelItems(items)
         self.selected = run, place
         self.show()
         self.changed.emit()
 
-    def show_interval(self, predicted: Predicted) -> None:
-        """Put the interval around the listed prediction, which may be by networks that held the row out."""
-        if self.selected and predicted.low is not None and predicted.high is not None:
-            evaluation, place = self.selected[0].evaluation, self.selected[1]
-            limits = np.vstack([predicted.low, predicted.high]) + (evaluation.predicted[place] - predicted.values)
-            for first, score, pair in zip(self._interval_lines, evaluation.scores, limits.T, strict=True):
-                for item, limit in zip(self._items[first:], pair, strict=False):
-                    item.setText(1, localised(figure(limit, score.rmse)) if np.isfinite(limit) else "unknown")
+    def show_interval(self, predicted: PredictedValues) -> None:
+        for item, (_, text) in zip(self._prediction_items, self._prediction_lines(predicted), strict=False):
+            item.setText(1, text)
 
     def offer_exclusion(self, excluded: bool | None) -> None:
         self.exclude.setText("Bring back" if excluded else "Exclude")
         reason = "Only rows of the open table can be excluded, and only while the list on the left can be read."
-        allow(self.exclude, reason * (excluded is None), "Applies to the next run.")
+        allow(self.exclude, reason if excluded is None else "", "Applies to the next run.")

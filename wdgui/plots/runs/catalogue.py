@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.description import Plot
 from wdgui.plots.runs import Shown, classification, curves, outputs, profile, regression, weight_decay
 from wdgui.run.history import History
@@ -48,24 +49,37 @@ class TargetPlots:
     fit: tuple[str, ...]
     rise: Callable[[str], str]  # from the target's unit to the label of an input's importance
     profiles: Callable[[Sequence[profile.Profile], int], list[Plot]]
+    output: Callable[[int], int]  # from a target to the output by which measured curves are put in order
 
 
-NUMBERS = TargetPlots(("agreement", "residuals", "course"), partial(with_unit, "Rise in error"), profile.of_values)
-CLASSES = TargetPlots(("confusion", "roc", "probabilities"), lambda _: "Rise in log loss", profile.of_probabilities)
+TARGET_PLOTS = {
+    TargetKind.NUMBERS: TargetPlots(
+        fit=("agreement", "residuals", "course"),
+        rise=partial(with_unit, "Rise in error"),
+        profiles=profile.of_values,
+        output=lambda target: target,
+    ),
+    TargetKind.CLASSES: TargetPlots(
+        fit=("confusion", "roc", "probabilities"),
+        rise=lambda _: "Rise in log loss",
+        profiles=profile.of_probabilities,
+        output=lambda _: -1,
+    ),
+}
 
 
 def target_plots(history: History) -> TargetPlots:
-    return CLASSES if history.cross_entropy else NUMBERS
+    return TARGET_PLOTS[history.likelihood.kind]
 
 
 def applies(name: str, history: History) -> bool:
-    if name in NUMBERS.fit + CLASSES.fit:
+    if any(name in plots.fit for plots in TARGET_PLOTS.values()):
         return name in target_plots(history).fit
     return not PLOTS[name].needs or getattr(history, PLOTS[name].needs) is not None
 
 
 def describe(name: str, shown: Sequence[Shown]) -> Plot:
-    """Return the named plot of these runs. It has no series unless it applies to one of them."""
+    """Return the named plot of runs with one kind of target. It has no series unless it applies to one of them."""
     entry = PLOTS[name]
     plot = entry.compose(shown) if any(applies(name, each.history) for each in shown) else Plot()
     return replace(plot, title=plot.title or entry.title, placeholder=entry.placeholder)

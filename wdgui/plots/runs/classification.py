@@ -1,25 +1,32 @@
 """How well a finished classifier tells its held-out rows apart."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
-from wdgui.analysis.classification import BINS, FALSE_RATES, Measures
+from wdgui.model.classification import BINS, FALSE_RATES, Classification, Measures
 from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RUN_COLOURS
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Annotation, Axis, Heatmap, Line, Plot, Series, guide, histogram
 from wdgui.plots.labels import elided
 from wdgui.plots.runs import Shown
+from wdgui.run.record import Run
 from wdgui.tables.table import Column, Table
 
 MOST_COUNTED = 10  # classes in a confusion matrix whose counts are written
 MOST_WITH_ZEROS = 4  # and in one whose zeros are written too
 
 
+def _result(run: Run) -> Classification:
+    return cast(Classification, run.evaluation.results[0])
+
+
 def confusion(shown: Sequence[Shown]) -> Plot:
     """A cell is as dark as its share of its true class."""
-    if not ((run := shown[0].run) and (result := run.evaluation.classification)):
+    if not (run := shown[0].run):
         return Plot()
+    result = _result(run)
     counts, size = result.confusion, len(run.classes)
     edges, shares = np.arange(size + 1) - 0.5, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     series: list[Series] = [Heatmap("cells", edges, edges, BLUE, opacity=np.where(counts, 0.06 + 0.67 * shares, 0))]
@@ -34,12 +41,15 @@ def confusion(shown: Sequence[Shown]) -> Plot:
 
 
 def roc(shown: Sequence[Shown]) -> Plot:
-    if not ((run := shown[0].run) and (result := run.evaluation.classification)):
+    if not (run := shown[0].run):
         return Plot()
+    result = _result(run)
     series: list[Series] = []
     for each in shown:
-        if each.run and each.run.classes == run.classes and (own := each.run.evaluation.classification):
-            series += _roc_curve(each.name, each.name, own.model, BLUE if len(shown) == 1 else each.colour)
+        if each.run and each.run.classes == run.classes:
+            series += _roc_curve(
+                each.name, each.name, _result(each.run).model, BLUE if len(shown) == 1 else each.colour
+            )
     series += _roc_curve("/logistic", "logistic regression", result.logistic, ORANGE if len(shown) == 1 else GREY, True)
     labels = "False positive rate (mean over classes)", "True positive rate"
     if len(run.classes) == 2:
@@ -56,8 +66,9 @@ def _roc_curve(key: str, name: str, measures: Measures, colour: str, dashed: boo
 
 
 def probabilities(shown: Sequence[Shown]) -> Plot:
-    if not ((run := shown[0].run) and (result := run.evaluation.classification)):
+    if not (run := shown[0].run):
         return Plot()
+    result = _result(run)
     named = list(zip(map(elided, run.classes), result.histograms, strict=True))
     if len(named) > len(RUN_COLOURS):
         named = [(f"all {len(named)} classes", result.histograms.sum(axis=0))]

@@ -1,4 +1,4 @@
-"""What the profiler turns: one number for each input, and the raw row that those numbers stand for."""
+"""The range of each input, and the prediction along one input with the others held: a conditional profile."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
 from wdgui.data.places import locate
+from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.profile import Profile
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
@@ -24,7 +25,7 @@ class InputRange:
     curves: np.ndarray | None = None  # measured ones, since a made-up curve would mean nothing
     names: tuple[str, ...] = ()  # of the curves, or of the categories
 
-    def turn(self, rows: np.ndarray, values: np.ndarray) -> None:
+    def set_in(self, rows: np.ndarray, values: np.ndarray) -> None:
         """Set this input in raw rows. A series keeps its shape: all its lags move with the latest."""
         own = rows[:, self.input.places]
         if self.curves is None:
@@ -37,8 +38,8 @@ class InputRange:
 class InputSpace:
     run: Run
     target: int
-    dials: tuple[InputRange, ...]
-    row: np.ndarray  # the raw inputs with every dial at its start
+    ranges: tuple[InputRange, ...]
+    row: np.ndarray  # the raw inputs with every input at its start
     origin: str  # which row that is
 
     @classmethod
@@ -48,44 +49,44 @@ class InputSpace:
         training = np.flatnonzero(~dataset.test)
         places = training[spread_rows(len(training), SAMPLE_ROWS)]
         places = places if place is None else np.union1d(places, [place])
-        sample = model.preparation.complete(dataset.inputs_at(places))
+        sample = model.complete(dataset.inputs_at(places))
         scaled = model.scaled(sample)
         typical = np.abs(scaled - np.median(scaled, axis=0)).sum(axis=1).argmin()
         start = int(typical if place is None else np.searchsorted(places, place))
         columns = model.features.input_columns(dataset.table, dataset.rows[training])
         limits = np.array([(np.fmin.reduce(column), np.fmax.reduce(column)) for column in columns])
-        order = np.argsort(run.evaluation.predicted[places, -1 if run.classes else target], kind="stable")
+        order = np.argsort(run.evaluation.predicted[places, target_plots(run.history).output(target)], kind="stable")
         chosen = order[np.union1d(spread_rows(len(order), STOPS), np.flatnonzero(order == start))]
-        names, dials = tuple(row_name(run, each) for each in places[chosen]), []
+        names, ranges = tuple(row_name(run, each) for each in places[chosen]), []
         for each in inputs_of(model.features):
             value = float(sample[start, each.places.start])
             if each.waveform:
                 value = float(np.argmax(chosen == start))
-                dials.append(
+                ranges.append(
                     InputRange(each, np.arange(len(chosen), dtype=float), value, sample[chosen, each.places], names)
                 )
             elif each.labels:
                 value = np.clip(np.round(value), 0, len(each.labels) - 1)
-                dials.append(InputRange(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
+                ranges.append(InputRange(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
             else:
                 low, high = limits[each.places.start]
-                dials.append(InputRange(each, np.linspace(low, high, STOPS), value))
-        return cls(run, target, tuple(dials), sample[start], row_name(run, places[start]))
+                ranges.append(InputRange(each, np.linspace(low, high, STOPS), value))
+        return cls(run, target, tuple(ranges), sample[start], row_name(run, places[start]))
 
     def profiles(self, values: tuple[float, ...], wanted: list[int]) -> list[Profile]:
-        """Return the prediction along each wanted dial, with the others at `values`."""
+        """Return the prediction along each wanted input, with the others at `values`."""
         row, profiles = self.row[None].copy(), []
-        for dial, value in zip(self.dials, values, strict=True):
-            if value != dial.start:
-                dial.turn(row, np.array([value]))
+        for varied, value in zip(self.ranges, values, strict=True):
+            if value != varied.start:
+                varied.set_in(row, np.array([value]))
         for index in wanted:
-            dial, value = self.dials[index], values[index]
-            reached = np.linspace(min(dial.stops[0], value), max(dial.stops[-1], value), len(dial.stops))
-            stops = np.union1d(dial.stops if dial.names else reached, [value])
+            varied, value = self.ranges[index], values[index]
+            reached = np.linspace(min(varied.stops[0], value), max(varied.stops[-1], value), len(varied.stops))
+            stops = np.union1d(varied.stops if varied.names else reached, [value])
             rows = row.repeat(len(stops), axis=0)
-            dial.turn(rows, stops)
-            predicted = Predictor.of(self.run).values(rows)
-            profiles.append(Profile(self.run, dial.input, stops, predicted, int(np.searchsorted(stops, value))))
+            varied.set_in(rows, stops)
+            predicted = Predictor(self.run).values(rows)
+            profiles.append(Profile(self.run, varied.input, stops, predicted, int(np.searchsorted(stops, value))))
         return profiles
 
 

@@ -9,7 +9,7 @@ from wdgui.analysis.importance import Input, inputs_of
 from wdgui.plots.colours import BLUE, ORANGE, RUN_COLOURS, RUN_SYMBOLS, faded
 from wdgui.plots.columns import category_axis, natural_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, padded
-from wdgui.prediction.predictor import Predicted, Predictor
+from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.run.record import Run
 from wdgui.words import with_unit
 
@@ -21,7 +21,7 @@ class Profile:
     run: Run
     input: Input
     positions: np.ndarray
-    predicted: Predicted
+    predicted: PredictedValues
     current: int = 0  # the position that the input is set to
 
     @property
@@ -37,7 +37,7 @@ def fitted_curve(run: Run) -> Profile | None:
         return None
     values, positions = run.dataset.inputs[:, 0], natural_axis(run.dataset)[1]
     stops, places = (np.linspace(np.nanmin(each), np.nanmax(each), CURVE_POINTS) for each in (values, positions))
-    return Profile(run, inputs_of(features)[0], places, Predictor.of(run).values(stops[:, None]))
+    return Profile(run, inputs_of(features)[0], places, Predictor(run).values(stops[:, None]))
 
 
 def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
@@ -66,7 +66,7 @@ def classes_drawn(profile: Profile) -> list[int]:
 
 def interval(profile: Profile, target: int, colour: str) -> Iterator[Series]:
     low, high, x = profile.predicted.low, profile.predicted.high, profile.positions
-    if low is None or high is None or not np.isfinite(low[:, target]).all():
+    if not np.isfinite(low[:, target]).all():
         return
     if profile.discrete:
         yield error_bars("limits", x, low[:, target], high[:, target], faded(colour, 80), width=2)

@@ -94,7 +94,7 @@ class FilesPage(QWidget):
         self._update()
 
     def _update(self) -> None:
-        busy = "Wait for the file under way, or cancel it." * self.job_bar.busy
+        busy = "Wait for the file under way, or cancel it." if self.job_bar.busy else ""
         allow(self.save, busy or ("" if self.prediction else "There are no predictions yet: open a file first."))
         for button in (self.files, self.folder):
             allow(button, busy)

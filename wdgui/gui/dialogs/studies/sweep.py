@@ -236,10 +236,11 @@ class SweepWindow(StudyWindow):
         unwritten = "" if self.path and exists(self.path) else "The sweep has no runs yet: start it first."
         allow(self.open_runs, self.why_fixed or unwritten)
         count, names = len(self.others), ", ".join(Path(file).name for file in self.others[:5])
+        more = f" and {count - 5} more" if count > 5 else ""
         sentences = (
-            f"Also on {names}{f' and {count - 5} more' * (count > 5)}." * bool(count),
-            f"The runs are kept in {self.path}." * bool(self.path),
-            f"{len(self._rows)} of {self._planned} have ended." * bool(self._planned),
-            results.SETS * any(row.run and not row.comparable for row in self._rows),
+            f"Also on {names}{more}." if count else "",
+            f"The runs are kept in {self.path}." if self.path else "",
+            f"{len(self._rows)} of {self._planned} have ended." if self._planned else "",
+            results.SETS if any(row.run and not row.comparable for row in self._rows) else "",
         )
         self.where.say(" ".join(filter(None, sentences)))

@@ -170,7 +170,9 @@ class StudyWindow(QWidget):
         self.description.say(self._chosen.describe())
         allow(self.preset, self.why_fixed)
         allow(self.start, self.why_fixed)
-        idle = "The study is stopping." * self.job.stop.is_set() if self.job else "The study is not running."
+        idle = "" if self.job else "The study is not running."
+        if self.job and self.job.stop.is_set():
+            idle = "The study is stopping."
         allow(self.stop, idle, "Stop, and keep what is finished (Esc)")
 
 

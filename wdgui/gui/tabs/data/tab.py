@@ -126,7 +126,8 @@ class DataView(QWidget):
     def show_failure(self, error: Unread, has_table: bool) -> None:
         self._arrange(error.origin, failed=True)
         self.unread.take(error.origin.lines)
-        self.unread.setPlaceholderText("Click a table on the left, or Ctrl+click arrays." * self.tree.isVisibleTo(self))
+        hint = "Click a table on the left, or Ctrl+click arrays."
+        self.unread.setPlaceholderText(hint if self.tree.isVisibleTo(self) else "")
         self.explain(str(error), error.setting)
         self.back.setVisible(has_table)
 

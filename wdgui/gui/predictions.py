@@ -1,0 +1,107 @@
+"""One row's prediction as the window writes it, for each kind of target."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from wdgui.gui.labels import localised
+from wdgui.model.likelihoods import TargetKind
+from wdgui.plots.colours import RUN_COLOURS
+from wdgui.plots.labels import elided
+from wdgui.plots.runs.profile import Profile, classes_drawn
+from wdgui.prediction.predictor import PredictedValues
+from wdgui.run.record import Run
+from wdgui.text.scores import words_for
+from wdgui.words import figure
+
+MOST_CLASSES_IN_A_ROW, MOST_CLASSES_TYPED = 5, 10
+
+Lines = list[tuple[str, str]]
+
+
+def _value_lines(run: Run, place: int, measured: Sequence[str], again: PredictedValues | None) -> Lines:
+    """The interval is put around the listed prediction, which may be by networks that held the row out."""
+    lines = []
+    for index, score in enumerate(run.evaluation.scores):
+        value = run.evaluation.predicted[place, index]
+        limits = ["", ""]
+        if again:
+            ends = np.array([again.low[0, index], again.high[0, index]]) + (value - again.values[0, index])
+            limits = [localised(figure(end, score.rmse)) if np.isfinite(end) else "unknown" for end in ends]
+        lines += [(score.target, measured[index]), ("predicted", localised(figure(value, score.rmse)))]
+        lines += [("95% from", limits[0]), ("95% to", limits[1])]
+    return lines
+
+
+def _class_lines(run: Run, place: int, measured: Sequence[str], _: PredictedValues | None) -> Lines:
+    chances = run.evaluation.predicted[place]
+    likeliest = np.argsort(-chances)[:MOST_CLASSES_IN_A_ROW]
+    lines = [(run.dataset.features.targets[0], measured[0]), ("predicted", run.classes[likeliest[0]])]
+    return lines + [(f"chance of {run.classes[index]}", localised(f"{chances[index]:.1%}")) for index in likeliest]
+
+
+def _value_markup(profile: Profile, target: int) -> str:
+    predicted, score, cell = profile.predicted, profile.run.evaluation.scores[target], (profile.current, target)
+    value, low, high = (
+        localised(figure(each[cell], score.rmse)) for each in (predicted.values, predicted.low, predicted.high)
+    )
+    words = f"{escape(elided(score.target, 30))} <b>{escape(f'{value} {score.unit}'.strip())}</b>"
+    return f"{words}, 95% interval {low} to {high}" if np.isfinite(predicted.low[cell]) else words
+
+
+def _class_markup(profile: Profile, target: int) -> str:
+    """It is the legend of the profiler's plots too."""
+    chances = profile.predicted.values[profile.current]
+    return " &nbsp; ".join(
+        f'<span style="color:{colour}">{"━╍"[number % 2] * 2}</span>&nbsp;'
+        f"{escape(elided(profile.run.classes[index], 12))}&nbsp;<b>{localised(f'{chances[index]:.1%}')}</b>"
+        for number, (index, colour) in enumerate(zip(classes_drawn(profile), RUN_COLOURS, strict=False))
+    )
+
+
+def _typed_values(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
+    features = run.model.features
+    each = zip(features.targets, features.target_units, outputs[::3], outputs[1::3], outputs[2::3], strict=True)
+    return "\n\n".join(_with_interval(*target) for target in each), []
+
+
+def _typed_class(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
+    chances, no_limits = np.array(outputs[1:]), np.full(len(run.classes), np.nan)
+    ranked = sorted(zip(chances, run.classes, strict=True), reverse=True)[:MOST_CLASSES_TYPED]
+    result = words_for(run).prediction(chances, no_limits, no_limits)
+    return result, [f"{label}: {chance:.1%}" for chance, label in ranked]
+
+
+def _with_interval(name: str, unit: str, value: float, low: float, high: float) -> str:
+    if not (math.isfinite(high - low) and high > low):
+        return f"{name} = {value:.6g} {unit}".rstrip()
+    shown = [_rounded(number, high - low) for number in (value, low, high)]
+    return f"{name} = {shown[0]} {unit}".rstrip() + f"\n95% interval: {shown[1]} to {shown[2]} {unit}".rstrip()
+
+
+def _rounded(number: float, width: float) -> str:
+    """Write a number down to the third digit of its interval's width."""
+    if 1e-4 <= width < 1e6:
+        return figure(number, beside=width)
+    return f"{number:.{3 + math.ceil(math.log10(max(abs(number) / width, 1)))}g}"
+
+
+@dataclass(frozen=True)
+class PredictionTexts:
+    row_lines: Callable[[Run, int, Sequence[str], PredictedValues | None], Lines]  # for the row picked in a plot
+    markup: Callable[[Profile, int], str]  # for the profiler's inputs as they are set
+    typed: Callable[[Run, Sequence[Any]], tuple[str, list[str]]]  # a result and details, from the output columns
+
+
+TEXTS = {
+    TargetKind.NUMBERS: PredictionTexts(_value_lines, _value_markup, _typed_values),
+    TargetKind.CLASSES: PredictionTexts(_class_lines, _class_markup, _typed_class),
+}
+
+
+def texts_for(run: Run) -> PredictionTexts:
+    return TEXTS[run.model.likelihood.kind]
