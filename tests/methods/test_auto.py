@@ -12,7 +12,7 @@ from wdgui.data.dataset import prepare
 from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.report import gather
 from wdgui.report.methods import methods
 from wdgui.settings import Settings
@@ -43,13 +43,13 @@ def brief():
 @pytest.fixture
 def made(monkeypatch):
     """Collect every population, in order."""
-    populations, populate = [], Task.populate
+    populations, populate = [], Trainer.populate
 
     def spy(*arguments, **options):
         populations.append(populate(*arguments, **options))
         return populations[-1]
 
-    monkeypatch.setattr(Task, "populate", spy)
+    monkeypatch.setattr(Trainer, "populate", spy)
     return populations
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -7,10 +8,15 @@ import wdgui
 from wdgui import session
 from wdgui import settings as declared
 from wdgui.data.dataset import prepare
+from wdgui.data.samples import Samples
+from wdgui.data.splits.grouping import Grouping
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import Cancelled, UserError
-from wdgui.methods import task
+from wdgui.methods import trainer as task
+from wdgui.methods.trainer import Monitor, Trainer
+from wdgui.run.history import History
+from wdgui.settings import Settings
 from wdgui.text.choice import choice_of, why_stopped
 from wdgui.training.job import finish, train
 
@@ -169,3 +175,17 @@ def test_a_job_whose_networks_all_diverge_says_so(spoil):
 def test_a_population_that_would_not_fit_is_refused():
     with pytest.raises(UserError, match="fewer networks or units"):
         finish(job(method="estimate", hidden=(1024, 1024)))
+
+
+def test_a_row_weight_of_two_is_the_row_twice():
+    x, y = np.random.default_rng(0).normal(size=(2, 60, 1))
+    counts, settings = 1 + np.arange(60) % 2, Settings.of(optimizer="rprop", epochs=30, tolerance=0)
+    weighted = Samples(x, y + x, Grouping(np.arange(60)), counts.astype(float))
+    doubled = replace(weighted, weights=None).take(np.repeat(np.arange(60), counts))
+    found = []
+    for samples in (weighted, doubled):
+        trainer = Trainer(samples, settings, Monitor(Event(), History()), np.random.default_rng(0))
+        population = trainer.populate(np.zeros((1, len(samples)), bool), 1e-3, precise=True)
+        finish(trainer.train(population, ""))
+        found.append([*population.point.weights[0], trainer.error_of(samples.inputs)])
+    np.testing.assert_allclose(*found, atol=1e-8)

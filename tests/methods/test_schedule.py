@@ -9,7 +9,7 @@ from wdgui.cli import main
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.methods import estimate
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.text.choice import choice_of, why_stopped
 
 OPTIONS = {"method": "schedule", "epochs": 120, "optimizer": "rprop"}
@@ -50,13 +50,13 @@ def test_the_length_of_the_chunks_changes_nothing(run, monkeypatch):
 
 
 def test_a_large_table_is_sampled_for_the_estimate_alone(monkeypatch):
-    rows, populate = [], Task.populate
+    rows, populate = [], Trainer.populate
 
-    def spy(task, *arguments, **options):
-        rows.append(len(task.inputs))
-        return populate(task, *arguments, **options)
+    def spy(trainer, *arguments, **options):
+        rows.append(len(trainer.samples))
+        return populate(trainer, *arguments, **options)
 
-    monkeypatch.setattr(Task, "populate", spy)
+    monkeypatch.setattr(Trainer, "populate", spy)
     monkeypatch.setattr(estimate, "MOST_SEARCH_ROWS", 150)
     wdgui.fit(bilinear(), "y", **OPTIONS)
     assert 150 <= rows[0] <= 152

@@ -15,7 +15,7 @@ from wdgui.engine import population
 from wdgui.errors import UserError
 from wdgui.methods import trace
 from wdgui.methods.sizes import Size
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.model.network import Architecture
 from wdgui.run.history import Trace
 from wdgui.settings import Settings
@@ -51,13 +51,13 @@ def test_the_trace_keeps_the_networks_of_the_best_lambda(runs):
 
 
 def test_the_grid_grows_past_an_edge_with_the_same_splits_and_first_weights(monkeypatch):
-    made, populate = [], Task.populate
+    made, populate = [], Trainer.populate
 
-    def spy(task, held_out, decay, **options):
+    def spy(trainer, held_out, decay, **options):
         made.append((held_out, options.get("weights")))
-        return populate(task, held_out, decay, **options)
+        return populate(trainer, held_out, decay, **options)
 
-    monkeypatch.setattr(Task, "populate", spy)
+    monkeypatch.setattr(Trainer, "populate", spy)
     monkeypatch.setattr(trace, "GRID", np.arange(-2, 1.1, 0.5))
     found = finish(job("trace", optimizer="rprop")).history.trace
     assert found.log_lambda[0] <= -4
@@ -170,7 +170,7 @@ def test_a_stop_while_the_grid_grows_keeps_the_best_so_far(monkeypatch):
     ],
 )
 def test_what_cannot_work_is_refused_before_anything_trains(method, values, setting, monkeypatch):
-    monkeypatch.delattr(Task, "train")
+    monkeypatch.delattr(Trainer, "train")
     with pytest.raises(UserError, match=r"limit|needs the curvature") as refusal:
         finish(job(method, **values))
     assert refusal.value.setting == setting

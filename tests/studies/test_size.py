@@ -87,11 +87,11 @@ def test_validation_rows_choose_neither_the_epoch_nor_lambda(make_table, bilinea
     """Only if the predictions stay as they are do shifts of ±1 in the targets add exactly 1 to the mean error."""
     settings = Settings.of(target="y", hidden=8, epochs=40)
     dataset = prepare(make_table(**bilinear_columns), settings.dataset)
-    task = Fitting(dataset, ~dataset.test, settings, Event()).task
-    repeat, errors = drawn(task.grouping.groups, False)[0], []
+    trainer = Fitting(dataset, ~dataset.test, settings, Event()).trainer
+    repeat, errors = drawn(trainer.samples.grouping.groups, False)[0], []
     for shift in (-1, 0, 1):
-        shifted = replace(task, targets=task.targets.copy())
-        shifted.targets[repeat.validation] += shift
+        shifted = replace(trainer, samples=replace(trainer.samples, targets=trainer.samples.targets.copy()))
+        shifted.samples.targets[repeat.validation] += shift
         found = finish(measure(shifted, Plan.of(1, 1), [repeat], 1, Event()))
         errors.append(np.concatenate([found.early_stopping, found.weight_decay]))
     assert (errors[0] + errors[2]) / 2 - errors[1] == pytest.approx([1, 1])

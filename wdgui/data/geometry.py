@@ -11,7 +11,8 @@ def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def standardised(values: np.ndarray, sample: np.ndarray) -> np.ndarray:
     """Centre and scale by a sample's columns, in two steps so that no square overflows."""
-    largest = np.abs(sample).max(axis=0, initial=np.finfo(float).tiny)
+    largest = np.abs(sample).max(axis=0)
+    largest = np.where(largest > 0, largest, 1)
     sample = sample / largest
     deviation = sample.std(axis=0)
     return np.clip((values / largest - sample.mean(axis=0)) / np.where(deviation > 0, deviation, np.inf), -1e9, 1e9)

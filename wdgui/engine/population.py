@@ -14,7 +14,7 @@ import tensorflow as tf
 
 from wdgui.engine import cores, loop
 from wdgui.engine.batches import Batches
-from wdgui.engine.callbacks import Networks, Outcome
+from wdgui.engine.callbacks import Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point, Rows
@@ -71,7 +71,7 @@ class Population:
     `inputs` and `targets` are [rows, columns], or [networks, rows, columns] to give each network its own.
     `training` and `validation` are [networks, rows], and mark the rows that each network uses.
     The networks may form equal `groups`, one after another, each with a curve of its own.
-    A rule that works on mini-batches needs a `batch_size`.
+    A rule that works on mini-batches needs a `batch_size`, and takes no `row_weights`.
     """
 
     def __init__(
@@ -85,6 +85,7 @@ class Population:
         groups: int = 1,
         batch_size: int = 0,
         likelihood: Likelihood = GAUSSIAN,
+        row_weights: np.ndarray | None = None,
     ) -> None:
         cores.threads()
         self.architecture, self.held_out = architecture, validation
@@ -99,6 +100,9 @@ class Population:
         self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])
 
         dtype = state.networks.decay.dtype
+        if row_weights is not None:
+            assert not batch_size
+            training, validation = ((marks * row_weights).astype(dtype) for marks in (training, validation))
         if batch_size:
             rows: Rows | Batches = Batches.of(inputs, targets, training, validation, batch_size, dtype)
         else:
@@ -124,6 +128,29 @@ class Population:
     @property
     def running(self) -> np.ndarray:
         return self.state.networks.outcome == Outcome.RUNNING
+
+    @property
+    def not_diverged(self) -> np.ndarray:
+        return self.state.networks.outcome != Outcome.DIVERGED
+
+    @property
+    def point(self) -> Point:
+        return self.state.networks.point
+
+    @property
+    def best_point(self) -> Point:
+        """Return each network's point of lowest validation error."""
+        return self.callback(EarlyStopping).best
+
+    def set_decay(self, decay: np.ndarray) -> None:
+        self.state.networks.decay[:] = decay
+
+    def set_tolerance(self, tolerance: np.ndarray | float) -> None:
+        self.callback(Convergence).tolerance[:] = tolerance
+
+    def outrank(self, losers: np.ndarray) -> None:
+        """End the marked networks, if they are still running."""
+        self.state.networks.outcome[losers & self.running] = Outcome.OUTRANKED
 
     def callback(self, kind: type[Kind]) -> Kind:
         return next(callback for callback in self.state.callbacks if isinstance(callback, kind))

@@ -2,15 +2,15 @@
 
 from wdgui.jobs import Job
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.task import Fit, Task
+from wdgui.methods.trainer import Fit, Trainer
 from wdgui.run.ending import Fixed
 
 USUAL_LAMBDA = 0.002  # 10^−2.7, the mean over Rögnvaldsson's experiments
 
 
-def fixed(task: Task) -> Job[Fit]:
-    settings = task.settings.regularization
+def fixed(trainer: Trainer) -> Job[Fit]:
+    settings = trainer.settings.regularization
     lambda_ = USUAL_LAMBDA if settings.lambda_ is None else settings.lambda_
-    held_out = task.hold_out(settings.networks or COMMITTEE)
-    population = task.populate(held_out, lambda_)
-    return task.train_and_keep(population, "Fixed λ", lambda: (population.state.networks.point, lambda_, Fixed()))
+    held_out = trainer.hold_out(settings.networks or COMMITTEE)
+    population = trainer.populate(held_out, lambda_)
+    return trainer.train_and_keep(population, "Fixed λ", lambda: (population.point, lambda_, Fixed()))

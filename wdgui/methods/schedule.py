@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from wdgui.engine.callbacks import Convergence, EarlyStopping
+from wdgui.engine.callbacks import EarlyStopping
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
 from wdgui.errors import Cancelled
@@ -13,7 +13,7 @@ from wdgui.jobs import Job
 from wdgui.methods.early_stopping import mark_minima
 from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_batches, sample_rows
 from wdgui.methods.sizes import COMMITTEE, committee_ceiling
-from wdgui.methods.task import Fit, Task, Verdict, sound
+from wdgui.methods.trainer import Fit, Trainer, Verdict
 from wdgui.run.ending import Scheduled
 from wdgui.settings.stages import Plan, given_start
 
@@ -21,40 +21,40 @@ ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress
 
 
-def schedule(task: Task) -> Job[Fit]:
-    settings, model = task.settings.regularization, task.settings.model
-    held_out = task.hold_out(settings.networks or COMMITTEE)
-    task.optimizer_for(len(held_out))
-    horizon = committee_ceiling(task.settings, len(task.inputs), task.inputs.shape[1], task.targets.shape[1])
+def schedule(trainer: Trainer) -> Job[Fit]:
+    settings, model = trainer.settings.regularization, trainer.settings.model
+    held_out = trainer.hold_out(settings.networks or COMMITTEE)
+    trainer.optimizer_for(len(held_out))
+    horizon = committee_ceiling(
+        trainer.settings, len(trainer.samples), trainer.samples.inputs.shape[1], trainer.samples.targets.shape[1]
+    )
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
-    if task.earlier:
-        start = float(task.earlier.training.state["Schedule.start"][0])
+    if trainer.earlier:
+        start = float(trainer.earlier.training.state["Schedule.start"][0])
     elif start is None:
         begun = min(0.2, ESTIMATING_COST / horizon)
-        start = yield from _estimated_start(task, (0, begun))
-        if task.stop.is_set():  # continued from half an estimate, it would differ from a run that was not stopped
+        start = yield from _estimated_start(trainer, (0, begun))
+        if trainer.stopped:  # continued from half an estimate, it would differ from a run that was not stopped
             raise Cancelled
     plan = Plan.of(settings.stages, start, settings.floor, horizon)
     callback = Schedule.init(len(held_out), plan, settings.trigger == "always")
-    population = task.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
+    population = trainer.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
     if model.tolerance is None:  # a network that has converged is only waiting for the next λ
-        population.callback(Convergence).tolerance[:] = 0
-    verdict, watch = partial(_verdict, population), partial(mark_minima, task)
-    return (yield from task.train_and_keep(population, "Scheduled decay", verdict, (begun, 1), watch))
+        population.set_tolerance(0)
+    verdict, watch = partial(_verdict, population), partial(mark_minima, trainer)
+    return (yield from trainer.train_and_keep(population, "Scheduled decay", verdict, (begun, 1), watch))
 
 
-def _estimated_start(task: Task, span: tuple[float, float]) -> Job[float]:
+def _estimated_start(trainer: Trainer, span: tuple[float, float]) -> Job[float]:
     """Return λ̂₁ of a sample of the rows. The user's ceiling is the schedule's, and does not cut this short."""
-    sample = replace(on_whole_batches(task), rng=task.rng.spawn(1)[0], total=None)
+    sample = replace(on_whole_batches(trainer), rng=trainer.rng.spawn(1)[0], total=None).with_model(epochs=None)
     sample = sample.on_rows(sample_rows(sample))
-    sample.settings = replace(sample.settings, model=replace(sample.settings.model, epochs=None))
     yield from estimate_lambda(sample, ESTIMATING_NETWORKS, span)
-    task.history = sample.history
     return max(first_estimate(sample), LEAST_START)
 
 
 def _verdict(population: Population) -> Verdict:
-    state, kept = population.callback(Schedule), sound(population)
+    state, kept = population.callback(Schedule), population.not_diverged
     best = population.callback(EarlyStopping)
     last, at_best = (_geometric_mean(values[kept]) for values in (state.lambda_().numpy(), state.at_best))
     choice = Scheduled(float(state.start[0]), last, bool(state.steps[kept].any()), averaged=bool(kept.sum() > 1))

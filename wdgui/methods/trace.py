@@ -8,7 +8,7 @@ from wdgui.engine.population import Population, first_weights
 from wdgui.jobs import Job
 from wdgui.methods.estimate import NETWORKS, estimate_lambda, stopped_estimating
 from wdgui.methods.sizes import COMMITTEE
-from wdgui.methods.task import Fit, Task, sound
+from wdgui.methods.trainer import Fit, Trainer
 from wdgui.run.ending import BY_USER, Traced, cut_short
 from wdgui.run.history import Trace
 
@@ -21,9 +21,9 @@ FEWEST_EPOCHS = 50  # a trace that is stopped sooner has learned less than the e
 
 def trace_of(population: Population, grid: np.ndarray) -> Trace:
     """Read the errors of a population that has an equal group of networks for each log λ in `grid`."""
-    point, scale = population.state.networks.point, 2 / population.error_divisor
+    point, scale = population.point, 2 / population.error_divisor
     training, validation = (
-        np.where(sound(population), scale * error.astype(float), np.nan).reshape(len(grid), -1)
+        np.where(population.not_diverged, scale * error.astype(float), np.nan).reshape(len(grid), -1)
         for error in (point.fit, point.validation)
     )
     return Trace(grid, training, validation)
@@ -42,17 +42,17 @@ def beyond_edge(trace: Trace) -> np.ndarray:
     return more[on_edge & ~np.isin(more, trace.log_lambda) & (more >= LOWEST) & (more <= HIGHEST)]
 
 
-def trace(task: Task) -> Job[Fit]:
-    count = task.settings.regularization.networks or COMMITTEE
-    optimizer = task.optimizer_for(count * len(GRID))  # for the extensions too, so that errors differ by λ alone
-    early = yield from estimate_lambda(task, NETWORKS, (0, 0.15))
-    if task.stop.is_set():
-        return stopped_estimating(task, early)
+def trace(trainer: Trainer) -> Job[Fit]:
+    count = trainer.settings.regularization.networks or COMMITTEE
+    optimizer = trainer.optimizer_for(count * len(GRID))  # for the extensions too, so that errors differ by λ alone
+    early = yield from estimate_lambda(trainer, NETWORKS, (0, 0.15))
+    if trainer.stopped:
+        return stopped_estimating(trainer, early)
 
     # The same splits and first weights at every λ, so that the errors differ by λ alone.
-    held_out, weights = task.hold_out(count), first_weights(task.architecture(), count, task.rng)
+    held_out, weights = trainer.hold_out(count), first_weights(trainer.architecture(), count, trainer.rng)
     parts: list[tuple[Population, np.ndarray]] = []
-    earlier, grid, span = task.history.curves, GRID, (0.15, 0.9)
+    earlier, grid, span = trainer.history.curves, GRID, (0.15, 0.9)
 
     def best() -> tuple[Trace, Population, int]:
         whole = joined([trace_of(*part) for part in parts])
@@ -62,22 +62,22 @@ def trace(task: Task) -> Job[Fit]:
     def watch(_: Population) -> None:
         whole, population, group = best()
         curve = population.recorder.curve("At the best λ", group)
-        task.history = replace(task.history, trace=whole, curves=(*earlier, curve))
+        trainer.record(trace=whole, curves=(*earlier, curve))
 
-    while len(grid) and not (parts and task.stop.is_set()):
+    while len(grid) and not (parts and trainer.stopped):
         tiled, decay = np.tile(held_out, (len(grid), 1)), np.repeat(10.0**grid, count)[:, None]
         first = np.tile(weights, (len(grid), 1))
-        parts.append((task.populate(tiled, decay, weights=first, optimizer=optimizer, groups=len(grid)), grid))
-        yield from task.train(parts[-1][0], "Tracing λ", span, watch)
+        parts.append((trainer.populate(tiled, decay, weights=first, optimizer=optimizer, groups=len(grid)), grid))
+        yield from trainer.train(parts[-1][0], "Tracing λ", span, watch)
         grid, span = beyond_edge(best()[0]), (span[1], (span[1] + 1) / 2)
 
     last = parts[-1][0]
-    stopped = bool(len(grid)) or cut_short(task.why_stopped(last))
+    stopped = bool(len(grid)) or cut_short(trainer.why_stopped(last))
     if stopped and len(parts) == 1 and last.epoch < FEWEST_EPOCHS:
-        return stopped_estimating(task, early)
+        return stopped_estimating(trainer, early)
     whole, population, group = best()
     members, lambda_ = group * count + np.arange(count), float(10 ** whole.log_lambda[whole.best])
-    committees, training = task.keep(population, population.state.networks.point, lambda_, Traced(), members)
+    committees, training = trainer.keep(population, population.point, lambda_, Traced(), members)
     return committees, replace(
         training,
         networks=count,

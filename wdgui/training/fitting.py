@@ -1,4 +1,4 @@
-"""From a dataset to a method's task, and from its result to a model."""
+"""From a dataset to a method's trainer, and from its result to a model."""
 
 from dataclasses import dataclass, field, replace
 from threading import Event
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.samples import Samples
 from wdgui.jobs import Job, part
 from wdgui.limits import check_memory
 from wdgui.model.likelihoods import likelihood_for
@@ -22,11 +23,11 @@ from wdgui.model.transforms import (
 )
 from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
-from wdgui.run.record import Training
+from wdgui.run.record import Run, Training
 from wdgui.settings import Settings, WaveformSettings
 
 if TYPE_CHECKING:
-    from wdgui.methods.task import Task
+    from wdgui.methods.trainer import Trainer
 
 VALUE_BYTES = 24  # raw, prepared and scaled
 
@@ -37,7 +38,7 @@ Fitted = tuple[Model, Training, History]
 class Fitting:
     """A method at work on the marked rows, which are all that it and the scaling see.
 
-    `total` is a continued run's new ceiling.
+    `earlier` is a run that is being continued, and `total` its new ceiling.
     """
 
     dataset: Dataset
@@ -45,10 +46,11 @@ class Fitting:
     settings: Settings
     stop: Event
     total: int | None = None
-    task: "Task" = field(init=False)
+    earlier: Run | None = None
+    trainer: "Trainer" = field(init=False)
 
     def __post_init__(self) -> None:
-        from wdgui.methods.task import Task
+        from wdgui.methods.trainer import Monitor, Trainer
 
         dataset, settings = self.dataset, self.settings
         _check_fits_memory(dataset)
@@ -57,17 +59,9 @@ class Fitting:
         self._input_transforms, inputs = self._prepared(settings.waveform, self.rows)
         kinds = self._likelihood.target_transforms
         self._target_transforms, targets = fit_transforms(kinds, dataset.targets[self.rows], dataset.features, settings)
-        self.task = Task(
-            inputs,
-            targets,
-            dataset.grouping.take(self.rows),
-            settings,
-            self.stop,
-            self._empty_history(),
-            np.random.default_rng(settings.model.seed),
-            total=self.total,
-            likelihood=self._likelihood,
-        )
+        samples = Samples(inputs, targets, dataset.grouping.take(self.rows))
+        monitor, rng = Monitor(self.stop, self._empty_history()), np.random.default_rng(settings.model.seed)
+        self.trainer = Trainer(samples, settings, monitor, rng, self._likelihood, self.earlier, self.total)
 
     def _empty_history(self) -> History:
         """Say in which unit the errors are to be shown: the target's own, if it is the only one and only scaled."""
@@ -89,31 +83,35 @@ class Fitting:
 
         method = self.settings.regularization.traits
         steps_open = method.chooses_all and self.dataset.features.waveforms and self.settings.waveform.open
-        if not steps_open or on_batches(self.task):  # from so many curves the networks learn the steps themselves
-            return self.fitted(*(yield from method.load()(self.task)))
+        if not steps_open or on_batches(self.trainer):  # from so many curves the networks learn the steps themselves
+            return self.fitted(*(yield from method.load()(self.trainer)))
         trial = yield from part(self._choose_steps(), 0, 2)
-        members, training = yield from part(method.load()(self.task), 1, 2)
+        members, training = yield from part(method.load()(self.trainer), 1, 2)
         return self.fitted(members, replace(training, step_trial=trial))
 
     def _choose_steps(self) -> Job[StepTrial | None]:
-        """Let Auto try waveform steps on a sample of the rows, and feed the task by the best."""
+        """Let Auto try waveform steps on a sample of the rows, and feed the trainer by the best."""
         from wdgui.methods.auto.steps import MOST_ROWS, try_steps
         from wdgui.methods.estimate import sample_rows
 
-        features, sample = self.dataset.features, sample_rows(self.task, MOST_ROWS)
+        features, sample = self.dataset.features, sample_rows(self.trainer, MOST_ROWS)
         rows = np.flatnonzero(self.rows)[sample]
         fillings = [each for each in self._input_transforms if isinstance(each, Filling)]
         inputs = applied(fillings, self.dataset.inputs_at(rows))
         curves = [inputs[:, block.places] for block in features.waveforms]
-        trial = yield from try_steps(self.task.on_rows(sample), curves, lambda s: self._prepared(s, rows)[1])
+        trial = yield from try_steps(self.trainer.on_rows(sample), curves, lambda s: self._prepared(s, rows)[1])
         if trial and trial.chosen.any:
-            self.task.inputs = np.empty(0)  # a large table needs the room
-            self._input_transforms, self.task.inputs = self._prepared(trial.chosen, self.rows)
+            self._feed(np.empty(0))  # a large table needs the room
+            self._input_transforms, inputs = self._prepared(trial.chosen, self.rows)
+            self._feed(inputs)
         return trial
+
+    def _feed(self, inputs: np.ndarray) -> None:
+        self.trainer = replace(self.trainer, samples=replace(self.trainer.samples, inputs=inputs))
 
     def fitted(self, members: tuple[Member, ...], training: Training) -> Fitted:
         model = Model(self.dataset.features, self._likelihood, self._input_transforms, self._target_transforms, members)
-        return model, training, self.task.history
+        return model, training, self.trainer.history
 
 
 def _check_fits_memory(dataset: Dataset) -> None:

@@ -64,8 +64,7 @@ def resume(run: Run, total: int | None = None, stop: Event | None = None, keeper
     stop, training = stop or Event(), run.training
     yield from _start(stop)
     author = _Author(run.name, run.settings, run)
-    fitting = Fitting(run.dataset, ~run.dataset.test, run.settings, stop, total or training.total)
-    fitting.task.earlier = run
+    fitting = Fitting(run.dataset, ~run.dataset.test, run.settings, stop, total or training.total, run)
     return (yield from author.watch.timing(_fit_and_test(fitting, author, keeper)))
 
 
@@ -87,7 +86,7 @@ def train_and_refit(
     if not dataset.test.any():
         return [(yield from train(dataset, settings, stop, keeper))]
     # Levenberg–Marquardt's limit counts rows, so the refit alone may pass it.
-    Fitting(dataset, np.ones_like(dataset.test), settings, stop).task.optimizer_for(1)
+    Fitting(dataset, np.ones_like(dataset.test), settings, stop).trainer.optimizer_for(1)
     run = yield from part(train(dataset, settings, stop, keeper), 0, 2)
     try:
         return [run, (yield from part(refit(run, stop), 1, 2))]
@@ -129,26 +128,26 @@ class _Author:
 
 
 def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> Job[Run]:
-    dataset, task = fitting.dataset, fitting.task
+    dataset, monitor = fitting.dataset, fitting.trainer.monitor
     fitted: Fitted | None = None
 
     def interim() -> Draft:
-        if task.interim is None:
+        if monitor.interim is None:
             assert fitted is not None
             return author.draft(fitted)
-        committees, training = task.interim()
+        committees, training = monitor.interim()
         if continuing.still_learning(training) and training.epochs < training.ceiling:
             training = replace(training, stops=INTERRUPTED)
         return author.draft(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:
-        ready = (task.interim or fitted) and fitting.settings.regularization.traits.continuable
+        ready = (monitor.interim or fitted) and fitting.settings.regularization.traits.continuable
         warning = keeper(dataset, interim) if keeper and ready else ""
         return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 
     # The model comes before its outer folds, so that a Stop among them keeps it.
     parts = 1 if dataset.folds is None else 1 + len(dataset.folds)
     fitted = yield from relayed(part(fitting.fit(), 0, parts), offer)
-    folds = test_in_folds(dataset, fitting.settings, fitting.stop, task.history, fitting.total)
+    folds = test_in_folds(dataset, fitting.settings, fitting.stop, monitor.history, fitting.total)
     evaluation = yield from relayed(folds, offer)
     return replace(author.draft(fitted).run(dataset, evaluation), seconds=author.watch.seconds)

@@ -11,7 +11,7 @@ from wdgui.methods.auto.findings import findings
 from wdgui.methods.auto.plan import TUNINGS, budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
-from wdgui.methods.task import Fit, Task, best_point, sound
+from wdgui.methods.trainer import Fit, Trainer
 from wdgui.model.members import MEMBERS, Committee, DirectFit, Linear
 from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
@@ -21,65 +21,68 @@ NEARBY = np.array([-1.0, -0.3, 0.4])  # from the best log λ, for the second sha
 RECTIFIED_OFFSETS, RECTIFIED_EPOCHS = np.array([-1.5, -0.8, -0.2, 0.4]), 300
 
 
-def auto(whole: Task) -> Job[Fit]:
+def auto(whole: Trainer) -> Job[Fit]:
     model, fixed = whole.settings.model, whole.settings.regularization
     sample = sample_rows(whole)
     plan, tuning = plan_for(whole, sample), TUNINGS[whole.likelihood.kind]
     estimating = budgeted(whole, ESTIMATING_EPOCHS).on_rows(sample)
-    task = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
-    shapes = [replace(task.architecture(), hidden=shape) for shape in ([model.hidden] if model.hidden else plan.shapes)]
-    folds = task.folds(max(plan.folds, fixed.networks or 0), 1 / plan.folds)
-    rectified = [replace(task.architecture(), hidden=plan.rectified, activation="relu")] if plan.rectified else []
+    trainer = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
+    shapes = [
+        replace(trainer.architecture(), hidden=shape) for shape in ([model.hidden] if model.hidden else plan.shapes)
+    ]
+    folds = trainer.folds(max(plan.folds, fixed.networks or 0), 1 / plan.folds)
+    rectified = [replace(trainer.architecture(), hidden=plan.rectified, activation="relu")] if plan.rectified else []
     for shape in shapes + rectified:
-        task.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
+        trainer.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
         whole.optimizer_for(len(folds), architecture=shape)
 
     early = yield from estimate_lambda(estimating, ESTIMATING_NETWORKS, (0, 0.1))
-    task.history = whole.history = estimating.history
-    start = max(first_estimate(task), 1e-9) * len(sample) / len(plan.rows)
+    estimated = whole.history
+    start = max(first_estimate(trainer), 1e-9) * len(sample) / len(plan.rows)
     start = max(start, tuning.least_penalty / len(plan.rows))
     lambdas = start * 10.0 ** np.array(plan.offsets) if fixed.lambda_ is None else np.array([fixed.lambda_])
 
     candidates: list[Candidate] = []
     best, tried = None, lambdas
     for shape, span in zip(shapes, pairwise(np.linspace(0.1, 0.7, len(shapes) + 1)), strict=True):
-        if not task.stop.is_set():
-            candidates += yield from search(task, shape, tried, folds, span, guide=best)
+        if not trainer.stopped:
+            candidates += yield from search(trainer, shape, tried, folds, span, guide=best)
             best = min(candidates, key=lambda candidate: candidate.error)
             tried = best.lambda_ * 10**NEARBY if len(lambdas) > 1 else lambdas
-    for shape in () if task.stop.is_set() else rectified:
+    for shape in () if trainer.stopped else rectified:
         tried = start * 10**RECTIFIED_OFFSETS if len(lambdas) > 1 else lambdas
-        brief = replace(task, settings=budgeted(whole, RECTIFIED_EPOCHS).settings)
+        brief = replace(trainer, settings=budgeted(whole, RECTIFIED_EPOCHS).settings)
         candidates += yield from search(brief, shape, tried, folds, (0.7, 0.8), fading=False)
         best = min(candidates, key=lambda candidate: candidate.error)
-    early_error = 2 * best_point(early).validation[sound(early)].mean() / early.error_divisor
-    if best is None or (task.stop.is_set() and early_error < best.error):
+    early_error = 2 * early.best_point.validation[early.not_diverged].mean() / early.error_divisor
+    if best is None or (trainer.stopped and early_error < best.error):
+        whole.monitor.history = estimated
         committees, training = stopped_estimating(estimating, early)
         return committees, _spread(training, sample, whole)
     noiseless = best.error < tuning.low_noise
-    if noiseless and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not task.stop.is_set():
-        candidates += yield from refine(task, best, folds, (0.7, 0.8))
+    if noiseless and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not trainer.stopped:
+        candidates += yield from refine(trainer, best, folds, (0.7, 0.8))
         best = min(candidates, key=lambda candidate: candidate.error)
 
-    direct = {kind: DirectCandidate.of(kind, task, folds) for kind in MEMBERS if issubclass(kind, DirectFit)}
+    direct = {kind: DirectCandidate.of(kind, trainer, folds) for kind in MEMBERS if issubclass(kind, DirectFit)}
     # They join the blend only if the user has fixed nothing that they would go against.
     rivals = [] if model.hidden or fixed.lambda_ is not None else direct.values()
     shares: Shares = {best: 1.0}
     if not fixed.networks:
-        shares = blend(best, [*candidates, *rivals], task.validation_targets, task.likelihood)
-    whole.history = replace(task.history, curves=(task.history.curves[0], best.curve), trace=best.trace)
-    final = budgeted(whole, plan.final_epochs)
+        shares = blend(best, [*candidates, *rivals], trainer.samples.validation_targets, trainer.likelihood)
+    whole.record(curves=(trainer.history.curves[0], best.curve), trace=best.trace)
+    final = budgeted(whole, plan.final_epochs).unseen()
     members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
     blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
-    predictions = np.full_like(task.targets, np.nan)
-    predictions[task.grouping.testable] = blended
+    predictions = np.full_like(trainer.samples.targets, np.nan)
+    predictions[trainer.samples.grouping.testable] = blended
     training = Training(
         lambda_=best.lambda_on(whole),
-        choice=findings(task, whole, best, shares, direct[Linear], members),
+        choice=findings(trainer, whole, best, shares, direct[Linear], members),
         networks=sum(each.count for each in members if isinstance(each, Committee)),
         epochs=int(best.curve.epochs[-1]),
-        stops=BY_USER if task.stop.is_set() else best.stops,
-        validation_error=task.error_of(blended),
+        stops=BY_USER if trainer.stopped else best.stops,
+        validation_error=trainer.error_of(blended),
         held_out=folds,
         predictions=predictions,
         optimizer=best.optimizer.name if best.optimizer else "",
@@ -87,9 +90,9 @@ def auto(whole: Task) -> Job[Fit]:
     return members, _spread(training, plan.rows, whole)
 
 
-def _spread(training: Training, rows: np.ndarray, whole: Task) -> Training:
+def _spread(training: Training, rows: np.ndarray, whole: Trainer) -> Training:
     """Put what was held out of the searched rows in its place among all rows."""
-    held_out = np.zeros((len(training.held_out), len(whole.inputs)), bool)
-    predictions = np.full_like(whole.targets, np.nan)
+    held_out = np.zeros((len(training.held_out), len(whole.samples)), bool)
+    predictions = np.full_like(whole.samples.targets, np.nan)
     held_out[:, rows], predictions[rows] = training.held_out, training.predictions
     return replace(training, held_out=held_out, predictions=predictions)

@@ -9,7 +9,7 @@ import numpy as np
 from wdgui.jobs import Job
 from wdgui.methods.auto.plan import TUNINGS
 from wdgui.methods.auto.search import Candidate
-from wdgui.methods.task import Task, sound
+from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.members import Committee, DirectFit, Member
 
@@ -25,14 +25,16 @@ class DirectCandidate:
     error: float
 
     @classmethod
-    def of(cls, kind: type[DirectFit], task: Task, folds: np.ndarray) -> "DirectCandidate":
-        predictions = np.empty_like(task.targets)
+    def of(cls, kind: type[DirectFit], trainer: Trainer, folds: np.ndarray) -> "DirectCandidate":
+        predictions = np.empty_like(trainer.samples.targets)
         for fold, own in zip(
-            folds, kind.cross_validate(task.likelihood, task.inputs, task.targets, folds), strict=True
+            folds,
+            kind.cross_validate(trainer.likelihood, trainer.samples.inputs, trainer.samples.targets, folds),
+            strict=True,
         ):
             predictions[fold] = own
-        predictions = predictions[task.grouping.testable]
-        return cls(kind, predictions, task.error_of(predictions))
+        predictions = predictions[trainer.samples.grouping.testable]
+        return cls(kind, predictions, trainer.error_of(predictions))
 
 
 Shares = dict[Candidate | DirectCandidate, float]
@@ -63,33 +65,35 @@ def blend(
     return {each: count / DRAWS for each, count in counts.items()}
 
 
-def train_on_all_rows(task: Task, shares: Shares, networks: int, span: tuple[float, float]) -> Job[tuple[Member, ...]]:
+def train_on_all_rows(
+    trainer: Trainer, shares: Shares, networks: int, span: tuple[float, float]
+) -> Job[tuple[Member, ...]]:
     """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
     members: dict[Candidate | DirectCandidate, Any] = {}
-    shown = task.history
+    shown = trainer.history
     kinds: dict[tuple, list[Candidate]] = {}
     for each in shares:
         if isinstance(each, DirectCandidate):
-            members[each] = each.kind.fit(task.likelihood, task.inputs, task.targets)
+            members[each] = each.kind.fit(trainer.likelihood, trainer.samples.inputs, trainer.samples.targets)
         else:
             own = members[each] = replace(each.committee, weights=each.committee.weights[:networks])
             kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype), []).append(each)
     edges = np.linspace(*span, len(kinds) + 1)
     for index, ((architecture, optimizer, dtype), alike) in enumerate(kinds.items()):
-        if task.stop.is_set():
+        if trainer.stopped:
             break
         weights = np.vstack([members[each].weights for each in alike])
-        population = task.populate(
-            np.zeros((len(weights), len(task.inputs)), bool),
-            np.vstack([each.lambda_on(task) * each.factors[:networks] for each in alike]),
+        population = trainer.populate(
+            np.zeros((len(weights), len(trainer.samples)), bool),
+            np.vstack([each.lambda_on(trainer) * each.factors[:networks] for each in alike]),
             weights=weights,
             architecture=architecture,
             optimizer=optimizer,
             precise=dtype == np.float64,
         )
-        for progress in task.train(population, "Training on all rows", (edges[index], edges[index + 1])):
+        for progress in trainer.train(population, "Training on all rows", (edges[index], edges[index + 1])):
             yield replace(progress, history=shown)  # these networks have no validation error to draw
-        weights = np.where(sound(population)[:, None], population.state.networks.point.weights, weights)
+        weights = np.where(population.not_diverged[:, None], population.point.weights, weights)
         for each, part in zip(alike, np.split(weights, len(alike)), strict=True):
             members[each] = Committee(architecture, part)
     return tuple(replace(members[each], share=share) for each, share in shares.items())

@@ -4,7 +4,7 @@ import numpy as np
 
 from wdgui.methods.auto.blend import DirectCandidate, Shares
 from wdgui.methods.auto.search import PERIOD, Candidate
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Member
 from wdgui.model.statistics import is_clear_gain
 from wdgui.run.ending import CrossValidated, Rivalry
@@ -17,8 +17,8 @@ CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
 
 
 def findings(
-    searched: Task,
-    whole: Task,
+    searched: Trainer,
+    whole: Trainer,
     best: Candidate,
     shares: Shares,
     line: DirectCandidate,
@@ -34,13 +34,13 @@ def findings(
         line_error=float(ratio),
         line_share=shares.get(line, 0.0),
         others=sum(each is not best and each is not line for each in shares),
-        sample_rows=len(searched.inputs) if len(searched.inputs) < len(whole.inputs) else 0,
+        sample_rows=len(searched.samples) if len(searched.samples) < len(whole.samples) else 0,
         faded=0 if shares.get(line) == 1 else faded_out(searched, best, members),
         rescaled=bool(fading and best.curve.epochs[-1] >= PERIOD),
     )
 
 
-def faded_out(task: Task, best: Candidate, members: tuple[Member, ...]) -> int:
+def faded_out(trainer: Trainer, best: Candidate, members: tuple[Member, ...]) -> int:
     """Count the inputs whose decay has grown, and which over their whole range move no final prediction noticeably.
 
     A high decay alone proves nothing: small weights can have a large effect, and a blend has other members.
@@ -49,13 +49,16 @@ def faded_out(task: Task, best: Candidate, members: tuple[Member, ...]) -> int:
     places = np.flatnonzero(decays > FADED)
     work = max(len(places), 1) * sum(each.weights.size for each in members)
     count = np.clip(PROBING_WORK // work, FEWEST_PROBES, MOST_PROBES)
-    rows = task.inputs[np.linspace(0, len(task.inputs) - 1, count, dtype=int)]
-    errors = np.sqrt(np.mean((best.predictions - task.validation_targets) ** 2, axis=0))
-    spreads = task.targets.std(axis=0)
+    rows = trainer.samples.inputs[np.linspace(0, len(trainer.samples) - 1, count, dtype=int)]
+    errors = np.sqrt(np.mean((best.predictions - trainer.samples.validation_targets) ** 2, axis=0))
+    spreads = trainer.samples.targets.std(axis=0)
 
     def has_effect(place: int) -> bool:
         probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
-        probes[1, :, place], probes[2, :, place] = task.inputs[:, place].min(), task.inputs[:, place].max()
+        probes[1, :, place], probes[2, :, place] = (
+            trainer.samples.inputs[:, place].min(),
+            trainer.samples.inputs[:, place].max(),
+        )
         predicted = np.sum([each.share * each.predict(np.concatenate(probes)) for each in members], axis=0)
         effects = np.ptp(predicted.reshape(3, len(rows), -1), axis=0)
         typical = np.sqrt(np.mean(effects**2, axis=0))
@@ -64,10 +67,10 @@ def faded_out(task: Task, best: Candidate, members: tuple[Member, ...]) -> int:
     return sum(not has_effect(place) for place in places.tolist())
 
 
-def rivalry(task: Task, best: Candidate, line: DirectCandidate) -> Rivalry:
+def rivalry(trainer: Trainer, best: Candidate, line: DirectCandidate) -> Rivalry:
     """A line is as good if its error is close to the networks', or near it and within a standard error."""
-    targets, likelihood = task.validation_targets, task.likelihood
-    if min(best.error, line.error) * CLOSE >= task.error_of(targets.mean(axis=0)):
+    targets, likelihood = trainer.samples.validation_targets, trainer.likelihood
+    if min(best.error, line.error) * CLOSE >= trainer.error_of(targets.mean(axis=0)):
         return Rivalry.BOTH_POOR
     gains = likelihood.row_errors(line.predictions, targets) - likelihood.row_errors(best.predictions, targets)
     margin = CLOSE if is_clear_gain(gains) else NEAR

@@ -7,7 +7,7 @@ import numpy as np
 
 from wdgui.methods.estimate import sample_rows
 from wdgui.methods.sizes import BATCH_ROWS
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.statistics import capped_mean
 
@@ -75,30 +75,29 @@ class Plan:
     rectified: tuple[int, ...] = ()
 
 
-def on_batches(task: Task) -> bool:
-    return len(task.inputs) >= BATCH_ROWS and task.inputs.size >= LARGE_VALUES
+def on_batches(trainer: Trainer) -> bool:
+    return len(trainer.samples) >= BATCH_ROWS and trainer.samples.inputs.size >= LARGE_VALUES
 
 
-def plan_for(task: Task, sample: np.ndarray) -> Plan:
+def plan_for(trainer: Trainer, sample: np.ndarray) -> Plan:
     """`sample` holds the rows that give λ̂₁, which are as many as whole batches can search in seconds."""
-    count = len(task.inputs)
-    if on_batches(task):
-        size = replace(task.architecture(), hidden=task.settings.model.hidden or (32, 32)).size
+    count = len(trainer.samples)
+    if on_batches(trainer):
+        size = replace(trainer.architecture(), hidden=trainer.settings.model.hidden or (32, 32)).size
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
-        rows = sample_rows(task, MOST_BATCH_ROWS)
+        rows = sample_rows(trainer, MOST_BATCH_ROWS)
         return Plan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
-    tuning = TUNINGS[task.likelihood.kind]
+    tuning = TUNINGS[trainer.likelihood.kind]
     plan = Plan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
-    if not task.settings.model.hidden and task.settings.model.activation == "tanh":
+    if not trainer.settings.model.hidden and trainer.settings.model.activation == "tanh":
         plan = replace(plan, rectified=tuning.rectified)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
 
 
-def budgeted(task: Task, epochs: int) -> Task:
-    """Give a task Auto's ceiling and tolerance, where the user has set none."""
-    model = task.settings.model
-    epochs = model.epochs or round(epochs * EFFORTS[task.settings.regularization.effort])
-    model = replace(model, epochs=epochs, tolerance=TOLERANCE if model.tolerance is None else model.tolerance)
-    return replace(task, settings=replace(task.settings, model=model))
+def budgeted(trainer: Trainer, epochs: int) -> Trainer:
+    """Give a trainer Auto's ceiling and tolerance, where the user has set none."""
+    model = trainer.settings.model
+    epochs = model.epochs or round(epochs * EFFORTS[trainer.settings.regularization.effort])
+    return trainer.with_model(epochs=epochs, tolerance=TOLERANCE if model.tolerance is None else model.tolerance)

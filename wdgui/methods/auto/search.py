@@ -1,15 +1,18 @@
-"""Cross-validating one shape of network over several values of λ, as one population, while inputs fade."""
+"""Cross-validating one shape of network over several values of λ, as one population, while inputs fade.
+
+Fading is automatic relevance determination: the weights of a little-used input get a larger decay.
+"""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.engine.callbacks import Convergence, Outcome
+from wdgui.engine.callbacks import Convergence
 from wdgui.engine.population import Population
 from wdgui.jobs import Job
 from wdgui.methods.sizes import MOST_REFINED_WEIGHTS
-from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import joined, trace_of
+from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.ending import Stops
@@ -28,7 +31,7 @@ class Candidate:
     """One shape at one λ, with a network for each fold."""
 
     committee: Committee
-    predictions: np.ndarray  # of the task's `validation_targets`, each by the networks that held it out
+    predictions: np.ndarray  # of the samples' `validation_targets`, each by the networks that held it out
     error: float  # their mean squared error, or cross-entropy
     lambda_: float
     factors: np.ndarray  # [networks, weights]: each weight's decay over λ
@@ -38,14 +41,14 @@ class Candidate:
     optimizer: Optimizer | None = None
     stops: Stops = ()
 
-    def lambda_on(self, task: Task) -> float:
-        """Return λ for a task's rows. The penalty stands for a prior, which weighs less against more rows."""
-        fixed = task.settings.regularization.lambda_ is not None
-        return self.lambda_ if fixed else self.lambda_ * self.rows / len(task.inputs)
+    def lambda_on(self, trainer: Trainer) -> float:
+        """Return λ for a trainer's rows. The penalty stands for a prior, which weighs less against more rows."""
+        fixed = trainer.settings.regularization.lambda_ is not None
+        return self.lambda_ if fixed else self.lambda_ * self.rows / len(trainer.samples)
 
 
 def search(
-    task: Task,
+    trainer: Trainer,
     architecture: Architecture,
     lambdas: np.ndarray,
     folds: np.ndarray,
@@ -58,21 +61,21 @@ def search(
     Inputs start out as faded as they are in `guide`, a candidate of another shape.
     """
     count = len(lambdas) * len(folds)
-    weights = np.hstack([task.rng.normal(0, fed**-0.5, (count, units * fed)) for units, fed in architecture.shapes])
+    weights = np.hstack([trainer.rng.normal(0, fed**-0.5, (count, units * fed)) for units, fed in architecture.shapes])
     factors = np.ones((len(folds), architecture.size))
     if guide and len(lambdas) > 1:
         factors = fading_factors(architecture, guide.committee.architecture, guide.committee.weights[None])
     held_out, decay = np.tile(folds, (len(lambdas), 1)), _decay(lambdas, factors)
-    population = task.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
-    return (yield from _cross_validate(task, population, lambdas, factors, span, fading and len(lambdas) > 1))
+    population = trainer.populate(held_out, decay, weights=weights, architecture=architecture, groups=len(lambdas))
+    return (yield from _cross_validate(trainer, population, lambdas, factors, span, fading and len(lambdas) > 1))
 
 
-def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:
+def refine(trainer: Trainer, best: Candidate, folds: np.ndarray, span: tuple[float, float]) -> Job[list[Candidate]]:
     """Go on to far smaller λ in double precision, which nearly noise-free data reward."""
     lambdas, architecture = best.lambda_ * 10**REFINING_OFFSETS, best.committee.architecture
     held_out, weights = (np.tile(array, (len(lambdas), 1)) for array in (folds, best.committee.weights))
     sharper = best.optimizer and best.optimizer.sharper
-    population = task.populate(
+    population = trainer.populate(
         held_out,
         _decay(lambdas, best.factors),
         weights=weights,
@@ -81,7 +84,7 @@ def refine(task: Task, best: Candidate, folds: np.ndarray, span: tuple[float, fl
         groups=len(lambdas),
         precise=True,
     )
-    found = yield from _cross_validate(task, population, lambdas, best.factors, span, fading=False)
+    found = yield from _cross_validate(trainer, population, lambdas, best.factors, span, fading=False)
     return [replace(each, trace=joined([trace for trace in (best.trace, each.trace) if trace])) for each in found]
 
 
@@ -106,40 +109,41 @@ def _decay(lambdas: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 
 def _cross_validate(
-    task: Task,
+    trainer: Trainer,
     population: Population,
     lambdas: np.ndarray,
     factors: np.ndarray,
     span: tuple[float, float],
     fading: bool,
 ) -> Job[list[Candidate]]:
-    architecture, networks, folds = population.architecture, population.state.networks, len(factors)
-    weights = networks.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
+    architecture, folds = population.architecture, len(factors)
+    weights = population.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
     name = "With decay"
-    grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), task.history.curves[:1]
-    tolerance = population.callback(Convergence).tolerance
-    wanted = tolerance.copy()
+    grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), trainer.history.curves[:1]
+    tolerance = population.callback(Convergence).tolerance.copy()
 
     def watch(population: Population) -> None:
         trace = trace_of(population, grid)
         ranking = np.argsort(trace.validation.mean(axis=1))
         if fading and 0 < population.epoch <= FADING_EPOCHS and population.epoch % PERIOD == 0:
             factors[:] = fading_factors(architecture, architecture, weights[ranking[:GUIDES]])
-            networks.decay[:] = _decay(lambdas, factors)
+            population.set_decay(_decay(lambdas, factors))
         losers = np.repeat(np.isin(range(len(grid)), ranking[SURVIVORS.get(population.epoch, len(grid)) :]), folds)
-        networks.outcome[losers & population.running] = Outcome.OUTRANKED
-        tolerance[:] = 0 if fading and population.epoch < FADING_EPOCHS else wanted
+        population.outrank(losers)
+        population.set_tolerance(0 if fading and population.epoch < FADING_EPOCHS else tolerance)
         curves = (*first_stage, population.recorder.curve(name, trace.best))
-        task.history = replace(task.history, curves=curves, trace=trace if len(grid) > 1 else None)
+        trainer.record(curves=curves, trace=trace if len(grid) > 1 else None)
 
     stage = f"Cross-validation of {','.join(map(str, architecture.hidden))} hidden units"
-    yield from task.train(population, stage, span, watch, pause_every=PERIOD)
+    yield from trainer.train(population, stage, span, watch, pause_every=PERIOD)
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
-        predictions = committee.predict(task.inputs, population.held_out[members])[task.grouping.testable]
-        error = task.error_of(predictions) if sound(population)[members].all() else np.inf
-        curve, stopped = population.recorder.curve(name, group), task.why_stopped(population, members)
-        details = (curve, len(task.inputs), task.history.trace, population.optimizer, stopped)
+        predictions = committee.predict(trainer.samples.inputs, population.held_out[members])[
+            trainer.samples.grouping.testable
+        ]
+        error = trainer.error_of(predictions) if population.not_diverged[members].all() else np.inf
+        curve, stopped = population.recorder.curve(name, group), trainer.why_stopped(population, members)
+        details = (curve, len(trainer.samples), trainer.history.trace, population.optimizer, stopped)
         candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))
     return candidates

@@ -10,7 +10,7 @@ from wdgui.jobs import Job, part
 from wdgui.methods.auto.blend import DirectCandidate
 from wdgui.methods.auto.plan import TUNINGS, budgeted
 from wdgui.methods.auto.search import search
-from wdgui.methods.task import Task
+from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Linear
 from wdgui.model.statistics import capped_mean, is_clear_gain
 from wdgui.model.transforms.waveform import polarity_of
@@ -28,27 +28,29 @@ RISE = 0.05  # of the mean pulse's height: where its baseline ends
 Fed = Callable[[WaveformSettings], np.ndarray]
 
 
-def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[StepTrial | None]:
+def try_steps(trainer: Trainer, curves: list[np.ndarray], fed: Fed) -> Job[StepTrial | None]:
     """Return the best steps; None for columns that are only numbered, and no curves.
 
-    `curves` holds each waveform of the task's rows, and `fed` gives their scaled inputs under some steps.
+    `curves` holds each waveform of the trainer's rows, and `fed` gives their scaled inputs under some steps.
     """
     if not all(map(is_smooth, curves)):
         return None
-    task = replace(task, settings=replace(task.settings, model=ModelSettings(seed=task.settings.model.seed)))
-    task = budgeted(task, EPOCHS)
-    folds = task.folds(FOLDS, 1 / FOLDS)
-    most = min(len(task.inputs) // ROWS_A_COMPONENT, *(each.shape[1] for each in curves))
+    trainer = replace(
+        trainer, settings=replace(trainer.settings, model=ModelSettings(seed=trainer.settings.model.seed))
+    )
+    trainer = budgeted(trainer, EPOCHS)
+    folds = trainer.folds(FOLDS, 1 / FOLDS)
+    most = min(len(trainer.samples) // ROWS_A_COMPONENT, *(each.shape[1] for each in curves))
     counts = [min(count, most) for count in (COMPONENTS, *OTHER_COMPONENTS)]
     shapes = [replace(steps, components=counts[0]) for steps in usual_shapes(curves)]
     width, trials = fed(replace(shapes[0], components=max(counts))).shape[1], len(shapes) + len(counts)
     errors: dict[WaveformSettings, np.ndarray] = {}  # of each row
 
     def trying(steps: WaveformSettings) -> Job[None]:
-        if steps not in errors and not task.stop.is_set():
-            job = _error(task, fed(steps), width, folds)
+        if steps not in errors and not trainer.stopped:
+            job = _error(trainer, fed(steps), width, folds)
             stage = f"Trying {in_words(steps)}"
-            errors[steps] = yield from part(job, len(errors), trials, stage=stage, history=task.history)
+            errors[steps] = yield from part(job, len(errors), trials, stage=stage, history=trainer.history)
 
     plain = WaveformSettings("given", downsample=math.ceil(min(each.shape[1] for each in curves) / MOST_SAMPLES))
     for steps in (plain, *shapes):
@@ -57,24 +59,28 @@ def try_steps(task: Task, curves: list[np.ndarray], fed: Fed) -> Job[StepTrial |
     for count in counts[1:]:
         yield from trying(replace(shape, components=count))
     best = min(errors, key=lambda steps: capped_mean(errors[steps]), default=plain)
-    needs_clear_gain = TUNINGS[task.likelihood.kind].needs_clear_gain
+    needs_clear_gain = TUNINGS[trainer.likelihood.kind].needs_clear_gain
     if needs_clear_gain and best != plain and not is_clear_gain(errors[plain] - errors[best]):
         return StepTrial(len(errors), plain, undecided=True)
     return StepTrial(len(errors), best)
 
 
-def _error(task: Task, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
+def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
     """Return each row's out-of-fold error by the best networks or a line. One `width` shares a compiled loop."""
-    line = DirectCandidate.of(Linear, replace(task, inputs=inputs), folds)
+    line = DirectCandidate.of(Linear, replace(trainer, samples=replace(trainer.samples, inputs=inputs)), folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
-    task = replace(task, inputs=padded, rng=np.random.default_rng(task.settings.model.seed))
-    tuning = TUNINGS[task.likelihood.kind]
-    shape = replace(task.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
+    rng = np.random.default_rng(trainer.settings.model.seed)
+    trainer = replace(trainer.unseen(), samples=replace(trainer.samples, inputs=padded), rng=rng)
+    tuning = TUNINGS[trainer.likelihood.kind]
+    shape = replace(trainer.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
     lambdas = np.array(tuning.trial_penalties) / len(inputs)
-    found = yield from search(task, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
+    found = yield from search(trainer, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
     predictions = [each.predictions for each in found if np.isfinite(each.error)]
     predictions = [line.predictions, *predictions] if np.isfinite(line.error) else predictions
-    return min((task.likelihood.row_errors(each, task.validation_targets) for each in predictions), key=capped_mean)
+    return min(
+        (trainer.likelihood.row_errors(each, trainer.samples.validation_targets) for each in predictions),
+        key=capped_mean,
+    )
 
 
 def is_smooth(curves: np.ndarray) -> bool:

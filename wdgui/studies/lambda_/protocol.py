@@ -8,6 +8,7 @@ from threading import Event
 import numpy as np
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.samples import Samples
 from wdgui.data.splits.grouping import Grouping
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine.callbacks import NEVER
@@ -15,8 +16,8 @@ from wdgui.engine.population import Population
 from wdgui.errors import Cancelled
 from wdgui.jobs import Job
 from wdgui.methods.estimate import estimates_of
-from wdgui.methods.task import Task, sound
 from wdgui.methods.trace import GRID, trace_of
+from wdgui.methods.trainer import Monitor, Trainer
 from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.model.transforms.scaling import Scaling
@@ -28,7 +29,7 @@ ESTIMATING = 0.1  # of a set-up's progress
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class DrawnRows:
     """Standardised rows: [rows, columns], or [networks, rows, columns] where each network has its own."""
 
     inputs: np.ndarray
@@ -38,7 +39,7 @@ class Sample:
     target_scale: float
 
 
-def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator) -> Sample:
+def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator) -> DrawnRows:
     """Standardise on all rows that are not test rows, so that the networks' errors are in one unit."""
     inputs, targets = dataset.inputs[~dataset.test], dataset.targets[~dataset.test]
     shape: tuple[int, ...] = (setup.rows, -1)
@@ -46,7 +47,7 @@ def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator
         fresh, shape = bilinear(networks * setup.rows, setup.noise, int(rng.integers(2**32))), (networks, *shape)
         inputs, targets = dataset.features.input_values(fresh), dataset.features.target_values(fresh)
     input_scaling, target_scaling = Scaling.of(inputs), Scaling.of(targets)
-    return Sample(
+    return DrawnRows(
         input_scaling.apply(inputs).reshape(shape),
         target_scaling.apply(targets).reshape(shape),
         input_scaling.apply(dataset.inputs[dataset.test]),
@@ -55,61 +56,62 @@ def draw(setup: Setup, dataset: Dataset, networks: int, rng: np.random.Generator
     )
 
 
-def populate(task: Task, setup: Setup, decay: np.ndarray, patience: int = NEVER) -> Population:
+def populate(trainer: Trainer, setup: Setup, decay: np.ndarray, patience: int = NEVER) -> Population:
     """Make a network for each λ in `decay`. Their validation rows are drawn one by one, and so may overlap."""
     share = setup.validation / setup.rows
-    held_out = np.vstack([task.folds(1, share) for _ in decay])
-    architecture = Architecture(task.inputs.shape[-1], (setup.hidden,), 1)
-    return task.populate(held_out, decay[:, None], patience=patience, architecture=architecture)
+    held_out = np.vstack([trainer.folds(1, share) for _ in decay])
+    architecture = Architecture(trainer.samples.inputs.shape[-1], (setup.hidden,), 1)
+    return trainer.populate(held_out, decay[:, None], patience=patience, architecture=architecture)
 
 
 def timed(
-    task: Task, population: Population, name: str, span: tuple[float, float], record: Callable[[], History]
+    trainer: Trainer, population: Population, name: str, span: tuple[float, float], record: Callable[[], History]
 ) -> Job[float]:
     """Train, and return the seconds since the end of the first chunk, which is two epochs and the compiling."""
     moments = []
 
     def watch(_: Population) -> None:
         moments.append(time.perf_counter())
-        task.history = record()
+        trainer.monitor.history = record()
 
-    yield from task.train(population, name, span, watch)
-    if task.stop.is_set():
+    yield from trainer.train(population, name, span, watch)
+    if trainer.stopped:
         raise Cancelled
     return moments[-1] - moments[0]
 
 
-def errors_on_test(population: Population, sample: Sample) -> np.ndarray:
+def errors_on_test(population: Population, sample: DrawnRows) -> np.ndarray:
     """Return each network's mean squared error on the test rows, or NaN where it diverged."""
-    networks = Committee(population.architecture, population.state.networks.point.weights)
+    networks = Committee(population.architecture, population.point.weights)
     errors = ((networks.each_output(sample.test_inputs) - sample.test_targets) ** 2).mean(axis=(1, 2))
-    return np.where(sound(population), errors, np.nan)
+    return np.where(population.not_diverged, errors, np.nan)
 
 
 def measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
     """Find λ̂₁ and λ̂₂, trace λ, and only then look at the test rows, for the "true" λ."""
     dataset, rng = setup.dataset(), np.random.default_rng(list(setup.name.encode()))
 
-    def task_on(sample: Sample, epochs: int, history: History) -> Task:
+    def trainer_on(sample: DrawnRows, epochs: int, history: History) -> Trainer:
         history = replace(history, error_scale=sample.target_scale, error_unit=dataset.target_units[0])
         settings = setup.settings(epochs=epochs)
-        return Task(sample.inputs, sample.targets, Grouping(np.arange(setup.rows)), settings, stop, history, rng)
+        samples = Samples(sample.inputs, sample.targets, Grouping(np.arange(setup.rows)))
+        return Trainer(samples, settings, Monitor(stop, history), rng)
 
-    task = task_on(draw(setup, dataset, preset.estimate_networks, rng), preset.estimate_epochs, History())
-    early = populate(task, setup, np.zeros(preset.estimate_networks), task.settings.regularization.patience)
+    trainer = trainer_on(draw(setup, dataset, preset.estimate_networks, rng), preset.estimate_epochs, History())
+    early = populate(trainer, setup, np.zeros(preset.estimate_networks), trainer.settings.regularization.patience)
 
     def with_estimates() -> History:
         ended = ~early.running | (early.epoch >= preset.estimate_epochs)
-        return replace(task.history, estimates=estimates_of(early, ended & sound(early)))
+        return replace(trainer.history, estimates=estimates_of(early, ended & early.not_diverged))
 
-    estimate_seconds = yield from timed(task, early, "Early stopping", (0, ESTIMATING), with_estimates)
+    estimate_seconds = yield from timed(trainer, early, "Early stopping", (0, ESTIMATING), with_estimates)
 
     decay = np.repeat(10.0**GRID, preset.trace_networks)
     sample = draw(setup, dataset, len(decay), rng)
-    task = task_on(sample, preset.trace_epochs, task.history)
-    traced = populate(task, setup, decay)
+    trainer = trainer_on(sample, preset.trace_epochs, trainer.history)
+    traced = populate(trainer, setup, decay)
     trace_seconds = yield from timed(
-        task, traced, "Tracing λ", (ESTIMATING, 1), lambda: replace(task.history, trace=trace_of(traced, GRID))
+        trainer, traced, "Tracing λ", (ESTIMATING, 1), lambda: replace(trainer.history, trace=trace_of(traced, GRID))
     )
     test = replace(trace_of(traced, GRID), validation=errors_on_test(traced, sample).reshape(len(GRID), -1))
-    return Result(setup, task.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))
+    return Result(setup, trainer.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))

@@ -27,9 +27,9 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result
     model = replace(settings.model, hidden=settings.model.hidden or HIDDEN)
     patience = RegularizationSettings(patience=settings.regularization.patience)  # the study has methods of its own
     settings = replace(settings, model=model, regularization=patience)
-    task = Fitting(dataset, ~dataset.test, settings, stop).task
-    plan = Plan.of(task.architecture().size, len(task.inputs))
-    drawn = repeats(task.grouping, plan.repeats, task.rng)
+    trainer = Fitting(dataset, ~dataset.test, settings, stop).trainer
+    plan = Plan.of(trainer.architecture().size, len(trainer.samples))
+    drawn = repeats(trainer.samples.grouping, plan.repeats, trainer.rng)
     count = len(drawn[0].subsets)
-    parts = {f"Size {step + 1} of {count}": partial(measure, task, plan, drawn, step) for step in range(count)}
+    parts = {f"Size {step + 1} of {count}": partial(measure, trainer, plan, drawn, step) for step in range(count)}
     return (yield from run_parts(parts, stop))

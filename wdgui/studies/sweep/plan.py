@@ -98,11 +98,11 @@ def _check_size(trial: Trial, stop: Event) -> None:
     """Ask about a population that the method is sure to need. Its scaling and waveform steps are checked on the way."""
     settings, networks = trial.settings, trial.settings.regularization.networks or COMMITTEE
     dataset, method = replace(trial.dataset), settings.regularization.traits  # the copy takes its caches with it
-    task = Fitting(dataset, ~dataset.test, settings, stop).task
+    trainer = Fitting(dataset, ~dataset.test, settings, stop).trainer
     if not method.chooses_all:
-        task.optimizer_for(int(min(networks, method.most_networks)) * method.lambdas)
+        trainer.optimizer_for(int(min(networks, method.most_networks)) * method.lambdas)
     elif settings.model.hidden:
-        task.optimizer_for(1)
+        trainer.optimizer_for(1)
 
 
 def _refusal(where: str, error: UserError) -> UserError:

@@ -1,13 +1,15 @@
-"""What a method is given, and the steps that all methods share. Test rows never reach it."""
+"""The steps that all methods share: making a population, training it, and keeping its networks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from threading import Event
+from typing import Any, Self
 
 import numpy as np
 
-from wdgui.data.splits.grouping import Grouping, Sampling
+from wdgui.data.samples import Samples
+from wdgui.data.splits.grouping import Sampling
 from wdgui.engine.callbacks import NEVER, Callback, Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.loop import State
 from wdgui.engine.objective import Point
@@ -33,46 +35,70 @@ MOST_PAUSES = 1000
 
 
 @dataclass
-class Task:
-    """Standardised training rows and the settings. `history` grows as the method goes."""
+class Monitor:
+    """What all stages of a method share with its caller."""
 
-    inputs: np.ndarray
-    targets: np.ndarray
-    grouping: Grouping
-    settings: Settings
     stop: Event
-    history: History
+    history: History  # grows as the method goes
+    interim: Callable[[], Fit] | None = None  # the fit so far, while a method that can be continued is under way
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Trains networks on its samples, which hold no test row."""
+
+    samples: Samples
+    settings: Settings
+    monitor: Monitor
     rng: np.random.Generator
+    likelihood: Likelihood = GAUSSIAN
     earlier: Run | None = None  # the run that is being continued
     total: int | None = None  # its new ceiling; horizons go on following the settings
-    interim: Callable[[], Fit] | None = None  # the fit so far, while a method that can be continued is under way
-    likelihood: Likelihood = GAUSSIAN
 
-    def on_rows(self, rows: np.ndarray) -> "Task":
-        return replace(self, inputs=self.inputs[rows], targets=self.targets[rows], grouping=self.grouping.take(rows))
+    def on_rows(self, rows: np.ndarray) -> Self:
+        return replace(self, samples=self.samples.take(rows))
 
-    def architecture(self) -> Architecture:
-        return architecture_of(self.settings.model, self.inputs.shape[1], self.targets.shape[1], self.likelihood)
+    def with_model(self, **changes: Any) -> Self:
+        """Return a trainer with other settings of the model."""
+        return replace(self, settings=replace(self.settings, model=replace(self.settings.model, **changes)))
+
+    def unseen(self) -> Self:
+        """Return a trainer whose curves stay out of the history."""
+        return replace(self, monitor=replace(self.monitor))
 
     @property
-    def validation_targets(self) -> np.ndarray:
-        """Return the targets of the rows that folds hold out: all but a sweep's ends."""
-        return self.targets[self.grouping.testable]
+    def stopped(self) -> bool:
+        return self.monitor.stop.is_set()
+
+    @property
+    def history(self) -> History:
+        return self.monitor.history
+
+    def record(self, **parts: Any) -> None:
+        """Replace parts of the history."""
+        self.monitor.history = replace(self.history, **parts)
+
+    def architecture(self) -> Architecture:
+        return architecture_of(
+            self.settings.model, self.samples.inputs.shape[1], self.samples.targets.shape[1], self.likelihood
+        )
 
     def error_of(self, predictions: np.ndarray) -> float:
-        """Return the mean error of predictions for `validation_targets`."""
-        return self.likelihood.mean_error(predictions, self.validation_targets)
+        """Return the mean error of predictions for the samples' `validation_targets`."""
+        weights = self.samples.weights
+        weights = None if weights is None else weights[self.samples.grouping.testable]
+        return self.likelihood.mean_error(predictions, self.samples.validation_targets, weights)
 
     def folds(self, count: int, share: float) -> np.ndarray:
         """Return [count, rows]: successive folds, each of about `share` of the groups."""
-        return self.grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.targets))
+        return self.samples.grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.samples.targets))
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
-        Size(self.architecture(), count, len(self.inputs)).check_memory()
+        Size(self.architecture(), count, len(self.samples)).check_memory()
         share = self.settings.regularization.validation_share
-        grouping = replace(self.grouping, sampling=Sampling.RANDOM) if shuffled else self.grouping
-        return grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.targets))
+        grouping = replace(self.samples.grouping, sampling=Sampling.RANDOM) if shuffled else self.samples.grouping
+        return grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.samples.targets))
 
     def optimizer_for(
         self, networks: int, preferred: Optimizer | None = None, architecture: Architecture | None = None
@@ -81,7 +107,7 @@ class Task:
 
         A method asks this about its later stages before it trains the first.
         """
-        size = Size(architecture or self.architecture(), networks, len(self.inputs))
+        size = Size(architecture or self.architecture(), networks, len(self.samples))
         required = self.settings.regularization.traits.optimizer
         optimizer = self.settings.model.chosen_optimizer or preferred or required or size.best_optimizer()
         size.check(optimizer)
@@ -106,7 +132,7 @@ class Task:
         `precise` asks for float64.
         """
         model, architecture = self.settings.model, architecture or self.architecture()
-        stops_early = patience != NEVER and len(self.inputs) < BATCH_ROWS
+        stops_early = patience != NEVER and len(self.samples) < BATCH_ROWS
         optimizer = self.optimizer_for(len(held_out), optimizer or (RPROP if stops_early else None), architecture)
         optimizer = OPTIMIZERS[self.earlier.training.optimizer] if self.earlier else optimizer
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
@@ -116,7 +142,7 @@ class Task:
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
         options, batch_size = {}, 0
         if optimizer.on_batches:
-            horizon = model.epochs or Size(architecture, len(held_out), len(self.inputs)).ceiling(optimizer)
+            horizon = model.epochs or Size(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
             options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
             batch_size = model.batch_size or BATCH_SIZE
         state = State(
@@ -124,12 +150,11 @@ class Task:
         )
         if self.earlier:
             state = restored(state, self.earlier.training.state)
-        return Population(
-            architecture, self.inputs, self.targets, ~held_out, held_out, state, groups, batch_size, self.likelihood
-        )
+        rows = self.samples.inputs, self.samples.targets, ~held_out, held_out
+        return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights)
 
     def ceiling(self, population: Population) -> int:
-        size = Size(population.architecture, len(population.running), len(self.inputs))
+        size = Size(population.architecture, len(population.running), len(self.samples))
         stored = self.earlier.training.ceiling if self.earlier else None
         return self.total or stored or self.settings.model.epochs or size.ceiling(population.optimizer)
 
@@ -149,13 +174,13 @@ class Task:
         ceiling, earlier = self.ceiling(population), self.history.curves
         stops = [*range(pause_every or ceiling, ceiling, pause_every or ceiling)[:MOST_PAUSES], ceiling]
         for _ in chain.from_iterable(map(population.train, stops)):
-            self.history = replace(self.history, curves=(*earlier, population.recorder.curve(name)))
+            self.record(curves=(*earlier, population.recorder.curve(name)))
             watch(population)
             done = np.where(population.running, population.epoch / ceiling, 1).mean()
             yield Progress(name, float(span[0] + done * (span[1] - span[0])), self.history)
-            if self.stop.is_set():
+            if self.stopped:
                 break
-        if not sound(population).any():
+        if not population.not_diverged.any():
             raise UserError("Every network diverged; try a larger λ, a lower rate or another optimizer.", "optimizer")
 
     def train_and_keep(
@@ -168,21 +193,21 @@ class Task:
     ) -> Job[Fit]:
         """Be a method's last stage, which can be checkpointed and continued. `verdict` may be asked at any epoch."""
         if self.earlier:
-            self.history = replace(self.earlier.history, curves=self.earlier.history.curves[:-1])
+            self.monitor.history = replace(self.earlier.history, curves=self.earlier.history.curves[:-1])
             population.recorder.restore(self.earlier.history.curves[-1])
         if self.earlier and not (population.running.any() and population.epoch < self.ceiling(population)):
-            self.history = self.earlier.history  # only its outer folds are left
+            self.monitor.history = self.earlier.history  # only its outer folds are left
         else:
-            self.interim = lambda: self.keep(population, *verdict(), predict=False)
+            self.monitor.interim = lambda: self.keep(population, *verdict(), predict=False)
             try:
                 yield from self.train(population, name, span, watch)
             finally:
-                self.interim = None  # it would keep the rows alive, in a cycle
+                self.monitor.interim = None  # it would keep the rows alive, in a cycle
         return self.keep(population, *verdict())
 
     def why_stopped(self, population: Population, members: np.ndarray | slice = slice(None)) -> Stops:
         outcome = population.state.networks.outcome[members]
-        by_user = self.stop.is_set() and population.epoch < self.ceiling(population)
+        by_user = self.stopped and population.epoch < self.ceiling(population)
         reasons = {
             Outcome.CONVERGED: StopReason.CONVERGED,
             Outcome.EARLY_STOP: StopReason.EARLY_STOP,
@@ -203,7 +228,7 @@ class Task:
     ) -> Fit:
         """Make a committee of the weights at `point`: of those among `members`, or all, that did not diverge."""
         members = np.arange(len(population.held_out)) if members is None else members
-        kept, architecture = members[sound(population)[members]], population.architecture
+        kept, architecture = members[population.not_diverged[members]], population.architecture
         committee = Committee(architecture, point.weights[kept])
         training = Training(
             lambda_=lambda_,
@@ -213,19 +238,10 @@ class Task:
             stops=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / population.error_divisor),
             held_out=population.held_out[kept],
-            predictions=committee.predict(self.inputs, population.held_out[kept]) if predict else np.empty(0),
+            predictions=committee.predict(self.samples.inputs, population.held_out[kept]) if predict else np.empty(0),
             state=population.named_state(),
             optimizer=population.optimizer.name,
             ceiling=self.ceiling(population),
             total=self.total,
         )
         return (committee,), training
-
-
-def sound(population: Population) -> np.ndarray:
-    return population.state.networks.outcome != Outcome.DIVERGED
-
-
-def best_point(population: Population) -> Point:
-    """Return each network's point of lowest validation error."""
-    return population.callback(EarlyStopping).best
