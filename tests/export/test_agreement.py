@@ -7,6 +7,7 @@ import wdgui
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
+from wdgui.model.transforms.logarithm import Logarithm
 
 ROWS = 120
 every_format = pytest.mark.parametrize("key", FORMATS)
@@ -180,3 +181,13 @@ def test_a_trained_model(key, estimated_run, exported):
 def test_a_model_trained_on_unit_scaling(exported):
     run = wdgui.fit(bilinear(), "y", method="fixed", epochs=100, scaling="unit")
     assert_agrees(run, "c", exported(run, "c")[1])
+
+
+@every_format
+def test_the_logarithm_of_a_swept_input(key, exported):
+    temperatures = np.linspace(0, 100, 200)
+    table = {"kind": ["p", "q"] * 100, "offset": np.sin(2.0 * temperatures) - 2, "R": 1e4 * np.exp(-temperatures / 20)}
+    run = wdgui.fit(table | {"y": temperatures}, "y", method="fixed", epochs=5)
+    assert [each.places.tolist() for each in run.model.input_transforms if isinstance(each, Logarithm)] == [[2]]
+    rows = np.vstack([run.dataset.inputs, [[0, -2, 0], [1, -2, -5], [0, -2, np.nan]]])
+    assert_agrees(run, key, exported(run, key)[1], rows)

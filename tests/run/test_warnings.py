@@ -102,3 +102,23 @@ def test_a_doubt_about_the_file_reaches_the_result(repeats_run):
     doubt = Note.warning("last_row_may_be_cut", source="run.csv", cell="1")
     dataset = replace(repeats_run.dataset, table=replace(repeats_run.dataset.table, notes=(doubt,)))
     assert codes(replace(repeats_run, dataset=dataset)) == ["last_row_may_be_cut"]
+
+
+def test_precise_set_points_over_decades_state_the_error_between_them():
+    def readings(rng, temperatures):
+        resistance = 1e4 * np.exp(3950 / (temperatures + 273.15) - 3950 / 298.15)
+        return {"R": resistance, "y": temperatures + rng.normal(0, 0.015, len(temperatures))}
+
+    rng = np.random.default_rng(0)
+    run = wdgui.fit(readings(rng, np.repeat(np.linspace(-40, 125, 23), 5)), "y")
+    fresh = readings(rng, rng.uniform(-40, 125, 1000))
+    true = np.sqrt(np.mean((run.predict(fresh) - fresh["y"]) ** 2))
+    assert true < 0.02
+    assert 0.67 < run.evaluation.scores[0].rmse / true < 1.5
+    assert np.isfinite(run.predict([0.0, -1.0])).all()
+
+
+def test_a_linear_response_to_a_dilution_series_stays_linear():
+    x = np.repeat(2.0 ** np.arange(10), 3)
+    run = wdgui.fit({"x": x, "y": 3 * x + np.random.default_rng(0).normal(size=30)}, "y", method="fixed", epochs=5)
+    assert np.ptp(np.diff(run.model.scaled(np.array([[1.0], [2], [3]]))[:, 0])) < 1e-12

@@ -6,7 +6,6 @@ import numpy as np
 
 from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
-from wdgui.data.splits.grouping import Sampling
 from wdgui.model.model import Model
 from wdgui.model.threads import in_parts
 from wdgui.model.uncertainty.domain import TrainingDomain
@@ -47,9 +46,7 @@ class Calibration:
 
     def domain(self) -> TrainingDomain:
         dataset, rows = self._dataset, self._sample(self._trained)
-        axes = dataset.dependence.axes if dataset.dependence.sampling == Sampling.INTERLEAVED else ()
-        swept = tuple(place for place, name in enumerate(dataset.features.inputs) if name in axes)
-        return TrainingDomain.of(self._model, dataset.inputs_at(rows), self._groups(rows), swept)
+        return TrainingDomain.of(self._model, dataset.inputs_at(rows), self._groups(rows), dataset.swept)
 
     def coverage(self) -> tuple[float, ...]:
         """Return each target's share of test rows inside their intervals; nothing if no row can tell."""

@@ -87,6 +87,13 @@ class Dataset:
         return self.test if self.folds is None else np.logical_or.reduce(self.folds)
 
     @property
+    def swept(self) -> tuple[int, ...]:
+        """Return the places of the inputs that a sweep or a design ran through, apart from waveforms' samples."""
+        axes = self.dependence.axes if self.dependence.sampling == Sampling.INTERLEAVED else ()
+        samples = {name for block in self.features.waveforms for name in self.features.inputs[block.places]}
+        return tuple(place for place, name in enumerate(self.features.inputs) if name in axes and name not in samples)
+
+    @property
     def keeps_samples(self) -> bool:
         """Tell whether repeats were found, and the split keeps them together."""
         return self.dependence.repeats != Repeats.NONE and not self.dependence.overruled

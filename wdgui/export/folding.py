@@ -36,7 +36,7 @@ class Folded:
     """What every format computes, in this order.
 
     1. Infinities and `sentinels` become gaps, which `fills` fill.
-    2. The terms are the inputs at `taken`, a 0 or 1 for each of the `codes`, and the shaped `curves`.
+    2. The terms are the inputs at `taken` or their `logarithms`, a 0 or 1 for each of the `codes`, and the `curves`.
     3. `centre` is subtracted, before any product, so that a large offset costs no digits.
     4. They are multiplied by `projection`, where one for all networks is smaller than a copy in each.
     5. The members' outputs are added by their shares, and go through the `operations`.
@@ -47,6 +47,7 @@ class Folded:
     fills: np.ndarray | None
     waveforms: tuple[Block, ...]
     taken: np.ndarray
+    logarithms: dict[int, float]  # by term: the floor of a value whose logarithm is taken
     codes: dict[int, np.ndarray]  # by a category's place: the numbers of its labels, then what fills its gaps
     curves: tuple[Shaped, ...]  # the waveforms with a step that is not linear
     centre: np.ndarray  # [terms]
@@ -80,6 +81,7 @@ def fold(model: Model, typical: np.ndarray) -> Folded:
         model.filling.fills if model.filling else None,
         tuple(each.block for each in model.waveforms),
         form.taken,
+        form.logarithms,
         codes,
         tuple(each for each in model.waveforms if each.steps.nonlinear),
         form.centre,

@@ -36,7 +36,7 @@ class GraphBuilder(Protocol):
 def build(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
     """Return the outputs, [rows, outputs]."""
     apply, inputs = graph.apply, _completed(folded, graph, inputs)
-    parts = [graph.take(inputs, folded.taken)] if len(folded.taken) else []
+    parts = [_with_logarithms(folded, graph, graph.take(inputs, folded.taken))] if len(folded.taken) else []
     for place, codes in folded.codes.items():
         marks = graph.counted(apply("equal", graph.take(inputs, np.array([place])), codes))
         parts.append(apply("divide", marks, graph.total(marks)))  # 0/0 for an unknown number
@@ -50,6 +50,14 @@ def build(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
     for name, operands in folded.operations:
         outputs = apply(name, outputs, *operands)
     return apply("where", apply("isnan", graph.total(terms)), NAN, outputs)  # a runtime's ReLU may lose a NaN
+
+
+def _with_logarithms(folded: Folded, graph: GraphBuilder, values: Any) -> Any:
+    if not folded.logarithms:
+        return values
+    floors = np.array([folded.logarithms.get(term, -np.inf) for term in range(len(folded.taken))])
+    floored = graph.apply("where", graph.apply("less", values, floors), floors, values)
+    return graph.apply("where", np.isfinite(floors), graph.apply("log", floored), values)
 
 
 def _completed(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:

@@ -19,6 +19,7 @@ OPERATORS = {
     "isnan": "IsNaN",
     "less": "Less",
     "less_equal": "LessOrEqual",
+    "log": "Log",
     "logical_and": "And",
     "multiply": "Mul",
     "subtract": "Sub",

@@ -76,7 +76,9 @@ class Fitting:
     def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[tuple[Transform, ...], np.ndarray]:
         """Fit the inputs' transforms to some rows, and return those rows as the networks are fed them."""
         settings = replace(self.settings, waveform=steps)
-        return fit_transforms(INPUT_TRANSFORMS, self.dataset.inputs_at(rows), self.dataset.features, settings)
+        dataset = self.dataset
+        facts = {"swept": dataset.swept, "targets": dataset.targets[rows]}
+        return fit_transforms(INPUT_TRANSFORMS, dataset.inputs_at(rows), dataset.features, settings, **facts)
 
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.auto.plan import on_batches

@@ -7,6 +7,7 @@ from itertools import chain, product
 
 import numpy as np
 
+from wdgui.data.choosing.sample_labels import counts_repeats
 from wdgui.data.features import ALL, Features, RowIndex
 from wdgui.data.geometry import group_means, ranks
 from wdgui.data.series import group_numbers, times_of, unread_dates
@@ -109,12 +110,15 @@ class Survey:
         return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
 
     def _numeric_places(self) -> list[int]:
-        """Choose among the numeric inputs that vary. Beside others, the time is none."""
+        """Choose among the numeric inputs that vary. Beside others, the time and the number of a repeat are none."""
         features, sample = self._features, self._rows[:: self._step]
         categories = {each.place for each in features.categories}
         columns = enumerate(features.input_columns(self._table, sample))
         places = [p for p, column in columns if p not in categories and np.fmax.reduce(column) > np.fmin.reduce(column)]
-        places = [place for place in places if features.inputs[place] != features.time] or places
+        named = {place: self._table.column(features.inputs[place]) for place in places}
+        places = [
+            p for p, column in named.items() if column.name != features.time and not counts_repeats(column)
+        ] or places
         count = min(np.clip(MOST_VALUES // len(sample), FEWEST_COLUMNS, MOST_COLUMNS), len(places))
         return [places[index] for index in np.linspace(0, len(places) - 1, count).astype(int)]
 

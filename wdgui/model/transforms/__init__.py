@@ -1,12 +1,14 @@
 """The steps that inputs and targets take before a member sees them. To add one, write its file and list it here."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.model.transforms.encoding import Encoding
 from wdgui.model.transforms.filling import Filling
+from wdgui.model.transforms.logarithm import Logarithm
 from wdgui.model.transforms.scaling import Scaling
 from wdgui.model.transforms.transform import FitContext, Transform
 from wdgui.settings import Settings
@@ -24,17 +26,20 @@ __all__ = [
 ]
 
 # In the order in which they are applied. Scaling comes last.
-INPUT_TRANSFORMS: list[type[Transform]] = [Filling, Encoding, Scaling]
+INPUT_TRANSFORMS: list[type[Transform]] = [Filling, Logarithm, Encoding, Scaling]
 TARGET_TRANSFORMS: list[type[Transform]] = [Scaling]
 
 
 def fit_transforms(
-    kinds: Sequence[type[Transform]], values: np.ndarray, features: Features, settings: Settings
+    kinds: Sequence[type[Transform]], values: np.ndarray, features: Features, settings: Settings, **facts: Any
 ) -> tuple[tuple[Transform, ...], np.ndarray]:
-    """Fit each kind in turn to training rows. Return the transforms that apply, and the transformed rows."""
+    """Fit each kind in turn to training rows. Return the transforms that apply, and the transformed rows.
+
+    `facts` are the further fields of a FitContext.
+    """
     transforms: tuple[Transform, ...] = ()
     for kind in kinds:
-        if transform := kind.fit(values, FitContext(features, settings, transforms)):
+        if transform := kind.fit(values, FitContext(features, settings, transforms, **facts)):
             transforms += (transform,)
             values = transform.apply(values)
     return transforms, values

@@ -1,7 +1,7 @@
 """What every transform provides."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -14,6 +14,8 @@ class FitContext(NamedTuple):
     features: Features
     settings: Settings
     earlier: tuple["Transform", ...]  # which the values have been through
+    swept: tuple[int, ...] = ()  # the places of the inputs that a calibration ran through
+    targets: np.ndarray | None = None  # of the same rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,7 @@ class LinearForm:
     centre: np.ndarray  # [terms]
     weights: np.ndarray  # [terms, units]
     taken: np.ndarray
+    logarithms: dict[int, float] = field(default_factory=dict)  # the terms that are log(max(value, floor))
 
 
 class Operation(NamedTuple):
