@@ -20,8 +20,8 @@ from fann import TRAIN_INCREMENTAL, TRAIN_RPROP, find_fann, load_fann, new_netwo
 from sklearn.neural_network import MLPRegressor
 
 import wdgui
+from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.dataset import prepare
-from wdgui.data.synthetic.bragg import bayes_error, bragg
 from wdgui.model.transforms.scaling import Scaling
 from wdgui.settings import Settings
 from wdgui.training.job import finish, train

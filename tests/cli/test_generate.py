@@ -5,7 +5,7 @@ import pytest
 
 import wdgui
 from wdgui.cli import main
-from wdgui.data.synthetic.bragg import bayes_error, bragg
+from wdgui.data.bragg import bayes_error, bragg
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import norm
 
+from wdgui.data.bragg import CLASSES, SAMPLES, bayes_error, bragg, clean_curves
 from wdgui.data.dataset import prepare
-from wdgui.data.synthetic.bragg import CLASSES, SAMPLES, bayes_error, bragg, clean_curves
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 
@@ -47,7 +47,7 @@ def test_noise_and_seed():
 
 
 def test_the_bayes_error_is_that_of_the_posterior_mean(monkeypatch):
-    monkeypatch.setattr("wdgui.data.synthetic.bragg.BLOCK", 32)
+    monkeypatch.setattr("wdgui.data.bragg.BLOCK", 32)
     table, rows = bragg(451, 0.2), np.arange(5, 451, 4)
     curves, targets = matrix(table)
     likelihoods = norm.logpdf(curves[rows, None], clean_curves(), 0.2).sum(axis=2)

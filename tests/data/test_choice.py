@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wdgui.data.bragg import bragg
 from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
-from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table, read

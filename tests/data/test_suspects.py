@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from wdgui.data.bragg import bragg
 from wdgui.data.suspects import suspects
-from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import Cancelled
 from wdgui.tables.readers import read
 

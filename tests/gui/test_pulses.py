@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from wdgui.analysis.overlap import Classes
-from wdgui.data.synthetic.bragg import CLASSES, bragg
+from wdgui.data.bragg import CLASSES, bragg
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.runs.outputs import by_class
 from wdgui.tables.writers.hdf5_file import write_hdf5

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.synthetic.bilinear import bilinear
-from wdgui.data.synthetic.bragg import bayes_error, bragg
 
 
 def test_auto_learns_a_large_table_on_batches():

@@ -8,7 +8,7 @@ import pytest
 
 from wdgui import session
 from wdgui.cli import main
-from wdgui.data.synthetic.bragg import CLASSES
+from wdgui.data.bragg import CLASSES
 from wdgui.run.history import Curve
 from wdgui.studies.bragg import job, summary
 from wdgui.studies.bragg.cases import CASES, PRESETS

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from wdgui.data.bragg import NOISE, bayes_error
 from wdgui.data.synthetic.bilinear import GENERATORS
-from wdgui.data.synthetic.bragg import NOISE, bayes_error
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
 from wdgui.tables.writers import write_table

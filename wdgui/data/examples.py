@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wdgui.data.bragg import TARGETS, bragg
 from wdgui.data.synthetic.bilinear import bilinear
-from wdgui.data.synthetic.bragg import TARGETS, bragg
 from wdgui.data.synthetic.scintillator import TARGET, scintillator
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import read

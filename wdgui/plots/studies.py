@@ -6,7 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from wdgui.data.synthetic.bragg import ENERGIES, PEAKS, TARGETS
+from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
 from wdgui.plots.colours import BLUE, GREY, ORANGE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wdgui import UserError, read
-from wdgui.data.synthetic.bragg import bragg
+from wdgui.data.bragg import bragg
 from wdgui.tables.readers import Entry, contents
 from wdgui.tables.writers.csv_file import write_csv
 from wdgui.tables.writers.hdf5_file import write_hdf5

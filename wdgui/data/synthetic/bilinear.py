@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wdgui.data.synthetic.bragg import bragg
+from wdgui.data.bragg import bragg
 from wdgui.data.synthetic.scintillator import scintillator
 from wdgui.tables.table import Column, Table
 

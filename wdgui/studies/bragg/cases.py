@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wdgui.data.synthetic.bragg import TARGETS
+from wdgui.data.bragg import TARGETS
 from wdgui.settings import METHODS, Settings
 from wdgui.settings.stages import SLIDES, SLIDES_RATE
 

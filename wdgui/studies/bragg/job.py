@@ -8,8 +8,8 @@ from pathlib import Path
 from threading import Event
 
 from wdgui import session
+from wdgui.data.bragg import bragg
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.synthetic.bragg import bragg
 from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
 from wdgui.session import checkpoints

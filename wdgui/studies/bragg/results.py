@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.analysis.overlap import Classes
-from wdgui.data.synthetic.bragg import CLASSES, bayes_error
+from wdgui.data.bragg import CLASSES, bayes_error
 from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
 from wdgui.studies.bragg.cases import NOISE, Case, Preset
