@@ -19,7 +19,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 
 import wdgui
-from wdgui.methods.sizes import Size
+from wdgui.methods.sizes import PopulationSize
 from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
@@ -118,7 +118,7 @@ def main() -> None:
     series = sunspots()
     run, ours = watched_trace(series)
     search(run, 1, arguments.tolerance)  # starts the pool
-    ceiling = Size(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(OPTIMIZERS[run.training.optimizer])
+    ceiling = PopulationSize(SHAPE, LAMBDAS * SPLITS, len(run.dataset.rows)).ceiling(OPTIMIZERS[run.training.optimizer])
     iterations = arguments.iterations or ceiling
     print(
         f"{LAMBDAS * SPLITS} fits of up to {ceiling} epochs (scikit-learn: {iterations} iterations), "

@@ -10,7 +10,7 @@ import pytest
 
 import wdgui
 from wdgui.data.synthetic.bilinear import bilinear
-from wdgui.studies.bragg.cases import PRESETS, Preset
+from wdgui.studies.bragg.cases import PRESETS, BraggPreset
 from wdgui.studies.bragg.job import study
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.csv_file import write_csv
@@ -69,7 +69,7 @@ def two_sizes(monkeypatch):
     monkeypatch.setattr("wdgui.studies.size.subsets.HALVINGS", 1)
 
 
-TINY_BRAGG = Preset("quick", (60, 30, 60), 2, rows=451)
+TINY_BRAGG = BraggPreset("quick", (60, 30, 60), 2, rows=451)
 
 
 @pytest.fixture

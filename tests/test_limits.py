@@ -24,9 +24,9 @@ from odf import table as sheets
 
 import wdgui
 from wdgui.data.dataset import prepare
-from wdgui.methods.sizes import Size
+from wdgui.methods.sizes import PopulationSize
 from wdgui.model.network import Architecture
-from wdgui.run.checkpoint import Draft
+from wdgui.run.checkpoint import Checkpoint
 from wdgui.session import checkpoints
 from wdgui.settings import OPTIMIZERS, Settings
 from wdgui.tables.readers import as_table
@@ -122,7 +122,7 @@ def huge_session():
 
 def huge_checkpoint():
     run = wdgui.load(shutil.copyfile(RELEASED, "session.h5"), "fixed")
-    checkpoints.write("session.h5", Draft(*(getattr(run, name) for name in Draft.__dataclass_fields__)))
+    checkpoints.write("session.h5", Checkpoint(*(getattr(run, name) for name in Checkpoint.__dataclass_fields__)))
     with h5py.File(checkpoints.place("session.h5", run.identifier), "a") as file:
         declare_rows(file["training"], "predictions")
     with patch("logging.Logger.warning") as warning:
@@ -140,7 +140,7 @@ def with_free_memory(available, work, *arguments):
 
 
 def job(hidden, networks, rows, optimizer):
-    Size(Architecture(10, hidden, 1), networks, rows).check(OPTIMIZERS[optimizer])
+    PopulationSize(Architecture(10, hidden, 1), networks, rows).check(OPTIMIZERS[optimizer])
 
 
 def labels(count):

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 MOST_LISTED = 8
+
+Cells = list[list[str]]  # of a table, whose first line is the header
 MOST_EXPLAINED = 12
 
 
@@ -60,7 +62,11 @@ def superscript(power: int) -> str:
     return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def aligned_lines(cells: list[list[str]]) -> list[str]:
+def aligned(cells: Cells) -> str:
+    return "\n".join(aligned_lines(cells))
+
+
+def aligned_lines(cells: Cells) -> list[str]:
     """Pad the cells of a table into columns, for a terminal."""
 
     def width(text: str) -> int:

@@ -7,12 +7,12 @@ import pytest
 from wdgui import session
 from wdgui.cli import main
 from wdgui.studies.lambda_ import protocol
-from wdgui.studies.lambda_.results import PRESETS, Preset
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset
 
 
 @pytest.fixture(autouse=True)
 def tiny(monkeypatch):
-    monkeypatch.setitem(PRESETS, "quick", Preset("quick", 60, 60, 2, 20, ("D.2", "A.4", "A.5", "A.6")))
+    monkeypatch.setitem(PRESETS, "quick", LambdaPreset("quick", 60, 60, 2, 20, ("D.2", "A.4", "A.5", "A.6")))
 
 
 def test_the_json_has_each_setup_and_the_statistics(capsys):

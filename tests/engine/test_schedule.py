@@ -4,9 +4,9 @@ import tensorflow as tf
 
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
-from wdgui.settings.stages import SLIDES_STAGES, Plan, Stage
+from wdgui.settings.stages import SLIDES_STAGES, Stage, StagePlan
 
-PLAN = Plan((Stage(6, 4, 0.5), Stage(17, 5, 0.8)), start=0.3, floor=0.004)
+PLAN = StagePlan((Stage(6, 4, 0.5), Stage(17, 5, 0.8)), start=0.3, floor=0.004)
 CHECKS = {6: 0.5, 10: 0.5, 14: 0.5} | dict.fromkeys(range(17, 200, 5), 0.8)
 
 
@@ -31,7 +31,7 @@ def scheduled(problem, always, members=slice(None)):
 
 @pytest.mark.parametrize(("stage", "steps"), list(zip(SLIDES_STAGES, (57, 57, 57, 569), strict=True)))
 def test_each_row_of_the_slides_reaches_the_floor_in_its_count_of_steps(stage, steps):
-    state = Schedule.init(1, Plan((stage,), 2.5e-9, 1e-9), always=False)
+    state = Schedule.init(1, StagePlan((stage,), 2.5e-9, 1e-9), always=False)
     after, course = tf.function(Schedule.after, autograph=False), []
     state = after(tf.nest.map_structure(tf.constant, state), tf.constant([0]), tf.ones(1))
     for check in range(steps + 2):

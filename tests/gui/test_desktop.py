@@ -40,7 +40,7 @@ def rename(monkeypatch):
 
 
 @pytest.fixture
-def keeper(new_user, fixed_run, tmp_path):
+def checkpointer(new_user, fixed_run, tmp_path):
     """Someone who has opened a session of the runs a, b and c."""
     session.save(tmp_path / "s.h5", [replace(fixed_run, name=name, identifier=name) for name in "abc"])
     user = new_user()
@@ -95,15 +95,15 @@ def test_damaged_preferences_are_passed_over(new_user, data_folder, damage):
     assert (window.preferences.recent, window.height()) == ([], 720)
 
 
-def test_each_key_has_one_action(keeper):
-    actions = [action for action in keeper.window.findChildren(QAction) if action.isVisible()]
-    actions = [action for action in actions if action not in keeper.sidebar.findChildren(QAction)]
+def test_each_key_has_one_action(checkpointer):
+    actions = [action for action in checkpointer.window.findChildren(QAction) if action.isVisible()]
+    actions = [action for action in actions if action not in checkpointer.sidebar.findChildren(QAction)]
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert [key for key in keys if keys.count(key) > 1] == []
     assert {"Ctrl+P", "Ctrl+D", "Ctrl+Z", "F1", "F2", "Del"} < set(keys)
 
 
-def test_what_is_disabled_says_why(new_user, keeper):
+def test_what_is_disabled_says_why(new_user, checkpointer):
     def check(window):
         buttons = [each for each in window.findChildren(QAbstractButton) if each.isVisible() and each.text()]
         assert all(QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name) for each in buttons)
@@ -116,63 +116,63 @@ def test_what_is_disabled_says_why(new_user, keeper):
         for action in (action for action in menu.actions() if action.isVisible() and not action.isEnabled()):
             assert menu.toolTipsVisible()
             assert action.toolTip().endswith(".</p>")
-    check(keeper.window)
-    press(keeper, "Ctrl+D")
-    check(keeper.window.output_commands.dialogs[keeper.workspace.runs.focus])
-    keeper.window.studies.actions()[list(STUDIES).index("Sweep settings…")].trigger()
-    check(keeper.window.studies.windows["Sweep settings…"])
+    check(checkpointer.window)
+    press(checkpointer, "Ctrl+D")
+    check(checkpointer.window.output_commands.dialogs[checkpointer.workspace.runs.focus])
+    checkpointer.window.studies.actions()[list(STUDIES).index("Sweep settings…")].trigger()
+    check(checkpointer.window.studies.windows["Sweep settings…"])
 
 
-def test_renames_and_deletions_reach_the_session_on_save(keeper, rename, fixed_run):
-    workspace, path = keeper.workspace, keeper.workspace.storage.path
-    press(keeper, "Del")
-    rename(keeper, " <b>best ")
+def test_renames_and_deletions_reach_the_session_on_save(checkpointer, rename, fixed_run):
+    workspace, path = checkpointer.workspace, checkpointer.workspace.storage.path
+    press(checkpointer, "Del")
+    rename(checkpointer, " <b>best ")
     assert names(workspace.runs.all) == ["a", "<b>best"]
-    assert keeper.window.isWindowModified()
+    assert checkpointer.window.isWindowModified()
     assert names(session.load(path)) == ["a", "b", "c"]
     session.save(path, [replace(fixed_run, name="theirs")])
-    keeper.save(path)
+    checkpointer.save(path)
     assert names(session.load(path)) == ["a", "<b>best", "theirs"]
-    assert not keeper.window.isWindowModified()
-    press(keeper, "Ctrl+Z")
+    assert not checkpointer.window.isWindowModified()
+    press(checkpointer, "Ctrl+Z")
     assert (names(workspace.runs.all), workspace.storage.unsaved) == (["a", "<b>best", "c"], 1)
-    keeper.save(path)
+    checkpointer.save(path)
     assert names(session.load(path)) == ["a", "<b>best", "theirs", "c"]
 
 
-def test_all_runs_can_be_deleted_and_brought_back(keeper, data_folder):
-    before = list(keeper.workspace.runs.all)
-    press(keeper, "Del", keeper.sidebar.dataset.columns.view)
-    assert keeper.workspace.runs.all == before
+def test_all_runs_can_be_deleted_and_brought_back(checkpointer, data_folder):
+    before = list(checkpointer.workspace.runs.all)
+    press(checkpointer, "Del", checkpointer.sidebar.dataset.columns.view)
+    assert checkpointer.workspace.runs.all == before
     for _ in before:
-        press(keeper, "Del")
-    assert (keeper.workspace.runs.all, keeper.workspace.storage.unsaved) == ([], 3)
+        press(checkpointer, "Del")
+    assert (checkpointer.workspace.runs.all, checkpointer.workspace.storage.unsaved) == ([], 3)
     for _ in before:
-        press(keeper, "Ctrl+Z", keeper.window)
-    assert (keeper.workspace.runs.all, keeper.workspace.storage.unsaved) == (before, 0)
+        press(checkpointer, "Ctrl+Z", checkpointer.window)
+    assert (checkpointer.workspace.runs.all, checkpointer.workspace.storage.unsaved) == (before, 0)
     assert not list(data_folder.glob("*/*.run"))
 
 
-def test_saving_elsewhere_deletes_nothing(keeper, tmp_path):
-    other = shutil.copy(keeper.workspace.storage.path, tmp_path / "other.h5")
-    press(keeper, "Del")
-    keeper.workspace.storage.save(other)
-    keeper.settle()
+def test_saving_elsewhere_deletes_nothing(checkpointer, tmp_path):
+    other = shutil.copy(checkpointer.workspace.storage.path, tmp_path / "other.h5")
+    press(checkpointer, "Del")
+    checkpointer.workspace.storage.save(other)
+    checkpointer.settle()
     assert names(session.load(other)) == names(session.load(tmp_path / "s.h5")) == ["a", "b", "c"]
 
 
-def test_a_name_that_cannot_be_kept_is_refused(keeper, rename):
+def test_a_name_that_cannot_be_kept_is_refused(checkpointer, rename):
     for name in ("a", " ", "x/y", "..", "x\0", "x" * 81):
-        keeper.window.alert.say("")
-        rename(keeper, name)
-        assert "choose another" in keeper.window.alert.text()
-    assert (names(keeper.workspace.runs.all), keeper.workspace.storage.unsaved) == (["a", "b", "c"], 0)
+        checkpointer.window.alert.say("")
+        rename(checkpointer, name)
+        assert "choose another" in checkpointer.window.alert.text()
+    assert (names(checkpointer.workspace.runs.all), checkpointer.workspace.storage.unsaved) == (["a", "b", "c"], 0)
 
 
-def test_edits_outlast_a_crash(keeper, new_user, rename, data_folder):
-    press(keeper, "Del")
-    rename(keeper, "c")
-    (place,) = keeper.workspace.storage.recovery.places
+def test_edits_outlast_a_crash(checkpointer, new_user, rename, data_folder):
+    press(checkpointer, "Del")
+    rename(checkpointer, "c")
+    (place,) = checkpointer.workspace.storage.recovery.places
     shutil.copytree(place, data_folder / "2001")
     other = new_user()
     other.window.commands.recover.trigger()

@@ -5,12 +5,12 @@ from PySide6.QtCore import Qt, QThread
 
 from wdgui.errors import UserError
 from wdgui.studies.lambda_ import protocol
-from wdgui.studies.lambda_.results import PRESETS, Preset
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset
 from wdgui.studies.lambda_.setups import SETUPS
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)  # offscreen
 
-TINY = Preset("quick", 60, 60, 2, 20, ("A.4", "A.5", "A.6", "D.2"))
+TINY = LambdaPreset("quick", 60, 60, 2, 20, ("A.4", "A.5", "A.6", "D.2"))
 
 
 class Student:

@@ -13,12 +13,11 @@ from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.trainer import Trainer
-from wdgui.report import gather
-from wdgui.report.methods import methods
 from wdgui.settings import Settings
 from wdgui.tables.readers import as_table
 from wdgui.text import summary
 from wdgui.text.choice import choice_of, why_stopped
+from wdgui.text.paragraph import methods
 from wdgui.training.job import finish, train
 
 RNG = np.random.default_rng(0)
@@ -101,7 +100,7 @@ def test_it_says_when_networks_gain_nothing(y, words):
 
 def test_a_model_that_is_only_a_line_is_described_as_one():
     run = wdgui.fit(columns(X @ [1, -2, 0.5, 1, 1]), "y", **BRIEF)
-    text, paragraph = summary.as_text(run), methods(gather(run))
+    text, paragraph = summary.as_text(run), methods(run)
     assert "it is the whole model" in text
     assert not any(words in text for words in ("λ", "hidden", "networks of", "ceiling"))
     assert summary.listing(run)[2:4] == ["–", "linear"]

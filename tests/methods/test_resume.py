@@ -88,11 +88,11 @@ def test_a_higher_total_with_networks_that_have_already_stopped(epoch, monkeypat
 
 
 def test_the_ceiling_and_the_optimizer_are_the_stored_ones(monkeypatch):
-    monkeypatch.setattr("wdgui.methods.sizes.Size.ceiling", lambda *_: 40)
+    monkeypatch.setattr("wdgui.methods.sizes.PopulationSize.ceiling", lambda *_: 40)
     job = job_of(method="fixed", tolerance=0)
     whole, first = finish(job()), stopped(job, 10)
-    monkeypatch.setattr("wdgui.methods.sizes.Size.ceiling", lambda *_: 20)
-    monkeypatch.setattr("wdgui.methods.sizes.Size.best_optimizer", lambda _: RPROP)
+    monkeypatch.setattr("wdgui.methods.sizes.PopulationSize.ceiling", lambda *_: 20)
+    monkeypatch.setattr("wdgui.methods.sizes.PopulationSize.best_optimizer", lambda _: RPROP)
     assert_same(finish(resume(first)), whole)
 
 

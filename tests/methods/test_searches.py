@@ -14,7 +14,7 @@ from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.errors import UserError
 from wdgui.methods import trace
-from wdgui.methods.sizes import Size
+from wdgui.methods.sizes import PopulationSize
 from wdgui.methods.trainer import Trainer
 from wdgui.model.network import Architecture
 from wdgui.run.history import Trace
@@ -189,6 +189,6 @@ def test_what_cannot_work_is_refused_before_anything_trains(method, values, sett
     ],
 )
 def test_the_default_optimizer_follows_the_size_and_can_run(shape, networks, rows, optimizer):
-    size = Size(Architecture(*shape), networks, rows)
+    size = PopulationSize(Architecture(*shape), networks, rows)
     assert size.best_optimizer().name == optimizer
     size.check(size.best_optimizer())

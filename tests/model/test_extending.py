@@ -16,8 +16,7 @@ from wdgui.model.members import MEMBERS, DirectFit
 from wdgui.model.network import ACTIVATIONS, sum_over
 from wdgui.model.transforms import TARGET_TRANSFORMS
 from wdgui.model.transforms.transform import Operation, Transform
-from wdgui.report.contents import gather
-from wdgui.report.methods import methods
+from wdgui.text.paragraph import methods
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ def test_a_laplace_likelihood_finds_the_median_where_the_gaussian_finds_the_mean
     assert (run.model.likelihood, run.history.error_name) == (Laplace(), "MAE")
     np.testing.assert_allclose(run.predict(NEW), NEW, atol=0.04)
     assert run.validation_rmse == pytest.approx(0.2, abs=0.05)
-    assert "minimised the mean absolute error" in methods(gather(run))
+    assert "minimised the mean absolute error" in methods(run)
     with pytest.raises(UserError, match="damaged"):  # a session names only what is listed
         wdgui.load(tmp_path / "session.h5")
 
@@ -128,7 +127,7 @@ def test_a_logarithm_of_the_target_gives_relative_errors_and_intervals(growth):
     assert np.median(np.log(high / predicted)) == pytest.approx(1.96 * 0.1, rel=0.3)
     assert growth.evaluation.coverage[0] > 0.88
     assert growth.history.error_unit == "SD"
-    assert "Targets were replaced by their logarithms." in methods(gather(growth))
+    assert "Targets were replaced by their logarithms." in methods(growth)
 
 
 @pytest.mark.parametrize("key", FORMATS)
@@ -145,6 +144,6 @@ def test_a_polynomial_joins_the_blend(tmp_path):
     np.testing.assert_allclose(run.predict(NEW), 4 * NEW**3 - 3 * NEW, atol=0.01)
     low, high = run.intervals(NEW)
     assert ((low < run.predict(NEW)) & (high - low < 0.05)).all()
-    assert "a cubic polynomial" in methods(gather(run))
+    assert "a cubic polynomial" in methods(run)
     with pytest.raises(UserError, match="C cannot hold a cubic polynomial"):
         export(run, "c", tmp_path / "model.c")

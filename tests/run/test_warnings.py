@@ -10,9 +10,9 @@ import wdgui
 from wdgui.cli import main
 from wdgui.notes import Note
 from wdgui.report.contents import gather
-from wdgui.report.methods import methods
 from wdgui.report.page import page
 from wdgui.tables.writers.csv_file import write_csv
+from wdgui.text.paragraph import methods
 from wdgui.text.summary import as_json, as_text
 
 GROUPS = np.arange(200) // 4
@@ -86,7 +86,7 @@ def test_intervals_that_cover_too_little_are_warned_of():
     run = wdgui.fit(columns, "y", test_last=40, method="fixed", lambda_=1e-5, epochs=300)
     assert run.evaluation.coverage[0] < 0.5
     assert "low_coverage" in codes(run)
-    assert "The last 40 rows formed the test set" in methods(gather(run))
+    assert "The last 40 rows formed the test set" in methods(run)
 
 
 def test_a_worse_model_than_a_baseline_is_warned_of(repeats_run):

@@ -3,7 +3,7 @@ import pytest
 
 from wdgui.errors import UserError
 from wdgui.settings import Settings
-from wdgui.settings.stages import Plan, given_start, read_stages, scaled_stages
+from wdgui.settings.stages import StagePlan, given_start, read_stages, scaled_stages
 
 
 @pytest.mark.parametrize("given", ["100 50 .9;1e3, 200, 1;", [(100, 50, 0.9), ("1000", 200.0, 1)]])
@@ -34,7 +34,7 @@ def test_a_schedule_that_cannot_run_is_explained(values, setting, words):
 
 
 def test_the_slides_preset_shrinks_the_weights_as_theirs_does():
-    plan = Plan.of("slides", given_start("slides", None), None, horizon=10)
+    plan = StagePlan.of("slides", given_start("slides", None), None, horizon=10)
     shrinkage = 2 * 0.3 * plan.fastest(np.array([1999, 2000, 19_999, 20_000, 10**7]))
     np.testing.assert_allclose(shrinkage, [*(2.5e-9 * 0.984034 ** np.array([0, 1, 18, 19])), 1e-9])
 
@@ -45,4 +45,4 @@ def test_the_default_stages_fit_any_budget(horizon):
     assert read_stages(stages) == stages
     assert stages[-1].first <= horizon
     if horizon >= 30:
-        assert Plan.of("", 0.1, None, horizon).fastest(np.array([0, horizon])) == pytest.approx([0.1, 1e-4])
+        assert StagePlan.of("", 0.1, None, horizon).fastest(np.array([0, horizon])) == pytest.approx([0.1, 1e-4])

@@ -17,7 +17,7 @@ from wdgui.cli import main
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.errors import UserError
 from wdgui.studies.cluster import Cluster
-from wdgui.studies.lambda_.results import PRESETS, Preset
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset
 from wdgui.studies.sweep import plan
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.variations import Variation
@@ -89,7 +89,7 @@ def test_a_study_gives_the_local_results(client, study, tiny_bragg, capsys, monk
         parts = found["cases"] if study == "bragg" else found["setups"].values()
         return [{key: value for key, value in part.items() if key != "seconds"} for part in parts]
 
-    monkeypatch.setitem(PRESETS, "quick", Preset("quick", 60, 60, 2, 20, ("A.4", "A.5")))
+    monkeypatch.setitem(PRESETS, "quick", LambdaPreset("quick", 60, 60, 2, 20, ("A.4", "A.5")))
     afar = ["--scheduler", client.scheduler.address, *(["--out", str(tmp_path / "s.h5")] * (study == "bragg"))]
     assert result(*afar) == (local := result())
     if study == "bragg":

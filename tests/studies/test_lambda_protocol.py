@@ -7,12 +7,12 @@ import pytest
 from wdgui.studies.lambda_ import protocol, summary
 from wdgui.studies.lambda_.job import study
 from wdgui.studies.lambda_.published import TABLE_1
-from wdgui.studies.lambda_.results import PRESETS, Preset
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.tables.table import Column
 from wdgui.training.job import finish
 
-TINY = Preset("tiny", 60, 60, trace_networks=2, estimate_networks=20, setups=("A.4", "A.5", "A.6", "D.2"))
+TINY = LambdaPreset("tiny", 60, 60, trace_networks=2, estimate_networks=20, setups=("A.4", "A.5", "A.6", "D.2"))
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,9 @@ from wdgui.errors import UserError
 from wdgui.settings import Settings
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
-from wdgui.studies.size.plan import Plan
+from wdgui.studies.size.plan import SizePlan
 from wdgui.studies.size.protocol import measure
-from wdgui.studies.size.results import Result
+from wdgui.studies.size.results import SizeResult
 from wdgui.studies.size.subsets import repeats
 from wdgui.training.fitting import Fitting
 from wdgui.training.job import finish
@@ -57,7 +57,7 @@ def test_too_few_rows_or_groups_are_refused(groups, words, ordered):
 
 def result(rows, early, decayed):
     noise = 1 + np.random.default_rng(rows).permuted([[-2, -1, 0, 1, 2]] * 2, axis=1) / 100
-    return Result(rows, early * noise[0], decayed * noise[1], np.full(5, -3), 1, "", "", True)
+    return SizeResult(rows, early * noise[0], decayed * noise[1], np.full(5, -3), 1, "", "", True)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_validation_rows_choose_neither_the_epoch_nor_lambda(make_table, bilinea
     for shift in (-1, 0, 1):
         shifted = replace(trainer, samples=replace(trainer.samples, targets=trainer.samples.targets.copy()))
         shifted.samples.targets[repeat.validation] += shift
-        found = finish(measure(shifted, Plan.of(1, 1), [repeat], 1, Event()))
+        found = finish(measure(shifted, SizePlan.of(1, 1), [repeat], 1, Event()))
         errors.append(np.concatenate([found.early_stopping, found.weight_decay]))
     assert (errors[0] + errors[2]) / 2 - errors[1] == pytest.approx([1, 1])
 

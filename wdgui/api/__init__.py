@@ -17,7 +17,7 @@ from wdgui.settings import ReadingSettings, Settings, declarations
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.sweep import plan
 from wdgui.studies.sweep.job import Sweep
-from wdgui.studies.sweep.results import Row
+from wdgui.studies.sweep.results import RankedTrial
 from wdgui.studies.sweep.variations import Variation
 from wdgui.tables import readers
 from wdgui.tables.table import Table
@@ -66,7 +66,7 @@ def sweep(
     out: str | Path | None = None,
     scheduler: str | None = None,
     **settings: Any,
-) -> list[Row]:
+) -> list[RankedTrial]:
     """Train with each combination in `vary`, such as `{"hidden": [4, 8, (9, 9)]}`, and return the rows, best first.
 
     `data` is as for `fit`, or a list of such, which are swept apart. The rest is as for `wdgui sweep`.

@@ -8,7 +8,7 @@ import tensorflow as tf
 from wdgui.engine.callbacks import Networks
 from wdgui.engine.objective import Objective, Point, dot, select
 from wdgui.model.network import Array
-from wdgui.settings.stages import Plan, floored
+from wdgui.settings.stages import StagePlan, floored
 
 
 class Schedule(NamedTuple):
@@ -30,7 +30,7 @@ class Schedule(NamedTuple):
     at_best: Array  # the λ that led to it
 
     @classmethod
-    def init(cls, networks: int, plan: Plan, always: bool) -> "Schedule":
+    def init(cls, networks: int, plan: StagePlan, always: bool) -> "Schedule":
         first, every, ratio = (np.tile(column, (networks, 1)) for column in zip(*plan.stages, strict=True))
         start, floor, squares, lowest = (
             np.full(networks, value, float) for value in (plan.start, plan.floor, 0, np.inf)

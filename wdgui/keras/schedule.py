@@ -12,7 +12,7 @@ from wdgui.errors import UserError
 from wdgui.keras.backend import require_tensorflow
 from wdgui.keras.callback import to_l2
 from wdgui.settings import RegularizationSettings
-from wdgui.settings.stages import Plan, given_start
+from wdgui.settings.stages import StagePlan, given_start
 
 
 class LambdaDecay(keras.callbacks.Callback):
@@ -59,7 +59,7 @@ class LambdaDecay(keras.callbacks.Callback):
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         if self._state is None or epoch == 0:
-            plan = Plan.of(self._settings.stages, self._start, self._settings.floor, self.params["epochs"])
+            plan = StagePlan.of(self._settings.stages, self._start, self._settings.floor, self.params["epochs"])
             self._state = Schedule.init(1, plan, self._settings.trigger == "always")
             self._advance(epoch)
 

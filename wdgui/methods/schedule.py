@@ -15,7 +15,7 @@ from wdgui.methods.estimate import estimate_lambda, first_estimate, on_whole_bat
 from wdgui.methods.sizes import COMMITTEE, committee_ceiling
 from wdgui.methods.trainer import Fit, Trainer, Verdict
 from wdgui.run.ending import Scheduled
-from wdgui.settings.stages import Plan, given_start
+from wdgui.settings.stages import StagePlan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
 ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress
@@ -36,7 +36,7 @@ def schedule(trainer: Trainer) -> Job[Fit]:
         start = yield from _estimated_start(trainer, (0, begun))
         if trainer.stopped:  # continued from half an estimate, it would differ from a run that was not stopped
             raise Cancelled
-    plan = Plan.of(settings.stages, start, settings.floor, horizon)
+    plan = StagePlan.of(settings.stages, start, settings.floor, horizon)
     callback = Schedule.init(len(held_out), plan, settings.trigger == "always")
     population = trainer.populate(held_out, plan.start, more_callbacks=lambda _: (callback,))
     if model.tolerance is None:  # a network that has converged is only waiting for the next λ

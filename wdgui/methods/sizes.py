@@ -25,7 +25,7 @@ FIXED_BYTES = 200_000_000  # to compile, and to evaluate in blocks
 
 
 @dataclass(frozen=True)
-class Size:
+class PopulationSize:
     architecture: Architecture
     networks: int
     rows: int
@@ -97,5 +97,5 @@ def architecture_of(model: ModelSettings, inputs: int, targets: int, likelihood:
 def committee_ceiling(settings: Settings, rows: int, inputs: int, targets: int) -> int:
     """Return the epoch ceiling of a committee that does not stop early, before it is made."""
     model = settings.model
-    size = Size(architecture_of(model, inputs, targets), settings.regularization.networks or COMMITTEE, rows)
+    size = PopulationSize(architecture_of(model, inputs, targets), settings.regularization.networks or COMMITTEE, rows)
     return model.epochs or size.ceiling(model.chosen_optimizer or size.best_optimizer())

@@ -16,7 +16,7 @@ from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, restored, unmeasured
 from wdgui.errors import UserError
 from wdgui.jobs import Job
-from wdgui.methods.sizes import BATCH_ROWS, Size, architecture_of
+from wdgui.methods.sizes import BATCH_ROWS, PopulationSize, architecture_of
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.members import Committee, Member
 from wdgui.model.network import Architecture
@@ -95,7 +95,7 @@ class Trainer:
 
     def hold_out(self, count: int, shuffled: bool = False) -> np.ndarray:
         """Return [count, rows]: the validation rows of each network; blocks of a series, unless `shuffled`."""
-        Size(self.architecture(), count, len(self.samples)).check_memory()
+        PopulationSize(self.architecture(), count, len(self.samples)).check_memory()
         share = self.settings.regularization.validation_share
         grouping = replace(self.samples.grouping, sampling=Sampling.RANDOM) if shuffled else self.samples.grouping
         return grouping.hold_out(count, share, self.rng, self.likelihood.strata(self.samples.targets))
@@ -107,7 +107,7 @@ class Trainer:
 
         A method asks this about its later stages before it trains the first.
         """
-        size = Size(architecture or self.architecture(), networks, len(self.samples))
+        size = PopulationSize(architecture or self.architecture(), networks, len(self.samples))
         required = self.settings.regularization.traits.optimizer
         optimizer = self.settings.model.chosen_optimizer or preferred or required or size.best_optimizer()
         size.check(optimizer)
@@ -142,7 +142,7 @@ class Trainer:
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
         options, batch_size = {}, 0
         if optimizer.on_batches:
-            horizon = model.epochs or Size(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
+            horizon = model.epochs or PopulationSize(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
             options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
             batch_size = model.batch_size or BATCH_SIZE
         state = State(
@@ -154,7 +154,7 @@ class Trainer:
         return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights)
 
     def ceiling(self, population: Population) -> int:
-        size = Size(population.architecture, len(population.running), len(self.samples))
+        size = PopulationSize(population.architecture, len(population.running), len(self.samples))
         stored = self.earlier.training.ceiling if self.earlier else None
         return self.total or stored or self.settings.model.epochs or size.ceiling(population.optimizer)
 

@@ -10,7 +10,7 @@ from wdgui.data.series import numbers
 from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide
-from wdgui.settings.stages import Plan
+from wdgui.settings.stages import StagePlan
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import Waveform, spread_rows
 from wdgui.words import with_unit
@@ -87,7 +87,7 @@ def waveform_steps(curves: np.ndarray, title: str) -> Plot:
     return Plot(tuple(lines), title=title)
 
 
-def schedule(plan: Plan, ceiling: int, label: str) -> Plot:
+def schedule(plan: StagePlan, ceiling: int, label: str) -> Plot:
     """Plot the fastest fall of λ, in which every check lowers it. A dashed line marks the epoch ceiling."""
     first, last = plan.stages[0], plan.stages[-1]
     epochs = np.geomspace(min(first.first, ceiling) / 2, max(ceiling, last.first + last.every), SCHEDULE_POINTS)

@@ -29,7 +29,7 @@ NUDGE = 1.009  # so that the two methods' limits do not hide each other
 NOT_RUN = "This case has not run yet."
 
 
-def bragg_errors(result: bragg.Result | None, history: History) -> Plot:
+def bragg_errors(result: bragg.CaseResult | None, history: History) -> Plot:
     """Vega et al.'s Figure 1. Here and below, `result` is None until its case has finished."""
     plot = curves.errors([Shown("case", BLUE, history)])
     if not result:
@@ -43,7 +43,7 @@ def bragg_errors(result: bragg.Result | None, history: History) -> Plot:
     return replace(plot, series=plot.series + marks, y=replace(plot.y, limits=limits))
 
 
-def bragg_outputs(result: bragg.Result | None, history: History, limit: int, corner: bool) -> Plot:
+def bragg_outputs(result: bragg.CaseResult | None, history: History, limit: int, corner: bool) -> Plot:
     """Their Figures 2 and 3: the first network's outputs on its validation curves. All cases have one range."""
     if not result:
         return Plot(placeholder="This case has not finished yet.")
@@ -56,7 +56,7 @@ def bragg_outputs(result: bragg.Result | None, history: History, limit: int, cor
     return replace(plot, x=ranged(plot.x, ENERGIES), y=ranged(plot.y, PEAKS))
 
 
-def bragg_weights(result: bragg.Result | None, history: History) -> Plot:
+def bragg_weights(result: bragg.CaseResult | None, history: History) -> Plot:
     """Their Figure 4."""
     return replace(curves.weights([Shown("case", BLUE, history)]), placeholder=NOT_RUN)
 
@@ -70,7 +70,7 @@ def true_lambda(shown: Sequence[Shown]) -> Plot:
     )
 
 
-def lambda_comparison(ours: Mapping[str, published.Row], across: str, up: str) -> Plot:
+def lambda_comparison(ours: Mapping[str, published.PublishedRow], across: str, up: str) -> Plot:
     """Plot two columns of Rögnvaldsson's Table 1 against each other, with a point for each set-up."""
     series: list[Series] = [segment("equal", (-4.5, -1.5), (-4.5, -1.5), GREY)]
     for legend, rows, stand_in, colour, symbol in (
@@ -85,7 +85,7 @@ def lambda_comparison(ours: Mapping[str, published.Row], across: str, up: str) -
     return Plot(tuple(series), x_axis, y_axis, title=f"{COLUMNS[up]} against {COLUMNS[across].lower()}")
 
 
-def training_size(results: Sequence[size.Result]) -> Plot:
+def training_size(results: Sequence[size.SizeResult]) -> Plot:
     title = "Validation error against training rows, with 95% limits"
     if not results:
         return Plot(title=title, placeholder="Networks are trained on more and more of the rows.")
@@ -102,7 +102,7 @@ def training_size(results: Sequence[size.Result]) -> Plot:
     return Plot(tuple(series), Axis("Training rows", log=True), y_axis, title=title)
 
 
-def sweep_errors(rows: Sequence[sweep.Row], chosen: sweep.Row | None, along: str) -> Plot:
+def sweep_errors(rows: Sequence[sweep.RankedTrial], chosen: sweep.Row | None, along: str) -> Plot:
     """Plot a line for each combination of the other settings. Runs that cannot be compared are not joined."""
     title = "Validation error on the selected run's table"
     rows = [row for row in rows if chosen and row.run and _measured(row) == _measured(chosen)]
@@ -110,7 +110,7 @@ def sweep_errors(rows: Sequence[sweep.Row], chosen: sweep.Row | None, along: str
     if not (rows and (first := rows[0].run)):
         return Plot(title=title, placeholder="Each finished run adds a point.")
     values = tuple(dict.fromkeys(written(row.trial.values.get(along)) for row in rows))
-    lines: dict[str, list[sweep.Row]] = {}
+    lines: dict[str, list[sweep.RankedTrial]] = {}
     for row in rows:
         others = {word: value for word, value in row.trial.values.items() if word != along}
         lines.setdefault(label(others), []).append(row)
@@ -128,5 +128,5 @@ def sweep_errors(rows: Sequence[sweep.Row], chosen: sweep.Row | None, along: str
     return Plot(tuple(series), category_axis(along or "Run", values), y_axis, title=title)
 
 
-def _measured(row: sweep.Row) -> tuple[object, ...]:
+def _measured(row: sweep.RankedTrial) -> tuple[object, ...]:
     return row.trial.data, row.trial.dataset.features.targets, row.unit

@@ -8,13 +8,13 @@ from pathlib import Path
 from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
-from wdgui.report.methods import input_names, listed, methods
-from wdgui.report.references import cited_in
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.text import summary
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
+from wdgui.text.paragraph import input_names, listed, methods
+from wdgui.text.references import cited_in
 from wdgui.text.reproduce import SETTINGS
 from wdgui.text.scores import words_for
 from wdgui.text.split import description
@@ -36,7 +36,7 @@ def write_page(contents: Contents, pictures: Sequence[Picture], path: str | Path
 def page(contents: Contents, pictures: Sequence[Picture]) -> str:
     import jinja2
 
-    run, paragraph = contents.run, methods(contents)
+    run, paragraph = contents.run, methods(contents.run)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -15,7 +15,7 @@ from wdgui.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
+class Checkpoint:
     """Quick to make however many rows there are, since `training.predictions` may be empty."""
 
     name: str
@@ -48,7 +48,7 @@ class Draft:
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
 
-def advance(run: Run | Draft) -> tuple[int, float]:
+def advance(run: Run | Checkpoint) -> tuple[int, float]:
     """Return what grows as a run goes on, so that the later of two states of it compares as greater."""
     return run.training.epochs, run.seconds
 

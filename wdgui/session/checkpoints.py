@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wdgui.files import exists
-from wdgui.run.checkpoint import Draft, advance
+from wdgui.run.checkpoint import Checkpoint, advance
 from wdgui.run.record import Run
 from wdgui.tables.writers.new_hdf5 import new_hdf5
 
@@ -21,25 +21,25 @@ def place(session: str | Path, identifier: str) -> Path:
     return session.with_name(f"{session.name}.{''.join(filter(str.isalnum, identifier))[:8]}.checkpoint")
 
 
-def write(session: str | Path, draft: Draft) -> None:
+def write(session: str | Path, checkpoint: Checkpoint) -> None:
     """Replace the checkpoint of a run that the session holds."""
     from wdgui.session.records import write_record
 
-    packed = replace(draft.training, held_out=np.packbits(draft.training.held_out, axis=1))
-    with new_hdf5(place(session, draft.identifier)) as file:
+    packed = replace(checkpoint.training, held_out=np.packbits(checkpoint.training.held_out, axis=1))
+    with new_hdf5(place(session, checkpoint.identifier)) as file:
         file.attrs["format"] = FORMAT
-        write_record(file, replace(draft, training=packed), {})
+        write_record(file, replace(checkpoint, training=packed), {})
 
 
 def latest(session: str | Path, run: Run) -> Run:
     """Return the run as at its checkpoint, if it has a whole one that is further on."""
     try:
-        draft = _ahead_of(session, run)
-        if draft is None:
+        checkpoint = _ahead_of(session, run)
+        if checkpoint is None:
             return run
-        held_out = np.unpackbits(draft.training.held_out, axis=1, count=run.training.held_out.shape[1])
-        training = replace(draft.training, held_out=held_out.astype(bool))
-        return replace(draft, name=run.name, training=training).run(run.dataset)
+        held_out = np.unpackbits(checkpoint.training.held_out, axis=1, count=run.training.held_out.shape[1])
+        training = replace(checkpoint.training, held_out=held_out.astype(bool))
+        return replace(checkpoint, name=run.name, training=training).run(run.dataset)
     except Exception as error:  # whatever is wrong with a checkpoint, the session must open
         message = "%s is damaged, so the run is taken as it was last saved (%s)."
         logging.getLogger("wdgui").warning(message, place(session, run.identifier), error)
@@ -58,7 +58,7 @@ def remove(session: str | Path, saved: Run) -> None:
                 file.unlink()
 
 
-def _ahead_of(session: str | Path, run: Run) -> Draft | None:
+def _ahead_of(session: str | Path, run: Run) -> Checkpoint | None:
     import h5py
 
     from wdgui.session.records import read_run
@@ -68,5 +68,5 @@ def _ahead_of(session: str | Path, run: Run) -> Draft | None:
     with h5py.File(path, "r", locking=False) as file:
         if file.attrs["format"] != FORMAT or file.attrs["identifier"] != run.identifier:
             return None
-        draft: Draft = read_run(file, Draft, {})
-    return draft if advance(draft) > advance(run) else None
+        checkpoint: Checkpoint = read_run(file, Checkpoint, {})
+    return checkpoint if advance(checkpoint) > advance(run) else None

@@ -22,7 +22,7 @@ from wdgui.model.likelihoods import LIKELIHOODS, Likelihood
 from wdgui.model.members import MEMBERS, Member
 from wdgui.model.transforms import INPUT_TRANSFORMS, TARGET_TRANSFORMS, Transform
 from wdgui.notes import Note
-from wdgui.run.checkpoint import Draft
+from wdgui.run.checkpoint import Checkpoint
 from wdgui.run.record import Run
 from wdgui.session.consistency import check
 from wdgui.session.migrations import FORMAT_VERSION, migrated
@@ -48,14 +48,14 @@ def storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)
 
 
-def write_record(group: h5py.Group, record: Run | Draft | Table, tables: dict[Table, str]) -> None:
+def write_record(group: h5py.Group, record: Run | Checkpoint | Table, tables: dict[Table, str]) -> None:
     """Write a record in the newest format. A table within it is written as its key in `tables`."""
     group.attrs["format_version"] = FORMAT_VERSION
     _write_fields(group, record, tables)
 
 
 def read_run(group: h5py.Group, kind: type, tables: dict[str, Table]) -> Any:
-    """Read a Run or a Draft of any format."""
+    """Read a Run or a Checkpoint of any format."""
     return _read_fields(migrated(Stored(group)), kind, tables)
 
 

@@ -35,13 +35,13 @@ MOST_STAGES, LAST_EPOCH = 20, 10**9
 
 
 @dataclass(frozen=True)
-class Plan:
+class StagePlan:
     stages: tuple[Stage, ...]
     start: float
     floor: float
 
     @classmethod
-    def of(cls, stages: str, start: float, floor: float | None, horizon: int) -> "Plan":
+    def of(cls, stages: str, start: float, floor: float | None, horizon: int) -> "StagePlan":
         """Fill in what the settings leave open. `horizon` is the epoch budget."""
         if floor is None:
             floor = min(SLIDES_FLOOR, start) if stages == SLIDES else start * FLOOR_SHARE

@@ -9,7 +9,7 @@ STUDENT = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365
 
 
 @dataclass(frozen=True)
-class Limited:
+class IntervalEstimate:
     """A positive value and its 95% limits, which are NaN where there is only one repeat."""
 
     value: float
@@ -21,26 +21,26 @@ class Limited:
         """Return −1 if it is surely under 1, +1 if surely over, and otherwise 0."""
         return int(self.low > 1) - int(self.high < 1)
 
-    def times(self, factor: float) -> "Limited":
-        return Limited(factor * self.value, factor * self.low, factor * self.high)
+    def times(self, factor: float) -> "IntervalEstimate":
+        return IntervalEstimate(factor * self.value, factor * self.low, factor * self.high)
 
-    def root(self) -> "Limited":
-        return Limited(math.sqrt(self.value), math.sqrt(self.low), math.sqrt(self.high))
+    def root(self) -> "IntervalEstimate":
+        return IntervalEstimate(math.sqrt(self.value), math.sqrt(self.low), math.sqrt(self.high))
 
     def written(self, decimals: int) -> str:
         limits = f" ({self.low:.{decimals}f} to {self.high:.{decimals}f})" if math.isfinite(self.low) else ""
         return f"{self.value:.{decimals}f}{limits}"
 
 
-def ratio(above: np.ndarray, below: np.ndarray) -> Limited:
+def ratio(above: np.ndarray, below: np.ndarray) -> IntervalEstimate:
     """Return the ratio of the means of paired repeats. The limits are those of its logarithm, to first order."""
     value, count = float(above.mean() / below.mean()), len(above)
     if count < 2:
-        return Limited(value, math.nan, math.nan)
+        return IntervalEstimate(value, math.nan, math.nan)
     error = np.std(above / above.mean() - below / below.mean(), ddof=1) / math.sqrt(count)
     factor = math.exp(STUDENT[min(count, max(STUDENT))] * error)
-    return Limited(value, value / factor, value * factor)
+    return IntervalEstimate(value, value / factor, value * factor)
 
 
-def mean(values: np.ndarray) -> Limited:
+def mean(values: np.ndarray) -> IntervalEstimate:
     return ratio(values, np.ones_like(values))

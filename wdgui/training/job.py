@@ -17,7 +17,7 @@ from wdgui.errors import Cancelled, UserError
 from wdgui.jobs import Job, Result, Stopwatch, part, relayed
 from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
-from wdgui.run.checkpoint import Draft
+from wdgui.run.checkpoint import Checkpoint
 from wdgui.run.ending import INTERRUPTED
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
@@ -28,8 +28,8 @@ from wdgui.version import __version__
 
 __all__ = ["Job", "finish", "load_engine", "refit", "rehearse", "resume", "train", "train_and_refit"]
 
-# Between chunks it is offered a way to draft the run as it stands. It returns a warning to show, or "".
-Keeper = Callable[[Dataset, Callable[[], Draft]], str]
+# Between chunks it is offered a way to take a checkpoint. It returns a warning to show, or "".
+Checkpointer = Callable[[Dataset, Callable[[], Checkpoint]], str]
 
 MOST_REHEARSED_VALUES = 200_000  # beyond them, compiling is the smaller part of a job
 
@@ -48,24 +48,30 @@ def rehearse(dataset: Dataset, settings: Settings, stop: Event) -> None:
 
 
 def train(
-    dataset: Dataset, settings: Settings, stop: Event | None = None, keeper: Keeper | None = None, name: str = ""
+    dataset: Dataset,
+    settings: Settings,
+    stop: Event | None = None,
+    checkpointer: Checkpointer | None = None,
+    name: str = "",
 ) -> Job[Run]:
     """Train by the chosen method. Once `stop` is set, the job ends with what it has learned so far."""
     stop = stop or Event()
     yield from _start(stop)
     author = _Author(name or settings.regularization.method, settings)
     fitting = Fitting(dataset, ~dataset.test, settings, stop)
-    return (yield from author.watch.timing(_fit_and_test(fitting, author, keeper)))
+    return (yield from author.watch.timing(_fit_and_test(fitting, author, checkpointer)))
 
 
-def resume(run: Run, total: int | None = None, stop: Event | None = None, keeper: Keeper | None = None) -> Job[Run]:
+def resume(
+    run: Run, total: int | None = None, stop: Event | None = None, checkpointer: Checkpointer | None = None
+) -> Job[Run]:
     """Continue a run to its ceiling, or to a new `total` of epochs. The result has its name and identifier."""
     continuing.check_continuable(run, total)
     stop, training = stop or Event(), run.training
     yield from _start(stop)
     author = _Author(run.name, run.settings, run)
     fitting = Fitting(run.dataset, ~run.dataset.test, run.settings, stop, total or training.total, run)
-    return (yield from author.watch.timing(_fit_and_test(fitting, author, keeper)))
+    return (yield from author.watch.timing(_fit_and_test(fitting, author, checkpointer)))
 
 
 def refit(run: Run, stop: Event | None = None) -> Job[Run]:
@@ -74,20 +80,20 @@ def refit(run: Run, stop: Event | None = None) -> Job[Run]:
     yield from _start(stop)
     author = _Author(f"{run.name}-refit", run.settings)
     job = Fitting(dataset, np.ones_like(dataset.test), run.settings, stop, run.training.total).fit()
-    draft = author.draft((yield from author.watch.timing(job)))
-    return draft.run(dataset, replace(run.evaluation, before_refit=True))
+    checkpoint = author.checkpoint((yield from author.watch.timing(job)))
+    return checkpoint.run(dataset, replace(run.evaluation, before_refit=True))
 
 
 def train_and_refit(
-    dataset: Dataset, settings: Settings, stop: Event | None = None, keeper: Keeper | None = None
+    dataset: Dataset, settings: Settings, stop: Event | None = None, checkpointer: Checkpointer | None = None
 ) -> Job[list[Run]]:
     """Return the run and then its refit, unless it has already seen all rows or the user stops it."""
     stop = stop or Event()
     if not dataset.test.any():
-        return [(yield from train(dataset, settings, stop, keeper))]
+        return [(yield from train(dataset, settings, stop, checkpointer))]
     # Levenberg–Marquardt's limit counts rows, so the refit alone may pass it.
     Fitting(dataset, np.ones_like(dataset.test), settings, stop).trainer.optimizer_for(1)
-    run = yield from part(train(dataset, settings, stop, keeper), 0, 2)
+    run = yield from part(train(dataset, settings, stop, checkpointer), 0, 2)
     try:
         return [run, (yield from part(refit(run, stop), 1, 2))]
     except Cancelled:
@@ -113,7 +119,7 @@ def _start(stop: Event) -> Job[None]:
 
 
 class _Author:
-    """Gives every draft of one run the same identity, which is that of `earlier` if it is being continued."""
+    """Gives every checkpoint of one run the same identity, which is that of `earlier` if it is being continued."""
 
     def __init__(self, name: str, settings: Settings, earlier: Run | None = None) -> None:
         self.watch = Stopwatch(earlier.seconds if earlier else 0)
@@ -121,28 +127,30 @@ class _Author:
         self._identifier = earlier.identifier if earlier else uuid.uuid4().hex
         self._created = earlier.created if earlier else datetime.now(UTC).isoformat(timespec="seconds")
 
-    def draft(self, fitted: Fitted) -> Draft:
+    def checkpoint(self, fitted: Fitted) -> Checkpoint:
         versions = {"wdgui": __version__, "python": platform.python_version()}
         versions |= {name: sys.modules[name].__version__ for name in ("numpy", "tensorflow")}
-        return Draft(self._name, self._identifier, self._settings, *fitted, self.watch.seconds, self._created, versions)
+        return Checkpoint(
+            self._name, self._identifier, self._settings, *fitted, self.watch.seconds, self._created, versions
+        )
 
 
-def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> Job[Run]:
+def _fit_and_test(fitting: Fitting, author: _Author, checkpointer: Checkpointer | None) -> Job[Run]:
     dataset, monitor = fitting.dataset, fitting.trainer.monitor
     fitted: Fitted | None = None
 
-    def interim() -> Draft:
+    def interim() -> Checkpoint:
         if monitor.interim is None:
             assert fitted is not None
-            return author.draft(fitted)
+            return author.checkpoint(fitted)
         committees, training = monitor.interim()
         if continuing.still_learning(training) and training.epochs < training.ceiling:
             training = replace(training, stops=INTERRUPTED)
-        return author.draft(fitting.fitted(committees, training))
+        return author.checkpoint(fitting.fitted(committees, training))
 
     def offer(progress: Progress) -> Progress:
         ready = (monitor.interim or fitted) and fitting.settings.regularization.traits.continuable
-        warning = keeper(dataset, interim) if keeper and ready else ""
+        warning = checkpointer(dataset, interim) if checkpointer and ready else ""
         return replace(progress, stage=f"{progress.stage} ({warning})") if warning else progress
 
     # The model comes before its outer folds, so that a Stop among them keeps it.
@@ -150,4 +158,4 @@ def _fit_and_test(fitting: Fitting, author: _Author, keeper: Keeper | None) -> J
     fitted = yield from relayed(part(fitting.fit(), 0, parts), offer)
     folds = test_in_folds(dataset, fitting.settings, fitting.stop, monitor.history, fitting.total)
     evaluation = yield from relayed(folds, offer)
-    return replace(author.draft(fitted).run(dataset, evaluation), seconds=author.watch.seconds)
+    return replace(author.checkpoint(fitted).run(dataset, evaluation), seconds=author.watch.seconds)

@@ -14,7 +14,7 @@ from wdgui.errors import UserError
 from wdgui.folders import data_folder, fresh_name
 from wdgui.jobs import Job
 from wdgui.limits import file_size_limit
-from wdgui.run.checkpoint import Draft
+from wdgui.run.checkpoint import Checkpoint
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.session import checkpoints, parts
@@ -70,14 +70,14 @@ def _new_session(folder: Path, runs: Sequence[Run]) -> Path:
 
 
 class Recorder:
-    """A job's `keeper`. It first puts the run and its data into the session, and from then on writes checkpoints."""
+    """A job's checkpointer. It first puts the run and its data into the session, and then writes checkpoints."""
 
     def __init__(self, path: str | Path, in_session: bool = False) -> None:
         self.path = Path(path)
         self._in_session, self._warning = in_session, ""
         self._due: float | None = None
 
-    def __call__(self, dataset: Dataset, draft: Callable[[], Draft]) -> str:
+    def __call__(self, dataset: Dataset, checkpoint: Callable[[], Checkpoint]) -> str:
         started = time.monotonic()
         if self._due is None:
             self._due = started + CHECKPOINT_SECONDS
@@ -86,9 +86,9 @@ class Recorder:
         once = not self._in_session
         try:
             if once:
-                self._put(draft().run(dataset))
+                self._put(checkpoint().run(dataset))
             else:
-                checkpoints.write(self.path, draft())
+                checkpoints.write(self.path, checkpoint())
             self._in_session, self._warning = True, ""
         except UserError as error:  # a full disk must not end the run
             once, self._warning = False, f"no checkpoint: {error}"

@@ -153,7 +153,7 @@ def write_interrupted(path):
     settings = replace(run.settings, model=replace(run.settings.model, epochs=50))
     stopped = finish(train(run.dataset, settings, stop, stop_once_begun, "stopped"))
     session.save(path, [stopped, replace(run, name="checkpoint")])
-    finish(resume(run, 30, keeper=keep))
+    finish(resume(run, 30, checkpointer=keep))
     checkpoints.write(path, drafts[-1])
 
 

@@ -12,7 +12,16 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.description import Plot
 from wdgui.plots.previews import schedule
 from wdgui.settings import RegularizationSettings
-from wdgui.settings.stages import SLIDES, SLIDES_FLOOR, SLIDES_RATE, SLIDES_START, Plan, Stage, given_start, read_stages
+from wdgui.settings.stages import (
+    SLIDES,
+    SLIDES_FLOOR,
+    SLIDES_RATE,
+    SLIDES_START,
+    Stage,
+    StagePlan,
+    given_start,
+    read_stages,
+)
 
 HEADINGS = ("From epoch", "Check every", "Ratio")
 MOST_ROWS_SHOWN, PREVIEW_HEIGHT = 5, 84
@@ -84,7 +93,7 @@ class StagesEditor(QWidget):
         start = given_start(settings.stages, settings.lambda_)
         # Until λ̂₁ is known, λ is drawn as a share of it, among which a floor that the user gives has no place.
         floor = 0 if start is None and settings.floor is not None else settings.floor
-        plan = Plan.of(settings.stages, start or 1.0, floor, ceiling)
+        plan = StagePlan.of(settings.stages, start or 1.0, floor, ceiling)
         self.preview.draw(schedule(plan, ceiling, "λ" if start else "λ / λ̂₁"))
         if not self._text:
             self._fill(plan.stages)

@@ -64,7 +64,7 @@ TUNINGS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class SearchPlan:
     rows: np.ndarray  # to search on
     shapes: tuple[tuple[int, ...], ...] = ((24,), (10, 10))
     folds: int = 5
@@ -79,16 +79,16 @@ def on_batches(trainer: Trainer) -> bool:
     return len(trainer.samples) >= BATCH_ROWS and trainer.samples.inputs.size >= LARGE_VALUES
 
 
-def plan_for(trainer: Trainer, sample: np.ndarray) -> Plan:
+def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     """`sample` holds the rows that give λ̂₁, which are as many as whole batches can search in seconds."""
     count = len(trainer.samples)
     if on_batches(trainer):
         size = replace(trainer.architecture(), hidden=trainer.settings.model.hidden or (32, 32)).size
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
         rows = sample_rows(trainer, MOST_BATCH_ROWS)
-        return Plan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
+        return SearchPlan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
     tuning = TUNINGS[trainer.likelihood.kind]
-    plan = Plan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
+    plan = SearchPlan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
     if not trainer.settings.model.hidden and trainer.settings.model.activation == "tanh":
         plan = replace(plan, rectified=tuning.rectified)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do

@@ -47,7 +47,7 @@ CASES = (
 
 
 @dataclass(frozen=True)
-class Preset:
+class BraggPreset:
     name: str
     epochs: tuple[int, int, int]  # of each case
     networks: int  # each with its own first weights and its own half of the curves
@@ -108,7 +108,7 @@ class Preset:
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("quick", (2000, 200, 2000), 4),
-        Preset("published", (360_000, 360_000, 3_340_000), 1, to_the_letter=True),
+        BraggPreset("quick", (2000, 200, 2000), 4),
+        BraggPreset("published", (360_000, 360_000, 3_340_000), 1, to_the_letter=True),
     )
 }

@@ -13,11 +13,11 @@ from wdgui.data.dataset import Dataset, prepare
 from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
 from wdgui.session import checkpoints
-from wdgui.studies.bragg.cases import CASES, NOISE, Case, Preset
-from wdgui.studies.bragg.results import Result
+from wdgui.studies.bragg.cases import CASES, NOISE, BraggPreset, Case
+from wdgui.studies.bragg.results import CaseResult
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import run_parts
-from wdgui.studies.payload import Packed, completed
+from wdgui.studies.payload import RunPayload, completed
 from wdgui.text.time_left import duration
 from wdgui.training.job import Job, train
 from wdgui.training.recording import save_or_rescue, train_or_resume
@@ -26,15 +26,15 @@ TIMED_SECONDS, MOST_TIMED_EPOCHS = 2.0, 200
 
 
 def study(
-    preset: Preset, out: str | Path | None, stop: Event, executor: JobExecutor | None = None
-) -> Job[tuple[Result, ...]]:
+    preset: BraggPreset, out: str | Path | None, stop: Event, executor: JobExecutor | None = None
+) -> Job[tuple[CaseResult, ...]]:
     """Train the cases, or go on with those in the session `out`. After `stop`, return those that are finished."""
     cases, costs = {f"Case {case.number}": case for case in CASES}, [preset.work(case) for case in CASES]
     if not (executor and executor.remote):
         parts = {name: partial(measure, case, preset, out) for name, case in cases.items()}
         return (yield from run_parts(parts, stop, costs, executor))
 
-    def receive(name: str, future: Future) -> Result:
+    def receive(name: str, future: Future) -> CaseResult:
         result, packed = future.result()
         if out:
             save_or_rescue(out, [packed.run(dataset_of(cases[name], preset))])
@@ -46,29 +46,31 @@ def study(
     return tuple(result for result, case in zip(results, CASES, strict=False) if result.case == case)
 
 
-def _earlier(case: Case, preset: Preset, out: str | Path | None) -> Packed | None:
+def _earlier(case: Case, preset: BraggPreset, out: str | Path | None) -> RunPayload | None:
     name = preset.run_name(case)
     run = next((run for run in session.check_target(out) if run.name == name), None) if out else None
     if not (out and run):
         return None
     if run.settings != preset.settings(case) or not session.same_tables(run.dataset, dataset_of(case, preset)):
         raise UserError(f'{out} already has a run "{name}" with other settings or data; choose another session.')
-    return Packed.of(checkpoints.latest(out, run))
+    return RunPayload.of(checkpoints.latest(out, run))
 
 
-def _measure_afar(case: Case, preset: Preset, earlier: Packed | None, stop: Event) -> Job[tuple[Result, Packed]]:
+def _measure_afar(
+    case: Case, preset: BraggPreset, earlier: RunPayload | None, stop: Event
+) -> Job[tuple[CaseResult, RunPayload]]:
     """The curves are generated on both sides, which is quicker than sending them."""
     dataset = dataset_of(case, preset)
     packed = yield from completed(dataset, preset.settings(case), preset.run_name(case), earlier, stop)
-    return Result.of(case, preset, packed.run(dataset)), packed
+    return CaseResult.of(case, preset, packed.run(dataset)), packed
 
 
-def dataset_of(case: Case, preset: Preset) -> Dataset:
+def dataset_of(case: Case, preset: BraggPreset) -> Dataset:
     """Return curves to train on and as many to validate. Cases 1 and 3 get the same, and case 2 others."""
     return prepare(bragg(2 * preset.rows_of(case), NOISE, seed=case.multiple), preset.settings(case).dataset)
 
 
-def measure(case: Case, preset: Preset, out: str | Path | None, stop: Event) -> Job[Result]:
+def measure(case: Case, preset: BraggPreset, out: str | Path | None, stop: Event) -> Job[CaseResult]:
     yield Progress("Generating curves", 0)
     dataset, settings = dataset_of(case, preset), preset.settings(case)
     if out:
@@ -77,10 +79,10 @@ def measure(case: Case, preset: Preset, out: str | Path | None, stop: Event) -> 
         run = yield from train(dataset, settings, stop)
     if stop.is_set():
         raise Cancelled
-    return Result.of(case, preset, run)
+    return CaseResult.of(case, preset, run)
 
 
-def epoch_seconds(preset: Preset, stop: Event) -> Job[float]:
+def epoch_seconds(preset: BraggPreset, stop: Event) -> Job[float]:
     """Time some epochs of case 1, after the first chunk, which compiles."""
     case, marks = CASES[0], []
     yield Progress("Timing an epoch", 0)
@@ -96,7 +98,7 @@ def epoch_seconds(preset: Preset, stop: Event) -> Job[float]:
     return (end - start) / (last - first)
 
 
-def forecast(preset: Preset, seconds: float, out: str | Path | None) -> str:
+def forecast(preset: BraggPreset, seconds: float, out: str | Path | None) -> str:
     """Say how long the study takes, if an epoch of case 1 takes `seconds`."""
     times = [seconds * preset.work(case) / preset.rows for case in CASES]
     keeping = "Without a session, a stop loses the case under way."

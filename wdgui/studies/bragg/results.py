@@ -8,7 +8,7 @@ from wdgui.analysis.overlap import Classes
 from wdgui.data.bragg import CLASSES, bayes_error
 from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
-from wdgui.studies.bragg.cases import NOISE, Case, Preset
+from wdgui.studies.bragg.cases import NOISE, BraggPreset, Case
 from wdgui.text.choice import choice_of
 
 FEWEST_ENTRIES = 5
@@ -28,7 +28,7 @@ class Minimum:
     entries: int
 
     @classmethod
-    def of(cls, curve: Curve, preset: Preset) -> "Minimum":
+    def of(cls, curve: Curve, preset: BraggPreset) -> "Minimum":
         """A curve is thinned, so the window widens until it holds a few entries."""
         best = int(np.argmin(curve.validation))
         distance = np.abs(curve.epochs - curve.epochs[best])
@@ -39,7 +39,7 @@ class Minimum:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class CaseResult:
     """It keeps no curves, so that a case's data are freed before the next."""
 
     case: Case
@@ -53,7 +53,7 @@ class Result:
     seconds: float
 
     @classmethod
-    def of(cls, case: Case, preset: Preset, run: Run) -> "Result":
+    def of(cls, case: Case, preset: BraggPreset, run: Run) -> "CaseResult":
         held_out, targets = run.training.held_out, run.dataset.targets
         predicted = [_predict(run, network, np.flatnonzero(rows)) for network, rows in enumerate(held_out)]
         squares = [(each - targets[rows]) ** 2 for each, rows in zip(predicted, held_out, strict=True)]

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from wdgui.studies.bragg.cases import CASES, Case, Preset
-from wdgui.studies.bragg.results import FEWEST_ENTRIES, Result
-from wdgui.studies.confidence import Limited, ratio
-from wdgui.studies.tables import Cells, aligned
+from wdgui.studies.bragg.cases import CASES, BraggPreset, Case
+from wdgui.studies.bragg.results import FEWEST_ENTRIES, CaseResult
+from wdgui.studies.confidence import IntervalEstimate, ratio
 from wdgui.text.summary import without_nan
-from wdgui.words import figure, plural
+from wdgui.words import Cells, aligned, figure, plural
 
 SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 TABLE_1_CAPTION = (
@@ -22,11 +21,11 @@ TABLE_2_CAPTION = (
 )
 
 
-def title(case: Case, preset: Preset) -> str:
+def title(case: Case, preset: BraggPreset) -> str:
     return f"{case.number}: {case.name}, {preset.rows_of(case):,} curves"
 
 
-def table_1(results: Sequence[Result], preset: Preset) -> Cells:
+def table_1(results: Sequence[CaseResult], preset: BraggPreset) -> Cells:
     """Return a line for each case. Our cells are empty where it is not finished."""
     cells = [["Case", "Window (entries)", "Error", "Bayes error", "Over Bayes", "Over case 1", "slides"]]
     for case in CASES:
@@ -45,7 +44,7 @@ def table_1(results: Sequence[Result], preset: Preset) -> Cells:
     return cells
 
 
-def table_2(results: Sequence[Result], preset: Preset) -> Cells:
+def table_2(results: Sequence[CaseResult], preset: BraggPreset) -> Cells:
     cells = [["Case", "Epoch", "slides", "‖w‖", "slides", "‖w‖ over case 1", "slides"]]
     for case in CASES:
         epoch = norm = share = ""
@@ -59,16 +58,16 @@ def table_2(results: Sequence[Result], preset: Preset) -> Cells:
     return cells
 
 
-def ranked(results: Sequence[Result]) -> list[Result]:
+def ranked(results: Sequence[CaseResult]) -> list[CaseResult]:
     return sorted(results, key=lambda result: result.lowest.mean())
 
 
-def _over(above: Result, below: Result) -> Limited:
+def _over(above: CaseResult, below: CaseResult) -> IntervalEstimate:
     seeds = min(len(above.lowest), len(below.lowest))  # one that diverged is left out of its run
     return ratio(above.lowest[:seeds], below.lowest[:seeds])
 
 
-def order_sentence(results: Sequence[Result]) -> str:
+def order_sentence(results: Sequence[CaseResult]) -> str:
     if len(results) < len(CASES):
         return ""
     order = ranked(results)
@@ -81,7 +80,7 @@ def order_sentence(results: Sequence[Result]) -> str:
     )
 
 
-def limits_sentence(results: Sequence[Result]) -> str:
+def limits_sentence(results: Sequence[CaseResult]) -> str:
     pairs = [
         (results[above], results[below])
         for above, below in ((1, 0), (2, 0), (1, 2))
@@ -96,7 +95,7 @@ def limits_sentence(results: Sequence[Result]) -> str:
     return f"Ratios of the lowest errors, with 95% limits over {seeds} seeds (≈ where they include 1): {ratios}."
 
 
-def ending(results: Sequence[Result], preset: Preset) -> str:
+def ending(results: Sequence[CaseResult], preset: BraggPreset) -> str:
     text = f"{len(results)} of {len(CASES)} cases finished ({preset.name})."
     if late := [str(result.case.number) for result in results if result.at_the_end]:
         cases = f"{plural('case', len(late))} {', '.join(late)}"
@@ -104,18 +103,18 @@ def ending(results: Sequence[Result], preset: Preset) -> str:
     return text
 
 
-def notes(results: Sequence[Result], preset: Preset) -> list[str]:
+def notes(results: Sequence[CaseResult], preset: BraggPreset) -> list[str]:
     decay = (f"Case 3: {result.choice}" for result in results[2:])
     found = (order_sentence(results), limits_sentence(results), ending(results, preset), *decay, preset.describe())
     return list(filter(None, found))
 
 
-def as_text(results: Sequence[Result], preset: Preset) -> str:
+def as_text(results: Sequence[CaseResult], preset: BraggPreset) -> str:
     first, second = (aligned(table(results, preset)) for table in (table_1, table_2))
     return "\n\n".join([TABLE_1_CAPTION, first, TABLE_2_CAPTION, second, "\n".join(notes(results, preset))])
 
 
-def _case_as_json(result: Result, first: Result) -> dict[str, Any]:
+def _case_as_json(result: CaseResult, first: CaseResult) -> dict[str, Any]:
     at, case = result.minimum, result.case
     return {
         "name": case.name,
@@ -134,7 +133,7 @@ def _case_as_json(result: Result, first: Result) -> dict[str, Any]:
     }
 
 
-def as_json(results: Sequence[Result], preset: Preset) -> dict[str, Any]:
+def as_json(results: Sequence[CaseResult], preset: BraggPreset) -> dict[str, Any]:
     """Return what `wdgui study bragg --json` prints. The Bayes error at the top is that of the largest sample."""
     return without_nan(
         {

@@ -7,13 +7,13 @@ from threading import Event
 
 from wdgui.run.record import Run
 from wdgui.studies.executors import JobExecutor
-from wdgui.studies.lambda_.results import Preset, Result
+from wdgui.studies.lambda_.results import LambdaPreset, SetupResult
 from wdgui.studies.lambda_.setups import SETUPS, Setup
 from wdgui.studies.parts import run_parts
 from wdgui.training.job import Job, train
 
 
-def study(preset: Preset, stop: Event, executor: JobExecutor | None = None) -> Job[tuple[Result, ...]]:
+def study(preset: LambdaPreset, stop: Event, executor: JobExecutor | None = None) -> Job[tuple[SetupResult, ...]]:
     """Measure the preset's set-ups. Once `stop` is set, the job ends with those that are finished."""
     return run_parts({name: partial(_measure, SETUPS[name], preset) for name in preset.setups}, stop, (), executor)
 
@@ -23,7 +23,7 @@ def ordinary_runs(setups: Iterable[Setup], stop: Event, executor: JobExecutor | 
     return run_parts({setup.name: partial(_ordinary_run, setup) for setup in setups}, stop, (), executor)
 
 
-def _measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
+def _measure(setup: Setup, preset: LambdaPreset, stop: Event) -> Job[SetupResult]:
     from wdgui.studies.lambda_.protocol import measure  # it loads TensorFlow, which only the worker needs
 
     return measure(setup, preset, stop)

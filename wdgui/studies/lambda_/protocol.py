@@ -22,7 +22,7 @@ from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.model.transforms.scaling import Scaling
 from wdgui.run.history import History
-from wdgui.studies.lambda_.results import Preset, Result
+from wdgui.studies.lambda_.results import LambdaPreset, SetupResult
 from wdgui.studies.lambda_.setups import Setup
 
 ESTIMATING = 0.1  # of a set-up's progress
@@ -87,7 +87,7 @@ def errors_on_test(population: Population, sample: DrawnRows) -> np.ndarray:
     return np.where(population.not_diverged, errors, np.nan)
 
 
-def measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
+def measure(setup: Setup, preset: LambdaPreset, stop: Event) -> Job[SetupResult]:
     """Find λ̂₁ and λ̂₂, trace λ, and only then look at the test rows, for the "true" λ."""
     dataset, rng = setup.dataset(), np.random.default_rng(list(setup.name.encode()))
 
@@ -114,4 +114,4 @@ def measure(setup: Setup, preset: Preset, stop: Event) -> Job[Result]:
         trainer, traced, "Tracing λ", (ESTIMATING, 1), lambda: replace(trainer.history, trace=trace_of(traced, GRID))
     )
     test = replace(trace_of(traced, GRID), validation=errors_on_test(traced, sample).reshape(len(GRID), -1))
-    return Result(setup, trainer.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))
+    return SetupResult(setup, trainer.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))

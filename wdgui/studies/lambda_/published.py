@@ -12,7 +12,7 @@ class LogLambda:
 
 
 @dataclass(frozen=True)
-class Row:
+class PublishedRow:
     """One set-up's line of Table 1."""
 
     trace: LogLambda
@@ -30,7 +30,7 @@ class Quality:
 
 
 TABLE_1 = {
-    name: Row(*(LogLambda(*pair) for pair in pairs))
+    name: PublishedRow(*(LogLambda(*pair) for pair in pairs))
     for name, *pairs in (
         ("A.1", (-2.75, 0.50), (-2.71, 0.66), (-3.43, 0.81), (-3.00, 0.25)),
         ("A.2", (-2.50, 0.50), (-2.32, 0.58), (-3.24, 1.06), (-2.25, 0.25)),

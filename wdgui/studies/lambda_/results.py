@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.run.history import History, Trace
-from wdgui.studies.lambda_.published import LogLambda, Row
+from wdgui.studies.lambda_.published import LogLambda, PublishedRow
 from wdgui.studies.lambda_.setups import SETUPS, Setup
 
 CEILING = 100_000
 
 
 @dataclass(frozen=True)
-class Preset:
+class LambdaPreset:
     name: str
     trace_epochs: int = CEILING
     estimate_epochs: int = CEILING
@@ -30,11 +30,11 @@ class Preset:
         )
 
 
-PRESETS = {preset.name: preset for preset in (Preset("quick", trace_epochs=10_000), Preset("published"))}
+PRESETS = {preset.name: preset for preset in (LambdaPreset("quick", trace_epochs=10_000), LambdaPreset("published"))}
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class SetupResult:
     """One set-up. `test` is the history's trace, with test errors in the place of its validation errors."""
 
     setup: Setup
@@ -45,12 +45,12 @@ class Result:
     unconverged: int  # networks of the trace that reached the ceiling
 
     @cached_property
-    def row(self) -> Row:
+    def row(self) -> PublishedRow:
         estimates, trace = self.history.estimates, self.history.trace
         assert estimates is not None
         assert trace is not None
         first, second = (LogLambda(summary.mean, summary.sd) for summary in (estimates.log1, estimates.log2))
-        return Row(_lowest(trace), first, second, _lowest(self.test))
+        return PublishedRow(_lowest(trace), first, second, _lowest(self.test))
 
 
 def _lowest(trace: Trace) -> LogLambda:

@@ -6,11 +6,11 @@ from typing import Any
 
 from wdgui.studies.lambda_ import published
 from wdgui.studies.lambda_.published import TABLE_1, LogLambda, Quality
-from wdgui.studies.lambda_.results import Preset, Result
+from wdgui.studies.lambda_.results import LambdaPreset, SetupResult
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.lambda_.statistics import agreement, public_rows, quality, speed_up, without_outliers
-from wdgui.studies.tables import Cells, aligned
 from wdgui.text.summary import without_nan
+from wdgui.words import Cells, aligned
 
 COLUMNS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "true": "True"}
 ESTIMATORS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "constant": "Always 10^−2.7"}
@@ -30,7 +30,7 @@ def _with_spread(entry: LogLambda) -> str:
     return f"{_number(entry.value)} ± {_number(entry.spread)}"
 
 
-def table_1(results: Sequence[Result]) -> Cells:
+def table_1(results: Sequence[SetupResult]) -> Cells:
     """Return a line for each of the 20 set-ups. Our cells are empty where it is not finished."""
     rows = {result.setup.name: result.row for result in results}
     cells = [["Set-up", *(text for label in COLUMNS.values() for text in (label, "paper"))]]
@@ -42,7 +42,7 @@ def table_1(results: Sequence[Result]) -> Cells:
     return cells
 
 
-def table_2(results: Sequence[Result]) -> Cells:
+def table_2(results: Sequence[SetupResult]) -> Cells:
     def texts(entry: Quality) -> list[str]:
         logarithm = math.log10(entry.nmse) if entry.nmse > 0 else math.nan
         return [_number(value) for value in (entry.nmse, logarithm, entry.rho)]
@@ -57,7 +57,7 @@ def table_2(results: Sequence[Result]) -> Cells:
     return cells
 
 
-def table_2_caption(results: Sequence[Result]) -> str:
+def table_2_caption(results: Sequence[SetupResult]) -> str:
     (low, high), rho = published.LOG_NMSE_LIMITS, published.RHO_LIMITS[1]
     return (
         f"Table 2: each estimator against the true λ, on {len(without_outliers(public_rows(results)))} public set-ups "
@@ -66,7 +66,7 @@ def table_2_caption(results: Sequence[Result]) -> str:
     )
 
 
-def agreement_sentence(results: Sequence[Result]) -> str:
+def agreement_sentence(results: Sequence[SetupResult]) -> str:
     found = agreement(public_rows(results))
     if math.isnan(found.correlation):
         return ""
@@ -76,7 +76,7 @@ def agreement_sentence(results: Sequence[Result]) -> str:
     )
 
 
-def speed_sentence(results: Sequence[Result]) -> str:
+def speed_sentence(results: Sequence[SetupResult]) -> str:
     whole, timed = speed_up(results), speed_up(each for each in results if each.setup.name == FIGURE_SETUP)
     if math.isnan(whole):
         return ""
@@ -84,19 +84,19 @@ def speed_sentence(results: Sequence[Result]) -> str:
     return f"Estimating λ was {whole:.0f} times as fast as tracing it, compiling aside{beside}."
 
 
-def ending(results: Sequence[Result], preset: Preset) -> str:
+def ending(results: Sequence[SetupResult], preset: LambdaPreset) -> str:
     networks, unconverged = sum(each.test.training.size for each in results), sum(each.unconverged for each in results)
     finished = f"{len(results)} of {len(preset.setups)} set-ups finished ({preset.name})."
     return f"{finished} {unconverged:,} of {networks:,} trace networks reached the ceiling." if results else finished
 
 
-def as_text(results: Sequence[Result], preset: Preset) -> str:
+def as_text(results: Sequence[SetupResult], preset: LambdaPreset) -> str:
     sentences = (agreement_sentence(results), speed_sentence(results), ending(results, preset), preset.describe())
     tables = (TABLE_1_CAPTION, aligned(table_1(results)), table_2_caption(results), aligned(table_2(results)))
     return "\n\n".join([*tables, "\n".join(filter(None, sentences))])
 
 
-def _setup_as_json(result: Result) -> dict[str, Any]:
+def _setup_as_json(result: SetupResult) -> dict[str, Any]:
     setup, row = result.setup, vars(result.row)
     return {name: entry.value for name, entry in row.items()} | {
         "spread": {name: entry.spread for name, entry in row.items()},
@@ -108,7 +108,7 @@ def _setup_as_json(result: Result) -> dict[str, Any]:
     }
 
 
-def as_json(results: Sequence[Result], preset: Preset) -> dict[str, Any]:
+def as_json(results: Sequence[SetupResult], preset: LambdaPreset) -> dict[str, Any]:
     """Return what `wdgui study lambda --json` prints."""
     rows = public_rows(results)
     return without_nan(

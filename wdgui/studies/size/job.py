@@ -9,14 +9,14 @@ from wdgui.errors import UserError
 from wdgui.run.history import Progress
 from wdgui.settings import RegularizationSettings, Settings
 from wdgui.studies.parts import run_parts
-from wdgui.studies.size.plan import HIDDEN, Plan
-from wdgui.studies.size.results import Result
+from wdgui.studies.size.plan import HIDDEN, SizePlan
+from wdgui.studies.size.results import SizeResult
 from wdgui.studies.size.subsets import repeats
 from wdgui.training.fitting import Fitting
 from wdgui.training.job import Job, load_engine
 
 
-def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result, ...]]:
+def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[SizeResult, ...]]:
     """Measure each size, the smallest first. Once `stop` is set, the job ends with those that are finished."""
     if dataset.features.classes:
         raise UserError("This study compares squared errors, so it needs a target of numbers, not classes.", "target")
@@ -28,7 +28,7 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[Result
     patience = RegularizationSettings(patience=settings.regularization.patience)  # the study has methods of its own
     settings = replace(settings, model=model, regularization=patience)
     trainer = Fitting(dataset, ~dataset.test, settings, stop).trainer
-    plan = Plan.of(trainer.architecture().size, len(trainer.samples))
+    plan = SizePlan.of(trainer.architecture().size, len(trainer.samples))
     drawn = repeats(trainer.samples.grouping, plan.repeats, trainer.rng)
     count = len(drawn[0].subsets)
     parts = {f"Size {step + 1} of {count}": partial(measure, trainer, plan, drawn, step) for step in range(count)}

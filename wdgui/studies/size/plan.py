@@ -13,13 +13,13 @@ WORK = 2e11  # weights × rows × networks × epochs, in the whole comparison
 
 
 @dataclass(frozen=True)
-class Plan:
+class SizePlan:
     repeats: int
     folds: int  # networks at each λ, each holding out a fold of the subset
     log_penalties: tuple[float, ...]  # of λ × rows: the penalty stands for a prior, which weighs less against more rows
 
     @classmethod
-    def of(cls, weights: int, rows: int) -> "Plan":
+    def of(cls, weights: int, rows: int) -> "SizePlan":
         if weights * rows <= SMALL:
             return cls(5, 5, (-4, -3, -2, -1.3, -0.7, -0.2, 0.4, 1))
         return cls(3, 1, (-1.5, -0.3, 0.7) if rows >= BATCH_ROWS else (-3, -1.5, -0.5, 0.3, 1))

@@ -15,14 +15,14 @@ from wdgui.methods.trace import trace_of
 from wdgui.methods.trainer import Monitor, Trainer
 from wdgui.model.members import Committee
 from wdgui.settings.offers import RPROP, Optimizer
-from wdgui.studies.size.plan import Plan
-from wdgui.studies.size.results import Result
+from wdgui.studies.size.plan import SizePlan
+from wdgui.studies.size.results import SizeResult
 from wdgui.studies.size.subsets import Repeat
 
 FOLD_SHARE = 0.2
 
 
-def measure(whole: Trainer, plan: Plan, repeats: Sequence[Repeat], step: int, stop: Event) -> Job[Result]:
+def measure(whole: Trainer, plan: SizePlan, repeats: Sequence[Repeat], step: int, stop: Event) -> Job[SizeResult]:
     """Train both methods on subset number `step` of each repeat, from the same weights and on the same folds."""
     architecture, rows = whole.architecture(), round(np.mean([len(each.subsets[step]) for each in repeats]))
     stopping, decaying = _optimizers(whole, plan)
@@ -61,16 +61,16 @@ def measure(whole: Trainer, plan: Plan, repeats: Sequence[Repeat], step: int, st
     early_errors, decay_errors, log_lambda = np.transpose(found)
     scale, unit = whole.history.error_scale, whole.history.error_unit
     largest = step == len(repeats[0].subsets) - 1
-    return Result(rows, early_errors, decay_errors, log_lambda, scale, unit, _in_words(whole, plan), largest)
+    return SizeResult(rows, early_errors, decay_errors, log_lambda, scale, unit, _in_words(whole, plan), largest)
 
 
-def _optimizers(whole: Trainer, plan: Plan) -> tuple[Optimizer, Optimizer]:
+def _optimizers(whole: Trainer, plan: SizePlan) -> tuple[Optimizer, Optimizer]:
     """Choose for early stopping and for decay by the whole table, so that the errors differ by size alone."""
     stopping = whole.optimizer_for(plan.folds, RPROP if len(whole.samples) < BATCH_ROWS else None)
     return stopping, whole.optimizer_for(plan.folds * len(plan.log_penalties))
 
 
-def _in_words(whole: Trainer, plan: Plan) -> str:
+def _in_words(whole: Trainer, plan: SizePlan) -> str:
     shape = whole.architecture()
     optimizers = " and ".join(dict.fromkeys(each.label for each in _optimizers(whole, plan)))
     layers = "-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))

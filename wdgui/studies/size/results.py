@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.studies.confidence import Limited, mean
+from wdgui.studies.confidence import IntervalEstimate, mean
 
 METHODS = {"early_stopping": "early stopping", "weight_decay": "weight decay"}
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class SizeResult:
     """The errors are mean squared errors of the scaled targets, one for each repeat, on its validation rows."""
 
     rows: int  # the mean over the repeats
@@ -22,5 +22,5 @@ class Result:
     protocol: str  # in words
     largest: bool
 
-    def rmse(self, method: str) -> Limited:
+    def rmse(self, method: str) -> IntervalEstimate:
         return mean(getattr(self, method)).root().times(self.error_scale)

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.studies.confidence import Limited, ratio
-from wdgui.studies.size.results import METHODS, Result
-from wdgui.studies.tables import Cells, aligned
+from wdgui.studies.confidence import IntervalEstimate, ratio
+from wdgui.studies.size.results import METHODS, SizeResult
 from wdgui.text.summary import without_nan
-from wdgui.words import figure, power_of_ten
+from wdgui.words import Cells, aligned, figure, power_of_ten
 
 CAPTION = "Validation RMSE, with 95% limits over the repeats. Test rows take no part."
 
 
-def better_method(result: Result) -> str:
+def better_method(result: SizeResult) -> str:
     return min(METHODS, key=lambda method: getattr(result, method).mean())
 
 
-def doubling(half: Result, whole: Result) -> Limited:
+def doubling(half: SizeResult, whole: SizeResult) -> IntervalEstimate:
     """Return the RMSE after the last doubling over that before it, for the method that ends better."""
     method = better_method(whole)
     return ratio(getattr(whole, method), getattr(half, method)).root()
@@ -34,13 +33,13 @@ def next_doubling(last: float) -> tuple[float, float]:
     return min(with_noise, 1 - last), 1 - last
 
 
-def _change(found: Limited) -> str:
+def _change(found: IntervalEstimate) -> str:
     decimals = int(found.high - found.low < 0.05)
     value, low, high = (f"{each - 1:+z.{decimals}%}".replace("-", "−") for each in vars(found).values())
     return f"{value} ({low} to {high})"
 
 
-def verdict(results: Sequence[Result]) -> str:
+def verdict(results: Sequence[SizeResult]) -> str:
     """Ask the slides' question at half the rows, where both answers can be measured."""
     if len(results) < 2:
         return ""
@@ -57,7 +56,7 @@ def verdict(results: Sequence[Result]) -> str:
     )
 
 
-def outlook(results: Sequence[Result]) -> str:
+def outlook(results: Sequence[SizeResult]) -> str:
     if len(results) < 2:
         return ""
     found = doubling(*results[-2:])
@@ -72,8 +71,8 @@ def outlook(results: Sequence[Result]) -> str:
     return f"{measured}; if the trend holds, twice the data would lower it by about {amount} more."
 
 
-def table(results: Sequence[Result]) -> Cells:
-    def written(found: Limited) -> str:
+def table(results: Sequence[SizeResult]) -> Cells:
+    def written(found: IntervalEstimate) -> str:
         return f"{figure(found.value)} ({figure(found.low, found.value)} to {figure(found.high, found.value)})"
 
     unit = f" ({results[0].error_unit})" if results and results[0].error_unit else ""
@@ -84,22 +83,22 @@ def table(results: Sequence[Result]) -> Cells:
     return cells
 
 
-def complete(results: Sequence[Result]) -> bool:
+def complete(results: Sequence[SizeResult]) -> bool:
     return any(result.largest for result in results)
 
 
-def ending(results: Sequence[Result]) -> str:
+def ending(results: Sequence[SizeResult]) -> str:
     if not results:
         return "No size is finished."
     return results[-1].protocol + ("" if complete(results) else " The largest size is not finished.")
 
 
-def as_text(results: Sequence[Result]) -> str:
+def as_text(results: Sequence[SizeResult]) -> str:
     sentences = "\n".join(filter(None, (verdict(results), outlook(results), ending(results))))
     return "\n\n".join([CAPTION, aligned(table(results)), sentences])
 
 
-def as_json(results: Sequence[Result]) -> dict[str, Any]:
+def as_json(results: Sequence[SizeResult]) -> dict[str, Any]:
     """Return what `wdgui study size --json` prints."""
     sizes = [
         {"rows": result.rows, "log10_lambda": float(np.median(result.log_lambda))}

@@ -18,9 +18,9 @@ from wdgui.run.record import Run
 from wdgui.session import checkpoints
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import Part, StudyProgress, run_parts
-from wdgui.studies.payload import Packed, completed
+from wdgui.studies.payload import RunPayload, completed
 from wdgui.studies.sweep.plan import Trial
-from wdgui.studies.sweep.results import Row, ranked
+from wdgui.studies.sweep.results import RankedTrial, ranked
 from wdgui.training.recording import Recorder, save_or_rescue
 
 SAVING_SHARE = 0.2  # of the time, at most: each save rewrites the session, so quick runs are saved several at once
@@ -31,16 +31,16 @@ class Sweep:
 
     def __init__(self, trials: Sequence[Trial], out: str | Path | None = None) -> None:
         self._trials, self._out = trials, out
-        self.rows: tuple[Row, ...] = ()
-        self._rows: dict[Trial, Row] = {}
+        self.rows: tuple[RankedTrial, ...] = ()
+        self._rows: dict[Trial, RankedTrial] = {}
         self._unsaved: dict[Trial, Run] = {}
         self._due = 0.0
 
-    def run(self, executor: JobExecutor, stop: Event) -> Job[tuple[Row, ...]]:
+    def run(self, executor: JobExecutor, stop: Event) -> Job[tuple[RankedTrial, ...]]:
         """Train what the session lacks. After `stop`, return the rows that are finished."""
         yield Progress("Starting", 0)
         earlier = self._earlier()
-        self._list(Row(trial, run) for trial, run in earlier.items() if not continuing.unfinished(run))
+        self._list(RankedTrial(trial, run) for trial, run in earlier.items() if not continuing.unfinished(run))
         total, kept = len(self._trials), len(self._rows)
         left = {f"Run {trial.number} of {total}": trial for trial in self._trials if trial not in self._rows}
         if self._out and left:
@@ -75,12 +75,14 @@ class Sweep:
                         found[trial] = replace(run, dataset=trial.dataset)
         return found
 
-    def _part(self, trial: Trial, earlier: Run | None, remote: bool) -> Part[Packed]:
-        work = partial(completed, trial.dataset, trial.settings, trial.name, Packed.of(earlier) if earlier else None)
+    def _part(self, trial: Trial, earlier: Run | None, remote: bool) -> Part[RunPayload]:
+        work = partial(
+            completed, trial.dataset, trial.settings, trial.name, RunPayload.of(earlier) if earlier else None
+        )
         if remote or not (out := self._out):
             return work
 
-        def with_checkpoints(stop: Event) -> Job[Packed]:
+        def with_checkpoints(stop: Event) -> Job[RunPayload]:
             packed = yield from work(stop, Recorder(out, in_session=earlier is not None))
             # A stopped run of another method could not go on, and would later pass for a finished one.
             if stop.is_set() and trial.settings.regularization.traits.continuable:
@@ -92,17 +94,17 @@ class Sweep:
     def _receive(self, trial: Trial, future: Future) -> None:
         try:
             run = self._unsaved[trial] = future.result().run(trial.dataset)
-            row = Row(trial, run)
+            row = RankedTrial(trial, run)
         except Cancelled:
             raise
         except UserError as error:
-            row = Row(trial, failure=str(error))
+            row = RankedTrial(trial, failure=str(error))
         except Exception as error:  # such as a job that runs every worker out of memory
             faults.log(error)
-            row = Row(trial, failure=" ".join(f"{type(error).__name__}: {error}".split()))
+            row = RankedTrial(trial, failure=" ".join(f"{type(error).__name__}: {error}".split()))
         self._list([row])
 
-    def _list(self, rows: Iterable[Row]) -> None:
+    def _list(self, rows: Iterable[RankedTrial]) -> None:
         self._rows |= {row.trial: row for row in rows}
         self.rows = tuple(ranked([self._rows[trial] for trial in self._trials if trial in self._rows]))
 
@@ -111,5 +113,5 @@ class Sweep:
             return
         started, runs, self._unsaved = time.monotonic(), self._unsaved, {}
         named = zip(runs.items(), save_or_rescue(self._out, list(runs.values())), strict=True)
-        self._list(Row(trial, replace(run, name=name)) for (trial, run), name in named if trial in self._rows)
+        self._list(RankedTrial(trial, replace(run, name=name)) for (trial, run), name in named if trial in self._rows)
         self._due = started + (time.monotonic() - started) / SAVING_SHARE

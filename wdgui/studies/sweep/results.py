@@ -9,15 +9,15 @@ from wdgui.data.places import comparable
 from wdgui.run.record import Run
 from wdgui.studies.sweep.plan import Trial, label
 from wdgui.studies.sweep.variations import written
-from wdgui.studies.tables import Cells, aligned
 from wdgui.text import summary
 from wdgui.text.scores import words_for
+from wdgui.words import Cells, aligned
 
 SETS = "Sets differ in their rows, targets or units, so each is ranked by itself."
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class RankedTrial:
     """A trial's run, or why there is none. `rank` counts from 1 within `set`: the table's runs that can be compared."""
 
     trial: Trial
@@ -43,11 +43,11 @@ class Row:
         return "" if self.comparable else f"≠ set {self.set}: not comparable"
 
 
-def ranked(rows: Sequence[Row]) -> list[Row]:
+def ranked(rows: Sequence[RankedTrial]) -> list[RankedTrial]:
     """Order the rows by table, then by set, then by validation error. Failures come last in their table."""
     found = []
     for data in dict.fromkeys(row.trial.data for row in rows):
-        sets: list[list[Row]] = []
+        sets: list[list[RankedTrial]] = []
         for row in (row for row in rows if row.trial.data == data and row.run):
             if own := next((each for each in sets if _alike(each[0], row)), None):
                 own.append(row)
@@ -60,11 +60,11 @@ def ranked(rows: Sequence[Row]) -> list[Row]:
     return found
 
 
-def _alike(one: Row, other: Row) -> bool:
+def _alike(one: RankedTrial, other: RankedTrial) -> bool:
     return one.unit == other.unit and comparable(one.trial.dataset, other.trial.dataset)
 
 
-def table(rows: Sequence[Row]) -> Cells:
+def table(rows: Sequence[RankedTrial]) -> Cells:
     """Test errors are left out: to choose by them would spoil them."""
     cells = [["Rank", "Data", *(rows[0].trial.values if rows else ()), "Validation error", "λ", "Seconds", "Note"]]
     for row in rows:
@@ -77,7 +77,7 @@ def table(rows: Sequence[Row]) -> Cells:
     return cells
 
 
-def verdict(row: Row) -> str:
+def verdict(row: RankedTrial) -> str:
     """Say which run leads a set, and how it did on the test."""
     assert row.run is not None
     where = row.trial.data if row.comparable else f"{row.trial.data}, set {row.set}"
@@ -85,12 +85,12 @@ def verdict(row: Row) -> str:
     return f"Best on {where}: {label(row.trial.values) or 'the only run'}. {errors}."
 
 
-def as_text(rows: Sequence[Row]) -> str:
+def as_text(rows: Sequence[RankedTrial]) -> str:
     sets = [SETS] if any(row.run and not row.comparable for row in rows) else []
     return "\n".join([aligned(table(rows)), "", *sets, *(verdict(row) for row in rows if row.rank == 1)]).rstrip()
 
 
-def as_json(rows: Sequence[Row], planned: int) -> dict[str, Any]:
+def as_json(rows: Sequence[RankedTrial], planned: int) -> dict[str, Any]:
     runs = [
         {
             "data": row.trial.data,

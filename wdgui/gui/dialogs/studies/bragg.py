@@ -17,9 +17,9 @@ from wdgui.plots.runs.shown import POINTS_A_CLASS
 from wdgui.plots.studies import bragg_errors, bragg_outputs, bragg_weights
 from wdgui.run.history import History
 from wdgui.studies.bragg import summary
-from wdgui.studies.bragg.cases import CASES, PRESETS, Case, Preset
+from wdgui.studies.bragg.cases import CASES, PRESETS, BraggPreset, Case
 from wdgui.studies.bragg.job import epoch_seconds, forecast, study
-from wdgui.studies.bragg.results import Result
+from wdgui.studies.bragg.results import CaseResult
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.training.job import Job
 
@@ -36,12 +36,12 @@ SESSION_PURPOSE = "Keep the cases as runs in a session, or go on with those that
 class CaseView(PlotView):
     """One panel of a figure."""
 
-    def __init__(self, case: Case, label: str, compose: Callable[[Result | None, History], Plot]) -> None:
+    def __init__(self, case: Case, label: str, compose: Callable[[CaseResult | None, History], Plot]) -> None:
         super().__init__()
         self.case, self._title, self._compose = case, f"{label}: {case.name}", compose
-        self._result: Result | None = None
+        self._result: CaseResult | None = None
 
-    def draw_case(self, result: Result | None, live: History) -> None:
+    def draw_case(self, result: CaseResult | None, live: History) -> None:
         if result is None or result is not self._result:
             self._result, plot = result, self._compose(result, result.history if result else live)
             self.draw(replace(plot, title=f"{self._title}: {plot.title}" if plot.title else self._title))
@@ -80,17 +80,17 @@ class BraggStudyWindow(StudyWindow):
         self.headline.say(QUESTION)
         self.session.clicked.connect(self._choose_session)
 
-    def steps(self, preset: Preset) -> Part[tuple[Result, ...]]:
+    def steps(self, preset: BraggPreset) -> Part[tuple[CaseResult, ...]]:
         path, self._forecast = self.path, ""
 
-        def timed_and_run(stop: Event) -> Job[tuple[Result, ...]]:
+        def timed_and_run(stop: Event) -> Job[tuple[CaseResult, ...]]:
             if preset.to_the_letter:
                 self._forecast = forecast(preset, (yield from epoch_seconds(preset, stop)), path)
             return (yield from study(preset, path, stop))
 
         return timed_and_run
 
-    def present(self, progress: StudyProgress, preset: Preset) -> None:
+    def present(self, progress: StudyProgress, preset: BraggPreset) -> None:
         earlier, self._latest, results = self._latest, progress, progress.finished
         changed = results != earlier.finished or not progress.part
         allow(self.session, self.why_fixed, SESSION_PURPOSE)

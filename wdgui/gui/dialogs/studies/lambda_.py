@@ -18,7 +18,7 @@ from wdgui.plots.runs.catalogue import describe
 from wdgui.plots.studies import lambda_comparison, true_lambda
 from wdgui.studies.lambda_ import summary
 from wdgui.studies.lambda_.job import study
-from wdgui.studies.lambda_.results import PRESETS, Preset, Result
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset, SetupResult
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.parts import Part, StudyProgress
 
@@ -64,10 +64,10 @@ class LambdaStudyWindow(StudyWindow):
         self.setup.setCurrentIndex(list(SETUPS).index(summary.FIGURE_SETUP))
         self._write((), "Press Start to measure them here. Figures 1 and 2 show the set-up that you choose.")
 
-    def steps(self, preset: Preset) -> Part[tuple[Result, ...]]:
+    def steps(self, preset: LambdaPreset) -> Part[tuple[SetupResult, ...]]:
         return partial(study, preset)
 
-    def present(self, progress: StudyProgress, preset: Preset) -> None:
+    def present(self, progress: StudyProgress, preset: LambdaPreset) -> None:
         earlier, self._latest = self._latest, progress
         results, changed = progress.finished, progress.finished != earlier.finished or not progress.part
         if changed:
@@ -75,7 +75,7 @@ class LambdaStudyWindow(StudyWindow):
         if changed or (progress.part == self.setup.currentData().name and not self.tabs.stale):
             self.tabs.refresh()
 
-    def _write(self, results: Sequence[Result], details: str) -> None:
+    def _write(self, results: Sequence[SetupResult], details: str) -> None:
         self.table_1.fill(summary.table_1(results))
         self.table_2.fill(summary.table_2(results))
         self.caption_2.say(summary.table_2_caption(results))

@@ -11,7 +11,7 @@ from wdgui.settings import Settings
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
-from wdgui.studies.size.results import Result
+from wdgui.studies.size.results import SizeResult
 
 TITLE = "More data or more regularization?"
 DESCRIPTION = "Start takes the table, its split and the model from the main window. Test rows take no part."
@@ -24,7 +24,7 @@ class SizeStudyWindow(StudyWindow):
         self._choice, self._subject = choice, ""
         self.headline, self.outlook, self.details = Text(scale=1.2, bold=True), Text(scale=1.1), Text()
         self.plot, self.table = PlotView(), CellTable(summary.CAPTION, summary.table(()))
-        self._drawn: tuple[Result, ...] = ()
+        self._drawn: tuple[SizeResult, ...] = ()
         self.plot.draw(training_size(()))
         self.table.setFixedHeight(9 * self.fontMetrics().height() + 10)
         for widget in (self.headline, self.outlook, self.plot, self.table, self.details):
@@ -34,7 +34,7 @@ class SizeStudyWindow(StudyWindow):
     def opened(self) -> None:
         self.start.click()
 
-    def steps(self, preset: FixedPreset) -> Part[tuple[Result, ...]]:
+    def steps(self, preset: FixedPreset) -> Part[tuple[SizeResult, ...]]:
         source, settings = self._choice()
         self._subject = f"{', '.join(settings.dataset.target)} from {source.table.source}."
         return lambda stop: study(source.prepare(settings.dataset), settings, stop)

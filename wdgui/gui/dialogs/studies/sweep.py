@@ -32,7 +32,7 @@ from wdgui.studies.cluster import executor_at
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
-from wdgui.studies.sweep.results import Row, table
+from wdgui.studies.sweep.results import RankedTrial, table
 from wdgui.studies.sweep.variations import Variation, word_for
 from wdgui.tables.readers import read_like
 
@@ -81,7 +81,7 @@ class Variations(QWidget):
 class RowItem(QTreeWidgetItem):
     """It sorts by the values behind its texts."""
 
-    def __init__(self, row: Row, texts: list[str], place: int) -> None:
+    def __init__(self, row: RankedTrial, texts: list[str], place: int) -> None:
         super().__init__(texts)
         self.row, self.place = row, place
         run = row.run
@@ -111,11 +111,11 @@ class RowTable(QTreeWidget):
         self.fill([])
 
     @property
-    def chosen(self) -> Row | None:
+    def chosen(self) -> RankedTrial | None:
         item = self.currentItem()
         return item.row if isinstance(item, RowItem) else None
 
-    def fill(self, rows: Sequence[Row]) -> None:
+    def fill(self, rows: Sequence[RankedTrial]) -> None:
         """Show ranked rows. The selection follows the leader, unless the user has moved it to another run."""
         current = self.currentItem()
         kept = current.row.trial if isinstance(current, RowItem) and current.place else None
@@ -139,7 +139,7 @@ class SweepWindow(StudyWindow):
         super().__init__(TITLE, {"as chosen": FixedPreset(DESCRIPTION)})
         self._choice, self._planned = choice, 0
         self._sweep = Sweep(())
-        self._rows: tuple[Row, ...] = ()
+        self._rows: tuple[RankedTrial, ...] = ()
         self.path: Path | None = None
         self.others: list[str] = []
         self.variations, self.scheduler, self.along = Variations(), QLineEdit(), QComboBox()
@@ -175,7 +175,7 @@ class SweepWindow(StudyWindow):
             self.body.addWidget(widget, int(widget is views))
         self.resize(1300, 680)
 
-    def steps(self, preset: FixedPreset) -> Part[tuple[Row, ...]]:
+    def steps(self, preset: FixedPreset) -> Part[tuple[RankedTrial, ...]]:
         (source, settings), variations, others = self._choice(), self.variations.read(), self.others
         if not (variations or others):
             raise UserError("There is nothing to sweep; give a setting some values, or add more tables.")
@@ -190,7 +190,7 @@ class SweepWindow(StudyWindow):
         self.along.clear()
         self.along.addItems([word_for(each.setting) for each in variations])
 
-        def sweep(stop: Event) -> Job[tuple[Row, ...]]:
+        def sweep(stop: Event) -> Job[tuple[RankedTrial, ...]]:
             yield Progress("Connecting" if scheduler else "Starting", 0)
             check_output(path, [*source.table.paths, *others])
             with executor_at(scheduler) as executor:
@@ -209,7 +209,7 @@ class SweepWindow(StudyWindow):
             self._show(rows)
         self._say_where()
 
-    def _show(self, rows: tuple[Row, ...]) -> None:
+    def _show(self, rows: tuple[RankedTrial, ...]) -> None:
         self._rows = rows
         self.table.fill(rows)
         self._draw()

@@ -31,8 +31,8 @@ from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.threads import WorkerThread
 from wdgui.plots.colours import GREY
 from wdgui.studies.parts import Part, StudyProgress
-from wdgui.studies.tables import Cells
 from wdgui.training.job import finish
+from wdgui.words import Cells
 
 REFRESH_MS = 100
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long

@@ -7,19 +7,17 @@ from functools import singledispatch
 from wdgui.analysis.importance import inputs_of
 from wdgui.data.splits.split import SplitKind
 from wdgui.model.members import Committee
-from wdgui.report import references
-from wdgui.report.contents import Contents
-from wdgui.report.outcome import outcome
 from wdgui.run import ending
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.text import references
 from wdgui.text.scores import words_for
 from wdgui.text.split import group_noun
 from wdgui.text.steps import in_words
 from wdgui.text.summary import is_line
 from wdgui.words import counted, superscript
 
-MOST_NAMED = 8
+MOST_NAMED, MOST_TARGETS = 8, 4
 TEST_ROWS = {
     SplitKind.RANDOM: "A random sample of {}",
     SplitKind.LAST: "The last {}",
@@ -38,10 +36,9 @@ FOLDS = {
 STOPPED = "Training was stopped before its planned end."
 
 
-def methods(contents: Contents) -> str:
-    run = contents.run
+def methods(run: Run) -> str:
     model = _line_kept(run) if is_line(run) else [*_model(run), *_decay(run)]
-    return " ".join([*_data(run), *_split(run), *model, *outcome(contents)])
+    return " ".join([*_data(run), *_split(run), *model, *_outcome(run)])
 
 
 def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:
@@ -214,3 +211,26 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> Ite
         yield "Candidates were weighted by forward selection on their out-of-fold predictions."
     if not run.training.cut_short:
         yield "The chosen networks were then trained further on all training rows."
+
+
+def _outcome(run: Run) -> Iterator[str]:
+    evaluation, basis = run.evaluation, run.evaluation.basis
+    words = words_for(run)
+    yield from map(words.in_a_paper, evaluation.results[:MOST_TARGETS])
+    if basis != "test" and run.settings.regularization.traits.heeds_validation:
+        yield "The validation rows guided the training, so this result may be optimistic."
+    if evaluation.with_excluded and run.dataset.excluded_test is not None:
+        values = map(words.score, evaluation.with_excluded[:MOST_TARGETS])
+        yield f"With the {counted(len(run.dataset.excluded_test))} excluded from the test, it was {', '.join(values)}."
+    if run.calibration.intervals:
+        shares = ", ".join(f"{share:.1%}" for share in run.calibration.coverage()[:MOST_TARGETS])
+        covered = f"; they covered {shares} of the test rows" if shares else ""
+        yield (
+            "The 95% prediction intervals were calibrated on held-out residuals, as in conformal "
+            f"prediction ({references.CONFORMAL}){covered}."
+        )
+    if evaluation.before_refit:
+        yield (
+            f"After the test, the procedure was repeated on all {len(run.dataset.rows):,} rows; the model and its "
+            "decay are described as refitted, and the test result is that from before."
+        )
