@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.model.threads import in_parts
 from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
-from wdgui.tables.table import Watch, unwatched
+from wdgui.tables.table import Watch
 
 VALUES_AT_ONCE = 1_000_000
 
@@ -58,11 +58,15 @@ class Predictor:
         domain = self.run.domain
         return in_parts(lambda part: (domain.outside(part),), inputs)[0]
 
-    def values(self, inputs: np.ndarray, watch: Watch = unwatched) -> PredictedValues:
-        """Predict with limits and flags. `watch` is told the share that is done."""
+    def values(self, inputs: np.ndarray) -> PredictedValues:
+        """Predict with limits and flags."""
+        model, intervals, domain = self.run.model, self.run.calibration.intervals, self.run.domain
+        return PredictedValues(*in_parts(lambda part: (*bounded(model, intervals, part), domain.outside(part)), inputs))
+
+    def watched_values(self, inputs: np.ndarray, watch: Watch) -> PredictedValues:
+        """Return the `values`, telling `watch` the share that is done."""
         step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
-        for start in range(0, len(inputs) or 1, step):
-            watch(start / (len(inputs) or 1))
-            rows = inputs[start : start + step]
-            parts.append((*self.limits(rows), self.outside(rows)))
+        for start in range(0, len(inputs), step):
+            watch(start / len(inputs))
+            parts.append(vars(self.values(inputs[start : start + step])).values())
         return PredictedValues(*map(np.concatenate, zip(*parts, strict=True)))

@@ -76,7 +76,7 @@ class TablePredictor:
         inputs = found.inputs
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
-        predicted = self.predictor.values(inputs[own], watch)
+        predicted = self.predictor.watched_values(inputs[own], watch)
         lacking = ~np.isfinite(predicted.values).all(axis=1)
         remarks = reasons(self.features, found, np.concatenate([np.zeros(carried, bool), lacking]))[own]
         self.score.add(found.table, own, inputs[own], predicted)
