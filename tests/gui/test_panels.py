@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.choosing.columns import choose_features
-from wdgui.gui.panels.column_model import NAME
+from wdgui.gui.panels.columns import NAME
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET
 from wdgui.gui.state.settings import EditedSettings
@@ -310,3 +310,13 @@ def test_the_target_of_the_first_table_is_in_view(new_user, tmp_path):
     (user := new_user()).open(tmp_path / "wide.csv")
     view = user.sidebar.dataset.columns.view
     assert 0 <= view.rowViewportPosition(11) < view.viewport().height()
+
+
+def test_the_line_on_testing_moves_none_of_its_controls(user):
+    panel, control = user.sidebar.dataset, user.sidebar.fields["split"].widget
+    top = control.y()
+    assert panel.testing.isVisible()
+    user.set(split="named")
+    user.settle()
+    user.qtbot.wait(1)
+    assert (panel.testing.isVisible(), control.y()) == (False, top)

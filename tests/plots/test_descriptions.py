@@ -9,8 +9,8 @@ from wdgui.plots.columns import order_axis
 from wdgui.plots.numbers import numbers_of
 from wdgui.plots.paper import rendered
 from wdgui.plots.previews import relation
-from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import PLOTS, describe
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import History
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Column

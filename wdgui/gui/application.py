@@ -13,8 +13,8 @@ from wdgui.gui.dialogs.fault import FaultDialog
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.precompiler import Precompiler
 from wdgui.gui.shell.window import Window
-from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import describe
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.record import Run
 
 # Painting leaves and re-enters Python hundreds of times, and each time waits this long for a busy worker.

@@ -10,7 +10,8 @@ from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
 from wdgui.plots.colours import BLUE, GREY, ORANGE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment
-from wdgui.plots.runs import Shown, curves, outputs, weight_decay
+from wdgui.plots.runs import curves, outputs, weight_decay
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import History
 from wdgui.studies.bragg import results as bragg
 from wdgui.studies.lambda_ import published

@@ -130,8 +130,8 @@ class Checks:
 
     def saves_figures(self) -> bool:
         from wdgui.plots.paper import rendered
-        from wdgui.plots.runs import Shown
         from wdgui.plots.runs.catalogue import describe
+        from wdgui.plots.runs.shown import Shown
 
         plot = describe("agreement", [Shown.of(self.trained)])
         files = {suffix: rendered(plot, suffix) for suffix in SIGNATURES}

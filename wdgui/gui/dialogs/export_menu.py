@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
+from wdgui.gui.controls.labels import tip
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
-from wdgui.gui.labels import tip
 from wdgui.run.record import Run
 from wdgui.run.split_rows import split_rows
 from wdgui.tables.writers import write_table

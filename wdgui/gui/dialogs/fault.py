@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
 from wdgui import crash_log as faults
-from wdgui.gui.labels import Text
+from wdgui.gui.controls.labels import Text
 
 QUIET_SECONDS = 3.0  # a fault that recurs sooner than this, as from a timer or in painting, is not told again
 MOST_LINES = 2000

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from wdgui.data.examples import RESOURCES
 from wdgui.folders import log_folder
-from wdgui.gui.shell.commands import make_action
+from wdgui.gui.controls.actions import bring_forward, make_action
 from wdgui.version import __version__
 
 PAGES = RESOURCES.parent / "docs"
@@ -112,9 +112,7 @@ class HelpMenu(QMenu):
         return Manual(self._window)
 
     def _open_manual(self) -> None:
-        self.manual.show()
-        self.manual.raise_()
-        self.manual.activateWindow()
+        bring_forward(self.manual)
 
     def _open_about(self) -> None:
         text = ABOUT.format(version=__version__, log=escape(str(log_folder() / "wdgui.log")))

@@ -9,8 +9,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from wdgui.errors import Cancelled, UserError
-from wdgui.gui.labels import Alert, Text, allow
-from wdgui.gui.shell.commands import show_fraction
+from wdgui.gui.controls.actions import show_fraction
+from wdgui.gui.controls.labels import Alert, Text, allow
 from wdgui.gui.state.workers import BackgroundJob, Worker
 
 CANCELLED = "Cancelled; nothing was written."

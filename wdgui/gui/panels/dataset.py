@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QPushButton
 
 from wdgui.data.dataset import Dataset
-from wdgui.gui.labels import Alert, Text
+from wdgui.gui.controls.labels import Alert, Text
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.state.columns import TARGET
@@ -46,7 +46,7 @@ class DatasetPanel(Panel):
         self.form.insertRow(1, self.columns)
         place: Any = self.form.getWidgetPosition(self.advanced)
         self.form.insertRow(place[0], self.testing)
-        self.form.addRow(self.warnings)
+        self.form.insertRow(place[0] + 1, self.warnings)
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
         self.form.insertRow(2, self.doubt)

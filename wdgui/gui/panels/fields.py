@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
-from wdgui.gui.labels import localised, tip, uses_comma, with_points
+from wdgui.gui.controls.labels import localised, tip, uses_comma, with_points
 from wdgui.settings import Setting
 
 
@@ -81,7 +81,8 @@ def _typed(setting: Setting) -> Field:
 
     edit = QLineEdit(maxLength=2**31 - 1)  # or a long list of rows would be cut without a word
     unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
-    edit.setPlaceholderText("as in S01, S07" if setting.refers_to == "label" else written(setting.default) or unset)
+    hint = "labels, with commas between" if setting.refers_to == "label" else written(setting.default) or unset
+    edit.setPlaceholderText(hint)
     if setting.refers_to == "file":
         icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
         browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)

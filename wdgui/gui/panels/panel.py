@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QGroupBox, QLabel, QToolButton
 
 from wdgui.errors import UserError
-from wdgui.gui.labels import Alert
+from wdgui.gui.controls.labels import Alert
 from wdgui.gui.panels.fields import Field, field_for
 from wdgui.gui.state.settings import EditedSettings
 from wdgui.settings import Setting, declarations

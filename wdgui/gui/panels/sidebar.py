@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
+from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.panels.regularization import RegularizationPanel
 from wdgui.gui.panels.waveform import WaveformPanel
 from wdgui.gui.state.settings import EditedSettings
-from wdgui.gui.tab_order import order_tabs
 from wdgui.settings import ModelSettings, Settings
 
 TYPING_PAUSE_MS = 150

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
 
-from wdgui.gui.labels import localised, tip, with_points
+from wdgui.gui.controls.labels import localised, tip, with_points
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.description import Plot
 from wdgui.plots.previews import schedule

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
-from wdgui.gui.labels import Text
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.settings import EditedSettings

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
-from wdgui.gui.labels import localised
+from wdgui.gui.controls.labels import localised
 from wdgui.plots.description import Axis
 from wdgui.plots.labels import one_line
 from wdgui.plots.ticks import ticks

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from wdgui.gui.labels import localised
+from wdgui.gui.controls.labels import localised
 from wdgui.plots.description import Axis
 from wdgui.plots.labels import one_line, typeset
 

@@ -5,45 +5,20 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from wdgui.data.examples import EXAMPLES
-from wdgui.gui.labels import tip
+from wdgui.gui.controls.actions import allow_action, make_action, show_fraction
 from wdgui.gui.state.workspace import Workspace
 from wdgui.run.continuing import at_ceiling, obstacle
 from wdgui.settings import ALL_SETTINGS
 
-PROGRESS_STEPS = 1000
 NO_RUN = "There is no run yet: train one, or open a session."
 TRAINING = "A run is being trained: wait for it, or stop it."
 NOT_TRAINING = "No run is being trained."
-
-
-def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
-    action = QAction(text, parent)
-    action.setShortcut(QKeySequence(keys))
-    action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-    return action
-
-
-def allow_action(action: QAction, unless: str) -> None:
-    """Enable an action, unless there is a reason not to, which its tooltip then gives in place of its purpose."""
-    if action.property("purpose") is None:
-        action.setProperty("purpose", action.toolTip())
-    action.setEnabled(not unless)
-    action.setToolTip(tip(unless) if unless else action.property("purpose"))
-    for button in action.associatedObjects():
-        if isinstance(button, QToolButton):
-            button.setAccessibleName(action.text().replace("&", ""))
-            button.setAccessibleDescription(unless)
 
 
 def why_no_run(workspace: Workspace) -> str:
     if workspace.runs.focus:
         return ""
     return "Select a run in the list first." if workspace.runs.all else NO_RUN
-
-
-def show_fraction(bar: QProgressBar, fraction: float) -> None:
-    bar.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
-    bar.setValue(round(PROGRESS_STEPS * fraction))
 
 
 class Commands(QObject):
@@ -141,37 +116,34 @@ class Commands(QObject):
         self.toolbar.addAction(self.cancel)
 
     def _update(self) -> None:
-        workspace = self._workspace
-        running = workspace.workers.training is not None and not workspace.workers.training.stop.is_set()
-        unready = "Wait until the file has been read." if workspace.workers.opening else TRAINING if running else ""
+        workspace, workers = self._workspace, self._workspace.workers
+        running = workers.training is not None and not workers.training.stop.is_set()
+        unready = "Wait until the file has been read." if workers.opening else TRAINING if running else ""
         allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
-        self.cancel.setVisible(workspace.workers.opening is not None)
-        self.stop.setShortcut(
-            QKeySequence() if workspace.workers.opening else self.cancel.shortcut()
-        )  # one key for both
+        self.cancel.setVisible(workers.opening is not None)
+        self.stop.setShortcut(QKeySequence() if workers.opening else self.cancel.shortcut())  # one key for both
         for action in (self.stop, self.pause):
             allow_action(action, "" if running else NOT_TRAINING)
-        self.pause.setChecked(workspace.workers.paused)
-        self.pause.setIconText("▶ Resume" if workspace.workers.paused else "❚❚ Pause")
-        run, reason = workspace.runs.focus, TRAINING if workspace.workers.training else why_no_run(workspace)
+        self.pause.setChecked(workers.paused)
+        self.pause.setIconText("▶ Resume" if workers.paused else "❚❚ Pause")
+        run, reason = workspace.runs.focus, TRAINING if workers.training else why_no_run(workspace)
         allow_action(self.resume, reason or (obstacle(run) if run else ""))
         allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))
         self.recover.setVisible(bool(workspace.storage.recovery.abandoned))
-        for action in (self.save, self.save_as):
-            allow_action(
-                action, "" if workspace.runs.all or (action is self.save and workspace.storage.path) else NO_RUN
-            )
-        self._progress_slot.setVisible(workspace.workers.busy)
+        allow_action(self.save, "" if workspace.runs.all or workspace.storage.path else NO_RUN)
+        allow_action(self.save_as, "" if workspace.runs.all else NO_RUN)
+        self._progress_slot.setVisible(workers.busy)
         self._show_progress()
-        if workspace.workers.busy:
+        if workers.busy:
             self._timer.start()
         else:
             self._timer.stop()
 
     def _show_progress(self) -> None:
-        job = self._workspace.workers.opening or self._workspace.workers.training
+        workers = self._workspace.workers
+        job = workers.opening or workers.training
         show_fraction(self.progress, job.progress.fraction if job else 0)
-        note = "paused" if self._workspace.workers.paused else job.time_left if job else ""
-        if self._workspace.workers.opening:
+        note = "paused" if workers.paused else job.time_left if job else ""
+        if workers.opening:
             note = "reading"
         self.progress.setFormat(f"%p% · {note}" if note else "%p%")

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from wdgui.files import exists
-from wdgui.gui.labels import Alert, tip
-from wdgui.gui.shell.commands import Commands, allow_action
+from wdgui.gui.controls.actions import allow_action, ask_for_session, files_in
+from wdgui.gui.controls.labels import Alert, tip
+from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.preferences import Preferences
 from wdgui.gui.state.source import Origin
 from wdgui.gui.state.workspace import Workspace
@@ -51,10 +52,6 @@ class RecentMenu(QMenu):
         action.setToolTip(tip(str(path)))
         action.triggered.connect(lambda: self.chosen.emit(path))
         return action
-
-
-def files_in(data: QMimeData | None) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
 
 
 class Documents(QObject):
@@ -119,14 +116,8 @@ class Documents(QObject):
     def _choose_session(self) -> Path | None:
         data = Path(self._workspace.source.table.source if self._workspace.source else "session")
         stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
-        name, _ = QFileDialog.getSaveFileName(
-            self._window,
-            "Save the session (an existing one keeps its runs and gains these)",
-            str(self._workspace.storage.path or self.folder / f"{stem}.h5"),
-            "Sessions (*.h5)",
-            options=QFileDialog.Option.DontConfirmOverwrite,
-        )
-        return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+        title = "Save the session (an existing one keeps its runs and gains these)"
+        return ask_for_session(self._window, title, self._workspace.storage.path or self.folder / f"{stem}.h5")
 
     def after_asking(self, proceed: Callable[[], Any]) -> None:
         """Do something that would lose the runs, once they are saved or the user has let them go."""

@@ -8,14 +8,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
 from wdgui import report
+from wdgui.gui.controls.actions import allow_action, bring_forward, make_action
 from wdgui.gui.dialogs.export_menu import ExportMenu
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
 from wdgui.gui.dialogs.predict.dialog import PredictDialog
-from wdgui.gui.shell.commands import Commands, allow_action, make_action, why_no_run
+from wdgui.gui.shell.commands import Commands, why_no_run
+from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.threads import WorkerThread
 from wdgui.run.record import Run
 
 BUSY = "Wait for the file that is being written, or cancel it."
@@ -89,9 +90,7 @@ class OutputCommands(QObject):
         if run not in self.dialogs:
             self.dialogs[run] = PredictDialog(self._window, run, self._files, self._typed, self._outputs)
             self.dialogs[run].finished.connect(lambda: self.dialogs.pop(run).deleteLater())
-        self.dialogs[run].show()
-        self.dialogs[run].raise_()
-        self.dialogs[run].activateWindow()
+        bring_forward(self.dialogs[run])
 
     def _ask_for_report(self) -> None:
         if run := self._workspace.runs.focus:

@@ -40,7 +40,6 @@ class Precompiler(QTimer):
         if (dataset := workspace.dataset) and self._unused < MOST_UNUSED and not workspace.workers.training:
             with suppress(UserError):  # Train will say what is wrong
                 settings = workspace.settings.complete()
-                self._stop = workspace.workers.compute(
-                    lambda job: rehearse(dataset, settings, job.stop), lambda _: None
-                ).stop
+                job = workspace.workers.compute(lambda job: rehearse(dataset, settings, job.stop), lambda _: None)
+                self._stop = job.stop
                 self._unused += 1

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTr
 
 from wdgui.data.places import comparable
 from wdgui.errors import UserError
-from wdgui.gui.shell.commands import Commands, allow_action, make_action, why_no_run
+from wdgui.gui.controls.actions import allow_action, make_action
+from wdgui.gui.shell.commands import Commands, why_no_run
+from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.workspace import Workspace
 from wdgui.plots.colours import run_colour
 from wdgui.run.record import Run
@@ -16,7 +18,7 @@ from wdgui.text.summary import listing
 class RunTable(QTreeWidget):
     """Ranks by validation error, never by test error. Runs that cannot be compared are marked, and come last."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, runs: RunList) -> None:
         super().__init__()
         self.setAccessibleName("Runs")
         self.setHeaderLabels(["Runs (tick to overlay)", "Method", "λ", "Size", "Validation error", "Data"])
@@ -24,9 +26,9 @@ class RunTable(QTreeWidget):
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setMinimumSectionSize(90)
         self.setMinimumHeight(70)
-        self._workspace = workspace
+        self._runs = runs
         self._listed: list[Run] = []
-        workspace.runs.changed.connect(self._refill)
+        runs.changed.connect(self._refill)
         # The list is rebuilt in answer, which must wait until Qt has finished with the click.
         later = QTimer(self, singleShot=True, interval=0)
         later.timeout.connect(self._chosen)
@@ -34,8 +36,7 @@ class RunTable(QTreeWidget):
         self.itemSelectionChanged.connect(later.start)
 
     def _refill(self) -> None:
-        workspace = self._workspace
-        runs, focus = workspace.runs.all, workspace.runs.focus
+        runs, focus, overlaid = self._runs.all, self._runs.focus, self._runs.overlaid
         other = {run: not comparable(run.dataset, (focus or runs[-1]).dataset) for run in runs}
         self._listed = sorted(
             runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
@@ -49,9 +50,7 @@ class RunTable(QTreeWidget):
                 elif other[run]:
                     data = f"≠ other rows or targets: {data}"
                 item = QTreeWidgetItem([*listing(run), data])
-                item.setCheckState(
-                    0, Qt.CheckState.Checked if run in workspace.runs.overlaid else Qt.CheckState.Unchecked
-                )
+                item.setCheckState(0, Qt.CheckState.Checked if run in overlaid else Qt.CheckState.Unchecked)
                 item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(run_colour(runs.index(run))))
                 self.addTopLevelItem(item)
                 if run is focus:
@@ -59,9 +58,9 @@ class RunTable(QTreeWidget):
 
     def _chosen(self) -> None:
         items = {run: item for index, run in enumerate(self._listed) if (item := self.topLevelItem(index))}
-        focus = next((run for run, item in items.items() if item.isSelected()), self._workspace.runs.focus)
+        focus = next((run for run, item in items.items() if item.isSelected()), self._runs.focus)
         ticked = [run for run, item in items.items() if item.checkState(0) == Qt.CheckState.Checked]
-        self._workspace.runs.show(focus or next(iter(ticked), None), ticked)
+        self._runs.show(focus or next(iter(ticked), None), ticked)
 
 
 class RunActions(QObject):

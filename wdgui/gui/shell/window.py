@@ -7,21 +7,22 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from wdgui.errors import UserError
+from wdgui.gui.controls.actions import bring_forward, files_in
+from wdgui.gui.controls.labels import Alert
 from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
-from wdgui.gui.labels import Alert
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.shell.commands import Commands
-from wdgui.gui.shell.documents import Documents, files_in
+from wdgui.gui.shell.documents import Documents
 from wdgui.gui.shell.output_commands import OutputCommands
 from wdgui.gui.shell.preferences import Preferences, WindowLayout
 from wdgui.gui.shell.run_table import RunActions, RunTable
+from wdgui.gui.shell.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.gui.shell.welcome import Welcome
 from wdgui.gui.state.source import Source, Unread
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.data.controller import DataController
 from wdgui.gui.tabs.results import Results
-from wdgui.gui.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 
@@ -34,7 +35,7 @@ class Window(QMainWindow):
         self.commands = commands = Commands(self, workspace)
         self.sidebar = Sidebar(workspace.settings)
         self.results = Results(workspace, commands.refit)
-        self.runs = RunTable(workspace)
+        self.runs = RunTable(workspace.runs)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = DataController(self.results.data, workspace)
         self.preferences, self.help = Preferences(self), HelpMenu(self)
@@ -126,8 +127,7 @@ class Window(QMainWindow):
     def _open_and_train(self, source: Source, settings: Settings) -> None:
         self.workspace.open_source(source, settings)
         self._train()
-        self.raise_()
-        self.activateWindow()
+        bring_forward(self)
 
     def _show_error(self, error: UserError) -> None:
         if isinstance(error, Unread) and (error.origin.lines or error.origin.entries):

@@ -8,10 +8,9 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from wdgui.analysis.importance import Importance, importance
-from wdgui.gui.labels import Text
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.state.workers import LatestJob
-from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.state.workers import BackgroundJob, LatestJob, Workers
 from wdgui.gui.tabs.profiler import PAGE, Profiler
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
@@ -23,9 +22,9 @@ from wdgui.run.record import Run
 class InputsTab(QWidget):
     """Works only while it is in view."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workers: Workers) -> None:
         super().__init__()
-        self.profiler = Profiler(workspace)
+        self.profiler = Profiler(workers)
         self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page, self.reset = QComboBox(), QPushButton("Reset")
@@ -37,7 +36,7 @@ class InputsTab(QWidget):
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
         self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
         self._space: InputSpace | None = None
-        self._work = LatestJob(workspace.workers)
+        self._work = LatestJob(workers)
         self.page.currentIndexChanged.connect(self._turn_page)
         self.reset.clicked.connect(self._reset)
         self._start()
@@ -94,13 +93,12 @@ class InputsTab(QWidget):
         self.note.say("Shuffling the inputs…" if run else "A trained run shows here which inputs matter, and how.")
         if run and self.isVisible():
             known = self._known.get(run)
-            self._work.ask(
-                lambda job: (
-                    known or importance(run.model, run.dataset, run.evaluation, job.watch),
-                    InputSpace.of(run, target, place),
-                ),
-                lambda result: self._show(*result),
-            )
+
+            def work(job: BackgroundJob) -> tuple[Importance, InputSpace]:
+                result = known or importance(run.model, run.dataset, run.evaluation, job.watch)
+                return result, InputSpace.of(run, target, place)
+
+            self._work.ask(work, lambda result: self._show(*result))
 
     def _show(self, result: Importance, space: InputSpace) -> None:
         self._known[space.run], self._space, self._ranked = result, space, result.ranking(space.target)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QStackedWidget, QVBoxLayout, QWidget
 
-from wdgui.gui.labels import Text
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.runs.catalogue import applies, describe
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown

@@ -17,11 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wdgui.gui.labels import Text, localised, tip, with_points
+from wdgui.gui.controls.labels import Text, localised, tip, with_points
+from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.predictions import texts_for
-from wdgui.gui.state.workers import LatestJob
-from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.state.workers import LatestJob, Workers
 from wdgui.plots.description import Plot
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
@@ -113,7 +112,7 @@ class ProfileCell(QWidget):
 
 
 class Profiler(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workers: Workers) -> None:
         super().__init__()
         self.cells, self.reading = [ProfileCell() for _ in range(PAGE)], QLabel(wordWrap=True)
         self.reading.setTextFormat(Qt.TextFormat.RichText)
@@ -123,7 +122,7 @@ class Profiler(QWidget):
         self.values: list[float] = []
         self._space: InputSpace | None = None
         self._wanted: list[int] = []
-        self._work, self._waiting, self._behind = LatestJob(workspace.workers), False, False
+        self._work, self._waiting, self._behind = LatestJob(workers), False, False
         self.undrawn: list[tuple[ProfileCell, Plot]] = []
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._draw_one)

@@ -4,17 +4,17 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
-from wdgui.gui.labels import Alert, Text, tip
+from wdgui.gui.controls.labels import Alert, Text, tip
+from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.tab_order import order_tabs
 from wdgui.gui.tabs.data.tab import DataView
 from wdgui.gui.tabs.fit import FitTools
 from wdgui.gui.tabs.inputs import InputsTab
 from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
 from wdgui.gui.tabs.row import RowView
 from wdgui.plots.colours import run_colour
-from wdgui.plots.runs import Shown
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS
@@ -58,7 +58,7 @@ class Results(QWidget):
         self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
         self.outputs = OutputControls()
         self.pages["Outputs"].add_controls(self.outputs)
-        self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace)
+        self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace.workers)
         self.pages["Fit"].add_controls(self.fit)
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
         self._offer_outputs(0)

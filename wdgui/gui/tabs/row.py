@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.data.places import locate
-from wdgui.gui.labels import allow
+from wdgui.gui.controls.labels import allow
+from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.waveform_view import WaveformView
-from wdgui.gui.predictions import texts_for
 from wdgui.gui.tabs.data.grid import cell_text
 from wdgui.prediction.predictor import PredictedValues
 from wdgui.run.record import Run

@@ -6,7 +6,8 @@ from functools import partial
 
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.description import Plot
-from wdgui.plots.runs import Shown, classification, curves, outputs, profile, regression, weight_decay
+from wdgui.plots.runs import classification, curves, outputs, profile, regression, weight_decay
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import History
 from wdgui.words import with_unit
 

@@ -10,7 +10,7 @@ from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RUN_COLOURS
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Annotation, Axis, Heatmap, Line, Plot, Series, guide, histogram
 from wdgui.plots.labels import elided
-from wdgui.plots.runs import Shown
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, Table
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.plots.colours import BLUE, GREEN, ORANGE, PURPLE, faded
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, padded
-from wdgui.plots.runs import Shown
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import Curve, History
 from wdgui.words import figure, with_unit
 

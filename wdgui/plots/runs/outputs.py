@@ -9,7 +9,7 @@ from wdgui.analysis.overlap import Classes
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY
 from wdgui.plots.description import Axis, Cloud, Plot, Points, Series
-from wdgui.plots.runs import Shown
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.record import Run
 from wdgui.words import with_unit
 

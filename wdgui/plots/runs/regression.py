@@ -8,9 +8,9 @@ from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import RED
 from wdgui.plots.columns import input_axis, natural_axis, order_axis
 from wdgui.plots.description import Axis, Line, Plot, Series, guide
-from wdgui.plots.runs import Shown
 from wdgui.plots.runs.profile import interval
 from wdgui.plots.runs.rows import MOST_POINTS, plot_of_rows
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.record import Run
 from wdgui.text.summary import qualifier
 from wdgui.words import with_unit

@@ -8,8 +8,8 @@ import numpy as np
 from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, RUN_SYMBOLS
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, histogram, segment
 from wdgui.plots.labels import signed
-from wdgui.plots.runs import Shown
 from wdgui.plots.runs.curves import error_axis
+from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import Evidence, History, LogSummary, Trace, mean_and_limit
 
 LOG_LAMBDA = Axis("log₁₀ λ")

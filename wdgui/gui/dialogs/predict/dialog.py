@@ -3,11 +3,11 @@
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
+from wdgui.gui.controls.actions import files_in
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.dialogs.output_files import OutputFiles
 from wdgui.gui.dialogs.predict.files_page import FilesPage
 from wdgui.gui.dialogs.predict.typed_page import TypedPage, why_not_typed
-from wdgui.gui.labels import Text
-from wdgui.gui.shell.documents import files_in
 from wdgui.gui.state.workers import Worker
 from wdgui.run.record import Run
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from wdgui.files import is_a_folder
+from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
-from wdgui.gui.labels import Text, allow
 from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.gui.tabs.data.grid import Grid, TableModel
 from wdgui.prediction.files import predict_files

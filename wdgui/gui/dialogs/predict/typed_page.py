@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from wdgui.errors import UserError
-from wdgui.gui.labels import Alert, Text, tip
-from wdgui.gui.predictions import texts_for
+from wdgui.gui.controls.labels import Alert, Text, tip
+from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run

@@ -9,8 +9,9 @@ from threading import Event
 
 from PySide6.QtWidgets import QPushButton
 
-from wdgui.gui.dialogs.studies.window import CellTable, FigureTabs, StudyWindow, ask_for_session
-from wdgui.gui.labels import Text, allow
+from wdgui.gui.controls.actions import ask_for_session
+from wdgui.gui.controls.labels import Text, allow
+from wdgui.gui.dialogs.studies.window import SESSION_TITLE, CellTable, FigureTabs, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.description import Plot
 from wdgui.plots.runs.shown import POINTS_A_CLASS
@@ -110,7 +111,7 @@ class BraggStudyWindow(StudyWindow):
         view.draw_case(finished[index] if index < len(finished) else None, live)
 
     def _choose_session(self) -> None:
-        if path := ask_for_session(self, self.path or Path("bragg.h5")):
+        if path := ask_for_session(self, SESSION_TITLE, self.path or Path("bragg.h5")):
             self.path, self._forecast = path, ""
             self._say_where()
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QPushButton, QTreeWidget
 
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.dialogs.studies.window import CellTable, FigureTabs, StudyWindow
-from wdgui.gui.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.plots.colours import BLUE
-from wdgui.plots.runs import Shown
 from wdgui.plots.runs.catalogue import describe
+from wdgui.plots.runs.shown import Shown
 from wdgui.plots.studies import lambda_comparison, true_lambda
 from wdgui.studies.lambda_ import summary
 from wdgui.studies.lambda_.job import study

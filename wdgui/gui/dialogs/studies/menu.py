@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from wdgui.gui.controls.actions import bring_forward
 from wdgui.gui.dialogs.studies.bragg import BraggStudyWindow
 from wdgui.gui.dialogs.studies.lambda_ import LambdaStudyWindow
 from wdgui.gui.dialogs.studies.size import TITLE, Choice, SizeStudyWindow
@@ -46,7 +47,5 @@ class StudyMenu(QMenu):
             window.run_asked.connect(self.run_asked)
             window.session_asked.connect(self.session_asked)
         window = self.windows[title]
-        window.show()
-        window.raise_()
-        window.activateWindow()
+        bring_forward(window)
         window.opened()

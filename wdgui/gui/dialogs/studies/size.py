@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from wdgui.gui.controls.labels import Text
 from wdgui.gui.dialogs.studies.window import CellTable, FixedPreset, StudyWindow
-from wdgui.gui.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.source import Source
 from wdgui.plots.studies import training_size

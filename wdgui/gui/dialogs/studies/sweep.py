@@ -20,9 +20,10 @@ from PySide6.QtWidgets import (
 
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
+from wdgui.gui.controls.actions import ask_for_session
+from wdgui.gui.controls.labels import Text, allow, tip
 from wdgui.gui.dialogs.studies.size import Choice
-from wdgui.gui.dialogs.studies.window import FixedPreset, StudyWindow, ask_for_session
-from wdgui.gui.labels import Text, allow, tip
+from wdgui.gui.dialogs.studies.window import SESSION_TITLE, FixedPreset, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
 from wdgui.plots.studies import sweep_errors
@@ -225,7 +226,7 @@ class SweepWindow(StudyWindow):
         self._say_where()
 
     def _choose_session(self) -> None:
-        self.path = ask_for_session(self, self.path or Path("sweep.h5")) or self.path
+        self.path = ask_for_session(self, SESSION_TITLE, self.path or Path("sweep.h5")) or self.path
         self._say_where()
 
     def _say_where(self) -> None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
-    QFileDialog,
     QGridLayout,
     QHBoxLayout,
     QHeaderView,
@@ -24,17 +22,18 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.errors import UserError
-from wdgui.gui.labels import Alert, Text, allow
+from wdgui.gui.controls.actions import PROGRESS_STEPS
+from wdgui.gui.controls.labels import Alert, Text, allow
 from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.shell.commands import PROGRESS_STEPS
+from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
-from wdgui.gui.threads import WorkerThread
 from wdgui.plots.colours import GREY
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.training.job import finish
 from wdgui.words import Cells
 
 REFRESH_MS = 100
+SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
 PUBLISHED = ("paper", "slides")
 
@@ -174,17 +173,6 @@ class StudyWindow(QWidget):
         if self.job and self.job.stop.is_set():
             idle = "The study is stopping."
         allow(self.stop, idle, "Stop, and keep what is finished (Esc)")
-
-
-def ask_for_session(parent: QWidget, suggested: Path) -> Path | None:
-    name, _ = QFileDialog.getSaveFileName(
-        parent,
-        "Keep the runs in a session (an existing one is continued)",
-        str(suggested),
-        "Sessions (*.h5)",
-        options=QFileDialog.Option.DontConfirmOverwrite,
-    )
-    return Path(name if Path(name).suffix else f"{name}.h5") if name else None
 
 
 class CellTable(QTreeWidget):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from wdgui.data.codes import is_sentinel
-from wdgui.gui.labels import localised, tip
+from wdgui.gui.controls.labels import localised, tip
 from wdgui.gui.state.overview import TableOverview, value_text
 from wdgui.tables.table import Column, Table
 from wdgui.words import with_unit
@@ -68,11 +68,9 @@ class TableModel(QAbstractTableModel):
 
     def take(self, table: Table) -> None:
         self.beginResetModel()
-        self._columns, self._excluded, self._missing = (
-            table.columns,
-            np.zeros(len(table) if table.columns else 0, bool),
-            (),
-        )
+        self._columns = table.columns
+        self._excluded = np.zeros(len(table) if table.columns else 0, bool)
+        self._missing = ()
         self.endResetModel()
 
     def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...]) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from wdgui.gui.labels import allow, tip
+from wdgui.gui.controls.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
 from wdgui.gui.state.settings import EditedReading
 from wdgui.plots.colours import RED

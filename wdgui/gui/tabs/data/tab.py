@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wdgui.gui.labels import Alert
+from wdgui.gui.controls.labels import Alert
 from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.state.overview import TableOverview
 from wdgui.gui.state.settings import EditedReading

@@ -1,4 +1,4 @@
-"""What the state needs of Qt: worker threads and lock files. Also the garbage collection that threads call for."""
+"""Worker threads and lock files, which are handed to the state; and garbage collection that is safe beside them."""
 
 import gc
 import sys

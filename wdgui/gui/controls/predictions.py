@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.gui.labels import localised
+from wdgui.gui.controls.labels import localised
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.plots.labels import elided

@@ -1,0 +1,51 @@
+"""Actions that say why they are disabled, and small steps that several windows take."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QToolButton, QWidget
+
+from wdgui.gui.controls.labels import tip
+
+PROGRESS_STEPS = 1000
+
+
+def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
+    action = QAction(text, parent)
+    action.setShortcut(QKeySequence(keys))
+    action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    return action
+
+
+def allow_action(action: QAction, unless: str) -> None:
+    """Enable an action, unless there is a reason not to, which its tooltip then gives in place of its purpose."""
+    if action.property("purpose") is None:
+        action.setProperty("purpose", action.toolTip())
+    action.setEnabled(not unless)
+    action.setToolTip(tip(unless) if unless else action.property("purpose"))
+    for button in action.associatedObjects():
+        if isinstance(button, QToolButton):
+            button.setAccessibleName(action.text().replace("&", ""))
+            button.setAccessibleDescription(unless)
+
+
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    bar.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
+    bar.setValue(round(PROGRESS_STEPS * fraction))
+
+
+def files_in(data: QMimeData | None) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]
+
+
+def ask_for_session(parent: QWidget, title: str, suggested: Path) -> Path | None:
+    options = QFileDialog.Option.DontConfirmOverwrite
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), "Sessions (*.h5)", options=options)
+    return Path(name if Path(name).suffix else f"{name}.h5") if name else None
+
+
+def bring_forward(window: QWidget) -> None:
+    window.show()
+    window.raise_()
+    window.activateWindow()
