@@ -42,6 +42,11 @@ class Note:
         return hash(self.as_json())
 
 
+def first_and_count(numbers: Any) -> dict[str, Any]:
+    """Return the values by which a note tells of any number of lines or rows, given a list or an array."""
+    return {"first": numbers[:3], "count": len(numbers)}
+
+
 def _plain(values: dict[str, Any]) -> dict[str, Any]:
     """Turn tuples and NumPy's types into those that a stored note comes back with."""
     return json.loads(json.dumps(values, default=lambda value: value.tolist()))

@@ -5,6 +5,7 @@ from wdgui.data.bragg import bragg
 from wdgui.data.suspects import suspects
 from wdgui.errors import Cancelled
 from wdgui.tables.readers import read
+from wdgui.text.notes import sentence
 
 ROWS = 500
 ORDINARY = {
@@ -34,7 +35,7 @@ def as_columns(curves):
 @pytest.mark.parametrize("kind", ORDINARY)
 def test_ordinary_columns_raise_no_alarm(make_table, kind):
     columns = (ORDINARY[kind](np.random.default_rng(seed)) for seed in range(20))
-    assert [suspect.sentence for values in columns for suspect in suspects(make_table(x=values))] == []
+    assert [sentence(suspect.note) for values in columns for suspect in suspects(make_table(x=values))] == []
 
 
 @pytest.mark.parametrize(("kind", "wrong"), [("normal", 200), ("normal", 0), ("exponential", 5000)])
@@ -43,9 +44,9 @@ def test_an_extreme_value_is_listed_by_its_row(make_table, kind, wrong):
     values[[6, 7]], values[100] = (wrong, wrong + 0.5), np.nan
     (found,) = suspects(make_table({"x": "V"}, x=values, twin=2 * values))
     assert (found.rows.tolist(), found.missing, found.flag) == ([6, 7], None, "--exclude 7-8")
-    assert found.sentence.startswith('"x" reaches')
-    assert "V in rows 7, 8" in found.sentence
-    assert "1 more column." in found.sentence
+    assert sentence(found.note).startswith('"x" reaches')
+    assert "V in rows 7, 8" in sentence(found.note)
+    assert "1 more column." in sentence(found.note)
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -80,7 +81,7 @@ def test_clipped_pulses_are_found_at_either_limit(make_table, upside_down):
     curves = np.minimum(pulses(heights), 4095).astype(np.uint16)
     (found,) = suspects(make_table(**as_columns(4095 - curves if upside_down else curves)))
     assert found.rows.tolist() == [3, 40]
-    assert f"flat at {0 if upside_down else 4095}" in found.sentence
+    assert f"flat at {0 if upside_down else 4095}" in sentence(found.note)
 
 
 def test_whole_pulses_raise_no_alarm_but_a_lone_spike_does(make_table):

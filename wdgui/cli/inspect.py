@@ -13,7 +13,7 @@ from wdgui.tables.readers import Entry, contents, read
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import waveforms
 from wdgui.tables.writers.csv_file import with_coarsest_times
-from wdgui.text.notes import table_notes, table_warnings
+from wdgui.text.notes import sentence, table_notes, table_warnings
 from wdgui.words import aligned_lines
 
 MOST_ENTRIES = 200  # shown as text
@@ -48,14 +48,15 @@ def run(arguments: Namespace) -> None:
             "warnings": [asdict(warning) for warning in table_warnings(table)],
             "contents": [asdict(entry) for entry in entries],
             "suspects": [
-                {"sentence": each.sentence, "flag": each.flag, "evident": each.code is not None} for each in doubts
+                {"sentence": sentence(each.note), "flag": each.flag, "evident": each.code is not None}
+                for each in doubts
             ],
         }
         print(json.dumps(found))
         return
     lines = [f"{table.source}: {len(table):,} rows, {len(table.columns):,} columns", *column_lines(table)]
     lines += notes_of(table) + warnings_of(table)
-    lines += [f"{doubt.sentence} {advice_on(doubt)}" for doubt in doubts]
+    lines += [f"{sentence(doubt.note)} {advice_on(doubt)}" for doubt in doubts]
     # A file's text must not steer the terminal.
     for line in (*lines, *tree_lines(entries)):
         print("".join(character if character.isprintable() else " " for character in line))

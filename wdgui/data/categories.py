@@ -14,11 +14,9 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.tables.table import Column, Table
-from wdgui.words import counted, shortened
 
 MOST_CATEGORIES, FEW_LABELS = 200, 20
 FEWEST_ROWS, LEAST_SHARE = 3, 0.1  # of a well-populated spelling; the share is of the commonest one's rows
-MOST_TOLD = 3  # spellings in a note
 UNKNOWN = -1  # in place of a label's number
 LETTERS = re.compile(r"[^\W\d_]+")
 WORD = re.compile(r"no|on|ok|(?!((.)\2+)+$).{3,}")  # and no genotype, such as aabb
@@ -139,15 +137,14 @@ def label_notes(column: Column) -> list[Note]:
     return notes
 
 
-def stray_notes(name: str, labels: Sequence[str], counts: Mapping[str, int]) -> list[str]:
+def stray_notes(name: str, labels: Sequence[str], counts: Mapping[str, int]) -> list[Note]:
     """Say which of the counted texts are taken for a label in another letter case."""
     strays = [
-        f'"{shortened(text)}" as "{shortened(labels[number])}" ({counted(counts[text])})'
+        (text, labels[number], counts[text])
         for text, number in zip(counts, label_numbers(labels, list(counts)), strict=True)
         if number != UNKNOWN and trimmed(text) != trimmed(labels[number])
     ]
-    more = f" and {len(strays) - MOST_TOLD:,} more" if len(strays) > MOST_TOLD else ""
-    return [f'In "{name}", read {", ".join(strays[:MOST_TOLD])}{more}.'] if strays else []
+    return [Note.info("labels_respelled", column=name, strays=strays)] if strays else []
 
 
 # The NumPy export holds the source of the next two functions, so they use nothing else of this module.

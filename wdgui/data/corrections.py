@@ -7,8 +7,8 @@ import numpy as np
 from wdgui.data.categories import UNKNOWN, label_numbers, spellings_in, stray_notes
 from wdgui.data.features import Features
 from wdgui.data.suspects import digits
+from wdgui.notes import Note
 from wdgui.tables.table import Table
-from wdgui.words import counted, listed
 
 
 class Corrections:
@@ -33,14 +33,11 @@ class Corrections:
                 numbers = zip(spellings, label_numbers(labels, list(spellings)), strict=True)
                 self._spellings[name].update({text: spellings[text] for text, number in numbers if number != UNKNOWN})
 
-    def notes(self, source: str) -> list[str]:
+    def notes(self, source: str) -> list[Note]:
         notes = []
         if total := self._codes.total():
-            notes.append(
-                f"Counted {counted(total, 'value')} of {source} as missing: {' and '.join(self._codes)} in "
-                f"{listed(self._holders)} {'are codes' if len(self._codes) > 1 else 'is a code'} for no reading. "
-                f"To keep a number, train with it under Measured values (--measured={next(iter(self._codes))})."
-            )
+            codes, columns = list(self._codes), list(self._holders)
+            notes.append(Note.info("codes_as_missing", source=source, count=total, codes=codes, columns=columns))
         for name, spellings in self._spellings.items():
             notes += stray_notes(name, self._labels[name], spellings)
         return notes

@@ -7,13 +7,14 @@ from wdgui.data.codes import limits
 from wdgui.data.features import Features
 from wdgui.data.series import numbers
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.table import Column, Table
 
 LONGEST_SYMBOL = 3  # letters, as in Cp or TOC; longer ones make a word, which is the same in any case
 FAR, FAR_SHARE = 0.5, 0.2  # how many ranges beyond the training values, and in what share of the rows
 
 
-def notes_on_case(features: Features, trained: Table, table: Table, names: tuple[str, ...], setting: str) -> list[str]:
+def notes_on_case(features: Features, trained: Table, table: Table, names: tuple[str, ...], setting: str) -> list[Note]:
     """Tell of each of these columns that is found only by case, or refuse one that is evidently another quantity."""
     samples = {name for block in features.waveforms for name in features.inputs[block.places]}
     notes = []
@@ -28,7 +29,7 @@ def notes_on_case(features: Features, trained: Table, table: Table, names: tuple
             continue
         if name not in features.category_names and "text" not in (own.kind, column.kind):
             _check_range(features, own, column, table.source, setting)
-        notes.append(f'"{column.name}" in {table.source} is taken for "{name}"; check that they are one quantity.')
+        notes.append(Note.info("name_differs_in_case", source=table.source, column=column.name, wanted=name))
     return notes
 
 

@@ -1,15 +1,15 @@
 """Values that are probably not measurements: sentinels, outliers and clipped pulses. Nothing is removed here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wdgui.data.codes import Channel, blanked, columns_of, limits, value_ranges
+from wdgui.notes import Note, first_and_count
 from wdgui.settings.rows import rows_as_text
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.waveforms import Waveform
-from wdgui.words import counted, listed, plural
 
 FEWEST_ROWS = 12
 SAMPLE = 20_000  # rows from which a column's middle and spread are taken
@@ -27,7 +27,7 @@ class Suspect:
     A `code` is evident: it counts as missing unless the user calls it measured.
     """
 
-    sentence: str
+    note: Note
     rows: np.ndarray
     missing: float | None = None
     code: float | None = None
@@ -66,8 +66,7 @@ def _merged(found: list[Suspect]) -> Iterator[Suspect]:
     for suspect in found:
         alike.setdefault(suspect.rows.tobytes(), []).append(suspect)
     for first, *others in alike.values():
-        more = f" Likewise in {counted(len(others), 'more column')}." if others else ""
-        yield Suspect(first.sentence + more, first.rows)
+        yield Suspect(replace(first.note, values=first.note.values | {"likewise": len(others)}), first.rows)
 
 
 def digits(value: float) -> str:
@@ -81,11 +80,11 @@ def _sentinel(table: Table, code: float, evident: bool, channels: list[Channel])
     for column in columns:
         marked |= column.values == code
     rows = np.flatnonzero(marked)
-    names = listed((channel.name for channel in channels), 3)
+    names = [channel.name for channel in channels]
     # A missing number holds for the whole table, so it cannot serve where another column really measured it.
     measured = any((c.values == code).any() for c in table.columns if c.kind == "number" and c not in columns)
-    sentence = f"{digits(code)} in {names} {'is' if evident else 'looks like'} a code for no reading ({_where(rows)})."
-    return Suspect(sentence, rows, None if measured else code, code if evident else None)
+    note = Note.info("sentinel", number=digits(code), names=names, evident=evident, **first_and_count(rows + 1))
+    return Suspect(note, rows, None if measured else code, code if evident else None)
 
 
 def _extreme(values: np.ndarray) -> np.ndarray:
@@ -117,9 +116,11 @@ def _in_column(column: Column, values: np.ndarray) -> Iterator[Suspect]:
     if len(rows := _extreme(values)):
         low, high = limits([np.delete(values, rows)])
         worst = max(limits([values[rows]]), key=lambda value: abs(value - low))
-        verb = "is" if len(rows) == 1 else "reaches"
-        amount = f"{worst:.6g} {column.unit}".rstrip()
-        yield Suspect(f'"{column.name}" {verb} {amount} in {_where(rows)}; the rest is {low:.4g} to {high:.4g}.', rows)
+        rest = (low, high)
+        note = Note.info(
+            "outliers", name=column.name, worst=worst, unit=column.unit, rest=rest, **first_and_count(rows + 1)
+        )
+        yield Suspect(note, rows)
 
 
 def _in_waveform(waveform: Waveform, arrays: list[np.ndarray]) -> Iterator[Suspect]:
@@ -136,13 +137,13 @@ def _in_waveform(waveform: Waveform, arrays: list[np.ndarray]) -> Iterator[Suspe
         if abs(limit - baseline) > (high - low) / 4 and len(at_limit) <= max(1, 0.9 * len(peaks)):
             rows = at_limit[_flat_topped(sign * np.array([values[at_limit] for values in arrays], float))]
             if len(rows):
-                yield Suspect(f'"{waveform.name}" is clipped: it sits flat at {limit:.6g} in {_where(rows)}.', rows)
+                yield Suspect(Note.info("clipped", name=waveform.name, limit=limit, **first_and_count(rows + 1)), rows)
         if len(rows := _extreme(peaks)):
             ordinary = np.nanmax(sign * np.delete(peaks, rows))
             outside = sum(sign * values[rows].astype(float) > ordinary for values in arrays)
             if len(rows := rows[outside == 1]):  # more samples than one make a pulse
                 worst = further.reduce(peaks[rows])
-                yield Suspect(f'A lone sample of "{waveform.name}" reaches {worst:.6g} in {_where(rows)}.', rows)
+                yield Suspect(Note.info("spikes", name=waveform.name, worst=worst, **first_and_count(rows + 1)), rows)
 
 
 def _flat_topped(curves: np.ndarray) -> np.ndarray:
@@ -151,10 +152,3 @@ def _flat_topped(curves: np.ndarray) -> np.ndarray:
     held = np.logical_and.reduce([top[start : len(top) - FLAT + 1 + start] for start in range(FLAT)]).any(axis=0)
     below = np.where(top, np.nan, curves)
     return held & (top.sum(axis=0) >= 1.5 * (below == np.fmax.reduce(below)).sum(axis=0) + 1)
-
-
-def _where(rows: np.ndarray) -> str:
-    first = ", ".join(str(row + 1) for row in rows[:3])
-    if len(rows) > 3:
-        return f"{len(rows):,} rows: {first}, …"
-    return f"{plural('row', len(rows))} {first}"

@@ -21,13 +21,12 @@ MOST_WARNINGS = 3  # of one kind
 
 def notes_on_values(features: Features, tables: tuple[Table, ...]) -> list[Note]:
     """Say what was put right in each table, and refuse a test table whose column is another quantity."""
-    texts = []
+    notes = []
     for table in tables:
         corrections = Corrections(features)
         corrections.add(table)
-        texts += corrections.notes(table.source)
-        texts += notes_on_case(features, tables[0], table, features.inputs + features.targets, "test")
-    notes = [Note.info("sentence", text=text) for text in texts]
+        notes += corrections.notes(table.source)
+        notes += notes_on_case(features, tables[0], table, features.inputs + features.targets, "test")
     if not features.time and (dates := unread_dates(tables[0])):
         notes.append(Note.info("dates_unread", column=dates))
     return notes
@@ -39,8 +38,7 @@ def notes_on_labels(features: Features, table: Table) -> list[Note]:
     if features.group not in features.labels and (group := table.find(features.group)) and group.kind == "text":
         spellings = spellings_in(group)
         labels = list(dict.fromkeys(labels_by_spelling(spellings).values()))
-        notes += label_notes(group)
-        notes += [Note.info("sentence", text=text) for text in stray_notes(group.name, labels, spellings)]
+        notes += label_notes(group) + stray_notes(group.name, labels, spellings)
     return notes
 
 
@@ -73,7 +71,7 @@ def _of_values(features: Features, tables: tuple[Table, ...], rows: np.ndarray) 
         for suspect in _suspects(features, table):
             if used[suspect.rows].any():
                 remedy = {"test_file": table.source} if start else {"flag": suspect.flag}
-                warnings.append(Note.warning("suspect_values", suspect=suspect.sentence, **remedy))
+                warnings.append(Note.warning("suspect_values", suspect=vars(suspect.note), **remedy))
         start += len(table)
     if more := len(warnings[MOST_WARNINGS:]):
         warnings[MOST_WARNINGS - 1 :] = [Note.warning("suspect_values", more=more + 1)]

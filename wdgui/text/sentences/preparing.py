@@ -1,7 +1,24 @@
 """What was left out or decided in preparing a dataset."""
 
 from wdgui.text.sentences import Sentences
-from wdgui.words import counted, listed, listed_with_reasons, quoted
+from wdgui.words import counted, listed, listed_with_reasons, quoted, shortened
+
+MOST_SPELLINGS = 3
+
+
+def _codes(source: str, count: int, codes: list[str], columns: list[str]) -> str:
+    return (
+        f"Counted {counted(count, 'value')} of {source} as missing: {' and '.join(codes)} in {listed(columns)} "
+        f"{'are codes' if len(codes) > 1 else 'is a code'} for no reading. "
+        f"To keep a number, train with it under Measured values (--measured={codes[0]})."
+    )
+
+
+def _respelled(column: str, strays: list[tuple[str, str, int]]) -> str:
+    each = [f'"{shortened(text)}" as "{shortened(label)}" ({counted(rows)})' for text, label, rows in strays]
+    more = f" and {len(each) - MOST_SPELLINGS:,} more" if len(each) > MOST_SPELLINGS else ""
+    return f'In "{column}", read {", ".join(each[:MOST_SPELLINGS])}{more}.'
+
 
 SENTENCES: Sentences = {
     # The columns
@@ -23,6 +40,12 @@ SENTENCES: Sentences = {
         f'"{target}" takes only a few values, so the error holds at those values only. '
         "To test between them, make it the group."
     ),
+    "name_differs_in_case": lambda source, column, wanted: (
+        f'"{column}" in {source} is taken for "{wanted}"; check that they are one quantity.'
+    ),
+    # The values
+    "codes_as_missing": _codes,
+    "labels_respelled": _respelled,
     # The rows
     "gaps_filled": lambda source, count, gaps: (
         f"{gaps:,} missing inputs in {counted(count)} of {source} are filled from the training rows."

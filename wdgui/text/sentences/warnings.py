@@ -1,6 +1,8 @@
 """What is uncertain about a result, and what to do. These codes are those of `warnings` in the JSON."""
 
-from wdgui.text.sentences import Sentences
+from typing import Any
+
+from wdgui.text.sentences import Sentences, suspects
 from wdgui.words import counted, figure, listed
 
 LONGEST_FLAG = 60
@@ -17,13 +19,14 @@ def _no_better(baseline: str, score: float, target: str = "") -> str:
     return f"The model{_of(target)} is {verdicts[baseline]}"
 
 
-def _suspect_values(suspect: str = "", flag: str = "", test_file: str = "", more: int = 0) -> str:
-    if more:
+def _suspect_values(suspect: dict[str, Any] | None = None, flag: str = "", test_file: str = "", more: int = 0) -> str:
+    if suspect is None:
         return f"The Data tab and wdgui inspect list {more:,} more suspect values in use."
+    found = suspects.SENTENCES[suspect["code"]](**suspect["values"])
     if test_file:
-        return f"In {test_file}, {suspect} If that is no measurement, correct the file."
+        return f"In {test_file}, {found} If that is no measurement, correct the file."
     flag = flag if len(flag) <= LONGEST_FLAG else "the flag that wdgui inspect gives"
-    return f"{suspect} If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."
+    return f"{found} If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."
 
 
 def _files_shared(column: str, is_target: bool) -> str:

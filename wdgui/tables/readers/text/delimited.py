@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from wdgui.errors import UserError
-from wdgui.notes import Note
+from wdgui.notes import Note, first_and_count
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.blocks import blocks_of, checked_size, read_blocks
 from wdgui.tables.readers.text.body import BodyReader
@@ -17,7 +17,6 @@ from wdgui.tables.readers.text.events import with_a_row_for_each_event
 from wdgui.tables.readers.text.footer import without_unlabelled_totals
 from wdgui.tables.readers.text.header import Header, are_codes, could_name, is_complete
 from wdgui.tables.readers.text.layout import TextLayout
-from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.text.search import find_layout
 from wdgui.tables.readers.values.columns import TableBuilder
 from wdgui.tables.readers.values.units import unit_in_cell

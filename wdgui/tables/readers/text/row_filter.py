@@ -14,10 +14,10 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
-from wdgui.notes import Note
+from wdgui.notes import Note, first_and_count
 from wdgui.tables.readers.text.header import is_units_row, without_comment_mark
 from wdgui.tables.readers.text.layout import TextLayout, ragged
-from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow, first_and_count, split_rows
+from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow, split_rows
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, is_value, is_word
 from wdgui.tables.readers.values.units import are_units
 

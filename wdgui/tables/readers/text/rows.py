@@ -1,10 +1,10 @@
 """Splitting text into rows of cells."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from wdgui.tables.readers.values.cells import is_missing
 from wdgui.words import shortened
@@ -111,8 +111,3 @@ def cell_pattern(separator: str) -> re.Pattern[str]:
     ditto = rf'(?:\n|{mark}[^"\n]*\n)(?:[^"]*[{mark}\n])?"'
     quoted = rf' *"(?!{ditto})(?P<quoted>(?:[^"]++|"")*+)" *'
     return re.compile(rf"(?:{quoted}|(?P<bare>[^{mark}\n]*))(?P<end>[{mark}\n])")
-
-
-def first_and_count(lines: Sequence[int]) -> dict[str, Any]:
-    """Return the values by which a note tells of any number of lines."""
-    return {"first": lines[:3], "count": len(lines)}

@@ -9,9 +9,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from wdgui.notes import Note
+from wdgui.notes import Note, first_and_count
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text.rows import first_and_count
 from wdgui.tables.readers.values import cells as spelling
 from wdgui.tables.readers.values.cells import unguarded
 from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
