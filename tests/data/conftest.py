@@ -3,8 +3,8 @@ from contextlib import suppress
 import pytest
 
 from wdgui.tables.readers import AS_FOUND
-from wdgui.tables.readers.pieces import Pieces
-from wdgui.tables.readers.text.pieces import ReadAgain
+from wdgui.tables.readers.streaming import Pieces
+from wdgui.tables.readers.text.streaming import ReadAgain
 
 
 @pytest.fixture
@@ -13,8 +13,8 @@ def read_in_pieces(monkeypatch):
     monkeypatch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", 1301)
     monkeypatch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 1)
     monkeypatch.setattr("wdgui.tables.readers.text.body.LARGEST_BLOCK", 250)
-    monkeypatch.setattr("wdgui.tables.readers.text.pieces.PIECE_CELLS", 100)
-    monkeypatch.setattr("wdgui.tables.readers.pieces.WHOLE_BYTES", 0)
+    monkeypatch.setattr("wdgui.tables.readers.text.streaming.PIECE_CELLS", 100)
+    monkeypatch.setattr("wdgui.tables.readers.streaming.WHOLE_BYTES", 0)
 
     def read(path, earlier=AS_FOUND):
         pieces = Pieces([path], earlier, AS_FOUND)

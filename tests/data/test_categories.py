@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui.data.columns.series import group_numbers
 from wdgui.data.dataset import prepare
-from wdgui.data.series import group_numbers
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import as_table, read

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from wdgui.data.bragg import bragg
-from wdgui.data.choosing.columns import choose_features, suggest, unusable
+from wdgui.data.choosing.roles import choose_features, suggest, unusable
 from wdgui.data.dataset import prepare
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings

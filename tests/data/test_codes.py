@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wdgui.data.choosing.columns import suggest
+from wdgui.data.choosing.roles import suggest
 from wdgui.data.dataset import prepare
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import read

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from wdgui.data.choosing.columns import choose_features
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.roles import choose_features
 from wdgui.data.dataset import prepare
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings

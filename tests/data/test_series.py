@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wdgui.data.columns.series import find_time
 from wdgui.data.dataset import prepare
-from wdgui.data.series import find_time
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.text.notes import sentences

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wdgui.data.bragg import bragg
-from wdgui.data.suspects import suspects
+from wdgui.data.quality.suspects import suspects
 from wdgui.errors import Cancelled
 from wdgui.tables.readers import read
 from wdgui.text.notes import sentence

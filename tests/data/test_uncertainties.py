@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wdgui.data.choosing.columns import choose_features, suggest
+from wdgui.data.choosing.roles import choose_features, suggest
 from wdgui.tables.readers import as_table
 from wdgui.text.notes import sentence
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from wdgui.data.choosing.columns import choose_features
+from wdgui.data.choosing.roles import choose_features
 from wdgui.gui.panels.columns import NAME
 from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import wdgui
-from wdgui.data.categories import folded
+from wdgui.data.columns.categories import folded
 from wdgui.data.dataset import prepare
 from wdgui.errors import UserError
 from wdgui.model.transforms import Encoding, Filling, applied, fit_transforms

@@ -12,7 +12,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
 from wdgui.model.model import Model
 from wdgui.model.transforms.waveform import principal_axes
-from wdgui.tables.table import Watch, unwatched
+from wdgui.tables.table import ProgressCallback, ignore_progress
 
 BUDGET = 3e10  # multiplications in all, where the fewest rows allow
 UNIT_COST, VALUE_COST = 60, 100  # of a unit's activation and of preparing a raw input, in multiplications
@@ -71,7 +71,9 @@ def inputs_of(features: Features) -> tuple[Input, ...]:
     return tuple(inputs)
 
 
-def importance(model: Model, dataset: Dataset, evaluation: Evaluation, watch: Watch = unwatched) -> Importance:
+def importance(
+    model: Model, dataset: Dataset, evaluation: Evaluation, watch: ProgressCallback = ignore_progress
+) -> Importance:
     """Measure on the scored rows, or on as many of them as the budget allows."""
     features, inputs = model.features, inputs_of(model.features)
     waveforms = [each for each in inputs if each.waveform and not features.lags]

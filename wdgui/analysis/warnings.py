@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.analysis.classification import Classification
 from wdgui.analysis.evaluation import Evaluation, Score, rms
 from wdgui.data.dataset import Dataset
 from wdgui.data.splits.dependence import Repeats
 from wdgui.data.splits.grouping import Sampling
 from wdgui.data.splits.order import Order
+from wdgui.model.classification import Classification
 from wdgui.notes import Note
 
 LEAST_COVERAGE, LEAST_MISSES = 0.85, 4  # fewer misses are chance

@@ -8,7 +8,7 @@ from dataclasses import asdict, astuple, dataclass, fields
 import numpy as np
 
 from wdgui.cli.flags import add_data, reading_of
-from wdgui.data.suspects import Suspect, digits, suspects
+from wdgui.data.quality.suspects import Suspect, digits, suspects
 from wdgui.tables.readers import Entry, contents, read
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import waveforms

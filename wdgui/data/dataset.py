@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split
-from wdgui.data.choosing.columns import column_roles, with_inputs
+from wdgui.data.choosing.roles import column_roles, with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, RowIndex, stacked

@@ -8,10 +8,10 @@ from itertools import islice
 
 import numpy as np
 
-from wdgui.data.categories import Categories
-from wdgui.data.codes import Readings, is_sentinel
+from wdgui.data.columns.categories import Categories
+from wdgui.data.columns.codes import Readings, is_sentinel
+from wdgui.data.columns.series import numbers, past_rows
 from wdgui.data.columns.targets import ClassTarget, NumericTargets
-from wdgui.data.series import numbers, past_rows
 from wdgui.errors import UserError
 from wdgui.tables.readers.values.units import same_unit
 from wdgui.tables.table import Column, Table

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from wdgui.data.codes import SENTINEL_ROUNDING
+from wdgui.data.columns.codes import SENTINEL_ROUNDING
 from wdgui.export.folding import Folded, FoldedMember
 
 NAN, LARGEST = np.array([np.nan]), np.array([np.finfo(float).max])

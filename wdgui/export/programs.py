@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wdgui.data import categories, filling
-from wdgui.data.codes import SENTINEL_ROUNDING
+from wdgui.data import filling
+from wdgui.data.columns import categories
+from wdgui.data.columns.codes import SENTINEL_ROUNDING
 from wdgui.export.contents import ExportContents
 from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps

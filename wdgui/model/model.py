@@ -55,11 +55,6 @@ class Model:
         assert isinstance(scaling, Scaling)
         return scaling
 
-    @property
-    def preparation(self) -> "Model":
-        """Return what has `complete` and `waveforms`."""
-        return self
-
     def complete(self, inputs: np.ndarray) -> np.ndarray:
         """Fill the gaps of raw inputs, if the training rows' were filled."""
         return self.filling.apply(inputs) if self.filling else inputs

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.data.columns.series import numbers
 from wdgui.data.dataset import Dataset
-from wdgui.data.series import numbers
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.description import Axis
 from wdgui.tables.table import Column

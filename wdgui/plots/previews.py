@@ -5,8 +5,8 @@ from itertools import cycle
 
 import numpy as np
 
-from wdgui.data.codes import is_sentinel
-from wdgui.data.series import numbers
+from wdgui.data.columns.codes import is_sentinel
+from wdgui.data.columns.series import numbers
 from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide

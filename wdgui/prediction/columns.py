@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.features import Features
-from wdgui.data.look_alikes import notes_on_case
+from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
 from wdgui.run.record import Run
 from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number

@@ -11,7 +11,7 @@ from wdgui.prediction.tables import OutOfOrder, TablePredictor
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import AS_FOUND, read_like
-from wdgui.tables.table import Table, Watch, unwatched
+from wdgui.tables.table import ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers import writing_table
 from wdgui.text.notes import table_remarks
 from wdgui.words import counted
@@ -25,12 +25,12 @@ def predict_files(
     paths: str | Path | Sequence[str | Path],
     out: str | Path,
     reading: ReadingSettings = AS_FOUND,
-    watch: Watch = unwatched,
+    watch: ProgressCallback = ignore_progress,
     forecast: bool = True,
 ) -> tuple[str, ...]:
     """Write the rows with their predictions, and return the notes. With `forecast`, a series gains rows."""
-    from wdgui.tables.readers.pieces import Pieces  # late, as they bring in pandas
-    from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain
+    from wdgui.tables.readers.streaming import Pieces  # late, as they bring in pandas
+    from wdgui.tables.readers.text.streaming import NeedsWhole, ReadAgain
 
     paths = [paths] if isinstance(paths, str | Path) else paths
     check_output(out, paths)
@@ -64,7 +64,9 @@ def predict_files(
     return _written(run, [table], out, lambda done: watch(READING_SHARE + (1 - READING_SHARE) * done), forecast)
 
 
-def _written(run: Run, tables: Iterable[Table], out: str | Path, watch: Watch, forecast: bool) -> tuple[str, ...]:
+def _written(
+    run: Run, tables: Iterable[Table], out: str | Path, watch: ProgressCallback, forecast: bool
+) -> tuple[str, ...]:
     """`watch` is told the share that is done of the table in hand."""
     job, rows = TablePredictor(run, forecast), 0
     notes: dict[str, None] = {}

@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.model.threads import in_parts
 from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
-from wdgui.tables.table import Watch
+from wdgui.tables.table import ProgressCallback
 
 VALUES_AT_ONCE = 1_000_000
 
@@ -63,7 +63,7 @@ class Predictor:
         model, intervals, domain = self.run.model, self.run.calibration.intervals, self.run.domain
         return PredictedValues(*in_parts(lambda part: (*bounded(model, intervals, part), domain.outside(part)), inputs))
 
-    def watched_values(self, inputs: np.ndarray, watch: Watch) -> PredictedValues:
+    def watched_values(self, inputs: np.ndarray, watch: ProgressCallback) -> PredictedValues:
         """Return the `values`, telling `watch` the share that is done."""
         step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
         for start in range(0, len(inputs), step):

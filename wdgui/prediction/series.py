@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.data.columns.series import DAY, direction, group_numbers, time_order, times_of
 from wdgui.data.features import Features
-from wdgui.data.series import DAY, direction, group_numbers, time_order, times_of
 from wdgui.tables.table import GAPS, Table
 from wdgui.tables.writers.csv_file import with_coarsest_times
 

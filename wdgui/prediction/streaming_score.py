@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from wdgui.data.labels import MISSING, class_numbers
-from wdgui.data.look_alikes import notes_on_case
+from wdgui.data.columns.classes import MISSING, class_numbers
+from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.data.splits.repeats import row_hashes
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import PredictedValues

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wdgui.data.corrections import Corrections
+from wdgui.data.quality.corrections import Corrections
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.predictor import PredictedValues, Predictor
@@ -14,7 +14,7 @@ from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
 from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
-from wdgui.tables.table import Column, Table, Watch, unwatched
+from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import with_coarsest_times
 from wdgui.text.notes import table_remarks
 from wdgui.text.scores import words_for
@@ -67,7 +67,7 @@ class TablePredictor:
         self.source = self.first_reason = ""
         self.remarks: dict[str, None] = {}
 
-    def piece(self, table: Table, watch: Watch = unwatched) -> Table:
+    def piece(self, table: Table, watch: ProgressCallback = ignore_progress) -> Table:
         carried = len(self.carried) if self.carried else 0
         both = joined(self.carried, table) if self.carried else table
         found, own = matched(self.run, both), slice(carried, None)

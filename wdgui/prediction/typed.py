@@ -7,9 +7,9 @@ from itertools import repeat
 
 import numpy as np
 
+from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
-from wdgui.data.look_alikes import notes_on_case
-from wdgui.data.series import numbers
+from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns

@@ -31,10 +31,6 @@ def step_progress(watch: ProgressCallback, step: int, steps: int) -> ProgressCal
     return lambda share: watch((step + share) / steps)
 
 
-Watch = ProgressCallback
-unwatched = ignore_progress
-
-
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column. Missing values are NaN in numbers, NaT in times and "" in text.

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.data.choosing.columns import choose_features
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.roles import choose_features
 from wdgui.data.examples import EXAMPLES
 from wdgui.errors import UserError
 from wdgui.run.record import Run

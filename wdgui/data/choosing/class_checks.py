@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.categories import holds_labels
+from wdgui.data.columns.categories import holds_labels
+from wdgui.data.columns.classes import check_known, classes_in
 from wdgui.data.features import Features, units_of
-from wdgui.data.labels import check_known, classes_in
 from wdgui.errors import UserError
 from wdgui.settings import DatasetSettings
 from wdgui.settings.rows import marked_rows

@@ -12,8 +12,8 @@ from math import isclose, log
 
 import numpy as np
 
-from wdgui.data.categories import as_labels, holds_labels
 from wdgui.data.choosing.quantities import conversion, is_named_alike, unit_in_words, unit_of
+from wdgui.data.columns.categories import as_labels, holds_labels
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import spread_rows
 

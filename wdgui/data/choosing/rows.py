@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.data.columns.series import group_numbers, time_order
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
-from wdgui.data.series import group_numbers, time_order
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings.rows import marked_rows

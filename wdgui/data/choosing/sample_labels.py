@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from wdgui.data.choosing.quantities import words_of
-from wdgui.data.series import group_numbers
+from wdgui.data.columns.series import group_numbers
 from wdgui.tables.table import Column, Table
 
 _NUMBER = r"(#|id|no|nr|num|number|nummer|index|idx|code|label|name)?"

@@ -6,13 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from wdgui.data.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
 from wdgui.data.choosing.class_checks import class_targets
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
-from wdgui.data.codes import without_codes
+from wdgui.data.columns.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
+from wdgui.data.columns.codes import without_codes
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import samples_of

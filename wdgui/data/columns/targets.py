@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.labels import indicators
+from wdgui.data.columns.classes import indicators
 from wdgui.tables.table import Column
 
 AsNumbers = Callable[[str, Column], np.ndarray]  # given a column and its name in the model

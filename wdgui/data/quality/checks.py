@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.categories import label_notes, labels_by_spelling, spellings_in, stray_notes
 from wdgui.data.choosing.copies import copies_of
-from wdgui.data.codes import is_sentinel, without_codes
-from wdgui.data.corrections import Corrections
+from wdgui.data.columns.categories import label_notes, labels_by_spelling, spellings_in, stray_notes
+from wdgui.data.columns.codes import is_sentinel, without_codes
+from wdgui.data.columns.series import unread_dates
 from wdgui.data.features import Features
-from wdgui.data.look_alikes import notes_on_case
-from wdgui.data.series import unread_dates
-from wdgui.data.suspects import Suspect, suspects
+from wdgui.data.quality.corrections import Corrections
+from wdgui.data.quality.look_alikes import notes_on_case
+from wdgui.data.quality.suspects import Suspect, suspects
 from wdgui.notes import Note
 from wdgui.tables.table import Table
 from wdgui.tables.waveforms import samples_of

@@ -8,9 +8,9 @@ from itertools import chain, product
 import numpy as np
 
 from wdgui.data.choosing.sample_labels import counts_repeats
+from wdgui.data.columns.series import group_numbers, times_of, unread_dates
 from wdgui.data.features import ALL, Features, RowIndex
 from wdgui.data.geometry import group_means, ranks
-from wdgui.data.series import group_numbers, times_of, unread_dates
 from wdgui.data.splits import repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.order import Course, Order, course_of

@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 import numpy as np
 
 from wdgui.data.choosing.rows import FEWEST_TRAINING_ROWS
+from wdgui.data.columns.classes import class_numbers
 from wdgui.data.features import Features
-from wdgui.data.labels import class_numbers
 from wdgui.data.splits.dependence import Dependence, Repeats, Survey, whole_rows
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.order import Order

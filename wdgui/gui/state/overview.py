@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.data.suspects import Suspect, suspects
-from wdgui.tables.table import Column, Table, Watch
+from wdgui.data.quality.suspects import Suspect, suspects
+from wdgui.tables.table import Column, ProgressCallback, Table
 
 MOST_LABELS = 1000  # that are counted
 LABELS_NAMED = 3
@@ -21,7 +21,7 @@ class TableOverview:
     suspects: tuple[Suspect, ...]
 
 
-def overview(table: Table, watch: Watch) -> TableOverview:
+def overview(table: Table, watch: ProgressCallback) -> TableOverview:
     ranges, missing = [], []
     for column in table.columns:
         watch(0)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wdgui.data.choosing.columns import default_group
+from wdgui.data.choosing.roles import default_group
 from wdgui.errors import UserError
 from wdgui.gui.state.columns import ColumnRoles
 from wdgui.gui.state.notifier import Notifier

@@ -4,19 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wdgui.data.categories import holds_labels
-from wdgui.data.choosing.columns import choose_features, suggest, unusable
 from wdgui.data.choosing.patterns import ColumnFinder
-from wdgui.data.codes import without_codes
+from wdgui.data.choosing.roles import choose_features, suggest, unusable
+from wdgui.data.columns.categories import holds_labels
+from wdgui.data.columns.codes import without_codes
+from wdgui.data.columns.series import find_time
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.data.series import find_time
 from wdgui.errors import UserError
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ReadingSettings
 from wdgui.tables.readers import Entry, contents, read, read_like, read_pasted
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.text.blocks import first_lines
-from wdgui.tables.table import Table, Watch
+from wdgui.tables.table import ProgressCallback, Table
 
 FIRST_LINES = 200
 LONGEST_LINE = 400  # characters shown of each
@@ -34,7 +34,7 @@ class Origin:
     entries: tuple[Entry, ...] = ()
     overrides: tuple[str, ...] = ()  # the reading settings that have a say in this kind of file
 
-    def read(self, watch: Watch) -> Table:
+    def read(self, watch: ProgressCallback) -> Table:
         return read(self.paths, self.reading, watch) if self.paths else read_pasted(self.pasted, self.reading)
 
     def looked_into(self) -> "Origin":
@@ -100,7 +100,7 @@ class Source:
         return cls.of(run.dataset.table, run.settings.dataset, run.dataset.test_table)
 
     @classmethod
-    def opened(cls, origin: Origin, watch: Watch, earlier: "Source | None" = None) -> "Source":
+    def opened(cls, origin: Origin, watch: ProgressCallback, earlier: "Source | None" = None) -> "Source":
         """Read a table. `earlier` is the same file read in another way, with the user's choices as its settings."""
         origin = origin.looked_into()
         try:

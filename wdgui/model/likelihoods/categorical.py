@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.data.columns.classes import most_probable
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
-from wdgui.data.labels import most_probable
 from wdgui.errors import UserError
 from wdgui.model.baselines.logistic import choose_penalty, logistic_fit, logistic_fold
 from wdgui.model.classification import Classification, are_right, cross_entropies

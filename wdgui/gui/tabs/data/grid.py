@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from wdgui.data.codes import is_sentinel
+from wdgui.data.columns.codes import is_sentinel
 from wdgui.gui.controls.labels import localised, tip
 from wdgui.gui.state.overview import TableOverview, value_text
 from wdgui.tables.table import Column, Table

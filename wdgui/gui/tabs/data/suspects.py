@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
-from wdgui.data.codes import is_sentinel
-from wdgui.data.suspects import Suspect
+from wdgui.data.columns.codes import is_sentinel
+from wdgui.data.quality.suspects import Suspect
 
 
 class SuspectList(QWidget):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wdgui.data.codes import Channel, blanked, columns_of, limits, value_ranges
+from wdgui.data.columns.codes import Channel, blanked, columns_of, limits, value_ranges
 from wdgui.notes import Note, first_and_count
 from wdgui.settings.rows import rows_as_text
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from wdgui.data.categories import as_labels
+from wdgui.data.columns.categories import as_labels
 from wdgui.errors import UserError
 from wdgui.tables.readers.values.cells import MOMENT
 from wdgui.tables.table import FILE_COLUMN, Column, Table

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from wdgui.data.categories import UNKNOWN, label_numbers, spellings_in, stray_notes
+from wdgui.data.columns.categories import UNKNOWN, label_numbers, spellings_in, stray_notes
 from wdgui.data.features import Features
-from wdgui.data.suspects import digits
+from wdgui.data.quality.suspects import digits
 from wdgui.notes import Note
 from wdgui.tables.table import Table
 

@@ -12,7 +12,7 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read_like
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.stack import read_stack
-from wdgui.tables.readers.text.pieces import NeedsWhole, ReadAgain, TextStream
+from wdgui.tables.readers.text.streaming import NeedsWhole, ReadAgain, TextStream
 from wdgui.tables.table import GAPS, Column, ProgressCallback, Table, step_progress
 
 WHOLE_BYTES = 20_000_000  # up to here, the data is read in one go

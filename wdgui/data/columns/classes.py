@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.data import categories
-from wdgui.data.categories import is_name, label_numbers, labels_by_spelling
+from wdgui.data.columns import categories
+from wdgui.data.columns.categories import is_name, label_numbers, labels_by_spelling
 from wdgui.errors import UserError
 from wdgui.tables.table import Column, Table
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wdgui.data.categories import LETTERS
-from wdgui.data.codes import limits
+from wdgui.data.columns.categories import LETTERS
+from wdgui.data.columns.codes import limits
+from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
-from wdgui.data.series import numbers
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.tables.table import Column, Table

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import takewhile
 
-from wdgui.data.categories import FEW_LABELS, Categories, folded, holds_labels
 from wdgui.data.choosing.class_checks import class_targets, with_classes
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
-from wdgui.data.codes import Readings, without_codes
+from wdgui.data.columns.categories import FEW_LABELS, Categories, folded, holds_labels
+from wdgui.data.columns.codes import Readings, without_codes
+from wdgui.data.columns.series import find_time, usual_step
 from wdgui.data.features import Block, Features, count_alike, units_of
-from wdgui.data.series import find_time, usual_step
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import DatasetSettings
