@@ -13,9 +13,9 @@ import wdgui
 from wdgui import report
 from wdgui.cli import main
 from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.run.ending import BY_USER
 from wdgui.text.paragraph import listed, methods, scientific
 from wdgui.text.references import cited_in
-from wdgui.run.ending import BY_USER
 
 NAMES = ['"a" */ <script>alert(1)</script>', "温度\n{{ 1 + 1 }}", "y' & <img src=x>"]
 
@@ -64,7 +64,7 @@ def test_classes_get_their_own_figures_and_baselines(tmp_path, bilinear_columns)
 
 
 def test_the_methods_paragraph_is_true_of_its_run(estimated_run, fixed_run):
-    estimated, fixed = (methods(run)) for run in (estimated_run, fixed_run)
+    estimated, fixed = (methods(run) for run in (estimated_run, fixed_run))
     assert "from 20 networks stopped early" in estimated
     assert "fixed at λ = 2.0 × 10⁻³" in fixed
     assert "10 networks with a hidden layer of 8 tanh units" in fixed
