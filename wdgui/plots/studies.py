@@ -103,7 +103,7 @@ def training_size(results: Sequence[size.SizeResult]) -> Plot:
     return Plot(tuple(series), Axis("Training rows", log=True), y_axis, title=title)
 
 
-def sweep_errors(rows: Sequence[sweep.RankedTrial], chosen: sweep.Row | None, along: str) -> Plot:
+def sweep_errors(rows: Sequence[sweep.RankedTrial], chosen: sweep.RankedTrial | None, along: str) -> Plot:
     """Plot a line for each combination of the other settings. Runs that cannot be compared are not joined."""
     title = "Validation error on the selected run's table"
     rows = [row for row in rows if chosen and row.run and _measured(row) == _measured(chosen)]

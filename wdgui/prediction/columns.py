@@ -9,6 +9,7 @@ import numpy as np
 from wdgui.data.features import Features
 from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.run.record import Run
 from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, is_number, to_number
 from wdgui.tables.readers.values.units import same_unit
@@ -22,7 +23,7 @@ class Matched:
     features: Features
     table: Table
     given: Table
-    notes: list[str]
+    notes: list[Note]
 
     @cached_property
     def inputs(self) -> np.ndarray:

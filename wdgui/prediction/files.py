@@ -72,7 +72,7 @@ def _written(
     notes: dict[str, None] = {}
     with writing_table(out, plain_wholes=True) as writer:
         for table in tables:
-            notes |= dict.fromkeys(table_remarks(table))
+            notes |= dict.fromkeys(table_remarks(table, job.features.labels))
             # Only the whole of a series shows the order of its rows.
             step = len(table) if job.features.lags else max(VALUES_AT_ONCE // len(table.columns), 1000)
             for start in range(0, len(table), step):

@@ -14,6 +14,7 @@ from wdgui.errors import UserError
 from wdgui.prediction.predictor import PredictedValues
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
+from wdgui.text.notes import sentence
 from wdgui.text.scores import words_for
 from wdgui.words import counted
 
@@ -77,7 +78,7 @@ class StreamingScore:
             try:
                 if table.find(name):
                     told = notes_on_case(features, self.run.dataset.table, table, (name,), "target")
-                    self.told |= dict.fromkeys(told)
+                    self.told |= dict.fromkeys(map(sentence, told))
                     values = list(replace(features, targets=(name,), target_units=(unit,)).target_columns(table, own))
             except UserError as error:
                 self.refusals.setdefault(name, f'The error of "{name}" is not measured. {error}')

@@ -16,7 +16,7 @@ from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import with_coarsest_times
-from wdgui.text.notes import table_remarks
+from wdgui.text.notes import sentence, table_remarks
 from wdgui.text.scores import words_for
 from wdgui.words import counted
 
@@ -50,7 +50,7 @@ def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
     result = job.piece(table)
     if ahead := job.past_the_end():
         result = joined(result, ahead)
-    return Prediction(result, (*table_remarks(table), *job.notes()))
+    return Prediction(result, (*table_remarks(table, run.model.features.labels), *job.notes()))
 
 
 class TablePredictor:
@@ -81,7 +81,7 @@ class TablePredictor:
         remarks = reasons(self.features, found, np.concatenate([np.zeros(carried, bool), lacking]))[own]
         self.score.add(found.table, own, inputs[own], predicted)
         self.corrections.add(found.table.on_rows(own))
-        self.remarks |= dict.fromkeys(found.notes)
+        self.remarks |= dict.fromkeys(map(sentence, found.notes))
         self.source = table.source
         self.first_reason = self.first_reason or (remarks[lacking.argmax()] if lacking.any() else "")
         self.counts.update(
@@ -110,7 +110,7 @@ class TablePredictor:
 
     def notes(self) -> list[str]:
         """Sum up, or refuse a table of which nothing could be predicted."""
-        counts, notes = self.counts, self.corrections.notes(self.source) + self.score.notes()
+        counts, notes = self.counts, [*map(sentence, self.corrections.notes(self.source))] + self.score.notes()
         if counts["lacking"] == counts["rows"] and not (self.adds_rows and counts["forecast"]):
             raise unpredictable(self.source, self.first_reason)
         if counts["lacking"]:

@@ -11,12 +11,14 @@ from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
 from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
 from wdgui.run.record import Run
 from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
 from wdgui.tables.readers.values.units import same_unit, unit_in_name
 from wdgui.tables.table import Column, Table
+from wdgui.text.notes import sentence
 from wdgui.words import listed
 
 SOURCE = "the typed values"
@@ -32,7 +34,7 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     given = {name: texts[typed].strip() for name, typed in names.items()}
     values = [_values(features, place, text)[::-1] for place, text in enumerate(given.values())]
     told = [
-        note
+        sentence(note)
         for (name, typed), each in zip(names.items(), values, strict=True)
         for note in _on_case(run, name, Column(typed.strip(), each, unit_in_name(typed.strip())))
     ]
@@ -69,7 +71,7 @@ def _typed_names(features: Features, texts: Mapping[str, str]) -> dict[str, str]
     return {name: names[name] for name in features.inputs}
 
 
-def _on_case(run: Run, name: str, typed: Column) -> list[str]:
+def _on_case(run: Run, name: str, typed: Column) -> list[Note]:
     """The typed name may lack its unit, so it gets the model's, to be found by it."""
     own = run.dataset.table.column(name)
     column = replace(typed, name=typed.bare_name, unit=own.unit)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem,
 
 from wdgui.data.columns.codes import is_sentinel
 from wdgui.data.quality.suspects import Suspect
+from wdgui.text.notes import sentence
 
 
 class SuspectList(QWidget):
@@ -41,7 +42,7 @@ class SuspectList(QWidget):
     def take(self, suspects: Sequence[Suspect]) -> None:
         self.suspects = suspects
         self.list.clear()
-        self.list.addItems([suspect.sentence for suspect in suspects])
+        self.list.addItems([sentence(suspect.note) for suspect in suspects])
 
     def leave_out(self, excluded: np.ndarray, missing: tuple[float, ...], measured: tuple[float, ...]) -> None:
         self._excluded, self._missing, self._measured = excluded, missing, measured
