@@ -19,6 +19,7 @@ from wdgui.words import quoted
 FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
 GAPS = {"number": np.array(np.nan), "time": np.array("NaT", "M8[us]"), "text": np.array("", object)}  # by kind
 
+Header = tuple[tuple[str, str], ...]  # the settings above a table, each a name and its value as written
 ProgressCallback = Callable[[float], None]  # takes the fraction of a read or write that is done; may raise Cancelled
 
 
@@ -93,6 +94,15 @@ class Column:
         return column.with_strays({place: strays[taken[place]] for place in places})
 
 
+@dataclass(frozen=True)
+class FileRecord:
+    """One file of a stack: its value in the column of files, its number of rows, and its header's settings."""
+
+    label: str
+    rows: int
+    header: Header = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length. `source` names it in messages; `notes` say what was skipped, assumed or doubted."""
@@ -103,6 +113,8 @@ class Table:
     paths: tuple[str, ...] = ()  # of the files or the folder that it was read from, as they were given
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     stacked_by: str = ""  # the column that holds each row's file, where several were stacked
+    header: Header = ()  # of a single file
+    files: tuple[FileRecord, ...] = ()  # of a stack, in the order of their rows
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -134,7 +146,7 @@ class Table:
         return found
 
     def on_rows(self, rows: np.ndarray | slice) -> "Table":
-        return replace(self, columns=tuple(column.on_rows(rows) for column in self.columns))
+        return replace(self, columns=tuple(column.on_rows(rows) for column in self.columns), files=())
 
     def find(self, name: str) -> Column | None:
         """Return the column of that name, or the only one that differs from it in letter case or in its unit.
