@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import wdgui.keras
-from wdgui.engine.rules import RULES
+from wdgui.settings import OPTIMIZERS
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(40, 3))
@@ -37,7 +37,7 @@ def fit_gradient(weights):
 def test_rprop_follows_the_engine_and_resumes_exactly_from_a_file(take_back, rule, tmp_path):
     model = linear(wdgui.keras.Rprop(first_step=0.2, take_back=take_back))
     weights = weights_of(model)
-    state = RULES[rule](np.full_like(weights, 0.2), np.zeros_like(weights))
+    state = OPTIMIZERS[rule].load()(np.full_like(weights, 0.2), np.zeros_like(weights))
     for _ in range(14):
         state, change = state.change(fit_gradient(weights).astype(np.float32))
         weights = weights + change.numpy()

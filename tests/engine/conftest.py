@@ -6,7 +6,6 @@ import pytest
 from wdgui.engine.callbacks import NEVER, Convergence, EarlyStopping
 from wdgui.engine.loop import State
 from wdgui.engine.population import Population, first_weights, unmeasured
-from wdgui.engine.rules import RULES
 from wdgui.model.network import Architecture
 from wdgui.settings import OPTIMIZERS
 
@@ -25,7 +24,7 @@ class Problem:
         networks, held_out = unmeasured(self.weights[members], decay), self.held_out[members]
         callbacks = (EarlyStopping.init(networks.point, patience), Convergence.init(networks.point, tolerance))
         options = {"momentum": 0.9, "horizon": 4000} if OPTIMIZERS[rule].on_batches else {}
-        state = State(networks, RULES[rule].init(networks.point.weights, **options), callbacks)
+        state = State(networks, OPTIMIZERS[rule].load().init(networks.point.weights, **options), callbacks)
         batch_size = 22 if OPTIMIZERS[rule].on_batches else 0  # all training rows
         return Population(self.architecture, self.inputs, self.targets, ~held_out, held_out, state, 1, batch_size)
 

@@ -6,12 +6,12 @@ import pytest
 from wdgui.engine.batches import Batches
 from wdgui.engine.loop import State
 from wdgui.engine.population import Population, unmeasured
-from wdgui.engine.rules import RULES
 from wdgui.model.network import Architecture
+from wdgui.settings import OPTIMIZERS
 
 
 def trained(architecture, inputs, targets, held_out, weights, rule, epochs, batch, decay=0.0, **options):
-    state = State(unmeasured(weights, decay), RULES[rule].init(weights, **options), ())
+    state = State(unmeasured(weights, decay), OPTIMIZERS[rule].load().init(weights, **options), ())
     population = Population(architecture, inputs, targets, ~held_out, held_out, state, batch_size=batch)
     list(population.train(epochs))
     return population.state.networks.point
@@ -56,6 +56,18 @@ def test_an_epoch_meets_each_training_row_once_and_no_other(problem, batch):
     for epochs in (1, 3):
         moved = trained(*case, "sgd", epochs, batch, rate=1e-8).weights[0] - problem.weights[0]
         np.testing.assert_allclose(moved / (1e-8 * epochs * 22 / batch), -problem.gradient(case[4][0], 0, 0), atol=1e-5)
+
+
+def test_a_row_of_weight_two_counts_as_two_rows(problem):
+    weights, held_out, first = 1 + np.arange(30) % 2, problem.held_out[:1], problem.weights[:1]
+    state = State(unmeasured(first, 0.0), OPTIMIZERS["sgd"].load().init(first, rate=1e-8), ())
+    rows = problem.inputs, problem.targets, ~held_out, held_out
+    population = Population(problem.architecture, *rows, state, batch_size=11, row_weights=weights)
+    list(population.train(1))
+    nudged, training = first + 1e-30j * np.eye(first.size), ~held_out * weights
+    gradient = problem.error(nudged, training).imag / 1e-30 * training.sum() / (22 * weights.mean())
+    np.testing.assert_allclose((population.point.weights - first)[0] / 2e-8, -gradient, atol=1e-5)
+    np.testing.assert_allclose(population.point.validation, problem.error(first, held_out * weights), rtol=1e-6)
 
 
 def test_batches_mix_a_sorted_file():

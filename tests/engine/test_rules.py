@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from wdgui.engine.callbacks import Outcome
-from wdgui.engine.rules import RULES
+from wdgui.settings import OPTIMIZERS
 
-every_rule = pytest.mark.parametrize("rule", RULES)
+every_rule = pytest.mark.parametrize("rule", OPTIMIZERS)
 TAKES_BACK = {"rprop": False, "rprop-1993": True}
 
 
@@ -38,7 +38,7 @@ def test_rprop_agrees_with_a_scalar_implementation(problem, rule):
 
 @pytest.mark.parametrize("rule", TAKES_BACK)
 def test_rprop_steps_stay_within_their_limits(rule):
-    state = RULES[rule](np.array([[45.0, 1.5e-6]]), np.ones((1, 2)))
+    state = OPTIMIZERS[rule].load()(np.array([[45.0, 1.5e-6]]), np.ones((1, 2)))
     np.testing.assert_allclose(state.change(np.array([[1.0, -1.0]]))[0].step, [[50, 1e-6]])
 
 

@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from wdgui.engine.objective import Objective, Point, Rows, select
 from wdgui.model.network import Array
+from wdgui.model.statistics import RowWeights, relative
 
 VALIDATION_BLOCK = 512
 STRIDE = 1_610_612_741  # a prime: how far each epoch's first row lies beyond the last one's
@@ -19,6 +20,7 @@ class Batches(NamedTuple):
 
     inputs: Array  # [rows, inputs + 1]
     targets: Array  # [rows, targets]
+    weights: Array  # [rows], with a mean of 1
     training: Array  # [networks, batches, rows in a batch]
     validation: Array  # [networks, blocks, rows in a block]; −1 fills the last
 
@@ -31,6 +33,7 @@ class Batches(NamedTuple):
         validation: np.ndarray,
         size: int,
         dtype: Any,
+        weights: RowWeights = None,
     ) -> "Batches":
         """Make equal batches of at most `size` rows. A network with too few rows for them repeats some."""
         most = int(training.sum(axis=1).max())
@@ -43,7 +46,8 @@ class Batches(NamedTuple):
             numbers.flat[: mask.sum()] = np.flatnonzero(mask[order])
         fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
         fed[np.argsort(order), :-1] = inputs
-        return cls(fed, targets[order].astype(dtype), batches.astype(np.int32), blocks.astype(np.int32))
+        shared = (array[order].astype(dtype) for array in (targets, relative(weights, len(inputs))))
+        return cls(fed, *shared, batches.astype(np.int32), blocks.astype(np.int32))
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class BatchObjective(Objective):
         epoch, measured = tf.cast(rule.epoch[0], tf.int64), tf.math.is_finite(point.fit)
         numbers = tf.concat([numbers, numbers], axis=0)
         first = tf.cast(epoch * STRIDE % (count * size), tf.int32)
-        shares, moving = tf.fill((1, size), tf.constant(1 / size, dtype)), tf.cast(measured, dtype)
+        moving = tf.cast(measured, dtype)
 
         def split(weights: Array) -> list[Array]:
             return _apart(self.architecture.layers(tf, weights))
@@ -76,7 +80,8 @@ class BatchObjective(Objective):
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
             batch = tf.slice(numbers, [first + index * size], [size])
-            gradients, squares = self._on(batch, shares).by_layer(_together(pieces))
+            weights = tf.gather(self.rows.weights, batch)[None]
+            gradients, losses = self._on(batch, weights * (1 / size)).by_layer(_together(pieces))
             gradients, own = _apart(gradients), tf.gather(factors, index)
             moved, states = [], []
             for n, piece in enumerate(pieces):
@@ -85,9 +90,10 @@ class BatchObjective(Objective):
                 state, change = state.change(gradient, own)
                 moved.append(piece + moving * change)
                 states.append(state)
-            return index + 1, moved, {name: [getattr(s, name) for s in states] for name in memory}, total + squares
+            memory = {name: [getattr(state, name) for state in states] for name in memory}
+            return index + 1, moved, memory, total + weights * losses
 
-        start = (tf.constant(0), split(point.weights), each_weight, tf.zeros_like(shares))
+        start = (tf.constant(0), split(point.weights), each_weight, tf.zeros((1, size), dtype))
         _, pieces, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
         swept = rule._replace(epoch=rule.epoch + 1, **{name: join(parts) for name, parts in memory.items()})
         weights, fit = join(pieces), tf.reduce_mean(total, axis=1) / count
@@ -100,7 +106,7 @@ class BatchObjective(Objective):
 
     def _validation_error(self, weights: Array) -> Array:
         blocks = self.rows.validation[0]
-        present = tf.cast(blocks >= 0, weights.dtype)
+        present = tf.cast(blocks >= 0, weights.dtype) * tf.gather(self.rows.weights, tf.maximum(blocks, 0))
 
         def step(index: Array, total: Array) -> tuple[Array, Array]:
             block = self._on(tf.maximum(blocks[index], 0), present[index][None])
@@ -108,16 +114,14 @@ class BatchObjective(Objective):
 
         start = (tf.constant(0), tf.zeros_like(weights[:, 0]))
         _, total = tf.while_loop(lambda index, _: index < blocks.shape[0], step, start)
-        return total / tf.maximum(tf.reduce_sum(present), 1)
+        return tf.math.divide_no_nan(total, tf.reduce_sum(present))
 
 
 def _apart(layers: list[Array]) -> list[Array]:
     """Take each later layer's biases out. Kept so inside the loop, no step has to copy weights apart or together."""
     first, *later = layers
-    return [
-        tf.reshape(first, (1, *first.shape[-2:])),
-        *(piece for layer in later for piece in (layer[:, :, :-1], layer[:, :, -1:])),
-    ]
+    pieces = (piece for layer in later for piece in (layer[:, :, :-1], layer[:, :, -1:]))
+    return [tf.reshape(first, (1, *first.shape[-2:])), *pieces]
 
 
 def _together(pieces: list[Array]) -> list[Array]:

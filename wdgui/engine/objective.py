@@ -72,9 +72,8 @@ class Objective:
         for root in self.likelihood.curvature_roots(tf, self.architecture.output_activation, sums, shares):
             deltas = self._backward(layers, hidden, root)
             blocks = [delta[:, :, None] * fed[..., None, :, :] for delta, fed in zip(deltas, feeds, strict=True)]
-            jacobian = tf.concat(
-                [tf.reshape(block, (shares.shape[0], -1, shares.shape[1])) for block in blocks], axis=1
-            )
+            blocks = [tf.reshape(block, (shares.shape[0], -1, shares.shape[1])) for block in blocks]
+            jacobian = tf.concat(blocks, axis=1)
             total += tf.matmul(jacobian, jacobian, transpose_b=True)
         return total
 

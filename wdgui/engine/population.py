@@ -71,7 +71,7 @@ class Population:
     `inputs` and `targets` are [rows, columns], or [networks, rows, columns] to give each network its own.
     `training` and `validation` are [networks, rows], and mark the rows that each network uses.
     The networks may form equal `groups`, one after another, each with a curve of its own.
-    A rule that works on mini-batches needs a `batch_size`, and takes no `row_weights`.
+    A rule that works on mini-batches needs a `batch_size`.
     """
 
     def __init__(
@@ -100,14 +100,14 @@ class Population:
         self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])
 
         dtype = state.networks.decay.dtype
-        if row_weights is not None:
-            assert not batch_size
-            training, validation = ((marks * row_weights).astype(dtype) for marks in (training, validation))
         if batch_size:
-            rows: Rows | Batches = Batches.of(inputs, targets, training, validation, batch_size, dtype)
+            rows: Rows | Batches = Batches.of(inputs, targets, training, validation, batch_size, dtype, row_weights)
         else:
+            if row_weights is not None:
+                training, validation = ((marks * row_weights).astype(dtype) for marks in (training, validation))
             rows = _padded(inputs, targets, training, validation, dtype)
-        self._shared = [tf.constant(array) for array in rows[:2]] if inputs.ndim == 2 else []
+        shared = rows[: rows._fields.index("training")] if inputs.ndim == 2 else ()
+        self._shared = [tf.constant(array) for array in shared]
         self._own_rows = list(rows[len(self._shared) :])
         self._own_state = tf.nest.flatten(self.state)
 
@@ -211,16 +211,11 @@ def restored(fresh: State, named: dict[str, np.ndarray]) -> State:
 
 
 def _by_name(state: State) -> dict[str, np.ndarray]:
-    return {
-        ".".join((type(part).__name__, *path)): array
-        for part in (state.networks, state.rule, *state.callbacks)
-        for path, array in _named(part)
-    }
+    parts = (state.networks, state.rule, *state.callbacks)
+    return dict(pair for part in parts for pair in _named(type(part).__name__, part))
 
 
-def _named(nest: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
+def _named(name: str, nest: Any) -> list[tuple[str, np.ndarray]]:
     if isinstance(nest, np.ndarray):
-        yield path, nest
-    else:
-        for name, part in nest._asdict().items():
-            yield from _named(part, (*path, name))
+        return [(name, nest)]
+    return [pair for field, part in nest._asdict().items() for pair in _named(f"{name}.{field}", part)]

@@ -32,13 +32,10 @@ class Schedule(NamedTuple):
     @classmethod
     def init(cls, networks: int, plan: StagePlan, always: bool) -> "Schedule":
         first, every, ratio = (np.tile(column, (networks, 1)) for column in zip(*plan.stages, strict=True))
-        start, floor, squares, lowest = (
-            np.full(networks, value, float) for value in (plan.start, plan.floor, 0, np.inf)
-        )
+        start, floor, squares, lowest = np.outer((plan.start, plan.floor, 0, np.inf), np.ones(networks))
         first, every, steps = first.astype(np.int32), every.astype(np.int32), np.zeros(first.shape, np.int32)
-        return cls(
-            first, every, ratio.astype(float), steps, start, floor, np.full(networks, always), squares, lowest, start
-        )
+        triggers = np.full(networks, always)
+        return cls(first, every, ratio.astype(float), steps, start, floor, triggers, squares, lowest, start)
 
     def lambda_(self) -> Array:
         lowered = self.start * tf.reduce_prod(tf.pow(self.ratio, tf.cast(self.steps, tf.float64)), axis=1)

@@ -75,6 +75,4 @@ def _completed(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
 
 
 def _layers(member: FoldedMember) -> list[tuple[np.ndarray, np.ndarray, str]]:
-    return [
-        (each.weights[:, :, :-1].transpose(0, 2, 1), each.weights[:, :, -1], each.activation) for each in member.layers
-    ]
+    return [(weights[:, :, :-1].transpose(0, 2, 1), weights[:, :, -1], name) for weights, name in member.layers]

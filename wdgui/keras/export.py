@@ -15,17 +15,8 @@ from wdgui.keras.backend import require_tensorflow
 
 DOUBLE = "float64"
 # Keras saves every argument of a layer, and an older release refuses those that were added since. These we give.
-LAYER_ARGUMENTS = {
-    "name",
-    "dtype",
-    "batch_shape",
-    "units",
-    "use_bias",
-    "equation",
-    "output_shape",
-    "activation",
-    "bias_axes",
-}
+DENSE_ARGUMENTS = {"units", "use_bias", "equation", "output_shape", "activation", "bias_axes"}
+LAYER_ARGUMENTS = {"name", "dtype", "batch_shape", *DENSE_ARGUMENTS}
 
 
 class KerasBuilder:

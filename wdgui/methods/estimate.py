@@ -53,9 +53,8 @@ def estimate_lambda(trainer: Trainer, networks: int, span: tuple[float, float]) 
 
     members = min(networks, COMMITTEE)
     held_out = np.vstack([trainer.hold_out(members), trainer.hold_out(networks - members, shuffled=True)])
-    population = on_whole_batches(trainer).populate(
-        held_out, 0, patience=trainer.settings.regularization.patience, optimizer=RPROP
-    )
+    patience = trainer.settings.regularization.patience
+    population = on_whole_batches(trainer).populate(held_out, 0, patience=patience, optimizer=RPROP)
     yield from trainer.train(population, "Early stopping", span, lambda population: record(~population.running))
     record(np.ones(networks, bool))
     return population
@@ -69,10 +68,8 @@ def first_estimate(trainer: Trainer) -> float:
 
 def stopped_estimating(trainer: Trainer, early: Population) -> Fit:
     """Keep what there is when the user stops a method before it has applied any decay."""
-    choice = EarlyStopped(premature=True)
-    committees, training = trainer.keep(
-        early, early.best_point, 0, choice, np.flatnonzero(early.not_diverged)[:COMMITTEE]
-    )
+    members = np.flatnonzero(early.not_diverged)[:COMMITTEE]
+    committees, training = trainer.keep(early, early.best_point, 0, EarlyStopped(premature=True), members)
     return committees, replace(training, stops=BY_USER)
 
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from wdgui.engine.callbacks import EarlyStopping
 from wdgui.engine.population import Population
 from wdgui.engine.schedule import Schedule
 from wdgui.errors import Cancelled
@@ -25,9 +24,7 @@ def schedule(trainer: Trainer) -> Job[Fit]:
     settings, model = trainer.settings.regularization, trainer.settings.model
     held_out = trainer.hold_out(settings.networks or COMMITTEE)
     trainer.optimizer_for(len(held_out))
-    horizon = committee_ceiling(
-        trainer.settings, len(trainer.samples), trainer.samples.inputs.shape[1], trainer.samples.targets.shape[1]
-    )
+    horizon = committee_ceiling(trainer.settings, *trainer.samples.inputs.shape, trainer.samples.targets.shape[1])
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
     if trainer.earlier:
         start = float(trainer.earlier.training.state["Schedule.start"][0])
@@ -55,10 +52,9 @@ def _estimated_start(trainer: Trainer, span: tuple[float, float]) -> Job[float]:
 
 def _verdict(population: Population) -> Verdict:
     state, kept = population.callback(Schedule), population.not_diverged
-    best = population.callback(EarlyStopping)
     last, at_best = (_geometric_mean(values[kept]) for values in (state.lambda_().numpy(), state.at_best))
     choice = Scheduled(float(state.start[0]), last, bool(state.steps[kept].any()), averaged=bool(kept.sum() > 1))
-    return best.best, at_best, choice
+    return population.best_point, at_best, choice
 
 
 def _geometric_mean(values: np.ndarray) -> float:

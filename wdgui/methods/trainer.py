@@ -20,6 +20,7 @@ from wdgui.methods.sizes import BATCH_ROWS, PopulationSize, architecture_of
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.members import Committee, Member
 from wdgui.model.network import Architecture
+from wdgui.model.statistics import weights_at
 from wdgui.run.ending import Choice, Stop, StopReason, Stops
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
@@ -58,6 +59,9 @@ class Trainer:
     def on_rows(self, rows: np.ndarray) -> Self:
         return replace(self, samples=self.samples.take(rows))
 
+    def on_inputs(self, inputs: np.ndarray) -> Self:
+        return replace(self, samples=replace(self.samples, inputs=inputs))
+
     def with_model(self, **changes: Any) -> Self:
         """Return a trainer with other settings of the model."""
         return replace(self, settings=replace(self.settings, model=replace(self.settings.model, **changes)))
@@ -79,14 +83,12 @@ class Trainer:
         self.monitor.history = replace(self.history, **parts)
 
     def architecture(self) -> Architecture:
-        return architecture_of(
-            self.settings.model, self.samples.inputs.shape[1], self.samples.targets.shape[1], self.likelihood
-        )
+        inputs, targets = self.samples.inputs, self.samples.targets
+        return architecture_of(self.settings.model, inputs.shape[1], targets.shape[1], self.likelihood)
 
     def error_of(self, predictions: np.ndarray) -> float:
         """Return the mean error of predictions for the samples' `validation_targets`."""
-        weights = self.samples.weights
-        weights = None if weights is None else weights[self.samples.grouping.testable]
+        weights = weights_at(self.samples.weights, self.samples.grouping.testable)
         return self.likelihood.mean_error(predictions, self.samples.validation_targets, weights)
 
     def folds(self, count: int, share: float) -> np.ndarray:
@@ -145,9 +147,8 @@ class Trainer:
             horizon = model.epochs or PopulationSize(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
             options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
             batch_size = model.batch_size or BATCH_SIZE
-        state = State(
-            networks, optimizer.load().init(point.weights, **options), (*callbacks, *more_callbacks(networks))
-        )
+        rule = optimizer.load().init(point.weights, **options)
+        state = State(networks, rule, (*callbacks, *more_callbacks(networks)))
         if self.earlier:
             state = restored(state, self.earlier.training.state)
         rows = self.samples.inputs, self.samples.targets, ~held_out, held_out

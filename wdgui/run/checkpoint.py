@@ -37,9 +37,8 @@ class Checkpoint:
             evaluation = _evaluate(dataset, model, training)
         else:
             others = _predictions(dataset, model, training, ~dataset.test | evaluation.before_refit)
-            evaluation = replace(
-                evaluation, predicted=np.where(evaluation.scored[:, None], evaluation.predicted, others)
-            )
+            predicted = np.where(evaluation.scored[:, None], evaluation.predicted, others)
+            evaluation = replace(evaluation, predicted=predicted)
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":

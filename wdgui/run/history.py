@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wdgui.model.likelihoods import GAUSSIAN, Likelihood, TargetKind
+from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +114,6 @@ class History:
     error_unit: str = ""
     minima: Minima | None = None
     likelihood: Likelihood = GAUSSIAN  # the model's, for the plots of a job that has no model yet
-
-    @property
-    def cross_entropy(self) -> bool:
-        return self.likelihood.kind == TargetKind.CLASSES
 
     @property
     def error_name(self) -> str:

@@ -105,36 +105,24 @@ SGD = Optimizer(
 OPTIMIZERS = {each.name: each for each in (RPROP, RPROP_1993, BFGS, LBFGS, LM, ADAM, SGD)}
 
 _STOPPING = ("validation_share", "patience")
+_FIXED = ("validation_share", "lambda_")
+_STAGED = (*_FIXED, "stages", "trigger", "floor")
+
+
+def _method(name: str, label: str, *settings: tuple[str, ...], **traits: Any) -> Method:
+    """Declare a method whose module and function bear its name."""
+    code = name.replace("-", "_")
+    return Method(name, label, f"wdgui.methods.{code}", code, *settings, **traits)
+
+
 _METHODS = (
-    Method("auto", "Auto", "wdgui.methods.auto", "auto", ("lambda_", "effort", "patience"), chooses_all=True),
-    Method("estimate", "Quick estimate of λ", "wdgui.methods.estimate", "estimate", _STOPPING, most_networks=10),
-    Method("trace", "Trace: try 16 values of λ", "wdgui.methods.trace", "trace", _STOPPING, lambdas=16),
-    Method("evidence", "Bayesian evidence", "wdgui.methods.evidence", "evidence", optimizer=LM, assumes_gaussian=True),
-    Method(
-        "fixed",
-        "Fixed λ",
-        "wdgui.methods.fixed",
-        "fixed",
-        ("validation_share", "lambda_"),
-        continuable=True,
-        heeds_validation=False,
-    ),
-    Method(
-        "schedule",
-        "Scheduled decay",
-        "wdgui.methods.schedule",
-        "schedule",
-        ("validation_share", "lambda_", "stages", "trigger", "floor"),
-        continuable=True,
-    ),
-    Method(
-        "early-stopping",
-        "Early stopping, no decay",
-        "wdgui.methods.early_stopping",
-        "early_stopping",
-        _STOPPING,
-        continuable=True,
-    ),
+    _method("auto", "Auto", ("lambda_", "effort", "patience"), chooses_all=True),
+    _method("estimate", "Quick estimate of λ", _STOPPING, most_networks=10),
+    _method("trace", "Trace: try 16 values of λ", _STOPPING, lambdas=16),
+    _method("evidence", "Bayesian evidence", optimizer=LM, assumes_gaussian=True),
+    _method("fixed", "Fixed λ", _FIXED, continuable=True, heeds_validation=False),
+    _method("schedule", "Scheduled decay", _STAGED, continuable=True),
+    _method("early-stopping", "Early stopping, no decay", _STOPPING, continuable=True),
 )
 METHODS = {each.name: each for each in _METHODS}
 

@@ -1,7 +1,5 @@
 """How λ came about and why training stopped, in a sentence or two for the summary."""
 
-from functools import singledispatch
-
 from wdgui.run import ending
 from wdgui.run.ending import Rivalry, StepTrial, StopReason, Stops
 from wdgui.run.record import Run
@@ -31,7 +29,7 @@ def choice_of(run: Run) -> str:
     training = run.training
     if training.recorded_choice:
         return training.recorded_choice
-    sentence = _sentence(training.choice, run, f"λ = {power_of_ten(training.lambda_)}")
+    sentence = _sentence(run, f"λ = {power_of_ten(training.lambda_)}")
     return f"{_steps(training.step_trial)} {sentence}" if training.step_trial else sentence
 
 
@@ -40,41 +38,31 @@ def _steps(trial: StepTrial) -> str:
     return f"Of {trial.tried} ways to take the waveform, {verdict} {in_words(trial.chosen)}."
 
 
-@singledispatch
-def _sentence(choice: object, run: Run, value: str) -> str:
+def _sentence(run: Run, value: str) -> str:
+    trace, evidence = run.history.trace, run.history.evidence
+    match choice := run.training.choice:
+        case ending.EarlyStopped(premature=True):
+            return "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
+        case ending.EarlyStopped():
+            return "No weight decay: each network is kept at its lowest validation error."
+        case ending.Estimated(stops):
+            remark = f" ({why_stopped(stops)})" if stops else ""
+            return f"{value}, from {run.training.networks} early-stopped networks{remark}."
+        case ending.Traced() if trace:
+            low, high = trace.likely
+            others = f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it" * (low < high)
+            return f"{value} has the lowest validation error of the {len(trace.log_lambda)} tried{others}."
+        case ending.Reestimated(gamma) if gamma is not None and evidence:
+            return f"{value}, by the evidence: the data determine γ = {gamma:.1f} of {evidence.weights} weights."
+        case ending.Reestimated():
+            return f"{value}, the starting value: training ended before the evidence was computed."
+        case ending.Scheduled():
+            return _scheduled(choice, run, value)
+        case ending.CrossValidated():
+            return _cross_validated(choice, run, value)
     return f"{value}, fixed."
 
 
-@_sentence.register
-def _early_stopped(choice: ending.EarlyStopped, run: Run, value: str) -> str:
-    if choice.premature:
-        return "Stopped before λ was applied: the model is made of early-stopped networks, without decay."
-    return "No weight decay: each network is kept at its lowest validation error."
-
-
-@_sentence.register
-def _estimated(choice: ending.Estimated, run: Run, value: str) -> str:
-    remark = f" ({why_stopped(choice.stops)})" if choice.stops else ""
-    return f"{value}, from {run.training.networks} early-stopped networks{remark}."
-
-
-@_sentence.register
-def _traced(choice: ending.Traced, run: Run, value: str) -> str:
-    assert run.history.trace
-    (low, high), count = run.history.trace.likely, len(run.history.trace.log_lambda)
-    others = f"; {power_of_ten(10**low)} to {power_of_ten(10**high)} cannot be told from it" if low < high else ""
-    return f"{value} has the lowest validation error of the {count} tried{others}."
-
-
-@_sentence.register
-def _reestimated(choice: ending.Reestimated, run: Run, value: str) -> str:
-    if choice.gamma is None or not run.history.evidence:
-        return f"{value}, the starting value: training ended before the evidence was computed."
-    weights = run.history.evidence.weights
-    return f"{value}, by the evidence: the data determine γ = {choice.gamma:.1f} of {weights} weights."
-
-
-@_sentence.register
 def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
     settings = run.settings.regularization
     origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
@@ -86,7 +74,6 @@ def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
     return f"λ {course}. Each network is kept at its lowest validation error, with {value}{average}."
 
 
-@_sentence.register
 def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str:
     if choice.line_share == 1:
         return _against_line(choice, run)

@@ -5,7 +5,6 @@ from typing import Protocol, Self
 import numpy as np
 
 from wdgui.engine.objective import Objective, Point
-from wdgui.settings.offers import OPTIMIZERS
 
 
 class Rule(Protocol):
@@ -18,6 +17,3 @@ class Rule(Protocol):
 
     def update(self, point: Point, objective: Objective) -> tuple[Self, Point]:
         """Take one step. The first point has no gradient and an infinite error: measure it, and stay there."""
-
-
-RULES: dict[str, type[Rule]] = {name: optimizer.load() for name, optimizer in OPTIMIZERS.items()}

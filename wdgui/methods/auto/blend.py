@@ -26,14 +26,11 @@ class DirectCandidate:
 
     @classmethod
     def of(cls, kind: type[DirectFit], trainer: Trainer, folds: np.ndarray) -> "DirectCandidate":
-        predictions = np.empty_like(trainer.samples.targets)
-        for fold, own in zip(
-            folds,
-            kind.cross_validate(trainer.likelihood, trainer.samples.inputs, trainer.samples.targets, folds),
-            strict=True,
-        ):
+        samples, predictions = trainer.samples, np.empty_like(trainer.samples.targets)
+        each_fold = kind.cross_validate(trainer.likelihood, samples.inputs, samples.targets, folds)
+        for fold, own in zip(folds, each_fold, strict=True):
             predictions[fold] = own
-        predictions = predictions[trainer.samples.grouping.testable]
+        predictions = predictions[samples.grouping.testable]
         return cls(kind, predictions, trainer.error_of(predictions))
 
 

@@ -25,10 +25,8 @@ def findings(
     members: tuple[Member, ...],
 ) -> CrossValidated:
     ratio = np.divide(line.error, best.error) ** searched.likelihood.error_power
-    settings = whole.settings
-    fading = (
-        settings.regularization.lambda_ is None and best.committee.architecture.activation == settings.model.activation
-    )
+    settings, activation = whole.settings, best.committee.architecture.activation
+    fading = settings.regularization.lambda_ is None and activation == settings.model.activation
     return CrossValidated(
         rivalry(searched, best, line),
         line_error=float(ratio),
@@ -55,10 +53,8 @@ def faded_out(trainer: Trainer, best: Candidate, members: tuple[Member, ...]) ->
 
     def has_effect(place: int) -> bool:
         probes = np.repeat(rows[None], 3, axis=0)  # as they are, and at each end of the input's range
-        probes[1, :, place], probes[2, :, place] = (
-            trainer.samples.inputs[:, place].min(),
-            trainer.samples.inputs[:, place].max(),
-        )
+        column = trainer.samples.inputs[:, place]
+        probes[1, :, place], probes[2, :, place] = column.min(), column.max()
         predicted = np.sum([each.share * each.predict(np.concatenate(probes)) for each in members], axis=0)
         effects = np.ptp(predicted.reshape(3, len(rows), -1), axis=0)
         typical = np.sqrt(np.mean(effects**2, axis=0))

@@ -116,7 +116,7 @@ def _cross_validate(
     span: tuple[float, float],
     fading: bool,
 ) -> Job[list[Candidate]]:
-    architecture, folds = population.architecture, len(factors)
+    architecture, folds, samples = population.architecture, len(factors), trainer.samples
     weights = population.point.weights.reshape(len(lambdas), folds, -1)  # a view, which follows the training
     name = "With decay"
     grid, first_stage = np.log10(np.maximum(lambdas, 1e-30)), trainer.history.curves[:1]
@@ -139,11 +139,9 @@ def _cross_validate(
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
-        predictions = committee.predict(trainer.samples.inputs, population.held_out[members])[
-            trainer.samples.grouping.testable
-        ]
+        predictions = committee.predict(samples.inputs, population.held_out[members])[samples.grouping.testable]
         error = trainer.error_of(predictions) if population.not_diverged[members].all() else np.inf
         curve, stopped = population.recorder.curve(name, group), trainer.why_stopped(population, members)
-        details = (curve, len(trainer.samples), trainer.history.trace, population.optimizer, stopped)
+        details = (curve, len(samples), trainer.history.trace, population.optimizer, stopped)
         candidates.append(Candidate(committee, predictions, error, float(lambdas[group]), factors, *details))
     return candidates

@@ -35,10 +35,8 @@ def try_steps(trainer: Trainer, curves: list[np.ndarray], fed: Fed) -> Job[StepT
     """
     if not all(map(is_smooth, curves)):
         return None
-    trainer = replace(
-        trainer, settings=replace(trainer.settings, model=ModelSettings(seed=trainer.settings.model.seed))
-    )
-    trainer = budgeted(trainer, EPOCHS)
+    defaults = replace(trainer.settings, model=ModelSettings(seed=trainer.settings.model.seed))
+    trainer = budgeted(replace(trainer, settings=defaults), EPOCHS)
     folds = trainer.folds(FOLDS, 1 / FOLDS)
     most = min(len(trainer.samples) // ROWS_A_COMPONENT, *(each.shape[1] for each in curves))
     counts = [min(count, most) for count in (COMPONENTS, *OTHER_COMPONENTS)]
@@ -67,20 +65,15 @@ def try_steps(trainer: Trainer, curves: list[np.ndarray], fed: Fed) -> Job[StepT
 
 def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
     """Return each row's out-of-fold error by the best networks or a line. One `width` shares a compiled loop."""
-    line = DirectCandidate.of(Linear, replace(trainer, samples=replace(trainer.samples, inputs=inputs)), folds)
+    line = DirectCandidate.of(Linear, trainer.on_inputs(inputs), folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
-    rng = np.random.default_rng(trainer.settings.model.seed)
-    trainer = replace(trainer.unseen(), samples=replace(trainer.samples, inputs=padded), rng=rng)
-    tuning = TUNINGS[trainer.likelihood.kind]
+    trainer = replace(trainer.unseen().on_inputs(padded), rng=np.random.default_rng(trainer.settings.model.seed))
+    tuning, targets = TUNINGS[trainer.likelihood.kind], trainer.samples.validation_targets
     shape = replace(trainer.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
     lambdas = np.array(tuning.trial_penalties) / len(inputs)
     found = yield from search(trainer, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
-    predictions = [each.predictions for each in found if np.isfinite(each.error)]
-    predictions = [line.predictions, *predictions] if np.isfinite(line.error) else predictions
-    return min(
-        (trainer.likelihood.row_errors(each, trainer.samples.validation_targets) for each in predictions),
-        key=capped_mean,
-    )
+    usable = (each.predictions for each in (line, *found) if np.isfinite(each.error))
+    return min((trainer.likelihood.row_errors(each, targets) for each in usable), key=capped_mean)
 
 
 def is_smooth(curves: np.ndarray) -> bool:
