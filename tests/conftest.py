@@ -66,7 +66,7 @@ def fixed_run():
 @pytest.fixture
 def two_sizes(monkeypatch):
     """Compare two sizes and not four, each of which has to be compiled."""
-    monkeypatch.setattr("wdgui.studies.size.subsets.HALVINGS", 1)
+    monkeypatch.setattr("wdgui.studies.size.plan.HALVINGS", 1)
 
 
 TINY_BRAGG = BraggPreset("quick", (60, 30, 60), 2, rows=451)

@@ -13,10 +13,9 @@ from wdgui.errors import UserError
 from wdgui.settings import Settings
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
-from wdgui.studies.size.plan import SizePlan
+from wdgui.studies.size.plan import SizePlan, repeats
 from wdgui.studies.size.protocol import measure
 from wdgui.studies.size.results import SizeResult
-from wdgui.studies.size.subsets import repeats
 from wdgui.training.fitting import Fitting
 from wdgui.training.job import finish
 

@@ -21,11 +21,8 @@ class IntervalEstimate:
         """Return −1 if it is surely under 1, +1 if surely over, and otherwise 0."""
         return int(self.low > 1) - int(self.high < 1)
 
-    def times(self, factor: float) -> "IntervalEstimate":
-        return IntervalEstimate(factor * self.value, factor * self.low, factor * self.high)
-
-    def root(self) -> "IntervalEstimate":
-        return IntervalEstimate(math.sqrt(self.value), math.sqrt(self.low), math.sqrt(self.high))
+    def root(self, times: float = 1) -> "IntervalEstimate":
+        return IntervalEstimate(*(times * math.sqrt(each) for each in (self.value, self.low, self.high)))
 
     def written(self, decimals: int) -> str:
         limits = f" ({self.low:.{decimals}f} to {self.high:.{decimals}f})" if math.isfinite(self.low) else ""

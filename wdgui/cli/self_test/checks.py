@@ -20,7 +20,6 @@ from wdgui.export import FORMATS, export
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.tables.table import Table
-from wdgui.tables.writers import write_table
 
 SIGNATURES = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml"}
 
@@ -32,7 +31,6 @@ class Checks:
     def all(self) -> dict[str, Callable[[], bool]]:
         return {
             **{f"read {name}": partial(self.reads, name) for name in WRITERS},
-            "write a workbook": self.writes_workbook,
             "examples": lambda: all(each.load().find(each.settings.target[0]) for each in EXAMPLES.values()),
             "train": lambda: _explains(self.trained),
             "compile": self.compiles,
@@ -70,10 +68,6 @@ class Checks:
         path = self.folder / f"{name}.dat"
         WRITERS[name](path)
         return np.array_equal(np.column_stack([column.values for column in read(path).columns]), ROWS)
-
-    def writes_workbook(self) -> bool:
-        write_table(self.table, path := self.folder / "table.xlsx")
-        return np.allclose(read(path).column("y").values, self.table.column("y").values)
 
     def compiles(self) -> bool:
         """Without XLA, training still works but slowly."""

@@ -4,15 +4,18 @@ import gzip
 import struct
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from wdgui.tables.table import Column, Table
+from wdgui.tables.writers.workbook import writing_workbook
+
 COLUMNS: dict[str, Any] = {"x": np.arange(300.0), "y": np.arange(300.0) ** 2 % 7}  # enough for ROOT to compress
 ROWS = np.column_stack(list(COLUMNS.values())).astype(int).tolist()
-OFFICE = "http://schemas.openxmlformats.org"
 OPEN_DOCUMENT = "urn:oasis:names:tc:opendocument:xmlns"
 
 
@@ -25,21 +28,13 @@ def packed_text(path: Path) -> None:
     path.write_bytes(gzip.compress(path.read_bytes()))
 
 
-def hdf5(path: Path) -> None:
+def hdf5(path: Path, plugin: str = "") -> None:
     import h5py
 
+    compression = getattr(import_module("hdf5plugin"), plugin)() if plugin else "gzip"
     with h5py.File(path, "w") as file:
         for name, values in COLUMNS.items():
-            file.create_dataset(name, data=values, compression="gzip")
-
-
-def filtered_hdf5(path: Path, plugin: str) -> None:
-    import h5py
-    import hdf5plugin
-
-    with h5py.File(path, "w") as file:
-        for name, values in COLUMNS.items():
-            file.create_dataset(name, data=values, compression=getattr(hdf5plugin, plugin)())
+            file.create_dataset(name, data=values, compression=compression)
 
 
 def npy(path: Path) -> None:
@@ -95,18 +90,8 @@ def wavedump(path: Path) -> None:
 
 
 def excel(path: Path) -> None:
-    names = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in COLUMNS)
-    rows = "".join(f"<row><c><v>{x}</v></c><c><v>{y}</v></c></row>" for x, y in ROWS)
-    related = f"{OFFICE}/officeDocument/2006/relationships"
-    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'.format
-    sheets = '<sheets><sheet name="log" sheetId="1" r:id="a"/></sheets>'
-    members = {
-        "_rels/.rels": link(related, "officeDocument", "xl/workbook.xml"),
-        "xl/workbook.xml": f'<workbook xmlns:r="{related}">{sheets}</workbook>',
-        "xl/_rels/workbook.xml.rels": link(related, "worksheet", "worksheets/sheet1.xml"),
-        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData><row>{names}</row>{rows}</sheetData></worksheet>",
-    }
-    _archive(path, members)
+    with writing_workbook(path) as writer:
+        writer.write(Table(path.name, tuple(Column(*each) for each in COLUMNS.items())))
 
 
 def excel_97(path: Path) -> None:
@@ -144,23 +129,19 @@ def open_document(path: Path) -> None:
         "META-INF/manifest.xml": "<manifest/>",
         "content.xml": f"<office:document-content {spaces}>{sheet}</office:document-content>",
     }
-    _archive(path, members)
-
-
-def _archive(path: Path, members: dict[str, str]) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
+        for member, content in members.items():
+            archive.writestr(member, content)
 
 
 WRITERS: dict[str, Callable[[Path], None]] = {
     **{f"text in {name}": partial(text, encoding=name) for name in ("UTF-8", "UTF-16", "Windows-1252")},
     "gzip": packed_text,
-    "Excel": excel,
+    "Excel, as wdgui writes it": excel,
     "Excel 97": excel_97,
     "OpenDocument": open_document,
     "HDF5": hdf5,
-    **{f"HDF5 in {name}": partial(filtered_hdf5, plugin=name) for name in ("Blosc", "Bitshuffle")},
+    **{f"HDF5 in {name}": partial(hdf5, plugin=name) for name in ("Blosc", "Bitshuffle")},
     "npy": npy,
     "npz": npz,
     "MATLAB 5": matlab,

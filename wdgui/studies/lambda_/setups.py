@@ -62,10 +62,6 @@ def _sunspots() -> Table:
     return table.on_rows(table.column("year").values <= LAST_SUNSPOT_YEAR)
 
 
-def _rivers() -> Table:
-    return EXAMPLES["rivers"].load()
-
-
 def _engine() -> Table:
     table = EXAMPLES["engine"].load()
     drawn = np.random.default_rng(TEST_SEED).permutation(len(table))[: 49 + 35]
@@ -86,7 +82,7 @@ def _problem_b(name: str, hidden: int) -> Setup:
 
 def _problem_c(name: str, river: str, lags: int) -> Setup:
     columns = DatasetSettings(target=(river,), inputs=(river, "precipitation", "temperature"), lags=lags, test_last=365)
-    return Setup(name, f"{river.capitalize()}, {lags} lags", _rivers, columns, 12, 731 - lags, 150)
+    return Setup(name, f"{river.capitalize()}, {lags} lags", EXAMPLES["rivers"].load, columns, 12, 731 - lags, 150)
 
 
 def _problem_d(name: str, hidden: int) -> Setup:

@@ -9,9 +9,8 @@ from wdgui.errors import UserError
 from wdgui.run.history import Progress
 from wdgui.settings import RegularizationSettings, Settings
 from wdgui.studies.parts import run_parts
-from wdgui.studies.size.plan import HIDDEN, SizePlan
+from wdgui.studies.size.plan import HIDDEN, SizePlan, repeats
 from wdgui.studies.size.results import SizeResult
-from wdgui.studies.size.subsets import repeats
 from wdgui.training.fitting import Fitting
 from wdgui.training.job import Job, load_engine
 

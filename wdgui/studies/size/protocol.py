@@ -15,9 +15,8 @@ from wdgui.methods.trace import trace_of
 from wdgui.methods.trainer import Monitor, Trainer
 from wdgui.model.members import Committee
 from wdgui.settings.offers import RPROP, Optimizer
-from wdgui.studies.size.plan import SizePlan
+from wdgui.studies.size.plan import Repeat, SizePlan
 from wdgui.studies.size.results import SizeResult
-from wdgui.studies.size.subsets import Repeat
 
 FOLD_SHARE = 0.2
 

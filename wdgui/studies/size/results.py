@@ -23,4 +23,4 @@ class SizeResult:
     largest: bool
 
     def rmse(self, method: str) -> IntervalEstimate:
-        return mean(getattr(self, method)).root().times(self.error_scale)
+        return mean(getattr(self, method)).root(times=self.error_scale)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -76,17 +77,17 @@ def within(group: str, label: str) -> str:
     return label if group == TOP else f"{group}/{label}"
 
 
+def part_of(load: Callable[[], Any], index: Any) -> Any:
+    return load()[index]
+
+
 def typed(array: Array, dtype: np.dtype) -> Iterator[Array]:
     """Yield the array or, if it holds records, each field as an array in a group of the array's name."""
     if not dtype.names:
-        problem = array.problem or ("" if dtype.kind in "biufcMmSUO" else NOT_PLAIN)
-        yield replace(array, problem=problem)
+        yield array if array.problem or dtype.kind in "biufcMmSUO" else replace(array, problem=NOT_PLAIN)
         return
     for name in dtype.names:
-
-        def load(name: str = name) -> Any:
-            return array.load()[name]
-
+        load = partial(part_of, array.load, name)
         field = replace(array, group=array.name, label=name, shape=array.shape + dtype[name].shape, load=load)
         yield from typed(replace(field, records=array.records or array.name), dtype[name].base)
 

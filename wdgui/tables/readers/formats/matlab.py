@@ -1,35 +1,40 @@
 """MATLAB 5 to 7, through pymatreader, and 7.3, which is HDF5 with its dimensions reversed."""
 
 import math
+import struct
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import h5py
 import numpy as np
 
+from wdgui.files import start_of
 from wdgui.tables.hdf5 import is_elsewhere, opened_to_read
 from wdgui.tables.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, regular, within
 from wdgui.tables.readers.formats.hdf5 import ELSEWHERE, datasets, problem_of, unpacked_bytes
-from wdgui.tables.readers.formats.matlab_elements import HEADER_BYTES, check_elements
 from wdgui.tables.readers.formats.store import Store
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_unpacked
 
+HEADER_BYTES, BYTES_AT_ONCE = 128, 2**16
+MATRIX, COMPRESSED = 14, 15
+PLAIN_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
+PLAIN_CLASSES, COMPLEX = range(4, 16), 0x800
 OBJECT = "a MATLAB object, such as a table or a string, or a sparse matrix"
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Store]:
-    with path.open("rb") as file:
-        header = file.read(HEADER_BYTES)
+    header = start_of(path)[:HEADER_BYTES]
     if header.endswith(b"\x02IM"):
         with opened_to_read(path) as hdf5:
             yield Store(path, (_stored(path, *found) for found in datasets(hdf5, path, ("#refs#", "#subsystem#"))))
     else:
-        check_elements(path, "<" if header.endswith(b"IM") else ">")
+        _check_elements(path, "<" if header.endswith(b"IM") else ">")
         yield Store(path, _loaded(TOP, _variables(path)))
 
 
@@ -109,3 +114,42 @@ def _referred(path: Path, references: h5py.Dataset) -> list[Any]:
             "" if "MATLAB_empty" in cell.attrs else " ".join(_values(cell)) if _is_text(cell) else _values(cell)
         )
     return cells
+
+
+def _check_elements(path: Path, order: str) -> None:
+    """Measure the compressed variables, and follow the others' tags: SciPy crashes on a wrong one."""
+    unpacked, length = 0, path.stat().st_size
+    with path.open("rb") as file:
+        file.seek(HEADER_BYTES)
+        while tag := file.read(8):
+            kind, size = struct.unpack(order + "2I", tag)
+            if (end := file.tell() + size) > length:
+                raise ValueError("it ends within a variable")
+            if kind == MATRIX:
+                _check_matrix(file, end, order)
+            unpacker = zlib.decompressobj()
+            while kind == COMPRESSED and (packed := file.read(min(BYTES_AT_ONCE, end - file.tell()))):
+                unpacked += len(unpacker.decompress(packed))
+                check_unpacked(path, unpacked)
+            file.seek(end)
+
+
+def _check_matrix(file: IO[bytes], end: int, order: str) -> None:
+    """An array of numbers or text is its flags, shape, name, values and, if it is complex, imaginary parts."""
+    if file.tell() == end:
+        return
+    flags, parts = struct.unpack(order + "4I", file.read(16))[2], 1
+    is_plain = flags & 0xFF in PLAIN_CLASSES
+    while file.tell() + 8 <= end:
+        kind, size = struct.unpack(order + "2I", file.read(8))
+        if kind >> 16:  # up to four bytes lie within the tag
+            kind, size = kind & 0xFFFF, 0
+        following = file.tell() + size
+        if kind == MATRIX and not is_plain:
+            _check_matrix(file, following, order)
+        elif kind not in PLAIN_TYPES:
+            raise ValueError("a variable is of no known type")
+        file.seek(following + -size % 8)
+        parts += 1
+    if is_plain and parts < 4 + bool(flags & COMPLEX):
+        raise ValueError("a variable lacks its values")

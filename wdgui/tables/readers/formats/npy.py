@@ -12,6 +12,7 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy
 
+from wdgui.files import start_of
 from wdgui.tables.readers.formats.arrays import TOP, Array, typed
 from wdgui.tables.readers.formats.store import Store
 
@@ -21,9 +22,7 @@ LONGEST_HEADER = 500_000  # characters; the library's own limit refuses records 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Store]:
-    with path.open("rb") as file:
-        is_single = file.read(len(npy.MAGIC_PREFIX)) == npy.MAGIC_PREFIX
-    if is_single:
+    if start_of(path).startswith(npy.MAGIC_PREFIX):
         yield Store(path, _arrays("", lambda: path.open("rb"), path.stat().st_size))
         return
     with zipfile.ZipFile(path) as archive:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import groupby
 from typing import Any
 
 from wdgui.limits import MOST_COLUMNS
 from wdgui.tables.hdf5 import Damaged, member
-from wdgui.tables.readers.formats.arrays import NOT_PLAIN, Array, as_text
+from wdgui.tables.readers.formats.arrays import NOT_PLAIN, Array, as_text, part_of
 
 MOST_NAME_BYTES = 10_000_000
 
@@ -36,10 +36,7 @@ def _columns(members: dict[str, Array], group: Any) -> list[Array] | None:
         block = _with_times(block, group)
         whole = cache(block.load)
         for place, name in enumerate(names):
-
-            def load(whole: Any = whole, place: int = place) -> Any:
-                return whole()[:, place]
-
+            load = partial(part_of, whole, (slice(None), place))
             problem = "" if block.shape[1:] == (len(names),) else NOT_PLAIN
             found[name] = replace(block, label=name, shape=block.shape[:1], load=load, problem=problem, records=label)
     if not order or sorted(order) != sorted(found):

@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.formats.arrays import SINGLE, TOP, Array, Unusable, columns_of
-from wdgui.tables.readers.formats.naming import choice_note, named
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_members, check_table, check_unpacked
 from wdgui.tables.table import Column, Entry, ProgressCallback, Table
-from wdgui.words import listed
+from wdgui.words import listed, shortened
 
 SkippedArrays = dict[str, list[str]]  # names, by the reason
 
@@ -145,3 +145,22 @@ def _main_arrays(arrays: list[Array]) -> list[Array]:
 def _merit(arrays: list[Array], size: int) -> tuple[bool, int, bool, int]:
     """A table of one row, or of one column, is seldom the one that is meant."""
     return arrays[0].rows > 1, max(a.rank for a in arrays), sum(a.width for a in arrays) > 1, size
+
+
+def named(wanted: str, names: Sequence[str], source: str) -> str:
+    """Return the one name that is meant, in whatever letter case and with or without the groups above it."""
+    bare = wanted.strip("/")
+    for found in (
+        [name for name in names if name == wanted],
+        [name for name in names if name.strip("/") == bare],
+        [name for name in names if f"/{name}".casefold().endswith(f"/{bare.casefold()}")],
+    ):
+        if len(found) == 1:
+            return found[0]
+    choices = listed(found or get_close_matches(wanted, names[:2000], n=3) or names)
+    problem = "several things" if found else "nothing"
+    raise UserError(f'{source} has {problem} called "{shortened(wanted, 80)}"; select from {choices}.', "select")
+
+
+def choice_note(taken: str, others: Sequence[str]) -> list[Note]:
+    return [Note.info("other_tables", taken=taken, others=others)] if others else []

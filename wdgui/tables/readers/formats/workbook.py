@@ -14,9 +14,9 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.formats.naming import choice_note, named
+from wdgui.tables.readers.formats.store import choice_note, named
 from wdgui.tables.readers.formats.workbook_cells import MergedCells, fill_down, restore_durations
-from wdgui.tables.readers.formats.workbook_size import check_archive, check_compound_file
+from wdgui.tables.readers.formats.workbook_size import check_workbook
 from wdgui.tables.readers.size_checks import check_cells
 from wdgui.tables.readers.text.delimited import parse
 from wdgui.tables.table import Entry, ProgressCallback, Table, step_progress
@@ -27,13 +27,8 @@ ROWS_AT_ONCE = 2000
 
 @contextmanager
 def opened(path: Path) -> Iterator["Workbook"]:
+    spans = check_workbook(path)
     with path.open("rb") as file:
-        spans = None
-        if file.read(2) == b"PK":
-            spans = check_archive(path)
-        else:
-            check_compound_file(path)
-        file.seek(0)
         try:
             book = CalamineWorkbook.from_filelike(file)  # by its content, whatever it is called
         except PasswordError as error:

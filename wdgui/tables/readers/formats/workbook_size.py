@@ -14,6 +14,7 @@ from xml.parsers import expat
 import olefile
 
 from wdgui.errors import UserError
+from wdgui.files import start_of
 from wdgui.limits import MOST_CELLS
 from wdgui.tables.readers.formats.workbook_cells import MergedCells
 from wdgui.tables.readers.size_checks import check_cells, check_unpacked
@@ -27,8 +28,14 @@ XLS_CELLS = {0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, XLS_RUN}
 XLSB_ROW, XLSB_CELLS = 0, range(2, 12)
 
 
-def check_archive(path: Path) -> dict[str, list[MergedCells]] | None:
+def check_workbook(path: Path) -> dict[str, list[MergedCells]] | None:
     """Return OpenDocument's merged cells, by sheet, which are met on the way. Return None for Excel."""
+    if not start_of(path).startswith(b"PK"):
+        with olefile.OleFileIO(path) as compound:
+            for name in filter(compound.exists, ("Workbook", "Book")):
+                check_unpacked(path, compound.get_size(name))
+                check_cells(path, _old_excel_cells(compound.openstream(name).read()))
+        return None
     spans = None
     with zipfile.ZipFile(path) as archive:
         if not WORKBOOK_PARTS & {name.lower().replace("\\", "/") for name in archive.namelist()}:
@@ -38,7 +45,9 @@ def check_archive(path: Path) -> dict[str, list[MergedCells]] | None:
             name = member.filename.lower()
             with archive.open(member) as file:
                 if name == "content.xml":
-                    extent = _open_document_extent(file)
+                    extent, parser = _Extent(), expat.ParserCreate()
+                    parser.StartElementHandler = extent.enter
+                    parser.ParseFile(file)
                     cells, spans = extent.cells, extent.spans
                 elif name.endswith(".bin") and "worksheets" in name:
                     cells = _binary_cells(file)
@@ -46,13 +55,6 @@ def check_archive(path: Path) -> dict[str, list[MergedCells]] | None:
                     cells = _excel_cells(file)
             check_cells(path, cells)
     return spans
-
-
-def check_compound_file(path: Path) -> None:
-    with olefile.OleFileIO(path) as file:
-        for name in filter(file.exists, ("Workbook", "Book")):
-            check_unpacked(path, file.get_size(name))
-            check_cells(path, _old_excel_cells(file.openstream(name).read()))
 
 
 def _old_excel_cells(stream: bytes) -> int:
@@ -111,7 +113,7 @@ def _excel_cells(file: IO[bytes]) -> int:
 
 @dataclass
 class _Extent:
-    """Follows OpenDocument's rows and cells, each of which may say that it is repeated."""
+    """Follows OpenDocument's rows and cells, which may be repeated, through all sheets: they are loaded together."""
 
     earlier_cells: int = 0
     row: int = 0
@@ -139,11 +141,3 @@ class _Extent:
             self.column += abs(int(attributes.get("table:number-columns-repeated", 1)))
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
                 self.height, self.width = self.row, max(self.width, self.column)
-
-
-def _open_document_extent(file: IO[bytes]) -> _Extent:
-    """Measure all sheets, since the library loads them together."""
-    extent, parser = _Extent(), expat.ParserCreate()
-    parser.StartElementHandler = extent.enter
-    parser.ParseFile(file)
-    return extent
