@@ -8,6 +8,7 @@ import pytest
 
 import wdgui
 from wdgui import session
+from wdgui.api.run import TrainedRun
 from wdgui.cli import main
 from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
@@ -22,7 +23,7 @@ SMALL = prepare(bilinear(60), SETTINGS.dataset)
 
 @pytest.fixture(scope="module")
 def folded():
-    return finish(train(SMALL, SETTINGS))
+    return TrainedRun.of(finish(train(SMALL, SETTINGS)))
 
 
 def columns_of(dataset, rows):

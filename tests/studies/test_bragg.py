@@ -92,7 +92,7 @@ def test_errors_are_over_the_variances_whatever_the_scaling(tmp_path):
     assert finish(job.epoch_seconds(preset, Event())) > 0
     result, (run,) = finish(job.measure(CASES[0], preset, path, Event())), session.load(path)
     rows = run.training.held_out[0]
-    squares = (run.predict(run.dataset.inputs[rows]) - run.dataset.targets[rows]) ** 2
+    squares = (run.model.predict_values(run.dataset.inputs[rows]) - run.dataset.targets[rows]) ** 2
     expected = np.mean(squares.mean(axis=0) / CLASSES.var(axis=0))
     assert (result.lowest[0], result.history.curves[0].validation.min()) == pytest.approx(
         (expected, expected), rel=1e-4
