@@ -11,7 +11,7 @@ from wdgui.cli import main
 from wdgui.data.examples import EXAMPLES
 from wdgui.run.ending import BY_USER
 from wdgui.tables.writers.csv_file import write_csv
-from wdgui.text.reproduce import Recipe, as_command, as_python, short_names, without_folder
+from wdgui.text.reproduce import Reproduction, as_command, as_python, short_names, without_folder
 
 
 def commands(text):
@@ -53,7 +53,7 @@ def test_a_generated_example_is_generated_again(tmp_path, monkeypatch, fixed_run
 
 @pytest.mark.parametrize("name", ["-x", "a\nb", "a\tb\x1b[0m\r", "'; echo `id` $(id) \\", '"""', "θ\u2028"])
 def test_any_name_reaches_the_program_whole(name, monkeypatch):
-    recipe = Recipe((f"x{name}",), "", ("t.csv",), {"target": (name,), "test_share": 0.0}, True, ())
+    recipe = Reproduction((f"x{name}",), "", ("t.csv",), {"target": (name,), "test_share": 0.0}, True, ())
     [words] = commands(recipe.command())
     target = [f"--target={name}"] if name.startswith("-") else ["--target", name]
     assert words == ["train", f"x{name}", *target, "--test-share", "0.0", "--test", "t.csv", "--refit"]

@@ -26,17 +26,9 @@ from wdgui.training.job import finish, train, train_and_refit
 __all__ = ["fit", "load", "predict", "read", "sweep"]
 
 
-def read(
-    path: str | Path | Sequence[str | Path],
-    *,
-    select: Any = (),
-    separator: str = "auto",
-    decimal: str = "auto",
-    header_row: int | None = None,
-    dates: str = "auto",
-) -> Table:
+def read(path: str | Path | Sequence[str | Path], **settings: Any) -> Table:
     """Return the table in a file, or those of several files or a folder stacked. The keywords are the reading flags."""
-    return readers.read(path, ReadingSettings(select, separator, decimal, header_row, dates))
+    return readers.read(path, ReadingSettings(**settings))
 
 
 def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **settings: Any) -> TrainedRun:

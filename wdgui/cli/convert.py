@@ -11,7 +11,7 @@ from wdgui.tables.writers import check_table_place, write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_data(parser, "FILE")
+    add_data(parser, metavar="FILE")
     parser.add_argument("--out", metavar="CLEAN.csv", required=True, help="The file to write: CSV, or .tsv or .xlsx.")
 
 

@@ -1,8 +1,13 @@
 """Flags made from the declarations of settings, and reading the files that a command is given."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
+from wdgui import session
+from wdgui.files import check_output
+from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings, Setting, declarations
+from wdgui.tables.writers.sources import check_not_source
 
 
 def add_section(parser: ArgumentParser, section: type) -> None:
@@ -25,12 +30,30 @@ def placeholder(setting: Setting) -> str:
     return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 
-def add_data(
-    parser: ArgumentParser, metavar: str = "DATA", what: str = "A table of text or in another format."
-) -> None:
-    parser.add_argument("data", metavar=metavar, nargs="+", help=f"{what} Several files, or a folder's, are stacked.")
-    add_section(parser, ReadingSettings)
+def add_data(parser: ArgumentParser, sections: Sequence[type] = (), metavar: str = "DATA") -> None:
+    what = "A table of text or in another format. Several files, or a folder's, are stacked."
+    parser.add_argument("data", metavar=metavar, nargs="+", help=what)
+    for section in (ReadingSettings, *sections):
+        add_section(parser, section)
+
+
+def add_session(parser: ArgumentParser, verb: str) -> None:
+    parser.add_argument("session", metavar="SESSION.h5")
+    parser.add_argument("--run", metavar="NAME", help=f"The run to {verb}; by default the latest.")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
 
 
 def reading_of(arguments: Namespace) -> ReadingSettings:
     return ReadingSettings(**{each.name: getattr(arguments, each.name) for each in declarations(ReadingSettings)})
+
+
+def run_of(arguments: Namespace, *outputs: str | None) -> Run:
+    """Return the chosen run, and refuse outputs that would replace its session or the data of any of its runs."""
+    runs = session.load(arguments.session)
+    for path in filter(None, outputs):
+        check_output(path, [arguments.session])
+        check_not_source(path, (table for each in runs for table in each.dataset.tables))
+    return session.pick(runs, arguments.run)

@@ -11,23 +11,11 @@ from wdgui.settings import ALL_SETTINGS, Setting
 from wdgui.tables.writers import write_table
 from wdgui.tables.writers.hdf5_file import write_hdf5
 
+ROWS = "How many rows; by default 200 (bilinear), 45100 (bragg) or 4000 (pulses)."
+DEVIATION = "The noise's standard deviation; by default 0.1, or 0.3 mV for pulses."
 OPTIONS = (
-    Setting(
-        "Rows",
-        "How many rows; by default 200 (bilinear), 45100 (bragg) or 4000 (pulses).",
-        1,
-        1e7,
-        name="rows",
-        type=int,
-    ),
-    Setting(
-        "Noise",
-        "The noise's standard deviation; by default 0.1, or 0.3 mV for pulses.",
-        0,
-        1e6,
-        name="noise",
-        type=float,
-    ),
+    Setting("Rows", ROWS, 1, 1e7, name="rows", type=int),
+    Setting("Noise", DEVIATION, 0, 1e6, name="noise", type=float),
     Setting("Seed", "The same seed gives the same rows.", 0, ALL_SETTINGS["seed"].high, name="seed", type=int),
 )
 

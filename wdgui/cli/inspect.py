@@ -32,7 +32,7 @@ class Summary:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_data(parser, "FILE")
+    add_data(parser, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
 
 

@@ -3,8 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wdgui import session
-from wdgui.cli.flags import add_section, reading_of
+from wdgui.cli.flags import add_section, add_session, reading_of, run_of
 from wdgui.cli.terminal import progress_bar
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
@@ -14,11 +13,10 @@ from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
 from wdgui.tables.writers import check_table_place, write_table
-from wdgui.tables.writers.sources import check_not_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("session", metavar="SESSION.h5")
+    add_session(parser, "use")
     data = "A table with the model's input columns, in any order. Several files, or a folder's, are stacked."
     # Not "*", which would match nothing when a flag stands between the session and the data.
     parser.add_argument("data", metavar="DATA", nargs="+", help=data).required = False
@@ -31,7 +29,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     typed = "An input's value, in place of DATA. Repeat it for each; with lags, give the past values as 1;2;3."
     parser.add_argument("--value", metavar="NAME=VALUE", action="append", help=typed)
     parser.add_argument("--no-forecast", action="store_true", help="Add no rows past the end of a series.")
-    parser.add_argument("--run", metavar="NAME", help="The run to use; by default the latest.")
 
 
 def run(arguments: Namespace) -> None:
@@ -39,11 +36,9 @@ def run(arguments: Namespace) -> None:
         raise UserError("Give either DATA, or a --value NAME=VALUE for each input.")
     if arguments.data and not arguments.out:
         raise UserError("Give the file to write with --out OUT.csv.")
-    runs = session.load(arguments.session)
-    trained = session.pick(runs, arguments.run)
+    trained = run_of(arguments, arguments.out)
     if arguments.out:
         check_table_output(arguments.out, [*(arguments.data or ()), arguments.session])
-        check_not_source(arguments.out, (table for each in runs for table in each.dataset.tables))
         check_table_place(arguments.out)
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)

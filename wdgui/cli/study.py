@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from threading import Event
 
 from wdgui import session
+from wdgui.cli.flags import add_data, add_json
 from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
-from wdgui.cli.train import add_data_and_settings, dataset_of, settings_of
+from wdgui.cli.train import dataset_of, settings_of
 from wdgui.jobs import Job
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ModelSettings
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     def add(name: str, study: Callable[[Namespace], int]) -> ArgumentParser:
         own = studies.add_parser(name, help=study.__doc__, description=study.__doc__, allow_abbrev=False)
-        own.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+        add_json(own)
         own.set_defaults(study=study)
         return own
 
@@ -43,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "published follows the slides to the letter, and takes days; quick, the default, takes minutes with Adam.",
         "Keep the cases as runs in this session as they train, and go on with those that it already holds.",
     )
-    add_data_and_settings(add("size", size_study), (DatasetSettings, ModelSettings))
+    add_data(add("size", size_study), (DatasetSettings, ModelSettings))
 
 
 def _add_preset_and_out(parser: ArgumentParser, preset_help: str, out_help: str) -> None:

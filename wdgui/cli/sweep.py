@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_section, reading_of
+from wdgui.cli.flags import add_json, add_section, reading_of
 from wdgui.cli.terminal import follow
 from wdgui.errors import UserError
 from wdgui.files import check_output
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_scheduler(parser)
     parser.add_argument("--out", metavar="SESSION.h5", help="Keep the runs here, and go on from those it holds.")
-    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+    add_json(parser)
     for section in (ReadingSettings, *SECTIONS):
         add_section(parser, section)
 

@@ -3,11 +3,10 @@
 import json
 import shlex
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_data, add_section, reading_of
+from wdgui.cli.flags import add_data, add_json, reading_of
 from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.files import check_output
@@ -20,19 +19,13 @@ from wdgui.training.job import Job, train, train_and_refit
 from wdgui.training.recording import NotSaved, Recorder, train_in_session
 
 
-def add_data_and_settings(parser: ArgumentParser, sections: Sequence[type] = SECTIONS) -> None:
-    add_data(parser)
-    for section in sections:
-        add_section(parser, section)
-
-
 def add_arguments(parser: ArgumentParser) -> None:
-    add_data_and_settings(parser)
+    add_data(parser, SECTIONS)
     parser.add_argument(
         "--refit", action="store_true", help="After the test, repeat the method on the training and test rows together."
     )
     parser.add_argument("--out", metavar="SESSION.h5", help="Add the run to this session, making it if need be.")
-    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+    add_json(parser)
 
 
 def settings_of(arguments: Namespace) -> Settings:

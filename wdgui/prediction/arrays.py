@@ -10,6 +10,7 @@ from wdgui.prediction.columns import matched
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.run.record import Run
 from wdgui.tables.readers import as_table
+from wdgui.text.notes import sentence
 
 
 def inputs_of(run: Run, rows: Any) -> np.ndarray:
@@ -23,7 +24,7 @@ def inputs_of(run: Run, rows: Any) -> np.ndarray:
     if len(table) and lacking.all():
         raise unpredictable(table.source, reasons(features, found, lacking)[0])
     for note in found.notes:  # an array has no place for them
-        warnings.warn(note, stacklevel=3)
+        warnings.warn(sentence(note), stacklevel=3)
     return found.inputs
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.model.threads import in_parts
 from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
-from wdgui.tables.table import ProgressCallback
+from wdgui.tables.table import ProgressCallback, ignore_progress
 
 VALUES_AT_ONCE = 1_000_000
 
@@ -26,9 +26,6 @@ class PredictedValues:
     outside: np.ndarray  # [rows]: whether the row lies outside the training domain
 
 
-Predicted = PredictedValues
-
-
 @dataclass(frozen=True, eq=False)
 class Predictor:
     """Takes raw inputs, [rows, inputs], in the order of the training columns.
@@ -37,10 +34,6 @@ class Predictor:
     """
 
     run: Run
-
-    @classmethod
-    def of(cls, run: Run) -> "Predictor":
-        return cls(run)
 
     @property
     def note(self) -> str:
@@ -58,15 +51,12 @@ class Predictor:
         domain = self.run.domain
         return in_parts(lambda part: (domain.outside(part),), inputs)[0]
 
-    def values(self, inputs: np.ndarray) -> PredictedValues:
-        """Predict with limits and flags."""
+    def values(self, inputs: np.ndarray, watch: ProgressCallback = ignore_progress) -> PredictedValues:
+        """Predict with limits and flags, telling `watch` the share that is done."""
         model, intervals, domain = self.run.model, self.run.calibration.intervals, self.run.domain
-        return PredictedValues(*in_parts(lambda part: (*bounded(model, intervals, part), domain.outside(part)), inputs))
-
-    def watched_values(self, inputs: np.ndarray, watch: ProgressCallback) -> PredictedValues:
-        """Return the `values`, telling `watch` the share that is done."""
         step, parts = max(VALUES_AT_ONCE // inputs.shape[1], 1), []
-        for start in range(0, len(inputs), step):
-            watch(start / len(inputs))
-            parts.append(vars(self.values(inputs[start : start + step])).values())
+        for start in range(0, max(len(inputs), 1), step):
+            watch(start / max(len(inputs), 1))
+            rows = inputs[start : start + step]
+            parts.append(in_parts(lambda part: (*bounded(model, intervals, part), domain.outside(part)), rows))
         return PredictedValues(*map(np.concatenate, zip(*parts, strict=True)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from wdgui.data.quality.corrections import Corrections
 from wdgui.errors import UserError
-from wdgui.prediction.columns import matched
+from wdgui.prediction.columns import Matched, matched
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
@@ -73,13 +73,10 @@ class TablePredictor:
         found, own = matched(self.run, both), slice(carried, None)
         if self.carried is not None and not goes_on(self.features, found.table, carried):
             raise OutOfOrder
-        inputs = found.inputs
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
-        predicted = self.predictor.watched_values(inputs[own], watch)
-        lacking = ~np.isfinite(predicted.values).all(axis=1)
-        remarks = reasons(self.features, found, np.concatenate([np.zeros(carried, bool), lacking]))[own]
-        self.score.add(found.table, own, inputs[own], predicted)
+        predicted, lacking, remarks = self._predicted(found, carried, watch)
+        self.score.add(found.table, own, found.inputs[own], predicted)
         self.corrections.add(found.table.on_rows(own))
         self.remarks |= dict.fromkeys(map(sentence, found.notes))
         self.source = table.source
@@ -97,11 +94,7 @@ class TablePredictor:
         if not self.carried:
             return None
         rows = future(self.features, self.carried, matched(self.run, self.carried).table)
-        found, own = matched(self.run, joined(self.carried, rows)), slice(len(self.carried), None)
-        inputs = found.inputs
-        predicted = self.predictor.values(inputs[own])
-        lacking = ~np.isfinite(predicted.values).all(axis=1)
-        remarks = reasons(self.features, found, np.concatenate([np.zeros(own.start, bool), lacking]))[own]
+        predicted, lacking, remarks = self._predicted(matched(self.run, joined(self.carried, rows)), len(self.carried))
         self.counts["forecast"] = int((~lacking).sum())
         told = [self._told(rows, predicted, remarks, row) for row in range(min(len(rows), FORECASTS_TOLD))]
         told += [f"There are {len(rows):,} forecasts in all."] if len(rows) > FORECASTS_TOLD else []
@@ -110,7 +103,7 @@ class TablePredictor:
 
     def notes(self) -> list[str]:
         """Sum up, or refuse a table of which nothing could be predicted."""
-        counts, notes = self.counts, [*map(sentence, self.corrections.notes(self.source))] + self.score.notes()
+        counts, notes = self.counts, [*map(sentence, self.corrections.notes(self.source)), *self.score.notes()]
         if counts["lacking"] == counts["rows"] and not (self.adds_rows and counts["forecast"]):
             raise unpredictable(self.source, self.first_reason)
         if counts["lacking"]:
@@ -123,6 +116,14 @@ class TablePredictor:
         if counts["outside"]:
             notes.append(f"Away from the training rows, and so less sure: {counted(counts['outside'])} ({OUTSIDE}).")
         return [*notes, *filter(None, [self.predictor.note]), *self.remarks]
+
+    def _predicted(
+        self, found: Matched, carried: int, watch: ProgressCallback = ignore_progress
+    ) -> tuple[PredictedValues, np.ndarray, np.ndarray]:
+        """Return, for the rows after those `carried`, the predictions, which of them are lacking, and why."""
+        predicted = self.predictor.values(found.inputs[carried:], watch)
+        lacking = ~np.isfinite(predicted.values).all(axis=1)
+        return predicted, lacking, reasons(self.features, found, np.pad(lacking, (carried, 0)))[carried:]
 
     def _with_columns(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, is_forecast: bool) -> Table:
         added = output_columns(self.run, predicted)

@@ -8,7 +8,7 @@ from wdgui.data.places import comparable
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.run.record import Run
-from wdgui.text.reproduce import Recipe
+from wdgui.text.reproduce import Reproduction
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Contents:
     """`coverage` holds, for each target, the share of the test rows within their 95% prediction intervals."""
 
     run: Run
-    recipe: Recipe
+    recipe: Reproduction
     importance: Importance
     coverage: tuple[float, ...]
     interval_note: str  # why there are no intervals
@@ -29,7 +29,7 @@ def gather(run: Run, others: Sequence[Run] = ()) -> Contents:
     if len(run.evaluation.scores) == 2:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
     ranked = importance(run.model, run.dataset, run.evaluation)
-    recipe, coverage = Recipe.of(run, folders=False), run.calibration.coverage()
+    recipe, coverage = Reproduction.of(run, folders=False), run.calibration.coverage()
     return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), _compared(run, others))
 
 

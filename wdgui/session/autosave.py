@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -24,7 +24,7 @@ class Autosave:
         self.folder = folder
         self.stem = folder / "run"  # of the checkpoints
         self._keys: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
-        self._turn = Lock()  # a training adds in one thread, and the user's edits come in another
+        self._turn = RLock()  # a training adds in one thread, and the user's edits come in another
 
     @property
     def files(self) -> list[Path]:
@@ -48,12 +48,24 @@ class Autosave:
     def add(self, runs: Sequence[Run], home: Path | None = None) -> None:
         """Keep the runs, each in the place of its earlier self."""
         with self._turn:
-            self._add(runs, home)
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise unwritten(self.folder, error) from error
+            for run in runs:
+                keys = {table: self._add_table(table) for table in run.dataset.tables}
+                files, ending = self.files, _ending(run.identifier)
+                new = self.folder / f"{int(files[-1].name[:6]) + 1 if files else 0:06}{ending}"
+                _write(next((file for file in files if file.name.endswith(ending)), new), run, keys)
+                checkpoints.remove(self.stem, run)
+            if home and home != self.home:
+                with replacing(self.folder / "home") as temporary:
+                    temporary.write_text(str(home), "utf-8", "surrogateescape")
 
     def edit(self, edits: Edits, restored: Sequence[Run], home: Path | None) -> None:
         """Keep all unsaved edits in place of the earlier ones. Deleted runs go, with the tables that only they use."""
         with self._turn:
-            self._add(restored, home)
+            self.add(restored, home)
             with replacing(self.folder / "edits") as temporary:
                 temporary.write_text(json.dumps([edits.names, edits.deleted]))
             with suppress(Damaged, OSError, *READ_ERRORS):  # what is left takes only room
@@ -72,21 +84,6 @@ class Autosave:
         for path in self.folder.glob("*.table"):
             if path.stem not in used:
                 path.unlink()
-
-    def _add(self, runs: Sequence[Run], home: Path | None) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise unwritten(self.folder, error) from error
-        for run in runs:
-            keys = {table: self._add_table(table) for table in run.dataset.tables}
-            files, ending = self.files, _ending(run.identifier)
-            new = self.folder / f"{int(files[-1].name[:6]) + 1 if files else 0:06}{ending}"
-            _write(next((file for file in files if file.name.endswith(ending)), new), run, keys)
-            checkpoints.remove(self.stem, run)
-        if home and home != self.home:
-            with replacing(self.folder / "home") as temporary:
-                temporary.write_text(str(home), "utf-8", "surrogateescape")
 
     def load(self) -> tuple[list[Run], int]:
         """Return the runs, each as at its checkpoint, and the count of those that are damaged."""

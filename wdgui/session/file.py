@@ -21,7 +21,6 @@ from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.parts import write_parts
-from wdgui.session.stored_notes import note_as_stored, note_from_stored
 from wdgui.session.writing import locked
 from wdgui.tables.hdf5 import Damaged, member
 from wdgui.tables.table import Column, Table
@@ -46,7 +45,7 @@ def _stored(path: str | Path, known: Mapping[str, Table]) -> list[Run]:
 
 def checked_table(group: Any, key: str, known: Table | None) -> Table:
     """Read a stored table. One that is in memory already is only checked, a column at a time."""
-    from wdgui.session.records import read_record
+    from wdgui.session.records import note_from_stored, read_record
 
     if known is None:
         table = read_record(group, Table)
@@ -178,7 +177,7 @@ def _occupied(path: str | Path) -> bool:
 
 
 def table_key(table: Table, columns: Iterable[Column] | None = None) -> str:
-    from wdgui.session.records import storable
+    from wdgui.session.records import note_as_stored, storable
 
     def joined(texts: Iterable[str]) -> bytes:
         return "\0".join(map(storable, texts)).encode()

@@ -6,6 +6,7 @@ annotation is a union of dataclasses, or a type with a list of its kinds, the at
 among them by name.
 """
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
@@ -21,15 +22,15 @@ from wdgui.errors import UserError
 from wdgui.model.likelihoods import LIKELIHOODS, Likelihood
 from wdgui.model.members import MEMBERS, Member
 from wdgui.model.transforms import INPUT_TRANSFORMS, TARGET_TRANSFORMS, Transform
-from wdgui.notes import Note
+from wdgui.notes import Note, Severity
 from wdgui.run.checkpoint import Checkpoint
 from wdgui.run.record import Run
 from wdgui.session.consistency import check
 from wdgui.session.migrations import FORMAT_VERSION, migrated
 from wdgui.session.stored import TIME_UNITS, Stored
-from wdgui.session.stored_notes import note_as_stored, note_from_stored
 from wdgui.tables.hdf5 import Damaged
 from wdgui.tables.table import Table
+from wdgui.text.notes import sentence
 
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 KINDS = {str: "OU", int: "iu", float: "iuf", bool: "biu"}  # of the arrays that may hold each type
@@ -46,6 +47,20 @@ _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 def storable(text: str) -> str:
     """Replace what HDF5's UTF-8 cannot hold: NUL, and the stray bytes of a file name in another encoding."""
     return UNSTORABLE.sub("\ufffd", text)
+
+
+def note_as_stored(note: Note) -> str:
+    """Return a JSON object, or the sentence of formats 1 and 2, which must stay since a table's key hashes it."""
+    return note.values["text"] if note.code == "sentence" else note.as_json()
+
+
+def note_from_stored(text: str) -> Note:
+    if not text.startswith("{"):
+        return Note.info("sentence", text=text)
+    fields = json.loads(text)
+    note = Note(fields["code"], fields["values"], Severity(fields["severity"]))
+    sentence(note)  # so that a damaged note is refused when it is read, and not when it is shown
+    return note
 
 
 def write_record(group: h5py.Group, record: Run | Checkpoint | Table, tables: dict[Table, str]) -> None:

@@ -27,7 +27,7 @@ CONTROL = re.compile(r"([\x01-\x09\x0b-\x1f\x7f])")  # a terminal would act on t
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Reproduction:
     """`values` holds the settings that differ from their defaults. `remarks` holds none of the user's text."""
 
     paths: tuple[str, ...]
@@ -38,7 +38,7 @@ class Recipe:
     remarks: tuple[str, ...]
 
     @classmethod
-    def of(cls, run: Run, folders: bool = True) -> "Recipe":
+    def of(cls, run: Run, folders: bool = True) -> "Reproduction":
         """Without `folders`, files are named as seen from the folder that holds them all."""
         table, test, remarks = run.dataset.table, run.dataset.test_table, []
         paths, example = table.paths, _example(table)
@@ -63,9 +63,8 @@ class Recipe:
     def command(self) -> str:
         lines, paths = [f"# {remark}" for remark in self.remarks], self.paths
         if self.example:
-            paths = (
-                f"{self.example}-example.{'csv' if self.example == 'bilinear' else 'h5'}",
-            )  # CSV adds units to names
+            suffix = "csv" if self.example == "bilinear" else "h5"  # CSV adds units to names
+            paths = (f"{self.example}-example.{suffix}",)
             lines.append(f"wdgui generate {self.example} --out {paths[0]}")
         words = [_quoted(f"./{path}" if path.startswith("-") else path) for path in paths]
         for name, value in self.values.items():
@@ -97,11 +96,11 @@ class Recipe:
 
 def as_command(run: Run) -> str:
     """Return lines for a POSIX shell."""
-    return Recipe.of(run).command()
+    return Reproduction.of(run).command()
 
 
 def as_python(run: Run) -> str:
-    return Recipe.of(run).python()
+    return Reproduction.of(run).python()
 
 
 def without_folder(paths: tuple[str, ...]) -> tuple[str, ...]:

@@ -53,13 +53,9 @@ def copies_of(target: Column, columns: list[Column], is_labels: bool) -> dict[st
     if len(rows) < FEWEST_ROWS:
         return {}
     columns = [column for column in columns if column.kind != "time" and (not column.fault or holds_labels(column))]
-    find = _relabellings if is_labels or target.kind == "text" else _rescalings
-    return find(target, columns, rows)
-
-
-def _relabellings(target: Column, columns: list[Column], rows: np.ndarray) -> dict[str, bool]:
-    """Find the columns that are other labels for the target's."""
-    return {column.name: True for column, *pair in _known_pairs(target, columns, rows) if _relabelled(*pair)}
+    if is_labels or target.kind == "text":
+        return {column.name: True for column, *pair in _known_pairs(target, columns, rows) if _relabelled(*pair)}
+    return _rescalings(target, columns, rows)
 
 
 def _rescalings(target: Column, columns: list[Column], rows: np.ndarray) -> dict[str, bool]:
@@ -128,6 +124,7 @@ def _without_unrelated(columns: list[Column], target: Column, rows: np.ndarray) 
 
 
 def _relabelled(values: np.ndarray, truth: np.ndarray) -> bool:
+    """Tell whether the values are other labels for the target's."""
     first, second = ((as_labels(each) if each.dtype == object else each).tolist() for each in (values, truth))
     kinds = len(set(first))
     return 1 < kinds <= len(first) / 4 and kinds == len(set(second)) == len(set(zip(first, second, strict=True)))

@@ -16,7 +16,7 @@ from wdgui.words import counted
 FEWEST_TRAINING_ROWS = 8
 # A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
 SPARED_SHARE = 0.05
-# What an error says of the rows that were left out, by the code of their note.
+# What is said of the rows that were left out, by the code of their note.
 CAUSES = {
     "rows_without_lags": "of {source} left out because their lags reach across the start, a gap or a group",
     "rows_incomplete": 'of {source} left out for missing values, most in "{column}"',

@@ -55,17 +55,10 @@ class Readings:
 
     @classmethod
     def of(cls, table: Table, names: Sequence[str], measured: tuple[float, ...]) -> "Readings":
-        every = {
-            column.name: value_range
-            for channel, value_range in value_ranges(table, measured).items()
-            for column in columns_of(channel)
-        }
-        own = {name: every[name] for name in names if name in every}
-        lows, highs = (
-            tuple(value_range.low for value_range in own.values()),
-            tuple(value_range.high for value_range in own.values()),
-        )
-        found = tuple(sorted({code for value_range in own.values() for code in value_range.evident}))
+        every = ranges_by_column(table, measured)
+        own = {name: every[column] for name in names if (column := table.column(name)) in every}
+        lows, highs = tuple(each.low for each in own.values()), tuple(each.high for each in own.values())
+        found = tuple(sorted({code for each in own.values() for code in each.evident}))
         return cls(tuple(own), lows, highs, found, measured)
 
     @cached_property
@@ -124,14 +117,13 @@ def value_ranges(table: Table, measured: tuple[float, ...] = ()) -> dict[Channel
     return known[measured]
 
 
+def ranges_by_column(table: Table, measured: tuple[float, ...]) -> dict[Column, ValueRange]:
+    return {column: each for channel, each in value_ranges(table, measured).items() for column in columns_of(channel)}
+
+
 def without_codes(table: Table, measured: tuple[float, ...] = ()) -> Table:
     """Return the table with gaps in place of its evident codes."""
-    codes = {
-        c: value_range.evident
-        for channel, value_range in value_ranges(table, measured).items()
-        if value_range.evident
-        for c in columns_of(channel)
-    }
+    codes = {column: each.evident for column, each in ranges_by_column(table, measured).items() if each.evident}
     if not codes:
         return table
     columns = (replace(c, values=blanked(c.values, codes[c])) if c in codes else c for c in table.columns)

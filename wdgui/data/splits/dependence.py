@@ -116,9 +116,7 @@ class Survey:
         columns = enumerate(features.input_columns(self._table, sample))
         places = [p for p, column in columns if p not in categories and np.fmax.reduce(column) > np.fmin.reduce(column)]
         named = {place: self._table.column(features.inputs[place]) for place in places}
-        places = [
-            p for p, column in named.items() if column.name != features.time and not counts_repeats(column)
-        ] or places
+        places = [p for p, each in named.items() if each.name != features.time and not counts_repeats(each)] or places
         count = min(np.clip(MOST_VALUES // len(sample), FEWEST_COLUMNS, MOST_COLUMNS), len(places))
         return [places[index] for index in np.linspace(0, len(places) - 1, count).astype(int)]
 

@@ -1,5 +1,8 @@
 """What was left out or decided in preparing a dataset."""
 
+from functools import partial
+
+from wdgui.data.choosing.rows import CAUSES
 from wdgui.text.sentences import Sentences
 from wdgui.words import counted, listed, listed_with_reasons, quoted, shortened
 
@@ -18,6 +21,10 @@ def _respelled(column: str, strays: list[tuple[str, str, int]]) -> str:
     each = [f'"{shortened(text)}" as "{shortened(label)}" ({counted(rows)})' for text, label, rows in strays]
     more = f" and {len(each) - MOST_SPELLINGS:,} more" if len(each) > MOST_SPELLINGS else ""
     return f'In "{column}", read {", ".join(each[:MOST_SPELLINGS])}{more}.'
+
+
+def _left_out(cause: str, count: int, **values: str) -> str:
+    return f"{counted(count)} {cause.format(**values)}."
 
 
 SENTENCES: Sentences = {
@@ -50,15 +57,6 @@ SENTENCES: Sentences = {
     "gaps_filled": lambda source, count, gaps: (
         f"{gaps:,} missing inputs in {counted(count)} of {source} are filled from the training rows."
     ),
-    "rows_without_lags": lambda source, count: (
-        f"{counted(count)} of {source} left out because their lags reach across the start, a gap or a group."
-    ),
-    "rows_incomplete": lambda source, count, column: (
-        f'{counted(count)} of {source} left out for missing values, most in "{column}".'
-    ),
-    "rows_like_test_rows": lambda count: (
-        f"{counted(count)} left out as twins of test rows, or for sharing their group."
-    ),
-    "rows_unfillable": lambda count: f"{counted(count)} left out after all, for lacking half of the remaining inputs.",
     "rows_excluded": lambda count, tested: f"{counted(count)} excluded, {tested:,} of them from the test.",
 }
+SENTENCES |= {code: partial(_left_out, cause) for code, cause in CAUSES.items()}
