@@ -115,6 +115,7 @@ class Table:
     stacked_by: str = ""  # the column that holds each row's file, where several were stacked
     header: Header = ()  # of a single file
     files: tuple[FileRecord, ...] = ()  # of a stack, in the order of their rows
+    left_out: tuple[str, ...] = ()  # the labels of a stack's skipped files; notes give the reasons
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
