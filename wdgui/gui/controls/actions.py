@@ -1,20 +1,24 @@
 """Actions that say why they are disabled, and small steps that several windows take."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QToolButton, QWidget
 
+from wdgui.gui.controls.building import configured
 from wdgui.gui.controls.labels import tip
 
 PROGRESS_STEPS = 1000
 
 
-def make_action(parent: QObject, text: str, keys: str, purpose: str) -> QAction:
-    action = QAction(text, parent)
-    action.setShortcut(QKeySequence(keys))
+def make_action(parent: QObject, text: str, keys: str, purpose: str, act: Callable[..., Any] | None = None) -> QAction:
+    action = QAction(text, parent, shortcut=QKeySequence(keys))
     action.setToolTip(f"{purpose} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    if act:
+        action.triggered.connect(act)
     return action
 
 
@@ -30,9 +34,14 @@ def allow_action(action: QAction, unless: str) -> None:
             button.setAccessibleDescription(unless)
 
 
-def show_fraction(bar: QProgressBar, fraction: float) -> None:
-    bar.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
-    bar.setValue(round(PROGRESS_STEPS * fraction))
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, accessibleName="Progress", maximum=PROGRESS_STEPS)
+
+    def show_fraction(self, fraction: float) -> None:
+        self.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
+        self.setValue(round(PROGRESS_STEPS * fraction))
 
 
 def files_in(data: QMimeData | None) -> list[Path]:

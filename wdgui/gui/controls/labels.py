@@ -12,11 +12,9 @@ WITH_COMMA = re.compile(r"[-−+]?\d*,\d+(?:[eE][-−+]?\d+)?")
 class Text(QLabel):
     """Plain, wrapped, selectable, and hidden while empty. A long word never widens the window."""
 
-    def __init__(self, scale: float = 1, bold: bool = False) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+    def __init__(self, scale: float = 1, bold: bool = False, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setWordWrap(True)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -24,7 +22,8 @@ class Text(QLabel):
         font.setPointSizeF(font.pointSizeF() * scale)
         font.setBold(bold)
         self.setFont(font)
-        self.hide()
+        if not text:
+            self.hide()
 
     def say(self, text: str) -> None:
         self.setText(text.replace("λ̂", "λ"))  # common fonts put the hat on the line above

@@ -8,9 +8,10 @@ from types import TracebackType
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from wdgui import crash_log as faults
+from wdgui.gui.controls.building import USUAL, configured, vbox
 from wdgui.gui.controls.labels import Text
 
 QUIET_SECONDS = 3.0  # a fault that recurs sooner than this, as from a timer or in painting, is not told again
@@ -25,17 +26,16 @@ class FaultDialog(QDialog):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setWindowTitle("wdgui is at fault")
-        self.headline, self.advice, self.details = Text(bold=True), Text(), QPlainTextEdit(readOnly=True)
-        self.details.setAccessibleName("Details")
+        self.headline, self.advice = Text(bold=True), Text()
+        self.details = configured(
+            QPlainTextEdit(), accessibleName="Details", readOnly=True, maximumBlockCount=MOST_LINES
+        )
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.details.setMaximumBlockCount(MOST_LINES)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.copy = buttons.addButton("Copy the &details", QDialogButtonBox.ButtonRole.ActionRole)
         self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.details.toPlainText()))
         buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        for part in (self.headline, self.advice, self.details, buttons):
-            layout.addWidget(part)
+        self.setLayout(vbox(self.headline, self.advice, self.details, buttons, margins=USUAL))
         self.resize(720, 420)
         self._last_seen: dict[tuple[object, ...], float] = {}
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting

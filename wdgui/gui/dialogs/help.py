@@ -6,19 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextDocument
-from PySide6.QtWidgets import (
-    QDialog,
-    QHBoxLayout,
-    QListWidget,
-    QMainWindow,
-    QMenu,
-    QMessageBox,
-    QTextBrowser,
-)
+from PySide6.QtWidgets import QDialog, QListWidget, QMainWindow, QMenu, QMessageBox, QTextBrowser
 
 from wdgui.data.examples import RESOURCES
 from wdgui.folders import log_folder
 from wdgui.gui.controls.actions import bring_forward, make_action
+from wdgui.gui.controls.building import USUAL, configured, hbox
 from wdgui.version import __version__
 
 PAGES = RESOURCES.parent / "docs"
@@ -51,20 +44,16 @@ class Manual(QDialog):
     def __init__(self, parent: QMainWindow) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual – wdgui")
-        self.contents, self.page = QListWidget(), ManualPage(openLinks=False)
-        self.contents.setAccessibleName("Pages")
-        self.contents.setWordWrap(True)
+        self.contents = configured(QListWidget(), accessibleName="Pages", wordWrap=True)
+        self.page = configured(ManualPage(), accessibleName="The page", openLinks=False)
         self.contents.setFixedWidth(250)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.page.setAccessibleName("The page")
         self.page.document().setDocumentMargin(14)
         pages = {path.stem: path for path in sorted(PAGES.glob("*.md"))}
         self._paths = [pages.pop(stem) for stem in FIRST_PAGES if stem in pages] + list(pages.values())
         for path in self._paths:
             self.contents.addItem(path.read_text("utf-8").partition("\n")[0].lstrip("# "))
-        layout = QHBoxLayout(self)
-        layout.addWidget(self.contents)
-        layout.addWidget(self.page, 1)
+        self.setLayout(hbox(self.contents, (self.page, 1), margins=USUAL))
         self.resize(parent.size() * 0.9)
         self.contents.currentRowChanged.connect(self._show_page)
         self.page.anchorClicked.connect(self._follow)
@@ -99,20 +88,17 @@ class HelpMenu(QMenu):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__("&Help", window)
         self._window = window
-        self.read = make_action(self, "&Manual", "F1", "Read the manual, which needs no network")
+        self.read = make_action(
+            self, "&Manual", "F1", "Read the manual, which needs no network", lambda: bring_forward(self.manual)
+        )
         self.read.setShortcuts([QKeySequence("F1"), QKeySequence("Ctrl+?")])  # the second is macOS's
         self.addAction(self.read)
-        self.about = self.addAction("&About wdgui")
-        self.read.triggered.connect(self._open_manual)
-        self.about.triggered.connect(self._open_about)
+        self.about = self.addAction("&About wdgui", self._open_about)
         window.menuBar().addMenu(self)
 
     @cached_property
     def manual(self) -> Manual:
         return Manual(self._window)
-
-    def _open_manual(self) -> None:
-        bring_forward(self.manual)
 
     def _open_about(self) -> None:
         text = ABOUT.format(version=__version__, log=escape(str(log_folder() / "wdgui.log")))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wdgui.errors import Cancelled, UserError
-from wdgui.gui.controls.actions import show_fraction
+from wdgui.gui.controls.actions import ProgressBar
+from wdgui.gui.controls.building import button, hbox, timer
 from wdgui.gui.controls.labels import Alert, Text, allow
 from wdgui.gui.state.workers import BackgroundJob, Worker
 
@@ -24,21 +25,12 @@ class JobBar(QWidget):
         self._worker = worker
         self._job: BackgroundJob | None = None
         self._offered = Path()
-        self.message, self.alert, self.progress = Text(), Alert(), QProgressBar()
-        self.cancel, self.open, self.dismiss = (
-            QPushButton(text, autoDefault=False) for text in ("Cancel", "Open", "Dismiss")
-        )
+        self.message, self.alert, self.progress = Text(), Alert(), ProgressBar()
+        self.cancel, self.open = button("Cancel", self.stop), button("Open", self._open)
+        self.dismiss = button("Dismiss", self.hide)
         self.progress.setFixedWidth(200)
-        self.progress.setAccessibleName("Progress")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for part in (self.message, self.alert, self.progress, self.cancel, self.open, self.dismiss):
-            row.addWidget(part, int(isinstance(part, Text)))
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._show_progress)
-        self.cancel.clicked.connect(self.stop)
-        self.open.clicked.connect(self._open)
-        self.dismiss.clicked.connect(self.hide)
+        self.setLayout(hbox((self.message, 1), (self.alert, 1), self.progress, self.cancel, self.open, self.dismiss))
+        self._timer = timer(self, 100, self._show_progress, once=True)
         self.say("")
 
     @property
@@ -105,10 +97,8 @@ class JobBar(QWidget):
 
     def _show_progress(self) -> None:
         if self._job:
-            show_fraction(self.progress, self._job.progress.fraction)
+            self.progress.show_fraction(self._job.progress.fraction)
             self._timer.start()
-        else:
-            self._timer.stop()
 
     def _open(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._offered.absolute())):

@@ -5,20 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QHeaderView,
-    QLineEdit,
-    QStyledItemDelegate,
-    QTableView,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QToolButton, QWidget
 
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.errors import UserError
+from wdgui.gui.controls.building import configured, hbox, hidden, set_row_height, vbox
 from wdgui.gui.controls.labels import Text, tip
 from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET, ColumnEntry, ColumnRoles
 from wdgui.tables.table import Table
@@ -123,52 +114,38 @@ class ColumnList(QWidget):
         self._roles = roles
         self.model = ColumnModel(roles)
         self.model.setParent(self)
-        self.view, self.filter, self.found = QTableView(), QLineEdit(), Text(scale=0.92)
-        self.all_boxes = {TARGET: QCheckBox(), INPUT: QCheckBox()}
+        self.view, self.found = self._new_view(), Text(scale=0.92)
+        self.filter = QLineEdit(placeholderText="Filter: name, ch*, first:last", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter the columns")
+        self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
+        self.filter.findChildren(QToolButton)[0].setAccessibleName("Clear the filter")
+        self.all_boxes = {role: hidden(QCheckBox(f"{HEADINGS[role]}s")) for role in (TARGET, INPUT)}
         self._matches: tuple[str, ...] = ()
-        self._arrange()
+        self.setLayout(
+            layout := vbox(hbox((self.filter, 1), *self.all_boxes.values()), self.found, self.view, spacing=3)
+        )
+        layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
         roles.changed.connect(self._show_all_boxes)
         self.filter.textChanged.connect(self._filtered)
         self.filter.returnPressed.connect(lambda: self._tick_matches(INPUT, True))
         for role, box in self.all_boxes.items():
+            box.setToolTip(tip(f"Tick all that match as {box.text().lower()}."))
             box.clicked.connect(lambda ticked, role=role: self._tick_matches(role, ticked))
 
-    def _arrange(self) -> None:
-        view = self.view
+    def _new_view(self) -> QTableView:
+        view = configured(
+            QTableView(), accessibleName="Targets and inputs", showGrid=False, wordWrap=False, tabKeyNavigation=False
+        )
         view.setModel(self.model)
-        view.setAccessibleName("Targets and inputs")
         view.setItemDelegate(ClearBoxes(view))
-        view.setShowGrid(False)
-        view.setWordWrap(False)
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a logger's long names differ at their ends
-        view.setTabKeyNavigation(False)
         view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        view.verticalHeader().hide()
-        view.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        view.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        set_row_height(view, ROW_HEIGHT).hide()
         header = view.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setDefaultSectionSize(BOX_WIDTH)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self.filter.setPlaceholderText("Filter: name, ch*, first:last")
-        self.filter.setAccessibleName("Filter the columns")
-        self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
-        self.filter.setClearButtonEnabled(True)
-        self.filter.findChildren(QToolButton)[0].setAccessibleName("Clear the filter")
-        bar = QHBoxLayout()
-        bar.addWidget(self.filter, 1)
-        for role, box in self.all_boxes.items():
-            box.setText(f"{HEADINGS[role]}s")
-            box.setToolTip(tip(f"Tick all that match as {box.text().lower()}."))
-            box.hide()
-            bar.addWidget(box)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
-        layout.addLayout(bar)
-        layout.addWidget(self.found)
-        layout.addWidget(view)
+        return view
 
     def fill(self, table: Table) -> None:
         self._finder = ColumnFinder(table)
@@ -183,8 +160,8 @@ class ColumnList(QWidget):
 
     def _show_target(self) -> None:
         targets = self._roles.chosen[TARGET]
-        for row in [row for row, entry in enumerate(self.model.entries) if entry.columns[-1] in targets][:1]:
-            self.view.scrollTo(self.model.index(row, TARGET), QTableView.ScrollHint.PositionAtTop)
+        for place in [place for place, entry in enumerate(self.model.entries) if entry.columns[-1] in targets][:1]:
+            self.view.scrollTo(self.model.index(place, TARGET), QTableView.ScrollHint.PositionAtTop)
 
     def tick(self, word: str, role: int, ticked: bool) -> None:
         """Tick a column, a waveform, a range or a pattern."""

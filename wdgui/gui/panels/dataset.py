@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QPushButton
+from PySide6.QtWidgets import QComboBox
 
 from wdgui.data.dataset import Dataset
+from wdgui.gui.controls.building import button, hidden, refill
 from wdgui.gui.controls.labels import Alert, Text
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.panel import Panel
@@ -38,37 +38,27 @@ class DatasetPanel(Panel):
         self.file, self.columns, self.notes = Text(bold=True), ColumnList(edited.columns), Text(scale=0.92)
         self.testing, self.warnings = Text(), Alert()
         self.doubt, self._likely_result = Text(scale=0.92), ""
-        self.group_offer = QPushButton("Test between the target's values")
-        self.target_offer = QPushButton("Make it a target too")
-        self.group_offer.hide()
-        self.target_offer.hide()
-        self.form.insertRow(0, self.file)
-        self.form.insertRow(1, self.columns)
-        place: Any = self.form.getWidgetPosition(self.advanced)
-        self.form.insertRow(place[0], self.testing)
-        self.form.insertRow(place[0] + 1, self.warnings)
+        self.group_offer = hidden(
+            button("Test between the target's values", lambda: edited.assign(group=self._stepped_target))
+        )
+        self.target_offer = hidden(
+            button("Make it a target too", lambda: edited.columns.tick([self._likely_result], TARGET, True))
+        )
+        self.insert_below(self.alert, self.file, self.columns, self.doubt, self.target_offer)
+        self.insert_above(self.advanced, self.testing, self.warnings)
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
-        self.form.insertRow(2, self.doubt)
-        self.form.insertRow(3, self.target_offer)
         self._stepped_target = ""
         edited.opened.connect(self._open)
-        self.group_offer.clicked.connect(lambda: edited.assign(group=self._stepped_target))
-        self.target_offer.clicked.connect(lambda: edited.columns.tick([self._likely_result], TARGET, True))
 
     def _open(self, source: Source) -> None:
         table, groups = source.table, self.fields["group"].widget
         assert isinstance(groups, QComboBox)
         self.file.say(f"{table.source}: {len(table):,} rows")
         self.columns.fill(table)
-        with QSignalBlocker(groups):
-            groups.clear()
-            groups.addItem("each file, if workable" if table.stacked_by else "automatic", "")
-            if table.stacked_by:
-                groups.addItem("none", NO_GROUP)
-            samples = samples_of(table) - {source.settings.group}
-            for name in (name for name in table.names if name not in samples):
-                groups.addItem(name, name)
+        own = [("each file, if workable", ""), ("none", NO_GROUP)] if table.stacked_by else [("automatic", "")]
+        samples = samples_of(table) - {source.settings.group}
+        refill(groups, [*own, *((name, name) for name in table.names if name not in samples)])
 
     def describe(self, dataset: Dataset | None) -> None:
         self.testing.say(description(dataset) if dataset else "")

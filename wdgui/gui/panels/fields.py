@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
+from wdgui.gui.controls.building import refill
 from wdgui.gui.controls.labels import localised, tip, uses_comma, with_points
 from wdgui.settings import Setting
 
@@ -49,8 +50,7 @@ def field_for(setting: Setting) -> Field:
 
 def _choice(setting: Setting) -> Field:
     box = QComboBox()
-    for value, label in (setting.choices or {"": "none"}).items():
-        box.addItem(label, value)
+    refill(box, ((label, value) for value, label in (setting.choices or {"": "none"}).items()))
     return Field(box, box.currentData, lambda value: box.setCurrentIndex(box.findData(value)), box.currentIndexChanged)
 
 

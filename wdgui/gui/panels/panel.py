@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QGroupBox, QLabel, QToolButton
+from PySide6.QtWidgets import QFormLayout, QGroupBox, QToolButton, QWidget
 
 from wdgui.errors import UserError
+from wdgui.gui.controls.building import configured, label_for
 from wdgui.gui.controls.labels import Alert
 from wdgui.gui.panels.fields import Field, field_for
 from wdgui.gui.state.settings import EditedSettings
@@ -27,10 +28,9 @@ class Panel(QGroupBox):
         self._settings = [setting for setting in self.declared(section) if setting.name in edited.entries]
         self.fields: dict[str, Field] = {}
         self.alert = Alert()
-        self.advanced = QToolButton()
-        self.advanced.setText("Advanced")
-        self.advanced.setAccessibleName(f"More settings: {title}")
-        self.advanced.setCheckable(True)
+        self.advanced = configured(
+            QToolButton(), text="Advanced", checkable=True, accessibleName=f"More settings: {title}"
+        )
         self.advanced.setStyleSheet("QToolButton { border: none } QToolButton:focus { text-decoration: underline }")
         self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.advanced.toggled.connect(self.arrange)
@@ -56,11 +56,20 @@ class Panel(QGroupBox):
 
     def _add(self, setting: Setting) -> None:
         field = self._bind(setting, field_for(setting))
-        label = QLabel(setting.label)
-        label.setBuddy(field.widget)
+        label = label_for(field.widget, setting.label)
         label.setMinimumWidth(LABEL_WIDTH)
         label.setToolTip(field.widget.toolTip())
         self.form.addRow(label, field.widget)
+
+    def insert_above(self, below: QWidget, *parts: QWidget) -> None:
+        for part in parts:
+            place: Any = self.form.getWidgetPosition(below)
+            self.form.insertRow(place[0], part)
+
+    def insert_below(self, above: QWidget, *parts: QWidget) -> None:
+        place: Any = self.form.getWidgetPosition(above)
+        for number, part in enumerate(parts, place[0] + 1):
+            self.form.insertRow(number, part)
 
     def _bind(self, setting: Setting, field: Field) -> Field:
         self.fields[setting.name] = field
@@ -102,7 +111,6 @@ class Panel(QGroupBox):
             return False
         self.unfold(error.setting)
         self.form.takeRow(self.alert)
-        place: Any = self.form.getWidgetPosition(control)
-        self.form.insertRow(place[0] + 1, self.alert)
+        self.insert_below(control, self.alert)
         self.alert.say(str(error))
         return True

@@ -1,10 +1,11 @@
 """The panels, one above the other."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
+from wdgui.gui.controls.building import holding, vbox
 from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.panels.dataset import DatasetPanel
 from wdgui.gui.panels.panel import Panel
@@ -32,16 +33,8 @@ class Sidebar(QScrollArea):
         edited.opened.connect(lambda _: self.verticalScrollBar().setValue(0))
         self.waveform.advanced.clicked.connect(lambda: self._reveal(self.waveform))
         self.regularization.stages.preset_chosen.connect(self._reveal_stages)
-
-        column = QWidget()
-        layout = QVBoxLayout(column)
-        layout.setContentsMargins(6, 2, 2, 2)
-        layout.setSpacing(2)
-        for panel in self.panels:
-            layout.addWidget(panel)
-        layout.addStretch(1)
         self.waveform.hide()
-        self.setWidget(column)
+        self.setWidget(holding(vbox(*self.panels, (None, 1), margins=(6, 2, 2, 2), spacing=2)))
         self.setWidgetResizable(True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
 
+from wdgui.gui.controls.actions import make_action
+from wdgui.gui.controls.building import configured, hbox, set_row_height, vbox
 from wdgui.gui.controls.labels import localised, tip, with_points
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.description import Plot
@@ -36,21 +38,14 @@ class StagesEditor(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._text = ""
-        self.table = QTableWidget(0, len(HEADINGS))
-        self.table.setAccessibleName("Stages")
+        self.table = configured(QTableWidget(0, len(HEADINGS)), accessibleName="Stages", tabKeyNavigation=False)
         self.table.setToolTip(tip("Type in the last row to add a stage, and press Delete to remove one."))
         self.table.setHorizontalHeaderLabels(HEADINGS)
-        self.table.setTabKeyNavigation(False)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        rows = self.table.verticalHeader()
-        rows.hide()
-        rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 2)
+        set_row_height(self.table, self.fontMetrics().height() + 2).hide()
         self.table.itemChanged.connect(self._edited)
-        remove = QAction("Remove the stage", self.table)
-        remove.setShortcut(QKeySequence.StandardKey.Delete)
+        remove = make_action(self.table, "Remove the stage", "Del", "Remove the stage", self._remove)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        remove.triggered.connect(self._remove)
         self.table.addAction(remove)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
@@ -63,17 +58,12 @@ class StagesEditor(QWidget):
         )
         self.automatic.clicked.connect(lambda: self.preset_chosen.emit(None, None))
         self.slides.clicked.connect(lambda: self.preset_chosen.emit(SLIDES_START, SLIDES_FLOOR))
-        self._layout = layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.addWidget(self.automatic, 0, 0)
-        layout.addWidget(self.slides, 0, 1)
-        layout.addWidget(self.table, 1, 0, 1, 3)
-        layout.setColumnStretch(2, 1)
+        self._layout = vbox(hbox(self.automatic, self.slides, (None, 1)), self.table, spacing=3)
+        self.setLayout(self._layout)
 
     @cached_property
     def preview(self) -> PlotView:
-        self._layout.addWidget(plot := PlotView("Preview of λ against the epoch", compact=True), 2, 0, 1, 3)
+        self._layout.addWidget(plot := PlotView("Preview of λ against the epoch", compact=True))
         plot.setFixedHeight(PREVIEW_HEIGHT)
         plot.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
         return plot
@@ -99,10 +89,7 @@ class StagesEditor(QWidget):
             self._fill(plan.stages)
 
     def _button(self, label: str, text: str, help: str) -> QToolButton:
-        button = QToolButton()
-        button.setText(label)
-        button.setToolTip(tip(help))
-        button.setCheckable(True)
+        button = configured(QToolButton(), text=label, toolTip=tip(help), checkable=True)
         button.clicked.connect(lambda: self.put(text))
         return button
 
@@ -116,9 +103,8 @@ class StagesEditor(QWidget):
         with QSignalBlocker(self.table):
             self.table.setRowCount(0)
             self._resize(len(stages) + 1)
-            for row, stage in enumerate(stages):
-                for column, value in enumerate(stage):
-                    self.table.setItem(row, column, QTableWidgetItem(localised(str(value))))
+            for cell, value in enumerate(chain.from_iterable(stages)):
+                self.table.setItem(*divmod(cell, len(HEADINGS)), QTableWidgetItem(localised(str(value))))
 
     def _resize(self, rows: int) -> None:
         table = self.table
@@ -133,10 +119,8 @@ class StagesEditor(QWidget):
             self._edited()
 
     def _edited(self) -> None:
-        items = [
-            [self.table.item(row, column) for column in range(len(HEADINGS))] for row in range(self.table.rowCount())
-        ]
-        rows = [[item.text().strip() if item else "" for item in row] for row in items]
+        model, columns = self.table.model(), range(len(HEADINGS))
+        rows = [[(model.index(r, c).data() or "").strip() for c in columns] for r in range(model.rowCount())]
         if any(rows[-1]):
             self._resize(len(rows) + 1)
-        self._take("; ".join(",".join([*row[:-1], with_points(row[-1])]) for row in rows if any(row)))
+        self._take("; ".join(",".join([*cells[:-1], with_points(cells[-1])]) for cells in rows if any(cells)))

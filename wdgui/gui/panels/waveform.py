@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -35,10 +34,8 @@ class WaveformPanel(Panel):
         self.warning, self.chosen = Text(scale=0.92), Text(scale=0.92)
         super().__init__("Pulses and spectra", WaveformSettings, edited)
         self.advanced.setText("Set and preview the steps")
-        place: Any = self.form.getWidgetPosition(self.control_for("normalise"))
-        self.form.insertRow(place[0] + 1, self.warning)
-        place = self.form.getWidgetPosition(self.advanced)
-        self.form.insertRow(place[0], self.chosen)
+        self.insert_below(self.control_for("normalise"), self.warning)
+        self.insert_above(self.advanced, self.chosen)
         self.advanced.toggled.connect(self.preview)
         self.preview()
 
@@ -51,8 +48,7 @@ class WaveformPanel(Panel):
         return self._plot_under(self.before)
 
     def _plot_under(self, above: QWidget) -> PlotView:
-        place: Any = self.form.getWidgetPosition(above)
-        self.form.insertRow(place[0] + 1, plot := PlotView(compact=True))
+        self.insert_below(above, plot := PlotView(compact=True))
         plot.setFixedHeight(PLOT_HEIGHT)
         plot.y_axis.setWidth(TICKS_WIDTH)
         return plot

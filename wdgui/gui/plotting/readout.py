@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from wdgui.gui.controls.building import configured
 from wdgui.gui.controls.labels import localised
 from wdgui.plots.description import Axis
 from wdgui.plots.labels import one_line, typeset
@@ -53,11 +54,9 @@ def _date(start: np.datetime64, seconds: float, resolution: float) -> str:
 class Readout(QLabel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        configured(self, textFormat=Qt.TextFormat.PlainText, margin=MARGIN, autoFillBackground=True)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFrameShape(QLabel.Shape.StyledPanel)
-        self.setAutoFillBackground(True)
-        self.setMargin(MARGIN)
         font = self.font()
         font.setPointSizeF(8)
         self.setFont(font)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
+from wdgui.gui.controls.building import configured
 from wdgui.gui.plotting.axis import AxisItem
 from wdgui.gui.plotting.items import ITEMS, qt_colour, update
 from wdgui.gui.plotting.legend import Legend
@@ -48,7 +49,7 @@ class PlotView(pg.PlotWidget):
         self._placeholder = pg.LabelItem(parent=self.zoom)
         self._lay_out()
         self.zoom.moved.connect(self.readout.hide)
-        self.zoom.toggled.connect(self._offer_way_back)
+        self.zoom.toggled.connect(lambda zoomed_in: self.way_back.setVisible(zoomed_in))
         self.zoom.boxed.connect(self._select)
         self.scene().sigMouseClicked.connect(self._click)
         self._apply_theme()
@@ -138,15 +139,11 @@ class PlotView(pg.PlotWidget):
 
     @cached_property
     def way_back(self) -> QToolButton:
-        button = QToolButton(self)
-        button.setText("Show all")
-        button.setToolTip("Undo the zoom (Home)")
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button = configured(
+            QToolButton(self), text="Show all", toolTip="Undo the zoom (Home)", focusPolicy=Qt.FocusPolicy.NoFocus
+        )
         button.clicked.connect(self.zoom.go_back)
         return button
-
-    def _offer_way_back(self, zoomed_in: bool) -> None:
-        self.way_back.setVisible(zoomed_in)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Home:

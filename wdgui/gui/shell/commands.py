@@ -1,11 +1,12 @@
 """The window's actions, with their menus, the toolbar and the progress bar."""
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QToolButton
 
 from wdgui.data.examples import EXAMPLES
-from wdgui.gui.controls.actions import allow_action, make_action, show_fraction
+from wdgui.gui.controls.actions import ProgressBar, allow_action, make_action
+from wdgui.gui.controls.building import hbox, holding, timer
 from wdgui.gui.state.workspace import Workspace
 from wdgui.run.continuing import at_ceiling, obstacle
 from wdgui.settings import ALL_SETTINGS
@@ -26,21 +27,21 @@ class Commands(QObject):
 
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, workspace
+        self._window, self._workspace, workers = window, workspace, workspace.workers
         self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
         self.open_folder = make_action(self, "Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
         self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
-        self.cancel = make_action(self, "Cancel", "Esc", "Stop reading, and keep the table that is open")
-        self.cancel.triggered.connect(workspace.workers.cancel_opening)
+        self.cancel = make_action(
+            self, "Cancel", "Esc", "Stop reading, and keep the table that is open", workers.cancel_opening
+        )
         self.save = make_action(self, "&Save", "Ctrl+S", "Save the runs and their data as a session")
         self.save_as = make_action(self, "Save &As…", "Ctrl+Shift+S", "Save the session to another file")
         self.recover = QAction("&Recover the runs of a window that crashed", self)
-        self.quit = make_action(self, "&Quit", "Ctrl+Q", "Close the window")
+        self.quit = make_action(self, "&Quit", "Ctrl+Q", "Close the window", window.close)
         self.train = make_action(self, "&Train", "Ctrl+R", "Train with the settings on the left")
-        self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned")
-        self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on")
+        self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned", workers.stop)
+        self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on", workers.pause)
         self.pause.setCheckable(True)
-        self.pause.triggered.connect(workspace.workers.pause)
         self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further")
         self.refit = make_action(
             self,
@@ -51,6 +52,8 @@ class Commands(QObject):
         self.train.setIconText("▶ Train")
         self.stop.setIconText("■ Stop")
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
+        for key, action in self.examples.items():
+            action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
 
         self.file_menu, self.edit_menu, self.view_menu, examples, self._run_menu = (
             window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")
@@ -62,13 +65,11 @@ class Commands(QObject):
         self.reset_layout = self.view_menu.addAction("&Reset layout")
         examples.addActions(list(self.examples.values()))
         self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
-        self.progress = QProgressBar()
+        self.progress = ProgressBar()
         self.progress.setFixedWidth(260)
-        self.progress.setAccessibleName("Progress")
         self._build_toolbar(window, examples)
 
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._show_progress)
+        self._timer = timer(self, 100, self._show_progress, once=True)
         workspace.workers.changed.connect(self._update)
         workspace.runs.changed.connect(self._update)
         self._update()
@@ -91,9 +92,6 @@ class Commands(QObject):
         self._run_menu.addActions(actions)
         self.toolbar.insertSeparator(self._spacer)
         self.toolbar.insertActions(self._spacer, actions)
-        self._open_menus_at_once()
-
-    def _open_menus_at_once(self) -> None:
         for button in self.toolbar.findChildren(QToolButton):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
@@ -103,15 +101,12 @@ class Commands(QObject):
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.toolbar.setStyleSheet("QToolButton { padding: 4px 10px }")
         self.toolbar.addActions([self.open, examples.menuAction(), self.save])
-        self._open_menus_at_once()
         self.toolbar.addSeparator()
         self.toolbar.addActions([self.train, self.pause, self.stop, self.resume])
         font = self.train.font()
         font.setBold(True)
         self.train.setFont(font)
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._spacer = self.toolbar.addWidget(spacer)
+        self._spacer = self.toolbar.addWidget(holding(hbox((None, 1))))
         self._progress_slot = self.toolbar.addWidget(self.progress)
         self.toolbar.addAction(self.cancel)
 
@@ -134,15 +129,13 @@ class Commands(QObject):
         allow_action(self.save_as, "" if workspace.runs.all else NO_RUN)
         self._progress_slot.setVisible(workers.busy)
         self._show_progress()
-        if workers.busy:
-            self._timer.start()
-        else:
-            self._timer.stop()
 
     def _show_progress(self) -> None:
         workers = self._workspace.workers
+        if workers.busy:
+            self._timer.start()
         job = workers.opening or workers.training
-        show_fraction(self.progress, job.progress.fraction if job else 0)
+        self.progress.show_fraction(job.progress.fraction if job else 0)
         note = "paused" if workers.paused else job.time_left if job else ""
         if workers.opening:
             note = "reading"

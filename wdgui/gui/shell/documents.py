@@ -71,10 +71,6 @@ class Documents(QObject):
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
 
-    @property
-    def folder(self) -> Path:
-        return self._preferences.folder
-
     def open(self, *paths: Path) -> None:
         """Open a table, or several stacked, beside the present runs; or a session in their place."""
         self._preferences.set_folder(paths[0].parent)
@@ -91,12 +87,15 @@ class Documents(QObject):
             self._preferences.set_recent([other for other in self._preferences.recent if other != path])
 
     def _choose_files(self) -> None:
-        title = "Open a table, several to stack, or a session"
-        if names := QFileDialog.getOpenFileNames(self._window, title, str(self.folder))[0]:
+        if names := QFileDialog.getOpenFileNames(
+            self._window, "Open a table, several to stack, or a session", str(self._preferences.folder)
+        )[0]:
             self.open(*map(Path, names))
 
     def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, "Stack the tables in a folder", str(self.folder)):
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Stack the tables in a folder", str(self._preferences.folder)
+        ):
             self.open(Path(name))
 
     def _paste(self) -> None:
@@ -117,7 +116,9 @@ class Documents(QObject):
         data = Path(self._workspace.source.table.source if self._workspace.source else "session")
         stem = f"{data.stem}-session" if data.suffix.lower() == ".h5" else data.stem
         title = "Save the session (an existing one keeps its runs and gains these)"
-        return ask_for_session(self._window, title, self._workspace.storage.path or self.folder / f"{stem}.h5")
+        return ask_for_session(
+            self._window, title, self._workspace.storage.path or self._preferences.folder / f"{stem}.h5"
+        )
 
     def after_asking(self, proceed: Callable[[], Any]) -> None:
         """Do something that would lose the runs, once they are saved or the user has let them go."""

@@ -38,23 +38,22 @@ class OutputCommands(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._writer, self._files, self._typed = self._workers = (
-            WorkerThread(self),
-            WorkerThread(self),
-            WorkerThread(self),
-        )
+        self._workers = [WorkerThread(self) for _ in range(3)]
+        self._writer, self._files, self._typed = self._workers
         self._outputs = OutputFiles(workspace, folder)
         self.job_bar = JobBar(self._writer)
         self.job_bar.setContentsMargins(8, 4, 8, 4)
         self.dialogs: dict[Run, PredictDialog] = {}
-        self.predict = make_action(self, "Pre&dict…", "Ctrl+D", "Predict files or typed values with the selected run")
-        self.report = make_action(self, "&Report…", "Ctrl+Shift+P", "Write the selected run as one HTML page")
+        self.predict = make_action(
+            self, "Pre&dict…", "Ctrl+D", "Predict files or typed values with the selected run", self._open_dialog
+        )
+        self.report = make_action(
+            self, "&Report…", "Ctrl+Shift+P", "Write the selected run as one HTML page", self._ask_for_report
+        )
         self.menu = ExportMenu(window, lambda: workspace.runs.focus, self.job_bar, self._outputs)
         self.export = self.menu.menuAction()
         self.export.setToolTip("Export the selected run's model or rows, or copy what reproduces it")
         commands.add_group([self.predict, self.export, self.report])
-        self.predict.triggered.connect(self._open_dialog)
-        self.report.triggered.connect(self._ask_for_report)
         workspace.source_opened.connect(lambda _: self._drop_outcome())
         commands.train.triggered.connect(self._drop_outcome)
         workspace.runs.changed.connect(self._update)

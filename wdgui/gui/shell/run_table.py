@@ -1,12 +1,13 @@
 """The table of runs, and the actions on the selected one."""
 
-from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem
 
 from wdgui.data.places import comparable
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import allow_action, make_action
+from wdgui.gui.controls.building import configured, timer
 from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.workspace import Workspace
@@ -20,18 +21,15 @@ class RunTable(QTreeWidget):
 
     def __init__(self, runs: RunList) -> None:
         super().__init__()
-        self.setAccessibleName("Runs")
+        configured(self, accessibleName="Runs", rootIsDecorated=False, minimumHeight=70)
         self.setHeaderLabels(["Runs (tick to overlay)", "Method", "λ", "Size", "Validation error", "Data"])
-        self.setRootIsDecorated(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setMinimumSectionSize(90)
-        self.setMinimumHeight(70)
         self._runs = runs
         self._listed: list[Run] = []
         runs.changed.connect(self._refill)
         # The list is rebuilt in answer, which must wait until Qt has finished with the click.
-        later = QTimer(self, singleShot=True, interval=0)
-        later.timeout.connect(self._chosen)
+        later = timer(self, 0, self._chosen, once=True)
         self.itemChanged.connect(lambda *_: later.start())
         self.itemSelectionChanged.connect(later.start)
 
@@ -73,12 +71,11 @@ class RunActions(QObject):
         self.restore = make_action(
             self, "&Restore these settings", "Ctrl+E", "Put the selected run's table and settings back in the panels"
         )
-        self._actions = [self.undo, self.rename, self.delete, self.restore]
         for action in (self.rename, self.delete):  # elsewhere these keys edit a cell
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             listing.addAction(action)
         commands.edit_menu.addSeparator()
-        commands.edit_menu.addActions(self._actions)
+        commands.edit_menu.addActions([self.undo, self.rename, self.delete, self.restore])
         listing.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         listing.customContextMenuRequested.connect(self._pop_up)
         self.rename.triggered.connect(self._ask_name)

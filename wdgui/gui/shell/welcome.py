@@ -3,27 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from wdgui.gui.controls.building import USUAL, button, hbox, holding, vbox
 from wdgui.gui.shell.documents import RecentMenu
 
 RECENT_SHOWN = 5
 
 
 def _column(lines: Sequence[str], actions: Sequence[QAction]) -> QWidget:
-    layout = QVBoxLayout(column := QWidget())
-    for line in lines:
-        layout.addWidget(QLabel(line), alignment=Qt.AlignmentFlag.AlignCenter)
-    for action in actions:
-        button = QPushButton(re.sub("(&&)|&", r"\1", action.text()))  # Alt+F belongs to the File menu
-        button.setMinimumSize(300, 30)
-        button.setToolTip(action.toolTip())
-        button.clicked.connect(action.trigger)
-        layout.addWidget(button, alignment=Qt.AlignmentFlag.AlignCenter)
-    layout.addStretch()
-    return column
+    buttons = [
+        button(re.sub("(&&)|&", r"\1", each.text()), each.trigger, each.toolTip()) for each in actions
+    ]  # Alt+F is the File menu's
+    for each in buttons:
+        each.setMinimumSize(300, 30)
+    parts: list[QWidget] = [*map(QLabel, lines), *buttons]
+    return holding(vbox(*(hbox((None, 1), part, (None, 1)) for part in parts), None, margins=USUAL))
 
 
 class Welcome(QFrame):
@@ -36,14 +32,9 @@ class Welcome(QFrame):
             "An instrument's text file, a workbook, HDF5, NumPy, MATLAB, TDMS or ROOT, or a saved session.",
             "Several files, or a folder, are stacked into one table.",
         )
-        layout, self._offers = QVBoxLayout(self), QHBoxLayout()
-        layout.addStretch(1)
-        layout.addWidget(_column(lines, [opener for opener in openers if opener.isVisible()]))
-        layout.addLayout(self._offers)
-        layout.addStretch(1)
-        self._offers.addStretch(1)
-        self._offers.addWidget(_column(["Or try an example:"], examples))
-        self._offers.addStretch(1)
+        self._offers = hbox((None, 1), _column(["Or try an example:"], examples), (None, 1))
+        opening = _column(lines, [opener for opener in openers if opener.isVisible()])
+        self.setLayout(vbox((None, 1), opening, self._offers, (None, 1), margins=USUAL))
         recent.changed.connect(self._list_recent)
         self._list_recent()
 

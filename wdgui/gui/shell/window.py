@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import bring_forward, files_in
+from wdgui.gui.controls.building import holding, split, vbox
 from wdgui.gui.controls.labels import Alert
 from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
@@ -21,7 +22,6 @@ from wdgui.gui.shell.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.gui.shell.welcome import Welcome
 from wdgui.gui.state.source import Source, Unread
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.tabs.data.controller import DataController
 from wdgui.gui.tabs.results import Results
 from wdgui.run.record import Run
 from wdgui.settings import Settings
@@ -37,25 +37,22 @@ class Window(QMainWindow):
         self.results = Results(workspace, commands.refit)
         self.runs = RunTable(workspace.runs)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
-        self._data = DataController(self.results.data, workspace)
+        self._data = self.results.data
         self.preferences, self.help = Preferences(self), HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
         self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
-        self.output_commands = OutputCommands(self, workspace, commands, lambda: self._documents.folder)
+        self.output_commands = OutputCommands(self, workspace, commands, lambda: self.preferences.folder)
         self._may_close = False
         self._lay_out()
         self.setAcceptDrops(True)
 
         commands.cancel.triggered.connect(self._data.show_source)
         commands.reset_layout.triggered.connect(self._layout.reset)
-        commands.quit.triggered.connect(self.close)
         commands.train.triggered.connect(self._train)
-        commands.refit.triggered.connect(self._refit)
-        commands.resume.triggered.connect(self._clear_errors)
+        for action in (commands.refit, commands.resume):
+            action.triggered.connect(self._clear_errors)
+        commands.refit.triggered.connect(workspace.refit)
         commands.resume.triggered.connect(commands.continue_run)
-        commands.stop.triggered.connect(workspace.workers.stop)
-        for key, action in commands.examples.items():
-            action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
         self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
         self.studies.session_asked.connect(self.open)
@@ -69,13 +66,9 @@ class Window(QMainWindow):
         self._update()
 
     def _lay_out(self) -> None:
-        centre, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        for splitter, name, parts, growing in (
-            (centre, "centre", (self.results, self.runs), 0),
-            (across, "across", (self.sidebar, centre), 1),
-        ):
-            for part in parts:
-                splitter.addWidget(part)
+        centre = split(self.results, self.runs, upright=True)
+        across = split(self.sidebar, centre)
+        for splitter, name, growing in ((centre, "centre", 0), (across, "across", 1)):
             splitter.setObjectName(name)
             splitter.setStretchFactor(growing, 1)
             splitter.setChildrenCollapsible(False)
@@ -84,12 +77,7 @@ class Window(QMainWindow):
         self.welcome = Welcome(openers, list(self.commands.examples.values()), self._documents.recent)
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(across)
-        self.setCentralWidget(whole := QWidget())
-        layout = QVBoxLayout(whole)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.alert)
-        layout.addWidget(self.output_commands.job_bar)
-        layout.addWidget(self.pages, 1)
+        self.setCentralWidget(holding(vbox(self.alert, self.output_commands.job_bar, (self.pages, 1))))
         self._layout = WindowLayout(self, {centre: [560, 100], across: [340, 1000]}, self.preferences)
         self._layout.restore()
 
@@ -109,10 +97,6 @@ class Window(QMainWindow):
             self._show_error(error)
         else:
             self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
-
-    def _refit(self) -> None:
-        self._clear_errors()
-        self.workspace.refit()
 
     def _train_at(self, run: Run, lambda_: float) -> None:
         self._clear_errors()

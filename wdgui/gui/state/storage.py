@@ -8,7 +8,7 @@ from wdgui import session
 from wdgui.gui.state.notifier import Notifier
 from wdgui.gui.state.recovery import OpenedRuns, Recovery, remove
 from wdgui.gui.state.runs import RunList, UnsavedChanges
-from wdgui.gui.state.workers import BackgroundJob, Workers
+from wdgui.gui.state.workers import Workers
 from wdgui.run.record import Run
 from wdgui.session.edits import Edits
 from wdgui.training.recording import Autosaver
@@ -39,16 +39,16 @@ class RunStorage:
         runs, edits = list(self._runs.all), self._runs.unsaved.edits
         own = self.path is not None and path.absolute() == self.path.absolute()  # another session loses no run
 
-        def done(job: BackgroundJob, result: Any) -> None:
-            if self._workers.succeeded(result):
-                self.path = path
-                self._runs.unsaved.note_saved(runs, edits)
-                self._forget_saved()
-                self.file_used.emit(path)
-                then()
+        def saved(_: object) -> None:
+            self.path = path
+            self._runs.unsaved.note_saved(runs, edits)
+            self._forget_saved()
+            self.file_used.emit(path)
+            then()
 
         if runs or own:
-            self._workers.submit(lambda _: session.save(path, runs, edits if own else Edits(edits.names)), done)
+            kept = edits if own else Edits(edits.names)
+            self._workers.submit(lambda _: session.save(path, runs, kept), self._workers.on_success(saved))
         else:
             then()
 
@@ -64,14 +64,10 @@ class RunStorage:
         self._runs.reset(opened.runs, UnsavedChanges(opened.saved, opened.edits))
 
     def _keep_edits(self, restored: tuple[Run, ...]) -> None:
-        def done(job: BackgroundJob, result: Any) -> None:
-            if self._workers.succeeded(result):
-                self._forget_saved()
-
         autosave, edits = self.recovery.autosave(), self._runs.unsaved.edits
-        home = self.path and self.path.absolute()
+        home, done = self.path and self.path.absolute(), self._workers.on_success(self._forget_saved)
         self._workers.submit(lambda _: autosave.edit(edits, restored, home), done)
 
-    def _forget_saved(self) -> None:
+    def _forget_saved(self, _: object = None) -> None:
         if not (self.unsaved or self._workers.trainer.pending):
             self.recovery.forget_runs()

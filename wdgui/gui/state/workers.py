@@ -149,12 +149,11 @@ class Workers:
 
     def compute(self, work: Work, done: Callable[[Any], object]) -> BackgroundJob:
         """Compute something for a view. Set the job's `stop` to drop its result."""
+        return self._computer.submit(work, self.on_success(done))
 
-        def ended(job: BackgroundJob, result: Any) -> None:
-            if not job.stop.is_set() and self.succeeded(result):
-                done(result)
-
-        return self._computer.submit(work, ended)
+    def on_success(self, done: Callable[[Any], object]) -> Done:
+        """Return a job's ending that passes its result on or reports its error, unless the job was stopped."""
+        return lambda job, result: not job.stop.is_set() and self.succeeded(result) and done(result)
 
     def succeeded(self, result: Any) -> bool:
         """Tell whether a job gave a result, and report the error if it gave one."""

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
+from wdgui.gui.controls.building import button, hbox, label_for, narrow_list, refill
 from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
@@ -48,32 +49,25 @@ class FitReview:
 class FitTools(QWidget):
     changed = Signal()  # the plots need drawing again
 
-    def __init__(self, workspace: Workspace, row: RowView) -> None:
+    def __init__(self, workspace: Workspace, picked: RowView) -> None:
         super().__init__()
-        self._settings, self._row = workspace.settings, row
+        self._settings, self._row = workspace.settings, picked
         self._marks: MarkedRows | None = None
-        self.against, self._label, self.count = QComboBox(), QLabel("Residuals against"), Text()
-        self.against.setAccessibleName("Residuals against")
-        self.against.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.against.setMinimumContentsLength(10)
+        self.against, self.count = narrow_list("Residuals against", 10), Text()
+        self._label = label_for(self.against, "Residuals against")
         self.count.setWordWrap(False)
-        self.previous, self.next, self.restore = QPushButton("Previous"), QPushButton(), QPushButton("Bring all back")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(4, 0, 4, 2)
-        for part in (self.next, self.previous, self._label, self.against, self.count, self.restore):
-            layout.addWidget(part, int(part is self.count))
-        layout.addStretch()
+        self.previous, self.next = button("Previous", lambda: self._step(-1)), button("", lambda: self._step(1))
+        self.restore = button("Bring all back", self._restore)
+        parts = self.next, self.previous, self._label, self.against, (self.count, 1), self.restore, None
+        self.setLayout(hbox(*parts, margins=(4, 0, 4, 2)))
         self._subject: tuple[Run | None, int] = (None, 0)
         self._review: FitReview | None = None
         self._rank = -1
         self._reviewing, self._predicting = LatestJob(workspace.workers), LatestJob(workspace.workers)
         self.against.currentIndexChanged.connect(self._mark)
-        self.next.clicked.connect(lambda: self._step(1))
-        self.previous.clicked.connect(lambda: self._step(-1))
-        self.restore.clicked.connect(self._restore)
-        workspace.settings.changed.connect(self._settings_changed)
-        row.changed.connect(self._selected)
-        row.exclude.clicked.connect(self._toggle)
+        workspace.settings.changed.connect(lambda names: self._mark() if "exclude" in names else None)
+        picked.changed.connect(self._selected)
+        picked.exclude.clicked.connect(self._toggle)
         self._mark()
         self.hide()
 
@@ -99,22 +93,14 @@ class FitTools(QWidget):
         self._reviewing.drop()
         self.setVisible(run is not None)
         if run:
-            features, chosen = run.dataset.features, self.against.currentText()
-            with QSignalBlocker(self.against):
-                self.against.clear()
-                self.against.addItem("the prediction", "prediction")
-                self.against.addItem("time" if features.time else "the row number", "order")
-                for index, name in enumerate(features.inputs):
-                    self.against.addItem(elided(name, 40), index)
-                self.against.setCurrentText(chosen)
+            features = run.dataset.features
+            own = ("the prediction", "prediction"), ("time" if features.time else "the row number", "order")
+            inputs = ((elided(name, 40), index) for index, name in enumerate(features.inputs))
+            refill(self.against, [*own, *inputs], self.against.currentText())
             for part in (self._label, self.against):
                 part.setVisible(applies("residuals", run.history))
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
-
-    def _settings_changed(self, names: set[str]) -> None:
-        if "exclude" in names:
-            self._mark()
 
     def _reviewed(self, review: FitReview) -> None:
         self._review = review

@@ -3,11 +3,12 @@
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wdgui.analysis.importance import Importance, importance
+from wdgui.gui.controls.building import button, hbox, holding, narrow_list, refill, split, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob, LatestJob, Workers
@@ -27,18 +28,18 @@ class InputsTab(QWidget):
         self.profiler = Profiler(workers)
         self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.page, self.reset = QComboBox(), QPushButton("Reset")
-        self.page.setAccessibleName("Inputs shown in the profiler")
-        self.page.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.page.setMinimumContentsLength(12)
-        self.reset.setToolTip("Put every input back where it started.")
-        self._lay_out()
+        self.page = narrow_list("Inputs shown in the profiler", 12)
+        self.reset = button("Reset", self._reset, "Put every input back where it started.")
+        self._left = vbox(self.caption, margins=(4, 4, 4, 2))
+        right = vbox((self.profiler, 1), hbox((self.hint, 1), self.page, self.reset), margins=(4, 4, 4, 2))
+        self._body = split(holding(self._left), holding(right), sizes=(3600, 6400))
+        self._body.setChildrenCollapsible(False)
+        self.setLayout(vbox((self.note, 1), (self._body, 1)))
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
         self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
         self._space: InputSpace | None = None
         self._work = LatestJob(workers)
         self.page.currentIndexChanged.connect(self._turn_page)
-        self.reset.clicked.connect(self._reset)
         self._start()
 
     @cached_property
@@ -51,26 +52,6 @@ class InputsTab(QWidget):
     def along(self) -> PlotView:
         self._left.insertWidget(self._left.indexOf(self.caption), plot := PlotView(), 3)
         return plot
-
-    def _lay_out(self) -> None:
-        self._body = QSplitter(childrenCollapsible=False)
-        left, right, below = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        for side in (left, right):
-            self._body.addWidget(holder := QWidget())
-            holder.setLayout(side)
-            side.setContentsMargins(4, 4, 4, 2)
-        self._left = left
-        left.addWidget(self.caption)
-        right.addWidget(self.profiler, 1)
-        right.addLayout(below)
-        below.addWidget(self.hint, 1)
-        below.addWidget(self.page)
-        below.addWidget(self.reset)
-        self._body.setSizes([3600, 6400])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.note, 1)
-        layout.addWidget(self._body, 1)
 
     def take(self, run: Run | None, target: int, place: int | None = None) -> None:
         """Explain this run. The profiler starts at the row at `place`, or at a typical one."""
@@ -109,10 +90,8 @@ class InputsTab(QWidget):
         self.along.setVisible(bool(result.along))
         self.along.draw(along(result, space.target, target_plots(space.run.history).rise), result)
         names = [elided(result.inputs[index].name, 12) for index in self._ranked]
-        with QSignalBlocker(self.page):
-            self.page.clear()
-            for first in range(0, len(names), PAGE):
-                self.page.addItem(f"{first + 1}–{min(first + PAGE, len(names))}: {names[first]}, …")
+        firsts = range(0, len(names), PAGE)
+        refill(self.page, (f"{first + 1}–{min(first + PAGE, len(names))}: {names[first]}, …" for first in firsts))
         self.page.setVisible(self.page.count() > 1)
         self._turn_page()
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget, QWidget
 
+from wdgui.gui.controls.building import configured, hbox, label_for, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.runs.catalogue import applies, describe
@@ -57,22 +58,18 @@ class PlotPage(QWidget):
 
     def __init__(self, rows: list[list[tuple[str, ...]]]) -> None:
         super().__init__()
-        self.rows = [[PlotSlot(names) for names in row] for row in rows]
+        self.rows = [[PlotSlot(names) for names in line] for line in rows]
         self.note = Text()
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._layout = layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        for row in self.rows:
-            layout.addLayout(line := QHBoxLayout(), 1)
-            for place in row:
-                line.addWidget(place, 1)
-                place.built.connect(self._adopt)
-        layout.addWidget(self.note, 1)
+        lines = (hbox(*((place, 1) for place in places)) for places in self.rows)
+        self._layout = vbox(*((line, 1) for line in lines), (self.note, 1), spacing=2)
+        self.setLayout(self._layout)
+        for place in self.places:
+            place.built.connect(self._adopt)
 
     @property
     def places(self) -> list[PlotSlot]:
-        return [place for row in self.rows for place in row]
+        return [place for line in self.rows for place in line]
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.zoom.moved.connect(lambda: self._zoom_like(view))
@@ -90,8 +87,8 @@ class PlotPage(QWidget):
         """Show the plots that apply. Where none does, say `otherwise`."""
         for place in self.places:
             place.choose(shown)
-        for index, row in enumerate(self.rows):
-            self._layout.setStretch(index, int(not all(place.isHidden() for place in row)))
+        for index, places in enumerate(self.rows):
+            self._layout.setStretch(index, int(not all(place.isHidden() for place in places)))
         self.note.say(otherwise if all(place.isHidden() for place in self.places) else "")
 
 
@@ -100,20 +97,13 @@ class OutputControls(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.limit, self.zoom = QSpinBox(), QCheckBox("Zoom to the four classes that are largest in both targets")
-        self.limit.setAccessibleName("Points a class")
-        self.limit.setRange(1, MOST_POINTS_A_CLASS)
-        self.limit.setValue(POINTS_A_CLASS)
-        self.limit.setKeyboardTracking(False)
+        self.limit = configured(
+            QSpinBox(), minimum=1, maximum=MOST_POINTS_A_CLASS, value=POINTS_A_CLASS, keyboardTracking=False
+        )
         self.limit.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
-        label = QLabel("Points a class")
-        label.setBuddy(self.limit)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 2, 8, 4)
-        for widget in (label, self.limit, self.zoom):
-            layout.addWidget(widget)
-        layout.insertSpacing(2, 12)
-        layout.addStretch(1)
+        self.zoom = QCheckBox("Zoom to the four classes that are largest in both targets")
+        label = label_for(self.limit, "Points a class")
+        self.setLayout(hbox(hbox(label, self.limit, spacing=6), self.zoom, (None, 1), margins=(8, 2, 8, 4), spacing=18))
         self.limit.valueChanged.connect(self.changed)
         self.zoom.toggled.connect(self.changed)
 

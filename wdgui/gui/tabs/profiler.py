@@ -4,19 +4,10 @@ import math
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QSizePolicy,
-    QSlider,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
+from wdgui.gui.controls.building import hbox, refill, timer, vbox
 from wdgui.gui.controls.labels import Text, localised, tip, with_points
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.view import PlotView
@@ -44,15 +35,8 @@ class ProfileCell(QWidget):
         self.name.setWordWrap(False)
         self.box.setFixedWidth(92)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout, self._room, controls = QVBoxLayout(self), QVBoxLayout(), QHBoxLayout()
-        self._room.addStretch()
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(1)
-        for control in (self.slider, self.box, self.choice):
-            controls.addWidget(control)
-        layout.addWidget(self.name)
-        layout.addLayout(self._room, 1)
-        layout.addLayout(controls)
+        self._room = vbox(None)
+        self.setLayout(vbox(self.name, (self._room, 1), hbox(self.slider, self.box, self.choice), spacing=1))
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
         self.choice.currentIndexChanged.connect(self._set)
@@ -75,10 +59,9 @@ class ProfileCell(QWidget):
             control.setAccessibleName(label)
             control.setVisible((control is self.choice) == bool(varied.input.labels))
         self.box.setReadOnly(bool(varied.names))
-        with QSignalBlocker(self.slider), QSignalBlocker(self.choice):
+        refill(self.choice, varied.input.labels)
+        with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(varied.names) - 1 if varied.names else SLIDER_STEPS)
-            self.choice.clear()
-            self.choice.addItems(varied.input.labels)
         for view in self.findChildren(PlotView):
             view.draw(Plot())
         self._put(value)
@@ -114,21 +97,17 @@ class ProfileCell(QWidget):
 class Profiler(QWidget):
     def __init__(self, workers: Workers) -> None:
         super().__init__()
-        self.cells, self.reading = [ProfileCell() for _ in range(PAGE)], QLabel(wordWrap=True)
-        self.reading.setTextFormat(Qt.TextFormat.RichText)
+        self.cells = [ProfileCell() for _ in range(PAGE)]
+        self.reading = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
         self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        self.reading.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.values: list[float] = []
         self._space: InputSpace | None = None
         self._wanted: list[int] = []
         self._work, self._waiting, self._behind = LatestJob(workers), False, False
         self.undrawn: list[tuple[ProfileCell, Plot]] = []
-        self._timer = QTimer(self, interval=0)
-        self._timer.timeout.connect(self._draw_one)
-        layout, self._grid = QVBoxLayout(self), QGridLayout()
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.reading)
+        self._timer, self._grid = timer(self, 0, self._draw_one, once=True), QGridLayout()
+        self.setLayout(layout := vbox(self.reading))
         layout.addLayout(self._grid, 1)
         for number, cell in enumerate(self.cells):
             self._grid.addWidget(cell, *divmod(number, 3))
@@ -149,8 +128,8 @@ class Profiler(QWidget):
             if space and number < len(wanted):
                 self._grid.addWidget(cell, *divmod(number, columns))
                 cell.take(space.ranges[wanted[number]], self.values[wanted[number]], space.run.model.features.lags > 0)
-        for column in range(3):
-            self._grid.setColumnStretch(column, int(column < columns))
+        for place in range(3):
+            self._grid.setColumnStretch(place, int(place < columns))
         self._ask()
 
     def _value_set(self, number: int, value: float) -> None:
@@ -175,12 +154,11 @@ class Profiler(QWidget):
         self._timer.start()
 
     def _draw_one(self) -> None:
-        if self.undrawn:
-            cell, plot = self.undrawn.pop(0)
-            cell.draw(plot)
-            if not self.undrawn:
-                self._waiting = False
-                if self._behind:
-                    self._ask()
         if not self.undrawn:
-            self._timer.stop()
+            return
+        cell, plot = self.undrawn.pop(0)
+        cell.draw(plot)
+        self._timer.start()
+        self._waiting = bool(self.undrawn)
+        if self._behind and not self._waiting:
+            self._ask()

@@ -1,9 +1,10 @@
 """The centre of the window: the headline, and the tabs of plots."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QCursor
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QTabWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QTabWidget, QToolButton, QWidget
 
+from wdgui.gui.controls.building import configured, hbox, hidden, refill, timer, vbox
 from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.plotting.view import PlotView
@@ -49,13 +50,17 @@ class Results(QWidget):
         self.warnings = Alert()
         self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.tabs, self.data, self.row, self.target = QTabWidget(), DataView(workspace.reading), RowView(), QComboBox()
-        self.target.setAccessibleName("Target shown")
-        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tabs, self.data, self.row = QTabWidget(), DataView(workspace), RowView()
+        self.target = configured(
+            QComboBox(), accessibleName="Target shown", sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents
+        )
         self.tabs.tabBar().setAccessibleName("Views")
         self.tabs.setCornerWidget(self.target)
         self.tabs.addTab(self.data, "Data")
-        self.pages = {title: self._add_tab(title, rows) for title, rows in TABS.items()}
+        self.pages = {title: PlotPage(rows) for title, rows in TABS.items()}
+        for title, page in self.pages.items():
+            page.built.connect(self._adopt)
+            self.tabs.addTab(page, title)
         self.outputs = OutputControls()
         self.pages["Outputs"].add_controls(self.outputs)
         self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace.workers)
@@ -63,28 +68,17 @@ class Results(QWidget):
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
         self._offer_outputs(0)
         self.tabs.setCurrentIndex(1)
-        self.refit = QToolButton()
+        self.refit = hidden(QToolButton())
         self.refit.setDefaultAction(refit)
-        self.refit.hide()
         refit.enabledChanged.connect(self.refit.setVisible)
-        top, beside = QHBoxLayout(), QHBoxLayout()
-        top.addWidget(self.headline, 1)
-        top.addWidget(self.refit)
-        beside.addWidget(self.tabs, 1)
-        beside.addWidget(self.row)
         self.row.setFixedWidth(230)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 6, 6, 0)
-        layout.addLayout(top)
-        layout.addWidget(self.warnings)
-        layout.addWidget(self.details)
-        layout.addLayout(beside, 1)
+        top, beside = hbox((self.headline, 1), self.refit), hbox((self.tabs, 1), self.row)
+        self.setLayout(vbox(top, self.warnings, self.details, (beside, 1), margins=(4, 6, 6, 0)))
 
         self.offer = QMenu(self)
         self.stale: list[PlotSlot] = []
         self._drawn_progress: object = None
-        self._timer = QTimer(self, interval=REDRAW_MS)
-        self._timer.timeout.connect(self._redraw_one)
+        self._timer = timer(self, REDRAW_MS, self._redraw_one)
         workspace.runs.changed.connect(self._runs_changed)
         workspace.workers.changed.connect(self._timer.start)
         workspace.workers.changed.connect(self._write_headline)
@@ -100,12 +94,6 @@ class Results(QWidget):
     def plots(self) -> dict[str, list[PlotView]]:
         """Return, by tab, the view that is now in each place, building any that has not been needed."""
         return {title: [place.view for place in page.places] for title, page in self.pages.items()}
-
-    def _add_tab(self, title: str, rows: list[list[tuple[str, ...]]]) -> PlotPage:
-        page = PlotPage(rows)
-        page.built.connect(self._adopt)
-        self.tabs.addTab(page, title)
-        return page
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.row_picked.connect(self.row.show_row)
@@ -132,11 +120,8 @@ class Results(QWidget):
         return [each for each in shown if each.history.likelihood.kind == shown[0].history.likelihood.kind]
 
     def _runs_changed(self) -> None:
-        focus, chosen = self._workspace.runs.focus, self.target.currentText()
-        with QSignalBlocker(self.target):
-            self.target.clear()
-            self.target.addItems(focus.dataset.features.targets if focus else ())
-            self.target.setCurrentText(chosen)
+        focus = self._workspace.runs.focus
+        refill(self.target, focus.dataset.features.targets if focus else (), self.target.currentText())
         self.target.setVisible(self.target.count() > 1)
         self._offer_outputs(self.target.count())
         self.row.clear()

@@ -2,19 +2,11 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QHeaderView,
-    QPushButton,
-    QSplitter,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.data.places import locate
+from wdgui.gui.controls.building import button, configured, hbox, split, stretch_first_column, vbox
 from wdgui.gui.controls.labels import allow
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.waveform_view import WaveformView
@@ -34,24 +26,11 @@ class RowView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.selected: tuple[Run, int] | None = None
-        self.values = QTreeWidget()
-        self.exclude, self.dismiss = QPushButton("Exclude"), QPushButton("Close")
-        self.values.setAccessibleName("Selected row")
-        self.values.setRootIsDecorated(False)
-        self.values.setColumnCount(2)
-        header = self.values.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self._splitter = QSplitter(Qt.Orientation.Vertical)
-        self._splitter.addWidget(self.values)
-        layout, buttons = QVBoxLayout(self), QHBoxLayout()
-        layout.setContentsMargins(0, 0, 0, 4)
-        layout.addWidget(self._splitter, 1)
-        layout.addLayout(buttons)
-        buttons.addWidget(self.exclude)
-        buttons.addWidget(self.dismiss)
-        self.dismiss.clicked.connect(self.clear)
+        self.values = configured(QTreeWidget(), accessibleName="Selected row", rootIsDecorated=False, columnCount=2)
+        self.exclude, self.dismiss = QPushButton("Exclude"), button("Close", self.clear)
+        stretch_first_column(self.values)
+        self._splitter = split(self.values, upright=True)
+        self.setLayout(vbox((self._splitter, 1), hbox(self.exclude, self.dismiss), margins=(0, 0, 0, 4)))
         self.hide()
 
     @cached_property
@@ -68,19 +47,19 @@ class RowView(QWidget):
     def show_row(self, run: Run, place: int, rank: int | None = None) -> None:
         """`rank` is the number of rows that are fitted worse."""
         dataset, evaluation = run.dataset, run.evaluation
-        table, row = locate(dataset, place)
+        table, number = locate(dataset, place)
         use = f"{evaluation.basis} {qualifier(run)}".rstrip() if evaluation.scored[place] else "training"
         lines = [("used for", use if place < len(dataset.grouping.groups) else "nothing")]  # if excluded, it has none
         lines += [] if rank is None else [("worst fitted", f"no. {rank + 1:,}")]
-        measured = [cell_text(table.column(name), row) for name in dataset.features.targets]
+        measured = [cell_text(table.column(name), number) for name in dataset.features.targets]
         self._prediction_lines = partial(texts_for(run).row_lines, run, place, measured)
         first = len(lines)
         lines += self._prediction_lines(None)
-        drawn = {column for waveform in self.pulse.take(table, row) for column in waveform.columns}
+        drawn = {column for waveform in self.pulse.take(table, number) for column in waveform.columns}
         others = [c for c in table.columns if c not in drawn and c.name not in dataset.features.targets]
-        lines += [(column.name, cell_text(column, row) or "missing") for column in others[:MOST_VALUES_LISTED]]
+        lines += [(other.name, cell_text(other, number) or "missing") for other in others[:MOST_VALUES_LISTED]]
         self.values.clear()
-        self.values.setHeaderLabels([f"Row {row + 1:,}", "Value"])
+        self.values.setHeaderLabels([f"Row {number + 1:,}", "Value"])
         items = [QTreeWidgetItem(line) for line in lines]
         self._prediction_items = items[first:]
         self.values.addTopLevelItems(items)

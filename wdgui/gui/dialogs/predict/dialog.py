@@ -1,9 +1,10 @@
 """The Predict dialog."""
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from wdgui.gui.controls.actions import files_in
+from wdgui.gui.controls.building import USUAL, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.dialogs.output_files import OutputFiles
 from wdgui.gui.dialogs.predict.files_page import FilesPage
@@ -29,9 +30,7 @@ class PredictDialog(QDialog):
         self.tabs.addTab(self.typed or QWidget(), "&Typed values")
         self.tabs.setTabEnabled(1, not reason)
         self.tabs.setTabToolTip(1, reason)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.heading)
-        layout.addWidget(self.tabs, 1)
+        self.setLayout(vbox(self.heading, (self.tabs, 1), margins=USUAL))
         self.resize(940, 580)
         self.finished.connect(self.files.job_bar.abandon)
         if self.typed:

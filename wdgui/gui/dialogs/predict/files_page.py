@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from wdgui.files import is_a_folder
+from wdgui.gui.controls.building import USUAL, button, hbox, vbox
 from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
@@ -38,23 +39,18 @@ class FilesPage(QWidget):
         self._run, self._outputs = run, outputs
         self._paths: Sequence[Path] = ()
         self.prediction: Prediction | None = None
-        self.files, self.folder, self.save = (
-            QPushButton(text, autoDefault=False) for text in ("&Open files…", "Open fol&der…", "&Save…")
+        self.files, self.folder = (
+            button("&Open files…", self._choose_files),
+            button("Open fol&der…", self._choose_folder),
         )
+        self.save = button("&Save…", self._save)
         self.caption, self.job_bar, self.table = Text(), JobBar(worker), TableModel()
         self.grid, self.notes = Grid("The rows with their predictions", self.table), QPlainTextEdit(readOnly=True)
         self.grid.horizontalHeader().setStretchLastSection(True)  # the reasons
         self.notes.setAccessibleName("Notes on the predictions")
         self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
-        layout, row = QVBoxLayout(self), QHBoxLayout()
-        for button in (self.files, self.folder, self.caption, self.save):
-            row.addWidget(button, int(button is self.caption))
-        layout.addLayout(row)
-        for part in (self.job_bar, self.grid, self.notes):
-            layout.addWidget(part, int(part is self.grid))
-        self.files.clicked.connect(self._choose_files)
-        self.folder.clicked.connect(self._choose_folder)
-        self.save.clicked.connect(self._save)
+        above = hbox(self.files, self.folder, (self.caption, 1), self.save)
+        self.setLayout(vbox(above, self.job_bar, (self.grid, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
         self._clear("Or drop files or a folder here. They need the columns that the run takes as inputs.")
 
@@ -96,8 +92,8 @@ class FilesPage(QWidget):
     def _update(self) -> None:
         busy = "Wait for the file under way, or cancel it." if self.job_bar.busy else ""
         allow(self.save, busy or ("" if self.prediction else "There are no predictions yet: open a file first."))
-        for button in (self.files, self.folder):
-            allow(button, busy)
+        for control in (self.files, self.folder):
+            allow(control, busy)
 
     def _note(self, notes: Sequence[str]) -> None:
         self.notes.setPlainText("\n".join(notes))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
 from wdgui.errors import UserError
+from wdgui.gui.controls.building import USUAL, configured, holding, narrow_list, refill, vbox
 from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.state.workers import BackgroundJob, Worker
@@ -81,10 +82,7 @@ class TypedPage(QWidget):
         self._form = QFormLayout(form := QWidget())
         if (lags := run.model.features.lags) > 1:
             self._form.addRow(QLabel(f'The last {lags} values of each, oldest first, with ";" between them:'))
-        said = QVBoxLayout(words := QWidget())
-        for part in (self.result, self.warning, self.alert, self.notes):
-            said.addWidget(part)
-        said.addStretch()
+        words = holding(vbox(self.result, self.warning, self.alert, self.notes, None, margins=USUAL))
         across = QHBoxLayout(self)
         for half in (form, words):
             across.addWidget(area := QScrollArea(widgetResizable=True), 1)
@@ -113,19 +111,16 @@ class TypedPage(QWidget):
     def _add(self, field: TypedInput) -> None:
         control: QLineEdit | QComboBox
         if field.labels:
-            control = QComboBox()
-            control.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            for text in field.labels:
-                control.addItem(" ".join(text.split()) or "(empty)", text)
-            control.setCurrentIndex(field.labels.index(field.start) if field.start in field.labels else 0)
+            control = narrow_list("")
+            refill(control, ((" ".join(text.split()) or "(empty)", text) for text in field.labels))
+            control.setCurrentIndex(max(control.findData(field.start), 0))
             control.currentIndexChanged.connect(self._ask)
         else:
             control = QLineEdit(field.start)
             control.textChanged.connect(self._ask)
         heading = " ".join(with_unit(field.name, field.unit).split())
-        label = QLabel(textFormat=Qt.TextFormat.PlainText)
+        label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(heading))
         label.setText(self.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideMiddle, LABEL_WIDTH))
-        label.setToolTip(tip(heading))
         control.setAccessibleName(heading)
         self._form.addRow(label, control)
         self.controls[field.name] = control

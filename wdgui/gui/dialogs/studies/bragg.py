@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtWidgets import QPushButton
-
 from wdgui.gui.controls.actions import ask_for_session
+from wdgui.gui.controls.building import button, vbox
 from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.dialogs.studies.window import SESSION_TITLE, CellTable, FigureTabs, StudyWindow
 from wdgui.gui.plotting.view import PlotView
@@ -53,15 +52,13 @@ class BraggStudyWindow(StudyWindow):
         super().__init__("The Bragg study", PRESETS)
         self._latest, self._forecast = StudyProgress("", 0), ""
         self.path: Path | None = None
-        self.session = QPushButton("S&ession…")
-        allow(self.session, "", SESSION_PURPOSE)
+        self.session = button("S&ession…", self._choose_session, SESSION_PURPOSE)
         self.bar.addWidget(self.session)
 
         preset = PRESETS[self.preset.currentText()]
         self.headline, self.details, self.keeping = Text(scale=1.2, bold=True), Text(), Text()
         self.table_1 = CellTable("Table 1", summary.table_1((), preset))
         self.table_2 = CellTable("Table 2", summary.table_2((), preset))
-        captions = Text(), Text()
         lettered = list(zip("abc", CASES, strict=True))
         self.figures = {
             1: [CaseView(case, f"1{letter}", bragg_errors) for letter, case in lettered],
@@ -70,16 +67,13 @@ class BraggStudyWindow(StudyWindow):
             4: [CaseView(case, f"4{letter}", bragg_weights) for letter, case in lettered],
         }
         self.tabs = FigureTabs(self._draw)
-        self.tabs.add("Tables 1 and 2", (captions[0], self.table_1, captions[1], self.table_2), 1)
+        captioned = Text(text=summary.TABLE_1_CAPTION), self.table_1, Text(text=summary.TABLE_2_CAPTION), self.table_2
+        self.tabs.add("Tables 1 and 2", captioned, 1)
         for number, subject in enumerate(("errors", "outputs", "four classes", "weights"), 1):
             plots = self.figures[number]
             self.tabs.add(f"Figure {number}: {subject}", plots, 2 if len(plots) == len(SCATTERS) else len(plots))
-        for widget in (self.keeping, self.headline, self.details, self.tabs):
-            self.body.addWidget(widget, int(widget is self.tabs))
-        for caption, text in zip(captions, (summary.TABLE_1_CAPTION, summary.TABLE_2_CAPTION), strict=True):
-            caption.say(text)
+        self.body.addLayout(vbox(self.keeping, self.headline, self.details, (self.tabs, 1)), 1)
         self.headline.say(QUESTION)
-        self.session.clicked.connect(self._choose_session)
 
     def steps(self, preset: BraggPreset) -> Part[tuple[CaseResult, ...]]:
         path, self._forecast = self.path, ""

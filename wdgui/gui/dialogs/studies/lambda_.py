@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QTreeWidget
+from PySide6.QtWidgets import QComboBox, QTreeWidget
 
+from wdgui.gui.controls.building import button, refill, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.dialogs.studies.window import CellTable, FigureTabs, StudyWindow
 from wdgui.gui.plotting.view import PlotView
@@ -30,37 +31,29 @@ class LambdaStudyWindow(StudyWindow):
     def __init__(self) -> None:
         super().__init__("The λ study", PRESETS)
         self._latest = StudyProgress("", 0)
-        self.setup, self.open_run = QComboBox(), QPushButton("&Open as a run")
-        self.open_run.setToolTip("Load this set-up in the main window, and train it as an ordinary run")
-        for setup in SETUPS.values():
-            self.setup.addItem(f"{setup.name} {setup.title}", setup)
+        purpose = "Load this set-up in the main window, and train it as an ordinary run"
+        self.setup, self.open_run = QComboBox(), button("&Open as a run", self._open_run, purpose)
+        refill(self.setup, ((f"{setup.name} {setup.title}", setup) for setup in SETUPS.values()))
         self.add_choice("Set-&up", self.setup)
         self.bar.addWidget(self.open_run)
 
         self.headline, self.details = Text(scale=1.2, bold=True), Text()
-        self.table_1, self.table_2 = (
-            CellTable("Table 1", summary.table_1(())),
-            CellTable("Table 2", summary.table_2(())),
-        )
+        self.table_1 = CellTable("Table 1", summary.table_1(()))
+        self.table_2, self.caption_2 = CellTable("Table 2", summary.table_2(())), Text()
         self.table_2.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        caption_1, self.caption_2 = Text(), Text()
         self.setup_plots = {PlotView(): name for name in FIGURES_1_AND_2}
         self.comparisons = {PlotView(): columns for columns in FIGURE_3}
         self.tabs = FigureTabs(self._draw)
-        self.tabs.add("Table 1", (caption_1, self.table_1), 1)
+        self.tabs.add("Table 1", (Text(text=summary.TABLE_1_CAPTION), self.table_1), 1)
         self.tabs.add("Table 2", (self.caption_2, self.table_2), 1)
         self.tabs.add("Figures 1 and 2", list(self.setup_plots), 2)
         self.tabs.add("Figure 3", list(self.comparisons), 2)
-        for widget in (self.headline, self.details):
-            self.body.addWidget(widget)
-        self.body.addWidget(self.tabs, 1)
-        caption_1.say(summary.TABLE_1_CAPTION)
+        self.body.addLayout(vbox(self.headline, self.details, (self.tabs, 1)), 1)
 
         self.setup.currentIndexChanged.connect(self._setup_chosen)
         self.table_1.currentItemChanged.connect(
             lambda item, _: self.setup.setCurrentIndex(self.table_1.lines.index(item))
         )
-        self.open_run.clicked.connect(self._open_run)
         self.setup.setCurrentIndex(list(SETUPS).index(summary.FIGURE_SETUP))
         self._write((), "Press Start to measure them here. Figures 1 and 2 show the set-up that you choose.")
 

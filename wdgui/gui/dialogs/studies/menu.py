@@ -1,6 +1,7 @@
 """The Studies menu, and the windows that it opens."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -8,9 +9,9 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from wdgui.gui.controls.actions import bring_forward
 from wdgui.gui.dialogs.studies.bragg import BraggStudyWindow
 from wdgui.gui.dialogs.studies.lambda_ import LambdaStudyWindow
-from wdgui.gui.dialogs.studies.size import TITLE, Choice, SizeStudyWindow
+from wdgui.gui.dialogs.studies.size import TITLE, SizeStudyWindow
 from wdgui.gui.dialogs.studies.sweep import SweepWindow
-from wdgui.gui.dialogs.studies.window import StudyWindow
+from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
 
 STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     "The λ study…": lambda _: LambdaStudyWindow(),
@@ -31,7 +32,7 @@ class StudyMenu(QMenu):
         self._choice = choice
         self.windows: dict[str, StudyWindow] = {}
         for title in STUDIES:
-            self.addAction(title).triggered.connect(lambda _=False, title=title: self._open(title))
+            self.addAction(title, partial(self._open, title))
         window.menuBar().addMenu(self)
 
     def shut_down(self) -> None:

@@ -9,10 +9,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QGridLayout,
-    QHBoxLayout,
+    QHeaderView,
     QLineEdit,
-    QPushButton,
-    QSplitter,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -21,9 +19,9 @@ from PySide6.QtWidgets import (
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.controls.actions import ask_for_session
+from wdgui.gui.controls.building import button, configured, hbox, refill, split, vbox
 from wdgui.gui.controls.labels import Text, allow, tip
-from wdgui.gui.dialogs.studies.size import Choice
-from wdgui.gui.dialogs.studies.window import SESSION_TITLE, FixedPreset, StudyWindow
+from wdgui.gui.dialogs.studies.window import SESSION_TITLE, Choice, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
 from wdgui.plots.studies import sweep_errors
@@ -48,21 +46,20 @@ class Variations(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[tuple[QComboBox, QLineEdit]] = []
-        self.more = QPushButton("Vary a&nother")
+        self.more = button("Vary a&nother", lambda: self.add("seed"))
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(1, 1)
         self._grid.addWidget(self.more, 0, 2)
-        self.more.clicked.connect(lambda: self.add("seed"))
         self.add("hidden", "4, 8, 16")
         self.add("lambda_")
 
     def add(self, name: str, text: str = "") -> None:
-        choice, values = QComboBox(), QLineEdit(text)
-        choice.setAccessibleName("Setting to vary")
-        values.setAccessibleName("Its values")
-        for setting in ALL_SETTINGS.values():
-            choice.addItem(setting.label, setting.name)
+        choice, values = (
+            configured(QComboBox(), accessibleName="Setting to vary"),
+            configured(QLineEdit(text), accessibleName="Its values"),
+        )
+        refill(choice, ((setting.label, setting.name) for setting in ALL_SETTINGS.values()))
 
         def explain() -> None:
             setting = ALL_SETTINGS[choice.currentData()]
@@ -71,8 +68,8 @@ class Variations(QWidget):
 
         choice.currentIndexChanged.connect(explain)
         choice.setCurrentIndex(choice.findData(name))
-        for column, widget in enumerate((choice, values)):
-            self._grid.addWidget(widget, len(self.lines), column)
+        for place, widget in enumerate((choice, values)):
+            self._grid.addWidget(widget, len(self.lines), place)
         self.lines.append((choice, values))
 
     def read(self) -> list[Variation]:
@@ -103,11 +100,8 @@ class RowItem(QTreeWidgetItem):
 class RowTable(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
+        configured(self, rootIsDecorated=False, alternatingRowColors=True, uniformRowHeights=True, sortingEnabled=True)
         self.setAccessibleName("Runs of the sweep")
-        self.setRootIsDecorated(False)
-        self.setAlternatingRowColors(True)
-        self.setUniformRowHeights(True)
-        self.setSortingEnabled(True)
         self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.fill([])
 
@@ -129,54 +123,38 @@ class RowTable(QTreeWidget):
             self.addTopLevelItems(lines)
             if lines:
                 self.setCurrentItem(next((line for line in lines if line.row.trial is kept), lines[0]))
-        for column in range(len(headings)):
-            self.resizeColumnToContents(column)
+        self.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
 
 
 class SweepWindow(StudyWindow):
     """A sweep from here always has a session, so that closing a window loses none of it."""
 
     def __init__(self, choice: Choice) -> None:
-        super().__init__(TITLE, {"as chosen": FixedPreset(DESCRIPTION)})
+        super().__init__(TITLE, DESCRIPTION)
         self._choice, self._planned = choice, 0
         self._sweep = Sweep(())
         self._rows: tuple[RankedTrial, ...] = ()
         self.path: Path | None = None
         self.others: list[str] = []
-        self.variations, self.scheduler, self.along = Variations(), QLineEdit(), QComboBox()
-        self.tables, self.session = QPushButton("&More tables…"), QPushButton("S&ession…")
-        self.open_runs = QPushButton("&Open in the main window")
+        self.variations, self.scheduler = Variations(), configured(QLineEdit(), accessibleName="Scheduler")
+        self.along = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tables = button("&More tables…", self._choose_tables)
+        self.session = button("S&ession…", self._choose_session)
+        self.open_runs = button("&Open in the main window", lambda: self.session_asked.emit(self.path))
         self.where, self.headline = Text(), Text(scale=1.1, bold=True)
         self.table, self.plot = RowTable(), PlotView()
-        self.scheduler.setAccessibleName("Scheduler")
         self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
-        self.along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._lay_out()
-        self.tables.clicked.connect(self._choose_tables)
-        self.session.clicked.connect(self._choose_session)
-        self.open_runs.clicked.connect(lambda: self.session_asked.emit(self.path))
+        self.add_choice("Plot a&gainst", self.along)
+        self.bar.addWidget(self.open_runs)
+        places, views = hbox(self.tables, self.session, self.scheduler), split(self.table, self.plot, sizes=(820, 460))
+        self.body.addLayout(vbox(self.variations, places, self.where, self.headline, (views, 1)), 1)
+        self.resize(1300, 680)
         self.table.currentItemChanged.connect(self._draw)
         self.along.currentIndexChanged.connect(self._draw)
         self._draw()
         self._say_where()
 
-    def _lay_out(self) -> None:
-        self.add_choice("Plot a&gainst", self.along)
-        self.bar.addWidget(self.open_runs)
-        places, views = QHBoxLayout(), QSplitter()
-        for control in (self.tables, self.session, self.scheduler):
-            places.addWidget(control)
-        views.addWidget(self.table)
-        views.addWidget(self.plot)
-        views.setSizes([820, 460])
-        self.body.addWidget(self.variations)
-        self.body.addLayout(places)
-        parts: tuple[QWidget, ...] = (self.where, self.headline, views)
-        for widget in parts:
-            self.body.addWidget(widget, int(widget is views))
-        self.resize(1300, 680)
-
-    def steps(self, preset: FixedPreset) -> Part[tuple[RankedTrial, ...]]:
+    def steps(self, preset: None) -> Part[tuple[RankedTrial, ...]]:
         (source, settings), variations, others = self._choice(), self.variations.read(), self.others
         if not (variations or others):
             raise UserError("There is nothing to sweep; give a setting some values, or add more tables.")
@@ -205,7 +183,7 @@ class SweepWindow(StudyWindow):
 
         return sweep
 
-    def present(self, progress: StudyProgress, preset: FixedPreset) -> None:
+    def present(self, progress: StudyProgress, preset: None) -> None:
         if (rows := self._sweep.rows) != self._rows:
             self._show(rows)
         self._say_where()

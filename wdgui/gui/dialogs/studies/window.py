@@ -1,33 +1,24 @@
 """What the windows of all studies share: a preset, Start and Stop, workers, a table of texts and tabs of plots."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QComboBox,
-    QGridLayout,
-    QHBoxLayout,
-    QHeaderView,
-    QLabel,
-    QProgressBar,
-    QPushButton,
-    QTabWidget,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.errors import UserError
-from wdgui.gui.controls.actions import PROGRESS_STEPS
+from wdgui.gui.controls.actions import PROGRESS_STEPS, ProgressBar
+from wdgui.gui.controls.building import USUAL, button, configured, hbox, label_for, refill, timer, vbox
 from wdgui.gui.controls.labels import Alert, Text, allow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.threads import WorkerThread
+from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.plots.colours import GREY
+from wdgui.settings import Settings
+from wdgui.studies.bragg.cases import BraggPreset
+from wdgui.studies.lambda_.results import LambdaPreset
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.training.job import finish
 from wdgui.words import Cells
@@ -36,20 +27,7 @@ REFRESH_MS = 100
 SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
 PUBLISHED = ("paper", "slides")
-
-
-class Described(Protocol):
-    def describe(self) -> str: ...
-
-
-@dataclass(frozen=True)
-class FixedPreset:
-    """The only preset of a study that takes its table and settings from the main window."""
-
-    description: str
-
-    def describe(self) -> str:
-        return self.description
+Choice = Callable[[], tuple[Source, Settings]]  # the main window's present one; it may raise UserError
 
 
 class StudyWindow(QWidget):
@@ -58,38 +36,29 @@ class StudyWindow(QWidget):
     run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
     session_asked = Signal(object)  # a Path, for the main window to open
 
-    def __init__(self, title: str, presets: Mapping[str, Described]) -> None:
-        super().__init__()  # no parent, or it would always cover the main window
-        self.setWindowTitle(f"{title} – wdgui")
+    def __init__(self, title: str, presets: Mapping[str, LambdaPreset | BraggPreset] | str) -> None:
+        """A study that takes its table and settings from the main window has a description in place of presets."""
+        super().__init__(windowTitle=f"{title} – wdgui")  # no parent, or it would always cover the main window
         self.job: BackgroundJob | None = None
-        self._presets = presets
         self._worker, self.files = WorkerThread(self), WorkerThread(self)
-        self._timer = QTimer(self, interval=REFRESH_MS)
-        self._timer.timeout.connect(self._show_progress)
-
-        self.preset, self.progress = QComboBox(), QProgressBar()
-        self.start, self.stop = QPushButton("▶ &Start"), QPushButton("■ S&top")
-        self.alert, self.description = Alert(), Text()
-        self.preset.addItems(list(presets))
-        self.progress.setMaximum(PROGRESS_STEPS)
-        self.progress.setAccessibleName("Progress")
+        self._timer = timer(self, REFRESH_MS, self._show_progress)
+        self.preset, self.progress, self.alert, self.description = QComboBox(), ProgressBar(), Alert(), Text()
+        self.start, self.stop = button("▶ &Start", self._start), button("■ S&top", self._stop)
         self.stop.setShortcut("Esc")
         self.start.setAccessibleName("Start")
         self.stop.setAccessibleName("Stop")
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
-        self.bar, self.body = QHBoxLayout(), QVBoxLayout(self)
-        if len(presets) > 1:
+        self.bar = hbox()
+        self.body = vbox(self.bar, self.alert, self.description, margins=USUAL)
+        self.setLayout(self.body)
+        if isinstance(presets, str):
+            self.description.say(presets)
+        else:
+            refill(self.preset, presets.items())
             self.add_choice("&Preset", self.preset)
-        for widget in (self.start, self.stop, self.progress):
-            self.bar.addWidget(widget)
-        self.body.addLayout(self.bar)
-        self.body.addWidget(self.alert)
-        self.body.addWidget(self.description)
+        self.bar.addLayout(hbox(self.start, self.stop, self.progress))
         self.resize(1340, 720)
-
         self.preset.currentTextChanged.connect(self._update)
-        self.start.clicked.connect(self._start)
-        self.stop.clicked.connect(self._stop)
         self._update()
 
     @property
@@ -109,10 +78,7 @@ class StudyWindow(QWidget):
         raise NotImplementedError
 
     def add_choice(self, text: str, choice: QComboBox) -> None:
-        self.bar.addWidget(label := QLabel(text))
-        self.bar.addWidget(choice)
-        label.setBuddy(choice)
-        choice.setAccessibleName(text.replace("&", ""))
+        self.bar.addLayout(hbox(label_for(choice, text), choice))
 
     def succeeded(self, result: Any) -> bool:
         if isinstance(result, UserError):
@@ -129,14 +95,10 @@ class StudyWindow(QWidget):
         self._stop()
         event.accept()
 
-    @property
-    def _chosen(self) -> Described:
-        return self._presets[self.preset.currentText()]
-
     def _start(self) -> None:
         self.alert.hide()
         try:
-            steps = self.steps(self._chosen)
+            steps = self.steps(self.preset.currentData())
         except UserError as error:
             self.alert.say(str(error))
             return
@@ -155,7 +117,7 @@ class StudyWindow(QWidget):
         self.job = None
         self._timer.stop()
         self.progress.reset()
-        self.present(StudyProgress("Ended", 1, finished=finished), self._chosen)
+        self.present(StudyProgress("Ended", 1, finished=finished), self.preset.currentData())
         self._update()
 
     def _show_progress(self) -> None:
@@ -163,10 +125,12 @@ class StudyWindow(QWidget):
             latest = self.job.progress
             self.progress.setValue(round(PROGRESS_STEPS * latest.fraction))
             self.progress.setFormat(f"{latest.stage}  %p%")
-            self.present(latest if isinstance(latest, StudyProgress) else StudyProgress(latest.stage, 0), self._chosen)
+            shown = latest if isinstance(latest, StudyProgress) else StudyProgress(latest.stage, 0)
+            self.present(shown, self.preset.currentData())
 
     def _update(self) -> None:
-        self.description.say(self._chosen.describe())
+        if preset := self.preset.currentData():
+            self.description.say(preset.describe())
         allow(self.preset, self.why_fixed)
         allow(self.start, self.why_fixed)
         idle = "" if self.job else "The study is not running."
@@ -180,9 +144,7 @@ class CellTable(QTreeWidget):
 
     def __init__(self, name: str, cells: Cells) -> None:
         super().__init__()
-        self.setAccessibleName(name)
-        self.setRootIsDecorated(False)
-        self.setAlternatingRowColors(True)
+        configured(self, accessibleName=name, rootIsDecorated=False, alternatingRowColors=True)
         self.setStyleSheet("QTreeView::item { padding: 4px 6px }")
         self.lines: list[QTreeWidgetItem] = []
         self.fill(cells)
@@ -197,10 +159,10 @@ class CellTable(QTreeWidget):
             self.clear()
             self.lines = [QTreeWidgetItem(self) for _ in lines]
         for item, line in zip(self.lines, lines, strict=True):
-            for column, text in enumerate(line):
-                item.setText(column, text)
-                if headings[column] in PUBLISHED or line[1].startswith(PUBLISHED):
-                    item.setForeground(column, QColor(GREY))
+            for place, text in enumerate(line):
+                item.setText(place, text)
+                if headings[place] in PUBLISHED or line[1].startswith(PUBLISHED):
+                    item.setForeground(place, QColor(GREY))
 
 
 class FigureTabs(QTabWidget):
@@ -210,17 +172,16 @@ class FigureTabs(QTabWidget):
         super().__init__()
         self.stale: list[PlotView] = []
         self._draw = draw
-        self._timer = QTimer(self, singleShot=True, interval=REDRAW_MS)
-        self._timer.timeout.connect(self._draw_one)
+        self._timer = timer(self, REDRAW_MS, self._draw_one, once=True)
         self.currentChanged.connect(self.refresh)
 
     def add(self, title: str, widgets: Sequence[QWidget], columns: int) -> None:
         grid = QGridLayout(page := QWidget())
         for index, widget in enumerate(widgets):
-            row, column = divmod(index, columns)
-            grid.addWidget(widget, row, column)
-            grid.setRowStretch(row, int(not isinstance(widget, Text)))
-            grid.setColumnStretch(column, 1)
+            down, across = divmod(index, columns)
+            grid.addWidget(widget, down, across)
+            grid.setRowStretch(down, int(not isinstance(widget, Text)))
+            grid.setColumnStretch(across, 1)
         self.addTab(page, title)
 
     def refresh(self) -> None:

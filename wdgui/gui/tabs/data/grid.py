@@ -8,6 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from wdgui.data.columns.codes import is_sentinel
+from wdgui.gui.controls.building import configured, set_row_height
 from wdgui.gui.controls.labels import localised, tip
 from wdgui.gui.state.overview import TableOverview, value_text
 from wdgui.tables.table import Column, Table
@@ -29,15 +30,11 @@ def cell_text(column: Column, row: int) -> str:
 class Grid(QTableView):
     def __init__(self, name: str, model: QAbstractTableModel) -> None:
         super().__init__()
-        self.setAccessibleName(name)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setWordWrap(False)
+        configured(self, accessibleName=name, tabKeyNavigation=False, alternatingRowColors=True, wordWrap=False)
         # Qt would visit every row of a selected column whenever it paints the header.
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.verticalHeader().setMinimumSectionSize(20)
-        self.verticalHeader().setDefaultSectionSize(20)
+        set_row_height(self, 20)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setHighlightSections(False)
         model.setParent(self)

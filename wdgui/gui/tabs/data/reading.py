@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from wdgui.gui.controls.building import configured, hbox, stretch_first_column
 from wdgui.gui.controls.labels import allow, tip
 from wdgui.gui.panels.fields import field_for
 from wdgui.gui.state.settings import EditedReading
@@ -28,8 +29,7 @@ class ReadingBar(QWidget):
         self.fields = {setting.name: field_for(setting) for setting in self._settings}
         self.labels = {setting.name: QLabel(setting.label) for setting in self._settings}
         self.pause = QTimer(self, singleShot=True)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout := hbox())
         for setting in self._settings:
             field = self.fields[setting.name]
             field.widget.setMaximumWidth(CONTROL_WIDTH)
@@ -64,8 +64,7 @@ class ReadingBar(QWidget):
 class FirstLines(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("The file's first lines")
-        self.setReadOnly(True)
+        configured(self, accessibleName="The file's first lines", readOnly=True)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
@@ -81,15 +80,11 @@ class EntryTree(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Tables in the file")
+        configured(self, accessibleName="Tables in the file", indentation=12, uniformRowHeights=True)
         self.setHeaderLabels(["In the file", "Shape"])
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.setIndentation(12)
-        self.setUniformRowHeights(True)
         self.setFixedWidth(230)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        stretch_first_column(self)
         self.items_by_name: dict[str, QTreeWidgetItem] = {}
         self._entries: tuple[Entry, ...] = ()
         self.itemSelectionChanged.connect(self._selected)

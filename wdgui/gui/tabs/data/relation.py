@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
+from wdgui.gui.controls.building import hbox, narrow_list, refill, vbox
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.previews import relation
 from wdgui.tables.table import Column, Table
@@ -16,26 +17,16 @@ class RelationView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.up, self.across = QComboBox(), QComboBox()
+        self.up, self.across = narrow_list("Column to plot"), narrow_list("Plotted against")
         self._columns: tuple[Column, ...] = ()
         self._target = ""
         self._marks: tuple[np.ndarray, tuple[float, ...], np.ndarray] | None = None
-        layout, above = QVBoxLayout(self), QHBoxLayout()
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        above.setSpacing(6)
-        above.setContentsMargins(6, 0, 0, 0)
-        layout.addLayout(above)
-        layout.addStretch()
-        self._layout = layout
-        for word, name, box in (("Plot", "Column to plot", self.up), ("against", "Plotted against", self.across)):
-            box.setAccessibleName(name)
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        above = hbox(QLabel("Plot"), (self.up, 1), QLabel("against"), (self.across, 1), margins=(6, 0, 0, 0), spacing=6)
+        self._layout = vbox(above, None, spacing=2)
+        self.setLayout(self._layout)
+        for box in (self.up, self.across):
             box.setStyleSheet("combobox-popup: 0")  # a list that scrolls, and does not measure thousands of names
             box.currentIndexChanged.connect(self._draw)
-            above.addWidget(QLabel(word))
-            above.addWidget(box, 1)
 
     @cached_property
     def plot(self) -> PlotView:
@@ -46,9 +37,7 @@ class RelationView(QWidget):
     def take(self, table: Table) -> None:
         self._columns, self._target, self._marks = table.columns, "", None
         for box in (self.up, self.across):
-            with QSignalBlocker(box):
-                box.clear()
-                box.addItems(table.names)
+            refill(box, table.names)
 
     def follow(self, target: str, against: str) -> None:
         """Turn to a newly chosen target. `against` is the input to start with."""

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from wdgui.data.columns.codes import is_sentinel
 from wdgui.data.quality.suspects import Suspect
+from wdgui.gui.controls.building import button, configured, hbox, vbox
 from wdgui.text.notes import sentence
 
 
@@ -19,25 +20,17 @@ class SuspectList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.list, self.all = QListWidget(), QPushButton("Leave all out")
-        self.list.setAccessibleName("Suspect values")
-        self.list.setWordWrap(True)
-        self.list.setSpacing(2)
+        self.list = configured(QListWidget(), accessibleName="Suspect values", wordWrap=True, spacing=2)
+        self.all = button("Leave all out", lambda: self._ask(self.suspects, not all(map(self._is_out, self.suspects))))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.suspects: Sequence[Suspect] = ()
         self._excluded = np.zeros(0, bool)
         self._missing: tuple[float, ...] = ()
         self._measured: tuple[float, ...] = ()
-        layout, below = QVBoxLayout(self), QHBoxLayout()
-        layout.setContentsMargins(0, 0, 0, 2)
-        layout.setSpacing(2)
-        layout.addWidget(self.list)
-        layout.addLayout(below)
-        below.addWidget(QLabel(" Ticked ones are left out."), 1)
-        below.addWidget(self.all)
+        below = hbox((QLabel(" Ticked ones are left out."), 1), self.all)
+        self.setLayout(vbox(self.list, below, margins=(0, 0, 0, 2), spacing=2))
         self.list.itemChanged.connect(self._ticked)
         self.list.itemClicked.connect(lambda item: self.row_picked.emit(int(self._suspect(item).rows[0])))
-        self.all.clicked.connect(lambda: self._ask(self.suspects, not all(map(self._is_out, self.suspects))))
 
     def take(self, suspects: Sequence[Suspect]) -> None:
         self.suspects = suspects
