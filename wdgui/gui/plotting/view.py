@@ -113,7 +113,7 @@ class PlotView(pg.PlotWidget):
         font.setBold(True)
         room = self.width() - TITLE_MARGIN
         title = QFontMetrics(font).elidedText(one_line(plot.title), Qt.TextElideMode.ElideMiddle, room)
-        self.setAccessibleName(self._name or plot.title)
+        self.setAccessibleName(self._name or plot.title or self.accessibleName())
         self.plotItem.setTitle(escape(title) or None, color=qt_colour(INK), bold=True, size=f"{font.pointSize()}pt")
         self._placeholder.setText(escape(plot.placeholder), color=GREY)
 
