@@ -60,6 +60,24 @@ def test_controls_reach_the_run(new_user, logger, choice):
     assert {name: values[name] for name in choice} == choice
 
 
+@pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen, when a menu pops up
+def test_test_groups_are_picked_from_a_list_and_too_few_are_warned_of_beside_the_headline(new_user, logger):
+    user = new_user()
+    user.open(logger)
+    user.set(group="batch", split="named")
+    panel = user.sidebar.dataset
+    for place in (3, 7, 5, 7):
+        panel.pick_groups.trigger()
+        assert [action.text() for action in panel.groups.actions()] == list("0123456789")
+        panel.groups.actions()[place].trigger()
+    panel.groups.close()
+    run = user.train(method="fixed", epochs=2)
+    assert set(run.dataset.rows[run.dataset.test] // 20) == {3, 5}
+    assert "named groups" in panel.testing.text()
+    assert "only 2 groups" in user.results.warnings.text()
+    assert "--" not in user.results.warnings.text()
+
+
 def test_a_tick_declares_categories(new_user, logger):
     user = new_user()
     user.open(logger)
@@ -179,7 +197,7 @@ def test_the_steps_reach_the_run_and_come_back_from_its_session(physicist, new_u
     user = new_user()
     user.open(tmp_path / "session.h5")
     assert user.workspace.settings.complete() == run.settings
-    assert labels(user.sidebar.dataset.columns) == ["event (row numbers)", "s (30 of 32 samples)", "energy"]
+    assert labels(user.sidebar.dataset.columns) == ["event (row numbers)", "s (30 of 32 points)", "energy"]
     assert user.sidebar.waveform.after.isVisible()
     user.open(bilinear_file)
     assert not user.sidebar.waveform.isVisible()

@@ -48,6 +48,11 @@ def tip(text: str) -> str:
     return f"<p>{escape(text)}</p>"
 
 
+def without_flags(sentence: str) -> str:
+    """Drop the command line's spelling that a sentence gives after a control's name: "Test rows (--split last)"."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", sentence)
+
+
 def uses_comma() -> bool:
     return QLocale().decimalPoint() == ","
 

@@ -52,7 +52,7 @@ class ColumnModel(QAbstractTableModel):
             remark = "its past is an input"
         if count > 1:
             used = len(self.roles.chosen[INPUT].intersection(entry.columns))
-            remark = f"{used:,} of {count:,} samples" if 0 < used < count else f"{count:,} samples"
+            remark = f"{used:,} of {count:,} points" if 0 < used < count else f"{count:,} points"
         return f"{entry.name} ({remark})" if remark else entry.name
 
     def rowCount(self, parent: Index | None = None) -> int:

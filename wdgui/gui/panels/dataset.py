@@ -1,23 +1,32 @@
 """The Dataset panel: the file, its columns, the split, and what was left out."""
 
 import re
+from itertools import islice
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QMenu, QStyle
 
 from wdgui.data.dataset import Dataset
 from wdgui.gui.controls.building import button, hidden, refill
-from wdgui.gui.controls.labels import Alert, Text
+from wdgui.gui.controls.labels import Alert, Text, without_flags
 from wdgui.gui.panels.columns import ColumnList
+from wdgui.gui.panels.fields import add_button
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.state.columns import TARGET
+from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.settings import COLUMN_SETTINGS, NO_GROUP, EditedSettings
 from wdgui.gui.state.source import Source
-from wdgui.settings import DatasetSettings
+from wdgui.plots.labels import elided
+from wdgui.settings import DatasetSettings, Setting
+from wdgui.tables.table import Column
 from wdgui.tables.waveforms import samples_of
 from wdgui.text.notes import dataset_notes, dataset_warnings
 from wdgui.text.split import description
 from wdgui.words import shortened
+
+MOST_GROUPS_OFFERED, MOST_ROWS_SEARCHED = 500, 100_000
+FIRST = ("lags", "horizon", "group")  # the groups come before the choice among them
 
 
 def likely_result(dataset: Dataset) -> str:
@@ -49,21 +58,58 @@ class DatasetPanel(Panel):
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
         self._stepped_target = ""
+        self._group_column: Column | None = None  # as last found: there is no dataset while no group is named
+        self.groups = QMenu(self)
+        self.groups.setStyleSheet("QMenu { menu-scrollable: 1 }")
+        self.groups.triggered.connect(self._toggle_group)
+        self.pick_groups = add_button(
+            self.control_for("test_groups"), QStyle.StandardPixmap.SP_ArrowDown, "Pick a group"
+        )
+        self.pick_groups.triggered.connect(self._offer_groups)
         edited.opened.connect(self._open)
+
+    def declared(self, section: type) -> list[Setting]:
+        return sorted(super().declared(section), key=lambda setting: setting.name not in FIRST)
+
+    def _offer_groups(self) -> None:
+        source, chosen, name = (
+            self.edited.columns.source,
+            self.edited.parsed("test_groups"),
+            self.edited.parsed("group"),
+        )
+        column = source.table.find(name) if source and name else self._group_column
+        cells = dict.fromkeys(column.values[:MOST_ROWS_SEARCHED]) if column else {}
+        self.groups.clear()
+        for label in filter(None, map(value_text, islice(cells, MOST_GROUPS_OFFERED))):
+            action = self.groups.addAction(elided(label, 40).replace("&", "&&"))
+            action.setData(label)
+            action.setCheckable(True)
+            action.setChecked(label in chosen)
+        if self.groups.isEmpty():
+            self.groups.addAction("Choose the Group column first").setEnabled(False)
+        edit = self.control_for("test_groups")
+        self.groups.popup(edit.mapToGlobal(edit.rect().bottomLeft()))
+
+    def _toggle_group(self, action: QAction) -> None:
+        others = tuple(label for label in self.edited.parsed("test_groups") if label != action.data())
+        self.edited.assign(test_groups=(*others, action.data()) if action.isChecked() else others)
 
     def _open(self, source: Source) -> None:
         table, groups = source.table, self.fields["group"].widget
         assert isinstance(groups, QComboBox)
         self.file.say(f"{table.source}: {len(table):,} rows")
         self.columns.fill(table)
-        own = [("each file, if workable", ""), ("none", NO_GROUP)] if table.stacked_by else [("automatic", "")]
+        self._group_column = None
+        own = [("Each file, if workable", ""), ("None", NO_GROUP)] if table.stacked_by else [("Automatic", "")]
         samples = samples_of(table) - {source.settings.group}
         refill(groups, [*own, *((name, name) for name in table.names if name not in samples)])
 
     def describe(self, dataset: Dataset | None) -> None:
         self.testing.say(description(dataset) if dataset else "")
-        self.warnings.say("\n".join(warning.text for warning in dataset_warnings(dataset)) if dataset else "")
-        self.notes.say("\n".join(dataset_notes(dataset)) if dataset else "")
+        self.warnings.say(without_flags("\n".join(each.text for each in dataset_warnings(dataset))) if dataset else "")
+        self.notes.say(without_flags("\n".join(dataset_notes(dataset))) if dataset else "")
+        if dataset:
+            self._group_column = dataset.table.find(dataset.dependence.label) if dataset.dependence.label else None
         self._stepped_target = dataset.stepped_target if dataset else ""
         self.group_offer.setVisible(bool(self._stepped_target))
         name = self._likely_result = likely_result(dataset) if dataset else ""

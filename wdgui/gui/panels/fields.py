@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
 
 from wdgui.gui.controls.building import refill
@@ -84,11 +85,17 @@ def _typed(setting: Setting) -> Field:
     hint = "labels, with commas between" if setting.refers_to == "label" else written(setting.default) or unset
     edit.setPlaceholderText(hint)
     if setting.refers_to == "file":
-        icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
-        browse = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
-        browse.setText("Choose a file")
-        edit.findChildren(QToolButton)[0].setAccessibleName(browse.text())
+        browse = add_button(edit, QStyle.StandardPixmap.SP_DirOpenIcon, "Choose a file")
         browse.triggered.connect(
             lambda: edit.setText(QFileDialog.getOpenFileName(edit, setting.label)[0] or edit.text())
         )
     return Field(edit, read, lambda value: edit.setText(written(value)), edit.textChanged)
+
+
+def add_button(edit: QWidget, icon: QStyle.StandardPixmap, purpose: str) -> QAction:
+    """Put a small button at the end of a line of text."""
+    assert isinstance(edit, QLineEdit)
+    action = edit.addAction(edit.style().standardIcon(icon), QLineEdit.ActionPosition.TrailingPosition)
+    action.setText(purpose)
+    edit.findChildren(QToolButton)[-1].setAccessibleName(purpose)
+    return action

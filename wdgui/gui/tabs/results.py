@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QComboBox, QMenu, QTabWidget, QToolButton, QWidget
 
 from wdgui.gui.controls.building import configured, hbox, hidden, refill, timer, vbox
-from wdgui.gui.controls.labels import Alert, Text, tip
+from wdgui.gui.controls.labels import Alert, Text, tip, without_flags
 from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workspace import Workspace
@@ -168,7 +168,7 @@ class Results(QWidget):
         run = self._workspace.runs.focus
         self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.workers.training else "")
         warnings = run_warnings(run) if run and not self._workspace.workers.training else []
-        self.warnings.say("\n".join(f"Warning: {warning.text}" for warning in warnings))
+        self.warnings.say("\n".join(f"⚠ {without_flags(warning.text)}" for warning in warnings))
         if job := self._workspace.workers.training:
             self.headline.say("Paused" if self._workspace.workers.paused else "Training…")
             epoch = max(
