@@ -8,7 +8,6 @@ among them by name.
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from enum import EnumType
 from functools import cache
@@ -40,8 +39,15 @@ LISTED: dict[Any, tuple[list, ...]] = {
     Member: (MEMBERS,),
     Transform: (INPUT_TRANSFORMS, TARGET_TRANSFORMS),
 }
+UNSTORED: dict[type, tuple[str, ...]] = {
+    Table: ("header", "files")
+}  # only a recipe needs them, which starts from the files
 
-_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+@cache
+def _stored_hints(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {field.name: hints[field.name] for field in fields(kind) if field.name not in UNSTORED.get(kind, ())}
 
 
 def storable(text: str) -> str:
@@ -87,8 +93,8 @@ def _choices(hint: Any) -> tuple[Any, ...]:
 
 
 def _write_fields(group: h5py.Group, record: Any, tables: dict[Table, str]) -> None:
-    for field in fields(record):
-        _write(group, field.name, getattr(record, field.name), _hints(type(record))[field.name], tables)
+    for name, hint in _stored_hints(type(record)).items():
+        _write(group, name, getattr(record, name), hint, tables)
 
 
 def _write(group: h5py.Group, name: str, value: Any, hint: Any, tables: dict[Table, str]) -> None:
@@ -124,8 +130,9 @@ def _write_array(group: h5py.Group, name: str, array: np.ndarray) -> None:
 
 def _read_fields(stored: Stored, kind: Any, tables: dict[str, Table]) -> Any:
     values = {}
-    for field in fields(kind):
-        hint = _hints(kind)[field.name]
+    hints = _stored_hints(kind)
+    for field in (each for each in fields(kind) if each.name in hints):
+        hint = hints[field.name]
         if field.name in stored:
             values[field.name] = _read(stored, field.name, hint, tables)
         elif NoneType in get_args(hint) and isinstance(hint, UnionType):
