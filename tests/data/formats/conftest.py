@@ -1,5 +1,7 @@
 """Writers of one small table in each binary format."""
 
+import arro3.core
+import arro3.io
 import h5py
 import nptdms
 import numpy as np
@@ -54,12 +56,25 @@ def ods(path):
     xlsx(path, "odf")
 
 
+def netcdf(path):
+    with scipy.io.netcdf_file(path, "w") as file:
+        file.createDimension("row", None)
+        for name, values in COLUMNS.items():
+            file.createVariable(name, "d", ("row",))[:] = values
+
+
+def parquet(path):
+    arro3.io.write_parquet(arro3.core.Table.from_pydict(COLUMNS), path)
+
+
 @pytest.fixture
 def written_columns():
     return COLUMNS
 
 
-@pytest.fixture(params=[hdf5, npy, npz, matlab, tdms, root, rntuple, xlsx, ods], ids=lambda write: write.__name__)
+@pytest.fixture(
+    params=[hdf5, npy, npz, matlab, tdms, root, rntuple, xlsx, ods, netcdf, parquet], ids=lambda write: write.__name__
+)
 def any_format(request, tmp_path):
     """A file whose name does not tell its format."""
     request.param(tmp_path / "run.dat")

@@ -50,13 +50,13 @@ def test_text_has_nothing_to_select(bilinear_file):
 
 
 def test_text_that_begins_like_a_signature(tmp_path):
-    for name in ("root", "TDSm"):
+    for name in ("root", "TDSm", "PAR1", "CDF", "WDF1", "BM", "RAW", "OK", "MM", "ID3", "[s]", "<T>"):
         (tmp_path / "a.csv").write_text(f"{name},y\n1,2\n3,4\n")
-        assert read(tmp_path / "a.csv").names == (name, "y")
+        assert read(tmp_path / "a.csv").names == (name, "y"), name
 
 
 def test_text_loads_no_other_formats_library(bilinear_file):
-    libraries = {"h5py", "nptdms", "uproot", "python_calamine", "pymatreader"}
+    libraries = {"h5py", "nptdms", "uproot", "python_calamine", "pymatreader", "arro3", "brukeropus"}
     code = f"import sys, wdgui; wdgui.read(sys.argv[1]); print({libraries} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code, bilinear_file], text=True) == "set()\n"
 

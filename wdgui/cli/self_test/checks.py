@@ -12,7 +12,7 @@ import numpy as np
 
 from wdgui.api import fit, load, predict, read
 from wdgui.api.run import TrainedRun
-from wdgui.cli.self_test.samples import ROWS, WRITERS
+from wdgui.cli.self_test.samples import COLUMNS, WRITERS
 from wdgui.data.examples import EXAMPLES
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.data.synthetic.scintillator import TARGET, scintillator
@@ -67,7 +67,8 @@ class Checks:
     def reads(self, name: str) -> bool:
         path = self.folder / f"{name}.dat"
         WRITERS[name](path)
-        return np.array_equal(np.column_stack([column.values for column in read(path).columns]), ROWS)
+        found = [column.values.tolist() for column in read(path).columns]
+        return all(values.tolist() in found for values in COLUMNS.values())
 
     def compiles(self) -> bool:
         """Without XLA, training still works but slowly."""

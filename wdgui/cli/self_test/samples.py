@@ -1,6 +1,7 @@
 """One small table, written in every format that wdgui reads. A missing library fails only its own writer."""
 
 import gzip
+import json
 import struct
 from collections.abc import Callable
 from functools import partial
@@ -11,11 +12,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from wdgui.cli.self_test import instruments
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.workbook import writing_workbook
 
 COLUMNS: dict[str, Any] = {"x": np.arange(300.0), "y": np.arange(300.0) ** 2 % 7}  # enough for ROOT to compress
 ROWS = np.column_stack(list(COLUMNS.values())).astype(int).tolist()
+FILTERS = ("Blosc", "Blosc2", "Bitshuffle", "BZip2", "LZ4", "Zstd")
 OPEN_DOCUMENT = "urn:oasis:names:tc:opendocument:xmlns"
 
 
@@ -85,8 +88,28 @@ def root_ntuple(path: Path) -> None:
         file.mkrntuple("events", COLUMNS)
 
 
-def wavedump(path: Path) -> None:
-    path.write_bytes(b"".join(struct.pack("<6I2H", 28, 0, 0, 0, x, 0, x, y) for x, y in ROWS))
+def netcdf(path: Path) -> None:
+    import scipy.io
+
+    with scipy.io.netcdf_file(path, "w") as file:
+        file.createDimension("row", len(ROWS))
+        for name, values in COLUMNS.items():
+            file.createVariable(name, "d", ("row",))[:] = values
+
+
+def parquet(path: Path) -> None:
+    from arro3 import core, io
+
+    io.write_parquet(core.Table.from_pydict(COLUMNS), path, compression="snappy")
+
+
+def json_lines(path: Path) -> None:
+    path.write_text("".join(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n" for row in ROWS))
+
+
+def arff(path: Path) -> None:
+    header = "@relation log\n@attribute x real\n@attribute y real\n@data\n"
+    path.write_text(header + "".join(f"{x},{y}\n" for x, y in ROWS))
 
 
 def excel(path: Path) -> None:
@@ -134,6 +157,10 @@ def open_document(path: Path) -> None:
             archive.writestr(member, content)
 
 
+def _written(content: Callable[[np.ndarray], bytes], path: Path) -> None:
+    path.write_bytes(content(COLUMNS["y"]))
+
+
 WRITERS: dict[str, Callable[[Path], None]] = {
     **{f"text in {name}": partial(text, encoding=name) for name in ("UTF-8", "UTF-16", "Windows-1252")},
     "gzip": packed_text,
@@ -141,7 +168,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "Excel 97": excel_97,
     "OpenDocument": open_document,
     "HDF5": hdf5,
-    **{f"HDF5 in {name}": partial(hdf5, plugin=name) for name in ("Blosc", "Bitshuffle")},
+    **{f"HDF5 in {name}": partial(hdf5, plugin=name) for name in FILTERS},
     "npy": npy,
     "npz": npz,
     "MATLAB 5": matlab,
@@ -149,5 +176,9 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "TDMS": tdms,
     **{f"ROOT tree in {name}": partial(root_tree, compression=name) for name in ("ZLIB", "LZMA", "LZ4", "ZSTD")},
     "ROOT RNTuple": root_ntuple,
-    "WaveDump": wavedump,
+    "classic netCDF": netcdf,
+    "Parquet": parquet,
+    "JSON lines": json_lines,
+    "ARFF": arff,
+    **{name: partial(_written, content) for name, content in instruments.CONTENTS.items()},
 }

@@ -1,7 +1,6 @@
-"""The formats other than text. Each has a module whose `opened(path)` is a context manager for a Container."""
+"""The formats that describe themselves. Each has a module whose `opened(path)` is a context manager for a Container."""
 
 import importlib
-import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,8 @@ from typing import Protocol
 from wdgui.errors import Cancelled, UserError
 from wdgui.files import has_hdf5_signature, start_of
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.formats import signatures
+from wdgui.tables.readers.formats.signatures import begins
 from wdgui.tables.table import Entry, ProgressCallback, Table
 from wdgui.words import shortened
 
@@ -48,33 +49,41 @@ class FileFormat:
             ) from error
 
 
-def _is_matlab(start: bytes) -> bool:
-    return start[124:128] in (b"\x00\x01IM", b"\x01\x00MI", b"\x00\x02IM")
-
-
-def _is_npz(start: bytes) -> bool:
-    """Tell whether a zip archive's first member is an array."""
-    return start.startswith(b"PK\x03\x04") and start[30 : 30 + int.from_bytes(start[26:28], "little")].endswith(b".npy")
-
-
-def _is_wavedump(start: bytes) -> bool:
-    """There is no signature, but no text begins with an event's size, board and channel."""
-    size, board, _, channel = struct.unpack("<4I", start[:16].ljust(16, b"\xff"))
-    return 24 < size < 2**26 and size % 2 == 0 and board < 2**16 and channel < 64
-
-
 FORMATS = (
-    FileFormat("MATLAB file", "matlab", _is_matlab),
+    FileFormat("MATLAB file", "matlab", signatures.is_matlab),
     FileFormat("HDF5 file", "hdf5", has_hdf5_signature),
-    FileFormat("NumPy file", "npy", lambda start: start.startswith(b"\x93NUMPY") or _is_npz(start)),
-    FileFormat("workbook", "workbook", lambda start: start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))),
-    FileFormat("TDMS file", "tdms", lambda start: start.startswith(b"TDSm") and b"\0" in start[:12]),
-    FileFormat("ROOT file", "root", lambda start: start.startswith(b"root\0")),
-    FileFormat("WaveDump file", "wavedump", _is_wavedump),
+    FileFormat("NumPy file", "npy", signatures.is_numpy),
+    FileFormat("workbook", "workbook", begins(rb"PK\x03\x04|\xd0\xcf\x11\xe0")),
+    FileFormat("TDMS file", "tdms", begins(rb"TDSm.{0,7}\0")),
+    FileFormat("ROOT file", "root", begins(rb"root\0")),
+    FileFormat("netCDF file", "netcdf_classic", begins(rb"CDF[\x01\x02]")),
+    FileFormat("Parquet file", "parquet", begins(rb"PAR1[\0-\x08\x0e-\x1f]")),
+    FileFormat("OPUS file", "opus", begins(rb"\n\n\xfe\xfe")),
+    FileFormat("WDF file", "wdf", begins(rb"WDF1.\0")),
+    FileFormat("LeCroy waveform", "lecroy", begins(rb".{0,40}WAVEDESC\0")),
+    FileFormat("Tektronix waveform", "tektronix_wfm", begins(rb"(\x0f\x0f|\xf0\xf0):WFM#00[123]")),
+    FileFormat("Tektronix waveform", "tektronix_isf", begins(rb":WFM(P|PRE|O|OUTPRE):")),
+    FileFormat("CoMPASS file", "compass", begins(rb"[\xe0-\xef]\xca..[^\0]?\0")),
+    FileFormat("JCAMP-DX file", "jcamp", signatures.is_jcamp),
+    FileFormat("ARFF file", "arff", signatures.is_arff),
+    FileFormat("JSON file", "json_file", signatures.is_json),
+    # These two have no signature, only a plausible header.
+    FileFormat("SPC file", "spc", signatures.is_spc),
+    FileFormat("WaveDump file", "wavedump", signatures.is_wavedump),
 )
 
 
 def format_of(path: Path) -> FileFormat | None:
-    """Return None for text, and for whatever cannot be opened: the text reader says why."""
+    """Refuse a format that is known and not read.
+
+    Return None for text, and for whatever cannot be opened: the text reader says why.
+    """
     start = start_of(path)
-    return next((known for known in FORMATS if known.matches(start)), None)
+    inner = signatures.unpacked_start(start)
+    for title, advice, matches in signatures.REFUSED:
+        if matches(inner):
+            raise signatures.not_read(path, title, advice)
+    known = next((known for known in FORMATS if known.matches(inner)), None)
+    if known and inner is not start:
+        raise UserError(f"{path.name} is a {known.title} packed with gzip; unpack it first.")
+    return known

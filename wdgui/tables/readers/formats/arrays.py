@@ -45,6 +45,7 @@ class Array:
     stored: int = 0
     records: str = ""  # the array that this is a field of, which is loaded whole
     notes: tuple[Note, ...] = ()
+    places: tuple[str, ...] = ()  # of a waveform's samples on its axis, for the columns' names
 
     @property
     def name(self) -> str:
@@ -71,6 +72,11 @@ class Array:
         if not self.size:
             return "empty"
         return "in more than two dimensions" if sum(length > 1 for length in self.shape[1:]) > 1 else ""
+
+
+def held(group: str, label: str, values: np.ndarray, unit: str = "") -> Array:
+    """Return an array that is loaded already."""
+    return Array(group, label, values.shape, lambda: values, unit)
 
 
 def within(group: str, label: str) -> str:
@@ -118,6 +124,7 @@ def columns_of(array: Array, name: str, source: str) -> list[Column]:
     columns = []
     for stem, part in parts.items():
         names = sample_names(stem, part.shape[1]) if part.shape[1] > 1 else (stem,)
+        names = tuple(f"{stem}_{place}" for place in array.places) or names
         if part.dtype.kind in "biuf":
             columns += [Column(label, numbers, unit) for label, numbers in zip(names, _numbers(part), strict=True)]
         else:

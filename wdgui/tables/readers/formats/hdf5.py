@@ -1,5 +1,6 @@
 """HDF5: plain datasets, compound ones and NeXus. Nothing outside the file is ever read."""
 
+import logging
 import posixpath
 from collections import deque
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ from wdgui.tables.readers.size_checks import check_members
 from wdgui.words import shortened
 
 ELSEWHERE = "a link, outside the file or too large"
+RARE_FILTERS = {32013: "ZFP", 32017: "SZ", 32018: "FCIDECOMP", 32024: "SZ3", 32028: "SPERR", 32033: "HTJ2K"}
 NEVER_WRITTEN = "declared but never written"
 
 
@@ -76,11 +78,18 @@ def problem_of(dataset: h5py.Dataset) -> str:
         return NEVER_WRITTEN
     creation = dataset.id.get_create_plist()
     for number, _, _, name in map(creation.get_filter, range(creation.get_nfilters())):
-        if not h5py.h5z.filter_avail(number):
-            import hdf5plugin  # noqa: F401  (registers Blosc, bitshuffle and others)
-        if not h5py.h5z.filter_avail(number):
-            return f"compressed with a filter that wdgui lacks ({shortened(as_text(name)) or number})"
+        if not (h5py.h5z.filter_avail(number) or _registers(number)):
+            title = RARE_FILTERS.get(number) or shortened(as_text(name)) or number
+            return f"compressed with a filter that wdgui lacks ({title})"
     return ""
+
+
+def _registers(number: int) -> bool:
+    """Importing hdf5plugin registers its filters. It would log each one that the executable leaves out."""
+    logging.getLogger("hdf5plugin").setLevel(logging.CRITICAL)
+    import hdf5plugin  # noqa: F401
+
+    return bool(h5py.h5z.filter_avail(number))
 
 
 def _member(group: h5py.Group, key: str) -> Any:
@@ -134,7 +143,7 @@ def _arrays_of(dataset: h5py.Dataset, group: str, label: str, rank: int, notes: 
         yield from typed(Array(group, label, shape, cache(lambda: dataset[()]), "", problem, rank, stored), dtype)
     else:
         unit = next(filter(None, units), "")
-        load = partial(netcdf.unpacked, dataset, notes) if dtype.base.kind in "iuf" else lambda: dataset[()]
+        load = partial(netcdf.unpacked_dataset, dataset, notes) if dtype.base.kind in "iuf" else lambda: dataset[()]
         yield from typed(Array(group, label, shape + dtype.shape, load, unit, problem, rank, stored), dtype.base)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from wdgui.files import start_of
 from wdgui.tables.hdf5 import is_elsewhere, opened_to_read
-from wdgui.tables.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, regular, within
+from wdgui.tables.readers.formats.arrays import NOT_PLAIN, TOP, Array, Unusable, as_text, held, regular, within
 from wdgui.tables.readers.formats.hdf5 import ELSEWHERE, datasets, problem_of, unpacked_bytes
 from wdgui.tables.readers.formats.store import Store
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_unpacked
@@ -66,7 +66,7 @@ def _cells(group: str, label: str, cells: list[Any]) -> Iterator[Array]:
     with suppress(Unusable, ValueError):
         values = regular(["" if isinstance(cell, np.ndarray) and not cell.size else cell for cell in cells])
         shape = values.shape[:1] if values.size == len(values) else values.shape
-        yield Array(group, label, shape, lambda: values)
+        yield held(group, label, values.reshape(shape))
         return
     if any(np.ndim(cell) for cell in cells if isinstance(cell, np.ndarray)):
         yield from _loaded(within(group, label), {str(number): cell for number, cell in enumerate(cells, 1)})

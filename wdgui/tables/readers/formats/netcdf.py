@@ -1,4 +1,4 @@
-"""netCDF's attribute conventions, by which a variable in HDF5 marks its missing values and packs its numbers."""
+"""netCDF's attribute conventions, by which a variable marks its missing values and packs its numbers."""
 
 from typing import Any
 
@@ -26,13 +26,19 @@ def first_dimension(dataset: Any) -> int | None:
     return int(numbers[0]) if numbers.size else None
 
 
-def unpacked(dataset: Any, notes: list[Note]) -> np.ndarray:
-    """Return a dataset's numbers, scaled, with NaN for those that are missing or outside the valid range."""
-    stored, attributes = dataset[()], dataset.attrs
+def unpacked_dataset(dataset: Any, notes: list[Note]) -> np.ndarray:
+    """In an HDF5 file that netCDF did not write, an integer such as 65535 is a reading like any other."""
+    fill = DEFAULT_FILLS.get(dataset.dtype.str[1:])
+    is_fill = dataset.fillvalue == fill or "_NCProperties" in dataset.file.attrs or dataset.dtype.kind == "f"
+    return unpacked(as_text(dataset.name).lstrip("/"), dataset[()], dataset.attrs, fill if is_fill else None, notes)
+
+
+def unpacked(name: str, stored: np.ndarray, attributes: Any, default_fill: Any, notes: list[Note]) -> np.ndarray:
+    """Return a variable's numbers, scaled, with NaN for those that are missing or outside the valid range."""
     values = stored.view(_meant_type(stored.dtype, attributes))
     fills = _numbers(attributes, "_FillValue")
-    if not fills.size and values.dtype == stored.dtype:
-        fills = _default_fill(dataset)
+    if not fills.size and values.dtype == stored.dtype and default_fill is not None:
+        fills = np.array([default_fill])
     missing = np.zeros(values.shape, bool)
     for mark in (*fills, *_numbers(attributes, "missing_value")):
         missing |= values == _as_stored(mark, values.dtype)
@@ -46,7 +52,7 @@ def unpacked(dataset: Any, notes: list[Note]) -> np.ndarray:
             is_unpacked = limits.dtype.kind == "f" and values.dtype.kind != "f"
             invalid |= is_beyond(scaled, limit) if is_unpacked else is_beyond(values, _as_stored(limit, values.dtype))
     if count := np.count_nonzero(invalid & ~missing):
-        notes.append(Note.info("outside_valid_range", name=as_text(dataset.name).lstrip("/"), count=count))
+        notes.append(Note.info("outside_valid_range", name=name, count=count))
     missing |= invalid
     return np.where(missing, np.nan, scaled) if missing.any() else scaled
 
@@ -60,13 +66,6 @@ def _meant_type(stored: np.dtype, attributes: Any) -> np.dtype:
     if stored.itemsize <= 2 and highest.size and highest.dtype.kind in "iu":
         kind = "u" if np.iinfo(stored).max < int(highest[0]) < 256**stored.itemsize else kind
     return np.dtype(stored.str.replace(stored.kind, kind))
-
-
-def _default_fill(dataset: Any) -> np.ndarray:
-    """In an HDF5 file that netCDF did not write, an integer such as 65535 is a reading like any other."""
-    fill = DEFAULT_FILLS.get(dataset.dtype.str[1:])
-    is_netcdf = dataset.fillvalue == fill or "_NCProperties" in dataset.file.attrs
-    return np.array([fill] if fill is not None and (is_netcdf or dataset.dtype.kind == "f") else [])
 
 
 def _valid_range(attributes: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,7 @@
 """From the arrays in a file to one table: which of them stand side by side."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,11 +20,19 @@ SkippedArrays = dict[str, list[str]]  # names, by the reason
 class Store:
     """A file of named arrays in groups. A group's table is those of its arrays that are as long as its main one.
 
-    Loading an array may add to `notes`.
+    Loading an array may add to `notes`. `header` holds the file's settings.
     """
 
-    def __init__(self, path: Path, arrays: Iterable[Array], notes: Sequence[Note] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        arrays: Iterable[Array],
+        notes: Sequence[Note] = (),
+        header: Mapping[str, object] | None = None,
+    ) -> None:
         self.path = path
+        settings = ((name.strip(), str(value).strip()) for name, value in (header or {}).items())
+        self.header = tuple(setting for setting in settings if all(setting))
         self.notes = notes
         groups = defaultdict(list)
         for count, array in enumerate(arrays, 1):
@@ -58,7 +66,7 @@ class Store:
         notes += self.notes
         notes += [Note.info("arrays_skipped", reason=reason, names=names) for reason, names in skipped.items()]
         notes += [note for array in chosen for note in array.notes]
-        return Table(self.path.name, tuple(columns), tuple(notes))
+        return Table(self.path.name, tuple(columns), tuple(notes), header=self.header)
 
     def _worth_listing(self, tables: list[str]) -> list[str]:
         """Leave out the groups of single values in which instruments keep their settings."""
