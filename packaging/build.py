@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 APP = ROOT / "dist" / "wdgui"
 MOST_BYTES = 1_200_000_000
-STRIPPED = ("tensorflow/**/*.so*", "libpython*", "python3.*/lib-dynload/*.so")
+STRIPPED = ("tensorflow/**/*.so*", "hdf5plugin/plugins/*.so", "libpython*", "python3.*/lib-dynload/*.so")
 
 
 def freeze() -> None:
@@ -31,7 +31,7 @@ def furnish() -> None:
 
 
 def strip() -> None:
-    """Drop the symbols of TensorFlow and Python. Other wheels patch their libraries, and strip breaks those."""
+    """Drop the symbols of TensorFlow, HDF5's filters and Python. Strip breaks the libraries that wheels patch."""
     found = [path for pattern in STRIPPED for path in (APP / "_internal").glob(pattern)]
     libraries = [path for path in found if not path.is_symlink()]
     subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)

@@ -23,6 +23,8 @@ QT_PLUGINS = re.compile(
     r"|platforminputcontexts/lib(compose|ibus)|platformthemes/libqxdgdesktopportal"
     r"|wayland-shell-integration/libxdg-shell|wayland-decoration-client/"
 )
+# The filters that detectors and PyTables use. bundle_licences lists the folders of their licences.
+HDF5_FILTERS = re.compile(r"libh5(blosc2?|bshuf|bzip2|lz4|zstd)\b")
 UNUSED = re.compile(
     r"PySide6/(Qt/)?translations/|Qt6?(VirtualKeyboard|Quick|Qml|Pdf)|opengl32sw|\.(pyi|h|inc)$"
     r"|_xla_ops\.so|stablehlo_extension\.so|_fmm_core\."  # TensorFlow and SciPy load these only on demand
@@ -36,6 +38,8 @@ def is_used(entry: Entry) -> bool:
     path = Path(entry[0]).as_posix()
     if path.startswith("PySide6/") and "/plugins/" in path:
         return bool(QT_PLUGINS.match(path.partition("/plugins/")[2]))
+    if path.startswith("hdf5plugin/plugins/"):
+        return bool(HDF5_FILTERS.match(Path(path).name))
     return not UNUSED.search(path)
 
 

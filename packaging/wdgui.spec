@@ -27,7 +27,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(source), str(folder)) for source, folder in datas],
     binaries=collect_dynamic_libs("awkward_cpp") + collect_dynamic_libs("hdf5plugin"),  # they are opened by path
-    hiddenimports=collect_submodules("wdgui.tables.readers.formats") + offered,
+    hiddenimports=[*collect_submodules("wdgui.tables.readers.formats"), "hdf5plugin", *offered],
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},  # it imports them by name
     excludes=EXCLUDED_MODULES,
     runtime_hooks=[str(HERE / "linux/environment.py")] if LINUX else [],
@@ -37,7 +37,7 @@ analysis = Analysis(
 files = [entry for entry in analysis.binaries + analysis.datas if is_used(entry)]
 if LINUX:
     files = with_linux_libraries(files)
-files += licence_files(files + analysis.pure)
+files += licence_files(files + analysis.pure, Path(workpath))
 
 executable = EXE(
     PYZ(analysis.pure),

@@ -8,8 +8,9 @@ import pytest
 
 from wdgui.cli import main
 from wdgui.cli.self_test.checks import Checks
-from wdgui.cli.self_test.samples import WRITERS
+from wdgui.cli.self_test.samples import FILTERS, WRITERS
 from wdgui.tables.readers.formats import FORMATS, format_of
+from wdgui.tables.readers.formats.hdf5 import RARE_FILTERS
 
 PACKAGING = Path(__file__).parents[1] / "packaging"
 
@@ -65,3 +66,17 @@ print([rendered(Plot(title="λ"), suffix)[1:4] for suffix in (".png", ".pdf", ".
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "[b'PNG', b'PDF', b'?xm']"
+
+
+def test_the_executable_keeps_just_the_filters_that_the_self_test_tries():
+    import hdf5plugin
+
+    is_used = runpy.run_path(str(PACKAGING / "bundle_trimming.py"))["is_used"]
+    kept = {name for name in hdf5plugin.FILTERS if is_used((f"hdf5plugin/plugins/libh5{name}.so", "", "BINARY"))}
+    assert kept == {getattr(hdf5plugin, name).filter_name for name in FILTERS}
+    assert {number for name, number in hdf5plugin.FILTERS.items() if name not in kept} == set(RARE_FILTERS)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_each_sample_of_the_self_test_is_read(tmp_path, name):
+    assert Checks(tmp_path).reads(name)
