@@ -98,7 +98,7 @@ def _text(start: bytes) -> bytes:
 
 _IMAGE = "measure what you need in it, and save that as CSV"
 _SIGNATURES = (
-    ("a PDF document", "copy its table and paste it, or export the data as CSV", rb"%PDF-\d"),
+    ("a PDF file", "copy its table and paste it, or export the data as CSV", rb"%PDF-\d"),
     ("a PostScript or RTF document", EXPORT, rb"%!PS|\{\\rtf"),
     ("a PNG image", _IMAGE, rb"\x89PNG"),
     ("a JPEG image", _IMAGE, rb"\xff\xd8\xff"),
