@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from arro3.core import Array, DataType, Table, fixed_size_list_array
+from arro3.core import Array, DataType, Table, fixed_size_list_array, list_array
 from arro3.io import write_parquet
 from PIL import Image
 
 from wdgui import UserError, read
+from wdgui.cli.self_test.samples import excel_97
 from wdgui.tables.readers.formats import format_of
 
 FRAME = pd.DataFrame({"U (mV)": [1.5, None, 3], "site": ["a", "b, c", "d"], "n": [2**60 + 1, 5, 6]})
@@ -75,6 +76,8 @@ def test_json_without_a_table(opened, text):
         '{"gain": 2}\nx,y\n1,2\n',
         "[0.5] 1 2\n[0.6] 3 4\n",
         "[Data]\nx,y\n",
+        "[[Data]]\nx,y\n",
+        "[2026-01-31] 1 2\n",
         "<Header>\ngain,2\n</Header>\nx,y\n",
         "##A=1\n",
     ],
@@ -87,6 +90,7 @@ def test_text_that_only_begins_like_another_format(tmp_path, text):
 def test_parquet_types(tmp_path, as_lists):
     columns = {
         "trace": fixed_size_list_array(Array(np.arange(4.0)), 2),
+        "uneven": list_array(Array(np.array([0, 1, 4], "i4")), Array(np.arange(4.0))),
         "gaps": Array([None, 7], DataType.int32()),
         "when": Array([86_400_500, None], DataType.int64()).cast(DataType.timestamp("ms")),
         "day": Array([1, 2], DataType.int32()).cast(DataType.date32()),
@@ -178,3 +182,10 @@ def test_the_shared_cases(shared_data, name):
         expected["first_row"],
         expected["last_row"],
     ]
+
+
+def test_a_compound_file_that_is_no_workbook(opened, tmp_path):
+    excel_97(tmp_path / "a")
+    raw = (tmp_path / "a").read_bytes().replace("Workbook".encode("utf-16-le"), "Spectrum".encode("utf-16-le"))
+    with pytest.raises(UserError, match="a compound file that is no workbook"):
+        opened(raw)

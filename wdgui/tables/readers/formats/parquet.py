@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from arro3.core import ChunkedArray, DataType, Table
+from arro3.core import ChunkedArray, DataType, Table, list_flatten, list_offsets
 from arro3.io import read_parquet
 
 from wdgui.errors import UserError
@@ -57,8 +57,24 @@ def _arrays(name: str, column: ChunkedArray, source: str) -> Iterator[Array]:
         ticks = [NOT_A_TIME if tick is None else tick for tick in column.cast(DataType.int64()).to_pylist()]
         letter = "M" if DataType.is_timestamp(kind) else "m"
         yield held(TOP, name, np.array(ticks, np.int64).view(f"{letter}8[{kind.time_unit}]"))
-    elif (DataType.is_integer(kind) or DataType.is_floating(kind)) and not column.null_count:
-        yield held(TOP, name, column.to_numpy())
+    elif (numbers := _complete_numbers(column)) is not None:
+        yield held(TOP, name, numbers)
     else:
         column = column.cast(DataType.float64()) if DataType.is_floating(kind) or DataType.is_decimal(kind) else column
         yield from tables_of(TOP, flattened({name: list(column.to_pylist())}, source), source)
+
+
+def _complete_numbers(column: ChunkedArray) -> np.ndarray | None:
+    """Return numbers without gaps, or lists of them of one length. This is far quicker than by Python's objects."""
+    kind = column.type
+    if column.null_count:
+        return None
+    if DataType.is_integer(kind) or DataType.is_floating(kind):
+        return column.to_numpy()
+    if kind.value_type is None or DataType.is_map(kind):
+        return None
+    lists = column.cast(DataType.large_list(kind.value_field)).combine_chunks()  # type: ignore[arg-type]
+    values = _complete_numbers(ChunkedArray(list_flatten(lists)))
+    if values is None or values.ndim > 1 or not values.size or np.ptp(np.diff(list_offsets(lists).to_numpy())):
+        return None
+    return values.reshape(len(column), -1)

@@ -12,7 +12,8 @@ from wdgui.files import START_BYTES
 
 EXPORT, UNPACK = "export its data as CSV", "unpack it and open what it holds"
 BEFORE_TEXT = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # byte-order marks and space
-JSON_START = re.compile(r"""\{\s*["'}]|\[\s*(?:[]{"[]|(?:[-\d][\d.eE+-]*|null|NaN|true|false)\s*[],])""")
+JSON_VALUE = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|null|NaN|true|false"
+JSON_START = re.compile(rf"""\{{\s*["'}}]|(?:\[\s*)++(?:[]{{"]|(?:{JSON_VALUE})\s*[],])""")
 JCAMP_LABEL = re.compile(rb"(?i)(^|[\r\n]) *## *(JCAMP[-_ ]?(DX|CS)|XYDATA|XYPOINTS|PEAK ?TABLE)\s*=")
 MARKUP = re.compile(rb"<\?xml|<!--|<!doctype|<[\w:.-]+\s[^>]*xmlns", re.IGNORECASE)
 

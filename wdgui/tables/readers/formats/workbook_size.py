@@ -16,6 +16,7 @@ import olefile
 from wdgui.errors import UserError
 from wdgui.files import start_of
 from wdgui.limits import MOST_CELLS
+from wdgui.tables.readers.formats.signatures import not_read
 from wdgui.tables.readers.formats.workbook_cells import MergedCells
 from wdgui.tables.readers.size_checks import check_cells, check_unpacked
 
@@ -32,6 +33,8 @@ def check_workbook(path: Path) -> dict[str, list[MergedCells]] | None:
     """Return OpenDocument's merged cells, by sheet, which are met on the way. Return None for Excel."""
     if not start_of(path).startswith(b"PK"):
         with olefile.OleFileIO(path) as compound:
+            if not any(map(compound.exists, ("Workbook", "Book", "EncryptedPackage"))):
+                raise not_read(path, "a compound file that is no workbook, such as a document or a maker's own format")
             for name in filter(compound.exists, ("Workbook", "Book")):
                 check_unpacked(path, compound.get_size(name))
                 check_cells(path, _old_excel_cells(compound.openstream(name).read()))
