@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wdgui.cli import COMMANDS, parser_for
-from wdgui.settings import SECTIONS, ReadingSettings, Setting, declarations
+from wdgui.settings import SECTIONS, ReadingSettings, RecipeSettings, Setting, declarations
 
 DOCS = Path(__file__).parents[1] / "docs"
-TITLES = {section: section.__name__.removesuffix("Settings") for section in (ReadingSettings, *SECTIONS)}
+TITLES = {
+    section: section.__name__.removesuffix("Settings") for section in (ReadingSettings, RecipeSettings, *SECTIONS)
+}
 TOPICS = {
     "wdgui": "window.md",
     "wdgui train": "tutorial.md",

@@ -1,7 +1,8 @@
 """wdgui from Python."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -9,11 +10,12 @@ from typing import Any
 from wdgui import session
 from wdgui.api.run import TrainedRun
 from wdgui.data.dataset import prepare
+from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
-from wdgui.settings import ReadingSettings, Settings, declarations
+from wdgui.settings import ReadingSettings, RecipeSettings, Settings, declarations
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.sweep import plan
 from wdgui.studies.sweep.job import Sweep
@@ -26,9 +28,30 @@ from wdgui.training.job import finish, train, train_and_refit
 __all__ = ["fit", "load", "predict", "read", "sweep"]
 
 
-def read(path: str | Path | Sequence[str | Path], **settings: Any) -> Table:
-    """Return the table in a file, or those of several files or a folder stacked. The keywords are the reading flags."""
-    return readers.read(path, ReadingSettings(**settings))
+def read(path: Any, **settings: Any) -> Table:
+    """Return the table in a file, or those of several files or a folder stacked.
+
+    The keywords are the flags of the reading and of the recipe. For the recipe, `path` and `join` may also be tables.
+    """
+    table = _table(path, settings)
+    for name in settings:
+        raise UserError(f'wdgui.read has no keyword "{name}".')
+    return table
+
+
+def _table(data: Any, settings: dict[str, Any]) -> Table:
+    """Read the data and apply the recipe, taking the keywords for both out of `settings`."""
+    reading, steps = (
+        {each.name: settings.pop(each.name) for each in declarations(section) if each.name in settings}
+        for section in (ReadingSettings, RecipeSettings)
+    )
+    if reading and not readers.are_paths(data):
+        name = next(iter(reading))
+        raise UserError(f"{name} says how to read a file, but the data is not a path; give it to wdgui.read.", name)
+    table = readers.read(data, ReadingSettings(**reading)) if reading else readers.as_table(data)
+    is_table = not isinstance(steps.get("join"), str | PathLike | None)
+    reference = readers.as_table(steps.pop("join")) if is_table else None
+    return apply_recipe(table, RecipeSettings(**steps), reference=reference)
 
 
 def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **settings: Any) -> TrainedRun:
@@ -38,11 +61,7 @@ def fit(data: Any, target: Any, *, test: Any = None, refit: bool = False, **sett
     settings are those of `wdgui train`, with underscores: `lags=12, hidden=(9, 9), method="fixed", lambda_=0.01`.
     With `refit`, the method is repeated on the test rows as well, and the run keeps the error measured before that.
     """
-    given = {each.name: settings.pop(each.name) for each in declarations(ReadingSettings) if each.name in settings}
-    if given and not readers.are_paths(data):
-        name = next(iter(given))
-        raise UserError(f"{name} says how to read a file, but the data is not a path; give it to wdgui.read.", name)
-    table = read(data, **given) if given else readers.as_table(data)
+    table = _table(data, settings)
     test_table = None if test is None else readers.as_table(test, like=table.reading)
     chosen = Settings.of(target=target, test=test_table.source if test_table else "", **settings)
     dataset = prepare(table, chosen.dataset, test_table)
@@ -66,10 +85,12 @@ def sweep(
     each_data = data if isinstance(data, list | tuple) else [data]
     variations, stop = [Variation.of(name, values) for name, values in vary.items()], Event()
     test_table = None if test is None else readers.as_table(test)
+    of_tables = {each.name for section in (ReadingSettings, RecipeSettings) for each in declarations(section)}
+    making = {name: settings.pop(name) for name in of_tables & settings.keys()}
     given = {"target": target, "test": test_table.source if test_table else None, **settings}
     plan.not_also_fixed(given, variations)
     wanted, tables = plan.combinations(given, variations, len(each_data)), {}
-    for number, table in enumerate(map(readers.as_table, each_data), 1):
+    for number, table in enumerate((_table(each, dict(making)) for each in each_data), 1):
         if out:
             check_output(out, table.paths)
         name = table.source if table.source not in tables else f"{table.source} ({number})"
@@ -84,9 +105,11 @@ def load(path: str | Path, run: str | None = None) -> TrainedRun:
     return TrainedRun.of(session.pick(session.load(path), run))
 
 
-def predict(run: Run, data: Any, *, forecast: bool = True) -> Prediction:
+def predict(run: Run, data: Any, *, forecast: bool = True, join: Any = None) -> Prediction:
     """Return what `wdgui predict` writes, as `.table` or `.to_frame()`, and what it prints, as `.notes`.
 
-    `data` is as for `fit`. With `forecast`, a series gains the rows past its end.
+    `data` is as for `fit`. With `forecast`, a series gains the rows past its end. `join` is a newer table in
+    place of the one that was joined in training.
     """
-    return predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast)
+    reference = None if join is None else readers.as_table(join)
+    return predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast, reference)

@@ -10,6 +10,7 @@ from wdgui import session
 from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.arrays import inputs_of
 from wdgui.prediction.predictor import Predictor
+from wdgui.prediction.sources import source_names
 from wdgui.run.record import Run
 from wdgui.text.notes import run_warnings
 
@@ -26,11 +27,16 @@ class TrainedRun(Run):
         """Return all that makes the result doubtful."""
         return run_warnings(self)
 
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """Return the columns that a prediction starts from: a formula's own, in place of its result."""
+        return source_names(self)
+
     def predict(self, rows: Any) -> np.ndarray:
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.
 
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
-        [rows, inputs] in the order of the training columns. For classes the result is each row's likeliest label.
+        [rows, inputs] in the order of `inputs`. For classes the result is each row's likeliest label.
         """
         outputs = Predictor(self).mean(inputs_of(self, rows))
         return _flattened(self.model.likelihood.decode(self.model.features, outputs))

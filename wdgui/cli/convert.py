@@ -3,10 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from wdgui.cli.flags import add_data, reading_of
+from wdgui.cli.flags import add_data, files_of, table_of
 from wdgui.cli.inspect import notes_of, warnings_of
 from wdgui.files import check_table_output
-from wdgui.tables.readers import read
 from wdgui.tables.writers import check_table_place, write_table
 
 
@@ -16,9 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    check_table_output(arguments.out, arguments.data)
+    check_table_output(arguments.out, files_of(arguments))
     check_table_place(arguments.out)
-    table = read(arguments.data, reading_of(arguments))
+    table = table_of(arguments, arguments.data)
     write_table(table, arguments.out)
     written = f"Wrote {len(table):,} rows to {arguments.out}."
     print(*notes_of(table), *warnings_of(table), written, sep="\n", file=sys.stderr)

@@ -4,9 +4,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from wdgui import session
+from wdgui.data.recipe import apply_recipe
 from wdgui.files import check_output
 from wdgui.run.record import Run
-from wdgui.settings import ReadingSettings, Setting, declarations
+from wdgui.settings import ReadingSettings, RecipeSettings, Setting, declarations
+from wdgui.tables.readers import read
+from wdgui.tables.table import Table
 from wdgui.tables.writers.sources import check_not_source
 
 
@@ -27,13 +30,14 @@ def placeholder(setting: Setting) -> str:
     if setting.choices:
         return "|".join(setting.choices)
     named = {"column": "COL", "file": "FILE", "name": "NAME", "rows": "ROWS", "stages": "STAGES"}
+    named |= {"pattern": "PATTERN", "formula": '"NAME = FORMULA"', "condition": "CONDITION"}
     return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 
 def add_data(parser: ArgumentParser, sections: Sequence[type] = (), metavar: str = "DATA") -> None:
     what = "A table of text or in another format. Several files, or a folder's, are stacked."
     parser.add_argument("data", metavar=metavar, nargs="+", help=what)
-    for section in (ReadingSettings, *sections):
+    for section in (ReadingSettings, RecipeSettings, *sections):
         add_section(parser, section)
 
 
@@ -48,6 +52,17 @@ def add_json(parser: ArgumentParser) -> None:
 
 def reading_of(arguments: Namespace) -> ReadingSettings:
     return ReadingSettings(**{each.name: getattr(arguments, each.name) for each in declarations(ReadingSettings)})
+
+
+def table_of(arguments: Namespace, paths: str | Sequence[str]) -> Table:
+    """Read the files, and take them through the recipe."""
+    recipe = RecipeSettings(**{each.name: getattr(arguments, each.name) for each in declarations(RecipeSettings)})
+    return apply_recipe(read(paths, reading_of(arguments)), recipe)
+
+
+def files_of(arguments: Namespace) -> list[str]:
+    """Return the paths that the command reads its data from."""
+    return [*(arguments.data or ()), *filter(None, [arguments.join])]
 
 
 def run_of(arguments: Namespace, *outputs: str | None) -> Run:

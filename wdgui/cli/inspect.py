@@ -7,9 +7,10 @@ from dataclasses import asdict, astuple, dataclass, fields
 
 import numpy as np
 
-from wdgui.cli.flags import add_data, reading_of
+from wdgui.cli.flags import add_data, table_of
 from wdgui.data.quality.suspects import Suspect, digits, suspects
-from wdgui.tables.readers import Entry, contents, read
+from wdgui.data.recipe.suggestions import hints
+from wdgui.tables.readers import Entry, contents
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import waveforms
 from wdgui.tables.writers.csv_file import with_coarsest_times
@@ -37,8 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    table = read(arguments.data, reading_of(arguments))
-    entries = () if table.stacked_by else contents(arguments.data[0])
+    table = table_of(arguments, arguments.data)
+    entries = () if table.stacked_by or table.recipe.settings else contents(arguments.data[0])
     doubts = suspects(table)
     if arguments.json:
         found = {
@@ -69,7 +70,11 @@ def advice_on(suspect: Suspect) -> str:
 
 
 def notes_of(table: Table) -> list[str]:
-    return [*table_notes(table), *(column.fault for column in table.columns if column.fault)]
+    return [
+        *table_notes(table),
+        *map(sentence, hints(table)),
+        *(column.fault for column in table.columns if column.fault),
+    ]
 
 
 def warnings_of(table: Table) -> list[str]:

@@ -2,12 +2,15 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
-from wdgui.cli.flags import add_section, add_session, reading_of, run_of
+from wdgui.cli.flags import add_section, add_session, files_of, reading_of, run_of
 from wdgui.cli.terminal import progress_bar
+from wdgui.data.recipe.applying import read_reference
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
+from wdgui.prediction.sources import source_names
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
@@ -21,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     # Not "*", which would match nothing when a flag stands between the session and the data.
     parser.add_argument("data", metavar="DATA", nargs="+", help=data).required = False
     add_section(parser, ReadingSettings)
+    newer = "A newer table in place of the one that was joined in training."
+    parser.add_argument("--join", metavar="FILE", help=newer)
     added = (
         "DATA, with COL_predicted, COL_low and COL_high (95%%) for each target, outside_range and prediction_note; "
         "classes get a COL_p_CLASS for each in place of the limits. CSV, or .tsv or .xlsx."
@@ -38,12 +43,12 @@ def run(arguments: Namespace) -> None:
         raise UserError("Give the file to write with --out OUT.csv.")
     trained = run_of(arguments, arguments.out)
     if arguments.out:
-        check_table_output(arguments.out, [*(arguments.data or ()), arguments.session])
+        check_table_output(arguments.out, [*files_of(arguments), arguments.session])
         check_table_place(arguments.out)
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)
         return
-    prediction = predict_typed(trained, values_of(arguments.value, trained.model.features.inputs))
+    prediction = predict_typed(trained, values_of(arguments.value, source_names(trained)))
     if arguments.out:
         write_table(prediction.table, arguments.out)
     print(*prediction.notes, sep="\n")
@@ -64,7 +69,12 @@ def values_of(flags: list[str], inputs: tuple[str, ...]) -> dict[str, str]:
 
 def of_files(trained: Run, arguments: Namespace) -> tuple[str, ...]:
     reading, forecast = reading_of(arguments), not arguments.no_forecast
+    reference = None
+    if arguments.join:
+        reference = read_reference(replace(trained.dataset.table.recipe.settings, join=arguments.join), reading)
     with progress_bar() as show:
-        return predict_files(
-            trained, arguments.data, arguments.out, reading, lambda share: show(Progress("Predicting", share)), forecast
-        )
+
+        def watch(share: float) -> None:
+            show(Progress("Predicting", share))
+
+        return predict_files(trained, arguments.data, arguments.out, reading, watch, forecast, reference)

@@ -7,17 +7,16 @@ from pathlib import Path
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_json, add_section, reading_of
+from wdgui.cli.flags import add_json, add_section, files_of, table_of
 from wdgui.cli.terminal import follow
 from wdgui.errors import UserError
 from wdgui.files import check_output
-from wdgui.settings import ALL_SETTINGS, SECTIONS, ReadingSettings
+from wdgui.settings import ALL_SETTINGS, SECTIONS, ReadingSettings, RecipeSettings
 from wdgui.studies.cluster import Cluster, executor_at
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.variations import Variation
-from wdgui.tables.readers import read
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_scheduler(parser)
     parser.add_argument("--out", metavar="SESSION.h5", help="Keep the runs here, and go on from those it holds.")
     add_json(parser)
-    for section in (ReadingSettings, *SECTIONS):
+    for section in (ReadingSettings, RecipeSettings, *SECTIONS):
         add_section(parser, section)
 
 
@@ -57,10 +56,10 @@ def run(arguments: Namespace) -> int:
     plan.not_also_fixed(given, variations)
     wanted = plan.combinations(given, variations, len(arguments.data))
     if out:
-        check_output(out, [*arguments.data, *filter(None, {each.settings.dataset.test for each in wanted})])
+        check_output(out, [*files_of(arguments), *filter(None, {each.settings.dataset.test for each in wanted})])
         session.check_target(out)
     with executor_of(arguments) as executor:
-        tables = {path: plan.preparer(read(path, reading_of(arguments))) for path in arguments.data}
+        tables = {path: plan.preparer(table_of(arguments, path)) for path in arguments.data}
         trials = follow(plan.trials(tables, wanted, stop), stop)
         sweep = Sweep(trials, out)
         try:

@@ -6,14 +6,14 @@ from argparse import ArgumentParser, Namespace
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_data, add_json, reading_of
+from wdgui.cli.flags import add_data, add_json, files_of, table_of
 from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.files import check_output
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS, SECTIONS, Settings
-from wdgui.tables.readers import read, read_like
+from wdgui.tables.readers import read_like
 from wdgui.text.summary import as_json, as_text
 from wdgui.training.job import Job, train, train_and_refit
 from wdgui.training.recording import NotSaved, Recorder, train_in_session
@@ -33,7 +33,7 @@ def settings_of(arguments: Namespace) -> Settings:
 
 
 def dataset_of(arguments: Namespace, settings: Settings) -> Dataset:
-    table, test = read(arguments.data, reading_of(arguments)), settings.dataset.test
+    table, test = table_of(arguments, arguments.data), settings.dataset.test
     return prepare(table, settings.dataset, read_like(test, table.reading) if test else None)
 
 
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
     settings = settings_of(arguments)
     test = settings.dataset.test
     if arguments.out:
-        check_output(arguments.out, [*arguments.data, test] if test else arguments.data)
+        check_output(arguments.out, [*files_of(arguments), *filter(None, [test])])
         session.check_target(arguments.out)
     return train_and_print(dataset_of(arguments, settings), settings, arguments.out, arguments.json, arguments.refit)
 

@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from wdgui.data.choosing.class_checks import check_classes, check_split
-from wdgui.data.choosing.roles import column_roles, with_inputs
+from wdgui.data.choosing.provenance import far_from_reference
+from wdgui.data.choosing.roles import choose_features, column_roles, with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
 from wdgui.data.features import ALL, Features, RowIndex, stacked
 from wdgui.data.filling import fillable
 from wdgui.data.quality.checks import data_warnings, notes_on_labels, notes_on_values
+from wdgui.data.recipe.repeating import Repetition
+from wdgui.data.recipe.suggestions import hints
 from wdgui.data.splits.dependence import Dependence, Repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.data.splits.split import SplitKind, Splitter, check_one_test, shared_rows, training_rows
@@ -118,12 +121,15 @@ class Dataset:
 
 
 def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = None) -> Dataset:
-    """Settle each column's role, then the usable rows, then the split."""
+    """Settle each column's role, then the usable rows, then the split. A test table goes through the table's recipe."""
     check_one_test(settings, test_table is not None)
+    if test_table is not None and table.recipe.settings:
+        test_table = _like(table, settings, test_table)
     tables = (table,) if test_table is None else (table, test_table)
 
     features, notes = column_roles(tables, settings)
     notes += notes_on_values(features, tables)
+    notes += _notes_on_recipe(table, features, settings)
 
     features, rows = usable_rows(table, features, notes)
     check_enough(table, len(rows), notes)
@@ -144,6 +150,27 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     return replace(dataset, notes=tuple(notes))
 
 
+def _like(table: Table, settings: DatasetSettings, test_table: Table) -> Table:
+    features, _ = choose_features(table, settings)
+    try:
+        return Repetition(table, features.inputs + features.targets, (features.group,)).to_test_on(test_table)
+    except UserError as error:
+        raise UserError(str(error), "test") from error
+
+
+def _notes_on_recipe(table: Table, features: Features, settings: DatasetSettings) -> Iterator[Note]:
+    """Refuse lags that the recipe would falsify, and tell where a recipe is wanted or did not know enough."""
+    steps = table.recipe.settings
+    if features.lags and steps.where and not features.time:
+        raise UserError("Without a time column, lags would reach across the rows that the condition drops.", "where")
+    if features.lags and features.targets[0] in features.inputs and far_from_reference(table, features.targets).any():
+        raise UserError("Neighbouring rows share one joined target, so its lags would give it away; use none.", "lags")
+    if settings.missing and (steps.derive or steps.average_by):
+        yield Note.warning("missing_after_recipe")
+    if not features.lags:
+        yield from hints(table)
+
+
 def _split(
     table: Table,
     test_table: Table | None,
@@ -152,7 +179,7 @@ def _split(
     settings: DatasetSettings,
     notes: list[Note],
 ) -> Dataset:
-    splitter = Splitter(table, features, settings, sample_label(table, (*features.targets, *features.inputs)))
+    splitter = Splitter(table, features, settings, sample_label(table, features.targets, features.inputs))
     if test_table is None:
         split = splitter.within(rows)
         if apart := len(rows) - len(split.rows):

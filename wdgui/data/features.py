@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
@@ -13,8 +13,10 @@ from wdgui.data.columns.codes import Readings, is_sentinel
 from wdgui.data.columns.series import numbers, past_rows
 from wdgui.data.columns.targets import ClassTarget, NumericTargets
 from wdgui.errors import UserError
+from wdgui.settings import WaveformSettings
 from wdgui.tables.readers.values.units import same_unit
 from wdgui.tables.table import Column, Table
+from wdgui.tables.waveforms import axis_label
 
 MOST_VALUES = 500_000_000
 NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
@@ -32,10 +34,35 @@ class Block:
     start: int
     length: int
     recorded: int
+    axis: tuple[float, ...] = ()  # the samples' positions, unless they are only counted
+    axis_unit: str = ""
+    axis_name: str = ""
 
     @property
     def places(self) -> slice:
         return slice(self.start, self.start + self.length)
+
+    @property
+    def positions(self) -> np.ndarray:
+        return np.array(self.axis) if self.axis else np.arange(self.length)
+
+    @property
+    def axis_label(self) -> str:
+        return axis_label(self.axis_name, self.axis_unit, not self.axis)
+
+    def samples_between(self, low: float, high: float) -> tuple[int, int]:
+        """Return the first and the last sample that lie between two positions."""
+        positions = self.positions
+        margin = 1e-6 * np.abs(np.diff(positions)).min()
+        within = np.flatnonzero((positions >= min(low, high) - margin) & (positions <= max(low, high) + margin))
+        if len(within) < 2:
+            ends = f"{positions[0]:.6g} to {positions[-1]:.6g} {self.axis_unit}".rstrip()
+            raise UserError(f'The crop leaves under two samples of "{self.name}", which runs from {ends}.', "crop_axis")
+        return int(within[0]), int(within[-1])
+
+    def in_samples(self, steps: WaveformSettings) -> WaveformSettings:
+        """Return the steps with a crop along the axis turned into one of this waveform's samples."""
+        return replace(steps, crop=self.samples_between(*steps.crop_axis), crop_axis=()) if steps.crop_axis else steps
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.prediction.predictor import VALUES_AT_ONCE
+from wdgui.prediction.sources import repetition_for
 from wdgui.prediction.tables import OutOfOrder, TablePredictor
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
@@ -27,6 +28,7 @@ def predict_files(
     reading: ReadingSettings = AS_FOUND,
     watch: ProgressCallback = ignore_progress,
     forecast: bool = True,
+    reference: Table | None = None,
 ) -> tuple[str, ...]:
     """Write the rows with their predictions, and return the notes. With `forecast`, a series gains rows."""
     from wdgui.tables.readers.streaming import Pieces  # late, as they bring in pandas
@@ -36,6 +38,7 @@ def predict_files(
     check_output(out, paths)
     earlier, features, why = run.dataset.table.reading, run.model.features, ""
     pieces, share = Pieces(paths, earlier, reading), [0.0]
+    repetition = repetition_for(run, reference)
 
     def tell(done: float) -> None:
         share[0] = done
@@ -45,10 +48,10 @@ def predict_files(
         for table in tables:
             if features.lags and (time := table.find(features.time)) and time.kind == "text":
                 raise NeedsWhole(f'not all of "{time.name}" can be read')
-            yield table
+            yield repetition.of(table)
 
     try:
-        while pieces.is_large:
+        while not repetition.needs_whole_files and pieces.is_large:
             with suppress(ReadAgain), closing(pieces.tables(tell)) as tables:
                 return _written(run, checked(tables), out, lambda _: watch(share[0]), forecast)
     except NeedsWhole as reason:
@@ -61,7 +64,9 @@ def predict_files(
         if not why:
             raise
         raise UserError(f"The data is read whole, because {why}. {error}", error.setting) from error
-    return _written(run, [table], out, lambda done: watch(READING_SHARE + (1 - READING_SHARE) * done), forecast)
+    return _written(
+        run, [repetition.of(table)], out, lambda done: watch(READING_SHARE + (1 - READING_SHARE) * done), forecast
+    )
 
 
 def _written(

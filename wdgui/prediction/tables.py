@@ -12,6 +12,7 @@ from wdgui.prediction.columns import Matched, matched
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import future, goes_on, joined, last_rows
+from wdgui.prediction.sources import repetition_for
 from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
@@ -44,8 +45,9 @@ class Prediction:
         return pd.DataFrame({column.name: column.values for column in self.table.columns})
 
 
-def predict_table(run: Run, table: Table, forecast: bool = True) -> Prediction:
-    """With `forecast`, a series gains the rows past its end."""
+def predict_table(run: Run, table: Table, forecast: bool = True, reference: Table | None = None) -> Prediction:
+    """With `forecast`, a series gains the rows past its end. `reference` stands in for the joined table."""
+    table = repetition_for(run, reference).of(table)
     job = TablePredictor(run, forecast)
     result = job.piece(table)
     if ahead := job.past_the_end():
@@ -133,7 +135,7 @@ class TablePredictor:
         for name in (f"{target}_predicted" for target in self.features.targets):
             if name in table.names:
                 raise UserError(f'{table.source} already has a column "{name}"; rename or remove it.')
-        columns = list(table.columns)
+        columns = [column for column in table.columns if not column.point]  # the curves stay in their files
         for name, values in added.items():
             free = name
             while free in table.names:

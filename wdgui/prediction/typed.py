@@ -1,18 +1,19 @@
 """Predicting one row of values that the user has typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import repeat
 
 import numpy as np
 
+from wdgui.data.columns.categories import label_numbers
 from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
 from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.prediction.predictor import Predictor
+from wdgui.prediction.sources import repetition_for, source_names
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
 from wdgui.run.record import Run
 from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
@@ -30,15 +31,16 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     The first note is the result in words.
     """
     features, predictor = run.model.features, Predictor(run)
-    names = _typed_names(features, texts)
+    trained = run.dataset.table
+    names = _typed_names(Table("The model", tuple(map(trained.column, source_names(run)))), texts)
     given = {name: texts[typed].strip() for name, typed in names.items()}
-    values = [_values(features, place, text)[::-1] for place, text in enumerate(given.values())]
+    values = {name: _values(features, trained.column(name), text)[::-1] for name, text in given.items()}
     told = [
         sentence(note)
-        for (name, typed), each in zip(names.items(), values, strict=True)
-        for note in _on_case(run, name, Column(typed.strip(), each, unit_in_name(typed.strip())))
+        for name, typed in names.items()
+        for note in _on_case(run, name, Column(typed.strip(), values[name], unit_in_name(typed.strip())))
     ]
-    inputs = np.concatenate(values)
+    inputs = np.concatenate(list(_with_formulas(run, values)))
     inputs = features.with_gaps_marked(inputs[None])
     predicted, gaps = predictor.values(inputs), np.flatnonzero(np.isnan(inputs))
     if not np.isfinite(predicted.values).all():
@@ -54,9 +56,17 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     return Prediction(Table(SOURCE, tuple(columns)), (*notes, *filter(None, [predictor.note])))
 
 
-def _typed_names(features: Features, texts: Mapping[str, str]) -> dict[str, str]:
+def _with_formulas(run: Run, values: dict[str, np.ndarray]) -> Iterator[np.ndarray]:
+    """Yield each input's values. `values` holds the typed numbers, and labels as text."""
+    features = run.model.features
+    table = repetition_for(run).with_formulas(Table(SOURCE, tuple(map(Column, values, values.values()))))
+    labels = {each.place: each for each in features.categories}
+    for place, column in enumerate(map(table.column, features.inputs)):
+        yield labels[place].codes(column) if place in labels else column.values
+
+
+def _typed_names(inputs: Table, texts: Mapping[str, str]) -> dict[str, str]:
     """Return the name that was typed for each input, in any case, and with or without its unit."""
-    inputs = Table("The model", tuple(map(Column, features.inputs, repeat(np.empty(0)), features.input_units)))
     names = {}
     for name in texts:
         typed = Column(name.strip(), np.empty(0), unit_in_name(name.strip()))
@@ -66,9 +76,9 @@ def _typed_names(features: Features, texts: Mapping[str, str]) -> dict[str, str]
         if found.name in names:
             raise UserError(f'"{found.name}" is given twice; give it once.')
         names[found.name] = name
-    if lacking := [name for name in features.inputs if name not in names]:
+    if lacking := [name for name in inputs.names if name not in names]:
         raise UserError(f"There is no value for {listed(lacking)}; give one for each input.")
-    return {name: names[name] for name in features.inputs}
+    return {name: names[name] for name in inputs.names}
 
 
 def _on_case(run: Run, name: str, typed: Column) -> list[Note]:
@@ -78,20 +88,19 @@ def _on_case(run: Run, name: str, typed: Column) -> list[Note]:
     return notes_on_case(run.model.features, run.dataset.table, Table(SOURCE, (column,)), (name,), "")
 
 
-def _values(features: Features, place: int, text: str) -> np.ndarray:
-    name, cells = features.inputs[place], [text]
+def _values(features: Features, column: Column, text: str) -> np.ndarray:
+    """Return the numbers that were typed for a column of the training table, or its labels."""
+    name, cells = column.name, [text]
     if features.lags > 1:
         cells = [cell.strip() for cell in text.split(";")] if ";" in text else re.split(r",?\s+", text)
         if len(cells) != features.lags:
             raise UserError(f'"{name}" needs its last {features.lags} values, oldest first, with ";" between them.')
-    for categories in features.categories:
-        if categories.place == place:
-            codes = categories.codes(Column(name, np.array(cells, object)))
-            if np.isnan(codes).any():
-                unknown, labels = cells[np.isnan(codes).argmax()], listed(list(categories.labels))
-                raise UserError(f'"{unknown}" is not a category of "{name}"; choose from {labels}.')
-            return codes
-    return np.array([_number(name, cell.removesuffix(f" {features.input_units[place]}")) for cell in cells])
+    if labels := features.labels.get(name) if name in features.category_names else None:
+        if unknown := [cell for cell, number in zip(cells, label_numbers(labels, cells), strict=True) if number < 0]:
+            raise UserError(f'"{unknown[0]}" is not a category of "{name}"; choose from {listed(labels)}.')
+    elif column.kind != "text":
+        return np.array([_number(name, cell.removesuffix(f" {column.unit}")) for cell in cells])
+    return np.array(cells, object)
 
 
 def _number(name: str, cell: str) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
+from wdgui.data.recipe.derived import formulas_of
 from wdgui.model.classification import FALSE_RATES, Classification
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.members import Committee, Linear
@@ -66,6 +67,10 @@ def _column(column: Column) -> None:
 @check.register
 def _table(table: Table) -> None:
     _require(len({len(column.values) for column in table.columns}) == 1, "a column's length")
+    recipe = table.recipe
+    _require(len(recipe.joined) == len(recipe.joined_from), "the joined columns")
+    _require(len({len(column.values) for column in recipe.reference}) < 2, "the joined table")
+    _require(all(map(table.find, filter(None, (recipe.label, recipe.key)))) or not recipe.reference, "the join's key")
 
 
 @check.register
@@ -79,6 +84,7 @@ def _features(features: Features) -> None:
     _within("a category's place", (each.place for each in features.categories), inputs)
     for block in features.waveforms:
         _require(0 <= block.start < block.start + block.length <= inputs, "a waveform's place")
+        _require(len(block.axis) in (0, block.length), "a waveform's axis")
 
 
 @check.register
@@ -93,6 +99,7 @@ def _dataset(dataset: Dataset) -> None:
     _shaped("the groups", dataset.grouping.groups, count, kinds=WHOLE)
     _shaped("the ends", dataset.grouping.ends, count, kinds=MARKS)
     _shaped("the folds", dataset.folds, ANY, count, kinds=MARKS)
+    formulas_of(dataset.table)
     for table in dataset.tables:
         _require(all(map(table.find, (*features.inputs, *features.targets))), "the columns' names")
         time = table.find(features.time)

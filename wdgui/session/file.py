@@ -8,6 +8,7 @@ import io
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -53,7 +54,7 @@ def checked_table(group: Any, key: str, known: Table | None) -> Table:
     else:
         table, stored = known, member(group, "columns")
         notes = member(group, "notes").asstr()[()] if known.notes else ()
-        title = Table(group.attrs["source"], (), tuple(map(note_from_stored, notes)))
+        title = Table(group.attrs["source"], (), tuple(map(note_from_stored, notes)), recipe=known.recipe)
         found = table_key(title, (read_record(member(stored, str(index)), Column) for index in range(len(stored))))
     if found != key:
         raise Damaged("a table does not match its hash")
@@ -183,7 +184,9 @@ def table_key(table: Table, columns: Iterable[Column] | None = None) -> str:
         return "\0".join(map(storable, texts)).encode()
 
     digest = hashlib.sha256(joined((table.source, *map(note_as_stored, table.notes))))
-    for column in table.columns if columns is None else columns:
+    if settings := table.recipe.settings:
+        digest.update(joined(repr(value) for value in vars(settings).values() if value))
+    for column in chain(table.columns if columns is None else columns, table.recipe.reference):
         digest.update(joined(("", column.name, column.unit, column.fault, "")))
         digest.update(joined(column.values) if column.kind == "text" else column.values.tobytes())
         digest.update(joined(f"{row}:{word}" for row, word in column.strays.items()))

@@ -12,7 +12,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import EnumType
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 import h5py
 import numpy as np
@@ -93,7 +93,7 @@ def _choices(hint: Any) -> tuple[Any, ...]:
 
 
 def _write_fields(group: h5py.Group, record: Any, tables: dict[Table, str]) -> None:
-    for name, hint in _stored_hints(type(record)).items():
+    for name, hint in _stored_hints(cast(type, type(record))).items():
         _write(group, name, getattr(record, name), hint, tables)
 
 

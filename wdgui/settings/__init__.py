@@ -9,6 +9,7 @@ from wdgui.settings.declaration import Setting, declarations
 from wdgui.settings.model import ModelSettings
 from wdgui.settings.offers import METHODS, OPTIMIZERS
 from wdgui.settings.reading import ReadingSettings
+from wdgui.settings.recipe import RecipeSettings
 from wdgui.settings.regularization import RegularizationSettings
 from wdgui.settings.waveform import WaveformSettings
 
@@ -20,6 +21,7 @@ __all__ = [
     "DatasetSettings",
     "ModelSettings",
     "ReadingSettings",
+    "RecipeSettings",
     "RegularizationSettings",
     "Setting",
     "Settings",

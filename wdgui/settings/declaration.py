@@ -20,7 +20,7 @@ class Setting:
     low: float | None = None
     high: float | None = None
     choices: dict[str, str] | None = None  # value: label
-    refers_to: str = ""  # "column", "file", "label", "name", "rows" or "stages"
+    refers_to: str = ""  # such as "column", "file", "label", "name", "rows", "formula" or "stages"
     checked: Callable[[Any], str] = str  # turns a value into the text that is kept, or refuses it
     methods: tuple[str, ...] = ()  # the methods that it applies to, where not to all
     advanced: bool = False

@@ -30,6 +30,13 @@ class WaveformSettings(Section):
     crop: tuple[int, ...] = declare(
         (), "Crop", "The first and the last sample to keep, counted from 0, as in 100,400.", low=0, high=1e6
     )
+    crop_axis: tuple[float, ...] = declare(
+        (),
+        "Crop on the axis",
+        "The range to keep, in the unit of the curves' axis, as in 450,700.",
+        low=-1e30,
+        high=1e30,
+    )
     downsample: int = declare(1, "Downsample", "Replace each run of this many samples by its mean.", low=1, high=1e6)
     normalise: str = declare(
         "none",
@@ -64,6 +71,8 @@ class WaveformSettings(Section):
         super().__post_init__()
         if self.crop and not (len(self.crop) == 2 and self.crop[0] < self.crop[1]):
             raise UserError("Crop takes the first sample to keep and then the last, as in 100,400.", "crop")
+        if self.crop_axis and (self.crop or len(self.crop_axis) != 2):
+            raise UserError("A crop on the axis takes two positions, as in 450,700, and no other crop.", "crop_axis")
         if self.smooth in (1, 2):
             raise UserError("Smoothing needs at least 3 samples; 0 turns it off.", "smooth")
 

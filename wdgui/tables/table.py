@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import Literal
 from unicodedata import normalize
@@ -13,7 +14,7 @@ import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.notes import Note
-from wdgui.settings import ReadingSettings
+from wdgui.settings import ReadingSettings, RecipeSettings
 from wdgui.words import quoted
 
 FILE_COLUMN = "file"  # what a stack of files is `stacked_by`, unless the files have a column of that name
@@ -30,6 +31,26 @@ def ignore_progress(share: float) -> None:
 def step_progress(watch: ProgressCallback, step: int, steps: int) -> ProgressCallback:
     """Return the callback for one of several equal steps, counted from 0."""
     return lambda share: watch((step + share) / steps)
+
+
+class Provenance(StrEnum):
+    """Where a column came from: the file's own table, or a step of a recipe."""
+
+    READ = auto()
+    NAME = auto()
+    HEADER = auto()
+    JOIN = auto()
+    FORMULA = auto()
+
+
+@dataclass(frozen=True)
+class AxisPoint:
+    """Where a column lies in a waveform that a recipe made. `axis` is "" if the samples are only counted."""
+
+    waveform: str
+    position: float
+    axis: str
+    unit: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +70,8 @@ class Column:
     fault_setting: str = ""  # the field of ReadingSettings that would settle the fault, if one would
     stray_rows: tuple[int, ...] = ()
     stray_words: tuple[str, ...] = ()
+    provenance: Provenance = Provenance.READ
+    point: AxisPoint | None = None
 
     @property
     def kind(self) -> Literal["number", "time", "text"]:
@@ -104,6 +127,24 @@ class FileRecord:
 
 
 @dataclass(frozen=True, eq=False)
+class Recipe:
+    """The steps that made a table from the files as read, with what it takes to repeat them on other files."""
+
+    settings: RecipeSettings = field(default_factory=RecipeSettings)
+    label: str = ""  # the column that names each row's file or column
+    key: str = ""  # of the join, in the table
+    other_key: str = ""  # and in the reference
+    joined: tuple[str, ...] = ()  # the columns that the join added
+    joined_from: tuple[str, ...] = ()  # and their names in the reference
+    reference: tuple[Column, ...] = ()
+
+    @property
+    def joined_times(self) -> str:
+        """Return the column of the reference's times, after a join by time; or ""."""
+        return dict(zip(self.joined_from, self.joined, strict=True)).get(self.other_key, "")
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length. `source` names it in messages; `notes` say what was skipped, assumed or doubted."""
 
@@ -116,6 +157,7 @@ class Table:
     header: Header = ()  # of a single file
     files: tuple[FileRecord, ...] = ()  # of a stack, in the order of their rows
     left_out: tuple[str, ...] = ()  # the labels of a stack's skipped files; notes give the reasons
+    recipe: Recipe = field(default_factory=Recipe)
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -148,6 +190,12 @@ class Table:
 
     def on_rows(self, rows: np.ndarray | slice) -> "Table":
         return replace(self, columns=tuple(column.on_rows(rows) for column in self.columns), files=())
+
+    def extended(self, columns: Iterable[Column] = (), notes: Iterable[Note] = ()) -> "Table":
+        """Add columns, at the end or before the samples that a recipe made; and notes."""
+        place = next((place for place, column in enumerate(self.columns) if column.point), len(self.columns))
+        columns = (*self.columns[:place], *columns, *self.columns[place:])
+        return replace(self, columns=columns, notes=(*self.notes, *notes))
 
     def find(self, name: str) -> Column | None:
         """Return the column of that name, or the only one that differs from it in letter case or in its unit.

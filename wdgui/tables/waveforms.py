@@ -9,13 +9,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from wdgui.tables.table import Column, Table
+from wdgui.words import with_unit
 
 FEWEST_SAMPLES = 16  # x1 … x10 are more often separate quantities
 PLAINLY_LONG = 64
 FEWEST_ROWS, MOST_ROWS, MOST_VALUES = 8, 200, 2_000_000  # that are looked at where the names leave doubt
 MOST_AT_AN_END = 4  # columns such as a counter or a target, beside the samples of a file without a header
 COUNTED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)")
-MEASURED = re.compile(r"(.*?)((?:(?<![^\W_])-)?[0-9]{1,9}(?:[.,][0-9]{1,20})?(?:[eE][-+][0-9]{1,2})?)([^0-9]*)")
+PER_LENGTH = r" ?[(\[]?(?:1/[cmnµμ]?m|[cmnµμ]?m\^?-1)[)\]]?"  # units that hold a digit
+POSITION = r"(?:(?<![^\W_])-)?[0-9]{1,9}(?:[.,][0-9]{1,20})?(?:[eE][-+][0-9]{1,2})?"
+MEASURED = re.compile(rf"(.*?)({POSITION})((?:{PER_LENGTH})?[^0-9]*)")
+AXIS_UNIT = re.compile(rf"[nµμ]m|[pnµμu]s|cm⁻¹|[kM]?eV|[kMG]Hz|{PER_LENGTH}")
+UNIT_OF_VALUES = re.compile(r"(?<=\S) [(\[][^()\[\]]*[)\]]$")  # after that of the axis, as in "400 nm [AU]"
 ANY_COLUMN = re.compile(r"|[xyvfq]|col(umn)?|var(iable)?|feat(ure)?s?|att(r|ribute)?|inputs?|item|pc", re.IGNORECASE)
 CURVE = re.compile(r"^[st]$|sample|trace|wave|pulse|spectr|signal|band|bin|pixel|adc", re.IGNORECASE)
 
@@ -32,6 +37,11 @@ class Waveform:
     columns: tuple[Column, ...]
     axis: np.ndarray | None = None
     axis_unit: str = ""
+    axis_name: str = ""
+
+    @property
+    def axis_label(self) -> str:
+        return axis_label(self.axis_name, self.axis_unit, self.axis is None)
 
     @property
     def numbers(self) -> np.ndarray:
@@ -53,6 +63,11 @@ class Waveform:
 _found: WeakKeyDictionary[Table, tuple[Waveform, ...]] = WeakKeyDictionary()
 
 
+def axis_label(name: str, unit: str, is_counted: bool) -> str:
+    """Return, say, "Wavelength (nm)"."""
+    return with_unit(name or ("Sample" if is_counted and not unit else "Position"), unit)
+
+
 def sample_names(name: str, count: int) -> tuple[str, ...]:
     """Name the columns of a two-dimensional array."""
     return tuple(f"{name}_{number}" for number in range(count))
@@ -66,9 +81,10 @@ def spread_rows(count: int, most: int) -> np.ndarray:
 def waveforms(table: Table) -> tuple[Waveform, ...]:
     if table not in _found:
         # "850.5" is a wavelength, but "ch1.5" may be the sample before "ch1.6" … "ch1.10".
-        pointed = any(mark in name for name in table.names for mark in ".,-+")
+        pointed = any(mark in name for name in table.names for mark in ".,-+/")
         readings = [tuple(_waveforms(table, form)) for form in ((COUNTED, MEASURED) if pointed else (COUNTED,))]
-        _found[table] = max(readings, key=lambda found: sum(len(each.columns) - 1 for each in found))
+        found = max(readings, key=lambda found: sum(len(each.columns) - 1 for each in found))
+        _found[table] = (*_made_by_a_recipe(table), *found)
     return _found[table]
 
 
@@ -77,18 +93,30 @@ def samples_of(table: Table) -> set[str]:
     return {name for waveform in waveforms(table) for name in waveform.names}
 
 
+def _made_by_a_recipe(table: Table) -> Iterator[Waveform]:
+    for _, run in groupby(table.columns, lambda column: column.point and column.point.waveform):
+        columns = tuple(run)
+        points = [column.point for column in columns if column.point and column.kind == "number"]
+        if len(points) == len(columns) > 2:
+            first, positions = points[0], np.array([point.position for point in points])
+            is_counted = not first.axis and (np.diff(positions) == 1).all()
+            axis = None if is_counted else positions
+            yield Waveform(first.waveform, int(first.position), columns, axis, first.unit, first.axis)
+
+
 def _waveforms(table: Table, form: re.Pattern[str]) -> Iterator[Waveform]:
-    named = ((c, form.fullmatch(c.name) if c.kind == "number" else None) for c in table.columns)
+    named = ((c, form.fullmatch(c.name) if c.kind == "number" and not c.point else None) for c in table.columns)
     for shared, run in groupby(named, lambda pair: pair[1] and (pair[1][1], pair[1][3], pair[0].unit)):
         if not shared or len(pairs := list(run)) < FEWEST_SAMPLES:
             continue
         numbers = np.array([float(match[2].replace(",", ".")) for _, match in pairs if match])
-        stem, axis_unit = shared[0].rstrip(" _-.[(="), shared[1].strip(" _-.[]()")
+        stem, axis_unit = shared[0].rstrip(" _-.[(="), UNIT_OF_VALUES.sub("", shared[1]).strip(" _-.[]()")
+        has_axis = AXIS_UNIT.fullmatch(axis_unit)
         for part in _even_stretches(numbers):
             columns, axis = tuple(column for column, _ in pairs[part]), numbers[part]
             from_array = columns[0].name == sample_names(stem, 1)[0]
             plain = from_array or len(columns) >= PLAINLY_LONG or CURVE.search(stem)
-            if len(table) >= FEWEST_ROWS and (ANY_COLUMN.fullmatch(stem) or not plain):
+            if len(table) >= FEWEST_ROWS and not has_axis and (ANY_COLUMN.fullmatch(stem) or not plain):
                 rows = spread_rows(len(table), max(FEWEST_ROWS, min(MOST_ROWS, MOST_VALUES // len(columns))))
                 curves = _filled(Waveform(stem, 0, columns).curves(rows))
                 inner = _inner(curves) if stem == "column" else slice(None)

@@ -16,13 +16,14 @@ from wdgui.data.choosing.roles import choose_features
 from wdgui.data.examples import EXAMPLES
 from wdgui.errors import UserError
 from wdgui.run.record import Run
-from wdgui.settings import ALL_SETTINGS, DatasetSettings, ReadingSettings, declarations
+from wdgui.settings import ALL_SETTINGS, DatasetSettings, ReadingSettings, RecipeSettings, declarations
 from wdgui.tables.table import Table
 from wdgui.tables.waveforms import waveforms
 
 GENERATED = {"bilinear": "bilinear", "Bragg curves": "bragg", "Scintillator pulses": "pulses"}  # source: example
 SHORTEST_RANGE, LINE = 4, 88
-SETTINGS = {setting.name: setting for setting in declarations(ReadingSettings)} | ALL_SETTINGS
+SETTINGS = {setting.name: setting for each in (ReadingSettings, RecipeSettings) for setting in declarations(each)}
+SETTINGS |= ALL_SETTINGS
 CONTROL = re.compile(r"([\x01-\x09\x0b-\x1f\x7f])")  # a terminal would act on these as they are pasted
 
 
@@ -48,15 +49,18 @@ class Reproduction:
         test_paths = (test.paths or ("test.csv",)) if test else ()
         if test and not test.paths:
             remarks.append("The run does not know a file for its test rows: save them as test.csv first.")
+        join = table.recipe.settings.join or ("reference.csv" if table.recipe.key else "")
+        if join != table.recipe.settings.join:
+            remarks.append("The run does not know a file for its joined table: save it as reference.csv first.")
         if not folders:
-            names = without_folder(paths + test_paths)
-            paths, test_paths = names[: len(paths)], names[len(paths) :]
+            names = without_folder((*paths, *test_paths, *filter(None, [join])))
+            paths, test_paths, join = names[: len(paths)], names[len(paths) :][: len(test_paths)], join and names[-1]
         if run.training.cut_short:
             remarks.append("The run was cut short. This trains to the end, so its weights will differ.")
         if total := run.training.total:
             remarks.append(f"The run was then continued: save it, and run wdgui resume SESSION.h5 --epochs {total}")
         settings = replace(run.settings, dataset=replace(_shortest(table, run.settings.dataset), test=""))
-        values = vars(table.reading) | settings.values()
+        values = vars(table.reading) | vars(table.recipe.settings) | {"join": join} | settings.values()
         values = {name: value for name, value in values.items() if value != SETTINGS[name].default}
         return cls(paths, example, test_paths, values, run.evaluation.before_refit, tuple(remarks))
 

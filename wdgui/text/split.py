@@ -53,6 +53,8 @@ def found(dataset: Dataset) -> str:
     order = DOUBTFUL if dependence.doubtful else ORDERS.get(dependence.order, "")
     if dependence.label and dependence.order == Order.DRIFT:  # whole groups are tested, whatever goes on in each
         order = ""
+    if _is_calibration(dataset):
+        order = "a calibration"
     parts = order.format(axes=listed(dependence.axes)), _repeats(dataset)
     return ", ".join(filter(None, parts)) or "no repeats or drift found"
 
@@ -63,7 +65,13 @@ def group_noun(dataset: Dataset) -> str:
         return "file"
     if dependence.repeats == Repeats.GROUP:
         return "group"
-    return "set point" if dependence.order in (Order.SWEEP, Order.DESIGN) else "sample"
+    is_set = dependence.order in (Order.SWEEP, Order.DESIGN) and not _is_calibration(dataset)
+    return "set point" if is_set else "sample"
+
+
+def _is_calibration(dataset: Dataset) -> bool:
+    """Tell whether what was taken for swept is only a waveform's sample, which follows the target."""
+    return dataset.dependence.order == Order.SWEEP and bool(dataset.features.waveforms) and not dataset.swept
 
 
 def _repeats(dataset: Dataset) -> str:

@@ -7,16 +7,18 @@ from itertools import takewhile
 
 from wdgui.data.choosing.class_checks import class_targets, with_classes
 from wdgui.data.choosing.patterns import ColumnFinder
+from wdgui.data.choosing.provenance import leaks
+from wdgui.data.choosing.sample_labels import lies_within, sample_label
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
 from wdgui.data.columns.categories import FEW_LABELS, Categories, folded, holds_labels
 from wdgui.data.columns.codes import Readings, without_codes
-from wdgui.data.columns.series import find_time, usual_step
+from wdgui.data.columns.series import find_time, group_numbers, usual_step
 from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import DatasetSettings
-from wdgui.tables.table import Table
+from wdgui.tables.table import Column, Provenance, Table
 from wdgui.tables.waveforms import samples_of, waveforms
 from wdgui.words import listed_with_reasons
 
@@ -31,20 +33,38 @@ def suggest(table: Table) -> DatasetSettings:
     time, samples = find_time(table), samples_of(table)
     apart = {time, table.stacked_by, *uncertainties(table)}
     columns = [c for c in table.columns if c.name not in apart and c.kind != "time"]
+    columns = [c for c in columns if c.provenance != Provenance.FORMULA and c.name != table.recipe.joined_times]
     usable = [c for c in columns if c.name not in samples and not unusable(c)]
     measured = [c for c in usable if not holds_labels(c)]
     after = set(takewhile(lambda c: c.name not in samples, reversed(columns))) if samples else set()
     following = [c for c in measured if c in after]
     last = columns[-1:] if following or (measured and not samples) else after if measured else columns
     labels = [c for c in usable if c in last and holds_labels(c) and len(labels_of(c)) <= FEW_LABELS]
-    chosen = labels[-1:] or following or measured[-1:]
-    if samples and not chosen:
+    chosen = _labels_of_recipe(table, usable) or labels[-1:] or following or measured[-1:]
+    if samples and not chosen and not any(c.point for c in columns):
         chosen = (
             [table.column(table.stacked_by)] if table.stacked_by else [c for c in columns if c.name in samples][-1:]
         )
     calendar = bool(time) and (table.column(time).kind == "time" or time.casefold() == "year")
     forecast = len(measured) == 1 and not (samples or labels) and (calendar or not (time or len(usable) > 1))
     return DatasetSettings(target=tuple(c.name for c in chosen), lags=min(12, len(table) // 10) if forecast else 0)
+
+
+def _labels_of_recipe(table: Table, usable: list[Column]) -> list[Column]:
+    """Return the first value that a reference gave to curves or to a logger's rows, or else a name gave to curves."""
+    recipe = table.recipe
+    are_curves = bool(samples_of(table))
+    is_sparser = bool(recipe.joined_times) and len(recipe.reference[0].values) < len(table)
+    origins = [Provenance.JOIN] * (are_curves or is_sparser) + [Provenance.NAME] * are_curves
+    identifiers = leaks(table, ())
+    found = [
+        c
+        for origin in origins
+        for c in usable
+        if c.provenance == origin and (c.kind == "text" or c.name not in identifiers)
+    ]
+    measured = [c for c in found if c.kind == "number" and c.provenance == found[0].provenance]
+    return (measured or [c for c in found if len(labels_of(c)) <= FEW_LABELS])[:1]
 
 
 def with_plain_names(table: Table, settings: DatasetSettings) -> DatasetSettings:
@@ -109,12 +129,17 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
 
 
 def default_group(table: Table, settings: DatasetSettings) -> str:
-    """Return the file column of a stack where whole files can be held out, or "". `settings` holds plain names."""
+    """Return a stack's column of files, or of the samples that several files share, if whole ones can be held out.
+
+    `settings` holds plain names.
+    """
     name = table.stacked_by
     if not name or name in (*settings.target, *settings.inputs, *settings.ignore):
         return ""
     if settings.lags:
         return name
+    if table.recipe.settings and (sample := sample_label(table, settings.target, settings.inputs)):
+        name = sample if lies_within(group_numbers(table, name) + 1, group_numbers(table, sample) + 1) else name
     known = ~table.column(settings.target[0], "target").missing
     columns = (table.column(each).values[known].tolist() for each in (name, *class_targets(table, settings)))
     pairs = {(file, folded("".join(map(str, labels)))) for file, *labels in set(zip(*columns, strict=True))}
@@ -142,5 +167,9 @@ def with_inputs(
     for each in waveforms(Table(table.source, columns)):
         first = each.columns[0].name
         recorded = count_alike(first, table.names, features.targets)
-        blocks.append(Block(each.name, inputs.index(first), len(each.columns), recorded))
+        is_counted = each.axis is None and not each.axis_unit and each.first <= 1
+        axis = () if is_counted else tuple(each.numbers.astype(float).tolist())
+        blocks.append(
+            Block(each.name, inputs.index(first), len(each.columns), recorded, axis, each.axis_unit, each.axis_name)
+        )
     return replace(features, categories=categories, waveforms=tuple(blocks))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.data.choosing.provenance import far_from_reference
 from wdgui.data.columns.series import group_numbers, time_order
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
@@ -21,6 +22,7 @@ CAUSES = {
     "rows_without_lags": "of {source} left out because their lags reach across the start, a gap or a group",
     "rows_incomplete": 'of {source} left out for missing values, most in "{column}"',
     "rows_like_test_rows": "left out as twins of test rows, or for sharing their group",
+    "rows_far_from_reference": "left out because another row is nearer to the time of their joined target",
     "rows_unfillable": "left out after all, for lacking half of the remaining inputs",
 }
 
@@ -55,6 +57,9 @@ def usable_rows(
     if incomplete := (~usable & ~unreached).sum():
         worst = max(lacking, key=lacking.__getitem__)
         notes.append(Note.info("rows_incomplete", source=table.source, count=incomplete, column=worst))
+    if (far := usable & far_from_reference(table, features.targets)).any():
+        notes.append(Note.info("rows_far_from_reference", count=far.sum()))
+        usable &= ~far
     order = time_order(table, features.time if table.find(features.time) else "", group_numbers(table, ""))
     return features, order[usable[order]]
 

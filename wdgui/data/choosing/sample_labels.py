@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from wdgui.data.choosing.provenance import sample_names
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.columns.series import group_numbers
 from wdgui.tables.table import Column, Table
@@ -48,24 +49,25 @@ def counts_repeats(column: Column) -> bool:
     return bool(REPEAT.fullmatch("".join(words_of(column.name)).lower())) and _is_whole(column)
 
 
-def sample_label(table: Table, used: tuple[str, ...]) -> str:
-    """Return the column, apart from those `used`, that tells the samples apart; or "".
+def sample_label(table: Table, targets: tuple[str, ...], inputs: tuple[str, ...]) -> str:
+    """Return the column, apart from those in use, that tells the samples apart; or "".
 
     Of several, it is the one with the fewest labels among those that each of the others lies within, or else one that
-    is named so.
+    the recipe knows for a sample's name, or that is named so.
     """
-    taken = {*used, table.stacked_by}
-    found = [column.name for column in table.columns if column.name not in taken and names_samples(column)]
+    taken = {*targets, *inputs, table.stacked_by}
+    known = [name for name in sample_names(table, targets) if name not in taken]
+    found = [c.name for c in table.columns if c.name in known or (c.name not in taken and names_samples(c))]
     if len(found) < 2:
         return "".join(found)
     numbers = {name: group_numbers(table, name) + 1 for name in found}
     named = [name for name in found if SAMPLE.fullmatch("".join(words_of(name)).lower())]
-    chosen = max(named or found, key=lambda name: numbers[name].max())
-    enclosing = [name for name in found if _lies_within(numbers[chosen], numbers[name])]
+    chosen = max(known or named or found, key=lambda name: numbers[name].max())
+    enclosing = [name for name in found if lies_within(numbers[chosen], numbers[name])]
     return min(enclosing, key=lambda name: numbers[name].max())
 
 
-def _lies_within(inner: np.ndarray, outer: np.ndarray) -> bool:
+def lies_within(inner: np.ndarray, outer: np.ndarray) -> bool:
     return len(np.unique(inner * (outer.max() + 1) + outer)) == len(np.unique(inner))
 
 

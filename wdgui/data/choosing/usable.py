@@ -8,6 +8,7 @@ import numpy as np
 
 from wdgui.data.choosing.class_checks import class_targets
 from wdgui.data.choosing.copies import copies_of
+from wdgui.data.choosing.provenance import leaks
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
@@ -77,7 +78,7 @@ def left_out(
     targets, samples = set(settings.target), samples_of(table)
     table = without_codes(table, settings.measured)
     columns = [c for c in table.columns if c.name not in targets and c.name not in taken]
-    reasons, uncertain = {}, uncertainties(table)
+    reasons, uncertain, leaking = {}, uncertainties(table), leaks(table, settings.target)
     for column in columns:
         reason = remarks[column.name] if remarks else unusable(column)
         if column.name in settings.categories:
@@ -92,7 +93,7 @@ def left_out(
             reason = reason or DATES
         elif settings.lags and holds_labels(column):
             reason = reason or NO_LAGS
-        reasons[column.name] = reason
+        reasons[column.name] = reason or ("" if column.name in settings.categories else leaking.get(column.name, ""))
     suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
     classes = set(class_targets(table, settings))
     for target in (c for c in table.columns if c.name in targets and c.name not in samples):
@@ -101,7 +102,7 @@ def left_out(
     if all(reasons.values()) and not settings.lags:
         # All that is left: a linear calibration, a curve against dates or a count, or constants to be refused by name.
         for last_resorts in ((COPY,), (DATES, ROW_NUMBERS), (SAMPLE_LABELS, REPEAT_NUMBERS), (CONSTANT,)):
-            if kept := [name for name, reason in reasons.items() if reason in last_resorts]:
+            if kept := [name for name, reason in reasons.items() if reason in last_resorts and name not in leaking]:
                 del reasons[kept[0]]
                 break
     return {name: reason for name, reason in reasons.items() if reason}

@@ -76,7 +76,7 @@ class Encoding(Transform):
             codes, counts = np.unique(values[:, place], return_counts=True)
             categories.append(Indicators(place, codes, counts / len(values)))
         waveforms = [
-            Shaped(block, WaveformSteps.fitted(values[:, block.places], context.settings.waveform))
+            Shaped(block, WaveformSteps.fitted(values[:, block.places], block.in_samples(context.settings.waveform)))
             for block in context.features.waveforms
         ]
         return cls(tuple(categories), tuple(waveforms)) if categories or waveforms else None
