@@ -30,6 +30,7 @@ CHOICES = [
 ]
 STEPS = {"steps": "given", "baseline": 4, "align": "fraction", "fraction": 0.3, "crop": (2, 29), "downsample": 2}
 STEPS |= {"normalise": "peak", "smooth": 5, "derivative": 1, "components": 2}
+AXIS_STEPS = {"crop_axis": (450.0, 500.0), "downsample": 2}
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def logger(tmp_path, monkeypatch):
 
 
 def test_the_choices_cover_every_setting():
-    assert {name for choice in (*CHOICES, STEPS) for name in choice} | {
+    assert {name for choice in (*CHOICES, STEPS, AXIS_STEPS) for name in choice} | {
         "target",
         "inputs",
         "ignore",
@@ -202,6 +203,14 @@ def test_the_steps_reach_the_run_and_come_back_from_its_session(physicist, new_u
     user.open(bilinear_file)
     assert not user.sidebar.waveform.isVisible()
     assert user.workspace.settings.complete().waveform == WaveformSettings()
+
+
+def test_a_spectrum_is_cropped_in_its_own_unit(new_user, make_table):
+    user, heights = new_user(), np.random.default_rng(0).random(60)
+    spectra = {f"{nm} nm": heights * np.exp(-(((nm - 480) / 60) ** 2)) for nm in range(400, 600, 10)}
+    user.workspace.open_source(Source.of(make_table(**spectra, y=heights**2)))
+    run = user.train(method="fixed", epochs=2, **AXIS_STEPS)
+    assert run.model.waveforms[0].steps.settings.crop == (5, 10)
 
 
 def test_a_click_on_its_row_takes_a_whole_waveform(physicist):
