@@ -73,7 +73,7 @@ def _complete_numbers(column: ChunkedArray) -> np.ndarray | None:
         return column.to_numpy()
     if kind.value_type is None or DataType.is_map(kind):
         return None
-    lists = column.cast(DataType.large_list(kind.value_field)).combine_chunks()  # type: ignore[arg-type]
+    lists = column.cast(DataType.large_list(kind.value_field)).combine_chunks()
     values = _complete_numbers(ChunkedArray(list_flatten(lists)))
     if values is None or values.ndim > 1 or not values.size or np.ptp(np.diff(list_offsets(lists).to_numpy())):
         return None
