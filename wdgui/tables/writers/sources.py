@@ -15,11 +15,17 @@ def check_not_source(out: str | Path, tables: Iterable[Table]) -> None:
 
 
 def _is_source(out: Path, table: Table) -> bool:
-    """A table's paths are as they were typed, perhaps in another folder. So a namesake is judged by its columns."""
-    target = out.resolve()
+    """A table's paths are as they were typed, perhaps in another folder. So a namesake is judged by its columns.
+
+    Those of a curve that became a row are not the table's, so its name has to do.
+    """
+    target, recipe = out.resolve(), table.recipe.settings
+    if recipe.join and exists(recipe.join) and target.samefile(recipe.join):
+        return True
     at_path = any(exists(path) and (target.samefile(path) or target.parent.samefile(path)) for path in table.paths)
-    stacked = set(table.column(table.stacked_by).values) if table.stacked_by else ()
-    names = {Path(path).name.casefold() for path in (*table.paths, *stacked)}
+    label = table.stacked_by or table.recipe.label
+    stacked = set(table.column(label).as_text()) if label else ()
+    names = {Path(path).name.casefold() for path in (*table.paths, *stacked, recipe.join)}
     if not (at_path or names & {out.name.casefold(), target.name.casefold()}):
         return False
     try:
@@ -29,4 +35,4 @@ def _is_source(out: Path, table: Table) -> bool:
     added = [name for name in found.names if not table.find(name)]
     if any("_predicted" in name or name.rstrip("_") == "split" for name in added):  # an earlier output
         return False
-    return at_path or len(added) < len(found.names)
+    return at_path or recipe.row_per != "line" or len(added) < len(found.names)
