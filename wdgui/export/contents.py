@@ -6,7 +6,9 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from wdgui.export.folding import Folded, fold
+from wdgui.export.formulas import Formulas, made_up_sources
 from wdgui.model.model import Model
+from wdgui.prediction.sources import inputs_from, source_names
 from wdgui.run.record import Run
 from wdgui.settings.rows import rows_as_text
 from wdgui.version import __version__
@@ -50,6 +52,7 @@ class ExportContents:
     check_outputs: np.ndarray
     tolerances: np.ndarray  # how far each output of the self-check may be off
     precision: Precision
+    formulas: Formulas | None = None  # which make the model's inputs from those of the file
 
     @classmethod
     def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "ExportContents":
@@ -58,9 +61,11 @@ class ExportContents:
         made_up = _mixtures(model, rows)
         title = f'The run "{run.name}" of {run.created}, exported by wdgui {__version__}.'
         ports = input_ports(run), [Port(*each) for each in model.likelihood.outputs(model.features)]
-        outputs = model.predict_values(made_up)
-        checks = made_up, outputs, _tolerances(model, outputs)
-        return cls(fold(model, made_up[0]), title, remarks, *ports, *checks, precision)
+        formulas = Formulas.of(run)
+        sources = made_up_sources(run, made_up) if formulas else made_up
+        outputs = model.predict_values(inputs_from(run, sources))
+        checks = sources, outputs, _tolerances(model, outputs)
+        return cls(fold(model, made_up[0]), title, remarks, *ports, *checks, precision, formulas)
 
     @property
     def size(self) -> str:
@@ -76,7 +81,7 @@ class ExportContents:
         """Describe the model and its columns. No line holds a line break or a control character."""
         folded = self.folded
         codes = [
-            repr(code) + ("" if marked.all() else f" (in inputs {_places(marked)})")
+            repr(code) + ("" if marked.all() or self.formulas else f" (in inputs {_places(marked)})")
             for code, marked in folded.sentinels.items()
         ]
         missing = " or ".join(["NaN", "infinite", *codes])
@@ -100,12 +105,12 @@ class ExportContents:
 
 def input_ports(run: Run) -> list[Port]:
     features, ports = run.model.features, []
-    labels = {each.place: each.labels for each in features.categories}
-    times = {column.name for column in run.dataset.table.columns if column.kind == "time"}
+    table, labels = run.dataset.table, features.labels
     backs = [f", {n} step{'s' * (n != 1)} back" for n in range(features.horizon, features.horizon + features.lags)]
-    for place, (name, unit) in enumerate(zip(features.inputs, features.input_units, strict=True)):
-        unit = "s since 1970-01-01" if name in times else unit
-        ports += [Port(name + back, unit, labels.get(place, ())) for back in backs or [""]]
+    for name in source_names(run):
+        unit = "s since 1970-01-01" if table.column(name).kind == "time" else table.column(name).unit
+        own = labels[name] if name in features.category_names else ()
+        ports += [Port(name + back, unit, own) for back in backs or [""]]
     return ports
 
 

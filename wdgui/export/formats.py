@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wdgui.errors import UserError
 from wdgui.export.contents import ExportContents, Precision, precision_needed
+from wdgui.export.formulas import formula_refusal
 from wdgui.export.single import one_network
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
@@ -29,6 +30,8 @@ FORMATS = {
 def refusal(run: Run, key: str) -> str:
     """Say why a format cannot hold one of the run's steps, or return ""."""
     model, label = run.model, FORMATS[key].label
+    if reason := formula_refusal(run, key, label):
+        return reason
     for member in model.ensemble.members:
         if not member.layers:
             return f"{label} cannot hold {member.describe()}, which is part of the model. Train with another method."
