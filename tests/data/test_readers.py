@@ -301,7 +301,6 @@ def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
         ("x,y\n1,2\n3,4,5\n", "line 3: .* has 3 fields"),
         ("x y z\n1 2 3\n4   6\n7 8 9\n", "line 3: .* has 2 fields"),
         ("x,y\n" + "1,2\n" * 1500 + "3\n4,5,6\n7,8\n", "line 1502: .* has 1 field,"),
-        ("x,y\n1,2\n3,4\n\na,b,c\n1,2,3\n4,5,6\n7,8,9\n", "keep one table in a file"),
     ],
     ids=lambda value: repr(value)[:30],
 )

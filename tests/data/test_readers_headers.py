@@ -6,7 +6,7 @@ import pytest
 from wdgui.tables.readers import read
 from wdgui.tables.readers.text.delimited import parse
 from wdgui.tables.writers.csv_file import write_csv
-from wdgui.text.notes import sentences
+from wdgui.text.notes import table_warnings
 
 X = [row + 0.5 for row in range(60)]
 Y = [row * row - 7 for row in range(60)]
@@ -101,9 +101,9 @@ def test_a_spectrum_lies_between_its_markers(above, below):
     assert (column.name, column.values.tolist()) == ("column_1", Y)
 
 
-def test_a_doubtful_choice_of_names_is_noted():
-    notes = sentences(parse("Left,Right\nnear,far\n" + COMMAS, "run7.csv").notes)
-    assert 'Took line 2 as the names; if line 1 ("Left Right") holds them' in notes[-1]
+def test_a_doubtful_choice_of_names_is_a_warning():
+    (warning,) = table_warnings(parse("Left,Right\nnear,far\n" + COMMAS, "run7.csv"))
+    assert 'took line 2 as the names; if line 1 ("Left Right") holds them' in warning.text
     assert parse("Left,Right\n" + COMMAS, "run7.csv").notes == ()
 
 

@@ -180,15 +180,16 @@ def test_the_header_row_can_be_chosen():
     two = "x,y\n1,2\n3,4\n\na,b,c\n" + "1,2,3\n" * 3
     assert content(load(two, header_row=1)) == {"x": [1, 3], "y": [2, 4]}
     assert content(load(two, header_row=5)) == {"a": [1] * 3, "b": [2] * 3, "c": [3] * 3}
-    for line in (None, 4, 99):
+    for line in (4, 99):
         with pytest.raises(UserError) as error:
             load(two, header_row=line)
         assert error.value.setting == "header_row"
 
 
-def test_new_names_amid_the_data_are_refused():
-    with pytest.raises(UserError, match=r"line 42: .* begins another table"):
-        load("x,y\n" + rows("{x},{y}") + "time,load\n" + rows("{x},{y}"))
+def test_new_names_amid_the_data_begin_another_table():
+    file = "x,y\n" + rows("{x},{y}") + "time,load\n" + rows("{y},{x}")
+    assert (content(load(file)), [note.code for note in load(file).warnings]) == ({"x": X, "y": Y}, ["several_tables"])
+    assert content(load(file, select="table 2")) == {"time": Y, "load": X}
 
 
 def test_gzip(tmp_path, monkeypatch):

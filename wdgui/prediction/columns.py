@@ -59,7 +59,7 @@ def _check_unit(own: Column, table: Table, features: Features) -> None:
 
 def mended(column: Column, table: Table) -> Column:
     """Return the numbers or times in a column of text, without its other cells. If ambiguous, it stays text."""
-    from wdgui.tables.readers.text.delimited import DECIMAL_MARKS
+    from wdgui.tables.readers.text.layout import DECIMAL_MARKS
     from wdgui.tables.readers.values.columns import SAMPLE_CELLS, TableBuilder  # late, as they bring in pandas
     from wdgui.tables.readers.values.numbers import shared_unit
 

@@ -8,6 +8,7 @@ The modules that need pandas or a format's library are imported on first use, so
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -32,10 +33,10 @@ def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: ProgressCallb
     if given[1:] or is_a_folder(given[0]):
         from wdgui.tables.readers.stack import read_stack
 
-        table = read_stack([Path(path) for path in given], lambda file, part: _read_file(file, reading, part), watch)
+        table = read_stack([Path(path) for path in given], reading, _read_file, watch)
     else:
         table = _read_file(Path(given[0]), reading, watch)
-    return replace(table, paths=given, reading=reading)
+    return replace(table, paths=given, reading=replace(reading, lines=table.reading.lines or reading.lines))
 
 
 def read_like(
@@ -45,6 +46,9 @@ def read_like(
     watch: ProgressCallback = ignore_progress,
 ) -> Table:
     """Read rows to test or predict on. `earlier`, the training table's reading, settles only what is left open."""
+    from wdgui.tables.readers.text.picking import carried
+
+    reading = carried(earlier, reading)
     if earlier.select and not reading.select:
         try:
             return read_like(paths, earlier, replace(reading, select=earlier.select), watch)
@@ -66,12 +70,16 @@ def read_like(
 
 
 def contents(path: str | Path) -> tuple[Entry, ...]:
-    """Return what can be selected in a file, which is nothing in a text file or a folder."""
+    """Return what can be selected in a file, which is nothing in a folder or in a text with one table."""
     from wdgui.tables.readers.formats import format_of
+    from wdgui.tables.readers.text.blocks import Text
+    from wdgui.tables.readers.text.delimited import tables_in
 
     if known := format_of(Path(path)):
         with known.opened(Path(path)) as container:
             return container.entries()
+    with suppress(UserError):  # which is for `read` to say
+        return tables_in(Text.of_file(Path(path)).start(), Path(path).name)
     return ()
 
 
@@ -81,7 +89,7 @@ def read_pasted(text: str, reading: ReadingSettings = AS_FOUND) -> Table:
     if not text.strip():
         raise UserError("There is no text to paste; copy a table first.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").removesuffix("\n")
-    return replace(parse(text + "\n", "the pasted table", reading, ignore_progress), reading=reading)
+    return parse(text + "\n", "the pasted table", reading)
 
 
 def as_table(data: object, like: ReadingSettings = AS_FOUND) -> Table:
@@ -111,6 +119,4 @@ def _read_file(path: Path, reading: ReadingSettings, watch: ProgressCallback) ->
     if known := format_of(path):
         with known.opened(path) as container:
             return container.table(reading, watch)
-    if reading.select and path.is_file():
-        raise UserError(f"{path.name} has no sheets, groups or arrays to select from; select nothing.", "select")
     return read_delimited(path, reading, watch)

@@ -11,7 +11,7 @@ from wdgui.files import exists, is_a_folder
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read_like
 from wdgui.tables.readers.formats import format_of
-from wdgui.tables.readers.stack import read_stack
+from wdgui.tables.readers.stack import read_stack, with_landmarks
 from wdgui.tables.readers.text.streaming import NeedsWhole, ReadAgain, TextStream
 from wdgui.tables.table import GAPS, Column, ProgressCallback, Table, step_progress
 
@@ -54,13 +54,15 @@ class Pieces:
         """The first rows of all files are stacked as usual, which settles the columns and the files to skip."""
         heads: dict[Path, Table] = {}
 
-        def read_head(path: Path, _: ProgressCallback) -> Table:
+        def read_head(path: Path, reading: ReadingSettings, _: ProgressCallback) -> Table:
             while path not in heads:
                 with suppress(ReadAgain), closing(self._of_file(path, lambda _: watch(0))) as tables:
                     heads[path] = head_of(next(tables))
             return heads[path]
 
-        model = read_stack([Path(path) for path in self.paths], read_head, lambda _: watch(0))
+        paths = [Path(path) for path in self.paths]
+        self.reading = with_landmarks(paths, self.reading)
+        model = read_stack(paths, self.reading, read_head, lambda _: watch(0), together=False)
         labels = set(model.columns[0].values)
         files = {path: label for path in heads for label in (path.name, str(path)) if label in labels}
         notes = [note for note in model.notes if not note.is_warning]

@@ -9,6 +9,8 @@ SKIPPED_ROWS = {
     "text": "lines of text among the data",
     "settings": "the settings between blocks of rows, which are read as one table",
     "comment": "comments",
+    "ragged": "rows of another width",
+    "other_header": "rows of words",
 }
 
 
@@ -25,6 +27,15 @@ def _strays(column: str, example: str, first: list[int], count: int, place: str,
 
 def _quoted_start(excerpt: str, count: int) -> str:
     return f'"{excerpt}" …' if count > 1 else f'"{excerpt}".'
+
+
+def _several_tables(source: str, taken: list, others: list[list], count: int) -> str:
+    read, *rest = (f'"{name}" (lines {first}-{last})' for name, first, last in (taken, *others))
+    more = f" and {count - len(rest)} more" if count > len(rest) else ""
+    return (
+        f"{source} holds {count + 1} tables. Read {read}, and not {', '.join(rest)}{more}. "
+        "Select one (--select), or choose the Lines (--lines)."
+    )
 
 
 SENTENCES: Sentences = {
@@ -44,19 +55,12 @@ SENTENCES: Sentences = {
     "lines_below_header": lambda has_units, first, count: (
         f"Skipped {_lines(first, count)} below the {'units' if has_units else 'names'}."
     ),
-    "other_header": lambda taken, line, excerpt: (
-        f"Took {f'line {taken}' if taken else 'no line'} as the names; "
-        f'if line {line} ("{excerpt}") holds them, choose it as the Header row (--header-row).'
-    ),
     "column_named": lambda number, name, was_taken: (
         f'Column {number} {"has the name of another" if was_taken else "has no name"}, and is called "{name}".'
     ),
     # The rows
     "rows_skipped": lambda kind, first, count: f"Skipped {SKIPPED_ROWS[kind]}: {_lines(first, count)}.",
-    "rest_skipped": lambda line, excerpt, has_table: (
-        f'Skipped the rest of the file, from line {line} on: "{excerpt}" …'
-        + (" It holds another table, which can be chosen by its Header row (--header-row)." if has_table else "")
-    ),
+    "rest_skipped": lambda line, excerpt: f'Skipped the rest of the file, from line {line} on: "{excerpt}" …',
     "footer": lambda excerpt, count: (
         f"Skipped {counted(count, 'line')} below the data: {_quoted_start(excerpt, count)}"
     ),
@@ -67,6 +71,32 @@ SENTENCES: Sentences = {
         f"Read each of {count:,} blocks as one row: its settings, then its {samples:,} samples."
     ),
     "event_cut": lambda number: f"Skipped event {number:,}, which is cut short.",
+    "transposed": lambda: "Read each line as a column, since the lines are named with different units.",
+    # Doubts
+    "other_header": lambda source, taken, line, excerpt: (
+        f"{source}: took {f'line {taken}' if taken else 'no line'} as the names; "
+        f'if line {line} ("{excerpt}") holds them, choose it as the Header row (--header-row).'
+    ),
+    "header_in_doubt": lambda source, line, excerpt: (
+        f'{source}: took line {line} ("{excerpt}") as the names, but it may be data or a title. '
+        f"Choose the Header row (--header-row): {line} if that is right, or 0 if there are no names."
+    ),
+    "names_not_found": lambda source, line: (
+        f"{source}: the text above line {line} has no name for each column, so the columns are named by their "
+        "position. Choose the Header row (--header-row): the line of the names, or 0 if there are none."
+    ),
+    "names_miscounted": lambda source, line, names, cells: (
+        f"{source}, line {line} has {names} names, but the rows have {cells} cells. Check that each name stands over "
+        "its column; if the line holds no names, choose 0 as the Header row (--header-row)."
+    ),
+    "numbers_skipped": lambda source, line, excerpt: (
+        f'{source}, line {line}: "{excerpt}" holds numbers, but was not taken for a row of the table. '
+        "Choose the Lines (--lines) that hold the table."
+    ),
+    "several_tables": _several_tables,
+    "lines_not_found": lambda source: (
+        f"{source} has no lines like those that were chosen, so its table was looked for as usual. Check its rows."
+    ),
     # The values
     "decimal_comma": lambda: "Read commas in numbers as decimal marks.",
     "stray_words": _strays,
@@ -92,6 +122,7 @@ SENTENCES: Sentences = {
     "wavedump": lambda: "Read as CAEN WaveDump events, one in each row, without their headers.",
     # Stacks of files
     "stacked": lambda count, column: f'Stacked {counted(count, "file")}; "{column}" says which each row is from.',
+    "files_left_out": lambda names: f"Left out {listed(names)}, as asked.",
     "hidden_file": lambda name: f"Skipped {name}, which is hidden.",
     "inner_folder": lambda name: f"Skipped {name}, which is a folder.",
     "session_file": lambda name: f"Skipped {name}, which is a session.",

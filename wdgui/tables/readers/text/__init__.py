@@ -1,6 +1,7 @@
-"""Delimited text. `delimited` reads a file whole, and `pieces` streams one that is too large to hold.
+"""Delimited text. `delimited` reads a file whole, `streaming` one that is too large to hold, `preview` shows it.
 
-    blocks ─▶ search ─▶ TextLayout ─▶ body: footer, last_row ─▶ row_filter ─▶ block_parser (pandas)
+    blocks ─▶ rows ─▶ layout ─▶ body: last_row, row_filter, block_parser (pandas) ─▶ reshaping ─▶ Table
 
-`search` infers the layout from the first `rows`: their `shape`, and the `header`.
+The rules in `headers` each propose names with a score, and `layout` chooses among them and among the separators.
+`body` then passes once over the table, to its end. What lies above or below it is searched in the same way.
 """

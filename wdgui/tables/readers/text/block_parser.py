@@ -1,10 +1,11 @@
 """Parsing blocks of rows with pandas, in parallel threads."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
 
@@ -12,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from wdgui.tables.readers.text.layout import TextLayout
-from wdgui.tables.readers.text.rows import TextRow
-from wdgui.tables.readers.text.shape import RowShape
-from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, MOMENT, is_missing, to_number
+from wdgui.tables.readers.text.row_filter import SUMMARY
+from wdgui.tables.readers.text.rows import GAP
+from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, MOMENT
 from wdgui.tables.readers.values.texts import LONGEST_MOMENT
 
 Item = TypeVar("Item")
@@ -25,7 +26,8 @@ MOST_THREADS = 4
 NARROW = 20  # columns
 REUSED_BYTES = 30_000_000
 # pandas matches these exactly. Other spellings make a column text, which is then read more slowly.
-COMMON_MISSING = sorted(({*MISSING, *map(str.upper, MISSING), "NaN"}) - ALSO_LABELS)
+COMMON_MISSING = {*MISSING, *map(str.upper, MISSING), "NaN"} - ALSO_LABELS
+TOTALS = re.compile(rf'\n\W*{SUMMARY}["\t,;|]'.encode())
 
 
 class BlockFile:
@@ -41,31 +43,35 @@ class BlockFile:
         return next(self.rest, b"")
 
 
-@dataclass
 class BlockParser:
-    """`types` are those of the columns that pandas is not to judge for itself."""
+    """`as_text` are the columns that pandas is not to judge for itself."""
 
-    layout: TextLayout
-    decimal: str
-    types: dict[Any, Any]
-    expects_gaps: bool = False  # looking for them takes half as long again
+    def __init__(self, layout: TextLayout, as_text: Iterable[int] = ()) -> None:
+        self.layout, self.shape, self.separator = layout, layout.shape, layout.dialect.separator
+        self.decimal = "," if layout.decimal == "," and self.separator != "," else "."
+        rows, values = [row for row in layout.data[:20] if self.shape.fits(row)], self.shape.value_columns
+        # Times are read as bytes, which are many times quicker to make than strings.
+        times = [place for place in values if rows and all(MOMENT.fullmatch(row.cells[place]) for row in rows)]
+        self.types: dict[Any, Any] = dict.fromkeys(times, f"S{LONGEST_MOMENT}") | dict.fromkeys(as_text, object)
+        others = set(range(self.shape.width)) - set(values)
+        self.gaps = list(COMMON_MISSING - {"NA"} if others else COMMON_MISSING)  # among words, it may be a label
+        # Looking for gaps takes half as long again, but an empty column would be taken for text without it.
+        self.expects_gaps = any(row.kinds[place : place + 1] in GAP for row in rows for place in others)
+        # A header of numbers would pass for data where it is repeated, and so would a last row of totals.
+        names = [row.text[:12] for row in layout.header.rows[:1] if self.shape.is_data(row)]
+        self.header_starts = [b"\n" + start.encode() for start in names]
 
-    @classmethod
-    def of(cls, layout: TextLayout, decimal: str, as_text: Iterable[int]) -> "BlockParser":
-        mark = "," if decimal == "," and layout.dialect.separator != "," else "."
-        return cls(layout, mark, moment_types(layout) | dict.fromkeys(as_text, object), has_empty_cells(layout))
-
-    def parse(self, rows: bytes, with_gaps: bool = True) -> BlockColumns:
+    def parse(self, rows: bytes, with_gaps: bool = True, separator: str = "") -> BlockColumns:
         frame = pd.read_csv(
             cast(Any, BlockFile(rows)),
             engine="c",
             header=None,
-            sep=self.layout.dialect.separator,
+            sep=separator or self.separator,
             decimal=self.decimal,
             skipinitialspace=b" " in rows,
             skip_blank_lines=False,
             na_filter=with_gaps,
-            na_values=COMMON_MISSING if with_gaps else None,
+            na_values=self.gaps if with_gaps else None,
             keep_default_na=False,
             dtype=self.types or None,
             low_memory=False,
@@ -74,57 +80,44 @@ class BlockParser:
 
     def parse_if_regular(self, block: bytes) -> BlockColumns | None:
         """Return the columns if they show that each line of the block is a whole row of data."""
-        shape, header = self.layout.shape, self.layout.header
-        if self.layout.dialect.rewrites or not block or self.is_mostly_short(block):
+        shape, dialect = self.shape, self.layout.dialect
+        is_spaced = dialect.is_aligned and len(shape.value_columns) == shape.width and not self.types
+        if ((dialect.cell or dialect.margin) and not is_spaced) or not block or self.is_mostly_short(block):
             return None
+        if any(start in block for start in self.header_starts) or TOTALS.search(block[-2000:]):
+            return None
+        parse = partial(self.parse, block, separator=r"\s+" if is_spaced else "")
         try:
-            parsed = self.parse(block, self.expects_gaps)
+            parsed = parse(self.expects_gaps)
             if not self.expects_gaps and not self.has_values(parsed):
                 self.expects_gaps = True
-                parsed = self.parse(block)
+                parsed = parse(True)
         except ValueError:
             return None
-        if not self.has_values(parsed):
-            return None
         rows, quoted = len(parsed[0]), b'"' in block
-        if quoted and block.count(b"\n") != rows:
+        if not self.has_values(parsed) or (quoted and block.count(b"\n") != rows):
             return None
         # pandas fills a short row with gaps.
-        if has_gaps(parsed[self.layout.reach - 1]) and (
-            quoted or block.count(self.layout.dialect.separator.encode()) != rows * (shape.width - 1)
+        if has_gaps(parsed[shape.reach - 1]) and (
+            quoted or is_spaced or block.count(self.separator.encode()) != rows * (shape.width - 1)
         ):
-            return None
-        if header and shape.is_data(header.names) and holds(parsed, header.names, shape, self.decimal):
             return None
         return parsed if all_have_numbers(parsed, shape.value_columns) else None
 
     def is_mostly_short(self, block: bytes) -> bool:
         """pandas pads every row to the width of the first, which could fill the memory from a small block."""
-        width = block.count(self.layout.dialect.separator.encode(), 0, block.find(b"\n"))
-        if width <= NARROW:
-            return False
-        return width * int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) > 2 * len(block)
+        first = block[: block.find(b"\n")]
+        width = len(first.split()) if self.layout.dialect.is_aligned else first.count(self.separator.encode())
+        return width > NARROW and width * count_lines(block) > 2 * len(block)
 
     def has_values(self, parsed: BlockColumns) -> bool:
-        shape = self.layout.shape
-        return len(parsed) == shape.width and all(parsed[index].dtype.kind in "ifbS" for index in shape.value_columns)
+        kinds = (parsed[place].dtype.kind for place in self.shape.value_columns)
+        return len(parsed) == self.shape.width and all(kind in "ifbS" for kind in kinds)
 
 
-def moment_types(layout: TextLayout) -> dict[int, object]:
-    """Have times read as bytes, which are many times quicker to make than strings."""
-    rows = [row for row in layout.data[:20] if layout.shape.fits(row)]
-    return {
-        index: f"S{LONGEST_MOMENT}"
-        for index in layout.shape.value_columns
-        if rows and all(MOMENT.fullmatch(row.cells[index]) for row in rows)
-    }
-
-
-def has_empty_cells(layout: TextLayout) -> bool:
-    """Tell whether a column is empty at first. Its gaps would be taken for text, unless pandas looks for them."""
-    shape, rows = layout.shape, layout.data[:20]
-    others = set(range(shape.width)) - set(shape.value_columns)
-    return any(index >= len(row.cells) or is_missing(row.cells[index]) for row in rows for index in others)
+def count_lines(block: bytes) -> int:
+    """Count three times as fast as bytes.count does."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
 
 
 def columns_of(frame: pd.DataFrame) -> BlockColumns:
@@ -132,12 +125,6 @@ def columns_of(frame: pd.DataFrame) -> BlockColumns:
     if len(frame.columns) > 10 and set(frame.dtypes) in ({np.dtype(float)}, {np.dtype(np.int64)}):
         return list(frame.to_numpy().T)
     return [np.asarray(series.array) for _, series in frame.items()]
-
-
-def holds(parsed: BlockColumns, row: TextRow, shape: RowShape, decimal: str) -> bool:
-    """Tell whether the row, a header of numbers, may be among those parsed."""
-    index = shape.value_columns[-1]
-    return bool(np.any(parsed[index] == to_number(row.cells[index], decimal)))
 
 
 def has_gaps(values: np.ndarray) -> bool:

@@ -4,8 +4,10 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,11 +19,58 @@ from wdgui.tables.table import ProgressCallback, ignore_progress
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
 BLOCK_BYTES = 2_000_000
+START_BLOCKS = 5  # that are looked at to show a file, or to list its tables
 BYTES_IN_A_CHARACTER = 4  # at most, in any encoding
 LINES_IN_A_CELL = 200
 GZIP = b"\x1f\x8b"
 SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+@dataclass(frozen=True)
+class Text:
+    """The lines `first` to `last` (0 for the end) of a text that can be read again. `size` is in bytes, if known."""
+
+    source: str
+    read: Callable[[], Iterator[bytes]]
+    size: int = 0
+    first: int = 1
+    last: int = 0
+
+    @classmethod
+    def of_file(cls, path: Path, watch: ProgressCallback = ignore_progress, size: int = 0) -> "Text":
+        if 0 < size <= BLOCK_BYTES and path.suffix != ".gz":
+            return cls(path.name, list(read_blocks(path, watch)).__iter__)
+        return cls(path.name, partial(read_blocks, path, watch), size)
+
+    @classmethod
+    def of_string(cls, text: str, source: str) -> "Text":
+        # pandas would cut a value short at a NUL.
+        raw = with_line_feeds(text).replace("\0", " ").replace("\ufeff", "").encode(errors="replace")
+        return cls(source, lambda: whole_rows(split_lines(io.BytesIO(raw))))
+
+    def part(self, first: int, last: int = 0) -> "Text":
+        return replace(self, first=first, last=last or self.last, size=0 if last else self.size)
+
+    def start(self) -> "Text":
+        return Text(self.source, list(islice(self.read(), START_BLOCKS)).__iter__)
+
+    def blocks(self) -> Generator[bytes, None, None]:
+        line = 1  # on which the block begins, as long as that matters
+        for block in self.read():
+            if line < self.first or self.last:
+                lines = with_line_feeds(block.decode()).encode() if b"\r" in block else block
+                block = lines.split(b"\n", max(self.first - line, 0))[-1]
+                begins, line = max(self.first, line), line + lines.count(b"\n")
+                if line < self.first:
+                    continue
+                if 0 < self.last < line:
+                    yield block[: len(block) - len(block.split(b"\n", self.last - begins + 1)[-1])]
+                    return
+            yield block
+
+    def lines(self) -> Iterator[str]:
+        return (line for block in self.blocks() for line in text_of(block).split("\n")[:-1])
 
 
 def read_blocks(path: Path, watch: ProgressCallback = ignore_progress) -> Generator[bytes, None, None]:
@@ -58,9 +107,7 @@ def checked_size(path: Path) -> int:
 
 def first_lines(path: Path, count: int) -> list[str]:
     """Return the lines at the start of a text file, as `ReadingSettings.header_row` counts them."""
-    with closing(read_blocks(path)) as blocks:
-        start = b"".join(islice(blocks, 2))  # a last line without a line end is a block of its own
-    return text_of(start).split("\n", count)[:-1]
+    return list(islice(Text.of_file(path).lines(), count))
 
 
 @contextmanager
@@ -123,12 +170,6 @@ def end_of_rows(block: bytes) -> int:
         quotes -= block.count(b'"', start, end)
         end = start
     return len(block)
-
-
-def blocks_of(text: str) -> Iterator[bytes]:
-    # pandas would cut a value short at a NUL.
-    raw = with_line_feeds(text).replace("\0", " ").replace("\ufeff", "").encode(errors="replace")
-    return whole_rows(split_lines(io.BytesIO(raw)))
 
 
 def check_is_text(start: str, path: Path) -> None:

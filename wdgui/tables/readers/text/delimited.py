@@ -1,61 +1,77 @@
-"""Reading a file of delimited text."""
+"""Reading delimited text: finding its tables, and building the one that is selected or is the main one."""
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import chain, zip_longest
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from wdgui.errors import UserError
-from wdgui.notes import Note, first_and_count
+from wdgui.notes import Note, Severity
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text.blocks import blocks_of, checked_size, read_blocks
-from wdgui.tables.readers.text.body import BodyReader
-from wdgui.tables.readers.text.described import described_columns
-from wdgui.tables.readers.text.events import with_a_row_for_each_event
-from wdgui.tables.readers.text.footer import without_unlabelled_totals
-from wdgui.tables.readers.text.header import Header, are_codes, could_name, is_complete
-from wdgui.tables.readers.text.layout import TextLayout
-from wdgui.tables.readers.text.search import find_layout
+from wdgui.tables.readers.text import reshaping
+from wdgui.tables.readers.text.blocks import Text, checked_size, text_of
+from wdgui.tables.readers.text.body import Body, read_body
+from wdgui.tables.readers.text.headers import settings_in
+from wdgui.tables.readers.text.layout import CLEAR_LEAD, TextLayout, find_layout
+from wdgui.tables.readers.text.picking import picked
+from wdgui.tables.readers.text.rows import LONG_RUN, holds_table
 from wdgui.tables.readers.values.columns import TableBuilder
-from wdgui.tables.readers.values.units import unit_in_cell
-from wdgui.tables.table import ProgressCallback, Table, ignore_progress
-from wdgui.tables.waveforms import sample_names
+from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress
 
 AUTOMATIC = ReadingSettings()
-DECIMAL_MARKS = {"point": ".", "comma": ","}
 PARSING_SHARE = 0.85
 SAMPLE_BYTES = 500_000
-KEY = re.compile(r"^[A-Za-z]{2,}=")
-LINE_END = re.compile(rb"\r{0,2}\n|\r")
+MOST_TABLES = 200
+MOST_SETTINGS = 5000  # lines
 
 
-class StagedProgress:
-    """Maps the progress of each stage onto one fraction that never falls. `pause` reports it again."""
+@dataclass(frozen=True)
+class TextTable:
+    """A table in a text. Its `body` is an error if its rows could not be read."""
 
-    def __init__(self, watch: ProgressCallback) -> None:
-        self.watch = watch
-        self.share = 0.0
+    layout: TextLayout
+    body: Body | UserError
 
-    def pause(self) -> None:
-        self.watch(self.share)
+    @property
+    def rows(self) -> int:
+        if isinstance(self.body, Body):
+            return len(self.body.lines)
+        return sum(map(self.layout.shape.fits, self.layout.data))
 
-    def stage(self, start: float, end: float) -> ProgressCallback:
-        def tell(share: float) -> None:
-            self.share = max(self.share, start + share * (end - start))
-            self.pause()
+    @property
+    def lines(self) -> range:
+        last = self.body.lines[-1] if isinstance(self.body, Body) else self.layout.top.data[-1].line
+        return range(self.layout.first_row.line, last + 1)
 
-        return tell
+    @property
+    def size(self) -> float:
+        """Return the number of values. A label with one value may be a setting, and counts for less."""
+        columns = self.layout.shape.value_columns
+        return self.rows * (0.2 if self.layout.shape.is_labelled and len(columns) < 2 else len(columns))
+
+    def may_be_settings(self, main: "TextTable") -> bool:
+        """Tell whether these are a few lines among the settings of the main table, which only happen to be alike."""
+        shape, is_named = self.layout.shape, self.layout.header.score >= CLEAR_LEAD
+        is_long, count = self.rows >= LONG_RUN, len(shape.value_columns)
+        if shape.is_labelled:
+            return not (is_named and (count > 1 or is_long)) and not (count > 2 and self.rows >= 8)
+        is_alike = shape.reach == main.layout.shape.reach > 1
+        return not (is_long or is_alike or (count > 1 and (is_named or self.rows > 1)))
 
 
 def read_delimited(
     path: Path, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
 ) -> Table:
-    progress = StagedProgress(watch)
+    shown = [0.0]
+
+    def tell(share: float) -> None:
+        shown[0] = max(shown[0], share)  # though a part may be read twice
+        watch(shown[0])
+
     try:
-        blocks = partial(read_blocks, path, progress.stage(0, PARSING_SHARE))
-        return read_table(blocks, path.name, reading, progress, checked_size(path))
+        text = Text.of_file(path, lambda share: tell(PARSING_SHARE * share), checked_size(path))
+        return read_text(text, reading, tell)
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
@@ -63,112 +79,119 @@ def read_delimited(
 def parse(
     text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
 ) -> Table:
-    return read_table(lambda: blocks_of(text), source, reading, StagedProgress(watch))
+    return read_text(Text.of_string(text, source), reading, watch)
 
 
-def read_table(
-    blocks: Callable[[], Iterator[bytes]],
-    source: str,
-    reading: ReadingSettings,
-    progress: StagedProgress,
-    size: int = 0,
-) -> Table:
-    rest = blocks()
-    start = start_of(rest, reading.header_row or 0)
-    layout = find_layout(start, source, reading)
-    decimal = DECIMAL_MARKS.get(reading.decimal) or layout.decimal
-    reader = BodyReader(layout, source, decimal, reading.header_row is not None, progress.pause, size)
-    body = reader.read(from_line(layout.first_line, chain([start], rest)), [])
-    if body.mixed:
-        body = reader.read(from_line(layout.first_line, blocks()), body.mixed)
-    builder = TableBuilder(source, "line", body.lines, decimal, [], reading, progress.stage(PARSING_SHARE, 1))
-    names, units = names_and_units(layout)
-    table = builder.build(body.columns, names, units)
+def tables_in(text: str | Text, source: str, reading: ReadingSettings = AUTOMATIC) -> tuple[Entry, ...]:
+    """Return what can be selected, which is nothing unless there are several tables."""
+    try:
+        tables = find_tables(Text.of_string(text, source) if isinstance(text, str) else text, reading, lambda: None)
+    except UserError:  # which is for the reading to say
+        return ()
+    return tuple(
+        Entry(name, (one.rows, one.layout.shape.reach), True) for name, one in tables.items() if len(tables) > 1
+    )
+
+
+def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) -> Table:
+    """The Table's reading has the landmarks of the lines that were picked."""
+    text, reading, notes = picked(whole, reading)
+    tables = find_tables(text, reading, lambda: watch(0))
+    found = selected(tables, reading, text.source, notes)
+    layout, body = found.layout, found.body
+    if isinstance(body, UserError):
+        raise body
+    building = lambda share: watch(PARSING_SHARE + share * (1 - PARSING_SHARE))  # noqa: E731
+    builder = TableBuilder(text.source, "line", body.lines, layout.decimal, [], reading, building)
+    table = builder.build(body.columns, *layout.names_and_units)
     if not table.columns:
-        raise UserError(f"{source} has no names or values.")
-    if events := with_a_row_for_each_event(table, body.row_filter, builder):
-        warnings = [note for note in body.notes if note.is_warning]
-        return replace(events, reading=reading, notes=(*events.notes, *warnings))
-    table = replace(table, notes=(*layout_notes(layout, decimal, any(names), reading), *body.notes, *table.notes))
-    return replace(without_unlabelled_totals(table, int(body.lines[-1])), reading=reading)
+        raise UserError(f"{text.source} has no names or values.")
+    read = [*layout.notes(), *body.row_filter.notes()]
+    if events := reshaping.with_a_row_for_each_event(table, body.row_filter, builder):
+        table, read = events, [note for note in body.row_filter.notes() if note.is_warning]
+    elif reading.header_row is None:
+        table = reshaping.with_a_column_for_each_quantity(table, builder)
+    table = replace(table, notes=(*notes, *read, *table.notes), reading=reading)
+    table = replace(table, header=() if events else settings_above(found, whole, list(tables.values())))
+    return reshaping.without_unlabelled_totals(table, int(body.lines[-1]))
 
 
-def start_of(blocks: Iterator[bytes], header_row: int) -> bytes:
-    """Take the blocks that the layout is judged by."""
-    taken, lines = [], 0
-    for block in blocks:
-        taken.append(block)
-        lines += block.count(b"\n", 0, None if header_row else SAMPLE_BYTES) or block.count(b"\n")
-        if lines > header_row + 10 and sum(map(len, taken)) >= SAMPLE_BYTES:
-            break
-    return b"".join(taken)
+def find_tables(text: Text, reading: ReadingSettings, pause: Callable[[], None]) -> dict[str, TextTable]:
+    """Return the tables by their names, in their order. Lists of settings are none, unless there is nothing else."""
+    (layout := layout_of(text, reading)).check()
+    found = list(islice(tables_of(text, layout, reading, pause), MOST_TABLES))
+    largest = max(found, key=lambda table: table.size)
+    tables = [table for table in found if table is largest or not table.may_be_settings(largest)]
+    return {f"table {number}": table for number, table in enumerate(tables, 1)}
 
 
-def from_line(line: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
-    for block in blocks:
-        start = 0
-        while line > 1 and (end := LINE_END.search(block, start)):
-            start, line = end.end(), line - 1
-        if line == 1:
-            yield block[start:]
+def tables_of(
+    text: Text, layout: TextLayout | None, reading: ReadingSettings, pause: Callable[[], None]
+) -> Iterator[TextTable]:
+    """Yield the table that stands out in the text's first lines, after those above it and before those below it."""
+    while layout:
+        has_data = sum(map(layout.shape.is_data, layout.above)) > 1
+        if reading.header_row is None and (has_data or holds_table(row.text for row in layout.above)):
+            above = text.part(text.first, layout.first_row.line - 1)
+            yield from tables_of(above, other_layout(above, reading), reading, pause)
+        try:
+            body = read_body(text, layout, pause)
+        except UserError as error:
+            yield TextTable(layout, error)
+            return
+        yield TextTable(layout, body)
+        if not (end := body.row_filter.end) or not body.row_filter.is_followed or reading.header_row:
+            return
+        text = text.part(end.line)
+        layout = other_layout(text, reading)
 
 
-def names_and_units(layout: TextLayout) -> tuple[list[str], list[str]]:
-    header, width = layout.header, layout.shape.width
-    if header:
-        names, units = header.names.cells, [unit_in_cell(cell) for cell in header.units.cells] if header.units else []
-        names = [first_name(layout, header), *names[1:]]
-        if header.is_wrapped:
-            names = [" ".join(parts) for parts in zip_longest(names, header.below[0].cells, fillvalue="")]
-        if header.spans:
-            names = [*header.names.filled[:-1], *sample_names(header.names.filled[-1], header.spans)]
-    else:
-        names, units = described_columns([*layout.above, *layout.margin], layout.shape.reach)
-    return (names + [""] * width)[:width], (units + [""] * width)[:width]
+def other_layout(text: Text, reading: ReadingSettings) -> TextLayout | None:
+    with suppress(UserError):
+        if (layout := layout_of(text, reading)).data and layout.shape.value_columns:
+            return layout
+    return None
 
 
-def first_name(layout: TextLayout, header: Header) -> str:
-    """Return the first name without the label that its line has as one of the settings: `Data:` or `DEF=`."""
-    first, *others = header.names.cells
-    if first.endswith(":") and not any(row.cells[0] for row in layout.data):
-        return ""
-    is_setting = layout.above and KEY.match(layout.above[-1].cells[0]) and not any(map(KEY.match, others))
-    return KEY.sub("", first) if is_setting and others else first.removeprefix("! ")
+def layout_of(text: Text, reading: ReadingSettings) -> TextLayout:
+    taken, lines = [], text.first
+    with closing(text.blocks()) as blocks:
+        for block in blocks:
+            taken.append(block)
+            lines += block.count(b"\n")
+            if lines > (reading.header_row or 0) + 10 and sum(map(len, taken)) >= SAMPLE_BYTES:
+                break
+    return find_layout(text_of(b"".join(taken)), text.first, text.source, reading)
 
 
-def choice_notes(layout: TextLayout) -> list[Note]:
-    """Say how to choose another line, if one nearby could be the names as well."""
-    header, shape = layout.header, layout.shape
-    near = layout.above[-2:] + ([row for row in header.below if row is not header.units] if header else [])
-    rivals = [row for row in near if could_name(row, shape) and is_complete(row, shape) and not shape.values(row)]
-    rivals = [row for row in rivals if not are_codes(row, shape)]
-    if not rivals or shape.reach < 2 or (header and header.is_wrapped):
-        return []
-    taken = header.names.line if header else None
-    return [Note.info("other_header", taken=taken, line=rivals[-1].line, excerpt=rivals[-1].excerpt)]
+def selected(tables: dict[str, TextTable], reading: ReadingSettings, source: str, notes: list[Note]) -> TextTable:
+    """Return the table that is selected, or else the first that is at least half as large as the largest."""
+    if reading.select:
+        name = " ".join(reading.select).casefold()
+        if found := tables.get(name) or tables.get(f"table {name}"):
+            return found
+        if len(tables) == 1:
+            raise UserError(f"{source} has no sheets, groups or arrays to select from; select nothing.", "select")
+        raise UserError(f'{source} has no "{name}"; select one of "table 1" to "table {len(tables)}".', "select")
+    largest = max(table.size for table in tables.values())
+    name, taken = next((name, table) for name, table in tables.items() if 2 * table.size >= largest)
+    if others := {name: table for name, table in tables.items() if table is not taken}:
+        is_doubtful = any(
+            other.rows >= LONG_RUN
+            or 5 * other.size >= taken.size
+            or (other.layout.shape.reach == taken.layout.shape.reach and not other.layout.header.names)
+            or not taken.layout.header.names
+            for other in others.values()
+        )
+        places = [[each, table.lines[0], table.lines[-1]] for each, table in {name: taken, **others}.items()]
+        note = Note.info("several_tables", source=source, taken=places[0], others=places[1:4], count=len(others))
+        notes.append(replace(note, severity=Severity.WARNING) if is_doubtful else note)
+    return taken
 
 
-def layout_notes(layout: TextLayout, decimal: str, named: bool, reading: ReadingSettings) -> list[Note]:
-    notes = []
-    if above := layout.above:
-        lines = [row.line for row in above]
-        notes.append(Note.info("lines_above", excerpt=above[0].excerpt, **first_and_count(lines)))
-    if layout.margin:
-        notes.append(Note.info("settings_beside", excerpt=layout.margin[0].excerpt))
-    notes += header_notes(layout, layout.header) if layout.header else [Note.info("no_header", described=named)]
-    if decimal == ",":
-        notes.append(Note.info("decimal_comma"))
-    return notes + choice_notes(layout) if reading.header_row is None else notes
-
-
-def header_notes(layout: TextLayout, header: Header) -> Iterator[Note]:
-    if layout.shape.values(header.names):
-        yield Note.info("header_of_numbers", line=header.names.line)
-    if header.spans:
-        yield Note.info("spanning_name", name=header.names.filled[-1], count=header.spans)
-    if header.surplus:
-        yield Note.info("surplus_names", line=header.names.line)
-    if header.units:
-        yield Note.info("units_line", line=header.units.line)
-    if others := [row.line for row in header.below[header.is_wrapped :] if row is not header.units]:
-        yield Note.info("lines_below_header", has_units=bool(header.units), **first_and_count(others))
+def settings_above(found: TextTable, text: Text, tables: list[TextTable]) -> tuple[tuple[str, str], ...]:
+    """Return the settings above the table and beside it. Of two with one name, the lower counts."""
+    count = min(found.lines[0] - 1, MOST_SETTINGS)
+    numbered = enumerate(islice(text.lines(), count), 1)
+    lines = [line for number, line in numbered if not any(number in table.lines for table in tables)]
+    return tuple((settings_in(lines) | (found.layout.top.settings if found.layout.dialect.margin else {})).items())

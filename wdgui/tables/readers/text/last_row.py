@@ -11,13 +11,14 @@ import numpy as np
 
 from wdgui.notes import Note
 from wdgui.tables.readers.text.layout import TextLayout
-from wdgui.tables.readers.text.rows import TextRow, split_rows
+from wdgui.tables.readers.text.row_filter import LONG_LOG
+from wdgui.tables.readers.text.rows import TextRow
 from wdgui.tables.readers.values.cells import is_missing, is_value, to_number
+from wdgui.tables.readers.values.times import DIGITS_AS_ONES
 
-COMPARED_ROWS = 200
+COMPARED_ROWS, COMPARED_BYTES = 200, 4000
 FEWEST_ROWS = 3  # to show how many cells a row has, and how they are written
 FEWEST_FOR_A_RANGE = 10
-LONG_LOG = 20
 FEWEST_FOR_A_FORMAT = 50  # without a fixed format, one number in ten is shorter than the rest
 EVIDENT_LOSS = 3  # characters, by which one number in a thousand is shorter by chance
 FAR_GAPS = 5  # an outlier lies this many times further from the values than they lie from each other
@@ -31,34 +32,32 @@ class Verdict(Enum):
     CUT = auto()
 
 
-def with_short_row_filled(text: str, layout: TextLayout, notes: list[Note]) -> str:
-    """Give gaps to a last row that has its line end, but too few cells."""
-    start = text.rfind("\n", 0, -1) + 1
-    separator = layout.dialect.separator
-    row = next(split_rows(text[start:], separator), None)
-    if row is None or layout.dialect.rewrites or len(layout.data) < LONG_LOG or text[start:].count('"') % 2:
-        return text
-    if len(row.cells) >= layout.reach or len(row.cells) < 2 or not is_value(row.cells[0]):
-        return text
-    notes.append(Note.info("last_row_short", cells=len(row.cells)))
-    return f"{text[:-1]}{separator * (layout.shape.width - len(row.cells))}\n"
+def ends_like_others(rows: bytes) -> bool:
+    """Tell whether the last row is written like the one above, and ends in as many digits as an earlier one."""
+    above, _, last = rows[-COMPARED_BYTES:].translate(DIGITS_AS_ONES, b"\r+-").rpartition(b"\n")
+    previous = above.rpartition(b"\n")[2]
+    ending = re.search(rb"[^1eE]1+(?:[eE]1+)?$", last)
+    has_like_marks = last.translate(None, b"1 ") == previous.translate(None, b"1 ")
+    return bool(ending and has_like_marks and len(last.split()) == len(previous.split()) and ending[0] + b"\n" in above)
 
 
-def without_cut_row(text: str, layout: TextLayout, decimal: str, source: str, notes: list[Note]) -> str:
+def without_cut_row(text: str, layout: TextLayout, notes: list[Note]) -> str:
     """Drop a last row that had no line end in the file, if it is evidently cut short."""
     lines = [line + "\n" for line in text.rsplit("\n", COMPARED_ROWS + 1)[-COMPARED_ROWS - 1 : -1]]
-    if len(lines) <= FEWEST_ROWS:
+    if len(lines) <= FEWEST_ROWS or ends_like_others(text[:-1].encode()):
         return text
     if lines[-1].count('"') % 2 and any(line.count('"') % 2 for line in lines[:-1]):
         return text  # the end of a cell that runs over several lines
-    *above, last = (next(split_rows(layout.dialect.delimit(line), layout.dialect.separator)) for line in lines)
+    *above, last = (next(layout.dialect.rows(line)) for line in lines)
+    if not layout.shape.fits(above[-1]) or last.is_empty or (last.begins_with_word and not layout.shape.is_labelled):
+        return text  # It is part of a footer.
     above = [row for row in above if layout.shape.fits(row) and not row.is_empty]
-    verdict = judge_row(last, above, layout.reach, decimal or ".")
+    verdict = judge_row(last, above, layout.shape.reach, layout.decimal or ".")
     if verdict is Verdict.CUT:
         notes.append(Note.info("last_row_cut", excerpt=last.excerpt))
         return text.removesuffix(lines[-1])
     if verdict is Verdict.DOUBTFUL:
-        notes.append(Note.warning("last_row_may_be_cut", source=source, cell=last.cells[-1]))
+        notes.append(Note.warning("last_row_may_be_cut", source=layout.top.source, cell=last.cells[-1]))
     return text
 
 

@@ -1,120 +1,288 @@
-"""How a file's cells are separated, and where its header and its data lie."""
+"""Choosing, by the start of a text, how its cells are separated and where its header and its data lie."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from wdgui.errors import UserError
-from wdgui.tables.readers.text.header import Header
-from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow
-from wdgui.tables.readers.text.shape import RowShape, first_data_index, is_remark
-from wdgui.tables.readers.values.cells import decimal_mark, is_word
+from wdgui.limits import MOST_COLUMNS
+from wdgui.notes import Note, first_and_count
+from wdgui.settings import ReadingSettings
+from wdgui.tables.readers.text import headers
+from wdgui.tables.readers.text.headers import Header, TableTop
+from wdgui.tables.readers.text.rows import (
+    ALIGNED,
+    LONG_RUN,
+    SINGLE_COLUMN,
+    VALUE,
+    WORD,
+    Dialect,
+    RowShape,
+    TextRow,
+)
+from wdgui.tables.readers.values.cells import decimal_mark
 from wdgui.words import counted
 
-LEADING_MARK = rf"(?:^ *{COMMENT_MARK}+ +)?"
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """How cells are separated. Text aligned with spaces has a pattern for a cell, and is given tabs.
-
-    `margin` is the number of cells at the start of each line that are not part of the table.
-    """
-
-    separator: str
-    aligned_cell: re.Pattern[str] | None = None
-    margin: int = 0
-
-    @property
-    def rewrites(self) -> bool:
-        return bool(self.aligned_cell or self.margin)
-
-    def delimit(self, text: str) -> str:
-        if self.margin:
-            mark = re.escape(self.separator)
-            return re.sub(rf'(?m)^(?:(?:"[^"\n]*"|[^\n{mark}]*){mark}){{{self.margin}}}', "", text)
-        if self.aligned_cell is None:
-            return text
-        find_cells = self.aligned_cell.findall
-        return "\n".join(self.separator.join(find_cells(line)) for line in text.split("\n"))
-
-
-SINGLE_COLUMN = Dialect("\x1f")
-WIDE_GAPS = Dialect("\t", re.compile(rf'{LEADING_MARK}(?:"[^"]*"|\S+(?: \S+)*)'))
-ANY_GAPS = Dialect("\t", re.compile(rf'{LEADING_MARK}(?:"[^"]*"|[^\s(\[]+ [(\[]\S+|\S+)'))
+SAMPLE_LINES, SAMPLE_CHARACTERS, FEWEST_LONG_LINES = 1000, 60_000, 8
+LONG_SAMPLE = 8  # times as much
+CLEAR_LEAD = 2  # in score; a header that wins by less is doubtful
+MOST_BESIDE = 100  # settings, beside the first rows of data
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the earlier one wins a tie
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+SEPARATOR_HINT = re.compile(r'(?i)"?sep=([\t;|,:])"?\W*?\n')
 
 
 @dataclass(frozen=True)
 class TextLayout:
-    """What the start of a file shows. `rows` are those of its rows that are not empty."""
+    """One reading of a sample. `headers` are the proposals for its names, the best first."""
 
-    dialect: Dialect
-    rows: list[TextRow]
-    shape: RowShape
-    header: Header | None
-    margin: tuple[TextRow, ...] = ()
+    top: TableTop
+    headers: list[Header]
+    reading: ReadingSettings
+
+    @property
+    def header(self) -> Header:
+        return self.headers[0]
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.top.dialect
+
+    @cached_property
+    def shape(self) -> RowShape:
+        """Return the shape of the data, with room for every name. A row must reach as far as the names do."""
+        shape, named = self.top.shape, self.header.rows[0].reach if self.header.rows else 0
+        reach = max(shape.reach, named) if named <= shape.width else shape.reach
+        return replace(shape, reach=reach, width=max(shape.width, len(self.header.names)))
 
     @cached_property
     def above(self) -> list[TextRow]:
-        """Return the rows above the header, or above the data if there is no header."""
-        if self.header:
-            return [row for row in self.rows if row.line < self.header.names.line]
-        above = self.rows[: first_data_index(self.rows, self.shape)]
-        while above and self.shape.fits(above[-1]) and self.shape.values(above[-1]) and not is_remark(above[-1]):
-            if self.shape.reach < 3 and 0 in self.shape.value_columns and is_word(above[-1].cells[0]):
+        """Return the rows above the header, or else above those that may be data."""
+        if self.header.rows:
+            return [row for row in self.top.above if row.line < self.header.rows[0].line]
+        above, shape = list(self.top.above), self.shape
+        while above and shape.fits(row := above[-1]) and VALUE in shape.kinds(row) and not shape.is_comment(row):
+            if row.kinds[0] == WORD and not shape.is_labelled and row.reach < 3:
                 break
             above.pop()
         return above
 
-    @property
-    def top(self) -> TextRow:
-        """Return the table's first row, be it the header or data."""
-        return self.rows[len(self.above)]
-
     @cached_property
+    def first_row(self) -> TextRow:
+        """Return the table's first row, be it the header or data."""
+        return self.header.rows[0] if self.header.rows else [*self.top.above, *self.top.data][len(self.above)]
+
+    @property
     def first_line(self) -> int:
-        """Return the line below the header, or the data's first if there is no header."""
-        return self.header.rows[-1].next_line if self.header else self.top.line
+        """Return the line on which the body begins."""
+        return self.header.rows[-1].next_line if self.header.rows else self.first_row.line
 
     @cached_property
     def data(self) -> list[TextRow]:
-        return [row for row in self.rows if row.line >= self.first_line]
-
-    @cached_property
-    def reach(self) -> int:
-        """Return the number of cells that a row must have."""
-        named = self.header.names.reach if self.header and not self.header.surplus else 0
-        return min(max(self.shape.reach, named), self.shape.width)
-
-    @cached_property
-    def header_adjoins_data(self) -> bool:
-        if self.header is None:
-            return False
-        below = (row for row in self.rows if row.line >= self.header.names.next_line and not is_remark(row))
-        return self.shape.fits(next(below, self.top)) or self.header.surplus or bool(self.header.units)
+        return [row for row in self.top.data if row.line >= self.first_line]
 
     @property
-    def score(self) -> int:
+    def score(self) -> float:
         """Return how much of the text the layout explains. A header tells one column of `1,5` from two."""
-        return (self.shape.weight + 1) * (2 if self.header_adjoins_data else 1)
-
-    @property
-    def is_convincing(self) -> bool:
-        """Tell whether the separator yields a table. A comma may be a decimal mark, and so needs a header."""
-        if not self.shape.weight:  # Words alone, or numbers that each have their unit.
-            return self.shape.reach > 1 and all(len(row.cells) == self.shape.width for row in self.rows)
-        most_fit = 2 * sum(map(self.shape.fits, self.rows)) > len(self.rows)
-        return most_fit and self.shape.reach > 1 and (self.header_adjoins_data or self.dialect.separator != ",")
+        return (self.shape.weight + 1) * (1 + min(self.header.score, 4) / 4)
 
     @cached_property
     def decimal(self) -> str:
-        """Return the decimal mark that the data shows, or "" if it shows none."""
-        return decimal_mark(cell for row in self.data for cell in self.shape.value_cells(row))
+        """Return the decimal mark that is chosen or that the data shows, or else ""."""
+        cells = (cell for row in self.data for cell in self.shape.value_cells(row))
+        return DECIMAL_MARKS.get(self.reading.decimal) or decimal_mark(cells)
+
+    @property
+    def names_and_units(self) -> tuple[list[str], list[str]]:
+        width = self.shape.width
+        return (self.header.names + [""] * width)[:width], (self.header.units + [""] * width)[:width]
+
+    def check(self) -> None:
+        """Refuse a row of another width right above the data, unless the rows are enough to show that it is a title."""
+        if self.reading.header_row is None and not self.header.names and self.above and len(self.data) < 8:
+            last = self.above[-1]
+            is_near = last.next_line == self.first_line or is_row_of_numbers(last)
+            if is_near and len(last.filled) > 1 and not self.shape.fits(last) and not headers.MARK.match(last.text):
+                raise ragged(self.top.source, self.first_row, last)
+
+    def notes(self) -> Iterator[Note]:
+        if self.above:
+            lines = [row.line for row in self.above]
+            yield Note.info("lines_above", excerpt=self.above[0].excerpt, **first_and_count(lines))
+        if self.dialect.margin:
+            yield Note.info("settings_beside", excerpt=next(iter(self.top.settings), ""))
+        yield from self.header.notes if self.header.rows else [Note.info("no_header", described=any(self.header.names))]
+        if self.decimal == ",":
+            yield Note.info("decimal_comma")
+        if self.reading.header_row is None and not any(note.is_warning for note in self.header.notes):
+            yield from self.doubts()
+
+    def doubts(self) -> Iterator[Note]:
+        """Warn if another header scores nearly as well, or if the text above a table without one may hold the names."""
+        best, source = self.header, self.top.source
+        taken = best.rows[0].line if best.rows else 0
+        close = [other for other in self.headers[1:] if other.score > best.score - CLEAR_LEAD]
+        rivals = [other.rows[0] for other in close if other.rows and other.rows[0].line != taken]
+        words = [len(re.findall(r"[^\W\d_][^\s,;|]*", row.text)) for row in self.above if not row.is_marker]
+        if rivals:
+            yield Note.warning(
+                "other_header", source=source, taken=taken, line=rivals[0].line, excerpt=rivals[0].excerpt
+            )
+        elif taken and best.score < CLEAR_LEAD:
+            yield Note.warning("header_in_doubt", source=source, line=taken, excerpt=best.rows[0].excerpt)
+        elif (
+            not best.names
+            and self.shape.reach > 2
+            and (len(words) > 5 or max(words, default=0) >= min(self.shape.reach, 4))
+        ):
+            yield Note.warning("names_not_found", source=source, line=self.first_line)
+        elif not taken and self.above and is_row_of_numbers(self.above[-1]):
+            yield numbers_skipped(source, self.above[-1])
+
+
+def find_layout(text: str, line: int, source: str, reading: ReadingSettings) -> TextLayout:
+    """Judge by the first lines of a text that begins on `line`, or by many more if those may all be settings."""
+    if not text or text.isspace():
+        raise UserError(f"{source} is empty.")
+    skipped = max((reading.header_row or 0) - line, 0)
+    short, long = (sample_of(text, skipped, scale) for scale in (1, LONG_SAMPLE))
+    for number, each in enumerate(long.split("\n"), line):
+        if len(each) > MOST_COLUMNS and (max(map(each.count, "\t;|,")) or len(each.split()) - 1) > MOST_COLUMNS:
+            raise UserError(
+                f"{source}, line {number} is over the limit of {MOST_COLUMNS:,} columns; "
+                "save fewer, or a line for each row."
+            )
+    if short != long:
+        with suppress(UserError):
+            layout = choose(short, line, source, reading)
+            if layout.shape.value_columns != (1,) and any(map(layout.shape.is_data, layout.top.data[LONG_RUN:][-5:])):
+                return layout
+            if len(short) > 20 * SAMPLE_CHARACTERS // FEWEST_LONG_LINES and len(layout.data) > 2:  # of long rows
+                return layout
+    return choose(long, line, source, reading)
+
+
+def sample_of(text: str, skipped: int, scale: int) -> str:
+    lines = text.split("\n", skipped + scale * SAMPLE_LINES)[:-1]
+    fitting = "\n".join(lines[skipped:]).count("\n", 0, scale * SAMPLE_CHARACTERS)
+    return "\n".join(lines[: skipped + fitting + FEWEST_LONG_LINES]) + "\n"
+
+
+def choose(sample: str, line: int, source: str, reading: ReadingSettings) -> TextLayout:
+    """Try each dialect, and keep the reading with the highest score."""
+    dialects = [Dialect(separator) for separator in SEPARATORS.values() if separator in sample]
+    others = [SINGLE_COLUMN, *ALIGNED]
+    if hint := SEPARATOR_HINT.match(sample):
+        sample, line, dialects, others = sample[hint.end() :], line + 1, [Dialect(hint[1])], []
+    if reading.separator != "auto":
+        dialects, others = [Dialect(SEPARATORS[reading.separator])] if reading.separator != "spaces" else [*ALIGNED], []
+
+    def layouts(tried: list[Dialect]) -> list[TextLayout]:
+        found = (lay_out(sample, line, dialect, source, reading) for dialect in tried)
+        return [layout for layout in found if layout and (reading.separator != "auto" or is_plausible(layout))]
+
+    found = layouts(dialects)
+    found += [] if any(map(is_convincing, found)) else layouts(others)
+    if reading.header_row and not found:
+        raise UserError(f"{source} has no names on line {reading.header_row}; choose another Header row.", "header_row")
+    if not found or not any(map(str.isalnum, sample)):
+        raise UserError(f"{source} has no names or values that form a table in its first lines.")
+    return max(found, key=lambda layout: layout.score)
+
+
+def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: ReadingSettings) -> TextLayout | None:
+    rows, beside = [row for row in dialect.rows(sample, line) if not row.is_empty], []
+    if rows and not dialect.cell and (margin := margin_width(rows)):
+        beside = [dialect.separator.join(row.cells[:margin]) for row in rows[:MOST_BESIDE]]
+        dialect = replace(dialect, margin=margin)
+        rows = [row for row in dialect.rows(sample, line) if not row.is_empty]
+    names = next((row for row in rows if row.line == reading.header_row), None)
+    if not rows or (reading.header_row and not names):
+        return None
+    start = rows.index(names) + 1 if names else 0
+    shape = RowShape.of((first_table(rows[start:]) or [names]) if names else rows)
+    first = start + first_data_index(rows[start:], shape, bool(names or reading.lines))
+    settings = headers.settings_in([*(row.text for row in rows[:first]), *beside])
+    top = TableTop(source, dialect, shape, rows[:first], rows[first:], settings)
+    if reading.header_row == 0:
+        return TextLayout(top, [Header(0)], reading)
+    if not shape.value_columns:
+        names = names or next((row for row in rows if shape.fits(row) and not row.has_comment_mark), rows[0])
+        return TextLayout(top, [Header(4, names.cells, rows=(names,))], reading)
+    found = headers.proposals(top) if top.data else []
+    if names:
+        split = partial(headers.split_by, dialect)
+        found = [header for header in found if header.rows and header.rows[0].line == names.line][:1]
+        own = headers.judged(top, split(names), split, 4) if top.data else Header(4, names.cells, rows=(names,))
+        header = found[0] if found else own
+        notes = tuple(note for note in header.notes if not note.is_warning)
+        found = [replace(header, score=4 * shape.fits(header.rows[0]), notes=notes)]
+    return TextLayout(top, found, reading)
+
+
+def margin_width(rows: list[TextRow]) -> int:
+    """Return how many leading columns hold settings, beside the first rows of data, and nothing below them."""
+    width = rows[-1].cells.index(rows[-1].filled[0])
+    if len(rows) < 6 or width < 2 or any(any(row.cells[:width]) for row in rows[MOST_BESIDE:]):
+        return 0
+    keys = [row.cells[0] for row in rows if row.kinds[0] == WORD and VALUE in row.kinds[width:]]
+    return width if len(keys) > 2 and headers.is_distinct(keys) and keys[0] == rows[0].cells[0] else 0
+
+
+def first_table(rows: list[TextRow]) -> list[TextRow]:
+    """Return the rows down to the first one of words that follows values."""
+    ends = (index for index in range(1, len(rows)) if VALUE in rows[index - 1].kinds and VALUE not in rows[index].kinds)
+    return rows[
+        : next((end for end in ends if not (rows[end].has_comment_mark or rows[end - 1].has_comment_mark)), None)
+    ]
+
+
+def first_data_index(rows: list[TextRow], shape: RowShape, is_chosen: bool) -> int:
+    """Return the first row that is surely data. A few such rows may lie among the settings above a long table."""
+    found = [index for index, row in enumerate(rows) if shape.is_data(row) and not shape.is_comment(row)]
+    full = [index for index in found if 2 * shape.kinds(rows[index]).count(VALUE) > len(shape.value_columns)]
+    first, *_ = full or found or [max(len(rows) - 1, 0) if shape.value_columns else 0]
+    count = next((at for at, index in enumerate(found[LONG_RUN:]) if index == found[at] + LONG_RUN), 0)
+    if is_chosen or not 0 < count <= (len(found) - count) / 10:
+        return first
+    texts = [row for row in rows[first : found[count]] if not shape.is_data(row) and not shape.is_comment(row)]
+    texts = [row for row in texts if row.begins_with_word and (shape.reach < 3 or not shape.fits(row) or row.reach < 3)]
+    keys = {row.key for row in texts} - {row.key for row in rows[:first]}
+    return found[count] if any(row.opens_data for row in texts) or len(keys) > max(2, count / 2) else first
+
+
+def is_plausible(layout: TextLayout) -> bool:
+    shape, data = layout.top.shape, layout.data
+    if layout.dialect == SINGLE_COLUMN:
+        first = layout.first_row.text.strip()
+        return first.startswith('"') or not any(separator in first for separator in SEPARATORS.values())
+    if layout.dialect.is_aligned:  # Any title has spaces, and many have a number.
+        is_padded = data and all(any(cell[-1:] in ",;" for cell in row.cells[:-1]) for row in data[:3])
+        return not is_padded and shape.reach > 1 and sum(map(shape.is_data, data)) + bool(layout.header.rows) > 1
+    return shape.width > 1 or shape.weight > 0
+
+
+def is_convincing(layout: TextLayout) -> bool:
+    """Tell whether the separator yields a table. A comma may be a decimal mark, and so needs a header."""
+    shape, rows = layout.top.shape, [*layout.top.above, *layout.top.data]
+    if not shape.weight:  # Words alone, or numbers that each have their unit.
+        return shape.reach > 1 and all(len(row.cells) == shape.width for row in rows)
+    most_fit = 2 * sum(map(shape.is_data, rows)) >= len(rows)
+    return most_fit and (layout.header.score >= CLEAR_LEAD or layout.dialect.separator != ",")
+
+
+def is_row_of_numbers(row: TextRow) -> bool:
+    return len(row.filled) > 1 and WORD not in row.kinds
+
+
+def numbers_skipped(source: str, row: TextRow) -> Note:
+    return Note.warning("numbers_skipped", source=source, line=row.line, excerpt=row.excerpt)
 
 
 def ragged(source: str, row: TextRow, model: TextRow) -> UserError:
-    fields = counted(len(row.cells), "field")
     return UserError(
-        f'{source}, line {row.line}: "{row.excerpt}" has {fields}, but line {model.line} has '
-        f"{len(model.cells)}; give every row one field for each column."
+        f'{source}, line {row.line}: "{row.excerpt}" has {counted(len(row.cells), "field")}, but line {model.line} '
+        f"has {len(model.cells)}; give every row one field for each column, or choose the Lines (--lines)."
     )

@@ -1,214 +1,248 @@
-"""Filtering out the rows that are not data, so that pandas parses nothing else."""
+"""Telling the rows of data from the others, and finding where the table ends.
+
+The rows between two rows of data are held back, and judged together: they interrupt the table, or they end it.
+"""
 
 import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
-from functools import cached_property
-from itertools import takewhile
 
 import numpy as np
 
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
 from wdgui.notes import Note, first_and_count
-from wdgui.tables.readers.text.header import is_units_row, without_comment_mark
-from wdgui.tables.readers.text.layout import TextLayout, ragged
-from wdgui.tables.readers.text.rows import COMMENT_MARK, TextRow, split_rows
-from wdgui.tables.readers.values.cells import DECORATED_NUMBER, is_value, is_word
+from wdgui.tables.readers.text import headers
+from wdgui.tables.readers.text.layout import TextLayout, numbers_skipped, ragged
+from wdgui.tables.readers.text.rows import COMMENT_MARK, VALUE, WORD, TextRow, holds_table, setting_in, split_rows
+from wdgui.tables.readers.values.cells import DECORATED_NUMBER, MOMENT
 from wdgui.tables.readers.values.units import are_units
 
 RUN_CHARACTERS = 500_000
+MOST_HELD = 5000  # rows
+LONG_LOG = 20  # rows, which show how the last one should be
+SUMMARY = (
+    r"(?i:(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
+    r"|min(?:imum)?|max(?:imum)?) ?:?)"
+)
 
 
-class SkippedRow(StrEnum):
-    """The kinds of row that are no data."""
-
+class RowKind(StrEnum):
+    DATA = auto()
+    LABELLED = auto()  # data with a word where a value belongs, unless it is one of the totals or settings below
     EMPTY = auto()
     HEADER = auto()  # a repeat of it
-    TEXT = auto()
-    SETTINGS = auto()  # between blocks of rows
+    SETTINGS = auto()  # a repeat of one of those above the table, with a value of its own
     COMMENT = auto()
+    TEXT = auto()
+    RAGGED = auto()  # values in another number of columns
+    OTHER_HEADER = auto()
 
 
 class RowFilter:
-    """Tells rows of data from the others, and records the lines of those that it skips.
+    """`end` is the first row below the table, if there is one, and `is_followed` tells that values lie below it."""
 
-    `settings` are the rows between blocks that repeat, with values of their own, those above the table.
-    `worded_rows` are rows that begin with a word where a value belongs, and may be part of a footer.
-    `next_table` is the row at which another table begins, if one does.
-    """
-
-    def __init__(self, layout: TextLayout, source: str) -> None:
-        self.source = source
-        self.layout = layout
-        self.shape = replace(layout.shape, reach=layout.reach)
-        header = layout.header.rows if layout.header else ()
+    def __init__(self, layout: TextLayout) -> None:
+        self.layout, self.shape, self.source = layout, layout.shape, layout.top.source
+        header = layout.header.rows
         self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
-        self.keys = {row.key for row in layout.above if is_word(row.filled[0])}
-        if header and self.shape.reach == 1:  # `Event 1`, `Event 2`…
-            self.keys.add(header[0].key)
-        self.skipped: dict[SkippedRow, list[int]] = defaultdict(list)
+        self.keys = {row.key for row in [*layout.above, *header[: self.shape.reach == 1]]}  # `Event 1`, `Event 2`…
+        self.begins_with_value = not all(row.begins_with_word for row in layout.data[:50] if self.shape.is_data(row))
+        self.held: list[tuple[TextRow, RowKind]] = []
+        self.skipped: dict[RowKind, list[int]] = defaultdict(list)
         self.settings: list[TextRow] = []
-        self.worded_rows: list[TextRow] = []
-        self.next_table: TextRow | None = None
-        self.since_data: list[TextRow] = []  # the rows since the last one of data
-        self.units = {row.key: row.setting[1] for row in layout.above if "unit" in row.key.lower()}
+        self.ending: list[Note] = []
+        self.end: TextRow | None = None
+        self.is_followed = False
+        self.last_line = 0  # of data
 
         mark = re.escape(layout.dialect.separator)
         cell = rf'(?: *+"[^"\n]*+" *+|[^"\n{mark}]*+)'
-        starts = [COMMENT_MARK, r"[^0-9\n]*+\n", *(re.escape(cells[0]) for cells in self.header if cells)]
+        starts = [COMMENT_MARK, r"[^0-9\n]*+\n", rf'{SUMMARY}"?{mark}']
+        starts += [rf'{re.escape(cells[0])}[ "]*+[{mark}\n]' for cells in self.header if cells]
         suspect = rf'[ "{mark}]*+(?:{"|".join(starts)})'
         if self.shape.value_columns:
             suspect += rf'|(?:{cell}{mark}){{{self.shape.value_columns[0]}}}[ "]*+(?![-+.]?[0-9]|[{mark}\n])'
         self.empty_run = re.compile(rf"(?:[ {mark}]*+\n)*+")
         self.regular_run = re.compile(rf"(?:(?!{suspect}){cell}(?:{mark}{cell}){{{self.shape.width - 1}}}\n)*+")
 
-    def data_rows(self, text: str, line: int, pause: Callable[[], None]) -> tuple[bytes, np.ndarray]:
-        """Return the rows of data as UTF-8, all of one width, and their lines. Regular runs are copied whole."""
+    def data_rows(self, text: str | None, line: int, pause: Callable[[], None]) -> tuple[bytes, np.ndarray]:
+        """Return the rows of data as UTF-8, all of one width, and their lines. No text stands for the file's end."""
         separator, width = self.layout.dialect.separator, self.shape.width
-        output = io.StringIO()
+        output, lines = io.StringIO(), list[int]()
         writer = csv.writer(output, delimiter=separator, lineterminator="\n")
-        lines: list[int] = []
-        start, turns = 0, 0
+
+        def write(rows: list[TextRow]) -> None:
+            writer.writerows((row.cells + [""] * width)[:width] for row in rows)
+            lines.extend(row.line for row in rows)
+            self.last_line = lines[-1] if lines else self.last_line
+
+        if text is None:
+            write(self.release(None))
+        text, start, turns = text or "", 0, 0
         if self.shape.reach < width and text.count("\n") * width > len(text) + MOST_CELLS:
             raise UserError(
                 f"{self.source}: filling its rows to {width:,} columns passes the limit of {MOST_CELLS:,} empty cells; "
                 "remove the separators at the ends of the lines."
             )
-        while start < len(text) and not self.next_table:
-            run = self.regular_run.match(text, start, start + RUN_CHARACTERS)
-            end = run.end() if run else start
-            if end > start:
-                self.since_data.clear()
-                output.write(text[start:end])
-                lines += range(line, line + text.count("\n", start, end))
-            elif (end := self.past_empty_rows(text, start)) > start:
-                self.skipped[SkippedRow.EMPTY] += range(line, line + text.count("\n", start, end))
+        while start < len(text) and not self.end:
+            is_long_gap = len(self.held) > 1 and self.held[-1][1] == self.held[-2][1] == RowKind.EMPTY
+            pattern = self.empty_run if is_long_gap else None if self.held else self.regular_run
+            run = pattern.match(text, start, start + RUN_CHARACTERS) if pattern else None
+            passed = run[0] if run else ""
+            if passed and is_long_gap:
+                self.skipped[RowKind.EMPTY] += range(line, line + passed.count("\n"))
+            elif passed:
+                output.write(passed)
+                lines += range(line, line + passed.count("\n"))
+                self.last_line = lines[-1]
             else:
                 row = next(split_rows(text, separator, start, line))
-                end = row.end
-                if self.keeps(row):
-                    writer.writerow((row.cells + [""] * width)[:width])
-                    lines.append(line)
-                    self.since_data.clear()
-                else:
-                    self.since_data.append(row)
-            start, line, turns = end, line + text.count("\n", start, end), turns + width + end - start
+                passed = row.text + "\n"
+                write(self.take(row))
+            start, line, turns = start + len(passed), line + passed.count("\n"), turns + width + len(passed)
             if turns > 20_000:
                 turns = 0
                 pause()
         return output.getvalue().encode(), np.array(lines, int)
 
-    def past_empty_rows(self, text: str, start: int) -> int:
-        """Return where a run of empty rows ends. Only its first two rows are examined one by one."""
-        is_run = len(self.since_data) > 1 and all(row.is_empty for row in self.since_data[-2:])
-        run = self.empty_run.match(text, start, start + RUN_CHARACTERS) if is_run else None
-        return run.end() if run else start
+    def take(self, row: TextRow) -> list[TextRow]:
+        """Hold the row back, or return the rows that are now known to be data."""
+        kind = self.kind_of(row)
+        if kind == RowKind.DATA:
+            kept = self.release(row)
+            return kept if self.end else [*kept, row]
+        self.held.append((row, kind))
+        return self.release(row) if kind == RowKind.OTHER_HEADER or len(self.held) > MOST_HELD else []
 
-    def keeps(self, row: TextRow) -> bool:
-        shape = self.shape
+    def kind_of(self, row: TextRow) -> RowKind:
+        shape, before = self.shape, {kind for _, kind in self.held[-20:]}
         if row.is_empty:
-            reason = SkippedRow.EMPTY
-        elif row.filled in self.header or (row.has_comment_mark and without_comment_mark(row).filled in self.header):
-            reason = SkippedRow.HEADER
-        elif self.is_setting(row):
-            if self.units.get(row.key, row.setting[1]) != row.setting[1]:
-                self.next_table = row
-            self.settings.append(row)
-            reason = SkippedRow.SETTINGS
-        elif shape.is_comment(row):
-            reason = SkippedRow.COMMENT
-        elif self.is_other_header(row) or self.is_other_data(row):
-            if not self.since_data:
-                raise second_table(self.source, row)
-            self.next_table = row
-            return False
-        elif shape.fits(row) and not ((self.has_text or self.is_padded(row)) and self.is_worded(row)):
-            if self.is_worded(row):
-                self.worded_rows.append(row)
-            return True
-        elif self.has_text or self.is_worded(row):
-            self.worded_rows.append(row)
-            reason = SkippedRow.TEXT
+            return RowKind.EMPTY
+        uncommented = headers.split_by(self.layout.dialect, row) if headers.MARK.match(row.text) else row
+        if row.filled in self.header or uncommented.filled in self.header:
+            return RowKind.HEADER
+        is_worded = row.begins_with_word and self.begins_with_value and not re.match(r"[-+]?\d", row.filled[0])
+        is_setting = row.begins_with_word or bool(before - {RowKind.EMPTY})
+        if is_setting and row.key in self.keys and (not shape.fits(row) or WORD in shape.kinds(row)):
+            return self.kind_of_setting(row)
+        if shape.is_comment(row):
+            return RowKind.COMMENT
+        if not shape.fits(row):
+            is_message = row.kinds.count(VALUE) == 1 and WORD in row.kinds and MOMENT.fullmatch(row.cells[0])
+            has_values = VALUE in row.kinds or not (shape.value_columns or before)
+            return RowKind.RAGGED if has_values and not is_worded and not is_message else RowKind.TEXT
+        if self.last_line and self.is_other_header(row, before):
+            return RowKind.OTHER_HEADER
+        if shape.reach == 1:
+            is_text = is_worded and (bool(before) or row.is_marker or bool(re.search("[:= ]", row.cells[0])))
+        elif is_worded:  # A spreadsheet pads a remark with empty cells.
+            is_padded = row.reach < shape.reach and row.reach <= min(shape.value_columns, default=0) + 2
+            is_text = is_padded or bool(before - {RowKind.LABELLED} and shape.reach < 3)
+            is_text = is_text or (RowKind.TEXT in before and 2 * row.kinds.count(VALUE) < len(shape.value_columns))
         else:
-            raise ragged(self.source, row, self.layout.top)
-        self.skipped[reason].append(row.line)
-        return False
+            is_remark = row.begins_with_word and (before or re.search(r": |(?: \S+){2}", row.filled[0]))
+            is_text = bool(is_remark and shape.value_columns and len(row.filled) == 1 and not row.text[0].isdigit())
+        if is_text:
+            return RowKind.TEXT
+        is_sparse = row.begins_with_word and before and 2 * row.kinds.count(VALUE) < len(shape.value_columns)
+        is_labelled = is_sparse or (is_worded and shape.reach == 2) or self.is_summary(row)
+        return RowKind.LABELLED if is_labelled else RowKind.DATA
 
-    def is_setting(self, row: TextRow) -> bool:
-        is_data = self.shape.fits(row) and not any(map(is_word, self.shape.value_cells(row)))
-        return not is_data and row.key in self.keys
+    def kind_of_setting(self, row: TextRow) -> RowKind:
+        """A setting may have another number or time than it has above the table. Other words are a new title."""
+        name, value = setting_in(row.text) or ("", "")
+        wordings = {
+            re.sub(r"[-+\d.]+|.*\d:\d\d.*", "", each) for each in (value, self.layout.top.settings.get(name, value))
+        }
+        if len(wordings) == 1 or (self.shape.reach == 1 and "unit" not in name.lower()):
+            return RowKind.SETTINGS
+        return RowKind.OTHER_HEADER if "unit" in name.lower() else RowKind.TEXT
 
-    def is_other_header(self, row: TextRow) -> bool:
+    def is_other_header(self, row: TextRow, before: set[RowKind]) -> bool:
         """Tell new names, or new units, from a row of `ERR,ERR`."""
-        if self.since_data and self.since_data[-1].filled in self.header and are_units(row.filled):
+        if self.held and self.held[-1][1] == RowKind.HEADER and are_units(row.filled):
             return True
-        cells = self.shape.value_cells(row)
-        are_words = len(cells) > 1 and all(is_word(cell) and not DECORATED_NUMBER.fullmatch(cell) for cell in cells)
-        return self.shape.fits(row) and are_words and (len(set(cells)) == len(cells) or is_units_row(row, self.shape))
+        cells, kinds = self.shape.value_cells(row), self.shape.kinds(row)
+        begins_alike = self.header and row.filled[0] == self.header[0][0] and len(row.filled) > 1
+        if begins_alike and row.begins_with_word and (before or self.begins_with_value):
+            return True
+        words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == WORD]
+        are_words = (
+            VALUE not in kinds and 2 * len(words) > len(cells) and not any(map(DECORATED_NUMBER.fullmatch, words))
+        )
+        if len(words) == 1:
+            return are_words and len(row.filled) > 1 and RowKind.EMPTY in before
+        return are_words and (2 * len(set(words)) > len(words) + 1 or headers.is_units_row(row, self.shape))
 
-    def is_other_data(self, row: TextRow) -> bool:
-        """Tell whether this row and the two before it are values in another number of columns."""
-        rows = [*self.since_data[-2:], row]
-        return len(rows) > 2 and all(r.filled and is_value(r.filled[0]) and not self.shape.fits(r) for r in rows)
+    def is_summary(self, row: TextRow) -> bool:
+        """Tell whether the row is labelled as totals or the like, by a word that the data does not use."""
+        words = [cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind == WORD]
+        if not words or not all(re.fullmatch(SUMMARY, word) for word in words) or VALUE not in self.shape.kinds(row):
+            return False
+        return not any(words[0] in other.cells and other.cells != row.cells for other in self.layout.data)
 
-    def is_padded(self, row: TextRow) -> bool:
-        """Tell whether the row is as wide as the data only by its empty cells, as a spreadsheet saves a remark."""
-        columns = self.shape.value_columns
-        return 0 in columns and row.reach <= min(2, columns[-1])
+    def release(self, following: TextRow | None) -> list[TextRow]:
+        """Judge the rows that are held, given the row that follows them, and return those that are data."""
+        held, self.held = self.held, []
+        filled = [(row, kind) for row, kind in held if kind != RowKind.EMPTY]
+        odd = [row for row, kind in filled if kind == RowKind.RAGGED]
+        adjoin = bool(odd and self.last_line) and (odd[0] is held[0][0] or (bool(following) and len(filled) == 1))
+        if adjoin and len(odd) < 3:
+            return self.short_last_row(odd[0], is_last=following is None and len(filled) == 1)
+        if adjoin or (not self.last_line and any(len(row.filled) > 1 for row in odd)):
+            self.ending.append(numbers_skipped(self.source, odd[0]))
+        if following is None or (self.last_line and self.ends_table(filled, following)):
+            return self.before_the_end(held, following)
+        for row, kind in held:
+            self.skipped[kind].append(row.line)
+        self.keys |= set() if self.last_line else {row.key for row, kind in filled if kind == RowKind.TEXT}
+        self.settings += [row for row, kind in held if kind == RowKind.SETTINGS]
+        return [row for row, kind in held if kind == RowKind.LABELLED]
 
-    def is_worded(self, row: TextRow) -> bool:
-        """Tell `Paused` from a row of data that begins with a label."""
-        return is_word(row.filled[0]) and self.begins_with_value
+    def short_last_row(self, row: TextRow, is_last: bool) -> list[TextRow]:
+        is_short = 1 < len(row.cells) < self.shape.reach and not self.layout.dialect.cell
+        if not (is_last and is_short and len(self.layout.data) >= LONG_LOG):
+            raise ragged(self.source, row, self.layout.first_row)
+        self.ending.append(Note.info("last_row_short", cells=len(row.cells)))
+        return [row]
 
-    @cached_property
-    def begins_with_value(self) -> bool:
-        firsts = [row.filled[0] for row in self.layout.data[:50] if self.shape.is_data(row)]
-        return 0 in self.shape.value_columns or (all(map(is_value, firsts)) and bool(self.shape.value_columns))
+    def ends_table(self, held: Sequence[tuple[TextRow, RowKind]], following: TextRow) -> bool:
+        """Other names and other columns end a table. So does new text, if there is much, or the rows start anew."""
+        kinds = {kind for _, kind in held}
+        if RowKind.OTHER_HEADER in kinds or self.layout.reading.lines or not kinds & {RowKind.TEXT, RowKind.RAGGED}:
+            return RowKind.OTHER_HEADER in kinds
+        texts = [row for row, kind in held if kind == RowKind.TEXT]
+        first, second = (row.filled[0] for row in (self.layout.data * 2)[:2])
+        starts_anew = first == following.filled[0] != second and self.shape.reach > 1
+        if starts_anew or kinds & {RowKind.HEADER, RowKind.SETTINGS}:
+            return starts_anew or (RowKind.RAGGED in kinds and RowKind.HEADER not in kinds)
+        has_sections = any(row.opens_data for row in (*self.layout.top.above, *texts)) or self.shape.reach == 1
+        is_marked = has_sections and any(row.is_section for row in texts)
+        return is_marked or RowKind.RAGGED in kinds or len({row.key for row in texts}) > 2
 
-    @property
-    def has_text(self) -> bool:
-        """Tell whether lines of text have come since the last row of data."""
-        lines = self.skipped.get(SkippedRow.TEXT)
-        return bool(lines and self.since_data and lines[-1] >= self.since_data[0].line)
+    def before_the_end(self, held: list[tuple[TextRow, RowKind]], following: TextRow | None) -> list[TextRow]:
+        """Return the rows that the table ends with. Three labels or more, below two columns, are taken for settings."""
+        count = next(
+            (at for at, (row, kind) in enumerate(held) if kind != RowKind.LABELLED or self.is_summary(row)), None
+        )
+        kept = [row for row, _ in held[:count]]
+        if len({row.key for row in kept}) > 2 and self.last_line and not self.layout.reading.lines:
+            self.ending.append(numbers_skipped(self.source, kept[0]))
+            kept = []
+        if rest := [row for row, _ in held[len(kept) :] if not row.is_empty]:
+            self.end, excerpt = rest[0], rest[0].excerpt
+            self.is_followed = bool(following) or any(kind == RowKind.RAGGED for _, kind in held)
+            self.is_followed |= holds_table(row.text for row in rest) or any(map(self.shape.is_data, rest))
+            skipped = Note.info("rest_skipped", line=self.end.line, excerpt=excerpt)
+            self.ending.append(skipped if following else Note.info("footer", excerpt=excerpt, count=len(rest)))
+        return kept
 
-    def end_of_table(self, lines: np.ndarray) -> TextRow | None:
-        """Return the row from which text outnumbers what looks like data, given the lines that were kept."""
-        end = None
-        if self.next_table:
-            end = next((row for row in self.since_data if not row.is_empty), self.next_table)
-        clean = np.setdiff1d(lines, [row.line for row in self.worded_rows]) if self.worded_rows else lines
-        keys = set()
-        for count, row in enumerate(reversed(self.worded_rows), 1):
-            keys.add(row.key)
-            before = int(np.searchsorted(clean, row.line))
-            is_footer = len(clean) - before <= min(2 * count, before / 10) and (len(keys) > 2 or row.line > lines[-1])
-            if is_footer or (len(clean) - before <= before / 2 and self.ends_section(row)):
-                end = row if end is None or row.line < end.line else end
-        return end
-
-    def ends_section(self, row: TextRow) -> bool:
-        """Tell whether the row is a marker below which numbers, if any, are no longer this table's."""
-        is_resumed = self.skipped.get(SkippedRow.HEADER, [0])[-1] > row.line
-        return row.section == "other" and not is_resumed and self.is_in_data_section
-
-    @cached_property
-    def is_in_data_section(self) -> bool:
-        above = takewhile(lambda row: not self.shape.is_data(row), self.layout.data)
-        return any(row.section == "data" for row in (*self.layout.above, *above))
-
-    def notes(self, last_line: int) -> list[Note]:
-        within = {kind: [line for line in lines if line < last_line] for kind, lines in self.skipped.items()}
-        return [Note.info("rows_skipped", kind=kind, **first_and_count(at)) for kind, at in within.items() if at]
-
-
-def second_table(source: str, row: TextRow) -> UserError:
-    return UserError(
-        f'{source}, line {row.line}: "{row.excerpt}" begins another table; keep one table in a file, '
-        "or choose one by its Header row (--header-row).",
-        "header_row",
-    )
+    def notes(self) -> list[Note]:
+        within = {kind: sorted(at for at in lines if at < self.last_line) for kind, lines in self.skipped.items()}
+        within.pop(RowKind.LABELLED, None)
+        skipped = [Note.info("rows_skipped", kind=kind, **first_and_count(at)) for kind, at in within.items() if at]
+        return skipped + self.ending

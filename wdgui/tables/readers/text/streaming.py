@@ -2,22 +2,20 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text import delimited
 from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
-from wdgui.tables.readers.text.blocks import read_blocks
-from wdgui.tables.readers.text.body import BodyReader, is_mixed, parsed_blocks, up_to_the_end
-from wdgui.tables.readers.text.footer import without_unlabelled_totals
+from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.body import Chunks, mixed_columns, parsed_blocks
+from wdgui.tables.readers.text.delimited import layout_of
 from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.picking import carried, picked
+from wdgui.tables.readers.text.reshaping import without_unlabelled_totals
 from wdgui.tables.readers.text.row_filter import RowFilter
-from wdgui.tables.readers.text.search import find_layout
 from wdgui.tables.readers.values.columns import Findings, TableBuilder, is_empty
 from wdgui.tables.readers.values.texts import Texts
 from wdgui.tables.table import Column, ProgressCallback, Table
@@ -83,19 +81,15 @@ class TextStream:
 
     def _built(self, watch: ProgressCallback) -> Iterator[tuple[Table, list[int], Findings]]:
         """Yield each piece, the places in the file of its columns, and what its cells showed."""
-        source, reading = self.path.name, self.reading
-        blocks = read_blocks(self.path, watch)
-        start = delimited.start_of(blocks, reading.header_row or 0)
-        layout = find_layout(start, source, reading)
-        decimal = delimited.DECIMAL_MARKS.get(reading.decimal) or layout.decimal
-        names, units = delimited.names_and_units(layout)
-        notes = delimited.layout_notes(layout, decimal, any(names), reading)
-        body = delimited.from_line(layout.first_line, chain([start], blocks))
-        for columns, lines, ending in self._pieces(layout, decimal, body):
+        text, reading, notes = picked(Text.of_file(self.path, watch), carried(self.earlier, self.reading))
+        layout, source = layout_of(text, reading), text.source
+        names, units = layout.names_and_units
+        notes += layout.notes()
+        for columns, lines, ending in self._pieces(text, layout):
             places = [place for place, name in enumerate(names) if name or not is_empty(columns[place])]
             texts = {place: Texts("", columns[place], lambda: None).labels for place in self.labels}
             data = [[np.zeros(len(lines))] if place in texts else chunks for place, chunks in enumerate(columns)]
-            builder = TableBuilder(source, "line", lines, decimal, [], reading)
+            builder = TableBuilder(source, "line", lines, layout.decimal, [], reading)
             table = builder.build(data, names, units)
             pairs = zip(places, table.columns, strict=True)
             built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
@@ -106,36 +100,26 @@ class TextStream:
                 table = without_unlabelled_totals(table, int(lines[-1]))
             yield replace(table, reading=reading), places, builder.findings
 
-    def _pieces(
-        self, layout: TextLayout, decimal: str, blocks: Iterator[bytes]
-    ) -> Iterator[tuple[list[list[np.ndarray]], np.ndarray, list[Note] | None]]:
+    def _pieces(self, text: Text, layout: TextLayout) -> Iterator[tuple[list[Chunks], np.ndarray, list[Note] | None]]:
         """Yield each piece's columns and lines, and the notes on the rows with the last, which is never a short one."""
-        row_filter = RowFilter(layout, self.path.name)
-        ending: list[Note] = []
-        blocks = BodyReader(layout, self.path.name, decimal, False, lambda: None).regrouped(blocks, ending)
+        parser, row_filter = BlockParser(layout, self.unparsed | self.labels), RowFilter(layout)
         held: list[ParsedBlock] = []
         filling: list[ParsedBlock] = []
-        parser = BlockParser.of(layout, decimal, self.unparsed | self.labels)
-        for parsed, kept, _, _ in parsed_blocks(blocks, parser, row_filter, lambda: None):
+        for parsed, kept, _ in parsed_blocks(text, parser, row_filter, lambda: None):
             if row_filter.settings:
                 raise NeedsWhole("it has settings between its rows")
-            filling += [(parsed, kept)] if parsed else []
+            filling.append((parsed, kept))
             if sum(len(lines) for _, lines in filling) * layout.shape.width >= PIECE_CELLS:
                 if held:
                     yield *self._joined(held, parser.decimal), None
                 held, filling = filling, []
-        if not held + filling:
-            raise UserError(f"{self.path.name} has a header but no rows of data.")
-        columns, lines = self._joined(held + filling, parser.decimal)
-        if row_filter.next_table or any(
-            row.line <= lines[0] and row_filter.ends_section(row) for row in row_filter.worded_rows
-        ):
-            raise NeedsWhole("it holds more than one table")
-        yield up_to_the_end(columns, lines, row_filter, ending)
+        if row_filter.is_followed:
+            raise NeedsWhole("it may hold more than one table")
+        yield *self._joined(held + filling, parser.decimal), row_filter.notes()
 
-    def _joined(self, blocks: list[ParsedBlock], mark: str) -> tuple[list[list[np.ndarray]], np.ndarray]:
+    def _joined(self, blocks: list[ParsedBlock], mark: str) -> tuple[list[Chunks], np.ndarray]:
         columns = [list(chunks) for chunks in zip(*(parsed for parsed, _ in blocks), strict=True)]
-        if mixed := {place for place, chunks in enumerate(columns) if is_mixed(chunks, mark)} - self.unparsed:
+        if mixed := mixed_columns(columns, mark) - self.unparsed:
             self.unparsed |= mixed
             raise ReadAgain
         return columns, np.concatenate([lines for _, lines in blocks])

@@ -38,18 +38,18 @@ DATE = (
     rf"\d\d?\.?[- /]?{MONTH}[- /]?(?:\d{{4}}|\d\d)|"
     rf"{MONTH}[- ](?:\d\d?,? )?\d{{4}}|\d{{4}}[- ]{MONTH}[- ]\d\d?"
 )
-CLOCK = re.compile(
+CLOCK = (
     r"(?P<hours>\d\d?|\d{3,6}(?=:\d\d:)):(?P<minutes>[0-5]\d)"
-    r"(?::(?P<seconds>[0-5]\d)(?:(?:[.,]|:(?=\d{3}))(?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?",
-    re.IGNORECASE,
+    r"(?::(?P<seconds>[0-5]\d)(?:(?:[.,]|:(?=\d{3}))(?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?"
 )
+UNPADDED_CLOCK = CLOCK.replace("[0-5]", "[0-5]?")  # `6:5:3` is a time only after a date
 DURATION = re.compile(
-    rf"(?:(?P<days>\d{{1,5}})(?:\.(?=\d\d:\d\d:)| ?d | days?,? ))?{CLOCK.pattern}"
+    rf"(?:(?P<days>\d{{1,5}})(?:\.(?=\d\d:\d\d:)| ?d | days?,? ))?{CLOCK}"
     r"|(?P<whole_minutes>\d{1,4}):(?P<split_seconds>[0-5]\d\.\d+)",
     re.IGNORECASE,
 )
 ZONE = r"(?:Z|UTC|GMT)?(?P<zone>[+-]\d\d(?::?\d\d)?)?"
-MOMENT = re.compile(rf"(?P<date>{DATE})(?:(?:T|,? +)(?P<clock>{CLOCK.pattern}) ?{ZONE})?", re.IGNORECASE)
+MOMENT = re.compile(rf"(?P<date>{DATE})(?:(?:T|,? +)(?P<clock>{UNPADDED_CLOCK}) ?{ZONE})?", re.IGNORECASE)
 
 
 def is_missing(cell: str) -> bool:

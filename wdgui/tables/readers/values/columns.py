@@ -14,13 +14,12 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.values import cells as spelling
 from wdgui.tables.readers.values.cells import unguarded
 from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
-from wdgui.tables.readers.values.texts import Texts
+from wdgui.tables.readers.values.texts import SAMPLE_CELLS, Texts
 from wdgui.tables.readers.values.times import TIME, clock_seconds, read_times, split_moments
 from wdgui.tables.readers.values.units import unit_in_name
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.words import shortened
 
-SAMPLE_CELLS = 1000
 OR_LEAVE_OUT = "or leave the column out."
 
 

@@ -12,12 +12,15 @@ from wdgui.tables.readers.values.units import KNOWN_UNIT
 STRAY_SHARE = 0.05
 FEWEST_BESIDE_A_STRAY = 4
 NEGATIVE_IN_ACCOUNTS = re.compile(r"\([\d.,]+\)|[\d.,]+-")
+FLAGGED = re.compile(r"(?i)[-+\d.,]+ +[(\[](?:invalid|error|overflow|overload|out of range)[)\]]")
 GROUPED = re.compile(r"[+-]?\d{1,3}(?:[., '’]\d{2,3})+(?:[.,]\d+)?")
 
 
 def are_strays(distinct: Iterable[str], count: int, present: int) -> bool:
     """Tell whether `count` unreadable cells are slips, and not numbers in a spelling that was missed."""
+    distinct = list(distinct)
     few = count <= STRAY_SHARE * present or (count == 1 and present > FEWEST_BESIDE_A_STRAY)
+    few = few or (2 * count < present and all(map(FLAGGED.fullmatch, distinct)))
     return few and not any(
         is_number(cell) or NEGATIVE_IN_ACCOUNTS.fullmatch(cell) or GROUPED.fullmatch(cell) for cell in distinct
     )

@@ -13,6 +13,7 @@ import pandas as pd
 from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, is_missing, unguarded
 
 ROWS_AT_ONCE = 20_000
+SAMPLE_CELLS = 1000
 LONGEST_MOMENT = 48
 UNTIDY = re.compile(r"\0\s|\s\0|'")
 
@@ -66,13 +67,19 @@ class Texts:
     def labels(self) -> np.ndarray:
         """Return what the column holds if it stays text."""
         labels = np.empty(self.starts[-1], object)
+        kept = ALSO_LABELS | {"NA"} if self.are_codes() else ALSO_LABELS
         for start, chunk in zip(self.starts, self.chunks, strict=False):
             self.pause()
             codes, distinct = factorized(chunk)
             if not MISSING.isdisjoint(map(str.lower, distinct)):
-                distinct[[is_missing(cell) and cell not in ALSO_LABELS for cell in distinct]] = ""
+                distinct[[is_missing(cell) and cell not in kept for cell in distinct]] = ""
             labels[start : start + len(chunk)] = distinct[codes]
         return labels
+
+    def are_codes(self) -> bool:
+        """Tell whether the labels are pairs of capitals, such as EU and AS, among which NA is one more."""
+        labels = set(self.sample(SAMPLE_CELLS))
+        return len(labels) > 1 and all(re.fullmatch("[A-Z]{2}", label) for label in labels)
 
     def as_bytes(self) -> Iterator[np.ndarray]:
         for chunk in self.chunks:

@@ -1,4 +1,4 @@
-"""Files with a block for each event: a few lines of settings, then one column of samples."""
+"""Tables whose rows are not the lines of the text: blocks of events, a line for each quantity, totals at the end."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,8 +8,9 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.tables.readers.text.row_filter import RowFilter
-from wdgui.tables.readers.text.rows import TextRow
+from wdgui.tables.readers.text.rows import TextRow, setting_in
 from wdgui.tables.readers.values.columns import TableBuilder
+from wdgui.tables.readers.values.units import unit_in_name
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import FEWEST_SAMPLES, sample_names
 
@@ -28,9 +29,9 @@ def with_a_row_for_each_event(table: Table, row_filter: RowFilter, builder: Tabl
     count = len(samples.values) // length
     cut = [Note.info("event_cut", number=count + 1)] if count < len(starts) else []
     lines = builder.positions[starts[:count]]
-    header = row_filter.layout.header
-    is_named = header is not None and header.names.key not in {row.key for row in row_filter.settings}
-    above = [row for row in row_filter.layout.rows if row.line < lines[0]]
+    header = row_filter.layout.header.rows
+    is_named = bool(header) and header[0].key not in {row.key for row in row_filter.settings}
+    above = row_filter.layout.top.above
     settings = event_settings([*above, *row_filter.settings], lines)
     pieces = [[values] for values in settings.values()]
     described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
@@ -62,7 +63,7 @@ def event_settings(settings: list[TextRow], first_lines: np.ndarray) -> dict[str
     """Return the text of each `name: value` that every event has, given the lines of their first samples."""
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for row, event in zip(settings, np.searchsorted(first_lines, [row.line for row in settings]), strict=True):
-        name, value = row.setting
+        name, value = setting_in(row.text) or ("", "")
         if value and event < len(first_lines):
             found[name][event] = value
     return {
@@ -70,3 +71,30 @@ def event_settings(settings: list[TextRow], first_lines: np.ndarray) -> dict[str
         for name, values in found.items()
         if len(values) == len(first_lines)
     }
+
+
+def with_a_column_for_each_quantity(table: Table, builder: TableBuilder) -> Table:
+    """Turn a table whose columns are numbered from 1 and whose rows are named with different units."""
+    labels, *others = table.columns
+    if labels.kind != "text" or len(others) < 4 or table.names[1:] != tuple(map(str, range(1, len(table.columns)))):
+        return table
+    if len(set(map(unit_in_name, labels.values)) - {""}) < 2 or any(column.kind != "number" for column in others):
+        return table
+    numbers = np.arange(1, len(table.columns))
+    rows = [[row.copy()] for row in (numbers, *np.array([column.values for column in others]).T)]
+    builder = replace(builder, place="column", positions=numbers + 1, notes=[*table.notes, Note.info("transposed")])
+    return builder.build(rows, [labels.name, *labels.values], [""] * len(rows))
+
+
+def without_unlabelled_totals(table: Table, last_line: int) -> Table:
+    """Drop a last row that lacks its first cell and holds nothing but the sums of the rows above it."""
+    if len(table) < 5 or list(np.flatnonzero(table.columns[0].missing)) != [len(table) - 1]:
+        return table
+    filled = [column for column in table.columns if not column.missing[-1]]
+    are_sums = all(
+        column.kind == "number" and np.isclose(np.nansum(column.values[:-1]), column.values[-1], atol=0)
+        for column in filled
+    )
+    if not are_sums or not any(column.values[-1] for column in filled):
+        return table
+    return replace(table.on_rows(slice(-1)), notes=(*table.notes, Note.info("totals", line=last_line)))
