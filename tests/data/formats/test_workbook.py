@@ -9,6 +9,8 @@ from odf import opendocument
 from odf import table as sheets
 
 from wdgui import UserError, read
+from wdgui.settings import ReadingSettings
+from wdgui.tables import readers
 from wdgui.tables.readers import Entry, contents
 from wdgui.text.notes import sentences
 
@@ -145,3 +147,21 @@ def test_hours_past_a_day_are_durations(tmp_path, as_lists, days, from_1904):
 def test_dates_from_1900_on_stay_dates(write, as_lists):
     months = [datetime(1900 + month // 12, month % 12 + 1, 15) for month in range(14)]
     assert as_lists(read(write(data=[["month", "y"], *([month, 1] for month in months)])))["month"] == months
+
+
+def test_a_sheet_with_two_blocks_offers_both(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Plate"
+    for name, scale in (("OD", 0.5), ("Glow", 100)):
+        for row in [["Time", name, "A1"], *([time, 30.5, scale * time] for time in range(12)), [], ["Next read"], []]:
+            book.active.append(row)
+    book.create_sheet("Table 1").append(["x", "y"])
+    book["Table 1"].append([1, 2])
+    book.save(path := tmp_path / "reads.xlsx")
+    assert [entry.name for entry in readers.contents(path)] == ["Plate", "Plate/table 1", "Plate/table 2", "Table 1"]
+    assert (read(path).names[1], len(read(path).warnings)) == ("OD", 1)
+    for select in ("Plate/table 2", "table 2"):
+        table = read(path, select=select)
+        assert (table.names[1], table.columns[2].values[-1], table.warnings) == ("Glow", 1100, ())
+        assert table.reading == ReadingSettings(select=(select,))
+    assert read(path, select="table 1").names == ("x", "y")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,11 +19,13 @@ from wdgui.tables.readers.formats.store import choice_note, named
 from wdgui.tables.readers.formats.workbook_cells import MergedCells, fill_down, restore_durations
 from wdgui.tables.readers.formats.workbook_size import check_workbook
 from wdgui.tables.readers.size_checks import check_cells
-from wdgui.tables.readers.text.delimited import parse
-from wdgui.tables.table import Entry, ProgressCallback, Table, step_progress
+from wdgui.tables.readers.text.delimited import parse, tables_in
+from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress, step_progress
 from wdgui.words import listed
 
 ROWS_AT_ONCE = 2000
+MOST_SEARCHED = 200_000  # cells of a sheet whose tables are listed; those of a larger one can still be selected
+BLOCK = re.compile(r"(?:(?P<sheet>.+)/)?(?P<table>table \d+)", re.IGNORECASE)  # one of several tables in a sheet
 
 
 @contextmanager
@@ -45,10 +48,32 @@ class Workbook:
         self.sheets = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
 
     def entries(self) -> tuple[Entry, ...]:
-        return tuple(Entry(sheet.name, (sheet.height, sheet.width), True) for sheet in self._filled())
+        found = []
+        for sheet in self._filled():
+            found.append(Entry(sheet.name, (sheet.height, sheet.width), True))
+            if sheet.height * sheet.width <= MOST_SEARCHED:
+                text, as_text = self._as_text(sheet, ReadingSettings(), ignore_progress)
+                found += [
+                    replace(one, name=f"{sheet.name}/{one.name}") for one in tables_in(text, self.source, as_text)
+                ]
+        return tuple(found)
 
     def table(self, reading: ReadingSettings, watch: ProgressCallback) -> Table:
-        sheet, notes = self._selected(reading.select) if reading.select else self._obvious()
+        select, block = reading.select, BLOCK.fullmatch(",".join(reading.select))
+        if block and block[0].casefold() in map(str.casefold, self.sheets):
+            block = None
+        if block:
+            select = (block["sheet"],) if block["sheet"] else ()
+        sheet, notes = self._selected(select) if select else self._obvious()
+        text, as_text = self._as_text(sheet, reading, step_progress(watch, 0, 2))
+        as_text = replace(as_text, select=(block["table"],) if block else ())
+        table = parse(text, self.source, as_text, step_progress(watch, 1, 2))
+        return replace(table, notes=(*notes, *table.notes), reading=replace(reading, lines=table.reading.lines))
+
+    def _as_text(
+        self, sheet: CalamineSheet, reading: ReadingSettings, watch: ProgressCallback
+    ) -> tuple[str, ReadingSettings]:
+        """Return a sheet as text, and how that is to be read."""
         check_cells(self.path, sheet.height * sheet.width)
         rows = sheet.to_python()
         restore_durations(rows)
@@ -57,11 +82,7 @@ class Workbook:
         if decimal == "auto" and any(type(cell) is float and not cell.is_integer() for row in rows for cell in row):
             decimal = "point"
         above = "\n" * (sheet.start or (0, 0))[0]  # so that a line's number is its row's
-        text = above + _as_text(rows, decimal, step_progress(watch, 0, 2))
-        del rows
-        as_text = replace(reading, select=(), separator="tab", decimal=decimal)
-        table = parse(text, self.source, as_text, step_progress(watch, 1, 2))
-        return replace(table, notes=(*notes, *table.notes))
+        return above + _spelled(rows, decimal, watch), replace(reading, separator="tab", decimal=decimal)
 
     def _load(self, name: str) -> CalamineSheet:
         return self.book.get_sheet_by_name(name, load_merged_cells=self.spans is None)
@@ -95,7 +116,7 @@ class Workbook:
         return largest, choice_note(largest.name, [name for name in names if name != largest.name])
 
 
-def _as_text(rows: list[list[Any]], decimal: str, watch: ProgressCallback) -> str:
+def _spelled(rows: list[list[Any]], decimal: str, watch: ProgressCallback) -> str:
     def number(value: float) -> str:
         text = str(int(value)) if value.is_integer() and abs(value) <= 2**53 else repr(value)
         return text.replace(".", ",") if decimal == "comma" else text
