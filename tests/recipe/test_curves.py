@@ -66,6 +66,13 @@ def test_other_axes_are_resampled_and_a_curve_that_does_not_fit_is_named(tmp_pat
     assert (values_of(table, "curves_resampled")["count"], values_of(table, "curves_unfit")["names"]) == (2, ["4.csv"])
 
 
+def test_a_code_for_no_reading_is_not_interpolated(tmp_path, write_curves):
+    curves = {f"{n}.csv": {"x": AXIS + n / 4, "y": np.where(AXIS == 450, -9999, np.cos(AXIS + n))} for n in range(3)}
+    values = waveforms(wdgui.read(write_curves(tmp_path / "a", curves), row_per="file"))[0].curves(ALL)
+    assert np.nanmin(values) >= -1
+    assert np.isnan(values).any(axis=1).all()
+
+
 def test_seconds_get_a_handy_unit_and_a_clock_counts_from_each_start(tmp_path, write_curves):
     times = np.arange(20) / 1024
     curves = {f"{n}.csv": {"Time (s)": 100 * n + times, "U": n + np.sin(times * 999)} for n in range(5)}
@@ -109,6 +116,7 @@ def test_an_axis_in_the_names_keeps_its_unit_and_speaks_in_a_block(form):
     [
         ([f"C1_{e}keV_shot{n:03}.csv" for e in (59.5, 662) for n in range(6)], "C1_{energy}keV_shot{shot}.csv"),
         ([f"{oil} {n}.txt" for oil in ("corn", "rape") for n in range(6)], "{label} {repeat}.txt"),
+        ([f"oil_{n}_{again}.txt" for n in range(6) for again in "ab"], "oil_{sample}_{repeat}.txt"),
         (["T300K_run_1.dat", "T77K_run_2.dat"], "T{T}K_run_{run}.dat"),
         (["a.csv", "b_c.csv", "d_e_f.csv"], ""),
     ],

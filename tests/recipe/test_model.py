@@ -134,3 +134,33 @@ def test_a_stored_formula_is_never_run(formula_run, tmp_path, monkeypatch, formu
     with pytest.raises(UserError, match=r"damaged.*In the formula"):
         wdgui.load("a.h5")
     assert not (tmp_path / "ran").exists()
+
+
+def test_averaging_is_repeated_and_a_converted_table_needs_no_step(bench, tmp_path):
+    flags = ["--row-per", "file", "--name-pattern", "{id}_{n}", "--join", str(bench / "lab.csv"), "--average-by", "id"]
+    assert main(["convert", str(bench / "spectra"), *flags, "--out", str(tmp_path / "all_1.csv")]) == 0
+    assert (
+        main(
+            [
+                "train",
+                str(bench / "spectra"),
+                *flags,
+                "--target",
+                "fat",
+                "--method",
+                "fixed",
+                "--epochs",
+                "20",
+                "--out",
+                str(tmp_path / "a.h5"),
+            ]
+        )
+        == 0
+    )
+    run = wdgui.load(tmp_path / "a.h5")
+    pair = [pd.read_csv(bench / "spectra" / f"S00_{n}.csv")["A"] for n in (1, 2)]
+    predicted = run.predict(bench / "spectra")
+    np.testing.assert_allclose(predicted[0], run.predict(np.mean(pair, axis=0)), 1e-6)
+    np.testing.assert_allclose(run.predict(tmp_path / "all_1.csv"), predicted, 1e-6)
+    with pytest.warns(UserWarning, match="predicted by itself"):
+        assert len(run.predict(pd.read_csv(tmp_path / "all_1.csv").iloc[:, 5:])) == 20

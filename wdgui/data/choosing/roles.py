@@ -33,7 +33,7 @@ def suggest(table: Table) -> DatasetSettings:
     time, samples = find_time(table), samples_of(table)
     apart = {time, table.stacked_by, *uncertainties(table)}
     columns = [c for c in table.columns if c.name not in apart and c.kind != "time"]
-    columns = [c for c in columns if c.provenance != Provenance.FORMULA and c.name != table.recipe.joined_times]
+    columns = _without_recipes_own(table, columns)
     usable = [c for c in columns if c.name not in samples and not unusable(c)]
     measured = [c for c in usable if not holds_labels(c)]
     after = set(takewhile(lambda c: c.name not in samples, reversed(columns))) if samples else set()
@@ -50,19 +50,19 @@ def suggest(table: Table) -> DatasetSettings:
     return DatasetSettings(target=tuple(c.name for c in chosen), lags=min(12, len(table) // 10) if forecast else 0)
 
 
+def _without_recipes_own(table: Table, columns: list[Column]) -> list[Column]:
+    """Drop what is no target: formulas, keys, the counts in names, and the readings of a joined logger."""
+    recipe, identifiers = table.recipe, leaks(table, ())
+    is_logger = bool(recipe.joined_times) and len(recipe.reference[0].values) >= len(table)
+    origins = (Provenance.FORMULA, Provenance.JOIN) if is_logger else (Provenance.FORMULA,)
+    return [c for c in columns if c.provenance not in origins and (c.kind == "text" or c.name not in identifiers)]
+
+
 def _labels_of_recipe(table: Table, usable: list[Column]) -> list[Column]:
     """Return the first value that a reference gave to curves or to a logger's rows, or else a name gave to curves."""
-    recipe = table.recipe
     are_curves = bool(samples_of(table))
-    is_sparser = bool(recipe.joined_times) and len(recipe.reference[0].values) < len(table)
-    origins = [Provenance.JOIN] * (are_curves or is_sparser) + [Provenance.NAME] * are_curves
-    identifiers = leaks(table, ())
-    found = [
-        c
-        for origin in origins
-        for c in usable
-        if c.provenance == origin and (c.kind == "text" or c.name not in identifiers)
-    ]
+    origins = [Provenance.JOIN] * (are_curves or bool(table.recipe.joined_times)) + [Provenance.NAME] * are_curves
+    found = [column for origin in origins for column in usable if column.provenance == origin]
     measured = [c for c in found if c.kind == "number" and c.provenance == found[0].provenance]
     return (measured or [c for c in found if len(labels_of(c)) <= FEW_LABELS])[:1]
 

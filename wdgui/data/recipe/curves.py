@@ -45,7 +45,7 @@ def curves_in_files(table: Table, trained: tuple[Waveform, ...] = ()) -> Curves:
     varying = [column for column in varying if column.kind != "text"]
     axis = _axis_among(varying, probes, trained)
     channels = [column for column in varying if column is not axis and column.kind == "number"]
-    if axis and not trained:  # a second axis, such as the pixel beside its wavelength
+    if not trained:  # a second axis, such as the pixel beside its wavelength, or a potential that goes up and down
         channels = [c for c in channels if not _is_the_same_in_all(c, probes)] or channels
     if not channels:
         raise UserError(f"The files of {table.source} hold no curve of numbers; take one row per line.", "row_per")
@@ -71,7 +71,7 @@ def runs_one_way(values: np.ndarray) -> bool:
 
 def _is_the_same_in_all(column: Column, probes: list[slice]) -> bool:
     first = column.values[probes[0]]
-    return len(probes) > 1 and runs_one_way(first) and all(np.array_equal(first, column.values[p]) for p in probes)
+    return len(probes) > 1 and all(np.array_equal(first, column.values[p]) for p in probes)
 
 
 def _axis_among(columns: list[Column], probes: list[slice], trained: tuple[Waveform, ...]) -> Column | None:

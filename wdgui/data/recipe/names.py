@@ -152,7 +152,7 @@ def _typed(name: str, cells: list[str], unit: str, provenance: Provenance) -> Co
 def with_names(table: Table, text: str, label: str, are_files: bool, strict: bool = True) -> Table:
     """Add the pattern's fields, from the column `label` or else from the table's one file."""
     pattern = NamePattern(text)
-    labels = table.column(label).values if label else np.full(len(table), table.source, object)
+    labels = table.column(label).as_text() if label else np.full(len(table), table.source, object)
     starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
     names = labels[starts].tolist()
     columns, unmatched = name_columns(pattern, names, are_files)

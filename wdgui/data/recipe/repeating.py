@@ -41,7 +41,7 @@ class Repetition:
     def needs_whole_files(self) -> bool:
         """Tell whether a row's columns depend on more than its own line and its file's name."""
         recipe = self.trained.recipe
-        wanted = with_sources(self.trained, [*self.required, recipe.key])
+        wanted = with_sources(self.trained, [*self.required, *self.optional, recipe.key])
         from_headers = any(c.provenance == Provenance.HEADER and c.name in wanted for c in self.trained.columns)
         return recipe.settings.row_per != "line" or bool(recipe.settings.average_by) or from_headers
 
@@ -68,7 +68,7 @@ class Repetition:
         if any(self._provenance(name) == Provenance.JOIN for name in needed):
             needed |= self._lacking(table, [recipe.key])
         table = self._with_headers(table, raw, label, needed)
-        if recipe.settings.name_pattern:
+        if recipe.settings.name_pattern and (label or recipe.settings.row_per == "line"):
             table = self._with_names(table, label, needed)
         if recipe.key:
             table = self._with_reference(table, label, needed)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.data.choosing.quantities import conversion, unit_of
-from wdgui.data.columns.series import TIME_NAME, numbers
+from wdgui.data.columns.codes import without_codes
+from wdgui.data.columns.series import TIME_NAME
 from wdgui.data.recipe.curves import Curves, runs_one_way
 from wdgui.data.recipe.names import MOST_LISTED
 from wdgui.errors import UserError
@@ -64,7 +65,9 @@ def _samples(
     texts, axis_name = _spelled(wanted), axis.bare_name if curves.axis else ""
     for channel in curves.channels:
         name = channel.bare_name
-        values = _on_axis(wanted, axis.values, channel.values, curves, same, fits, watch)
+        # Interpolation would turn a code for no reading into numbers that no one knows for codes.
+        readings = without_codes(Table(source, (channel,))).columns[0] if moved.any() else channel
+        values = _on_axis(wanted, axis.values, readings.values, curves, same, fits, watch)
         prefix = "" if curves.are_columns else name
         for text, position, row in zip(texts, wanted.tolist(), values, strict=True):
             point = AxisPoint(name, position, axis_name, axis.unit)
@@ -80,7 +83,8 @@ def _in_its_unit(source: str, curves: Curves, trained: tuple[Waveform, ...]) -> 
             raise UserError(f'{source} has no axis "{trained[0].axis_name}" that only rises or falls.', "row_per")
         return Column("", np.arange(curves.lengths.sum(), dtype=float) - np.repeat(starts, curves.lengths))
     if axis.kind == "time":
-        axis = Column(axis.name, numbers(axis, source), "s")
+        elapsed = axis.values - np.repeat(axis.values[starts], curves.lengths)
+        axis = Column(axis.name, elapsed / np.timedelta64(1, "s"), "s")
     values, name, unit = axis.values.astype(float, copy=False), axis.bare_name, axis.unit
     factor = 1.0
     if trained:

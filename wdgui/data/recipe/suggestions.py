@@ -67,7 +67,7 @@ def holds_curves(raw: Table) -> bool:
     if length < FEWEST_SAMPLES or len(curves.channels) > MOST_CHANNELS or not alike:
         return False
     if curves.axis is None or curves.axis.kind == "time":
-        return curves.axis is None and len(raw.columns) == 2
+        return curves.axis is None and len(curves.channels) == 1
     first, last = (
         curves.axis.values[rows].astype(float) for rows in (curves.starts, curves.starts + curves.lengths - 1)
     )
@@ -80,11 +80,12 @@ def suggest_pattern(names: Sequence[str]) -> str:
     separators, parts, extension = _parts(names)
     taken: Counter[str] = Counter()
     pieces, before = [], ""
+    varying = [words for words in parts if len(set(words)) > 1]
     for separator, words in zip(("", *separators), parts, strict=False):
         if len(set(words)) == 1:
             pieces.append(separator + _literal(before := words[0]))
             continue
-        prefix, name, suffix = _field(words, before)
+        prefix, name, suffix = _field(words, before, is_last=words is varying[-1])
         taken[name] += 1
         pieces.append(f"{separator}{prefix}{{{name}{taken[name] if taken[name] > 1 else ''}}}{suffix}")
         before = ""
@@ -110,20 +111,22 @@ def _literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def _field(words: tuple[str, ...], before: str) -> tuple[str, str, str]:
+def _field(words: tuple[str, ...], before: str, is_last: bool) -> tuple[str, str, str]:
     """Return the text before a field, a name for it, and the text after it. `before` is the fixed word in front."""
     matches = [NUMBER.fullmatch(word) for word in words]
     frames = {match and (match[1], match[3]) for match in matches}
     count = len(set(words))
+    is_repeat = is_last and count < FEWEST_CURVES < len(words)
     if len(frames) > 1 or not (frame := frames.pop()):
-        return "", "sample" if count >= FEWEST_CURVES else "label", ""
+        is_letter = max(map(len, words)) == 1
+        return "", "repeat" if is_repeat and is_letter else "sample" if count >= FEWEST_CURVES else "label", ""
     prefix, suffix = frame
     word = prefix.rstrip("-=")
     if KNOWN_UNIT.fullmatch(suffix):
         dimension = UNITS[suffix].dimension if suffix in UNITS else "value"
         return prefix, word or QUANTITIES.get(dimension, dimension).replace("time", "duration"), suffix
     name = SHORT_FOR.get(word.lower(), word) or (before.lower() if before.lower() in COUNTED else "")
-    return prefix, name or ("repeat" if count < FEWEST_CURVES < len(words) else "number"), suffix
+    return prefix, name or ("repeat" if is_repeat else "number" if is_last else "sample"), suffix
 
 
 def _sample_and_repeat(names: Sequence[str]) -> str:
@@ -131,7 +134,7 @@ def _sample_and_repeat(names: Sequence[str]) -> str:
     separators, parts, extension = _parts(names)
     if len(parts) < 3 or not all(re.fullmatch(r"[^\W\d_]*[0-9]+", word) for word in parts[-1]):
         return ""
-    return f"{{sample}}{separators[-1]}{_field(parts[-1], '')[0]}{{repeat:d}}{extension}"
+    return f"{{sample}}{separators[-1]}{_field(parts[-1], '', is_last=True)[0]}{{repeat:d}}{extension}"
 
 
 def split_drop(paths: Sequence[str | Path]) -> tuple[tuple[str, ...], str]:
