@@ -73,6 +73,14 @@ def test_a_code_for_no_reading_is_not_interpolated(tmp_path, write_curves):
     assert np.isnan(values).any(axis=1).all()
 
 
+def test_words_in_one_files_curve_are_gaps_and_the_file_is_named(tmp_path, write_curves):
+    curves = {f"{n}.csv": {"x": AXIS, "y": np.cos(AXIS + n)} for n in range(3)}
+    curves["1.csv"]["y"] = [f"bad {n}" if n % 3 == 1 else n % 7 for n in range(50)]
+    table = wdgui.read(write_curves(tmp_path / "a", curves), row_per="file")
+    assert np.isnan(waveforms(table)[0].curves(ALL)).sum(axis=1).tolist() == [0, 17, 0]
+    assert values_of(table, "curves_with_words")["names"] == ["1.csv"]
+
+
 def test_seconds_get_a_handy_unit_and_a_clock_counts_from_each_start(tmp_path, write_curves):
     times = np.arange(20) / 1024
     curves = {f"{n}.csv": {"Time (s)": 100 * n + times, "U": n + np.sin(times * 999)} for n in range(5)}

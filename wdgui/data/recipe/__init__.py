@@ -13,7 +13,7 @@ __all__ = ["STEP_OF_NOTE", "StepError", "apply_recipe", "suggest_recipe"]
 
 # The setting that each of a recipe's notes belongs beside.
 STEP_OF_NOTE = {
-    **dict.fromkeys(("curves_as_rows", "curves_resampled", "curves_unfit"), "row_per"),
+    **dict.fromkeys(("curves_as_rows", "curves_resampled", "curves_unfit", "curves_with_words"), "row_per"),
     "names_unmatched": "name_pattern",
     **dict.fromkeys(("joined", "keys_unmatched", "keys_doubled", "keys_unused"), "join"),
     "formula_undefined": "derive",

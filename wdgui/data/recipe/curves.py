@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wdgui.data.columns.series import numbers
-from wdgui.data.recipe.names import file_records
+from wdgui.data.recipe.names import MOST_LISTED, file_records
 from wdgui.errors import UserError
+from wdgui.notes import Note
 from wdgui.tables.table import FILE_COLUMN, Column, Table
 from wdgui.tables.waveforms import Waveform, spread_rows
 
@@ -24,6 +25,7 @@ class Curves:
     channels: list[Column]
     facts: list[Column]
     are_columns: bool = False
+    notes: tuple[Note, ...] = ()
 
     @property
     def starts(self) -> np.ndarray:
@@ -40,18 +42,31 @@ def curves_in_files(table: Table, trained: tuple[Waveform, ...] = ()) -> Curves:
     names = {each.name for each in trained}
     facts = [c for c in columns if c.bare_name not in names and _is_steady(c, probes, starts)]
     varying = [column for column in columns if column not in facts]
-    if fault := next((column.fault for column in varying if column.fault), ""):
-        raise UserError(fault, "row_per")
-    varying = [column for column in varying if column.kind != "text"]
+    label = Column(table.stacked_by or FILE_COLUMN, np.array([file.label for file in files], object))
+    notes: list[Note] = []
+    varying = [
+        _mended(c, label.values, starts, notes) if c.fault else c for c in varying if c.fault or c.kind != "text"
+    ]
     axis = _axis_among(varying, probes, trained)
     channels = [column for column in varying if column is not axis and column.kind == "number"]
     if not trained:  # a second axis, such as the pixel beside its wavelength, or a potential that goes up and down
         channels = [c for c in channels if not _is_the_same_in_all(c, probes)] or channels
     if not channels:
-        raise UserError(f"The files of {table.source} hold no curve of numbers; take one row per line.", "row_per")
-    label = Column(table.stacked_by or FILE_COLUMN, np.array([file.label for file in files], object))
+        raise UserError(f"{table.source} holds no curve of numbers; take one row per line.", "row_per")
     channels = _as_one(channels, starts + lengths // 2, names)
-    return Curves([label], lengths, axis, channels, [column.on_rows(starts) for column in facts])
+    return Curves([label], lengths, axis, channels, [column.on_rows(starts) for column in facts], notes=tuple(notes))
+
+
+def _mended(column: Column, labels: np.ndarray, starts: np.ndarray, notes: list[Note]) -> Column:
+    """Return a column's numbers, where the bad cells of a few files have made it text."""
+    import pandas as pd
+
+    values = np.asarray(pd.to_numeric(column.values, errors="coerce"), float)
+    names = labels[np.logical_or.reduceat(np.isnan(values) & ~column.missing, starts)].tolist()
+    if column.fault_setting or 2 * len(names) > len(labels):
+        raise UserError(column.fault, column.fault_setting or "row_per")
+    notes.append(Note.warning("curves_with_words", column=column.name, names=names[:MOST_LISTED], count=len(names)))
+    return Column(column.name, values, column.unit)
 
 
 def _is_steady(column: Column, probes: list[slice], starts: np.ndarray) -> bool:

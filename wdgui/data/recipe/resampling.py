@@ -33,7 +33,7 @@ def as_rows(table: Table, curves: Curves, trained: tuple[Waveform, ...], watch: 
     return replace(
         table,
         columns=(*curves.labels, *((*samples, *curves.facts) if curves.are_columns else (*curves.facts, *samples))),
-        notes=(note, *earlier, *notes),
+        notes=(note, *earlier, *curves.notes, *notes),
         stacked_by=table.stacked_by if curves.are_columns else "",
         files=(),
     )

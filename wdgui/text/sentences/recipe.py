@@ -30,6 +30,10 @@ SENTENCES: Sentences = {
     "curves_unfit": lambda names, count, axis: (
         f"Left {counted(count, 'curve')} empty, for not covering the axis of {_axis(*axis)}: {_some(names, count)}."
     ),
+    "curves_with_words": lambda column, names, count: (
+        f'"{column}" has cells that are no numbers, and count as missing, in {counted(count, "file")}: '
+        f"{_some(names, count)}."
+    ),
     "names_unmatched": lambda names, count: (
         f"The pattern does not fit {counted(count, 'name')}, whose fields stay empty: {_some(names, count)}."
     ),
