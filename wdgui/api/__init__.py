@@ -33,7 +33,7 @@ def read(path: Any, **settings: Any) -> Table:
 
     The keywords are the flags of the reading and of the recipe. For the recipe, `path` and `join` may also be tables.
     """
-    table = _table(path, settings)
+    table = _table("" if isinstance(path, list | tuple) and not path else path, settings)
     for name in settings:
         raise UserError(f'wdgui.read has no keyword "{name}".')
     return table
