@@ -46,8 +46,8 @@ class Batches(NamedTuple):
             numbers.flat[: mask.sum()] = np.flatnonzero(mask[order])
         fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
         fed[np.argsort(order), :-1] = inputs
-        shared = (array[order].astype(dtype) for array in (targets, relative(weights, len(inputs))))
-        return cls(fed, *shared, batches.astype(np.int32), blocks.astype(np.int32))
+        targets, weights = (array[order].astype(dtype) for array in (targets, relative(weights, len(inputs))))
+        return cls(fed, targets, weights, batches.astype(np.int32), blocks.astype(np.int32))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ def schedule(trainer: Trainer) -> Job[Fit]:
     settings, model = trainer.settings.regularization, trainer.settings.model
     held_out = trainer.hold_out(settings.networks or COMMITTEE)
     trainer.optimizer_for(len(held_out))
-    horizon = committee_ceiling(trainer.settings, *trainer.samples.inputs.shape, trainer.samples.targets.shape[1])
+    rows, inputs = trainer.samples.inputs.shape
+    horizon = committee_ceiling(trainer.settings, rows, inputs, trainer.samples.targets.shape[1])
     start, begun = given_start(settings.stages, settings.lambda_), 0.0
     if trainer.earlier:
         start = float(trainer.earlier.training.state["Schedule.start"][0])

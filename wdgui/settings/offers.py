@@ -109,10 +109,10 @@ _FIXED = ("validation_share", "lambda_")
 _STAGED = (*_FIXED, "stages", "trigger", "floor")
 
 
-def _method(name: str, label: str, *settings: tuple[str, ...], **traits: Any) -> Method:
+def _method(name: str, label: str, settings: tuple[str, ...] = Method.settings, **traits: Any) -> Method:
     """Declare a method whose module and function bear its name."""
     code = name.replace("-", "_")
-    return Method(name, label, f"wdgui.methods.{code}", code, *settings, **traits)
+    return Method(name, label, f"wdgui.methods.{code}", code, settings, **traits)
 
 
 _METHODS = (
