@@ -104,6 +104,13 @@ def test_the_settings_that_differ_between_headers_become_columns(tmp_path, write
     assert (table.column("Gain").values.tolist(), table.column("Gain").unit) == ([0.5, 1.5, 2.5], "dB")
 
 
+def test_a_stack_of_lines_gains_only_the_settings_that_a_formula_names(tmp_path):
+    for n in (1, 2):
+        (tmp_path / f"{n}.csv").write_text(f"# Gain: {n}\n# a: {n}\n# P: {n}\nx,y\n1,2\n3,4\n5,7\n")
+    table = wdgui.read(tmp_path, derive="P = y / gain")
+    assert (table.names, table.column("P").values.tolist()) == (("file", "Gain", "x", "y", "P"), [2, 4, 7, 1, 2, 3.5])
+
+
 def test_a_worded_row_under_curves_in_columns_is_a_column(tmp_path):
     lines = ["k,one,two", *(f"{x},{x / 2},{x % 7}" for x in AXIS), "fat,1.5,2.5"]
     (tmp_path / "a.csv").write_text("\n".join(lines) + "\n")

@@ -8,7 +8,7 @@ import numpy as np
 
 from wdgui.data.choosing.class_checks import class_targets
 from wdgui.data.choosing.copies import copies_of
-from wdgui.data.choosing.provenance import leaks
+from wdgui.data.choosing.provenance import FROM_TARGET, leaks
 from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
@@ -81,8 +81,9 @@ def left_out(
     reasons, uncertain, leaking = {}, uncertainties(table), leaks(table, settings.target)
     for column in columns:
         reason = remarks[column.name] if remarks else unusable(column)
+        leak = leaking.get(column.name, "")
         if column.name in settings.categories:
-            reason = NO_LAGS if settings.lags else ""
+            reason, leak = NO_LAGS if settings.lags else "", leak if leak == FROM_TARGET else ""
         elif column.name in samples:  # a flat sample is still a part of its curve
             reason = reason if reason == EMPTY else ""
         elif column.name == table.stacked_by:
@@ -93,7 +94,7 @@ def left_out(
             reason = reason or DATES
         elif settings.lags and holds_labels(column):
             reason = reason or NO_LAGS
-        reasons[column.name] = reason or ("" if column.name in settings.categories else leaking.get(column.name, ""))
+        reasons[column.name] = reason or leak
     suspects = [c for c in columns if not reasons[c.name] and c.name not in samples]
     classes = set(class_targets(table, settings))
     for target in (c for c in table.columns if c.name in targets and c.name not in samples):

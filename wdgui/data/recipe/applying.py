@@ -8,12 +8,14 @@ from wdgui.data.columns.codes import without_codes
 from wdgui.data.recipe.averaging import averaged
 from wdgui.data.recipe.curves import curves_in_columns, curves_in_files
 from wdgui.data.recipe.derived import meeting, with_formulas
+from wdgui.data.recipe.formulas import TOKEN
 from wdgui.data.recipe.joining import Keys, check_matched, joined, joined_names, keys_for, without_copies
-from wdgui.data.recipe.names import beside, file_records, header_columns, with_names
+from wdgui.data.recipe.names import NamePattern, beside, file_records, header_columns, with_names
 from wdgui.data.recipe.resampling import as_rows
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings, RecipeSettings
 from wdgui.tables.readers import read_like
+from wdgui.tables.readers.values.units import unit_in_name
 from wdgui.tables.table import Column, ProgressCallback, Recipe, Table, ignore_progress, step_progress
 from wdgui.tables.waveforms import Waveform
 
@@ -29,9 +31,8 @@ def apply_recipe(
     if (settings.on or settings.join_select) and not settings.join and reference is None:
         raise UserError("There is no table to join; name it with --join FILE.", "join")
     table, label = with_rows(raw, settings, (), step_progress(watch, 0, 2))
-    mentioned = " ".join((*settings.derive, settings.where, settings.on, settings.average_by)).casefold()
-    if settings.row_per == "file" or (settings.row_per == "line" and (settings.name_pattern or mentioned.strip())):
-        table = _with_headers(table, raw, settings, label, mentioned)
+    if settings.row_per != "column":
+        table = _with_headers(table, raw, settings, label)
     if settings.name_pattern:
         names = set(table.names)
         table = with_names(table, settings.name_pattern, label, are_files=settings.row_per != "column")
@@ -59,18 +60,23 @@ def with_rows(
     return as_rows(raw, curves, trained, watch), curves.labels[-1].name
 
 
-def _with_headers(table: Table, raw: Table, settings: RecipeSettings, label: str, mentioned: str) -> Table:
-    """Lines get only the settings that a step names, so that a stack keeps its columns."""
-
-    def is_mentioned(name: str) -> bool:
-        return name.casefold().split(" (")[0].split(" [")[0].strip() in mentioned
-
-    columns = header_columns(file_records(raw), is_mentioned)
-    fields = settings.name_pattern.casefold()
-    columns = [c for c in columns if not table.find(c.bare_name) and f"{{{c.bare_name.casefold()}}}" not in fields]
-    if settings.row_per == "line" and not settings.name_pattern:
-        columns = [column for column in columns if is_mentioned(column.name)]
+def _with_headers(table: Table, raw: Table, settings: RecipeSettings, label: str) -> Table:
+    """Add the settings that a step names and, unless the files are only stacked, those that differ between them."""
+    made, _, formulas = zip(*(text.partition("=") for text in ("", *settings.derive)), strict=True)
+    fields = NamePattern(settings.name_pattern).units if settings.name_pattern else ()
+    taken = {_bare(name) for name in (*table.names, *fields, *made)}
+    texts = (*formulas, settings.where, settings.average_by, *settings.on.split("=")[:1])
+    words = (token["word"] or token["quoted"] or "" for text in texts for token in TOKEN.finditer(text))
+    named = {_bare(name) for name in (*words, *texts)}
+    columns = header_columns(file_records(raw), lambda name: _bare(name) in named)
+    takes_all = settings.row_per == "file" or settings.name_pattern
+    columns = [c for c in columns if _bare(c.name) not in taken and (takes_all or _bare(c.name) in named)]
     return with_header_columns(table, raw, label, columns)
+
+
+def _bare(name: str) -> str:
+    name = name.strip(" `")
+    return Column(name, np.empty(0), unit_in_name(name)).bare_name.casefold()
 
 
 def with_header_columns(table: Table, raw: Table, label: str, columns: list[Column]) -> Table:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from unicodedata import normalize
@@ -44,6 +45,7 @@ class Keys:
         named = named or any("time" in each.name.casefold() for each in pair)
         return all(unit == "time" for unit in units) and (bool(units) or named)
 
+    @cached_property
     def rows(self) -> np.ndarray:
         """Return the reference's row for each of the table's, or UNMATCHED or DOUBLED."""
         return _nearest(*self.times()) if self.are_times else _by_key(_texts(self.own), _texts(self.other))
@@ -148,13 +150,15 @@ def best_keys(owns: list[Column], others: list[Column]) -> Keys | None:
     scored: list[tuple[tuple[bool, bool, int], int, Keys]] = []
     for own, other in product(owns, others):
         keys, some = Keys(own, other), slice(0, None, 1 + len(own.values) // MOST_KEYS)
-        rows = (keys if keys.are_times else Keys(own.on_rows(some), other)).rows()
-        matched = len(np.unique(rows[rows >= 0]))
         alike = own.bare_name.casefold() == other.bare_name.casefold()
         names_rows = own.kind == "text" or own.provenance == Provenance.NAME or len(owns) == 1
         is_first = other is others[0] or other.kind == "text"
-        plausible = alike or keys.are_times or (names_rows and is_first)
-        if plausible and matched and ((rows >= 0).mean() > 0.5 or 2 * matched > len(other.values)):
+        is_clock = "time" in (own.kind, other.kind)
+        if not (keys.are_times or (not is_clock and (alike or (names_rows and is_first)))):
+            continue
+        rows = (keys if keys.are_times else Keys(own.on_rows(some), other)).rows
+        matched = len(np.unique(rows[rows >= 0]))
+        if matched and ((rows >= 0).mean() > 0.5 or 2 * matched > len(other.values)):
             scored.append(((not keys.are_times and matched > 1, alike and matched > 1, matched), -len(scored), keys))
     return max(scored, key=lambda each: each[:2])[2] if scored else None
 
@@ -186,7 +190,7 @@ def joined_names(table: Table, reference: Table, keys: Keys) -> dict[str, Column
 
 def joined(table: Table, source: str, keys: Keys, columns: dict[str, Column]) -> Table:
     """Add the `columns` of the reference, which `source` names."""
-    rows = keys.rows()
+    rows = keys.rows
     notes = list(_notes(keys, rows, source))
     return table.extended([_taken(column, rows, name) for name, column in columns.items()], notes)
 
@@ -210,7 +214,7 @@ def _notes(keys: Keys, rows: np.ndarray, source: str) -> Iterator[Note]:
     if doubled := distinct(keys.own, rows == DOUBLED):
         yield Note.warning("keys_doubled", source=source, keys=doubled[:MOST_LISTED], count=len(doubled))
     if not keys.are_times:
-        wanted = Keys(keys.other, keys.own).rows() != UNMATCHED
+        wanted = _by_key(_texts(keys.other), list(dict.fromkeys(_texts(keys.own)))) != UNMATCHED
         wanted[rows[rows >= 0]] = True
         if unused := distinct(keys.other, ~wanted & ~keys.other.missing):
             yield Note.info("keys_unused", source=source, keys=unused[:MOST_LISTED], count=len(unused))
@@ -218,7 +222,7 @@ def _notes(keys: Keys, rows: np.ndarray, source: str) -> Iterator[Note]:
 
 def check_matched(table: Table, source: str, keys: Keys) -> None:
     """Refuse a join that gives no row a value."""
-    if ((rows := keys.rows()) >= 0).any():
+    if ((rows := keys.rows) >= 0).any():
         return
     if (rows == DOUBLED).any():
         raise UserError(

@@ -117,8 +117,11 @@ class Repetition:
 
     def _with_names(self, table: Table, label: str, needed: set[str]) -> Table:
         settings = self.trained.recipe.settings
-        is_needed = any(self._provenance(name) == Provenance.NAME for name in needed)
-        named = with_names(table, settings.name_pattern, label, settings.row_per != "column", strict=is_needed)
+        fields = sorted(name for name in needed if self._provenance(name) == Provenance.NAME)
+        try:
+            named = with_names(table, settings.name_pattern, label, settings.row_per != "column", strict=bool(fields))
+        except UserError as error:
+            raise UserError(f"{listed(fields)} must be a column, or a part of each name. {error}", "inputs") from error
         columns = []
         for column in named.columns:
             if column in table.columns:
