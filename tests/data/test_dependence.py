@@ -265,3 +265,18 @@ def test_a_few_regimes_are_no_samples():
         rng = np.random.default_rng(seed)
         x = 5 * rng.normal(size=(6, 3))[rng.integers(6, size=300)] + 0.3 * rng.normal(size=(300, 3))
         assert not prepared(x, np.sin(x).sum(axis=1)).keeps_samples
+
+
+@pytest.mark.parametrize(("count", "order"), [(8, Order.SWEEP), (57, Order.NONE)])
+def test_inputs_that_follow_the_target_make_a_calibration_of_a_few_samples_only(count, order):
+    rng = np.random.default_rng(0)
+    y = np.repeat(rng.uniform(1, 2, count), 3)
+    x = y[:, None] * [1, 2, 3] + rng.normal(0, 0.003, (len(y), 3))
+    assert prepared(x, y, {"sample": np.repeat(np.arange(count), 3)}).dependence.order == order
+
+
+def test_a_setting_of_two_values_is_no_sweep():
+    rng = np.random.default_rng(0)
+    x = np.c_[np.repeat(rng.choice([10, 20], 57), 3), rng.random((171, 2))]
+    dataset = prepared(x, np.repeat(rng.random(57), 3), {"sample": np.repeat(np.arange(57), 3)})
+    assert (dataset.dependence.order, dataset.keeps_samples) == (Order.NONE, True)

@@ -13,13 +13,14 @@ from wdgui.data.features import ALL, Features, RowIndex
 from wdgui.data.geometry import group_means, ranks
 from wdgui.data.splits import repeats
 from wdgui.data.splits.grouping import Grouping, Sampling
-from wdgui.data.splits.order import Course, Order, course_of
+from wdgui.data.splits.order import FEWEST_LEVELS, Course, Order, course_of
 from wdgui.tables.table import Table
 
 MOST_VALUES, FEWEST_COLUMNS, MOST_COLUMNS = 30_000, 8, 64  # that are looked at, evenly spread
 SPARSE_POINTS = 150  # with fewer points along a lone input, holding out an end is a real extrapolation
 FEW_REPEATS = 0.1  # of the rows: they stay together, but do not make it a table of repeats
 MOST_RUNS, MOST_LEVELS = 100, 7  # of a designed experiment, and of each of its factors
+MOST_STANDARDS = 30  # more samples in no order are a population, even if an input follows their target
 MONOTONE = 0.95  # rank correlation
 
 
@@ -218,8 +219,10 @@ class Survey:
             course = Course(Order.TIME if self._timed else Order.NONE)
         if course.order == Order.SWEEP:
             return replace(course, axes=tuple(axis for axis in course.axes if levelled[axis]))
-        if levelled.sum() == 1:
+        if levelled.sum() == 1 and len(np.unique(inputs[:, levelled])) >= FEWEST_LEVELS:
             return Course(Order.SWEEP, (int(levelled.argmax()),))
+        if count > MOST_STANDARDS:
+            return course
         means = ranks(group_means(ranks(np.column_stack([inputs, target])), groups))
         following = levelled * np.abs(_correlations(means[:, :-1], means[:, -1]))
         return Course(Order.SWEEP, (int(following.argmax()),)) if following.max() > MONOTONE else course
