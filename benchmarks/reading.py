@@ -71,6 +71,8 @@ def write_folder(kind: str, folder: Path, count: int) -> None:
 
 def measure(reader: str, path: Path) -> None:
     import wdgui.tables.readers.alike  # noqa: F401, so that its import is not timed
+    from wdgui.data.recipe import apply_recipe
+    from wdgui.settings import RecipeSettings
     from wdgui.tables.readers import read as read_table
 
     reports, ticks = [time.perf_counter()], [time.perf_counter()]
@@ -82,7 +84,9 @@ def measure(reader: str, path: Path) -> None:
         elif reader == "pandas":
             pd.read_csv(path)
         else:
-            read_table(path, watch=lambda share: reports.append(time.perf_counter()))
+            table = read_table(path, watch=lambda share: reports.append(time.perf_counter()))
+            if path.is_dir():
+                assert len(apply_recipe(table, RecipeSettings("file"))) == len(table.files)
         reports.append(time.perf_counter())
 
     thread, cpu = threading.Thread(target=read), time.process_time()

@@ -45,3 +45,20 @@ def test_a_long_run_of_empty_rows_keeps_the_lines_counted(table_of):
     assert len(table) == 401
     assert "(line 100202)" in " ".join(sentences(table.notes))
     assert "202, 203, 204 and 99997 more" in " ".join(sentences(table.notes))
+
+
+def test_rows_that_often_lack_their_last_cells(table_of):
+    table = table_of("t,U,I", *(f"{n},2" + ",3" * (n % 3 > 0) for n in range(1, 31)))
+    np.testing.assert_array_equal(table.column("I").values, [3, 3, np.nan] * 10)
+    assert sentences(table.notes) == ["Many rows lack their last cells, which count as missing."]
+
+
+def test_settings_for_each_column_above_the_end_of_a_header(table_of):
+    settings = ["Samples\t3\t3\t", "Unit\tV\tg\t", "X0\t0\t0\t", "Step\t0.5\t0.5\t", "***End_of_Header***"]
+    table = table_of(*settings, "X\tU\ta\tComment", "\t1.5\t2", "\t2.5\t3", "\t3.5\t4")
+    assert (table.column("U").values.tolist(), table.warnings) == ([1.5, 2.5, 3.5], ())
+
+
+def test_labels_before_the_names_and_the_units(table_of):
+    table = table_of("Titles:\tU\tI\tP\tState", "Units:\tV\tmA\t\tCode", *(f"{n}\t1\t2\t3\t4" for n in range(9)))
+    assert (len(table), table.column("I").unit, table.warnings) == (9, "mA", ())

@@ -65,6 +65,7 @@ SENTENCES: Sentences = {
         f"Skipped {counted(count, 'line')} below the data: {_quoted_start(excerpt, count)}"
     ),
     "totals": lambda line: f"Skipped line {line}, which holds totals.",
+    "rows_short": lambda: "Many rows lack their last cells, which count as missing.",
     "last_row_short": lambda cells: f"The last row has only {cells} cells; the others count as missing.",
     "last_row_cut": lambda excerpt: f'Skipped the last row, which is cut short: "{excerpt}".',
     "event_blocks": lambda count, samples: (

@@ -131,7 +131,8 @@ def tables_of(
     """Yield the table that stands out in the text's first lines, after those above it and before those below it."""
     while layout:
         has_data = sum(map(layout.shape.is_data, layout.above)) > 1
-        if reading.header_row is None and (has_data or holds_table(row.text for row in layout.above)):
+        is_header = any(row.opens_data and "header" in row.text.lower() for row in layout.top.above)
+        if reading.header_row is None and not is_header and (has_data or holds_table(row.text for row in layout.above)):
             above = text.part(text.first, layout.first_row.line - 1)
             yield from tables_of(above, other_layout(above, reading), reading, pause)
         try:
@@ -180,7 +181,6 @@ def selected(tables: dict[str, TextTable], reading: ReadingSettings, source: str
             other.rows >= LONG_RUN
             or 5 * other.size >= taken.size
             or (other.layout.shape.reach == taken.layout.shape.reach and not other.layout.header.names)
-            or not taken.layout.header.names
             for other in others.values()
         )
         places = [[each, table.lines[0], table.lines[-1]] for each, table in {name: taken, **others}.items()]

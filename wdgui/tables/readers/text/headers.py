@@ -25,14 +25,16 @@ from wdgui.tables.readers.text.rows import (
     setting_in,
 )
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, decimal_mark, is_word, to_number
-from wdgui.tables.readers.values.units import are_units, unit_in_cell, unit_in_name
+from wdgui.tables.readers.values.units import UNIT_LABEL, are_units, unit_in_cell, unit_in_name
 from wdgui.tables.waveforms import FEWEST_SAMPLES, sample_names
 
 FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
 MOST_CANDIDATES = 40  # the rows next above the data that are tried as its names
 UNITS_BELOW_NAMES = 3  # lines, at most
-MARK = re.compile(r"\s*(?!#[,;\t|]|# of |% ?\w+[,;|])(?:(?:#|%|//|~)+(?:[A-Z] )?|(?P<rare>[!*]+|;+ (?!.*;))) *")
-LIST_LABEL = re.compile(r"(?i)(?:(?:column ?)?(?:columns|labels|names|fields|variables)|data) ?[:=] *")
+MARK = re.compile(
+    r"\s*(?!#[,;\t|]|# of |% ?(?!(?i:time|freq|wave|[xt]\b))\w[\w ]*[,;|\t])(?:(?:#|%|//|~)+(?:[A-Z] )?|(?P<rare>[!*]+|;+(?!.*;)(?= |.*\t))) *"
+)
+LIST_LABEL = re.compile(r"(?i)(?:(?:column ?)?(?:columns|titles|labels|names|fields|variables)|data) ?[:=] *")
 KEY = re.compile(r"[A-Z]{2,}=(?=[^=]*\t[^=]*$)|\w+=(?=(?:[^=\t,;]*[\t,;]){3}[^=]*$)")
 AXIS = re.compile(  # what a first column is often called, and a last setting is not
     r"(?i)[tx]|time|index|wave ?(?:length|number)|freq(?:uency)?|energy|angle|2.?theta|position|depth|strain|potential"
@@ -92,13 +94,14 @@ def names_in_a_row(top: TableTop) -> Iterator[Header]:
     """A name for each column, with the data's separator or another."""
     count, own = top.shape.reach, top.dialect
     scores = {Dialect("\t"): 3.0, Dialect(";"): 3, Dialect(","): 3, WIDE_GAPS: 3.5 if own.is_aligned else 3}
-    scores |= {own: 4} if not own.is_aligned else {}
+    scores |= {own: 4 + (count > 3) / 2} if not own.is_aligned else {}
     scores[ANY_GAPS] = (2.5 if own.is_aligned else 1) + (count > 3)
     for dialect, score in scores.items() if own != SINGLE_COLUMN else [(own, 4)]:
         for row in candidates(top, split := partial(split_by, dialect)):
             is_split_twice = dialect != own and not own.cell and own.separator in row.text and dialect != WIDE_GAPS
             if top.shape.fits(row) and (dialect == own or (len(row.filled) == count and not is_split_twice)):
-                is_prose = dialect.is_aligned and any(map(PROSE.fullmatch, row.cells))
+                words = row.cells if dialect.is_aligned else row.text.split()[1:] if count == 1 else []
+                is_prose = any(map(PROSE.fullmatch, words))
                 yield judged(top, row, split, score - 5 * is_prose - 2 * (dialect.is_aligned and VALUE in row.kinds))
 
 
@@ -106,7 +109,7 @@ def more_or_fewer_names(top: TableTop) -> Iterator[Header]:
     """Rows may leave out their last cells, have doubled tabs, or end in several cells under one name."""
     shape, split = top.shape, partial(split_by, top.dialect)
     used = [place for place, cell in enumerate(top.data[0].cells) if cell]
-    is_long = len(top.data) >= FEWEST_ROWS
+    is_long = len(top.data) >= FEWEST_ROWS or any(row.opens_data for row in top.above)
     for row in candidates(top, split) if not top.dialect.cell and shape.reach > 1 else ():
         count, lacking = row.reach, shape.reach - row.reach
         if count > shape.width and is_long and VALUE not in shape.kinds(row):
@@ -117,7 +120,7 @@ def more_or_fewer_names(top: TableTop) -> Iterator[Header]:
             note = Note.info("surplus_names", line=row.line) if surplus < 2 else miscounted(top, row)
             score = header.score - 2 * (surplus > 1) - 3 * (surplus > shape.width)
             yield replace(header, score=score, notes=(*header.notes, note))
-        elif count < 2 or row.kinds[:count] != WORD * count or shape.fits(row) or lacking < 1:
+        elif count < 2 or not re.fullmatch("-?w+", row.kinds[:count]) or shape.fits(row) or lacking < 1:
             continue
         elif top.dialect.separator == "\t" and count == len(used) and is_long:
             placed = dict(zip(used, row.cells, strict=False))
@@ -265,13 +268,16 @@ def judged(top: TableTop, names: TextRow, split: Split, score: float) -> Header:
     cells = [" ".join(pair).strip() for pair in pairs] if is_wrapped else names.cells[: max(names.reach, shape.width)]
     others = [row for row in taken[is_wrapped:] if row is not units]
     rivals = [row for row in others if is_complete(row, shape) and (not units or row.line < units.line)]
+    is_plain = (has_sign_of_names(names, shape) and VALUE not in names.kinds) or (
+        units and re.search(r"[(\[]", units.text)
+    )
+    likeness = 0 if is_plain else likeness_to_settings(top, names, between)
+    has_units = bool(units) and not rivals and score > 1 and likeness < 2 and all(shape.value_cells(names)[1:])
     score += names_score(top, names.with_cells(cells)) - 2 * len(rivals) + is_wrapped
-    score += 3 * bool(units and not rivals) - distance(top, names, below[len(taken) :])
+    score += 3 * has_units - likeness - distance(top, names, below[len(taken) :])
     score -= 1.5 * any(row.is_section for row in between)
     score -= 0 if not mark else 2.5 if mark["rare"] else 1.5
     score += 3 * bool(LIST_LABEL.match(names.text, mark.end() if mark else 0) and not rivals)
-    if not (units and are_units(units.cells[:1])) and (not has_sign_of_names(names, shape) or VALUE in names.kinds):
-        score -= likeness_to_settings(top, names, between)
     notes = [Note.info("header_of_numbers", line=names.line)] * (VALUE in shape.kinds(names))
     notes += [Note.info("units_line", line=units.line)] if units else []
     if lines := [row.line for row in others]:
@@ -315,7 +321,7 @@ def names_score(top: TableTop, row: TextRow) -> float:
         (-2, not is_distinct(row.filled)),
         (-1.5, shape.reach > 1 and (is_units_row(row, shape) or (not shape.is_labelled and are_units([first])))),
         (-6, are_codes(row, shape)),
-        (-7, first.endswith(":") and (is_short or not shape.is_labelled)),
+        (-7 if is_short else -2.5, first.endswith(":") and (is_short or not shape.is_labelled)),
         (-7 if is_short else -1, bool(re.search(r": |=" if shape.reach > 1 else r"[:=] *\S|^[\d\W]+$|^[<>$]", first))),
         (-7, bool(SOURCE.fullmatch(first)) and shape.reach == 2 and row.line < top.above[-1].line),
     ]
@@ -334,6 +340,7 @@ def distance(top: TableTop, names: TextRow, between: list[TextRow]) -> float:
     return (
         max(len(texts) - 0.67, 0) * each
         + 2.5 * len(pairs)
+        + 3 * any(shape.kinds(row) == VALUE for row in worded)
         + 3 * any(row.reach > 3 and shape.fits(row) and is_complete(row, shape) for row in worded)
     )
 
@@ -343,10 +350,10 @@ def likeness_to_settings(top: TableTop, names: TextRow, between: list[TextRow]) 
     shape, above = top.shape, [row for row in top.above if row.line < names.line]
     if not above or above[-1].next_line < names.line or above[-1].reach != names.reach:
         return 0
-    if shape.reach > 3:
+    if shape.reach not in (2, 3):
         return 2.5 * (len(above) > 2 and all(row.reach == names.reach for row in above[-3:]))
     if len(shape.value_columns) == 1 < shape.reach:  # It may be data with a stray word, which must not be lost.
-        return 1 if WORD in shape.kinds(above[-1]) else 0
+        return 1 if WORD in shape.kinds(above[-1]) else 2
     has_values = any(row.reach == names.reach > 1 and row.kinds[:2] == WORD + VALUE for row in above)
     is_apart = any(row.is_marker for row in between) or (
         has_values and not between and names.next_line < top.data[0].line
@@ -361,7 +368,7 @@ def has_sign_of_names(row: TextRow, shape: RowShape) -> bool:
 
 
 def is_units_row(row: TextRow, shape: RowShape) -> bool:
-    if set(row.filled) == {"-"}:
+    if set(row.filled) == {"-"} or (UNIT_LABEL.fullmatch(row.cells[0]) and shape.reach > 2):
         return shape.reach > 1
     cells = [cell for cell in shape.value_cells(row) if cell != "1"]  # which is the unit of a ratio
     is_setting = shape.reach == 2 and not shape.is_labelled and row.cells[0] and not are_units(row.cells[:1])

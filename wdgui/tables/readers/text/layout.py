@@ -14,6 +14,7 @@ from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.headers import Header, TableTop
 from wdgui.tables.readers.text.rows import (
     ALIGNED,
+    GAP,
     LONG_RUN,
     SINGLE_COLUMN,
     VALUE,
@@ -201,8 +202,8 @@ def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: Read
     names = next((row for row in rows if row.line == reading.header_row), None)
     if not rows or (reading.header_row and not names):
         return None
-    start = rows.index(names) + 1 if names else 0
-    shape = RowShape.of((first_table(rows[start:]) or [names]) if names else rows)
+    start = rows.index(names) + 1 if names else 0 if reading.lines else after_marker(rows)
+    shape = RowShape.of((first_table(rows[start:]) or [names]) if names else rows[start:])
     first = start + first_data_index(rows[start:], shape, bool(names or reading.lines))
     settings = headers.settings_in([*(row.text for row in rows[:first]), *beside])
     top = TableTop(source, dialect, shape, rows[:first], rows[first:], settings)
@@ -239,18 +240,34 @@ def first_table(rows: list[TextRow]) -> list[TextRow]:
     ]
 
 
+def after_marker(rows: list[TextRow]) -> int:
+    """Return the row after the first marker, such as `[Data]`, that has rows of values close below it, or else 0."""
+    markers = (index + 1 for index, row in enumerate(rows) if row.opens_data)
+    return next((at for at in markers if any(row.kinds.lstrip(GAP)[:1] == VALUE for row in rows[at : at + 4])), 0)
+
+
 def first_data_index(rows: list[TextRow], shape: RowShape, is_chosen: bool) -> int:
     """Return the first row that is surely data. A few such rows may lie among the settings above a long table."""
     found = [index for index, row in enumerate(rows) if shape.is_data(row) and not shape.is_comment(row)]
     full = [index for index in found if 2 * shape.kinds(rows[index]).count(VALUE) > len(shape.value_columns)]
     first, *_ = full or found or [max(len(rows) - 1, 0) if shape.value_columns else 0]
     count = next((at for at, index in enumerate(found[LONG_RUN:]) if index == found[at] + LONG_RUN), 0)
+    if shape.is_labelled and not is_chosen:  # Then a setting looks like data, and only the words below it give it away.
+        worded = [
+            at
+            for at in range(first, len(rows) * 2 // 3)
+            if shape.fits(rows[at]) and set(shape.kinds(rows[at])) == {WORD}
+        ]
+        worded = [at for at in worded if at < first + MOST_BESIDE and rows[at].kinds[0] == WORD]
+        words = [tuple(shape.value_cells(rows[at])) for at in worded]
+        if words and headers.is_distinct(words) and (words[1:] or headers.has_sign_of_names(rows[worded[-1]], shape)):
+            return next((at for at in full if at > worded[-1]), first)
     if is_chosen or not 0 < count <= (len(found) - count) / 10:
         return first
     texts = [row for row in rows[first : found[count]] if not shape.is_data(row) and not shape.is_comment(row)]
     texts = [row for row in texts if row.begins_with_word and (shape.reach < 3 or not shape.fits(row) or row.reach < 3)]
     keys = {row.key for row in texts} - {row.key for row in rows[:first]}
-    return found[count] if any(row.opens_data for row in texts) or len(keys) > max(2, count / 2) else first
+    return found[count] if len(keys) > max(2, count / 2) else first
 
 
 def is_plausible(layout: TextLayout) -> bool:
@@ -270,7 +287,8 @@ def is_convincing(layout: TextLayout) -> bool:
     if not shape.weight:  # Words alone, or numbers that each have their unit.
         return shape.reach > 1 and all(len(row.cells) == shape.width for row in rows)
     most_fit = 2 * sum(map(shape.is_data, rows)) >= len(rows)
-    return most_fit and (layout.header.score >= CLEAR_LEAD or layout.dialect.separator != ",")
+    is_named = layout.header.score >= CLEAR_LEAD
+    return (is_named and shape.reach > 3) or (most_fit and (is_named or layout.dialect.separator != ","))
 
 
 def is_row_of_numbers(row: TextRow) -> bool:

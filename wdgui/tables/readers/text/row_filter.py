@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
+from itertools import takewhile
 
 import numpy as np
 
@@ -51,10 +52,15 @@ class RowFilter:
         self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
         self.keys = {row.key for row in [*layout.above, *header[: self.shape.reach == 1]]}  # `Event 1`, `Event 2`…
         self.begins_with_value = not all(row.begins_with_word for row in layout.data[:50] if self.shape.is_data(row))
+        short = [
+            len(row.cells) for row in takewhile(lambda row: VALUE in row.kinds, layout.data) if self.is_short(row)
+        ]  # if many are, it is their habit
+        is_habit = header and not layout.dialect.cell and len(short) >= max(3, len(layout.data) / 10)
+        self.fewest_cells = min(short) if is_habit else self.shape.reach
         self.held: list[tuple[TextRow, RowKind]] = []
         self.skipped: dict[RowKind, list[int]] = defaultdict(list)
         self.settings: list[TextRow] = []
-        self.ending: list[Note] = []
+        self.ending = [Note.info("rows_short")] if is_habit else []
         self.end: TextRow | None = None
         self.is_followed = False
         self.last_line = 0  # of data
@@ -127,10 +133,16 @@ class RowFilter:
             return RowKind.HEADER
         is_worded = row.begins_with_word and self.begins_with_value and not re.match(r"[-+]?\d", row.filled[0])
         is_setting = row.begins_with_word or bool(before - {RowKind.EMPTY})
-        if is_setting and row.key in self.keys and (not shape.fits(row) or WORD in shape.kinds(row)):
+        if (
+            is_setting
+            and row.key in self.keys
+            and (not shape.fits(row) or WORD in shape.kinds(row) or (is_worded and before))
+        ):
             return self.kind_of_setting(row)
         if shape.is_comment(row):
             return RowKind.COMMENT
+        if self.is_short(row) and len(row.cells) >= self.fewest_cells and not before:
+            return RowKind.DATA
         if not shape.fits(row):
             is_message = row.kinds.count(VALUE) == 1 and WORD in row.kinds and MOMENT.fullmatch(row.cells[0])
             has_values = VALUE in row.kinds or not (shape.value_columns or before)
@@ -151,6 +163,11 @@ class RowFilter:
         is_sparse = row.begins_with_word and before and 2 * row.kinds.count(VALUE) < len(shape.value_columns)
         is_labelled = is_sparse or (is_worded and shape.reach == 2) or self.is_summary(row)
         return RowKind.LABELLED if is_labelled else RowKind.DATA
+
+    def is_short(self, row: TextRow) -> bool:
+        """Tell whether the row is data but for the cells that it lacks at its end."""
+        kinds = self.shape.kinds(row)
+        return 1 < len(row.cells) < self.shape.reach and VALUE in kinds and WORD not in kinds
 
     def kind_of_setting(self, row: TextRow) -> RowKind:
         """A setting may have another number or time than it has above the table. Other words are a new title."""
@@ -233,6 +250,8 @@ class RowFilter:
         if len({row.key for row in kept}) > 2 and self.last_line and not self.layout.reading.lines:
             self.ending.append(numbers_skipped(self.source, kept[0]))
             kept = []
+        elif count == 0 and held[0][1] == RowKind.LABELLED and not self.begins_with_value:  # `Max` may be a label.
+            self.ending.append(numbers_skipped(self.source, held[0][0]))
         if rest := [row for row, _ in held[len(kept) :] if not row.is_empty]:
             self.end, excerpt = rest[0], rest[0].excerpt
             self.is_followed = bool(following) or any(kind == RowKind.RAGGED for _, kind in held)

@@ -103,7 +103,7 @@ class TextRow:
 
     @property
     def opens_data(self) -> bool:
-        return self.is_section and "data" in self.text.lower() and not re.search(r"(?i)\bend", self.text)
+        return self.is_section and bool(re.search(r"(?i)^(?!\W*end).*data|end.of.header", self.text))
 
     @property
     def is_marker(self) -> bool:
