@@ -1,5 +1,6 @@
 """Which of a run's rows calibrate its intervals and its range, and how its intervals fare on the test rows."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from wdgui.model.uncertainty.domain import TrainingDomain
 from wdgui.model.uncertainty.intervals import FEWEST_RESIDUALS, Intervals, bounded
 
 MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 5000, 2_500_000, 500  # of a sample; more would hardly move a quantile
+FAR_OFF, STRAYS = 3, 3  # half-widths of the interval, or six standard deviations; and standard errors of a count
 BLOCKS = 10  # of a series, whose neighbouring rows are near twins
 
 
@@ -34,6 +36,7 @@ class Calibration:
         if self._by_outer_folds:
             residuals = self._evaluated_residuals()
             residuals[~evaluation.scored] = np.nan
+        residuals[evaluation.wild_rows] = np.nan  # the intervals are for sound readings
         self._rows = rows = self._sample(np.flatnonzero(np.isfinite(residuals).all(axis=1)))
         if len(rows) >= fewest:
             inputs, single = dataset.inputs_at(rows), not self._by_outer_folds
@@ -50,18 +53,29 @@ class Calibration:
 
     def coverage(self) -> tuple[float, ...]:
         """Return each target's share of test rows inside their intervals; nothing if no row can tell."""
+        return self._evaluation.coverage or self.tested().coverage
+
+    def tested(self) -> Evaluation:
+        """Return the evaluation with the intervals' coverage, and with the test rows that lie far outside them."""
         dataset, evaluation = self._dataset, self._evaluation
-        if evaluation.before_refit:
-            return evaluation.coverage
-        if self.intervals is None or evaluation.basis != "test" or self._by_outer_folds:
-            return ()
+        if self.intervals is None or evaluation.basis != "test" or evaluation.before_refit or self._by_outer_folds:
+            return evaluation
+        wild = evaluation.wild_rows.copy()
         if self._in_folds:
-            errors = np.abs(self._evaluated_residuals())[self._rows]
-            covered = (errors <= self.intervals.own_widths)[evaluation.scored[self._rows]]
-            return tuple(covered.mean(axis=0).tolist()) if len(covered) else ()
-        _, low, high = in_parts(partial(bounded, self._model, self.intervals), dataset.inputs_at(dataset.test))
-        measured = dataset.targets[dataset.test]
-        return tuple(np.mean((low <= measured) & (measured <= high), axis=0).tolist())
+            covered = np.abs(self._evaluated_residuals())[self._rows] <= self.intervals.own_widths
+            missed = np.zeros(((wild & evaluation.scored).sum(), covered.shape[1]), bool)
+            covered = np.vstack([covered[evaluation.scored[self._rows]], missed])
+        else:
+            limits = in_parts(partial(bounded, self._model, self.intervals), dataset.inputs_at(dataset.test))
+            predicted, low, high, measured = map(self._model.scaled_targets, (*limits, dataset.targets[dataset.test]))
+            covered = (low <= measured) & (measured <= high)
+            far_off = (np.abs(measured - predicted) > FAR_OFF * (high - predicted)).any(axis=1)
+            # More than that are no stray readings, but a model that fails on the test rows.
+            usual = wild[~dataset.test].mean()
+            if far_off.sum() <= len(far_off) * usual + STRAYS * (1 + np.sqrt(len(far_off) * usual)):
+                wild[dataset.test] = far_off
+        coverage = tuple(covered.mean(axis=0).tolist()) if len(covered) else ()
+        return replace(evaluation, coverage=coverage, wild=wild if wild.any() else None)
 
     @property
     def _in_folds(self) -> bool:

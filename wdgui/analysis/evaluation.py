@@ -30,6 +30,11 @@ class Evaluation:
     before_refit: bool = False  # the scored rows were predicted by an earlier model, and have since been trained on
     with_excluded: tuple[float, ...] = ()  # each target's RMSE, or the accuracy, with the excluded test rows put back
     coverage: tuple[float, ...] = ()  # each target's share of test rows inside their 95% intervals
+    wild: np.ndarray | None = None  # marks the readings that training discounted, and the test rows as far off
+
+    @property
+    def wild_rows(self) -> np.ndarray:
+        return np.zeros_like(self.scored) if self.wild is None else self.wild
 
     @property
     def scores(self) -> tuple[Score, ...]:

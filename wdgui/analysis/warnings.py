@@ -63,20 +63,28 @@ def _of_classes(result: Classification) -> Iterator[Note]:
 
 
 def _of_baselines(dataset: Dataset, evaluation: Evaluation, place: int, score: Score) -> Note | None:
-    measured = dataset.targets[:, place]
-    trained = ~evaluation.scored if dataset.test.any() else slice(None)
+    measured, wild = dataset.targets[:, place], evaluation.wild_rows
+    trained = ~wild & (~evaluation.scored | ~dataset.test.any())
     of_mean = rms(measured[evaluation.scored] - np.mean(measured[trained]))
     target = score.target if len(evaluation.scores) > 1 else ""
-    if score.rmse > CLEARLY * of_mean and not score.high < of_mean:
+    if (wild & evaluation.scored).any():  # they would hide all that the model gains
+        usual = evaluation.scored & ~wild
+        of_mean = rms(measured[usual] - np.mean(measured[trained]))
+        is_poor = rms(measured[usual] - evaluation.predicted[usual, place]) > CLEARLY * of_mean
+    else:
+        is_poor = score.rmse > CLEARLY * of_mean and not score.high < of_mean
+    if is_poor:
         return Note.warning("no_better_than_baseline", baseline="mean", score=of_mean, target=target)
     if score.last_value is not None and score.rmse >= score.last_value:
         return Note.warning("no_better_than_baseline", baseline="last_value", score=score.last_value, target=target)
-    if score.linear < CLEARLY * score.rmse and not score.low <= score.linear and score.rmse > 1e-3 * of_mean:
-        return Note.warning("no_better_than_baseline", baseline="line", score=score.linear, target=target)
+    for name, error in (("", score.linear), (score.simple, score.simple_rmse or np.inf)):
+        if error < CLEARLY * score.rmse and not score.low <= error and score.rmse > 1e-3 * of_mean:
+            return Note.warning("no_better_than_baseline", baseline="line", score=error, target=target, name=name)
     return None
 
 
 def _of_coverage(dataset: Dataset, evaluation: Evaluation) -> Iterator[Note]:
     for target, share in zip(dataset.features.targets, evaluation.coverage, strict=False):
-        if share < LEAST_COVERAGE and round((1 - share) * evaluation.scored.sum()) >= LEAST_MISSES:
+        sound = 1 - evaluation.wild_rows[evaluation.scored].mean()
+        if share < LEAST_COVERAGE * sound and round((sound - share) * evaluation.scored.sum()) >= LEAST_MISSES:
             yield Note.warning("low_coverage", target=target if len(evaluation.coverage) > 1 else "", share=share)

@@ -11,6 +11,7 @@ from wdgui.data.choosing.provenance import far_from_reference
 from wdgui.data.choosing.roles import choose_features, column_roles, with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
+from wdgui.data.columns.uncertainty import notes_on_uncertainties, standard_uncertainties
 from wdgui.data.features import ALL, Features, RowIndex, stacked
 from wdgui.data.filling import fillable
 from wdgui.data.quality.checks import data_warnings, notes_on_labels, notes_on_values
@@ -64,6 +65,13 @@ class Dataset:
     def targets(self) -> np.ndarray:
         """Return [rows, targets], in the file's units."""
         return np.vstack([self.features.target_values(table) for table in self.tables])[self.rows]
+
+    @cached_property
+    def uncertainties(self) -> np.ndarray | None:
+        """Return each row's standard uncertainty of the target, in its unit, if a column of them was chosen."""
+        if not self.features.uncertainty:
+            return None
+        return standard_uncertainties(self.features, self.tables, self.rows, ~self.test)
 
     def inputs_at(self, places: RowIndex) -> np.ndarray:
         """Return `inputs[places]`, without making the whole of `inputs`."""
@@ -143,6 +151,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     _check_learnable(dataset, constant, settings, notes)
 
     notes += notes_on_labels(dataset.features, table)
+    notes += notes_on_uncertainties(dataset.features, tables, dataset.rows)
     notes += _notes_on_target(dataset, settings)
     notes += data_warnings(dataset.features, tables, dataset.rows)
     if test_table is not None and (shared := shared_rows(tables, dataset.features, dataset.rows)):

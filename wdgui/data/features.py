@@ -88,6 +88,7 @@ class Features:
     fills: bool = False  # whether a row that lacks a few inputs is used all the same
     classes: tuple[str, ...] = ()  # the labels of a class target, which has a column of values for each
     groups_by_case: bool = False  # whether letter case can tell groups apart, which it never did in format 2
+    uncertainty: str = ""  # the column of the target's standard uncertainties
     readings: Readings = field(default_factory=Readings)  # by which the usual codes for no reading are known
 
     @property

@@ -28,3 +28,11 @@ class Samples:
     def validation_targets(self) -> np.ndarray:
         """Return the targets of the rows that folds hold out: all but a sweep's ends."""
         return self.targets[self.grouping.testable]
+
+    @property
+    def validation_weights(self) -> np.ndarray | None:
+        return None if self.weights is None else self.weights[self.grouping.testable]
+
+    @property
+    def validation_groups(self) -> int:
+        return len(np.unique(self.grouping.groups[self.grouping.testable]))

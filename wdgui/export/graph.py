@@ -48,7 +48,10 @@ def build(folded: Folded, graph: GraphBuilder, inputs: Any) -> Any:
     )
     outputs = reduce(lambda first, second: apply("add", first, second), shares)
     for name, operands in folded.operations:
-        outputs = apply(name, outputs, *operands)
+        if name == "exp":
+            outputs = apply("where", operands[0] > 0, apply(name, outputs), outputs)
+        else:
+            outputs = apply(name, outputs, *operands)
     return apply("where", apply("isnan", graph.total(terms)), NAN, outputs)  # a runtime's ReLU may lose a NaN
 
 

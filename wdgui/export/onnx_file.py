@@ -7,6 +7,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from wdgui.export.contents import ExportContents
 from wdgui.export.graph import build
+from wdgui.model.network import SQUARE
 from wdgui.version import __version__
 
 OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
@@ -60,7 +61,8 @@ class OnnxBuilder:
 
     def networks(self, values: str, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> str:
         for weights, biases, activation in layers:  # [networks, rows, units]
-            values = self.add(ACTIVATIONS[activation], self.add("Add", self.project(values, weights), biases[:, None]))
+            sums = self.add("Add", self.project(values, weights), biases[:, None])
+            values = self.add("Mul", sums, sums) if activation == SQUARE else self.add(ACTIVATIONS[activation], sums)
         return self.add("ReduceSum", values, np.array([0], np.int64), keepdims=0)
 
     def _named(self, operand: str | np.ndarray) -> str:

@@ -15,7 +15,11 @@ from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps
 
 NUMBERS_IN_A_LINE = 4
-IN_C = {"add": "sums[n] += {}[n];", "multiply": "sums[n] *= {}[n];", "exp": "sums[n] = exp(sums[n]);"}  # by operation
+IN_C = {
+    "add": "sums[n] += {}[n];",
+    "multiply": "sums[n] *= {}[n];",
+    "exp": "if ({}[n]) sums[n] = exp(sums[n]);",
+}
 # What would open or close a comment, make a trigraph, or join two lines.
 ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
 

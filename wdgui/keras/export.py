@@ -12,6 +12,7 @@ import keras
 import numpy as np
 
 from wdgui.keras.backend import require_tensorflow
+from wdgui.model.network import SQUARE
 
 DOUBLE = "float64"
 # Keras saves every argument of a layer, and an older release refuses those that were added since. These we give.
@@ -43,8 +44,10 @@ class KerasBuilder:
     def networks(self, values: Any, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> Any:
         for weights, biases, activation in layers:  # [rows, networks, units]
             equation = "ri,niu->rnu" if len(values.shape) == 2 else "rni,niu->rnu"
-            layer = keras.layers.EinsumDense(equation, biases.shape, activation, bias_axes="nu", dtype=DOUBLE)
+            own = "linear" if activation == SQUARE else activation
+            layer = keras.layers.EinsumDense(equation, biases.shape, own, bias_axes="nu", dtype=DOUBLE)
             values = _through(layer, values, weights, biases)
+            values = keras.ops.square(values) if activation == SQUARE else values
         return keras.ops.sum(values, axis=1)
 
 

@@ -20,7 +20,6 @@ from wdgui.methods.sizes import BATCH_ROWS, PopulationSize, architecture_of
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.members import Committee, Member
 from wdgui.model.network import Architecture
-from wdgui.model.statistics import weights_at
 from wdgui.run.ending import Choice, Stop, StopReason, Stops
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
@@ -88,8 +87,7 @@ class Trainer:
 
     def error_of(self, predictions: np.ndarray) -> float:
         """Return the mean error of predictions for the samples' `validation_targets`."""
-        weights = weights_at(self.samples.weights, self.samples.grouping.testable)
-        return self.likelihood.mean_error(predictions, self.samples.validation_targets, weights)
+        return self.likelihood.mean_error(predictions, self.samples.validation_targets, self.samples.validation_weights)
 
     def folds(self, count: int, share: float) -> np.ndarray:
         """Return [count, rows]: successive folds, each of about `share` of the groups."""

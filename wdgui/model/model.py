@@ -10,7 +10,7 @@ from wdgui.model.likelihoods import Likelihood
 from wdgui.model.members import Committee, Member
 from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.threads import in_parts
-from wdgui.model.transforms import Encoding, Filling, Scaling, Transform, applied, inverted
+from wdgui.model.transforms import Encoding, Filling, Logarithm, Scaling, Transform, applied, inverted
 from wdgui.model.transforms.encoding import Shaped
 
 
@@ -48,6 +48,12 @@ class Model:
     @property
     def waveforms(self) -> tuple[Shaped, ...]:
         return self.encoding.waveforms
+
+    @property
+    def log_targets(self) -> tuple[int, ...]:
+        """Return the places of the targets that are learned on their logarithms."""
+        logarithms = (each for each in self.target_transforms if isinstance(each, Logarithm))
+        return tuple(place for each in logarithms for place in each.places.tolist())
 
     @property
     def input_scaling(self) -> Scaling:

@@ -19,6 +19,7 @@ ACTIVATIONS = {
     "sigmoid": (lambda xp, z: 0.5 + 0.5 * xp.tanh(0.5 * z), lambda xp, h: h * (1 - h)),
     "relu": (lambda xp, z: xp.maximum(z, 0), lambda xp, h: xp.sign(h)),
 }
+SQUARE = "square"  # for polynomials, which the engine does not train
 SOFTMAX = "softmax"  # for the outputs alone, which are then the probabilities of classes
 
 
@@ -39,6 +40,8 @@ def activate(name: str, sums: np.ndarray) -> None:
         np.tanh(sums, out=sums)
     elif name == "relu":
         np.maximum(sums, 0, out=sums)
+    elif name == SQUARE:
+        np.square(sums, out=sums)
     elif name == SOFTMAX:
         np.exp(log_softmax(np, sums), out=sums)
     elif name != "linear":

@@ -34,6 +34,14 @@ def is_clear_gain(gains: np.ndarray, standard_errors: float = 1) -> bool:
     return bool(gains.mean() > standard_errors * gains.std() / np.sqrt(len(gains)))
 
 
+def chance_gain(groups: int, reach: float) -> float:
+    """Return the factor by which a choice among models may lower a mean squared error by chance alone.
+
+    It is large where the held-out `groups` are fewer than `reach`, which grows with the freedom of the choice.
+    """
+    return 1.02 + (reach / groups) ** 2
+
+
 def bootstrap(
     residuals: np.ndarray, groups: np.ndarray, in_blocks: bool, weights: RowWeights = None
 ) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import summary
+from wdgui.text import summary, treatment
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.paragraph import input_names, listed, methods
@@ -68,7 +68,13 @@ def _remarks(contents: Contents) -> list[list[str]]:
     run, measured = contents.run, [verdict[2] for verdict in summary.verdicts(contents.run)]
     if measured[1:]:
         measured = [f"{name}: {text}" for name, text in zip(run.model.features.targets, measured, strict=True)]
-    remarks = [*measured[:MOST_TARGETS], choice_of(run), summary.ending(run), contents.interval_note]
+    remarks = [
+        *measured[:MOST_TARGETS],
+        *treatment.in_words(run),
+        choice_of(run),
+        summary.ending(run),
+        contents.interval_note,
+    ]
     return [POWER.split(remark) for remark in remarks if remark]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wdgui.analysis.baselines import with_simple_fit
 from wdgui.analysis.calibration import Calibration
 from wdgui.analysis.evaluation import Evaluation, counting_excluded, evaluate
 from wdgui.data.dataset import Dataset
@@ -39,11 +40,13 @@ class Checkpoint:
             others = _predictions(dataset, model, training, ~dataset.test | evaluation.before_refit)
             predicted = np.where(evaluation.scored[:, None], evaluation.predicted, others)
             evaluation = replace(evaluation, predicted=predicted)
+        wild = evaluation.wild_rows & dataset.test  # before a refit
+        wild[np.flatnonzero(~dataset.test | evaluation.before_refit)[training.treatment.wild]] = True
+        evaluation = replace(evaluation, wild=wild if wild.any() else None)
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":
-                coverage = Calibration(dataset, model, training.predictions, evaluation).coverage()
-                evaluation = replace(evaluation, coverage=coverage)
+                evaluation = Calibration(dataset, model, training.predictions, evaluation).tested()
         return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
 
 
@@ -74,7 +77,8 @@ def _predictions(dataset: Dataset, model: Model, training: Training, trained: np
 def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
     predicted = _predictions(dataset, model, training, ~dataset.test)
     if dataset.test.any():
-        return evaluate(model.likelihood, dataset, "test", predicted, dataset.test[None])
+        evaluation = evaluate(model.likelihood, dataset, "test", predicted, dataset.test[None])
+        return with_simple_fit(evaluation, model.likelihood, dataset, dataset.test[None], [training.treatment])
     first_fold = training.held_out & (np.cumsum(training.held_out, axis=0) == 1)
     unsplit = replace(dataset, split=SplitKind.NONE)  # these are not its outer folds
     return evaluate(model.likelihood, unsplit, "validation", predicted, first_fold[first_fold.any(axis=1)])

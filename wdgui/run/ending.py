@@ -89,11 +89,12 @@ class StepTrial:
 
 @dataclass(frozen=True)
 class CrossValidated:
-    """Auto's choice. `line_error` is the validation error of the linear fit over that of the best networks."""
+    """Auto's choice. `line_error` is the validation error of the best simple model over that of the best networks."""
 
     rivalry: Rivalry = Rivalry.NETWORKS_BETTER
     line_error: float = 1.0
     line_share: float = 0.0
+    line_name: str = ""  # if it is not the linear or logistic fit
     others: int = 0  # further candidates in the blend
     sample_rows: int = 0  # if not all rows were searched
     faded: int = 0  # inputs without effect

@@ -9,6 +9,7 @@ from wdgui.analysis.calibration import Calibration
 from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
 from wdgui.model.model import Model
+from wdgui.model.treatment import Treatment
 from wdgui.model.uncertainty.domain import TrainingDomain
 from wdgui.run.ending import Choice, StepTrial, Stops, cut_short
 from wdgui.run.history import History
@@ -32,6 +33,7 @@ class Training:
     ceiling: int = 0  # of epochs
     total: int | None = None  # the ceiling given when the run was continued, in place of its settings'
     step_trial: StepTrial | None = None
+    treatment: Treatment = field(default_factory=Treatment)
     recorded_choice: str = ""  # the sentence on λ, in a run of format 1 or 2
 
     @property

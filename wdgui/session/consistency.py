@@ -13,14 +13,15 @@ from wdgui.data.filling import fillable
 from wdgui.data.recipe.derived import formulas_of
 from wdgui.model.classification import FALSE_RATES, Classification
 from wdgui.model.likelihoods import TargetKind
-from wdgui.model.members import Committee, Linear
+from wdgui.model.members import Committee, Linear, PartialLeastSquares, Polynomial
 from wdgui.model.members.linear import NAMES
 from wdgui.model.model import Model
 from wdgui.model.network import ACTIVATIONS, SOFTMAX
-from wdgui.model.transforms import Scaling, applied
+from wdgui.model.transforms import Logarithm, Scaling, applied
 from wdgui.model.transforms.encoding import Indicators
 from wdgui.model.transforms.scaling import WORDS
 from wdgui.model.transforms.waveform import WaveformSteps
+from wdgui.model.treatment import Treatment, Weighting
 from wdgui.run.history import Curve, Estimates, Evidence, Minima, Trace
 from wdgui.run.record import Run, Training
 from wdgui.settings import DatasetSettings
@@ -125,6 +126,30 @@ def _linear(linear: Linear) -> None:
 
 
 @check.register
+def _partial_least_squares(member: PartialLeastSquares) -> None:
+    _linear(Linear(member.weights, member.activation))
+
+
+@check.register
+def _polynomial(member: Polynomial) -> None:
+    _linear(Linear(member.weights, member.activation))
+    _require(member.inputs > 0 and member.degree in Polynomial.orders(10**9, member.inputs), "the polynomial")
+
+
+@check.register
+def _logarithm(logarithm: Logarithm) -> None:
+    _shaped("the logarithms", logarithm.places, len(logarithm.floors), kinds=WHOLE)
+    _within("the logarithms", logarithm.places, logarithm.width)
+
+
+@check.register
+def _treatment(treatment: Treatment) -> None:
+    _shaped("the rows' weights", treatment.weights, ANY)
+    _shaped("the wild readings", treatment.stand_ins, len(treatment.wild), ANY)
+    _require(treatment.weights is not None or treatment.weighting == Weighting.EQUAL, "the rows' weights")
+
+
+@check.register
 def _scaling(scaling: Scaling) -> None:
     _alike("the scaling", scaling.mean, scaling.scale)
     _require(np.isfinite(scaling.mean).all() and (scaling.scale > 0).all() and scaling.method in WORDS, "the scaling")
@@ -223,6 +248,10 @@ def _run(run: Run) -> None:
     rows, trained = len(dataset.rows), int((~dataset.test | evaluation.before_refit).sum())
     _shaped("the held-out rows", run.training.held_out, ANY, trained, kinds=MARKS)
     _shaped("the held-out predictions", run.training.predictions, trained, features.outputs)
+    _shaped("the rows' weights", run.training.treatment.weights, trained)
+    _within("the logarithms", run.training.treatment.log_inputs, features.width)
+    _within("the logarithms", (*run.training.treatment.log_targets, *run.model.log_targets), features.outputs)
+    _shaped("the wild readings", evaluation.wild, rows, kinds=MARKS)
     _shaped("the predictions", evaluation.predicted, rows, features.outputs)
     _shaped("the scored rows", evaluation.scored, rows, kinds=MARKS)
     _require(run.history.likelihood == run.model.likelihood, "the likelihood")

@@ -33,11 +33,18 @@ Fields = MutableMapping[str, Any]
 
 
 def migrated(run: Any) -> Any:
-    migrations = {2: (_split_as_data, _model_as_types, _ending_as_data)}  # by the format that they start from
+    migrations = {
+        2: (_split_as_data, _model_as_types, _ending_as_data, _plain_least_squares)
+    }  # by the format that they start from
     for version in range(run.get("format_version", UNMARKED_VERSION), FORMAT_VERSION):
         for migration in migrations[version]:
             migration(run)
     return run
+
+
+def _plain_least_squares(run: Fields) -> None:
+    """No scale or weight was chosen, so the settings that continue or repeat the run must choose none."""
+    run["settings"]["model"].update(target_scale="linear", input_scale="linear", noise="constant", wild="keep")
 
 
 def _split_as_data(run: Fields) -> None:

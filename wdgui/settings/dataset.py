@@ -40,6 +40,12 @@ class DatasetSettings(Section):
         "Automatic takes text for classes. Choose classes where numbers, such as 0 and 1, are labels.",
         choices=TARGET_KINDS,
     )
+    uncertainty: str = declare(
+        "",
+        "Uncertainty",
+        "The column that holds each row's standard uncertainty of the target. Surer rows then count for more.",
+        refers_to="column",
+    )
     lags: int = declare(
         0,
         "Lags",

@@ -7,6 +7,9 @@ from wdgui.settings.declaration import Section, declare
 from wdgui.settings.offers import ADAM, OPTIMIZERS, Optimizer
 
 ACTIVATIONS = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU"}
+# The settings under which all rows count alike, as they stand.
+PLAIN_LEAST_SQUARES = {"target_scale": "linear", "input_scale": "linear", "noise": "constant", "wild": "keep"}
+SCALES = {"auto": "Automatic", "linear": "Linear", "log": "Logarithmic"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,31 @@ class ModelSettings(Section):
         "Activation",
         "The curve that each hidden unit follows: tanh and sigmoid give smooth fits, and ReLU straight pieces.",
         choices=ACTIVATIONS,
+    )
+    target_scale: str = declare(
+        "auto",
+        "Target scale",
+        "On a logarithmic scale errors count in per cent, and no prediction is zero or less. Automatic tries it "
+        "for a target that spans decades.",
+        choices=SCALES,
+    )
+    input_scale: str = declare(
+        "auto", "Input scale", "The scale of the positive inputs that span decades.", choices=SCALES, advanced=True
+    )
+    noise: str = declare(
+        "auto",
+        "Noise",
+        "Where the noise varies, the noisier rows can count for less. An uncertainty column goes before this.",
+        choices={"auto": "Automatic", "constant": "Constant", "varying": "Varying"},
+        advanced=True,
+    )
+    wild: str = declare(
+        "auto",
+        "Wild readings",
+        "Readings of the target that lie far from their neighbours' fit. Automatic discounts them in training "
+        "where that helps the other rows.",
+        choices={"auto": "Automatic", "keep": "Keep", "discount": "Discount"},
+        advanced=True,
     )
     optimizer: str = declare(
         "auto",

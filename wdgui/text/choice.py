@@ -95,7 +95,7 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str
 
 
 def _against_line(choice: ending.CrossValidated, run: Run) -> str:
-    name, guess = words_for(run).line, words_for(run).guess
+    name, guess = choice.line_name or words_for(run).line, words_for(run).guess
     share = choice.line_share
     if choice.rivalry == Rivalry.BOTH_POOR:
         alone = f" The model is {name}." if share == 1 else ""
@@ -104,4 +104,4 @@ def _against_line(choice: ending.CrossValidated, run: Run) -> str:
         return f"{name.capitalize()} is as good as any network in cross-validation, so it is the whole model."
     if choice.rivalry == Rivalry.EQUAL:
         return f"{name.capitalize()} is as good" + (f", and makes up {share:.0%} of the model." if share else ".")
-    return f"{name.capitalize()}'s validation error is {figure(choice.line_error)}× as large."
+    return f"The validation error of {name} is {figure(choice.line_error)}× as large."

@@ -10,7 +10,7 @@ from wdgui.model.members import Committee
 from wdgui.run import ending
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import references
+from wdgui.text import references, treatment
 from wdgui.text.scores import words_for
 from wdgui.text.split import group_noun
 from wdgui.text.steps import in_words
@@ -38,7 +38,7 @@ STOPPED = "Training was stopped before its planned end."
 
 def methods(run: Run) -> str:
     model = _line_kept(run) if is_line(run) else [*_model(run), *_decay(run)]
-    return " ".join([*_data(run), *_split(run), *model, *_outcome(run)])
+    return " ".join([*_data(run), *_split(run), *treatment.in_a_paper(run), *model, *_outcome(run)])
 
 
 def listed(words: Sequence[str], most: int = MOST_NAMED) -> str:

@@ -8,11 +8,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from wdgui.analysis.residuals import Diagnostics, diagnostics
 from wdgui.model.classification import Classification, Measures
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.likelihoods.gaussian import Score
 from wdgui.run.record import Run
-from wdgui.words import figure, with_unit
+from wdgui.words import counted, figure, with_unit
+
+BETTER = 0.98
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,12 @@ class NumberWords(ScoreWords):
     def headline(self, result: Score) -> str:
         spread = f" ± {figure((result.high - result.low) / 2, result.rmse)}" if math.isfinite(result.low) else ""
         target = f" of {result.target}" if len(self.run.evaluation.results) > 1 else ""
-        return f"error{target} {figure(result.rmse)}{spread} {result.unit}".rstrip()
+        text, found = f"error{target} {figure(result.rmse)}{spread} {result.unit}".rstrip(), self._diagnostics(result)
+        relative = "" if found.relative is None else f", or {figure(100 * found.relative)}%"
+        if found.without_far_off is None:
+            return text + relative
+        without = f"{figure(found.without_far_off)} {result.unit}".rstrip()
+        return f"{text}; without {counted(found.far_off, 'wild reading')} {without}{relative}"
 
     def limits(self, result: Score) -> str:
         if not math.isfinite(result.low):
@@ -94,7 +102,13 @@ class NumberWords(ScoreWords):
 
     def baselines(self, result: Score) -> str:
         last = "" if result.last_value is None else f", last value: {figure(result.last_value)}"
-        return f"straight line: {figure(result.linear)}{last}"
+        simple = f", {name.removeprefix('a ')}: {figure(result.simple_rmse or 0)}" if (name := _simple(result)) else ""
+        return f"straight line: {figure(result.linear)}{simple}{last}"
+
+    def more_measures(self, result: Score) -> str:
+        if (chi_squared := self._diagnostics(result).chi_squared) is None:
+            return ""
+        return f"χ² per degree of freedom: {figure(chi_squared)}."
 
     def in_a_paper(self, result: Score) -> str:
         unit = f" {result.unit}".rstrip()
@@ -102,10 +116,24 @@ class NumberWords(ScoreWords):
         last = (
             "" if result.last_value is None else f" and {figure(result.last_value)}{unit} for repeating the last value"
         )
-        return (
+        simple = f", {figure(result.simple_rmse or 0)}{unit} for {name}" if (name := _simple(result)) else ""
+        text = (
             f"The root-mean-square {self.basis} error of {result.target} was {figure(result.rmse)}{unit}{limits}, "
-            f"against {figure(result.linear)}{unit} for a linear fit{last}."
+            f"against {figure(result.linear)}{unit} for a linear fit{simple}{last}."
         )
+        found = self._diagnostics(result)
+        more = [] if found.without_far_off is None else [f"the error was {figure(found.without_far_off)}{unit}"]
+        more += [] if found.relative is None else [f"the relative error was {figure(100 * found.relative)}%"]
+        more += [] if found.chi_squared is None else [f"χ² per degree of freedom was {figure(found.chi_squared)}"]
+        rows = f"Without {counted(found.far_off, 'wild reading')}" if found.far_off else "On the same rows"
+        return f"{text} {rows}, {' and '.join(more)}." if more else text
+
+    def json_keys(self) -> dict[str, Any]:
+        return {"diagnostics": {each.target: vars(self._diagnostics(each)) for each in self.run.evaluation.scores}}
+
+    def _diagnostics(self, result: Score) -> Diagnostics:
+        run = self.run
+        return diagnostics(run.dataset, run.model, run.evaluation, run.model.features.targets.index(result.target))
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:
         scores = self.run.evaluation.scores
@@ -114,6 +142,7 @@ class NumberWords(ScoreWords):
             f"{self.basis.capitalize()} RMSE": [figure(score.rmse) for score in scores],
             "95% interval": [self.limits(score) for score in scores],
             "Linear fit": [figure(score.linear) for score in scores],
+            "Best simple fit": [f"{figure(s.simple_rmse or 0)} ({_simple(s)})" if _simple(s) else "" for s in scores],
             "Last value": ["" if score.last_value is None else figure(score.last_value) for score in scores],
             "Within 95% prediction intervals": [f"{share:.1%}" for share in coverage],
         }
@@ -214,6 +243,11 @@ class ClassWords(ScoreWords):
 
     def _percent(self, share: float) -> str:
         return f"{100 * share:.{1 if self._result.confusion.sum() <= 2000 else 2}f}"
+
+
+def _simple(result: Score) -> str:
+    """Name the best simple model, unless it adds nothing to the straight line."""
+    return result.simple if result.simple_rmse is not None and result.simple_rmse < BETTER * result.linear else ""
 
 
 def _measures(measured: Measures) -> dict[str, float]:

@@ -6,11 +6,13 @@ from typing import Any
 
 from wdgui.model.classification import Classification
 from wdgui.model.likelihoods.gaussian import Score
+from wdgui.model.members import DirectFit
 from wdgui.run.continuing import lacks_folds
 from wdgui.run.ending import StopReason
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.text import treatment
 from wdgui.text.choice import REASONS, choice_of, why_stopped
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.scores import words_for
@@ -56,14 +58,14 @@ def basis(run: Run, result: Score | Classification, target: int = 0) -> str:
 
 
 def is_line(run: Run) -> bool:
-    """Tell whether Auto kept only the linear or logistic fit, so that the networks have no say in the model."""
-    return not any(committee.share for committee in run.model.committees)
+    """Tell whether Auto kept only simple models, so that the networks have no say in the model."""
+    return all(isinstance(each, DirectFit) for each in run.model.members if each.share)
 
 
 def listing(run: Run) -> list[str]:
     """Return a run's name, method, λ, size and validation error, for a list of runs."""
     hidden = ",".join(map(str, run.model.committee.architecture.hidden))
-    chosen = ("–", "linear") if is_line(run) else (power_of_ten(run.training.lambda_), hidden)
+    chosen = ("–", "none") if is_line(run) else (power_of_ten(run.training.lambda_), hidden)
     error = f"{figure(run.validation_rmse)} {words_for(run).error_unit}"
     return [run.name, run.settings.regularization.method, *chosen, error]
 
@@ -92,7 +94,7 @@ def as_text(run: Run) -> str:
     dataset = run.dataset
     # The dataset's own account does not hold after a refit, or where its folds were stopped.
     rows = [] if run.evaluation.before_refit or lacks_folds(run) else [description(dataset)]
-    return "\n".join([*lines, choice_of(run), ending(run), *rows, *dataset_notes(dataset)])
+    return "\n".join([*lines, *treatment.in_words(run), choice_of(run), ending(run), *rows, *dataset_notes(dataset)])
 
 
 def as_json(run: Run) -> dict[str, Any]:
@@ -128,7 +130,7 @@ def as_json(run: Run) -> dict[str, Any]:
         result["with_excluded"] = dict(zip(dataset.features.targets, evaluation.with_excluded, strict=True))
     if evaluation.coverage:
         result["coverage"] = dict(zip(dataset.features.targets, evaluation.coverage, strict=True))
-    result |= words_for(run).json_keys()
+    result |= treatment.as_json(run) | words_for(run).json_keys()
     if estimates is not None:
         first = estimates.log1
         result["estimates"] = {

@@ -7,24 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wdgui.data.dataset import Dataset
-from wdgui.data.samples import Samples
 from wdgui.jobs import Job, part
 from wdgui.limits import check_memory
 from wdgui.model.likelihoods import likelihood_for
 from wdgui.model.members import Member
 from wdgui.model.model import Model
-from wdgui.model.transforms import (
-    INPUT_TRANSFORMS,
-    Filling,
-    Scaling,
-    Transform,
-    applied,
-    fit_transforms,
-)
+from wdgui.model.preparation import Preparation
+from wdgui.model.transforms import Filling, Logarithm, Scaling, applied
+from wdgui.model.treatment import Treatment
 from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
 from wdgui.settings import Settings, WaveformSettings
+from wdgui.training.scales import scales_to_try
 
 if TYPE_CHECKING:
     from wdgui.methods.trainer import Trainer
@@ -54,35 +49,45 @@ class Fitting:
 
         dataset, settings = self.dataset, self.settings
         _check_fits_memory(dataset)
+        self._rows = np.flatnonzero(self.rows)
         self._likelihood = likelihood_for(dataset.features, settings)
         self._likelihood.check(settings)
-        self._input_transforms, inputs = self._prepared(settings.waveform, self.rows)
-        kinds = self._likelihood.target_transforms
-        self._target_transforms, targets = fit_transforms(kinds, dataset.targets[self.rows], dataset.features, settings)
-        samples = Samples(inputs, targets, dataset.grouping.take(self.rows))
+        self._scales = (
+            [self.earlier.training.treatment] if self.earlier else scales_to_try(dataset, self._rows, settings.model)
+        )
+        self._prepared = self._prepare(self._scales[0], settings.waveform, self._rows)
         monitor, rng = Monitor(self.stop, self._empty_history()), np.random.default_rng(settings.model.seed)
-        self.trainer = Trainer(samples, settings, monitor, rng, self._likelihood, self.earlier, self.total)
+        self.trainer = Trainer(
+            self._prepared.samples, settings, monitor, rng, self._likelihood, self.earlier, self.total
+        )
 
     def _empty_history(self) -> History:
-        """Say in which unit the errors are to be shown: the target's own, if it is the only one and only scaled."""
+        """Say in which unit the errors are to be shown: a single target's own, or per cent of it."""
         history = History(likelihood=self._likelihood)
-        match self._target_transforms:
+        match self._prepared.target_transforms:
             case ():
                 return history
             case (Scaling(scale=scale),) if len(scale) == 1:
                 return replace(history, error_scale=float(scale[0]), error_unit=self.dataset.target_units[0])
+            case (Logarithm(), Scaling(scale=scale)) if len(scale) == 1:
+                return replace(history, error_scale=100 * float(scale[0]), error_unit="%")
         return replace(history, error_unit="ranges" if self.settings.model.scaling == "unit" else "SD")
 
-    def _prepared(self, steps: WaveformSettings, rows: np.ndarray) -> tuple[tuple[Transform, ...], np.ndarray]:
-        """Fit the inputs' transforms to some rows, and return those rows as the networks are fed them."""
-        settings = replace(self.settings, waveform=steps)
-        dataset = self.dataset
-        facts = {"swept": dataset.swept, "targets": dataset.targets[rows]}
-        return fit_transforms(INPUT_TRANSFORMS, dataset.inputs_at(rows), dataset.features, settings, **facts)
+    def _prepare(self, treatment: Treatment, steps: WaveformSettings, rows: np.ndarray) -> Preparation:
+        return Preparation.of(self.dataset, rows, replace(self.settings, waveform=steps), self._likelihood, treatment)
+
+    def _prepare_anew(self, treatment: Treatment, steps: WaveformSettings) -> None:
+        del self._prepared  # a large table needs the room
+        self.trainer = self.trainer.on_inputs(np.empty(0))
+        self._prepared = self._prepare(treatment, steps, self._rows)
+        self.trainer = replace(self.trainer, samples=self._prepared.samples)
+        self.trainer.monitor.history = self._empty_history()
 
     def fit(self) -> Job[Fitted]:
         from wdgui.methods.auto.plan import on_batches
 
+        if not self.earlier:
+            yield from self._choose_treatment()
         method = self.settings.regularization.traits
         steps_open = method.chooses_all and self.dataset.features.waveforms and self.settings.waveform.open
         if not steps_open or on_batches(self.trainer):  # from so many curves the networks learn the steps themselves
@@ -91,29 +96,36 @@ class Fitting:
         members, training = yield from part(method.load()(self.trainer), 1, 2)
         return self.fitted(members, replace(training, step_trial=trial))
 
+    def _choose_treatment(self) -> Job[None]:
+        from wdgui.training.pilot import Pilot
+        from wdgui.training.treating import choose_treatment
+
+        model = self.settings.model
+        is_plain = (model.noise, model.wild) == ("constant", "keep") and self.dataset.uncertainties is None
+        if self._scales[1:] or (self._likelihood.has_intervals and not is_plain):
+            treatment = yield from choose_treatment(Pilot(self.dataset, self._rows, self.trainer), self._scales, model)
+            if treatment is not self._scales[0]:
+                self._prepare_anew(treatment, self.settings.waveform)
+
     def _choose_steps(self) -> Job[StepTrial | None]:
         """Let Auto try waveform steps on a sample of the rows, and feed the trainer by the best."""
         from wdgui.methods.auto.steps import MOST_ROWS, try_steps
         from wdgui.methods.estimate import sample_rows
 
-        features, sample = self.dataset.features, sample_rows(self.trainer, MOST_ROWS)
-        rows = np.flatnonzero(self.rows)[sample]
-        fillings = [each for each in self._input_transforms if isinstance(each, Filling)]
+        sample, treatment = sample_rows(self.trainer, MOST_ROWS), self._prepared.treatment
+        rows, scales = self._rows[sample], Treatment(treatment.log_inputs)
+        fillings = [each for each in self._prepared.input_transforms if isinstance(each, Filling)]
         inputs = applied(fillings, self.dataset.inputs_at(rows))
-        curves = [inputs[:, block.places] for block in features.waveforms]
-        trial = yield from try_steps(self.trainer.on_rows(sample), curves, lambda s: self._prepared(s, rows)[1])
+        curves = [inputs[:, block.places] for block in self.dataset.features.waveforms]
+        trainer = self.trainer.on_rows(sample)
+        trial = yield from try_steps(trainer, curves, lambda steps: self._prepare(scales, steps, rows).samples.inputs)
         if trial and trial.chosen.any:
-            self._feed(np.empty(0))  # a large table needs the room
-            self._input_transforms, inputs = self._prepared(trial.chosen, self.rows)
-            self._feed(inputs)
+            self._prepare_anew(treatment, trial.chosen)
         return trial
 
-    def _feed(self, inputs: np.ndarray) -> None:
-        self.trainer = replace(self.trainer, samples=replace(self.trainer.samples, inputs=inputs))
-
     def fitted(self, members: tuple[Member, ...], training: Training) -> Fitted:
-        model = Model(self.dataset.features, self._likelihood, self._input_transforms, self._target_transforms, members)
-        return model, training, self.trainer.history
+        training = replace(training, treatment=self._prepared.treatment)
+        return self._prepared.model(members), training, self.trainer.history
 
 
 def _check_fits_memory(dataset: Dataset) -> None:

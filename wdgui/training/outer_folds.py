@@ -4,6 +4,7 @@ from threading import Event
 
 import numpy as np
 
+from wdgui.analysis.baselines import with_simple_fit
 from wdgui.analysis.evaluation import Evaluation, evaluate
 from wdgui.data.dataset import Dataset
 from wdgui.jobs import Job, part
@@ -19,11 +20,16 @@ def test_in_folds(
     if (folds := dataset.folds) is None:
         return None
     predicted = np.full_like(dataset.targets, np.nan)
+    treatments = []
     for number, fold in enumerate(folds, 1):
         if stop.is_set():
             return None
         stage = f"Testing on outer fold {number} of {len(folds)}"
         job = Fitting(dataset, dataset.training_rows(fold), settings, stop, total).fit()
-        model, _, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
+        model, training, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
         predicted[fold] = model.predict_values(dataset.inputs[fold])
-    return None if stop.is_set() else evaluate(history.likelihood, dataset, "test", predicted, folds)
+        treatments.append(training.treatment)
+    if stop.is_set():
+        return None
+    evaluation = evaluate(history.likelihood, dataset, "test", predicted, folds)
+    return with_simple_fit(evaluation, history.likelihood, dataset, folds, treatments)

@@ -108,7 +108,10 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
         raise UserError("A horizon needs lags: say how many past values to predict from.", "horizon")
     group = table.column(settings.group, "group").name if settings.group else default_group(table, settings)
     time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
-    taken = {*targets, *ignored, group, time if settings.lags else ""}
+    uncertainty = table.column(settings.uncertainty, "uncertainty").name if settings.uncertainty else ""
+    if uncertainty in targets:
+        raise UserError(f'"{uncertainty}" is the target, so it cannot be its uncertainty too.', "uncertainty")
+    taken = {*targets, *ignored, group, uncertainty, time if settings.lags else ""}
     reasons = left_out(table, settings, taken)
     unwanted = set(ignored) if named else taken | set(reasons)
     inputs = tuple(name for name in (settings.inputs if named else table.names) if name not in unwanted)
@@ -125,7 +128,7 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
     target_units, input_units = units_of(table, targets), units_of(table, inputs)
     features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
-    return features, notes
+    return replace(features, uncertainty=uncertainty), notes
 
 
 def default_group(table: Table, settings: DatasetSettings) -> str:

@@ -14,7 +14,7 @@ from wdgui.settings.rows import marked_rows
 from wdgui.tables.table import Table
 from wdgui.words import counted
 
-FEWEST_TRAINING_ROWS = 8
+FEWEST_TRAINING_ROWS = 4  # so that a calibration of five points can be tested
 # A filled input is a guess, whose error can swamp that of a precise fit. So a few rows are better left out.
 SPARED_SHARE = 0.05
 # What is said of the rows that were left out, by the code of their note.

@@ -6,13 +6,14 @@ from itertools import pairwise
 import numpy as np
 
 from wdgui.jobs import Job
-from wdgui.methods.auto.blend import DirectCandidate, Shares, blend, train_on_all_rows
+from wdgui.methods.auto.blend import Shares, blend, train_on_all_rows
 from wdgui.methods.auto.findings import findings
 from wdgui.methods.auto.plan import TUNINGS, budgeted, plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.trainer import Fit, Trainer
-from wdgui.model.members import MEMBERS, Committee, DirectFit, Linear
+from wdgui.model.members import Committee
+from wdgui.model.members.simple import simple_candidates
 from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
 
@@ -64,12 +65,12 @@ def auto(whole: Trainer) -> Job[Fit]:
         candidates += yield from refine(trainer, best, folds, (0.7, 0.8))
         best = min(candidates, key=lambda candidate: candidate.error)
 
-    direct = {kind: DirectCandidate.of(kind, trainer, folds) for kind in MEMBERS if issubclass(kind, DirectFit)}
+    simple = simple_candidates(trainer.likelihood, trainer.samples, folds)
     # They join the blend only if the user has fixed nothing that they would go against.
-    rivals = [] if model.hidden or fixed.lambda_ is not None else direct.values()
+    rivals = [] if model.hidden or fixed.lambda_ is not None else simple
     shares: Shares = {best: 1.0}
     if not fixed.networks:
-        shares = blend(best, [*candidates, *rivals], trainer.samples.validation_targets, trainer.likelihood)
+        shares = blend(best, [*candidates, *rivals], trainer.samples, trainer.likelihood)
     whole.record(curves=(trainer.history.curves[0], best.curve), trace=best.trace)
     final = budgeted(whole, plan.final_epochs).unseen()
     members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
@@ -78,7 +79,7 @@ def auto(whole: Trainer) -> Job[Fit]:
     predictions[trainer.samples.grouping.testable] = blended
     training = Training(
         lambda_=best.lambda_on(whole),
-        choice=findings(trainer, whole, best, shares, direct[Linear], members),
+        choice=findings(trainer, whole, best, shares, simple[0], members),
         networks=sum(each.count for each in members if isinstance(each, Committee)),
         epochs=int(best.curve.epochs[-1]),
         stops=BY_USER if trainer.stopped else best.stops,

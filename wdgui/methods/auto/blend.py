@@ -1,64 +1,58 @@
 """From candidates to a model: weigh them by their out-of-fold errors, and train them on all rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from wdgui.data.samples import Samples
 from wdgui.jobs import Job
 from wdgui.methods.auto.plan import TUNINGS
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.trainer import Trainer
-from wdgui.model.likelihoods import GAUSSIAN, Likelihood
-from wdgui.model.members import Committee, DirectFit, Member
+from wdgui.model.likelihoods import Likelihood
+from wdgui.model.members import Committee, Member, Polynomial
+from wdgui.model.members.simple import SimpleCandidate
+from wdgui.model.statistics import chance_gain, relative
 
 DRAWS = 10
+NEAR = 1.25  # a ratio of mean squared errors
+REACH = 12  # of the blend, which is fitted to the very rows that judge it
 
 
-@dataclass(frozen=True, eq=False)
-class DirectCandidate:
-    """A kind of member that needs no search, with its out-of-fold predictions and their error."""
-
-    kind: type[DirectFit]
-    predictions: np.ndarray
-    error: float
-
-    @classmethod
-    def of(cls, kind: type[DirectFit], trainer: Trainer, folds: np.ndarray) -> "DirectCandidate":
-        samples, predictions = trainer.samples, np.empty_like(trainer.samples.targets)
-        each_fold = kind.cross_validate(trainer.likelihood, samples.inputs, samples.targets, folds)
-        for fold, own in zip(folds, each_fold, strict=True):
-            predictions[fold] = own
-        predictions = predictions[samples.grouping.testable]
-        return cls(kind, predictions, trainer.error_of(predictions))
-
-
-Shares = dict[Candidate | DirectCandidate, float]
+Shares = dict[Candidate | SimpleCandidate, float]
 
 
 def blend(
-    best: Candidate,
-    candidates: Sequence[Candidate | DirectCandidate],
-    targets: np.ndarray,
-    likelihood: Likelihood = GAUSSIAN,
+    best: Candidate, candidates: Sequence[Candidate | SimpleCandidate], samples: Samples, likelihood: Likelihood
 ) -> Shares:
     """Return each chosen candidate's share, `best` first.
 
-    Draw by draw, with replacement, add the one that most lowers the error of the mean so far.
+    Draw by draw, with replacement, add the one that most lowers the error of the mean so far. The first simple model
+    among the candidates is taken alone if it is about as good as the blend.
     """
     usable = [each for each in candidates if np.isfinite(each.error)]
+    simple = [each for each in usable if isinstance(each, SimpleCandidate)]
+    # A polynomial strays far outside the rows, which even a small share would show.
+    strays = [each for each in simple if each.kind is Polynomial and each.error > NEAR * best.error]
+    usable = [each for each in usable if each not in strays]
     counts: Shares = {best: 0}
+    targets, weights = samples.validation_targets, samples.validation_weights
     total = np.zeros_like(targets)
 
-    def error_with(each: Candidate | DirectCandidate) -> float:
-        mean = (total + each.predictions) / (1 + sum(counts.values()))
-        return TUNINGS[likelihood.kind].average(likelihood.row_errors(mean, targets))
+    def error_of(predictions: np.ndarray) -> float:
+        errors = likelihood.row_errors(predictions, targets) * relative(weights, len(targets))
+        return TUNINGS[likelihood.kind].average(errors)
 
-    for _ in range(DRAWS):
-        drawn = min(usable, key=error_with, default=best)
+    for draws in range(1, DRAWS + 1):
+        drawn = min(usable, key=lambda each: error_of((total + each.predictions) / draws), default=best)
         counts[drawn] = counts.get(drawn, 0) + 1
         total += drawn.predictions
+    if simple and error_of(simple[0].predictions) <= chance_gain(samples.validation_groups, REACH) * error_of(
+        total / DRAWS
+    ):
+        return {best: 0.0, simple[0]: 1.0}
     return {each: count / DRAWS for each, count in counts.items()}
 
 
@@ -66,12 +60,12 @@ def train_on_all_rows(
     trainer: Trainer, shares: Shares, networks: int, span: tuple[float, float]
 ) -> Job[tuple[Member, ...]]:
     """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
-    members: dict[Candidate | DirectCandidate, Any] = {}
+    members: dict[Candidate | SimpleCandidate, Any] = {}
     shown = trainer.history
     kinds: dict[tuple, list[Candidate]] = {}
     for each in shares:
-        if isinstance(each, DirectCandidate):
-            members[each] = each.kind.fit(trainer.likelihood, trainer.samples.inputs, trainer.samples.targets)
+        if isinstance(each, SimpleCandidate):
+            members[each] = each.fit(trainer.likelihood, trainer.samples)
         else:
             own = members[each] = replace(each.committee, weights=each.committee.weights[:networks])
             kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype), []).append(each)

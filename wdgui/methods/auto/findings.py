@@ -1,19 +1,20 @@
-"""What Auto found out beside its model: how a line compares, and which inputs have no effect."""
+"""What Auto found out beside its model: how the best simple model compares, and which inputs have no effect."""
 
 import numpy as np
 
-from wdgui.methods.auto.blend import DirectCandidate, Shares
+from wdgui.methods.auto.blend import NEAR, Shares
 from wdgui.methods.auto.search import PERIOD, Candidate
 from wdgui.methods.trainer import Trainer
-from wdgui.model.members import Member
-from wdgui.model.statistics import is_clear_gain
+from wdgui.model.members import Linear, Member
+from wdgui.model.members.simple import SimpleCandidate
+from wdgui.model.statistics import is_clear_gain, relative
 from wdgui.run.ending import CrossValidated, Rivalry
 
 FADED = 100  # times λ
 # An input without effect moves no prediction by half the error, and a typical one by under 5% of the target's spread.
 LARGEST_EFFECT, TYPICAL_EFFECT = 0.5, 0.05
 MOST_PROBES, FEWEST_PROBES, PROBING_WORK = 100, 3, 10**8  # rows, and weights × rows × inputs
-CLOSE, NEAR = 1.05, 1.25  # ratios of mean squared errors
+CLOSE = 1.05  # a ratio of mean squared errors
 
 
 def findings(
@@ -21,7 +22,7 @@ def findings(
     whole: Trainer,
     best: Candidate,
     shares: Shares,
-    line: DirectCandidate,
+    line: SimpleCandidate,
     members: tuple[Member, ...],
 ) -> CrossValidated:
     ratio = np.divide(line.error, best.error) ** searched.likelihood.error_power
@@ -30,6 +31,7 @@ def findings(
     return CrossValidated(
         rivalry(searched, best, line),
         line_error=float(ratio),
+        line_name="" if line.kind is Linear else line.fit(searched.likelihood, searched.samples).describe(),
         line_share=shares.get(line, 0.0),
         others=sum(each is not best and each is not line for each in shares),
         sample_rows=len(searched.samples) if len(searched.samples) < len(whole.samples) else 0,
@@ -63,11 +65,11 @@ def faded_out(trainer: Trainer, best: Candidate, members: tuple[Member, ...]) ->
     return sum(not has_effect(place) for place in places.tolist())
 
 
-def rivalry(trainer: Trainer, best: Candidate, line: DirectCandidate) -> Rivalry:
+def rivalry(trainer: Trainer, best: Candidate, line: SimpleCandidate) -> Rivalry:
     """A line is as good if its error is close to the networks', or near it and within a standard error."""
     targets, likelihood = trainer.samples.validation_targets, trainer.likelihood
     if min(best.error, line.error) * CLOSE >= trainer.error_of(targets.mean(axis=0)):
         return Rivalry.BOTH_POOR
     gains = likelihood.row_errors(line.predictions, targets) - likelihood.row_errors(best.predictions, targets)
-    margin = CLOSE if is_clear_gain(gains) else NEAR
+    margin = CLOSE if is_clear_gain(gains * relative(trainer.samples.validation_weights, len(gains))) else NEAR
     return Rivalry.EQUAL if line.error <= best.error * margin else Rivalry.NETWORKS_BETTER

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.jobs import Job, part
-from wdgui.methods.auto.blend import DirectCandidate
 from wdgui.methods.auto.plan import TUNINGS, budgeted
 from wdgui.methods.auto.search import search
 from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Linear
-from wdgui.model.statistics import capped_mean, is_clear_gain
+from wdgui.model.members.simple import SimpleCandidate
+from wdgui.model.statistics import capped_mean, is_clear_gain, relative
 from wdgui.model.transforms.waveform import polarity_of
 from wdgui.run.ending import StepTrial
 from wdgui.settings import ModelSettings, WaveformSettings
@@ -65,7 +65,7 @@ def try_steps(trainer: Trainer, curves: list[np.ndarray], fed: Fed) -> Job[StepT
 
 def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) -> Job[np.ndarray]:
     """Return each row's out-of-fold error by the best networks or a line. One `width` shares a compiled loop."""
-    line = DirectCandidate.of(Linear, trainer.on_inputs(inputs), folds)
+    line = SimpleCandidate.of(Linear, trainer.likelihood, trainer.on_inputs(inputs).samples, folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
     trainer = replace(trainer.unseen().on_inputs(padded), rng=np.random.default_rng(trainer.settings.model.seed))
     tuning, targets = TUNINGS[trainer.likelihood.kind], trainer.samples.validation_targets
@@ -73,7 +73,8 @@ def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) 
     lambdas = np.array(tuning.trial_penalties) / len(inputs)
     found = yield from search(trainer, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
     usable = (each.predictions for each in (line, *found) if np.isfinite(each.error))
-    return min((trainer.likelihood.row_errors(each, targets) for each in usable), key=capped_mean)
+    weights = relative(trainer.samples.validation_weights, len(targets))
+    return min((weights * trainer.likelihood.row_errors(each, targets) for each in usable), key=capped_mean)
 
 
 def is_smooth(curves: np.ndarray) -> bool:

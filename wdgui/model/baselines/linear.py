@@ -10,6 +10,7 @@ from wdgui.model.transforms.scaling import Scaling
 MOST_VALUES_COPIED = 1_000_000
 ROWS_AN_INPUT = 20  # from which plain least squares is within a few per cent of the best line
 FEWEST_ROWS_AN_INPUT = 3  # with fewer it would be a straw man
+FEW_INPUTS = 3  # as many as a calibration's cubic has terms; they need no penalty
 
 
 def linear_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray, weights: RowWeights = None) -> np.ndarray:
@@ -29,6 +30,7 @@ def linear_fit(
     mean = np.average(targets, axis=0, weights=weights)
     roots = np.sqrt(relative(weights, rows))[:, None]
     x, y = scaling.apply(inputs) * roots, (targets - mean) * roots
-    plain = rows >= (ROWS_AN_INPUT if width > ROWS_AN_INPUT else FEWEST_ROWS_AN_INPUT) * width
+    needed = (ROWS_AN_INPUT if width > ROWS_AN_INPUT else FEWEST_ROWS_AN_INPUT) * width
+    plain = rows >= needed or width < min(rows, FEW_INPUTS + 1)
     slopes = np.linalg.lstsq(x, y, rcond=None)[0] if plain else ridge.by_leave_one_out(x, y)
     return scaling.apply(new_inputs) @ slopes + mean

@@ -27,6 +27,8 @@ class Score:
     high: float
     linear: float
     last_value: float | None = None  # for a series: repeating the latest known value
+    simple: str = ""  # the simple model that cross-validates best, on the scales and weights that the model has
+    simple_rmse: float | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 from wdgui.model.members.committee import Committee
 from wdgui.model.members.linear import Linear
 from wdgui.model.members.member import DirectFit, Member
+from wdgui.model.members.pls import PartialLeastSquares
+from wdgui.model.members.polynomial import Polynomial
 
-__all__ = ["MEMBERS", "Committee", "DirectFit", "Linear", "Member"]
+__all__ = ["MEMBERS", "Committee", "DirectFit", "Linear", "Member", "PartialLeastSquares", "Polynomial"]
 
-MEMBERS: list[type[Member]] = [Committee, Linear]  # Auto tries each `DirectFit` beside its networks
+# Auto tries each `DirectFit` beside its networks, and the best of them is the baseline. The simplest comes first.
+MEMBERS: list[type[Member]] = [Committee, Linear, PartialLeastSquares, Polynomial]

@@ -6,9 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from wdgui.data.samples import Samples
 from wdgui.model.likelihoods import Likelihood
 from wdgui.model.members.member import DirectFit, Layer
 from wdgui.model.network import SOFTMAX
+from wdgui.model.statistics import RowWeights
 
 NAMES = {"linear": "a linear fit", SOFTMAX: "a logistic regression"}
 
@@ -20,14 +22,16 @@ class Linear(DirectFit):
     share: float = 1.0
 
     @classmethod
-    def fit(cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray) -> Self:
-        return cls(likelihood.linear_weights(inputs, targets), likelihood.linear_activation)
+    def fit(
+        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 0
+    ) -> Self:
+        return cls(likelihood.linear_weights(inputs, targets, weights), likelihood.linear_activation)
 
     @classmethod
     def cross_validate(
-        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, folds: np.ndarray
+        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, order: int
     ) -> Iterator[np.ndarray]:
-        return likelihood.baseline_in_folds(inputs, targets, folds)
+        return likelihood.baseline_in_folds(samples.inputs, samples.targets, folds, samples.weights)
 
     def describe(self) -> str:
         return NAMES[self.activation]

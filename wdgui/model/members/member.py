@@ -6,8 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from wdgui.data.samples import Samples
 from wdgui.model.likelihoods import Likelihood
 from wdgui.model.network import activate
+from wdgui.model.statistics import RowWeights
 from wdgui.model.transforms.scaling import Scaling
 
 BLOCK_VALUES = 64_000  # unit values computed at a time: they stay in the cache
@@ -91,18 +93,29 @@ class Member(ABC):
 
 
 class DirectFit(Member):
-    """A member that is fitted without the engine."""
+    """A simple model, which is fitted without the engine. Its `order` is, say, a polynomial's degree."""
+
+    @classmethod
+    def orders(cls, rows: int, inputs: int) -> Sequence[int]:
+        """Return those to try, the lowest first; none where the kind does not suit the table."""
+        return (0,)
 
     @classmethod
     @abstractmethod
-    def fit(cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray) -> Self: ...
+    def fit(
+        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 0
+    ) -> Self: ...
 
     @classmethod
     def cross_validate(
-        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, folds: np.ndarray
+        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, order: int
     ) -> Iterator[np.ndarray]:
         """Yield the predictions of each fold's rows by a fit to the others."""
-        return (cls.fit(likelihood, inputs[~fold], targets[~fold]).predict(inputs[fold]) for fold in folds)
+        for fold in folds:
+            others = samples.take(~fold)
+            yield cls.fit(likelihood, others.inputs, others.targets, others.weights, order).predict(
+                samples.inputs[fold]
+            )
 
 
 def outputs_in_blocks(

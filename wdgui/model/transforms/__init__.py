@@ -1,7 +1,6 @@
 """The steps that inputs and targets take before a member sees them. To add one, write its file and list it here."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ __all__ = [
     "TARGET_TRANSFORMS",
     "Encoding",
     "Filling",
+    "Logarithm",
     "Scaling",
     "Transform",
     "applied",
@@ -27,19 +27,20 @@ __all__ = [
 
 # In the order in which they are applied. Scaling comes last.
 INPUT_TRANSFORMS: list[type[Transform]] = [Filling, Logarithm, Encoding, Scaling]
-TARGET_TRANSFORMS: list[type[Transform]] = [Scaling]
+TARGET_TRANSFORMS: list[type[Transform]] = [Logarithm, Scaling]
 
 
 def fit_transforms(
-    kinds: Sequence[type[Transform]], values: np.ndarray, features: Features, settings: Settings, **facts: Any
+    kinds: Sequence[type[Transform]],
+    values: np.ndarray,
+    features: Features,
+    settings: Settings,
+    logarithmic: tuple[int, ...] = (),
 ) -> tuple[tuple[Transform, ...], np.ndarray]:
-    """Fit each kind in turn to training rows. Return the transforms that apply, and the transformed rows.
-
-    `facts` are the further fields of a FitContext.
-    """
+    """Fit each kind in turn to training rows. Return the transforms that apply, and the transformed rows."""
     transforms: tuple[Transform, ...] = ()
     for kind in kinds:
-        if transform := kind.fit(values, FitContext(features, settings, transforms, **facts)):
+        if transform := kind.fit(values, FitContext(features, settings, transforms, logarithmic)):
             transforms += (transform,)
             values = transform.apply(values)
     return transforms, values

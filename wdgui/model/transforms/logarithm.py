@@ -1,53 +1,67 @@
-"""The logarithm of a calibration's input that spans decades."""
+"""The logarithm of inputs or targets that span decades."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from wdgui.model.transforms.transform import FitContext, LinearForm, Transform
+from wdgui.model.transforms.transform import FitContext, LinearForm, Operation, Transform
 
-LEAST_RATIO = 10  # of the highest value to the lowest
-GAIN = 3  # by which the logarithm must lower the residual variance of a straight line
+LEAST_RATIO = 10  # of the high values to the low ones
+LOG_GAIN = 0.15  # in the log-likelihood of a row
 FLOOR = 1e-3  # of the lowest training value: what lower ones count as, so that each has a logarithm
 
 
 @dataclass(frozen=True, eq=False)
 class Logarithm(Transform):
-    """Without it, the points of the lower decades crowd together, and no network can interpolate between them."""
+    """Without it, the values of the lower decades crowd together, and no network can tell them apart."""
 
     places: np.ndarray
     floors: np.ndarray
+    width: int
 
     exportable = True
 
     @classmethod
     def fit(cls, values: np.ndarray, context: FitContext) -> Self | None:
-        """Take the swept inputs in whose logarithm the first target is much more nearly linear."""
-        if context.targets is None:
+        if not context.logarithmic:
             return None
-        target, places = context.targets[:, 0], []
-        for place in context.swept:
-            column = values[:, place]
-            spans_decades = 0 < LEAST_RATIO * column.min() <= column.max()
-            if spans_decades and GAIN * _unexplained(np.log(column), target) < _unexplained(column, target):
-                places.append(place)
-        return cls(np.array(places), FLOOR * values[:, places].min(axis=0)) if places else None
+        columns = values[:, context.logarithmic]
+        floors = FLOOR * columns.min(axis=0, where=columns > 0, initial=np.inf)
+        return cls(np.array(context.logarithmic), floors, values.shape[1])
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         values = values.astype(float)
         values[:, self.places] = np.log(np.maximum(values[:, self.places], self.floors))
         return values
 
+    def invert(self, values: np.ndarray) -> np.ndarray:
+        values = values.astype(float)
+        with np.errstate(over="ignore"):
+            values[:, self.places] = np.exp(values[:, self.places])
+        return values
+
     def describe(self, subject: str) -> str:
-        return "Swept inputs that span decades were replaced by their logarithms."
+        return f"{subject} that span decades were replaced by their logarithms."
+
+    def inverse_operations(self) -> list[Operation]:
+        return [Operation("exp", (np.isin(range(self.width), self.places).astype(float),))]
 
     def fold(self, form: LinearForm, typical: np.ndarray, codes: dict[int, np.ndarray]) -> LinearForm:
         terms = [int(np.flatnonzero(form.taken == place)[0]) for place in self.places]
         return replace(form, logarithms=dict(zip(terms, self.floors.tolist(), strict=True)))
 
 
-def _unexplained(column: np.ndarray, target: np.ndarray) -> float:
-    """Return 1 − r²."""
-    scaled = [each / np.abs(each).max() for each in (column, target)]
-    return float(1 - np.corrcoef(scaled)[0, 1] ** 2)
+def span_decades(columns: np.ndarray, spared: float = 0.0) -> np.ndarray:
+    """Mark the columns that are positive and span a decade, but for the share `spared` of their values at each end."""
+    low, high = np.quantile(columns, spared, axis=0, method="lower"), np.quantile(columns, 1 - spared, axis=0)
+    return (low > 0) & (high / LEAST_RATIO >= low)
+
+
+def are_log_normal(columns: np.ndarray) -> np.ndarray:
+    """Mark the positive columns that are clearly more nearly normal in logarithms, by the Box–Cox likelihood."""
+    with np.errstate(all="ignore"):
+        columns = columns / np.abs(columns).max(axis=0)
+        logs = np.log(columns)
+        gain = np.log(columns.std(axis=0) / logs.std(axis=0)) - logs.mean(axis=0)
+    return gain > LOG_GAIN

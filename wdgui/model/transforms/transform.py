@@ -14,8 +14,7 @@ class FitContext(NamedTuple):
     features: Features
     settings: Settings
     earlier: tuple["Transform", ...]  # which the values have been through
-    swept: tuple[int, ...] = ()  # the places of the inputs that a calibration ran through
-    targets: np.ndarray | None = None  # of the same rows
+    logarithmic: tuple[int, ...] = ()  # the places of the columns that are to be learned on their logarithms
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class LinearForm:
 
 
 class Operation(NamedTuple):
-    """An element-wise step of an exported model: "add" or "multiply" with an operand for each output, or "exp"."""
+    """An element-wise step of an exported model: "add" or "multiply" by its operand, or "exp" where that is 1."""
 
     name: str
     operands: tuple[np.ndarray, ...] = ()

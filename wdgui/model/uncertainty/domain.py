@@ -7,6 +7,7 @@ import numpy as np
 
 from wdgui.data.geometry import squared_distances
 from wdgui.model.model import Model
+from wdgui.model.transforms.logarithm import are_log_normal
 from wdgui.model.transforms.scaling import Scaling
 
 MOST_ANCHORS = 2000
@@ -16,7 +17,6 @@ ROUNDING, LARGEST = 1e-6, 1e9  # in standard deviations, or in the value of a co
 MOST_AXES, AXIS_ROWS = 20, 200
 FIRST_ANCHORS, BLOCK_DISTANCES = 32, 250_000
 MOST_ELLIPSOID_COLUMNS, ELLIPSOID_MARGIN, RIDGE = 8, 1.15, 0.01
-LOG_GAIN = 0.15  # in the log-likelihood of a row
 SET_POINT_WIDTH, UNEVENNESS = 0.25, 2.5  # of the gap to the next set point; the most that a gap exceeds its neighbours
 
 
@@ -50,7 +50,7 @@ class TrainingDomain:
         places = encoding.plain(inputs.shape[1])  # of the first columns
         quantities = np.flatnonzero(np.isin(places, model.encoding.plain(inputs.shape[1])))
         columns = _columns(model, inputs)
-        logarithmic = quantities[_are_log_normal(columns[:, quantities])]
+        logarithmic = quantities[are_log_normal(columns[:, quantities])]
         columns = _with_logarithms(columns, logarithmic)
         scaling = Scaling.of(columns).for_indicators(encoding.indicator_columns(inputs.shape[1]))
         sizes = np.where(scaling.mean == 0, 1, np.abs(scaling.mean))
@@ -99,15 +99,6 @@ class TrainingDomain:
             ends = gaps[places[between] // 2]
             points[between, column] = np.where(points[between, column] < ends.mean(axis=1), *ends.T)
         return points
-
-
-def _are_log_normal(columns: np.ndarray) -> np.ndarray:
-    """Mark the positive columns that are clearly more nearly normal in logarithms, by the Box–Cox likelihood."""
-    with np.errstate(all="ignore"):
-        columns = columns / np.abs(columns).max(axis=0)
-        logs = np.log(columns)
-        gain = np.log(columns.std(axis=0) / logs.std(axis=0)) - logs.mean(axis=0)
-    return gain > LOG_GAIN
 
 
 def _with_logarithms(columns: np.ndarray, logarithmic: np.ndarray) -> np.ndarray:

@@ -76,6 +76,10 @@ class Noise:
             levels.append(np.exp(held_out + shift))
         return cls(bumps, np.array(weights)), np.column_stack(levels)
 
+    def times(self, factors: np.ndarray) -> "Noise":
+        """Return the noise with each target's level multiplied."""
+        return Noise(self.bumps, np.column_stack([self.weights[:, :-1], self.weights[:, -1] + np.log(factors)]))
+
     def level(self, inputs: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """Return [rows, targets] for standardised inputs and predictions."""
         blocks = np.split(inputs, range(BLOCK_ROWS, len(inputs), BLOCK_ROWS))

@@ -5,6 +5,7 @@ from typing import Any
 
 from wdgui.data.bragg import TARGETS
 from wdgui.settings import METHODS, Settings
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.settings.stages import SLIDES, SLIDES_RATE
 
 HIDDEN = (9, 9, 9, 9, 9)
@@ -77,6 +78,7 @@ class BraggPreset:
         if self.to_the_letter:
             law = SLIDES_LAW | ({"momentum": MOMENTUM} if stops_early else {"stages": SLIDES})
         return Settings.of(
+            **PLAIN_LEAST_SQUARES,
             split="random",  # each curve is a draw of its own, though many share a class
             target=TARGETS,
             test_share=0,

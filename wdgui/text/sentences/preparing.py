@@ -50,7 +50,14 @@ SENTENCES: Sentences = {
     "name_differs_in_case": lambda source, column, wanted: (
         f'"{column}" in {source} is taken for "{wanted}"; check that they are one quantity.'
     ),
+    "uncertainty_offered": lambda column: (
+        f'"{column}" seems to hold the target\'s uncertainty. To weigh the rows by it, choose it under Uncertainty '
+        "(--uncertainty)."
+    ),
     # The values
+    "uncertainties_lacking": lambda column, count: (
+        f'"{column}" is missing or zero in {counted(count)}, which get its median or its smallest value.'
+    ),
     "codes_as_missing": _codes,
     "labels_respelled": _respelled,
     # The rows

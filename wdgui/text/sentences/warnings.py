@@ -9,12 +9,12 @@ LONGEST_FLAG = 60
 LITTLE_TO_LEARN = "Check the target and the inputs: these rows hold little that predicts it."
 
 
-def _no_better(baseline: str, score: float, target: str = "") -> str:
+def _no_better(baseline: str, score: float, target: str = "", name: str = "") -> str:
     verdicts = {
         "commonest": f"not clearly better than always naming the commonest class ({score:.1%}). {LITTLE_TO_LEARN}",
         "mean": f"not clearly better than the target's mean ({figure(score)}). {LITTLE_TO_LEARN}",
         "last_value": f"no better than repeating the last value ({figure(score)}). Try other lags or inputs.",
-        "line": f"worse than a straight line ({figure(score)}). Look on the Fit tab for wild rows, or use a larger λ.",
+        "line": f"worse than {name or 'a straight line'} ({figure(score)}). Look at the Fit tab, or use Auto.",
     }
     return f"The model{_of(target)} is {verdicts[baseline]}"
 

@@ -1,0 +1,41 @@
+"""What the scored rows' residuals say beside the headline: in per cent, as pulls, and without the far-off rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wdgui.analysis.evaluation import Evaluation
+from wdgui.data.dataset import Dataset
+from wdgui.model.model import Model
+from wdgui.model.statistics import rms
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """Of one target. The errors are root-mean-square, and those that do not apply are None."""
+
+    far_off: int  # scored rows that are taken for wild readings
+    without_far_off: float | None
+    relative: float | None  # of a logarithmic target: the typical ratio of measured to predicted, less 1
+    chi_squared: float | None  # per degree of freedom, where uncertainties are stated; held-out rows have one each
+
+
+def diagnostics(dataset: Dataset, model: Model, evaluation: Evaluation, target: int) -> Diagnostics:
+    """The relative error and χ² leave out the far-off rows, which would be all that they measure."""
+    usual = evaluation.scored & ~evaluation.wild_rows
+    far_off = int(evaluation.scored.sum() - usual.sum())
+    measured, predicted = dataset.targets[usual, target], evaluation.predicted[usual, target]
+    positive = measured > 0
+    has_ratios = target in model.log_targets and positive.any()
+    return Diagnostics(
+        far_off,
+        rms(measured - predicted) if far_off else None,
+        float(np.expm1(rms(np.log(measured[positive] / predicted[positive])))) if has_ratios else None,
+        None if dataset.uncertainties is None else rms(pulls(dataset, evaluation)[usual]) ** 2,
+    )
+
+
+def pulls(dataset: Dataset, evaluation: Evaluation) -> np.ndarray:
+    """Return each row's measured less its predicted value, over its stated uncertainty."""
+    assert dataset.uncertainties is not None
+    return (dataset.targets[:, 0] - evaluation.predicted[:, 0]) / dataset.uncertainties

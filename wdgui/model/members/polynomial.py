@@ -1,0 +1,80 @@
+"""A polynomial in a few inputs: a calibration curve, or a designed experiment's quadratic surface."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement
+from typing import Self
+
+import numpy as np
+
+from wdgui.model.likelihoods import Likelihood
+from wdgui.model.members.member import DirectFit, Layer
+from wdgui.model.network import SQUARE
+from wdgui.model.statistics import RowWeights
+
+HIGHEST_DEGREE, MOST_TERMS = 8, 45  # a quadratic surface may have more terms, on up to `MOST_INPUTS`
+MOST_INPUTS = 12
+NAMES = {2: "quadratic", 3: "cubic"}
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial(DirectFit):
+    weights: np.ndarray  # [outputs, terms], in the order of `terms`: the constant last
+    inputs: int
+    degree: int
+    activation: str = "linear"
+    share: float = 1.0
+
+    @classmethod
+    def orders(cls, rows: int, inputs: int) -> Sequence[int]:
+        """Return the degrees that so many rows determine, with one to spare beyond a quadratic."""
+        counts = {degree: math.comb(inputs + degree, degree) for degree in range(2, HIGHEST_DEGREE + 1)}
+        small = (degree for degree, count in counts.items() if count <= MOST_TERMS or degree == 2)
+        return [degree for degree in small if counts[degree] + (degree > 2) <= rows] if inputs <= MOST_INPUTS else []
+
+    @classmethod
+    def fit(
+        cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 2
+    ) -> Self:
+        coefficients = likelihood.linear_weights(_monomials(inputs, order)[:, :-1], targets, weights)
+        return cls(coefficients, inputs.shape[1], order, likelihood.linear_activation)
+
+    def describe(self) -> str:
+        noun = "polynomial" if self.inputs == 1 else "surface"
+        return f"a {NAMES[self.degree]} {noun}" if self.degree in NAMES else f"a polynomial of degree {self.degree}"
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """Return it as a network of squaring units, so that whatever evaluates or exports a network holds it too.
+
+        Any polynomial of degree up to 2ᵏ is a weighted sum of the 2ᵏ-th powers of enough affine forms.
+        """
+        squarings = math.ceil(math.log2(self.degree))
+        powers = terms(self.inputs, 2**squarings)
+        forms = np.random.default_rng(0).normal(size=(len(powers) * 3 // 2, self.inputs + 1))
+        forms /= np.linalg.norm(forms, axis=1, keepdims=True)
+        expanded = np.array([_orderings(term) * forms[:, term].prod(axis=1) for term in powers])
+        padding = (self.inputs,) * (2**squarings - self.degree)
+        wanted = np.zeros((len(powers), self.outputs))
+        wanted[[powers.index(term + padding) for term in terms(self.inputs, self.degree)]] = self.weights.T
+        last = np.pad(np.linalg.lstsq(expanded, wanted, rcond=None)[0].T, [(0, 0), (0, 1)])
+        again = [Layer(np.eye(len(forms), len(forms) + 1)[None], SQUARE)] * (squarings - 1)
+        return Layer(forms[None], SQUARE), *again, Layer(np.ascontiguousarray(last[None]), self.activation)
+
+
+def terms(inputs: int, degree: int) -> list[tuple[int, ...]]:
+    """Return each monomial as the places of its factors, where the place after the inputs stands for 1."""
+    return list(combinations_with_replacement(range(inputs + 1), degree))
+
+
+def _monomials(inputs: np.ndarray, degree: int) -> np.ndarray:
+    factors = np.vstack([inputs.T, np.ones(len(inputs))])
+    return np.array([factors[list(term)].prod(axis=0) for term in terms(inputs.shape[1], degree)]).T
+
+
+def _orderings(term: tuple[int, ...]) -> int:
+    """Return the multinomial coefficient."""
+    return math.factorial(len(term)) // math.prod(map(math.factorial, Counter(term).values()))

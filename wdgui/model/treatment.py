@@ -1,0 +1,45 @@
+"""How the measurements are taken into training: on which scales, and with which weights."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+import numpy as np
+
+
+class Weighting(StrEnum):
+    EQUAL = auto()
+    ESTIMATED = auto()  # by a noise level fitted to held-out residuals
+    STATED = auto()  # by the table's own uncertainties
+
+
+@dataclass(frozen=True, eq=False)
+class Treatment:
+    """`weights` has an entry for each training row, which is 0 for a wild reading.
+
+    `stand_ins`, [wild readings, targets], replace those readings, so that they move neither a scaling nor a score.
+    """
+
+    log_inputs: tuple[int, ...] = ()  # places among the raw inputs
+    log_targets: tuple[int, ...] = ()
+    weighting: Weighting = Weighting.EQUAL
+    weights: np.ndarray | None = None
+    stand_ins: np.ndarray | None = None
+
+    @property
+    def wild(self) -> np.ndarray:
+        """Return the places of the wild readings among the training rows."""
+        return np.empty(0, int) if self.weights is None else np.flatnonzero(self.weights == 0)
+
+    def cleaned(self, targets: np.ndarray) -> np.ndarray:
+        if self.stand_ins is None:
+            return targets
+        targets = targets.copy()
+        targets[self.wild] = self.stand_ins
+        return targets
+
+    def take(self, rows: np.ndarray) -> "Treatment":
+        """Return the treatment of some of the training rows, given by their places in order."""
+        if self.weights is None:
+            return self
+        stand_ins = None if self.stand_ins is None else self.stand_ins[np.isin(self.wild, rows)]
+        return replace(self, weights=self.weights[rows], stand_ins=stand_ins)

@@ -1,0 +1,219 @@
+"""Pilot fits: a brief cross-validation of small networks, whose held-out residuals show what the noise is like."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wdgui.data.dataset import Dataset
+from wdgui.data.geometry import squared_distances
+from wdgui.jobs import Job, relayed
+from wdgui.methods.auto.plan import TOLERANCE, TUNINGS
+from wdgui.methods.auto.search import search
+from wdgui.methods.estimate import sample_rows
+from wdgui.methods.trainer import Trainer
+from wdgui.model.members.ensemble import Ensemble
+from wdgui.model.members.simple import simple_candidates
+from wdgui.model.model import Model
+from wdgui.model.preparation import Preparation
+from wdgui.model.statistics import capped_mean
+from wdgui.model.treatment import Treatment
+from wdgui.model.uncertainty.noise import Noise
+from wdgui.run.history import History
+from wdgui.settings import ModelSettings, Settings, WaveformSettings
+
+STAGE = "Looking at the noise"
+MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 2000, 60_000, 400  # of a large table's sample
+HIDDEN, FOLDS, EPOCHS = (24,), 5, 200
+MOST_BFGS_WEIGHTS = 260
+COMPONENTS, ROWS_A_COMPONENT = 16, 4  # of a waveform
+NEIGHBOURS, BLOCK_ROWS = 12, 1000
+STANDS_OUT = 8  # times the median residual of the neighbours
+MEDIAN_SIZE = 0.6745  # of a standard normal variable
+TAILS = 4  # degrees of freedom of the Student's t by which fits are compared
+EXCESSES = np.array([0, 0.03, 0.1, 0.3, 1, 3, 10, 100])  # scatter beyond the stated uncertainties, over their median
+LEAST_LEVEL = 1e-7  # of a standardised target: below it, float32 decides
+
+
+class Pilot:
+    """Fits treatments to the same sample of the training rows, in the same folds.
+
+    It heeds neither the method nor the seed, so that all runs on one table treat it alike and can be compared.
+    """
+
+    def __init__(self, dataset: Dataset, rows: np.ndarray, trainer: Trainer) -> None:
+        self.dataset, self.likelihood, self.training_rows = dataset, trainer.likelihood, rows
+        self._trainer = replace(trainer, earlier=None, total=None, rng=np.random.default_rng(0))
+        most = int(np.clip(MOST_VALUES // _fed_width(dataset), FEWEST_ROWS, MOST_ROWS))
+        self.sample = sample_rows(self._trainer, most)  # places among the training rows
+        self.rows = rows[self.sample]
+        self._folds = self._trainer.on_rows(self.sample).folds(FOLDS, 1 / FOLDS)
+        self.testable = self._folds.any(axis=0)
+        steps = trainer.settings.waveform
+        if not steps.any:
+            lengths = (block.length for block in dataset.features.waveforms)
+            steps = WaveformSettings(components=min(COMPONENTS, len(self.rows) // ROWS_A_COMPONENT, *lengths))
+        self._settings = Settings(waveform=steps)
+
+    @property
+    def stopped(self) -> bool:
+        return self._trainer.stopped
+
+    def fit(self, treatment: Treatment) -> Job["PilotFit"]:
+        prepared = Preparation.of(self.dataset, self.rows, self._settings, self.likelihood, treatment)
+        samples, likelihood = prepared.samples, self.likelihood
+        shape = replace(replace(self._trainer, samples=samples, settings=self._settings).architecture(), hidden=HIDDEN)
+        optimizer = "bfgs" if shape.size <= MOST_BFGS_WEIGHTS else "lbfgs"
+        settings = Settings(model=ModelSettings(optimizer=optimizer, epochs=EPOCHS, tolerance=TOLERANCE))
+        trainer = replace(self._trainer.unseen(), samples=samples, settings=settings, rng=np.random.default_rng(0))
+        shown: History = trainer.history
+        lambdas = np.array(TUNINGS[likelihood.kind].trial_penalties) / len(samples)
+        job = search(trainer, shape, lambdas, self._folds, (0, 0))
+        found = yield from relayed(job, lambda progress: replace(progress, stage=STAGE, history=shown))
+
+        weights = np.ones(len(samples)) if samples.weights is None else samples.weights
+
+        def error(predictions: np.ndarray) -> float:
+            errors = likelihood.row_errors(predictions, samples.validation_targets) * weights[self.testable]
+            return float(np.nan_to_num(capped_mean(errors), nan=np.inf))
+
+        networks = min(found, key=lambda each: error(each.predictions))
+        rival = simple_candidates(likelihood, samples, self._folds)[0]
+        model, held_out = prepared.model((networks.committee,)), networks.predictions
+        relevance = model.ensemble
+        if error(rival.predictions) < error(held_out):
+            model, held_out = prepared.model((rival.fit(likelihood, samples),)), rival.predictions
+        return PilotFit(self, treatment, model, relevance, held_out)
+
+
+def _fed_width(dataset: Dataset) -> int:
+    features = dataset.features
+    return features.width - sum(max(block.length - COMPONENTS, 0) for block in features.waveforms)
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Some rows as a pilot fit sees them. All arrays but `inputs` are [rows, targets], in transformed targets."""
+
+    inputs: np.ndarray
+    predicted: np.ndarray
+    spread: np.ndarray  # the networks' standard deviation
+    values: np.ndarray
+    stated: np.ndarray | None  # the table's uncertainties
+    groups: np.ndarray
+
+    @classmethod
+    def of(cls, model: Model, dataset: Dataset, rows: np.ndarray) -> "Residuals":
+        inputs, measured = model.scaled(dataset.inputs_at(rows)), dataset.targets[rows]
+        predicted, variance = model.ensemble.moments(inputs)
+        targets, stated = model.scaled_targets(measured), None
+        if dataset.uncertainties is not None:
+            positive = np.where(measured > 0, measured, np.abs(model.unscaled(predicted)))  # for a logarithm
+            stated = model.scaled_targets(positive + dataset.uncertainties[rows, None]) - model.scaled_targets(positive)
+        return cls(inputs, predicted, np.sqrt(variance), targets - predicted, stated, dataset.grouping.groups[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class PilotFit:
+    """`held_out` predicts the testable rows of the pilot's sample. `networks` tell which inputs matter."""
+
+    pilot: Pilot
+    treatment: Treatment
+    model: Model
+    networks: Ensemble
+    held_out: np.ndarray
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        """Return those of the sample: held out, but for a sweep's ends."""
+        own, testable = Residuals.of(self.model, self.pilot.dataset, self.pilot.rows), self.pilot.testable
+        own.values[testable] += own.predicted[testable] - self.held_out
+        own.predicted[testable] = self.held_out
+        return own
+
+    @cached_property
+    def set_aside(self) -> np.ndarray:
+        """Mark the rows of the sample that had no weight in this fit."""
+        return np.isin(range(len(self.pilot.rows)), self.treatment.wild)
+
+    @property
+    def sound(self) -> np.ndarray:
+        return self.pilot.testable & ~self.set_aside
+
+    @cached_property
+    def squared_errors(self) -> np.ndarray:
+        """Return each row's, with each target in the range of its own raw values."""
+        measured = self.pilot.dataset.targets[self.pilot.rows]
+        errors = (self.model.unscaled(self.residuals.predicted) - measured) / np.ptp(measured, axis=0).clip(min=1e-300)
+        return np.mean(np.clip(errors, -1e9, 1e9) ** 2, axis=1)
+
+    @cached_property
+    def log_likelihoods(self) -> np.ndarray:
+        """Return each row's, up to a constant. That of numbers is a density in their own units, whatever the scale."""
+        measured, own = self.pilot.dataset.targets[self.pilot.rows], self.residuals
+        if not self.model.likelihood.has_intervals:
+            return -self.model.likelihood.row_errors(own.predicted, measured)
+        transformed = own.predicted + own.values
+        per_level = self.model.unscaled(transformed + 1e-4) - self.model.unscaled(transformed - 1e-4)  # the Jacobian
+        densities = -(TAILS + 1) / 2 * np.log1p((own.values / self.levels) ** 2 / TAILS)
+        return np.sum(densities - np.log(self.levels) - np.log(per_level.clip(min=1e-300)), axis=1)
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """Return the noise level of each row of the sample, as estimated without it."""
+        levels = self.levels_of(self.residuals)
+        if self.residuals.stated is None:
+            levels[self._order] = np.maximum(self._noise[1], LEAST_LEVEL)
+        return levels
+
+    def levels_of(self, rows: Residuals) -> np.ndarray:
+        if rows.stated is None:
+            return np.maximum(self._noise[0].level(rows.inputs, rows.predicted), LEAST_LEVEL)
+        factor, excess = self._stated_noise
+        return np.maximum(factor * np.hypot(rows.stated, excess), LEAST_LEVEL)
+
+    def residuals_near(self, rows: Residuals, places: np.ndarray) -> np.ndarray:
+        """Return [places, NEIGHBOURS, targets]: the residuals of the nearest other groups in the sample, in order."""
+        own, known = self.residuals, np.flatnonzero(self.pilot.testable)
+        relevance, count = self.networks.reliance(own.inputs.shape[1]), min(NEIGHBOURS, len(known))
+        nearest = np.empty((len(places), count), int)
+        for start in range(0, len(places), BLOCK_ROWS):
+            block = places[start : start + BLOCK_ROWS]
+            distances = squared_distances(rows.inputs[block] * relevance, own.inputs[known] * relevance)
+            distances[rows.groups[block, None] == own.groups[known]] = np.inf
+            nearest[start : start + BLOCK_ROWS] = np.argpartition(distances, range(count), axis=1)[:, :count]
+        return own.values[known[nearest]]
+
+    @cached_property
+    def neighbours(self) -> np.ndarray:
+        """Return `residuals_near` each row of the sample."""
+        return self.residuals_near(self.residuals, np.arange(len(self.sound)))
+
+    @cached_property
+    def _order(self) -> np.ndarray:
+        """Return the rows that tell the noise level, shuffled: those that do not stand out among their neighbours."""
+        usual = np.abs(self.residuals.values) <= STANDS_OUT * np.median(np.abs(self.neighbours), axis=1) + LEAST_LEVEL
+        usual = usual.all(axis=1) & self.pilot.testable
+        return np.random.default_rng(0).permutation(np.flatnonzero(usual if usual.any() else self.pilot.testable))
+
+    @cached_property
+    def _noise(self) -> tuple[Noise, np.ndarray]:
+        """Return the smooth noise level, scaled by the median so that wild readings do not raise it."""
+        own, rows = self.residuals, self._order
+        noise, levels = Noise.fit(
+            self.networks, own.inputs[rows], own.predicted[rows], own.values[rows], own.groups[rows]
+        )
+        factors = (np.median(np.abs(own.values[rows]) / levels, axis=0) / MEDIAN_SIZE).clip(min=1e-30)
+        return noise.times(factors), levels * factors
+
+    @cached_property
+    def _stated_noise(self) -> tuple[float, float]:
+        """Return the likeliest a and τ for a level of a·√(stated² + τ²). τ holds the fit's own error."""
+        assert self.residuals.stated is not None
+        stated, sizes = self.residuals.stated[self.sound], np.abs(self.residuals.values[self.sound])
+        excesses = EXCESSES * np.median(stated)
+        shapes = np.hypot(stated, excesses).clip(min=LEAST_LEVEL)
+        factors = (np.median(sizes / shapes, axis=0) / MEDIAN_SIZE).clip(min=1e-30)
+        levels = factors * shapes
+        best = np.argmin(np.sum((TAILS + 1) / 2 * np.log1p((sizes / levels) ** 2 / TAILS) + np.log(levels), axis=0))
+        return float(factors[best]), float(excesses[best])
