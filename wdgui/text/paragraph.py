@@ -73,7 +73,7 @@ def _data(run: Run) -> Iterator[str]:
         yield from filter(None, (each.describe(subject) for each in transforms[:-1]))  # the scaling follows the model
     for steps in (each.steps.settings for each in run.model.waveforms[:1] if each.steps.settings.any):
         chosen = ", as chosen by cross-validation" * run.settings.waveform.open
-        yield f"Waveforms were prepared by {in_words(steps)}{chosen}."
+        yield f"Waveforms were prepared by {in_words(steps, run.model.waveforms[0].block)}{chosen}."
 
 
 def _split(run: Run) -> Iterator[str]:

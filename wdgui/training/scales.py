@@ -22,7 +22,9 @@ def scales_to_try(dataset: Dataset, rows: np.ndarray, settings: ModelSettings) -
 
 
 def _options(scale: str, places: tuple[int, ...]) -> list[tuple[int, ...]]:
-    return list(dict.fromkeys({"linear": [()], "log": [places], "auto": [(), places]}[scale]))
+    if scale == "linear" or not places:
+        return [()]
+    return [places] if scale == "log" else [(), places]
 
 
 def _decade_inputs(dataset: Dataset, rows: np.ndarray) -> tuple[int, ...]:

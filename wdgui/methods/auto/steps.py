@@ -72,7 +72,7 @@ def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) 
     shape = replace(trainer.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
     lambdas = np.array(tuning.trial_penalties) / len(inputs)
     found = yield from search(trainer, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
-    usable = (each.predictions for each in (line, *found) if np.isfinite(each.error))
+    usable = [line.predictions, *(each.predictions for each in found if np.isfinite(each.error))]
     weights = relative(trainer.samples.validation_weights, len(targets))
     return min((weights * trainer.likelihood.row_errors(each, targets) for each in usable), key=capped_mean)
 

@@ -33,8 +33,8 @@ class PartialLeastSquares(DirectFit):
         cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 1
     ) -> Self:
         roots = np.sqrt(relative(weights, len(inputs)))[:, None]
-        centred = (roots * (each - np.average(each, axis=0, weights=weights)) for each in (inputs, targets))
-        rotation = _rotation(*centred, count=order)
+        x, y = (roots * (each - np.average(each, axis=0, weights=weights)) for each in (inputs, targets))
+        rotation = _rotation(x, y, order)
         on_scores = likelihood.linear_weights(inputs @ rotation, targets, weights)
         return cls(
             np.column_stack([on_scores[:, :-1] @ rotation.T, on_scores[:, -1]]), order, likelihood.linear_activation
