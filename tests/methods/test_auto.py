@@ -9,11 +9,15 @@ import pytest
 
 import wdgui
 from wdgui.data.dataset import prepare
+from wdgui.data.samples import Samples
+from wdgui.data.splits.grouping import Grouping
 from wdgui.engine import population
 from wdgui.methods.auto.blend import DRAWS, blend
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.trainer import Trainer
+from wdgui.model.likelihoods import GAUSSIAN
 from wdgui.settings import Settings
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.tables.readers import as_table
 from wdgui.text import summary
 from wdgui.text.choice import choice_of, why_stopped
@@ -73,7 +77,8 @@ def test_useless_inputs_fade_and_the_error_nears_the_noise():
 
 
 def test_what_the_user_fixes_stays_fixed(made):
-    run = wdgui.fit(columns(), "y", method="auto", hidden=3, lambda_=0.003, networks=3, optimizer="rprop", epochs=40)
+    fixed = {"hidden": 3, "lambda_": 0.003, "networks": 3, "optimizer": "rprop", "epochs": 40, **PLAIN_LEAST_SQUARES}
+    run = wdgui.fit(columns(), "y", method="auto", **fixed)
     (committee,) = run.model.members
     assert (committee.architecture.hidden, len(committee.weights), run.training.lambda_) == ((3,), 3, 0.003)
     assert {(each.architecture.hidden, each.optimizer.name, each.epoch) for each in made} == {((3,), "rprop", 40)}
@@ -103,7 +108,7 @@ def test_a_model_that_is_only_a_line_is_described_as_one():
     text, paragraph = summary.as_text(run), methods(run)
     assert "it is the whole model" in text
     assert not any(words in text for words in ("λ", "hidden", "networks of", "ceiling"))
-    assert summary.listing(run)[2:4] == ["–", "linear"]
+    assert summary.listing(run)[2:4] == ["–", "none"]
     assert "with a linear fit" in paragraph
     assert "λ" not in paragraph
 
@@ -187,11 +192,15 @@ def test_two_targets_are_each_fitted_in_their_own_units():
     assert [score.rmse for score in run.evaluation.scores] == pytest.approx([0.05, 50], rel=0.6)
 
 
+def of_targets(targets):
+    return Samples(targets, targets, Grouping(np.arange(len(targets))))
+
+
 def test_the_blend_is_as_good_as_the_best_of_all_possible_draws():
     targets, errors = X[:, :1], np.random.default_rng(0).normal(size=(4, 200, 1)) * np.c_[[1, 1.2, 2, 30]][:, None]
     candidates = [Candidate(None, targets + error, np.mean(error**2), 0, None, None) for error in errors]
     diverged = Candidate(None, targets, np.inf, 0, None, None)
-    shares = blend(candidates[0], [diverged, *candidates], targets)
+    shares = blend(candidates[0], [diverged, *candidates], of_targets(targets), GAUSSIAN)
 
     def capped_error(draws):
         squares = np.sort(errors[list(draws)].sum(axis=0).ravel() ** 2)
@@ -207,4 +216,4 @@ def test_two_faulty_rows_do_not_decide_the_blend():
     precise, rough = rng.normal(0, 0.01, (400, 1)), rng.normal(0, 1, (400, 1))
     precise[:2] = 100
     candidates = [Candidate(None, error, np.mean(error**2), 0, None, None) for error in (rough, precise)]
-    assert blend(candidates[0], candidates, targets)[candidates[1]] == 1
+    assert blend(candidates[0], candidates, of_targets(targets), GAUSSIAN)[candidates[1]] == 1

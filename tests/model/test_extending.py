@@ -16,6 +16,7 @@ from wdgui.model.members import MEMBERS, DirectFit
 from wdgui.model.network import ACTIVATIONS, sum_over
 from wdgui.model.transforms import TARGET_TRANSFORMS
 from wdgui.model.transforms.transform import Operation, Transform
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.text.paragraph import methods
 
 
@@ -43,24 +44,26 @@ class Laplace(Gaussian):
 
 
 @dataclass(frozen=True)
-class Logarithm(Transform):
+class Log1p(Transform):
+    width: int
+
     exportable = True
 
     @classmethod
     def fit(cls, values, context):
-        return cls() if (values > 0).all() else None
+        return cls(values.shape[1]) if (values >= 0).all() else None
 
     def apply(self, values):
-        return np.log(values)
+        return np.log1p(values)
 
     def invert(self, values):
-        return np.exp(values)
+        return np.expm1(values)
 
     def inverse_operations(self):
-        return [Operation("exp")]
+        return [Operation("exp", (np.ones(self.width),)), Operation("add", (-np.ones(self.width),))]
 
     def describe(self, subject):
-        return f"{subject} were replaced by their logarithms."
+        return f"{subject} were replaced by ln(1 + y)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +72,8 @@ class Cubic(DirectFit):
     share: float = 1.0
 
     @classmethod
-    def fit(cls, likelihood, inputs, targets):
-        return cls(likelihood.linear_weights(np.hstack([inputs**3, inputs**2, inputs]), targets))
+    def fit(cls, likelihood, inputs, targets, weights=None, order=0):
+        return cls(likelihood.linear_weights(np.hstack([inputs**3, inputs**2, inputs]), targets, weights))
 
     def forward_pass(self, rows):
         return lambda fed, outputs: np.matmul(
@@ -78,7 +81,7 @@ class Cubic(DirectFit):
         )
 
     def describe(self):
-        return "a cubic polynomial"
+        return "a cubic in each input"
 
 
 @contextmanager
@@ -98,6 +101,7 @@ def reopened(run, folder):
 X, NOISE = np.random.default_rng(0).uniform(-1, 1, 400), np.random.default_rng(1).normal(size=400)
 NEW = np.linspace(-0.9, 0.9, 19)
 FIXED = {"method": "fixed", "lambda_": 1e-5, "networks": 5, "hidden": 3, "optimizer": "rprop", "epochs": 200}
+FIXED |= PLAIN_LEAST_SQUARES
 
 
 def test_a_laplace_likelihood_finds_the_median_where_the_gaussian_finds_the_mean(tmp_path):
@@ -115,19 +119,19 @@ def test_a_laplace_likelihood_finds_the_median_where_the_gaussian_finds_the_mean
 
 @pytest.fixture(scope="module")
 def growth(tmp_path_factory):
-    with listed_first(TARGET_TRANSFORMS, Logarithm):
-        run = wdgui.fit({"x": X, "y": np.exp(5 * X + 0.1 * NOISE)}, "y", **FIXED)
+    with listed_first(TARGET_TRANSFORMS, Log1p):
+        run = wdgui.fit({"x": X, "y": np.expm1(6 + 5 * X + 0.1 * NOISE)}, "y", **FIXED)
         return reopened(run, tmp_path_factory.mktemp("growth"))
 
 
 def test_a_logarithm_of_the_target_gives_relative_errors_and_intervals(growth):
     predicted, (low, high) = growth.predict(NEW), growth.intervals(NEW)
-    np.testing.assert_allclose(predicted, np.exp(5 * NEW), rtol=0.1)
-    np.testing.assert_allclose(high / predicted, predicted / low)
+    np.testing.assert_allclose(1 + predicted, np.exp(6 + 5 * NEW), rtol=0.1)
+    np.testing.assert_allclose((1 + high) / (1 + predicted), (1 + predicted) / (1 + low))
     assert np.median(np.log(high / predicted)) == pytest.approx(1.96 * 0.1, rel=0.3)
     assert growth.evaluation.coverage[0] > 0.88
     assert growth.history.error_unit == "SD"
-    assert "Targets were replaced by their logarithms." in methods(growth)
+    assert "Targets were replaced by ln(1 + y)." in methods(growth)
 
 
 @pytest.mark.parametrize("key", FORMATS)
@@ -144,6 +148,6 @@ def test_a_polynomial_joins_the_blend(tmp_path):
     np.testing.assert_allclose(run.predict(NEW), 4 * NEW**3 - 3 * NEW, atol=0.01)
     low, high = run.intervals(NEW)
     assert ((low < run.predict(NEW)) & (high - low < 0.05)).all()
-    assert "a cubic polynomial" in methods(run)
-    with pytest.raises(UserError, match="C cannot hold a cubic polynomial"):
+    assert "a cubic in each input" in methods(run)
+    with pytest.raises(UserError, match="C cannot hold a cubic in each input"):
         export(run, "c", tmp_path / "model.c")

@@ -58,7 +58,9 @@ def test_a_calibration_with_time_stamps_states_the_error_between_its_points():
 def test_a_wrong_reference_value_among_the_training_rows_has_the_largest_residual(repeats_run):
     columns = table(np.random.default_rng(0), GROUPS, own=0.02)
     wrong = GROUPS[np.flatnonzero(~repeats_run.dataset.test)[0]] == GROUPS
-    run = wdgui.fit(columns | {"y": columns["y"] + wrong}, "y", method="fixed", lambda_=1e-9, hidden=24, epochs=1500)
+    run = wdgui.fit(
+        columns | {"y": columns["y"] + wrong}, "y", method="fixed", lambda_=1e-9, hidden=24, epochs=1500, wild="keep"
+    )
     residuals = (run.dataset.targets - run.evaluation.predicted)[:, 0]
     assert residuals[wrong].min() > 0.8
     assert (columns["y"] + wrong - run.predict(columns))[wrong].max() < 0.4  # the model has learned it

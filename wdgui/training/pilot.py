@@ -7,19 +7,19 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.geometry import squared_distances
+from wdgui.data.samples import Samples
 from wdgui.jobs import Job, relayed
 from wdgui.methods.auto.plan import TOLERANCE, TUNINGS
-from wdgui.methods.auto.search import search
+from wdgui.methods.auto.search import Candidate, search
 from wdgui.methods.estimate import sample_rows
 from wdgui.methods.trainer import Trainer
-from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.members.simple import simple_candidates
 from wdgui.model.model import Model
+from wdgui.model.network import Architecture
 from wdgui.model.preparation import Preparation
-from wdgui.model.statistics import capped_mean
+from wdgui.model.statistics import capped_mean, relative
 from wdgui.model.treatment import Treatment
 from wdgui.model.uncertainty.noise import Noise
-from wdgui.run.history import History
 from wdgui.settings import ModelSettings, Settings, WaveformSettings
 
 STAGE = "Looking at the noise"
@@ -27,7 +27,9 @@ MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 2000, 60_000, 400  # of a large table's sa
 HIDDEN, FOLDS, EPOCHS = (24,), 5, 200
 MOST_BFGS_WEIGHTS = 260
 COMPONENTS, ROWS_A_COMPONENT = 16, 4  # of a waveform
-NEIGHBOURS, BLOCK_ROWS = 12, 1000
+NEIGHBOURS, NEAREST, BLOCK_ROWS = 12, 4, 1000
+MISFIT = 0.15  # the correlation of neighbouring residuals
+MOST_SEEN_INPUTS = 5  # among more, neighbours are too far apart to show a misfit
 STANDS_OUT = 8  # times the median residual of the neighbours
 MEDIAN_SIZE = 0.6745  # of a standard normal variable
 TAILS = 4  # degrees of freedom of the Student's t by which fits are compared
@@ -60,30 +62,39 @@ class Pilot:
         return self._trainer.stopped
 
     def fit(self, treatment: Treatment) -> Job["PilotFit"]:
+        """Return the best simple model or, if that leaves something to explain, the networks where they do better."""
         prepared = Preparation.of(self.dataset, self.rows, self._settings, self.likelihood, treatment)
-        samples, likelihood = prepared.samples, self.likelihood
-        shape = replace(replace(self._trainer, samples=samples, settings=self._settings).architecture(), hidden=HIDDEN)
+        samples, width = prepared.samples, prepared.samples.inputs.shape[1]
+        candidate = simple_candidates(self.likelihood, samples, self._folds)[0]
+        model = prepared.model((candidate.fit(self.likelihood, samples),))
+        simple = PilotFit(self, treatment, model, np.ones(width), candidate.predictions)
+        if width <= MOST_SEEN_INPUTS and not simple.is_misfit:
+            return simple
+
+        def error(predictions: np.ndarray) -> float:
+            errors = self.likelihood.row_errors(predictions, samples.validation_targets)
+            return float(
+                np.nan_to_num(capped_mean(errors * relative(samples.validation_weights, len(errors))), nan=np.inf)
+            )
+
+        best = min((yield from self._networks(samples)), key=lambda each: error(each.predictions))
+        model = prepared.model((best.committee,))
+        networks = PilotFit(self, treatment, model, model.ensemble.reliance(width), best.predictions)
+        return (
+            networks
+            if error(best.predictions) < error(simple.held_out)
+            else replace(simple, relevance=networks.relevance)
+        )
+
+    def _networks(self, samples: Samples) -> Job[list[Candidate]]:
+        output = self.likelihood.output_activation("linear")
+        shape = Architecture(samples.inputs.shape[1], HIDDEN, samples.targets.shape[1], "tanh", output)
         optimizer = "bfgs" if shape.size <= MOST_BFGS_WEIGHTS else "lbfgs"
         settings = Settings(model=ModelSettings(optimizer=optimizer, epochs=EPOCHS, tolerance=TOLERANCE))
         trainer = replace(self._trainer.unseen(), samples=samples, settings=settings, rng=np.random.default_rng(0))
-        shown: History = trainer.history
-        lambdas = np.array(TUNINGS[likelihood.kind].trial_penalties) / len(samples)
+        lambdas = np.array(TUNINGS[self.likelihood.kind].trial_penalties) / len(samples)
         job = search(trainer, shape, lambdas, self._folds, (0, 0))
-        found = yield from relayed(job, lambda progress: replace(progress, stage=STAGE, history=shown))
-
-        weights = np.ones(len(samples)) if samples.weights is None else samples.weights
-
-        def error(predictions: np.ndarray) -> float:
-            errors = likelihood.row_errors(predictions, samples.validation_targets) * weights[self.testable]
-            return float(np.nan_to_num(capped_mean(errors), nan=np.inf))
-
-        networks = min(found, key=lambda each: error(each.predictions))
-        rival = simple_candidates(likelihood, samples, self._folds)[0]
-        model, held_out = prepared.model((networks.committee,)), networks.predictions
-        relevance = model.ensemble
-        if error(rival.predictions) < error(held_out):
-            model, held_out = prepared.model((rival.fit(likelihood, samples),)), rival.predictions
-        return PilotFit(self, treatment, model, relevance, held_out)
+        return relayed(job, lambda progress: replace(progress, stage=STAGE, history=self._trainer.history))
 
 
 def _fed_width(dataset: Dataset) -> int:
@@ -115,12 +126,12 @@ class Residuals:
 
 @dataclass(frozen=True, eq=False)
 class PilotFit:
-    """`held_out` predicts the testable rows of the pilot's sample. `networks` tell which inputs matter."""
+    """`held_out` predicts the testable rows of the pilot's sample. `relevance` weighs the inputs in a distance."""
 
     pilot: Pilot
     treatment: Treatment
     model: Model
-    networks: Ensemble
+    relevance: np.ndarray
     held_out: np.ndarray
 
     @cached_property
@@ -175,7 +186,7 @@ class PilotFit:
     def residuals_near(self, rows: Residuals, places: np.ndarray) -> np.ndarray:
         """Return [places, NEIGHBOURS, targets]: the residuals of the nearest other groups in the sample, in order."""
         own, known = self.residuals, np.flatnonzero(self.pilot.testable)
-        relevance, count = self.networks.reliance(own.inputs.shape[1]), min(NEIGHBOURS, len(known))
+        relevance, count = self.relevance, min(NEIGHBOURS, len(known))
         nearest = np.empty((len(places), count), int)
         for start in range(0, len(places), BLOCK_ROWS):
             block = places[start : start + BLOCK_ROWS]
@@ -189,6 +200,14 @@ class PilotFit:
         """Return `residuals_near` each row of the sample."""
         return self.residuals_near(self.residuals, np.arange(len(self.sound)))
 
+    @property
+    def is_misfit(self) -> bool:
+        """Tell whether the residuals go with their neighbours', which noise does not. Wild ones are clipped."""
+        own, near = self.residuals.values[self.sound], np.median(self.neighbours[self.sound, :NEAREST], axis=1)
+        limits = STANDS_OUT / 2 * np.median(np.abs(own), axis=0)
+        own, near = (np.clip(each, -limits, limits) for each in (own, near))
+        return bool(np.vdot(own, near) > MISFIT * np.linalg.norm(own) * np.linalg.norm(near))
+
     @cached_property
     def _order(self) -> np.ndarray:
         """Return the rows that tell the noise level, shuffled: those that do not stand out among their neighbours."""
@@ -201,7 +220,7 @@ class PilotFit:
         """Return the smooth noise level, scaled by the median so that wild readings do not raise it."""
         own, rows = self.residuals, self._order
         noise, levels = Noise.fit(
-            self.networks, own.inputs[rows], own.predicted[rows], own.values[rows], own.groups[rows]
+            self.relevance, own.inputs[rows], own.predicted[rows], own.values[rows], own.groups[rows]
         )
         factors = (np.median(np.abs(own.values[rows]) / levels, axis=0) / MEDIAN_SIZE).clip(min=1e-30)
         return noise.times(factors), levels * factors

@@ -9,13 +9,11 @@ from wdgui.jobs import Job
 from wdgui.model.statistics import is_clear_gain
 from wdgui.model.treatment import Treatment, Weighting
 from wdgui.settings import ModelSettings
-from wdgui.training.pilot import Pilot, PilotFit, Residuals
+from wdgui.training.pilot import NEAREST, Pilot, PilotFit, Residuals
 
 SUSPECT, WILD = 4.5, 5.0  # noise levels by which a reading is off
-NEAREST = 4  # neighbours that are asked
 BEYOND_NEIGHBOURS, BEYOND_SPREAD = 4, 4  # times their residuals, and times the networks' spread
 CHANCE = 0.1  # the expected number of wild readings that pass for structure
-MISFIT = 0.2  # the correlation of neighbouring residuals
 MOST_ROUNDS, FEWEST_ROWS, MOST_WILD = 3, 12, 0.3
 LEAST_VARIATION = 2.5  # of the noise level, for weights to be worth a trial
 MOST_WEIGHT = 1000  # times the median
@@ -130,16 +128,10 @@ def _are_wild(fit: PilotFit, rows: Residuals, levels: np.ndarray) -> np.ndarray:
 def _weights_pay(fit: PilotFit) -> Job[bool]:
     """A level that only mirrors where the fit is poor would make it poorer there, so weights are put to the test."""
     low, high = np.quantile(fit.levels[fit.sound], [0.05, 0.95], axis=0)
-    if (high < LEAST_VARIATION * low).all() or _is_misfit(fit) or fit.pilot.stopped:
+    if (high < LEAST_VARIATION * low).all() or fit.is_misfit or fit.pilot.stopped:
         return False
     weighted = yield from fit.pilot.fit(_treated(fit, fit.residuals, fit.set_aside, _inverse_variances(fit.levels)))
     return _is_likelier(weighted, fit, 2) and not _is_less_accurate(weighted, fit, slack=1)
-
-
-def _is_misfit(fit: PilotFit) -> bool:
-    """Tell whether the largest residuals go with their neighbours', which noise does not."""
-    own, near = fit.residuals.values[fit.sound], np.median(fit.neighbours[fit.sound, :NEAREST], axis=1)
-    return bool(np.vdot(own, near) > MISFIT * np.linalg.norm(own) * np.linalg.norm(near))
 
 
 def _inverse_variances(levels: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ class Intervals:
         """
         scaled = model.scaled(inputs)
         mean, variance = model.ensemble.moments(scaled)
-        noise, levels = Noise.fit(model.ensemble, scaled, mean, residuals, groups)
+        noise, levels = Noise.fit(model.ensemble.reliance(scaled.shape[1]), scaled, mean, residuals, groups)
         scores = residuals / np.sqrt((1 + single) * variance + levels**2)
         factors = np.array([_conformal_quantile(column, groups) for column in scores.T])
         return cls(noise, factors, factors * np.sqrt(variance + levels**2))

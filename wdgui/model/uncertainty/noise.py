@@ -6,7 +6,6 @@ import numpy as np
 
 from wdgui.data.geometry import squared_distances
 from wdgui.model.baselines import ridge
-from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.uncertainty.domain import LARGEST
 
 BLOCK_ROWS = 1000
@@ -30,10 +29,9 @@ class Bumps:
     levels: np.ndarray  # [targets, LEVELS], evenly spaced
 
     @classmethod
-    def of(cls, ensemble: Ensemble, inputs: np.ndarray, mean: np.ndarray) -> "Bumps":
-        """`inputs` are standardised and in random order, and `mean` is what the ensemble predicts for them."""
-        weights = ensemble.reliance(inputs.shape[1])
-        weights = weights / np.sqrt(2 * WIDTH * np.sum(weights**2 * inputs.var(axis=0)) or 1)
+    def of(cls, relevance: np.ndarray, inputs: np.ndarray, mean: np.ndarray) -> "Bumps":
+        """`inputs` are standardised and in random order, and `mean` is what the model predicts for them."""
+        weights = relevance / np.sqrt(2 * WIDTH * np.sum(relevance**2 * inputs.var(axis=0)) or 1)
         low, high = np.quantile(mean, [0.01, 0.99], axis=0)
         return cls(weights, inputs[:CENTRES] * weights, np.linspace(low, np.maximum(high, low + 1e-6), LEVELS).T)
 
@@ -59,10 +57,10 @@ class Noise:
 
     @classmethod
     def fit(
-        cls, ensemble: Ensemble, inputs: np.ndarray, mean: np.ndarray, residuals: np.ndarray, groups: np.ndarray
+        cls, relevance: np.ndarray, inputs: np.ndarray, mean: np.ndarray, residuals: np.ndarray, groups: np.ndarray
     ) -> tuple["Noise", np.ndarray]:
         """Return the fit, and the level at each row, [rows, targets], as fitted without that row's group."""
-        bumps = Bumps.of(ensemble, inputs, mean)
+        bumps = Bumps.of(relevance, inputs, mean)
         among, weights, levels = bumps.among(inputs), [], []
         for target, sizes in enumerate(np.abs(residuals).T):
             sizes = np.maximum(sizes, 1e-100)
