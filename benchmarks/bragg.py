@@ -24,6 +24,7 @@ from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.dataset import prepare
 from wdgui.model.transforms.scaling import Scaling
 from wdgui.settings import Settings
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.training.job import finish, train
 
 ROWS, HIDDEN, TARGETS = 45_100, (9,) * 5, ("energy", "peak")
@@ -38,7 +39,7 @@ def seconds(work: Callable) -> float:
 def our_epoch(rows: int, epochs: int, networks: int = 1, **options) -> Callable[[], float]:
     """Time the epochs between a job's first progress record and its last."""
     options |= {"hidden": HIDDEN, "method": "fixed", "lambda_": 1e-6, "networks": networks, "tolerance": 0}
-    settings = Settings.of(target=TARGETS, test_share=0, epochs=epochs, **options)
+    settings = Settings.of(target=TARGETS, test_share=0, epochs=epochs, **options | PLAIN_LEAST_SQUARES)
     dataset = prepare(bragg(round(rows / 0.9)), settings.dataset)
 
     def measure() -> float:

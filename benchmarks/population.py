@@ -24,6 +24,7 @@ from problems import sunspots
 import wdgui
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.text.choice import why_stopped
 
 
@@ -109,7 +110,7 @@ def fit(shape: Shape) -> tuple[Run, Result]:
     table, options = problem(shape)
     options |= {"hidden": shape.hidden, "networks": shape.networks, "epochs": shape.epochs, "tolerance": 0}
     started = time.perf_counter()
-    run = wdgui.fit(table, test_share=0, optimizer="rprop", method="fixed", lambda_=0, **options)
+    run = wdgui.fit(table, test_share=0, optimizer="rprop", method="fixed", lambda_=0, **options | PLAIN_LEAST_SQUARES)
     seconds = time.perf_counter() - started
     if (run.training.epochs, why_stopped(run.training.stops)) != (shape.epochs, "reached the epoch ceiling"):
         sys.exit(f"Not every network trained for {shape.epochs} epochs: {why_stopped(run.training.stops)}.")

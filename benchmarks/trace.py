@@ -24,6 +24,7 @@ from wdgui.model.members import Committee
 from wdgui.model.network import Architecture
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 
 LAGS, HIDDEN, SPLITS, LAMBDAS = 12, 8, 10, 16
 LEAST_SPEEDUP = 10
@@ -74,7 +75,16 @@ def search(run: Run, iterations: int, tolerance: float) -> np.ndarray:
 
 
 def trace(series: dict[str, np.ndarray], activation: str = "tanh") -> Run:
-    return wdgui.fit(series, "sunspots", lags=LAGS, test_share=0, hidden=HIDDEN, method="trace", activation=activation)
+    return wdgui.fit(
+        series,
+        "sunspots",
+        lags=LAGS,
+        test_share=0,
+        hidden=HIDDEN,
+        method="trace",
+        activation=activation,
+        **PLAIN_LEAST_SQUARES,
+    )
 
 
 def watched_trace(series: dict[str, np.ndarray], activation: str = "tanh") -> tuple[Run, np.ndarray]:

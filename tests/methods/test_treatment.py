@@ -55,7 +55,9 @@ def test_clean_rows_are_left_exactly_as_they_are():
 def test_wild_readings_are_listed_and_do_not_bend_the_fit(spoilt):
     trained = spoilt.dataset.rows[~spoilt.dataset.test]
     assert as_json(spoilt)["wild_rows"] == [row + 1 for row in trained if WILD[row]]
-    assert error(spoilt) < 0.015 < 0.1 < error(fit(truth(X) + 0.02 * NOISE + 3 * WILD, wild="keep"))
+    kept = fit(truth(X) + 0.02 * NOISE + 3 * WILD, wild="keep")
+    assert error(spoilt) < 0.015 < 0.1 < error(kept)
+    assert not kept.is_comparable(spoilt)
     low, high = spoilt.intervals(NEW)
     assert np.median(high - low) / 2 == pytest.approx(1.96 * 0.02, rel=0.4)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wdgui.analysis.importance import Importance, importance
-from wdgui.data.places import comparable
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.run.record import Run
@@ -35,6 +34,6 @@ def gather(run: Run, others: Sequence[Run] = ()) -> Contents:
 
 def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:
     refit = run.evaluation.before_refit  # its validation rows are not those of a run that kept the test rows out
-    alike = {each for each in others if each.evaluation.before_refit == refit and comparable(each.dataset, run.dataset)}
+    alike = {each for each in others if each.evaluation.before_refit == refit and each.is_comparable(run)}
     ranked = sorted(alike | {run}, key=lambda each: (each.training.validation_error, each.name))
     return tuple(ranked) if ranked[1:] else ()

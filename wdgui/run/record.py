@@ -8,6 +8,7 @@ import numpy as np
 from wdgui.analysis.calibration import Calibration
 from wdgui.analysis.evaluation import Evaluation
 from wdgui.data.dataset import Dataset
+from wdgui.data.places import comparable
 from wdgui.model.model import Model
 from wdgui.model.treatment import Treatment
 from wdgui.model.uncertainty.domain import TrainingDomain
@@ -85,6 +86,12 @@ class Run:
     @cached_property
     def domain(self) -> TrainingDomain:
         return self.calibration.domain()
+
+    def is_comparable(self, other: "Run") -> bool:
+        """Tell whether two validation errors measure the same thing: on the same rows and scale, weighed alike."""
+        treatments = self.training.treatment, other.training.treatment
+        one, two = ((each.log_targets, each.weighting, len(each.wild) > 0) for each in treatments)
+        return one == two and comparable(self.dataset, other.dataset)
 
     def settings_at(self, lambda_: float) -> Settings:
         """Return the settings that train a committee of this run's size, on its waveform steps, at a fixed λ."""

@@ -96,6 +96,8 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str
 
 def _against_line(choice: ending.CrossValidated, run: Run) -> str:
     name, guess = choice.line_name or words_for(run).line, words_for(run).guess
+    if run.training.treatment.log_inputs or run.training.treatment.log_targets:
+        name += " in the logarithms"
     share = choice.line_share
     if choice.rivalry == Rivalry.BOTH_POOR:
         alone = f" The model is {name}." if share == 1 else ""

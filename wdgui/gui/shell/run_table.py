@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem
 
-from wdgui.data.places import comparable
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import allow_action, make_action
 from wdgui.gui.controls.building import configured, timer
@@ -35,7 +34,7 @@ class RunTable(QTreeWidget):
 
     def _refill(self) -> None:
         runs, focus, overlaid = self._runs.all, self._runs.focus, self._runs.overlaid
-        other = {run: not comparable(run.dataset, (focus or runs[-1]).dataset) for run in runs}
+        other = {run: not run.is_comparable(focus or runs[-1]) for run in runs}
         self._listed = sorted(
             runs, key=lambda run: (other[run], run.evaluation.before_refit, run.training.validation_error)
         )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wdgui.data.places import comparable
 from wdgui.run.record import Run
 from wdgui.studies.sweep.plan import Trial, label
 from wdgui.studies.sweep.variations import written
@@ -61,7 +60,7 @@ def ranked(rows: Sequence[RankedTrial]) -> list[RankedTrial]:
 
 
 def _alike(one: RankedTrial, other: RankedTrial) -> bool:
-    return one.unit == other.unit and comparable(one.trial.dataset, other.trial.dataset)
+    return bool(one.run and other.run and one.unit == other.unit and one.run.is_comparable(other.run))
 
 
 def table(rows: Sequence[RankedTrial]) -> Cells:
