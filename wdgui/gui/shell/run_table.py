@@ -45,7 +45,7 @@ class RunTable(QTreeWidget):
                 if run.evaluation.before_refit:
                     data = f"≠ refitted on all rows, so not comparable: {data}"
                 elif other[run]:
-                    data = f"≠ other rows or targets: {data}"
+                    data = f"≠ other rows, targets or weights: {data}"
                 item = QTreeWidgetItem([*listing(run), data])
                 item.setCheckState(0, Qt.CheckState.Checked if run in overlaid else Qt.CheckState.Unchecked)
                 item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(run_colour(runs.index(run))))

@@ -12,7 +12,7 @@ from wdgui.text import summary
 from wdgui.text.scores import words_for
 from wdgui.words import Cells, aligned
 
-SETS = "Sets differ in their rows, targets or units, so each is ranked by itself."
+SETS = "Sets differ in their rows, targets, units or weights, so each is ranked by itself."
 
 
 @dataclass(frozen=True, eq=False)
