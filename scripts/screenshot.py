@@ -5,6 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from wdgui.gui.application import application, open_window
 from wdgui.gui.shell.window import Window
 
@@ -48,11 +50,31 @@ def follow_the_tutorial(window: Window) -> None:
     take(window, "Training", "tutorial-compare.png")
 
 
+def join_a_folder(window: Window, folder: Path) -> None:
+    """Make up spectra in triplicate, and reference values that lack one sample."""
+    random, wavelengths = np.random.default_rng(0), np.arange(400, 700, 3)
+    bands = np.exp(-(((wavelengths - np.array([[520], [590]])) / 40) ** 2))
+    (spectra := folder / "spectra").mkdir()
+    reference = ["Sample,Nitrate (mg/L)"]
+    for sample, amounts in enumerate(random.uniform(0.1, 0.9, (60, 2)), 1):
+        reference += [] if sample == 7 else [f"S{sample},{10 * amounts[0]:.2f}"]
+        for repeat in (1, 2, 3):
+            curve = np.column_stack([wavelengths, random.normal(amounts @ bands, 0.004)])
+            path, header = spectra / f"S{sample:02}_rep{repeat}.csv", "Wavelength (nm),Absorbance"
+            np.savetxt(path, curve, "%.4g", ",", header=header, comments="")
+    (folder / "reference.csv").write_text("\n".join(reference) + "\n")
+    window.open(spectra, folder / "reference.csv")
+    settle(window)
+    take(window, "Data", "recipe.png")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WDGUI_DATA"] = folder  # neither read the user's layout nor leave runs to recover
-        window = open_window(example="rivers")
+        window = open_window()
         try:
+            join_a_folder(window, Path(folder))
+            window.workspace.open_example("rivers")
             follow_the_tutorial(window)
         finally:
             window.shut_down()

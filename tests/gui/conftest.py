@@ -4,8 +4,9 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import Qt, QThread
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from wdgui.gui.shell.window import Window
 
@@ -40,7 +41,7 @@ class User:
 
     def settle(self):
         self.qtbot.wait(1)
-        pauses = (self.sidebar.pause, self.results.data.bar.pause)
+        pauses = (self.sidebar.pause, self.results.data.bar.pause, self.results.data.recipe.pause)
         self.wait_until(lambda: not (self.working or any(p.isActive() for p in pauses) or self.results.stale))
 
     @property
@@ -55,6 +56,14 @@ class User:
     def open(self, path):
         self.file = path
         self.click("open")
+        self.settle()
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        drop = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(9, 9), *drop))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), *drop))
         self.settle()
 
     def save(self, path):

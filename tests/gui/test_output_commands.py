@@ -140,10 +140,10 @@ def test_a_large_file_streams_and_can_be_cancelled(trained, fixed_run, bilinear_
 
     stream, go_on = files_page.predict_files, Event()
 
-    def slowly(*arguments, watch):
+    def slowly(*arguments, watch, reference):
         watch(0.5)
         go_on.wait(30)
-        return stream(*arguments, watch=watch)
+        return stream(*arguments, watch=watch, reference=reference)
 
     monkeypatch.setattr(files_page, "predict_files", slowly)
     out.write_text("earlier")

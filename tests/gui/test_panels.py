@@ -24,7 +24,8 @@ CHOICES = [
     {"method": "fixed", "lags": 2, "horizon": 3, "split": "last", "test_share": 0.3, "seed": 5, "group": "batch"},
     {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
     {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
-    {"method": "fixed", "test": "second.csv"},
+    {"method": "fixed", "test": "second.csv", "uncertainty": "batch", "target_scale": "linear"},
+    {"method": "fixed", "input_scale": "linear", "noise": "constant", "wild": "keep", "epochs": 7},
     {"method": "fixed", "split": "named", "test_groups": ("3", "7")},
     {"method": "fixed", "exclude": "3,7-9", "missing": (-9999.0, 0.5), "measured": (999.0,), "target_kind": "numbers"},
 ]
@@ -77,6 +78,23 @@ def test_test_groups_are_picked_from_a_list_and_too_few_are_warned_of_beside_the
     assert "named groups" in panel.testing.text()
     assert "only 2 groups" in user.results.warnings.text()
     assert "--" not in user.results.warnings.text()
+
+
+def test_an_evident_uncertainty_is_offered_and_one_click_takes_it(new_user, make_table):
+    user, rng = new_user(), np.random.default_rng(0)
+    x, stated = rng.normal(size=200), rng.uniform(0.01, 0.1, 200)
+    user.workspace.open_source(Source.of(make_table(x=x, u_y=stated, y=x + stated * rng.normal(size=200))))
+    user.settle()
+    panel = user.sidebar.dataset
+    assert panel.uncertainty_offer.isVisible()
+    panel.uncertainty_offer.click()
+    run = user.train(method="fixed", epochs=5)
+    assert (run.model.features.uncertainty, run.model.features.inputs) == ("u_y", ("x",))
+    assert (panel.uncertainty_offer.isVisible(), panel.fields["uncertainty"].widget.isVisible()) == (False, True)
+    user.show_tab("Fit")
+    assert "normal" in user.plot("Fit", 3)
+    user.set(target_kind="classes")
+    assert not panel.fields["uncertainty"].widget.isVisible()
 
 
 def test_a_tick_declares_categories(new_user, logger):
@@ -279,10 +297,10 @@ def test_the_files_of_a_stack_are_the_group_until_the_user_says_otherwise(sideba
 
     edited.open(Source.of(table), None)
     assert group() == "file"
-    sidebar.fields["group"].widget.setCurrentText("none")
+    sidebar.fields["group"].widget.setCurrentText("None")
     assert group() == ""
     edited.open(Source.of(table, edited.dataset()), None)
-    assert (group(), sidebar.fields["group"].widget.currentText()) == ("", "none")
+    assert (group(), sidebar.fields["group"].widget.currentText()) == ("", "None")
 
 
 def test_excluded_rows_come_into_view(user):

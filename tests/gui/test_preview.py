@@ -3,13 +3,13 @@ from threading import Event
 import h5py
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.places import locate
 from wdgui.gui.state.columns import INPUT, TARGET
-from wdgui.gui.state.source import Origin, Source
+from wdgui.gui.state.origin import Origin
+from wdgui.gui.state.source import Source
 from wdgui.settings import ReadingSettings
 
 GREYED = Qt.ItemDataRole.ForegroundRole
@@ -17,6 +17,24 @@ GREYED = Qt.ItemDataRole.ForegroundRole
 
 def cells(model):
     return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+def first_lines(view, count):
+    return [view.model.index(row).data().strip() for row in range(count)]
+
+
+def marked(view):
+    return [
+        row + 1 for row in range(view.model.rowCount()) if view.model.index(row).data(Qt.ItemDataRole.BackgroundRole)
+    ]
+
+
+def two_tables(path, preamble):
+    """The first has 10 rows, under its header."""
+    first = ["T,offset", *(f"{row},{row * row % 7}" for row in range(10))]
+    second = ["rate,stress,heat", *(f"{row},{row * 3 % 11},{row % 5}" for row in range(30))]
+    path.write_text("\n".join([*["A note"] * preamble, *first, "", "Measurement", *second]) + "\n")
+    return path
 
 
 def write(path, header, rows):
@@ -62,7 +80,7 @@ def test_a_new_file_shows_its_table_columns_notes_and_plot(blank, log):
     assert pressure[1:] == ["number", "bar", f"{low:g} to {high:g}", "1"]
     assert pipe == ["pipe", "text", "", "brass, steel", "0"]
     assert "Rig 7 log" in view.notes.toPlainText()
-    assert view.lines.toPlainText().startswith("  1 │ Rig 7 log\n  2 │ heat (°C)")
+    assert first_lines(view.lines, 2) == ["1 │ Rig 7 log", "2 │ heat (°C),pressure (bar),pipe,flow (l/s)"]
     heat, flow = (np.delete(table.columns[place].values, 4) for place in (0, 3))  # without the sentinel
     np.testing.assert_array_equal(drawn(view), [heat, flow])
     assert "l/s" in view.relation.plot.getAxis("left").labelText
@@ -157,7 +175,7 @@ def test_a_failed_reading_keeps_its_controls_and_the_open_table(user):
     user.settle()
     assert user.workspace.source is source
     assert all(part.isVisible() for part in (view.alert, view.bar, view.unread, view.back))
-    assert view.unread.toPlainText().startswith("  1 │ x1,x2,y")
+    assert first_lines(view.unread, 1) == ["1 │ x1,x2,y"]
     view.back.click()
     assert view.grid.isVisible()
     assert view.bar.fields["header_row"].get() == ""
@@ -195,15 +213,57 @@ def test_the_tree_shows_shapes_and_opens_what_is_clicked(blank, tmp_path):
         assert tree.selectedItems() == [item]
 
 
+@pytest.mark.parametrize(("name", "rows"), [("table 1", 10), ("table 2", 30)])
+def test_a_texts_tables_are_offered_and_a_click_settles_the_doubt(blank, tmp_path, name, rows):
+    blank.open(two_tables(tmp_path / "a.txt", 1))
+    view, tree = blank.results.data, blank.results.data.tree
+    assert "2 tables" in view.alert.text()
+    assert view.lines.isVisible()
+    assert marked(view.lines) == list(range(15, 46))
+    spot = tree.visualItemRect(tree.items_by_name[name]).center()
+    blank.qtbot.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    blank.settle()
+    assert (view.table.rowCount(), view.alert.isVisible()) == (rows, False)
+
+
+def test_picked_lines_are_read_and_remembered_for_a_file_like_it(blank, new_user, tmp_path):
+    blank.open(two_tables(tmp_path / "a.txt", 1))
+    lines = blank.results.data.lines
+    for row, keys in ((1, Qt.KeyboardModifier.NoModifier), (11, Qt.KeyboardModifier.ShiftModifier)):
+        lines.list.scrollTo(lines.model.index(row))
+        spot = lines.list.visualRect(lines.model.index(row)).center()
+        blank.qtbot.mouseClick(lines.list.viewport(), Qt.MouseButton.LeftButton, keys, spot)
+    assert lines.pick.text() == "Read lines 2 to 12"
+    lines.pick.click()
+    blank.settle()
+    assert (blank.workspace.source.table.names, marked(lines)) == (("T", "offset"), list(range(2, 13)))
+
+    user = new_user()
+    user.open(two_tables(tmp_path / "b.txt", 4))
+    assert (user.workspace.source.table.names, marked(user.results.data.lines)) == (("T", "offset"), list(range(5, 16)))
+    user.results.data.bar.fields["lines"].put("")
+    user.settle()
+    assert user.workspace.source.table.names == ("rate", "stress", "heat")
+
+
+def test_a_file_that_does_not_fit_is_named_and_one_click_leaves_it_out(blank, tmp_path):
+    rows = [(x, x * x) for x in range(20)]
+    paths = [write(tmp_path / f"{name}.csv", "x,y (V)", rows) for name in "abc"]
+    blank.drop(*paths, write(tmp_path / "odd.csv", "p,q", rows))
+    view = blank.results.data
+    assert "odd.csv" in view.alert.text()
+    blank.qtbot.mouseClick(view.leave_out, Qt.MouseButton.LeftButton)
+    blank.settle()
+    assert len(blank.workspace.source.table) == 60
+    assert "odd.csv" in view.left_out.text()
+    assert not view.leave_out.isVisible()
+
+
 @pytest.mark.parametrize("how", ["drop", "choose", "folder"])
 def test_several_files_are_stacked(blank, tmp_path, how):
     paths = [write(tmp_path / f"{name}.csv", "x,y", [(x, x * x) for x in range(20)]) for name in "ab"]
     if how == "drop":
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-        drop = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        for event in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(blank.window, event(QPointF(9, 9), *drop))
+        blank.drop(*paths)
     elif how == "choose":
         blank.open(paths)
     else:
@@ -213,7 +273,7 @@ def test_several_files_are_stacked(blank, tmp_path, how):
     blank.settle()
     table = blank.workspace.source.table
     assert [name[0] for name in table.column(table.stacked_by).values] == ["a"] * 20 + ["b"] * 20
-    assert blank.results.data.lines.toPlainText().startswith("  1 │ x,y")
+    assert first_lines(blank.results.data.lines, 1) == ["1 │ x,y"]
 
 
 def test_ctrl_v_pastes_a_table_except_into_a_text_field(user):
@@ -243,7 +303,7 @@ def test_reading_shows_progress_and_cancel_keeps_the_earlier_table(user, log, mo
             watch(0.4)
             Event().wait(0.005)
 
-    monkeypatch.setattr("wdgui.gui.state.source.read", endless)
+    monkeypatch.setattr("wdgui.gui.state.origin.read", endless)
     source, commands = user.workspace.source, user.window.commands
     user.window.open(log)
     user.wait_until(lambda: commands.progress.text() == "40% · reading")

@@ -12,8 +12,9 @@ from wdgui import session
 from wdgui.errors import Cancelled, UserError
 from wdgui.gui.state.columns import INPUT, TARGET
 from wdgui.gui.state.notifier import Notifier
+from wdgui.gui.state.origin import Origin
 from wdgui.gui.state.runs import RunList
-from wdgui.gui.state.source import Origin, Source
+from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
 

@@ -9,6 +9,7 @@ from wdgui.data.columns.series import numbers
 from wdgui.data.dataset import Dataset
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.description import Axis
+from wdgui.run.record import Run
 from wdgui.tables.table import Column
 from wdgui.words import with_unit
 
@@ -35,11 +36,24 @@ def numeric_axis(column: Column, values: np.ndarray) -> tuple[Axis, np.ndarray]:
     return Axis(f"{word} since {since}", dates=(start, seconds)), values / seconds - first // seconds
 
 
-def natural_axis(dataset: Dataset) -> tuple[Axis, np.ndarray]:
+def target_axis(run: Run, target: int, label: str, quantity: str = "") -> Axis:
+    """Return an axis in a target's unit, and on the scale on which it was learned."""
+    unit = run.model.features.target_units[target]
+    return Axis(with_unit(label, unit), log=target in run.model.log_targets, quantity=quantity)
+
+
+def is_logarithmic(run: Run, index: int) -> bool:
+    """Tell whether an input was learned on its logarithm."""
+    return index * max(run.model.features.lags, 1) in run.training.treatment.log_inputs
+
+
+def natural_axis(run: Run) -> tuple[Axis, np.ndarray]:
     """Place the rows along their only input, or else in their order."""
-    features = dataset.features
-    one_number = len(features.inputs) == 1 and not (features.lags or features.categories)
-    return _along(dataset, features.inputs[0]) if one_number else order_axis(dataset)
+    features = run.dataset.features
+    if len(features.inputs) > 1 or features.lags or features.categories:
+        return order_axis(run.dataset)
+    axis, positions = _along(run.dataset, features.inputs[0])
+    return replace(axis, log=is_logarithmic(run, 0) and not axis.dates), positions
 
 
 def order_axis(dataset: Dataset) -> tuple[Axis, np.ndarray]:

@@ -1,7 +1,7 @@
 """What a plot shows. Values are in the axes' own units, never logarithms, and sizes are pixels of the screen."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from wdgui.run.record import Run
 from wdgui.tables.table import Table
 
 MARGIN = 0.05  # of an axis' range, at each end
+
+Coordinates = tuple[np.ndarray, np.ndarray]  # x and y
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,15 @@ class Axis:
     def values(self, positions: Any) -> np.ndarray:
         positions = np.asarray(positions, float)
         return 10 ** np.clip(positions, -300, 300) if self.log else positions
+
+    def spaced(self, low: float, high: float, count: int) -> np.ndarray:
+        """Return values that lie evenly along the axis."""
+        return (np.geomspace if self.log else np.linspace)(low, high, count)
+
+    def around(self, arrays: Iterable[np.ndarray]) -> "Axis":
+        """Return the axis with limits that hold all finite values."""
+        low, high = self.values(self.extent(arrays)).tolist()
+        return replace(self, limits=(low, high))
 
     def extent(self, arrays: Iterable[np.ndarray]) -> tuple[float, float]:
         """Return the two positions between which all finite values lie, with a margin."""
@@ -132,12 +143,19 @@ def segment(key: str, x: tuple[float, float], y: tuple[float, float], colour: st
 
 
 def guide(key: str, x: float = 0, y: float = 0, *, angle: int) -> Guide:
+    """The point must have a place on both axes, so it is not at 0 on a logarithmic one."""
     return Guide(key, np.array([x]), np.array([y]), GREY, angle=angle)
 
 
 def error_bars(key: str, at: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, width: int = 1) -> Line:
-    ends = np.column_stack([low, high, np.full(len(at), np.nan)]).ravel()
-    return Line(key, np.repeat(at, 3), ends, colour, width=width)
+    return strokes(key, (at, low), (at, high), colour, width)
+
+
+def strokes(key: str, starts: Coordinates, ends: Coordinates, colour: str, width: int = 1) -> Line:
+    """Return a straight line from each start to its end."""
+    gaps = np.full(len(starts[0]), np.nan)
+    x, y = (np.column_stack([start, end, gaps]).ravel() for start, end in zip(starts, ends, strict=True))
+    return Line(key, x, y, colour, width=width)
 
 
 def band(key: str, x: Any, low: Any, high: Any, colour: str, legend: str = "") -> Area:

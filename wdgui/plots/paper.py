@@ -80,8 +80,9 @@ def _draw(axes: Axes, series: Series, dense: bool) -> Artist:
             return axes.axhline(y[0], color=colour, **_stroke(1, True))
         case Guide(angle=90):
             return axes.axvline(x[0], color=colour, **_stroke(1, True))
-        case Guide():
-            return axes.axline((x[0], y[0]), slope=1, color=colour, **_stroke(1, True))
+        case Guide():  # by two points, as a slope needs linear axes
+            step = abs(x[0]) or 1
+            return axes.axline((x[0], y[0]), (x[0] + step, y[0] + step), color=colour, **_stroke(1, True))
         case Heatmap():
             cells = np.tile(to_rgba(colour), (*series.opacity.shape, 1))
             cells[..., 3] = series.opacity

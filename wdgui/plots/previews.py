@@ -7,9 +7,11 @@ import numpy as np
 
 from wdgui.data.columns.codes import is_sentinel
 from wdgui.data.columns.series import numbers
+from wdgui.data.features import Block
 from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide
+from wdgui.settings import WaveformSettings
 from wdgui.settings.stages import StagePlan
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import Waveform, spread_rows
@@ -20,6 +22,7 @@ MOST_MARKED = 1000  # excluded rows, and suspects that sampling must not hide
 MOST_OTHERS = 20  # curves drawn faintly behind the chosen one
 MOST_SAMPLES = 4000  # that those have in all
 SCHEDULE_POINTS = 400
+NO_STEPS = WaveformSettings()
 
 
 def relation(across: Column, up: Column, excluded: np.ndarray, missing: Sequence[float], suspect: np.ndarray) -> Plot:
@@ -76,15 +79,22 @@ def waveforms_of_row(waveforms: Sequence[Waveform], row: int, with_others: bool)
             legend = f"{legend} row {row + 1:,}".strip()
         curve = waveform.curves(np.array([row]))[0]
         chosen.append(Line(f"{index}/row", waveform.numbers, curve, colour, legend, width=2 if samples <= 500 else 1))
-    x_axis = Axis(with_unit("Sample" if first.axis is None else "Position", first.axis_unit))
-    return Plot((*behind, *chosen), x_axis, Axis("" if several else with_unit("Value", first.unit)))
+    name = first.name if first.columns[0].point else "Value"  # only a recipe knows what was measured
+    return Plot((*behind, *chosen), Axis(first.axis_label), Axis("" if several else with_unit(name, first.unit)))
 
 
-def waveform_steps(curves: np.ndarray, title: str) -> Plot:
-    """Plot [curves, samples]. Each keeps its colour before and after the steps."""
+def waveform_steps(
+    curves: np.ndarray, title: str, block: Block | None = None, steps: WaveformSettings = NO_STEPS
+) -> Plot:
+    """Plot [curves, samples] along what the steps leave of the block's axis. Each keeps its colour throughout."""
+    x = np.arange(curves.shape[1])
+    if block and block.axis and not steps.components:
+        first, last = steps.crop or (0, block.length - 1)
+        places = first + x * steps.downsample + (steps.downsample - 1) / 2
+        x = np.interp(places.clip(max=last), np.arange(block.length), block.positions)
+        title += f", against {block.axis_unit or block.axis_label}"  # there is no room for a label
     coloured = enumerate(zip(curves, cycle(RUN_COLOURS)))
-    lines = (Line(str(index), np.arange(len(curve)), curve, colour, width=1) for index, (curve, colour) in coloured)
-    return Plot(tuple(lines), title=title)
+    return Plot(tuple(Line(str(index), x, curve, colour, width=1) for index, (curve, colour) in coloured), title=title)
 
 
 def schedule(plan: StagePlan, ceiling: int, label: str) -> Plot:

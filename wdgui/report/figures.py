@@ -19,6 +19,7 @@ CAPTIONS = {
     "agreement": "Predicted against measured {target}. The dashed line marks equality.",
     "residuals": "Residuals of {target} against its prediction.",
     "course": "Measured (points) and predicted (line) {target}.",
+    "pulls": "Residuals of {rows} over their stated uncertainties. The dashed curve is what these lead one to expect.",
     "outputs": f"One output against the other for {{rows}}, with up to {POINTS_A_CLASS} points a class.",
     "errors": "Error while training, without the penalty: the mean over the networks.",
     "weights": "Norm of the weights while training: the mean over the networks.",
@@ -58,7 +59,7 @@ def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
                 yield describe(name, [shown]), CAPTIONS[name].format(rows=rows, target=target)
         if len(importance.inputs) > 1:
             yield ranking(importance, index, kind.rise), f"Permutation importance for {target}. {importance.caption}"
-        caption = f"Permutation importance for {target} along the samples, with 95% error bars."
+        caption = f"Permutation importance for {target} along the waveform, with 95% error bars."
         yield along(importance, index, kind.rise), caption
     for name in OF_THE_RUN:
         yield describe(name, [Shown.of(run)]), CAPTIONS[name].format(rows=rows)

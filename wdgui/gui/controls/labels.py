@@ -31,9 +31,9 @@ class Text(QLabel):
 
 
 class Alert(Text):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setStyleSheet("background: rgba(213, 94, 0, 45); border-left: 3px solid #d55e00; padding: 5px")
+    def __init__(self, scale: float = 1, padding: int = 5) -> None:
+        super().__init__(scale)
+        self.setStyleSheet(f"background: rgba(213, 94, 0, 45); border-left: 3px solid #d55e00; padding: {padding}px")
 
 
 def allow(control: QWidget, unless: str, purpose: str = "") -> None:

@@ -23,6 +23,12 @@ MOST_CLASSES_IN_A_ROW, MOST_CLASSES_TYPED = 5, 10
 Lines = list[tuple[str, str]]
 
 
+def _written(run: Run, target: int, value: float) -> str:
+    """Write a value as finely as its error, which for a logarithmic target is a share of it."""
+    error = abs(value) / 10 if target in run.model.log_targets else run.evaluation.scores[target].rmse
+    return localised(figure(value, error))
+
+
 def _value_lines(run: Run, place: int, measured: Sequence[str], again: PredictedValues | None) -> Lines:
     """The interval is put around the listed prediction, which may be by networks that held the row out."""
     lines = []
@@ -30,9 +36,10 @@ def _value_lines(run: Run, place: int, measured: Sequence[str], again: Predicted
         value = run.evaluation.predicted[place, index]
         limits = ["", ""]
         if again:
-            ends = np.array([again.low[0, index], again.high[0, index]]) + (value - again.values[0, index])
-            limits = [localised(figure(end, score.rmse)) if np.isfinite(end) else "unknown" for end in ends]
-        lines += [(score.target, measured[index]), ("predicted", localised(figure(value, score.rmse)))]
+            ends, centre = np.array([again.low[0, index], again.high[0, index]]), again.values[0, index]
+            ends = ends * (value / centre) if index in run.model.log_targets else ends + (value - centre)
+            limits = [_written(run, index, end) if np.isfinite(end) else "unknown" for end in ends]
+        lines += [(score.target, measured[index]), ("predicted", _written(run, index, value))]
         lines += [("95% from", limits[0]), ("95% to", limits[1])]
     return lines
 
@@ -47,7 +54,7 @@ def _class_lines(run: Run, place: int, measured: Sequence[str], _: PredictedValu
 def _value_markup(profile: Profile, target: int) -> str:
     predicted, score, cell = profile.predicted, profile.run.evaluation.scores[target], (profile.current, target)
     value, low, high = (
-        localised(figure(each[cell], score.rmse)) for each in (predicted.values, predicted.low, predicted.high)
+        _written(profile.run, target, each[cell]) for each in (predicted.values, predicted.low, predicted.high)
     )
     words = f"{escape(elided(score.target, 30))} <b>{escape(f'{value} {score.unit}'.strip())}</b>"
     return f"{words}, 95% interval {low} to {high}" if np.isfinite(predicted.low[cell]) else words

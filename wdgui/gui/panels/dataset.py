@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QMenu, QStyle
+from PySide6.QtWidgets import QMenu, QStyle
 
 from wdgui.data.dataset import Dataset
+from wdgui.data.recipe import STEP_OF_NOTE
 from wdgui.gui.controls.building import button, hidden, refill
 from wdgui.gui.controls.labels import Alert, Text, without_flags
 from wdgui.gui.panels.columns import ColumnList
@@ -21,11 +22,12 @@ from wdgui.plots.labels import elided
 from wdgui.settings import DatasetSettings, Setting
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import samples_of
-from wdgui.text.notes import dataset_notes, dataset_warnings
+from wdgui.text.notes import dataset_notes, dataset_warnings, sentence, table_notes
 from wdgui.text.split import description
 from wdgui.words import shortened
 
 MOST_GROUPS_OFFERED, MOST_ROWS_SEARCHED = 500, 100_000
+SHOWN_ELSEWHERE = {*STEP_OF_NOTE, "uncertainty_offered"}  # notes that stand beside their step, or as a button
 FIRST = ("lags", "horizon", "group")  # the groups come before the choice among them
 
 
@@ -53,7 +55,8 @@ class DatasetPanel(Panel):
         self.target_offer = hidden(
             button("Make it a target too", lambda: edited.columns.tick([self._likely_result], TARGET, True))
         )
-        self.insert_below(self.alert, self.file, self.columns, self.doubt, self.target_offer)
+        self.uncertainty_offer, self._uncertainty = hidden(button("", self._take_uncertainty)), ""
+        self.insert_below(self.alert, self.file, self.columns, self.doubt, self.target_offer, self.uncertainty_offer)
         self.insert_above(self.advanced, self.testing, self.warnings)
         self.form.addRow(self.notes)
         self.form.addRow(self.group_offer)
@@ -70,6 +73,9 @@ class DatasetPanel(Panel):
 
     def declared(self, section: type) -> list[Setting]:
         return sorted(super().declared(section), key=lambda setting: setting.name not in FIRST)
+
+    def _take_uncertainty(self) -> None:
+        self.edited.assign(uncertainty=self._uncertainty)
 
     def _offer_groups(self) -> None:
         source, chosen, name = (
@@ -95,19 +101,27 @@ class DatasetPanel(Panel):
         self.edited.assign(test_groups=(*others, action.data()) if action.isChecked() else others)
 
     def _open(self, source: Source) -> None:
-        table, groups = source.table, self.fields["group"].widget
-        assert isinstance(groups, QComboBox)
+        table = source.table
         self.file.say(f"{table.source}: {len(table):,} rows")
         self.columns.fill(table)
         self._group_column = None
         own = [("Each file, if workable", ""), ("None", NO_GROUP)] if table.stacked_by else [("Automatic", "")]
         samples = samples_of(table) - {source.settings.group}
-        refill(groups, [*own, *((name, name) for name in table.names if name not in samples)])
+        columns = [(name, name) for name in table.names if name not in samples]
+        refill(self.control_for("group"), [*own, *columns])
+        refill(self.control_for("uncertainty"), [("None", ""), *columns])
 
     def describe(self, dataset: Dataset | None) -> None:
         self.testing.say(description(dataset) if dataset else "")
-        self.warnings.say(without_flags("\n".join(each.text for each in dataset_warnings(dataset))) if dataset else "")
-        self.notes.say(without_flags("\n".join(dataset_notes(dataset))) if dataset else "")
+        notes = [*dataset.notes, *dataset.table.notes] if dataset else []
+        self._uncertainty = next((note.values["column"] for note in notes if note.code == "uncertainty_offered"), "")
+        self.uncertainty_offer.setText(f'Use "{elided(self._uncertainty)}" as the uncertainty'.replace("&", "&&"))
+        self.uncertainty_offer.setVisible(bool(self._uncertainty))
+        elsewhere = {sentence(note) for note in notes if note.code in SHOWN_ELSEWHERE}
+        elsewhere.update(table_notes(dataset.table) if dataset else ())  # on the Data tab
+        warnings = [each.text for each in dataset_warnings(dataset)] if dataset else []
+        for label, lines in ((self.warnings, warnings), (self.notes, dataset_notes(dataset) if dataset else [])):
+            label.say(without_flags("\n".join(line for line in lines if line not in elsewhere)))
         if dataset:
             self._group_column = dataset.table.find(dataset.dependence.label) if dataset.dependence.label else None
         self._stepped_target = dataset.stepped_target if dataset else ""

@@ -14,7 +14,8 @@ from wdgui.gui.state.settings import EditedSettings
 from wdgui.settings import Setting, declarations
 
 LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
-FOLDED = ("target_kind", "activation", "networks")  # with the advanced ones, so that all panels fit a small screen
+# With the advanced ones, so that all panels fit a small screen.
+FOLDED = ("target_kind", "uncertainty", "target_scale", "activation", "networks")
 UNFOLDED = ("epochs",)  # it decides how long a run takes, and a schedule is scaled to it
 
 

@@ -67,7 +67,7 @@ class Sidebar(QScrollArea):
             self._check_pairing()
         if "method" in names:
             self._reveal_stages()
-        for name in ("missing", "exclude"):  # a click in the Data tab sets these
+        for name in ("missing", "exclude", "uncertainty"):  # a click elsewhere sets these
             if name in names and self._edited.entries[name]:
                 self.dataset.unfold(name)
                 self._reveal(self.fields[name].widget)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
-from wdgui.gui.controls.labels import Text
+from wdgui.gui.controls.labels import Text, localised
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.settings import EditedSettings
@@ -64,13 +64,17 @@ class WaveformPanel(Panel):
 
     def describe(self, dataset: Dataset | None) -> None:
         self._dataset, self._curves = dataset if dataset and dataset.features.waveforms else None, None
+        if self._dataset:
+            block = self._dataset.features.waveforms[0]
+            low, high = (localised(f"{end:.6g}") for end in sorted(block.positions[[0, -1]]))
+            self.control_for("crop_axis").setPlaceholderText(f"within {low} to {high} {block.axis_unit}")
         self.preview()
 
     def show_run(self, run: Run | None) -> None:
         """Name the steps that Auto chose, and preview them for as long as the user sets none."""
         waveforms = run.model.waveforms if run and run.settings.waveform.open else ()
         chosen = waveforms[0].steps.settings if waveforms else None
-        steps = in_words(chosen) if chosen and chosen.any else ""
+        steps = in_words(chosen, run.model.features.waveforms[0]) if run and chosen and chosen.any else ""
         self._chosen = chosen if steps else None
         self.chosen.say(f"{run.name} chose {steps}." if run and steps else "")
         self.preview()
@@ -81,14 +85,15 @@ class WaveformPanel(Panel):
         curves = self._training_curves() if unfolded else None
         for plot in self.findChildren(PlotView) if curves is None else (self.before, self.after):
             plot.setVisible(curves is not None)
-        if curves is None:
+        if curves is None or not self._dataset:
             return
+        block = self._dataset.features.waveforms[0]
         drawn = curves[spread_rows(len(curves), CURVES_DRAWN)]
-        self.before.draw(waveform_steps(drawn, "As recorded"))
+        self.before.draw(waveform_steps(drawn, "As recorded", block))
         try:
             settings = WaveformSettings(**self.edited.entries_of(WaveformSettings))
             settings = self._chosen if self._chosen and settings.open else settings
-            steps = WaveformSteps.fitted(curves, settings)
+            steps = WaveformSteps.fitted(curves, block.in_samples(settings))
         except UserError as error:
             self.after.draw(waveform_steps(drawn[:0], "After the steps"))
             self.show_error(error)
@@ -96,7 +101,7 @@ class WaveformPanel(Panel):
             whose = "Auto's" if settings is self._chosen else "the"
             self.alert.hide()
             title = f"After {whose} steps, by component" if settings.components else f"After {whose} steps"
-            self.after.draw(waveform_steps(steps.apply(drawn), title))
+            self.after.draw(waveform_steps(steps.apply(drawn), title, block, steps.settings))
 
     def _training_curves(self) -> np.ndarray | None:
         """Return some complete curves of the first waveform, [rows, samples]."""

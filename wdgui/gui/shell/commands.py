@@ -29,7 +29,9 @@ class Commands(QObject):
         super().__init__(window)
         self._window, self._workspace, workers = window, workspace, workspace.workers
         self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
-        self.open_folder = make_action(self, "Open &Folder…", "Ctrl+Shift+O", "Stack the tables in a folder")
+        self.open_folder = make_action(
+            self, "Open &Folder…", "Ctrl+Shift+O", "Read all the files in a folder as one table"
+        )
         self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
         self.cancel = make_action(
             self, "Cancel", "Esc", "Stop reading, and keep the table that is open", workers.cancel_opening
@@ -72,6 +74,7 @@ class Commands(QObject):
         self._timer = timer(self, 100, self._show_progress, once=True)
         workspace.workers.changed.connect(self._update)
         workspace.runs.changed.connect(self._update)
+        workspace.recipe.changed.connect(self._update)
         self._update()
 
     def continue_run(self) -> None:
@@ -114,7 +117,10 @@ class Commands(QObject):
         workspace, workers = self._workspace, self._workspace.workers
         running = workers.training is not None and not workers.training.stop.is_set()
         unready = "Wait until the file has been read." if workers.opening else TRAINING if running else ""
-        allow_action(self.train, unready or ("" if workspace.source else "Open a table or an example first."))
+        allow_action(
+            self.train,
+            unready or (workspace.recipe.obstacle if workspace.source else "Open a table or an example first."),
+        )
         self.cancel.setVisible(workers.opening is not None)
         self.stop.setShortcut(QKeySequence() if workers.opening else self.cancel.shortcut())  # one key for both
         for action in (self.stop, self.pause):

@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from wdgui.files import exists
+from wdgui.data.recipe.suggestions import split_drop
+from wdgui.files import exists, is_a_folder
 from wdgui.gui.controls.actions import allow_action, ask_for_session, files_in
 from wdgui.gui.controls.labels import Alert, tip
 from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.preferences import Preferences
-from wdgui.gui.state.source import Origin
+from wdgui.gui.state.origin import Origin
 from wdgui.gui.state.workspace import Workspace
 from wdgui.session import is_session
 
@@ -64,6 +65,7 @@ class Documents(QObject):
         commands.file_menu.insertMenu(commands.save, self.recent)
         self.recent.chosen.connect(self._open_recent)
         workspace.storage.file_used.connect(preferences.add_recent)
+        workspace.source_opened.connect(lambda _: self._remember_lines())
         commands.open.triggered.connect(self._choose_files)
         commands.open_folder.triggered.connect(self._choose_folder)
         commands.paste.triggered.connect(self._paste)
@@ -71,13 +73,29 @@ class Documents(QObject):
         commands.save_as.triggered.connect(lambda: self._save(None))
         commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
 
-    def open(self, *paths: Path) -> None:
-        """Open a table, or several stacked, beside the present runs; or a session in their place."""
+    def open(self, *paths: Path, may_join: bool = False) -> None:
+        """Open files as a table, beside the present runs; or a session in their place.
+
+        Where it `may_join`, a lone file is joined to the open folder if it holds the values for its files.
+        """
         self._preferences.set_folder(paths[0].parent)
+        data, join = split_drop(paths)
+        origin = Origin(tuple(map(Path, data)), join=join, earlier_lines=self._preferences.picked_lines)
         if len(paths) == 1 and is_session(paths[0]):
             self.after_asking(partial(self._workspace.open_session, paths[0]))
+        elif may_join and len(paths) == 1 and not is_a_folder(paths[0]) and self._has_stack():
+            self._workspace.join(paths[0], otherwise=partial(self._workspace.open_table, origin))
         else:
-            self._workspace.open_table(Origin(paths))
+            self._workspace.open_table(origin)
+
+    def _has_stack(self) -> bool:
+        source = self._workspace.source
+        return bool(source and source.raw is not None and source.raw.stacked_by)
+
+    def _remember_lines(self) -> None:
+        source = self._workspace.source
+        if source and source.origin and source.table.reading.lines:
+            self._preferences.add_picked_lines(source.table.reading.lines)
 
     def _open_recent(self, path: Path) -> None:
         if exists(path):
@@ -94,7 +112,7 @@ class Documents(QObject):
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(
-            self._window, "Stack the tables in a folder", str(self._preferences.folder)
+            self._window, "Open a folder of tables or curves", str(self._preferences.folder)
         ):
             self.open(Path(name))
 

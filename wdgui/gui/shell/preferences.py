@@ -44,6 +44,14 @@ class Preferences(QObject):
         self._put_paths("recent", paths[:MOST_RECENT])
         self.recent_changed.emit()
 
+    @property
+    def picked_lines(self) -> tuple[str, ...]:
+        """Return the lines that the user has picked in files, with their landmarks, the latest first."""
+        return tuple(self._texts("lines"))
+
+    def add_picked_lines(self, lines: str) -> None:
+        self.put("lines", json.dumps(list(dict.fromkeys([lines, *self.picked_lines]))[:MOST_RECENT]))
+
     def state(self, key: str) -> QByteArray:
         value = self._store.value(key)
         return value if isinstance(value, QByteArray) else QByteArray()
@@ -53,8 +61,11 @@ class Preferences(QObject):
         self._store.sync()
 
     def _paths(self, key: str) -> list[Path]:
+        return list(map(Path, self._texts(key)))
+
+    def _texts(self, key: str) -> list[str]:
         with suppress(ValueError, TypeError):
-            return [Path(name) for name in json.loads(str(self._store.value(key)))]
+            return [text for text in json.loads(str(self._store.value(key))) if isinstance(text, str)]
         return []
 
     def _put_paths(self, key: str, paths: list[Path]) -> None:

@@ -30,7 +30,7 @@ class Welcome(QFrame):
         lines = (
             "<h1>Drop a table here</h1>",
             "An instrument's text file, a workbook, HDF5, NumPy, MATLAB, TDMS or ROOT, or a saved session.",
-            "Several files, or a folder, are stacked into one table.",
+            "Several files, or a folder, become one table. Drop a workbook of reference values with them to join it.",
         )
         self._offers = hbox((None, 1), _column(["Or try an example:"], examples), (None, 1))
         opening = _column(lines, [opener for opener in openers if opener.isVisible()])

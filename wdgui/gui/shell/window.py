@@ -20,7 +20,8 @@ from wdgui.gui.shell.preferences import Preferences, WindowLayout
 from wdgui.gui.shell.run_table import RunActions, RunTable
 from wdgui.gui.shell.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.gui.shell.welcome import Welcome
-from wdgui.gui.state.source import Source, Unread
+from wdgui.gui.state.origin import Unread
+from wdgui.gui.state.source import Source
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.results import Results
 from wdgui.run.record import Run
@@ -106,6 +107,8 @@ class Window(QMainWindow):
     def _choice(self) -> tuple[Source, Settings]:
         if not self.workspace.source:
             raise UserError("Open a table or an example in the main window first.")
+        if obstacle := self.workspace.recipe.obstacle:
+            raise UserError(obstacle)
         return self.workspace.source, self.workspace.settings.complete()
 
     def _open_and_train(self, source: Source, settings: Settings) -> None:
@@ -114,7 +117,7 @@ class Window(QMainWindow):
         bring_forward(self)
 
     def _show_error(self, error: UserError) -> None:
-        if isinstance(error, Unread) and (error.origin.lines or error.origin.entries):
+        if isinstance(error, Unread) and (error.origin.text or error.origin.entries or error.misfits):
             self.alert.hide()
             self.pages.setCurrentIndex(1)
             self.results.tabs.setCurrentIndex(0)
@@ -152,7 +155,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         if paths := files_in(event.mimeData()):
-            self.open(*paths)
+            self._documents.open(*paths, may_join=True)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         asking = True

@@ -90,6 +90,15 @@ class ColumnRoles:
         samples = (entry.columns for entry in self.entries if len(entry.columns) > 1)
         return not self.lagged and any(len(self.chosen[INPUT].intersection(each)) >= FEWEST_SAMPLES for each in samples)
 
+    def has_axis(self) -> bool:
+        """Tell whether a waveform's samples lie at known positions, such as wavelengths."""
+        return bool(self.source and any(each.axis is not None for each in waveforms(self.source.table)))
+
+    def has_classes(self) -> bool:
+        kind, labelled = self._context.target_kind, self.source.labelled if self.source else ()
+        is_text = not self.chosen[TARGET].isdisjoint({*labelled, *self.chosen[CATEGORIES]})
+        return kind == "classes" or (kind == "auto" and is_text)
+
     def values(self) -> dict[str, tuple[str, ...]]:
         names, chosen = self.source.table.names if self.source else (), self.chosen
         targets, inputs, categories = (tuple(name for name in names if name in each) for each in chosen.values())

@@ -7,9 +7,10 @@ import numpy as np
 
 from wdgui.data.choosing.roles import default_group
 from wdgui.errors import UserError
-from wdgui.gui.state.columns import ColumnRoles
+from wdgui.gui.state.columns import INPUT, TARGET, ColumnRoles
 from wdgui.gui.state.notifier import Notifier
-from wdgui.gui.state.source import Origin, Source
+from wdgui.gui.state.origin import Origin
+from wdgui.gui.state.source import Source
 from wdgui.settings import (
     ALL_SETTINGS,
     DatasetSettings,
@@ -38,9 +39,10 @@ class EditedSettings:
         self.columns = ColumnRoles()
         self.columns.changed.connect(lambda: self.changed.emit(COLUMN_SETTINGS))
 
-    def open(self, source: Source, settings: Settings | None) -> None:
+    def open(self, source: Source, settings: Settings | None, keep_steps: bool = False) -> None:
         """Take a table's choices, and a run's other settings. Without those, only the waveform steps are reset."""
-        values = (settings.values() if settings else vars(WaveformSettings())) | vars(source.settings)
+        others = settings.values() if settings else {} if keep_steps else vars(WaveformSettings())
+        values = others | vars(source.settings)
         values["group"] = _group_entry(source)
         if source.settings.test_groups:
             values["split"] = "named"
@@ -56,6 +58,8 @@ class EditedSettings:
         self.columns.set_context(self.entries["lags"], self.entries["target_kind"])
         if "group" in entries:
             self.columns.set_group(entries["group"])
+        if entries.get("uncertainty"):
+            self.columns.tick([entries["uncertainty"]], INPUT, False)
         self.changed.emit(set(entries))
 
     def assign(self, **values: Any) -> None:
@@ -74,6 +78,12 @@ class EditedSettings:
                 return not other_test and entries["split"] not in ("named", "each-group")
             case "test_groups":
                 return entries["split"] == "named"
+            case "crop" | "crop_axis":  # the one that suits the waveform, and any that is set
+                return bool(entries[name]) or self.columns.has_axis() == (name == "crop_axis")
+            case "target_scale" | "noise" | "wild" if self.columns.has_classes():
+                return False
+            case "uncertainty":
+                return len(self.columns.chosen[TARGET]) == 1 and not self.columns.has_classes()
             case "fraction":
                 return entries["align"] == "fraction"
         return ALL_SETTINGS[name].applies_to(entries["method"])
@@ -149,13 +159,14 @@ class EditedReading:
             self.entries = dict(vars((origin or Origin()).reading))
 
     def enter(self, **entries: Any) -> None:
+        if entries.get("select") or entries.get("lines"):  # each says where the table is, in place of the other
+            self.entries |= {"select": (), "lines": ""}
         self.entries |= entries
         self.pending = True
 
-    def apply(self, select: tuple[str, ...]) -> Origin | None:
-        """Give the file in view the entered settings, and return it. `select` names another table in it."""
+    def apply(self) -> Origin | None:
+        """Give the file in view the entered settings, and return it."""
         self.pending = False
         if self.origin:
-            entries: dict[str, Any] = self.entries | {"select": select or self.origin.reading.select}
-            self.origin = replace(self.origin, reading=ReadingSettings(**entries))
+            self.origin = replace(self.origin, reading=ReadingSettings(**self.entries))
         return self.origin

@@ -1,4 +1,4 @@
-"""The open table: where it was read from, and the choices that it opens with. Made in a worker."""
+"""The open table, the recipe that made it, and the choices that it opens with. Made in a worker."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,61 +10,15 @@ from wdgui.data.columns.categories import holds_labels
 from wdgui.data.columns.codes import without_codes
 from wdgui.data.columns.series import find_time
 from wdgui.data.dataset import Dataset, prepare
+from wdgui.data.recipe import apply_recipe
+from wdgui.data.recipe.applying import read_reference
+from wdgui.data.recipe.suggestions import suggest_recipe
 from wdgui.errors import UserError
+from wdgui.gui.state.origin import Origin
 from wdgui.run.record import Run
-from wdgui.settings import DatasetSettings, ReadingSettings
-from wdgui.tables.readers import Entry, contents, read, read_like, read_pasted
-from wdgui.tables.readers.formats import format_of
-from wdgui.tables.readers.text.blocks import first_lines
+from wdgui.settings import DatasetSettings, RecipeSettings
+from wdgui.tables.readers import read, read_like
 from wdgui.tables.table import ProgressCallback, Table
-
-FIRST_LINES = 200
-LONGEST_LINE = 400  # characters shown of each
-SHEET = ("decimal", "header_row", "dates")
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Files, a folder, or else pasted text. `lines` and `entries` are those of one file, once `looked_into`."""
-
-    paths: tuple[Path, ...] = ()
-    pasted: str = field(default="", repr=False)
-    reading: ReadingSettings = field(default_factory=ReadingSettings)
-    lines: tuple[str, ...] = ()
-    entries: tuple[Entry, ...] = ()
-    overrides: tuple[str, ...] = ()  # the reading settings that have a say in this kind of file
-
-    def read(self, watch: ProgressCallback) -> Table:
-        return read(self.paths, self.reading, watch) if self.paths else read_pasted(self.pasted, self.reading)
-
-    def looked_into(self) -> "Origin":
-        """Add what helps to choose how it is read. What is wrong with the file is for `read` to say."""
-        if self.lines or self.entries:
-            return self
-        if not self.paths:
-            return self._with_lines(self.pasted[: FIRST_LINES * 10_000].split("\n")[:FIRST_LINES])
-        with suppress(UserError, OSError):
-            path = self.paths[0]
-            if path.is_dir():  # its largest file is data, where its first may be a note
-                path = max(filter(Path.is_file, path.iterdir()), key=lambda file: file.stat().st_size, default=path)
-            if known := format_of(path):
-                return replace(self, entries=contents(path), overrides=SHEET if known.module == "workbook" else ())
-            return self._with_lines(first_lines(path, FIRST_LINES))
-        return self
-
-    def _with_lines(self, lines: list[str]) -> "Origin":
-        while lines and not lines[-1].strip():
-            lines.pop()
-        shown = tuple(line.rstrip("\r")[:LONGEST_LINE] + ("…" if len(line) > LONGEST_LINE else "") for line in lines)
-        return replace(self, lines=shown, overrides=("separator", *SHEET) if shown else ())
-
-
-class Unread(UserError):
-    """The file gave no table as it was read, but may in another way."""
-
-    def __init__(self, error: UserError, origin: Origin) -> None:
-        super().__init__(str(error), error.setting)
-        self.origin = origin
 
 
 @dataclass(frozen=True)
@@ -78,6 +32,8 @@ class Source:
     test_table: Table | None = None  # from a session, which does not need the file
     origin: Origin | None = None  # where it can be read again
     labelled: tuple[str, ...] = ()  # the columns that are categories by default
+    raw: Table | None = None  # the table as read, where it is at hand
+    failed: tuple[RecipeSettings, UserError] | None = None  # the recipe that it was to open with, and why it did not
     # Runs on the same choices share one dataset, whose inputs are as large as the table.
     _latest: dict[DatasetSettings, Dataset] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -87,6 +43,7 @@ class Source:
         with suppress(UserError):  # it is shown when the dataset is prepared
             features, _ = choose_features(table, settings)
             settings = replace(settings, target=features.targets, inputs=features.inputs, group=features.group)
+            settings = replace(settings, uncertainty=features.uncertainty)
             settings = replace(settings, categories=ColumnFinder(table).all_of(settings.categories))
         time = ""
         with suppress(UserError):
@@ -102,13 +59,49 @@ class Source:
     @classmethod
     def opened(cls, origin: Origin, watch: ProgressCallback, earlier: "Source | None" = None) -> "Source":
         """Read a table. `earlier` is the same file read in another way, with the user's choices as its settings."""
-        origin = origin.looked_into()
+        origin, raw = origin.read(watch)
+        recipe, failed = origin.recipe, None
+        if recipe is None:
+            recipe = _suggested(raw, origin.join)
         try:
-            table = origin.read(watch)
+            table = apply_recipe(raw, recipe, lambda _: watch(1))
         except UserError as error:
-            raise Unread(error, origin) from error
+            table, failed = apply_recipe(raw, suggest_recipe(raw)), (recipe, error)
         watch(1)
-        return replace(cls.of(table, earlier.carried_to(table) if earlier else None), origin=origin)
+        source = cls.of(table, earlier.carried_to(table) if earlier else None)
+        return replace(source, origin=origin, raw=raw, failed=failed)
+
+    def with_recipe(self, recipe: RecipeSettings, watch: ProgressCallback) -> "Source":
+        """Return the source after other steps, with those of its `settings` that still apply."""
+        raw = self._as_read(watch)
+        table = apply_recipe(raw, recipe, watch)
+        origin = self.origin and replace(self.origin, recipe=recipe)
+        return replace(Source.of(table, self.carried_to(table)), origin=origin, raw=raw)
+
+    def recipe_joining(self, path: Path, watch: ProgressCallback) -> RecipeSettings | None:
+        """Return the recipe with a join to another table; or None if no key ties that one to these files."""
+        raw, own = self._as_read(watch), self.table.recipe.settings
+        wanted = replace(own, join=str(path), join_select=(), on="")
+        with suppress(UserError):
+            reference = read_reference(wanted, raw.reading)
+            if set(reference.names) <= set(raw.names):  # one more file of the same kind
+                return None
+            if not (self.origin and self.origin.recipe is None):
+                return apply_recipe(raw, wanted, watch, reference).recipe.settings
+            if (suggested := suggest_recipe(raw, str(path), reference)).on:
+                return suggested
+        return None
+
+    def _as_read(self, watch: ProgressCallback) -> Table:
+        """A session holds only what its recipe made, so its files are read again."""
+        if self.raw is not None:
+            return self.raw
+        if not self.table.recipe.settings:
+            return self.table
+        try:
+            return read(self.table.paths, self.table.reading, watch)
+        except UserError as error:
+            raise UserError(f"To change the recipe, its files have to be read again. {error}") from error
 
     def carried_to(self, table: Table) -> DatasetSettings:
         """Return the choices for another reading: what the user changed, where it applies, and else its defaults."""
@@ -117,8 +110,9 @@ class Source:
         changed = {name: value for name, value in vars(chosen).items() if value != getattr(suggested, name)}
         changed["target"] = tuple(name for name in changed.get("target", ()) if name in names) or fresh.target
         changed["categories"] = tuple(name for name in chosen.categories if name in names)
-        if chosen.group not in names and chosen.group:
-            changed["group"] = fresh.group
+        for setting in ("group", "uncertainty"):
+            if getattr(chosen, setting) not in (*names, ""):
+                changed[setting] = getattr(fresh, setting)
         if len(table) != len(self.table) or table.reading.select != self.table.reading.select:
             changed["exclude"] = ""  # the numbers would name other rows
         settings = replace(replace(fresh, **changed), inputs=(), ignore=())
@@ -139,3 +133,10 @@ class Source:
         except UserError as error:
             raise UserError(str(error), "test") from error
         return prepare(self.table, settings, test_table)
+
+
+def _suggested(raw: Table, join: str) -> RecipeSettings:
+    try:
+        return suggest_recipe(raw, join)
+    except UserError:  # the second table cannot be read, which is then said beside its step
+        return replace(suggest_recipe(raw), join=join)

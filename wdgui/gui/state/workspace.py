@@ -12,15 +12,17 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.examples import EXAMPLES
 from wdgui.errors import UserError
 from wdgui.gui.state.notifier import Notifier
+from wdgui.gui.state.origin import Origin
+from wdgui.gui.state.recipe import EditedRecipe
 from wdgui.gui.state.recovery import OpenedRuns, Recovery, TryLock
 from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.settings import EditedReading, EditedSettings
-from wdgui.gui.state.source import Origin, Source
+from wdgui.gui.state.source import Source
 from wdgui.gui.state.storage import RunStorage
 from wdgui.gui.state.workers import BackgroundJob, Work, Worker, Workers
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
-from wdgui.settings import DatasetSettings, Settings
+from wdgui.settings import Settings
 from wdgui.training.job import finish, refit, resume, train
 from wdgui.training.recording import Autosaver, NotSaved
 
@@ -35,6 +37,7 @@ class Workspace:
         self.storage = RunStorage(self.runs, self.workers, Recovery(try_lock))
         self.settings = EditedSettings()
         self.reading = EditedReading()
+        self.recipe = EditedRecipe()
         self.source: Source | None = None
         self.dataset: Dataset | None = None  # what `prepare` last made
         self.obstacle = ""  # why it made none
@@ -48,28 +51,54 @@ class Workspace:
 
     def open_source(self, source: Source, settings: Settings | None = None) -> None:
         """Make a table the open one. `settings` are those of a run on it."""
-        self.source = source
-        self._set_dataset(None)
-        self.settings.open(source, settings)
-        self.source_opened.emit(settings)
+        applied = source.table.recipe.settings
+        self._set_source(source, settings)
+        self.recipe.open(applied, *(source.failed or (applied, None)))
 
-    def open_table(self, origin: Origin, choices: DatasetSettings | None = None) -> None:
-        """`choices` are the user's for the open table, where this is another reading of it."""
-        earlier = replace(self.source, settings=choices) if self.source and choices else None
+    def open_table(self, origin: Origin, earlier: Source | None = None) -> None:
+        """`earlier` is the open table with the user's choices, where this is another reading of it."""
         self._open_table(lambda job: Source.opened(origin, job.watch, earlier), origin.paths)
+
+    def join(self, path: Path, otherwise: Callable[[], object] | None = None) -> None:
+        """Add a join to the recipe. If no key ties the tables, do `otherwise`, or let the step say what is wrong."""
+
+        def done(result: Any) -> None:
+            if result is None and otherwise:
+                otherwise()
+            elif self.workers.succeeded(result):
+                self.recipe.assign(result or replace(self.recipe.entered, join=str(path), join_select=(), on=""))
+                self.apply_recipe()
+
+        if source := self.source:
+            self.workers.start_opening(lambda job: source.recipe_joining(path, job.watch), done)
+
+    def apply_recipe(self) -> None:
+        """Make the open table anew, by the edited recipe. Cancel puts the recipe back."""
+        recipe, wanted, source = self.recipe, self.recipe.entered, self._as_chosen()
+        if not source or (wanted == recipe.applied and not (self.workers.opening or source.failed)):
+            return
+
+        def done(result: Any) -> None:
+            if isinstance(result, Source):
+                self.runs.show(None, [])
+                self._set_source(result, None, keep_steps=True)
+                recipe.settle(wanted, None)
+            elif isinstance(result, UserError):
+                recipe.settle(wanted, result)
+            elif recipe.entered is wanted:
+                recipe.assign(recipe.applied)
+
+        self.workers.start_opening(lambda job: source.with_recipe(wanted, job.watch), done)
 
     def open_example(self, key: str) -> None:
         self._open_table(lambda _: Source.of(EXAMPLES[key].load(), EXAMPLES[key].settings), ())
 
-    def read_again(self, select: tuple[str, ...] = ()) -> None:
+    def read_again(self) -> None:
         """Read the file in view with the edited reading settings, or raise what is wrong with them."""
-        if not (origin := self.reading.apply(select)):
-            return
-        choices, own = None, self.source and self.source.origin
-        if own and (own.paths, own.pasted) == (origin.paths, origin.pasted):
-            with suppress(UserError):
-                choices = self.settings.dataset()
-        self.open_table(origin, choices)
+        if origin := self.reading.apply():
+            own = self.source and self.source.origin
+            is_open = own and (own.paths, own.pasted) == (origin.paths, origin.pasted)
+            self.open_table(origin, self._as_chosen() if is_open else None)
 
     def open_session(self, path: Path) -> None:
         """Replace the runs with a session's."""
@@ -101,13 +130,26 @@ class Workspace:
         """Make the table of the run in focus the open one, with all of that run's settings."""
         if not ((run := self.runs.focus) and self.source):
             return
-        origin = self.source.origin if self.source.table is run.dataset.table else None
+        own = self.source
+        origin, raw = (own.origin, own.raw) if own.table is run.dataset.table else (None, None)
 
         def done(result: Any) -> None:
             if self.workers.succeeded(result):
-                self.open_source(replace(result, origin=origin), run.settings)
+                self.open_source(replace(result, origin=origin, raw=raw), run.settings)
 
         self.workers.start_opening(lambda _: Source.of_run(run), done)
+
+    def _as_chosen(self) -> Source | None:
+        """Return the open table with the user's choices as its settings, unless one of them is half typed."""
+        with suppress(UserError):
+            return self.source and replace(self.source, settings=self.settings.dataset())
+        return self.source
+
+    def _set_source(self, source: Source, settings: Settings | None, keep_steps: bool = False) -> None:
+        self.source = source
+        self._set_dataset(None)
+        self.settings.open(source, settings, keep_steps)
+        self.source_opened.emit(settings)
 
     def _open_table(self, work: Work, paths: tuple[Path, ...]) -> None:
         def done(result: Any) -> None:

@@ -39,6 +39,8 @@ class FitReview:
         likelihood = run.model.likelihood
         scale = likelihood.magnitudes(measured)
         errors = likelihood.errors(predicted / scale, measured / scale)[:, target]
+        if target in run.model.log_targets:  # or the top decade would hold all the worst rows
+            errors = np.abs(np.log(np.maximum(measured[:, target] / predicted[:, target], np.finfo(float).tiny)))
         whole, features, table = with_excluded(run), run.dataset.features, run.dataset.table
         sources = np.arange(len(table))[:, None]
         sources = np.hstack([sources, features.past(table)]) if features.lags else sources
@@ -98,7 +100,7 @@ class FitTools(QWidget):
             inputs = ((elided(name, 40), index) for index, name in enumerate(features.inputs))
             refill(self.against, [*own, *inputs], self.against.currentText())
             for part in (self._label, self.against):
-                part.setVisible(applies("residuals", run.history))
+                part.setVisible(applies("residuals", Shown.of(run)))
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
 

@@ -40,7 +40,7 @@ class PlotSlot(QStackedWidget):
         return self.views[self.name]
 
     def choose(self, shown: Sequence[Shown]) -> None:
-        chosen = next((name for run in shown for name in self._names if applies(name, run.history)), None)
+        chosen = next((name for run in shown for name in self._names if applies(name, run)), None)
         self.setVisible(chosen is not None)
         if chosen not in (None, self.name):
             if self.name in self.views:

@@ -69,7 +69,8 @@ class ProfileCell(QWidget):
     def _put(self, value: float) -> None:
         self._value, varied = value, self._varied
         with QSignalBlocker(self.slider), QSignalBlocker(self.choice):
-            self.slider.setValue(round(np.interp(value, varied.stops[[0, -1]], (0, self.slider.maximum()))))
+            position, ends = varied.axis.positions(value), varied.axis.positions(varied.stops[[0, -1]])
+            self.slider.setValue(round(float(np.interp(position, ends, (0, self.slider.maximum())))))
             self.choice.setCurrentIndex(int(value) if varied.input.labels else -1)
         digits = 5 + int(math.log10(max(1, np.abs(varied.stops).max() / (np.ptp(varied.stops) or math.inf))))
         self.box.setText(varied.names[int(value)] if varied.names else localised(f"{value:.{digits}g}"))
@@ -81,8 +82,9 @@ class ProfileCell(QWidget):
 
     def _slid(self, step: int) -> None:
         low, high = self._varied.stops[[0, -1]]
-        value = low + (high - low) * step / (self.slider.maximum() or 1)
-        decimals = 0 if self._varied.names else 3 - math.floor(math.log10(high - low or 1))
+        value = self._varied.axis.spaced(low, high, self.slider.maximum() + 1)[step]
+        size = value if self._varied.axis.log else high - low
+        decimals = 0 if self._varied.names else 3 - math.floor(math.log10(size or 1))
         self._set(float(np.clip(round(value, decimals), low, high)))
 
     def _typed(self) -> None:
@@ -91,7 +93,8 @@ class ProfileCell(QWidget):
                 value = float(with_points(self.box.text()).replace("−", "-"))
             except ValueError:
                 value = math.nan
-            self._set(value if abs(value) < 1e150 else self._value)
+            has_a_place = abs(value) < 1e150 and np.isfinite(self._varied.axis.positions(value))
+            self._set(value if has_a_place else self._value)
 
 
 class Profiler(QWidget):

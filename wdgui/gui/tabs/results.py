@@ -19,16 +19,18 @@ from wdgui.plots.runs.shown import Shown
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS
-from wdgui.text import summary
+from wdgui.text import summary, treatment
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import run_warnings
 
 TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
     "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
     "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
-    "Fit": [[("confusion", "agreement"), ("roc", "residuals")], [("probabilities", "course")]],
+    "Fit": [[("confusion", "agreement"), ("roc", "residuals")], [("probabilities", "course"), ("pulls",)]],
     "Outputs": [[("outputs",)]],
 }
+JOIN_HINT = "\nIs the value to predict in a workbook or another table? Drop that here, and it is joined to these files."
+LONGEST_HEADLINE = 78  # characters that fit in one line on a small screen
 LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
@@ -84,6 +86,7 @@ class Results(QWidget):
         workspace.workers.changed.connect(self._write_headline)
         workspace.source_opened.connect(lambda _: self._write_headline())
         workspace.obstacle_changed.connect(self._write_headline)
+        workspace.recipe.changed.connect(self._write_headline)
         self.tabs.currentChanged.connect(self._refresh)
         self.fit.changed.connect(self._redraw)
         self.outputs.changed.connect(self._redraw)
@@ -177,14 +180,21 @@ class Results(QWidget):
             self.details.say(f"{job.progress.stage}, epoch {epoch:,}" if epoch >= LONG_RUN else job.progress.stage)
         elif run:
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
-            self.headline.say(f"{title}    ({baselines})")
-            self.details.say("\n".join(filter(None, (basis, choice_of(run), _how_it_ended(run)))))
-        elif self._workspace.obstacle:
+            treated = without_flags(" ".join(treatment.in_words(run)))
+            if len(title + baselines) <= LONGEST_HEADLINE:
+                title = f"{title}    ({baselines})"
+            else:
+                basis = f"For comparison, {baselines}. {basis}"
+            self.headline.say(title)
+            self.details.say("\n".join(filter(None, (basis, treated, choice_of(run), _how_it_ended(run)))))
+        elif obstacle := (self._workspace.recipe.fault and self._workspace.recipe.obstacle) or self._workspace.obstacle:
             self.headline.say("Cannot train yet")
-            self.details.say(self._workspace.obstacle)
-        elif self._workspace.source:
+            self.details.say(obstacle)
+        elif source := self._workspace.source:
+            recipe = source.table.recipe.settings
+            joinable = recipe.row_per == "file" and not recipe.join
             self.headline.say("Ready to train")
-            self.details.say("Check the target and the inputs on the left, then press Train.")
+            self.details.say(f"Check the target and the inputs on the left, then press Train.{JOIN_HINT * joinable}")
 
     def _offer_training(self, log_lambda: float) -> None:
         run = next((each.run for each in self.shown() if each.history.trace), None)

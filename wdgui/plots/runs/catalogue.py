@@ -36,6 +36,7 @@ PLOTS = {
     "agreement": RunPlot(regression.agreement, "Predicted against measured"),
     "residuals": RunPlot(regression.residuals, "Residuals"),
     "course": RunPlot(regression.course, "Measured (points) and predicted (line)"),
+    "pulls": RunPlot(regression.pulls, "Pulls"),
     "confusion": RunPlot(classification.confusion, "Confusion matrix of held-out rows"),
     "roc": RunPlot(classification.roc, "ROC curve"),
     "probabilities": RunPlot(classification.probabilities, "Probabilities, by true class"),
@@ -55,7 +56,7 @@ class TargetPlots:
 
 TARGET_PLOTS = {
     TargetKind.NUMBERS: TargetPlots(
-        fit=("agreement", "residuals", "course"),
+        fit=("agreement", "residuals", "course", "pulls"),
         rise=partial(with_unit, "Rise in error"),
         profiles=profile.of_values,
         output=lambda target: target,
@@ -73,7 +74,10 @@ def target_plots(history: History) -> TargetPlots:
     return TARGET_PLOTS[history.likelihood.kind]
 
 
-def applies(name: str, history: History) -> bool:
+def applies(name: str, shown: Shown) -> bool:
+    history = shown.history
+    if name == "pulls":
+        return bool(shown.run and shown.run.model.features.uncertainty)
     if any(name in plots.fit for plots in TARGET_PLOTS.values()):
         return name in target_plots(history).fit
     return not PLOTS[name].needs or getattr(history, PLOTS[name].needs) is not None
@@ -82,5 +86,5 @@ def applies(name: str, history: History) -> bool:
 def describe(name: str, shown: Sequence[Shown]) -> Plot:
     """Return the named plot of runs with one kind of target. It has no series unless it applies to one of them."""
     entry = PLOTS[name]
-    plot = entry.compose(shown) if any(applies(name, each.history) for each in shown) else Plot()
+    plot = entry.compose(shown) if any(applies(name, each) for each in shown) else Plot()
     return replace(plot, title=plot.title or entry.title, placeholder=entry.placeholder)

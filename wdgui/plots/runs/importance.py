@@ -4,14 +4,13 @@
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
 from wdgui.analysis.importance import Importance
 from wdgui.plots.colours import BLUE, GREY, RUN_COLOURS, faded
-from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series, error_bars, guide, histogram
+from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series, error_bars, guide, histogram, strokes
 from wdgui.plots.labels import elided
 from wdgui.tables.table import Column, Table
 
@@ -30,10 +29,9 @@ def ranking(importance: Importance, target: int, rise_label: Callable[[str], str
         np.outer(rise, [0, 1, 1, 0]).ravel(),
         np.add.outer(ranks, BAR_WIDTH / 2 * np.array([-1, -1, 1, 1])).ravel(),
     )
-    margins = error_bars("margins", ranks, rise - margin, rise + margin, GREY, width=2)
     series = (
         Area("bars", *outline, faded(BLUE, 0), width=1, fill=faded(BLUE, 150)),
-        replace(margins, x=margins.y, y=margins.x),
+        strokes("margins", (rise - margin, ranks), (rise + margin, ranks), GREY, width=2),
         Points("rise", rise, ranks, BLUE),
         guide("zero", angle=90),
     )
@@ -45,15 +43,21 @@ def ranking(importance: Importance, target: int, rise_label: Callable[[str], str
 
 def along(importance: Importance, target: int, rise_label: Callable[[str], str]) -> Plot:
     series: list[Series] = []
-    several = len(importance.along) > 1
-    for number, (windows, colour) in enumerate(zip(importance.along, cycle(RUN_COLOURS))):
-        rise, margin, edges = windows.rise[:, target], windows.margin[:, target], windows.edges - 0.5
+    blocks = importance.features.waveforms
+    several, labels = len(blocks) > 1, {block.axis_label for block in blocks}
+    for number, (windows, block, colour) in enumerate(zip(importance.along, blocks, cycle(RUN_COLOURS), strict=False)):
+        positions = block.positions if len(labels) == 1 else np.arange(block.length)
+        padding = np.pad(positions, 1, "reflect", reflect_type="odd")
+        edges = ((padding[:-1] + padding[1:]) / 2)[windows.edges]  # half-way between two samples
+        rise, margin = windows.rise[:, target], windows.margin[:, target]
         series.append(histogram(f"{number}/rise", edges, rise, colour, elided(windows.name) if several else ""))
         centres = (edges[:-1] + edges[1:]) / 2
         series.append(error_bars(f"{number}/margins", centres, rise - margin, rise + margin, colour))
         if not several:
             curve = windows.mean_curve - windows.mean_curve.min()
             curve *= rise.max() / (curve.max() or 1)
-            series.append(Line("curve", np.arange(len(curve)), curve, GREY, "mean curve", dashed=True, width=1))
+            series.append(Line("curve", positions, curve, GREY, "mean curve", dashed=True, width=1))
     y = Axis(rise_label(importance.features.target_units[target]))
-    return Plot(tuple(series), Axis("Sample"), y, title="Importance along the samples")
+    return Plot(
+        tuple(series), Axis(labels.pop() if len(labels) == 1 else "Sample"), y, title="Importance along the waveform"
+    )

@@ -1,11 +1,12 @@
 """The range of each input, and the prediction along one input with the others held: a conditional profile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
 from wdgui.data.places import locate
+from wdgui.plots.description import Axis
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.profile import Profile
 from wdgui.prediction.predictor import Predictor
@@ -24,6 +25,7 @@ class InputRange:
     start: float
     curves: np.ndarray | None = None  # measured ones, since a made-up curve would mean nothing
     names: tuple[str, ...] = ()  # of the curves, or of the categories
+    axis: Axis = field(default_factory=Axis)  # along which the stops lie evenly
 
     def set_in(self, rows: np.ndarray, values: np.ndarray) -> None:
         """Set this input in raw rows. A series keeps its shape: all its lags move with the latest."""
@@ -70,7 +72,8 @@ class InputSpace:
                 ranges.append(InputRange(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
             else:
                 low, high = limits[each.places.start]
-                ranges.append(InputRange(each, np.linspace(low, high, STOPS), value))
+                axis = Axis(log=each.places.start in run.training.treatment.log_inputs and min(low, value) > 0)
+                ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis))
         return cls(run, target, tuple(ranges), sample[start], row_name(run, places[start]))
 
     def profiles(self, values: tuple[float, ...], wanted: list[int]) -> list[Profile]:
@@ -81,7 +84,7 @@ class InputSpace:
                 varied.set_in(row, np.array([value]))
         for index in wanted:
             varied, value = self.ranges[index], values[index]
-            reached = np.linspace(min(varied.stops[0], value), max(varied.stops[-1], value), len(varied.stops))
+            reached = varied.axis.spaced(min(varied.stops[0], value), max(varied.stops[-1], value), len(varied.stops))
             stops = np.union1d(varied.stops if varied.names else reached, [value])
             rows = row.repeat(len(stops), axis=0)
             varied.set_in(rows, stops)

@@ -1,13 +1,13 @@
 """The prediction and its interval along one input."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
 from wdgui.plots.colours import BLUE, ORANGE, RUN_COLOURS, RUN_SYMBOLS, faded
-from wdgui.plots.columns import category_axis, natural_axis
+from wdgui.plots.columns import category_axis, natural_axis, target_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, padded
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.run.record import Run
@@ -25,6 +25,10 @@ class Profile:
     current: int = 0  # the position that the input is set to
 
     @property
+    def logarithmic(self) -> bool:
+        return self.input.places.start in self.run.training.treatment.log_inputs and self.positions.min() > 0
+
+    @property
     def discrete(self) -> bool:
         """Nothing lies between two categories, or between two measured curves."""
         return bool(self.input.labels) or self.input.waveform
@@ -35,18 +39,19 @@ def fitted_curve(run: Run) -> Profile | None:
     features = run.model.features
     if features.width > 1 or features.lags or features.categories:
         return None
-    values, positions = run.dataset.inputs[:, 0], natural_axis(run.dataset)[1]
-    stops, places = (np.linspace(np.nanmin(each), np.nanmax(each), CURVE_POINTS) for each in (values, positions))
+    values, (axis, positions) = run.dataset.inputs[:, 0], natural_axis(run)
+    placed = np.isfinite(axis.positions(positions))
+    stops, places = (axis.spaced(each[placed].min(), each[placed].max(), CURVE_POINTS) for each in (values, positions))
     return Profile(run, inputs_of(features)[0], places, Predictor(run).values(stops[:, None]))
 
 
 def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
     """Return a plot of each profile, all over one range of the target."""
     drawn = [[_prediction(each, target, BLUE), *interval(each, target, BLUE)] for each in profiles]
-    features = profiles[0].run.model.features
-    label = with_unit(f"Predicted {features.targets[target]}", features.target_units[target])
-    limits = Axis().extent(series.y for own in drawn for series in own)
-    return [_plot(each, series, label, limits) for each, series in zip(profiles, drawn, strict=True)]
+    run = profiles[0].run
+    axis = target_axis(run, target, f"Predicted {run.model.features.targets[target]}")
+    axis = axis.around(series.y for own in drawn for series in own)
+    return [_plot(each, series, axis) for each, series in zip(profiles, drawn, strict=True)]
 
 
 def of_probabilities(profiles: Sequence[Profile], target: int) -> list[Plot]:
@@ -56,7 +61,7 @@ def of_probabilities(profiles: Sequence[Profile], target: int) -> list[Plot]:
             for number, index in enumerate(classes_drawn(profile))
         ]
 
-    return [_plot(each, lines(each), "Probability", padded(0, 1)) for each in profiles]
+    return [_plot(each, lines(each), Axis("Probability", limits=padded(0, 1))) for each in profiles]
 
 
 def classes_drawn(profile: Profile) -> list[int]:
@@ -82,21 +87,21 @@ def _prediction(profile: Profile, output: int, colour: str, legend: str = "", da
     return Line(f"line/{output}", x, y, colour, legend, dashed=dashed)
 
 
-def _plot(profile: Profile, series: list[Series], label: str, limits: tuple[float, float]) -> Plot:
+def _plot(profile: Profile, series: list[Series], y: Axis) -> Plot:
     """Shade where the row would lie away from the training rows, and mark where the input is set."""
     x = profile.positions
     edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
     spans = edges[np.flatnonzero(np.diff(profile.predicted.outside, prepend=False, append=False))].reshape(-1, 2)
-    shades = [band(f"outside/{number}", span, *limits, ORANGE) for number, span in enumerate(spans)]
-    current = guide("current", x[profile.current], angle=90)
-    return Plot((*shades, *series, current), _input_axis(profile), Axis(label, limits=limits))
+    bottom, top = y.limits or (0, 1)
+    shades = [band(f"outside/{number}", span, bottom, top, ORANGE) for number, span in enumerate(spans)]
+    current = guide("current", x[profile.current], 1, angle=90)
+    return Plot((*shades, *series, current), _input_axis(profile), y)
 
 
 def _input_axis(profile: Profile) -> Axis:
     varied, x = profile.input, profile.positions
     if varied.labels:
         return category_axis(varied.name, varied.labels)
-    axis = Axis(with_unit(varied.name, varied.unit), limits=padded(x[0], x[-1]))
-    return (
-        replace(axis, label=varied.name, ticks=((x.mean(), "measured curves, in order"),)) if varied.waveform else axis
-    )
+    if varied.waveform:
+        return Axis(varied.name, ticks=((x.mean(), "measured curves, in order"),)).around([x])
+    return Axis(with_unit(varied.name, varied.unit), log=profile.logarithmic).around([x])

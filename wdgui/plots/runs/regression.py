@@ -1,60 +1,103 @@
 """How a finished run's predictions compare with what was measured."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from wdgui.analysis.residuals import pulls as pulls_of
 from wdgui.plots.caching import cached_weakly
-from wdgui.plots.colours import RED
-from wdgui.plots.columns import input_axis, natural_axis, order_axis
-from wdgui.plots.description import Axis, Line, Plot, Series, guide
+from wdgui.plots.colours import BLUE, RED
+from wdgui.plots.columns import input_axis, is_logarithmic, natural_axis, order_axis, target_axis
+from wdgui.plots.description import Axis, Coordinates, Line, Plot, Series, guide, histogram
 from wdgui.plots.runs.profile import interval
-from wdgui.plots.runs.rows import MOST_POINTS, plot_of_rows
+from wdgui.plots.runs.rows import MOST_POINTS, WILD, plot_of_rows
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.record import Run
 from wdgui.text.summary import qualifier
 from wdgui.words import with_unit
 
+LEAST_PULL = 4  # up to which the histogram reaches
+
 
 def agreement(shown: Sequence[Shown]) -> Plot:
-    def coordinates(run: Run, target: int) -> tuple[np.ndarray, np.ndarray]:
-        return run.dataset.targets[:, target], run.evaluation.predicted[:, target]
+    def placing(run: Run, target: int, measured: np.ndarray) -> Coordinates:
+        return measured, run.evaluation.predicted[:, target]
 
     if not (run := shown[0].run):
         return Plot()
-    score, measured = run.evaluation.scores[shown[0].target], run.dataset.targets[0, shown[0].target]
-    x = Axis(with_unit(f"Measured {score.target}", score.unit))
-    y = Axis(with_unit("Predicted", score.unit), quantity="predicted")
-    return plot_of_rows(shown, coordinates, x, y, guide("equal", measured, measured, angle=45))
+    target = shown[0].target
+    x = target_axis(run, target, f"Measured {run.model.features.targets[target]}")
+    y, middle = target_axis(run, target, "Predicted", "predicted"), float(np.median(run.dataset.targets[:, target]))
+    return plot_of_rows(shown, placing, x, y, guide("equal", middle, middle, angle=45))
 
 
 def residuals(shown: Sequence[Shown]) -> Plot:
-    against = shown[0].against
+    """Those of a target that was learned on its logarithm are in per cent of the prediction."""
+    if not (run := shown[0].run):
+        return Plot()
+    against, relative = shown[0].against, shown[0].target in run.model.log_targets
 
     def across(run: Run, target: int) -> tuple[Axis, np.ndarray]:
         if against == "prediction":
-            score = run.evaluation.scores[target]
-            axis = Axis(with_unit(f"Predicted {score.target}", score.unit), quantity="predicted")
+            axis = target_axis(run, target, f"Predicted {run.model.features.targets[target]}", "predicted")
             return axis, run.evaluation.predicted[:, target]
-        return order_axis(run.dataset) if against == "order" else input_axis(run.dataset, against)
+        if against == "order":
+            return order_axis(run.dataset)
+        axis, positions = input_axis(run.dataset, against)
+        return replace(axis, log=is_logarithmic(run, against)), positions
 
-    def coordinates(run: Run, target: int) -> tuple[np.ndarray, np.ndarray]:
-        return across(run, target)[1], run.dataset.targets[:, target] - run.evaluation.predicted[:, target]
+    def placing(run: Run, target: int, measured: np.ndarray) -> Coordinates:
+        predicted = run.evaluation.predicted[:, target]
+        scale = np.where(predicted > 0, predicted / 100, np.nan) if relative else 1
+        return across(run, target)[1], (measured - predicted) / scale
 
-    if not (run := shown[0].run):
-        return Plot()
     if against != "prediction":  # only runs of the same columns share that axis
         columns = run.dataset.table, run.dataset.features
         shown = [each for each in shown if each.run and (each.run.dataset.table, each.run.dataset.features) == columns]
-    y = Axis(with_unit("Measured − predicted", run.evaluation.scores[shown[0].target].unit))
-    return plot_of_rows(shown, coordinates, across(run, shown[0].target)[0], y, guide("zero", angle=0))
+    y = Axis(with_unit("Measured − predicted", "%" if relative else run.evaluation.scores[shown[0].target].unit))
+    return _beside_wild_readings(
+        plot_of_rows(shown, placing, across(run, shown[0].target)[0], y, guide("zero", x=1, angle=0))
+    )
+
+
+def _beside_wild_readings(plot: Plot) -> Plot:
+    """Fit the upright axis to the other rows, which would be a flat line, and count what is then out of view."""
+    wild = next((series for series in plot.series if series.legend == WILD), None)
+    if wild is None:
+        return plot
+    y = plot.y.around(series.y for series in plot.series if not series.key.startswith(wild.key))
+    low, high = y.limits or (0, 0)
+    beyond = int(((wild.y < low) | (wild.y > high)).sum())
+    counted = replace(wild, legend=f"{WILD} ({beyond:,} beyond)") if beyond else wild
+    return replace(plot, y=y, series=tuple(counted if series is wild else series for series in plot.series))
+
+
+def pulls(shown: Sequence[Shown]) -> Plot:
+    """Plot the held-out residuals over their stated uncertainties, beside the density that they should have."""
+    if not (run := shown[0].run) or run.dataset.uncertainties is None:
+        return Plot()
+    values = pulls_of(run.dataset, run.evaluation)[run.evaluation.scored]
+    reach = max(LEAST_PULL, np.ceil(np.quantile(np.abs(values), 0.9) * 2))
+    edges = np.linspace(-reach, reach, (8 if len(values) < 40 else 16 if len(values) < 400 else 32) + 1)
+    counts = np.histogram(values, edges)[0]
+    legend = f"{run.evaluation.basis} rows" + (
+        f" ({beyond:,} beyond)" if (beyond := len(values) - counts.sum()) else ""
+    )
+    x = np.linspace(-LEAST_PULL, LEAST_PULL, 101)
+    normal = len(values) * (edges[1] - edges[0]) * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+    series = (
+        histogram("pulls", edges, counts, BLUE, legend),
+        Line("normal", x, normal, RED, "standard normal", dashed=True),
+    )
+    return Plot(series, Axis("(Measured − predicted) / uncertainty"), Axis("Rows"))
 
 
 def course(shown: Sequence[Shown]) -> Plot:
     """Plot the run in focus along its only input, its time or its rows."""
 
-    def coordinates(run: Run, target: int) -> tuple[np.ndarray, np.ndarray]:
-        return natural_axis(run.dataset)[1], run.dataset.targets[:, target]
+    def placing(run: Run, target: int, measured: np.ndarray) -> Coordinates:
+        return natural_axis(run)[1], measured
 
     if not (run := shown[0].run):
         return Plot()
@@ -65,15 +108,14 @@ def course(shown: Sequence[Shown]) -> Plot:
     else:
         positions, predicted, legend = _predicted_course(run)
         lines = [Line("predicted", positions, predicted[:, target], RED, legend, width=1)]
-    score = run.evaluation.scores[target]
-    y = Axis(with_unit(score.target, score.unit))
-    return plot_of_rows(shown[:1], coordinates, natural_axis(run.dataset)[0], y, *lines)
+    y = target_axis(run, target, run.model.features.targets[target])
+    return plot_of_rows(shown[:1], placing, natural_axis(run)[0], y, *lines)
 
 
 @cached_weakly
 def _predicted_course(run: Run) -> tuple[np.ndarray, np.ndarray, str]:
     """Return some of the rows' positions in order, the delivered model's predictions there, and a legend."""
-    positions = natural_axis(run.dataset)[1]
+    positions = natural_axis(run)[1]
     step = -(-len(positions) // MOST_POINTS)
     order = step * np.argsort(positions[::step], kind="stable")
     if qualifier(run):  # other models predicted the scored rows

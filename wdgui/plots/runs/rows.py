@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.data.choosing.rows import excluded_rows
-from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, RED, RUN_SYMBOLS, faded
-from wdgui.plots.description import Axis, Plot, Points, Series
+from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, RUN_SYMBOLS, faded
+from wdgui.plots.description import Axis, Coordinates, Plot, Points, Series, strokes
 from wdgui.plots.runs.shown import MarkedRows, Shown
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import spread_rows
@@ -15,41 +15,57 @@ from wdgui.text.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
 
-Coordinates = Callable[[Run, int], tuple[np.ndarray, np.ndarray]]  # of all a run's rows, for one target
+MOST_ERROR_BARS = 500  # of each kind
+WILD = "wild readings"
+
+Placing = Callable[[Run, int, np.ndarray], Coordinates]  # all a run's rows, given a target and its measured values
 
 
-def plot_of_rows(shown: Sequence[Shown], coordinates: Coordinates, x: Axis, y: Axis, *lines: Series) -> Plot:
+def plot_of_rows(shown: Sequence[Shown], placing: Placing, x: Axis, y: Axis, *lines: Series) -> Plot:
     """Plot a lone run's training and held-out rows, or the held-out rows of each overlaid run."""
     series: list[Series] = []
     for each in shown:
         if each.run:
-            series += _points(each, each.run, *coordinates(each.run, each.target), alone=len(shown) == 1)
+            series += _points(each, each.run, placing, alone=len(shown) == 1)
     series += lines
-    selectable = None
+    selectable, target = None, shown[0].target
     if marked := shown[0].marked:
-        selectable = Points("all", *coordinates(marked.whole, shown[0].target), GREY)
+        selectable = Points("all", *placing(marked.whole, target, marked.whole.dataset.targets[:, target]), GREY)
         series += _marks(marked, selectable.x, selectable.y)
     return Plot(tuple(series), x, y, selectable=selectable)
 
 
-def _points(shown: Shown, run: Run, x: np.ndarray, y: np.ndarray, alone: bool) -> Iterator[Points]:
-    basis, scored = run.evaluation.basis, run.evaluation.scored
+def _points(shown: Shown, run: Run, placing: Placing, alone: bool) -> Iterator[Series]:
+    basis, scored, wild = run.evaluation.basis, run.evaluation.scored, run.evaluation.wild_rows
+    x, y = placing(run, shown.target, run.dataset.targets[:, shown.target])
     if alone:
         kinds = [
-            ("training", "training rows", ~scored, faded(GREY, 120), 4),
-            (basis, f"{basis} rows {qualifier(run)}".rstrip(), scored, faded(BLUE, 200), 6),
+            ("training", "training rows", ~scored & ~wild, faded(GREY, 120), 4, "o"),
+            (basis, f"{basis} rows {qualifier(run)}".rstrip(), scored & ~wild, faded(BLUE, 200), 6, "o"),
+            ("wild", WILD, wild, PURPLE, 9, "D"),
         ]
     else:
-        kinds = [(basis, f"{shown.name} {qualifier(run)}".rstrip(), scored, faded(shown.colour, 170), 6)]
-    symbol = "o" if alone else RUN_SYMBOLS[shown.colour]
-    for kind, legend, among, colour, size in kinds:
-        rows = np.flatnonzero(among)
+        legend = f"{shown.name} {qualifier(run)}".rstrip()
+        kinds = [(basis, legend, scored, faded(shown.colour, 170), 6, RUN_SYMBOLS[shown.colour])]
+    bars = _ends_of_error_bars(run, placing) if alone else []
+    for kind, legend, among, colour, size, symbol in kinds:
+        rows, key = np.flatnonzero(among), f"{shown.name}/{kind}"
         if len(rows) > MOST_POINTS:
             legend += f" ({MOST_POINTS:,} of {len(rows):,})"
             rows = rows[spread_rows(len(rows), MOST_POINTS)]
+        if len(rows) and bars:
+            barred = rows[spread_rows(len(rows), MOST_ERROR_BARS)]
+            starts, ends = ((across[barred], up[barred]) for across, up in bars)
+            yield strokes(f"{key}/uncertainty", starts, ends, faded(colour, 110))
         if len(rows):
-            key = f"{shown.name}/{kind}"
             yield Points(key, x[rows], y[rows], colour, legend, size=size, symbol=symbol, rows=rows, run=run)
+
+
+def _ends_of_error_bars(run: Run, placing: Placing) -> list[Coordinates]:
+    """Place the rows at one stated uncertainty below their measured value, and at one above."""
+    if (stated := run.dataset.uncertainties) is None:
+        return []
+    return [placing(run, 0, run.dataset.targets[:, 0] + sign * stated) for sign in (-1, 1)]
 
 
 def _marks(marked: MarkedRows, x: np.ndarray, y: np.ndarray) -> Iterator[Points]:
@@ -76,4 +92,5 @@ def with_excluded(run: Run) -> Run:
     more = (0, int(known.sum()))
     dataset = replace(dataset, rows=np.append(dataset.rows, out.rows[known]), test=np.pad(dataset.test, more))
     predicted, scored = np.vstack([evaluation.predicted, predicted[known]]), np.pad(evaluation.scored, more)
-    return replace(run, dataset=dataset, evaluation=replace(evaluation, predicted=predicted, scored=scored))
+    evaluation = replace(evaluation, predicted=predicted, scored=scored, wild=np.pad(evaluation.wild_rows, more))
+    return replace(run, dataset=dataset, evaluation=evaluation)

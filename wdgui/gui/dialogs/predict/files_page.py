@@ -1,12 +1,15 @@
 """Predicting the rows of files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
+from wdgui.data.recipe.applying import read_reference
+from wdgui.data.recipe.suggestions import split_drop
 from wdgui.files import is_a_folder
 from wdgui.gui.controls.building import USUAL, button, hbox, vbox
 from wdgui.gui.controls.labels import Text, allow
@@ -33,11 +36,17 @@ def is_large(paths: Sequence[Path]) -> bool:
         return False
 
 
+def _reference(run: Run, path: str) -> Table | None:
+    trained = run.dataset.table
+    return read_reference(replace(trained.recipe.settings, join=path), trained.reading) if path else None
+
+
 class FilesPage(QWidget):
     def __init__(self, run: Run, worker: Worker, outputs: OutputFiles) -> None:
         super().__init__()
         self._run, self._outputs = run, outputs
         self._paths: Sequence[Path] = ()
+        self._join = ""  # a newer table to join, which came with them
         self.prediction: Prediction | None = None
         self.files, self.folder = (
             button("&Open files…", self._choose_files),
@@ -52,17 +61,27 @@ class FilesPage(QWidget):
         above = hbox(self.files, self.folder, (self.caption, 1), self.save)
         self.setLayout(vbox(above, self.job_bar, (self.grid, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
-        self._clear("Or drop files or a folder here. They need the columns that the run takes as inputs.")
+        needs = (
+            "They go through the run's recipe." if run.dataset.table.recipe.settings else "They need the run's inputs."
+        )
+        self._clear(f"Or drop files or a folder here. {needs}")
+
+    @property
+    def _inputs(self) -> list[str | Path]:
+        return [*self._paths, *filter(None, [self._join])]
 
     def predict(self, paths: Sequence[Path]) -> None:
         """Show the predictions for the files; or, if they are large, ask where to write them."""
-        run, self._paths = self._run, paths
+        data, self._join = split_drop(paths) if self._run.dataset.table.recipe.key else (paths, "")
+        run, paths = self._run, [Path(path) for path in data]
+        self._paths, join = paths, self._join
         name = paths[0].name + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
 
         def work(job: BackgroundJob) -> Prediction | None:
             if is_large(paths):
                 return None
-            return predict_table(run, read_like(paths, run.dataset.table.reading, watch=job.watch))
+            table = read_like(paths, run.dataset.table.reading, watch=job.watch)
+            return predict_table(run, table, reference=_reference(run, join))
 
         self._clear(name)
         self.job_bar.start(
@@ -115,9 +134,10 @@ class FilesPage(QWidget):
             self.grid.fit_columns(max(first - 1, 0))
             if features.lags:
                 self.notes.moveCursor(QTextCursor.MoveOperation.End)  # the forecasts
-                if time := table.find(features.time):  # shown beside the predictions
-                    self.grid.horizontalHeader().moveSection(place := table.names.index(time.name), first - 1)
-                    first = place
+            name = features.time if features.lags else self._run.dataset.table.recipe.label
+            if name and (naming := table.find(name)):  # each row's time or file is shown beside its predictions
+                self.grid.horizontalHeader().moveSection(place := table.names.index(naming.name), first - 1)
+                first = place
             for place in (len(table.columns) - 1, first):
                 self.grid.scrollTo(self.table.index(len(table) - 1 if features.lags else 0, place))
 
@@ -132,12 +152,12 @@ class FilesPage(QWidget):
                 self._output_name(),
                 lambda path, job: write_table(prediction.table, path, job.watch, plain_wholes=True),
                 lambda path, _: self.job_bar.say(f"Wrote {len(prediction.table):,} rows to {path}."),
-                self._paths,
+                self._inputs,
                 self._run,
             )
 
     def _stream(self) -> None:
-        run, paths = self._run, self._paths
+        run, paths, join = self._run, self._paths, self._join
 
         def done(path: Path, notes: Sequence[str]) -> None:
             self.job_bar.say(notes[-1])
@@ -148,8 +168,8 @@ class FilesPage(QWidget):
             self.job_bar,
             "Too many rows to show: write their predictions to",
             self._output_name(),
-            lambda path, job: predict_files(run, paths, path, watch=job.watch),
+            lambda path, job: predict_files(run, paths, path, watch=job.watch, reference=_reference(run, join)),
             done,
-            paths,
+            self._inputs,
             run,
         )

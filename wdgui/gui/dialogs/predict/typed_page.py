@@ -6,13 +6,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
+from wdgui.data.places import locate
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import USUAL, configured, holding, narrow_list, refill, vbox
 from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.predictions import texts_for
+from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.workers import BackgroundJob, Worker
+from wdgui.prediction.sources import source_names
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
+from wdgui.tables.waveforms import samples_of
 from wdgui.words import with_unit
 
 MOST_FIELDS = 200
@@ -48,7 +52,8 @@ class TypedInput:
 
 def why_not_typed(run: Run) -> str:
     features = run.model.features
-    if features.waveforms:
+    names_in_formulas = set(source_names(run)) - set(features.inputs)
+    if features.waveforms or not samples_of(run.dataset.table).isdisjoint(names_in_formulas):
         return "This run takes a waveform, which comes in a file."
     return f"This run takes more than {MOST_FIELDS} inputs." if len(features.inputs) > MOST_FIELDS else ""
 
@@ -56,16 +61,24 @@ def why_not_typed(run: Run) -> str:
 def fields_of(run: Run) -> list[TypedInput]:
     """Start from the training row nearest the middle: each column's own median may be far from any real row."""
     features, places = run.model.features, np.flatnonzero(~run.dataset.test)
-    inputs = run.dataset.inputs_at(places[:: len(places) // MOST_ROWS_SAMPLED + 1])
+    places = places[:: len(places) // MOST_ROWS_SAMPLED + 1]
+    inputs = run.dataset.inputs_at(places)
     rows = np.ma.masked_invalid(inputs)
     distances = np.ma.abs(rows - np.ma.median(rows, axis=0)) / (rows.std(axis=0) + np.finfo(float).tiny)
-    typical = inputs[np.lexsort((distances.filled(0).sum(axis=1), np.isnan(inputs).sum(axis=1)))[0]]
-    labels = {each.place: each.labels for each in features.categories}
+    typical = np.lexsort((distances.filled(0).sum(axis=1), np.isnan(inputs).sum(axis=1)))[0]
+    values = dict(zip(features.inputs, inputs[typical].reshape(len(features.inputs), -1), strict=True))
+    labels = {features.inputs[each.place]: each.labels for each in features.categories}
+    table, row = locate(run.dataset, places[typical])
     fields = []
-    for place, past in enumerate(typical.reshape(len(features.inputs), -1)):
-        start = "; ".join(_spelled(value, labels.get(place, ())) for value in past[::-1])
-        choices = labels.get(place, ()) if len(past) == 1 else ()
-        fields.append(TypedInput(features.inputs[place], features.input_units[place], start, choices))
+    for column in map(table.column, source_names(run)):
+        own = labels.get(column.name, ())
+        if column.name in values:
+            past = [_spelled(value, own) for value in values[column.name]]
+        else:  # only a formula needs it
+            past = [
+                value_text(each, 15) for each in column.values[features.past(table)[row] if features.lags else [row]]
+            ]
+        fields.append(TypedInput(column.name, column.unit, "; ".join(past[::-1]), own if len(past) == 1 else ()))
     return fields
 
 

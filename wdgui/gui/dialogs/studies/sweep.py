@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.controls.actions import ask_for_session
@@ -164,7 +165,7 @@ class SweepWindow(StudyWindow):
         if not (path := self.path):
             raise UserError("A sweep keeps its runs in a session; choose one to start.")
         scheduler, self._planned = self.scheduler.text().strip(), len(wanted) * (1 + len(others))
-        self._sweep = Sweep(())
+        self._sweep, recipe = Sweep(()), source.table.recipe.settings
         self._show(())
         self.along.clear()
         self.along.addItems([word_for(each.setting) for each in variations])
@@ -177,7 +178,7 @@ class SweepWindow(StudyWindow):
                 for file in others:
                     yield Progress("Reading", 0)
                     name = file if Path(file).name in tables else Path(file).name
-                    tables[name] = plan.preparer(read_like(file, source.table.reading))
+                    tables[name] = plan.preparer(apply_recipe(read_like(file, source.table.reading), recipe))
                 self._sweep = Sweep((yield from plan.trials(tables, wanted, stop)), path)
                 return (yield from self._sweep.run(executor, stop))
 

@@ -1,8 +1,7 @@
 """The controls that override how a file is read, and what helps to set them."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QLabel, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.gui.controls.building import configured, hbox, stretch_first_column
 from wdgui.gui.controls.labels import allow, tip
@@ -25,7 +24,7 @@ class ReadingBar(QWidget):
     def __init__(self, reading: EditedReading) -> None:
         super().__init__()
         self._reading = reading
-        self._settings = [setting for setting in declarations(ReadingSettings) if setting.name != "select"]
+        self._settings = [setting for setting in declarations(ReadingSettings) if not setting.many]
         self.fields = {setting.name: field_for(setting) for setting in self._settings}
         self.labels = {setting.name: QLabel(setting.label) for setting in self._settings}
         self.pause = QTimer(self, singleShot=True)
@@ -36,8 +35,8 @@ class ReadingBar(QWidget):
             field.widget.setMinimumWidth(CONTROL_WIDTH // 2)
             field.changed.connect(lambda _, setting=setting: self._entered(setting))
             layout.addWidget(self.labels[setting.name])
-            layout.addWidget(field.widget, 100)
-            layout.addSpacing(10)
+            layout.addWidget(field.widget, 120 if setting.choices else 90)  # a list needs room for its arrow
+            layout.addSpacing(4)
         layout.addStretch(1)
 
     def _entered(self, setting: Setting) -> None:
@@ -54,23 +53,12 @@ class ReadingBar(QWidget):
             )
             if not self._reading.pending:
                 with QSignalBlocker(field.widget):
-                    field.put(self._reading.entries[setting.name])
+                    value = self._reading.entries[setting.name]
+                    field.put(value.partition(" ")[0] if setting.name == "lines" else value)  # without its landmarks
 
     def point_to(self, setting: str) -> None:
         for name, label in self.labels.items():
             label.setStyleSheet(f"QLabel {{ color: {RED}; font-weight: bold }}" if name == setting else "")
-
-
-class FirstLines(QPlainTextEdit):
-    def __init__(self) -> None:
-        super().__init__()
-        configured(self, accessibleName="The file's first lines", readOnly=True)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-
-    def take(self, lines: tuple[str, ...]) -> None:
-        shown = (line.replace("\t", " → ") for line in lines)
-        self.setPlainText("\n".join(f"{number:3} │ {line}" for number, line in enumerate(shown, 1)))
 
 
 class EntryTree(QTreeWidget):
@@ -87,13 +75,16 @@ class EntryTree(QTreeWidget):
         stretch_first_column(self)
         self.items_by_name: dict[str, QTreeWidgetItem] = {}
         self._entries: tuple[Entry, ...] = ()
+        self._assumed = False  # the selection is the reader's, which a click on it confirms
         self.itemSelectionChanged.connect(self._selected)
+        self.itemClicked.connect(lambda _: self._selected() if self._assumed else None)
         self.hide()
 
     def take(self, entries: tuple[Entry, ...], selected: tuple[str, ...], table: Table | None) -> None:
         """`table` is what was read, if anything was. Where the reader chose it, its shape tells which it is."""
         tables = [entry for entry in entries if entry.is_table]
         all_read = table and not selected and len(tables) < 2 and all(e.shape[:1] == (len(table),) for e in entries)
+        self._assumed = not selected
         if table and not selected:
             alike = tuple(entry.name for entry in tables if entry.shape == (len(table), len(table.columns)))
             selected = alike if len(alike) == 1 else ()
@@ -129,4 +120,5 @@ class EntryTree(QTreeWidget):
     def _selected(self) -> None:
         chosen = {item.data(0, SELECTS) for item in self.selectedItems()}
         if chosen:
+            self._assumed = False
             self.picked.emit(tuple(entry.name for entry in self._entries if entry.name in chosen))

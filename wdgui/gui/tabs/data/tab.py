@@ -1,24 +1,29 @@
 """The Data tab."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import button, hbox, holding, split, vbox
-from wdgui.gui.controls.labels import Alert
+from wdgui.gui.controls.labels import Alert, Text, without_flags
 from wdgui.gui.plotting.waveform_view import WaveformView
+from wdgui.gui.state.origin import Origin, Unread
 from wdgui.gui.state.overview import TableOverview, overview
-from wdgui.gui.state.source import Origin, Source, Unread
+from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.data.grid import ColumnsGrid, Grid, TableModel
-from wdgui.gui.tabs.data.reading import EntryTree, FirstLines, ReadingBar
+from wdgui.gui.tabs.data.raw_text import RawTextView
+from wdgui.gui.tabs.data.reading import EntryTree, ReadingBar
+from wdgui.gui.tabs.data.recipe import RecipeList
 from wdgui.gui.tabs.data.relation import RelationView
 from wdgui.gui.tabs.data.suspects import SuspectList
 from wdgui.tables.table import Table
-from wdgui.text.notes import table_notes
+from wdgui.text.notes import sentence, table_notes
+from wdgui.words import counted, listed
 
 
 class DataView(QWidget):
@@ -30,10 +35,14 @@ class DataView(QWidget):
         self._overview_job: BackgroundJob | None = None
         self.bar, self.tree = ReadingBar(workspace.reading), EntryTree()
         self.alert, self.back = Alert(), button("Back to the open table", self.show_source)
+        self.recipe, self.left_out = RecipeList(workspace), Text(scale=0.92)
+        self.bring_back = button("Bring back", lambda: self._read_again(leave_out=()))
+        self._misfits: tuple[str, ...] = ()
+        self.leave_out = button("Leave out", lambda: self._leave_files_out(self._misfits))
         self.table = TableModel()
         self.grid = Grid("The table as read", self.table)
         self.columns, self.suspects, self.relation = ColumnsGrid(), SuspectList(), RelationView()
-        self.notes, self.lines, self.unread = QPlainTextEdit(readOnly=True), FirstLines(), FirstLines()
+        self.notes, self.lines, self.unread = QPlainTextEdit(readOnly=True), RawTextView(), RawTextView()
         self.notes.setAccessibleName("What was skipped, and why")
         self.details = QTabWidget(documentMode=True)
         self.details.tabBar().setAccessibleName("What was found in the table")
@@ -47,7 +56,10 @@ class DataView(QWidget):
         self.suspects.row_picked.connect(self.grid.selectRow)
         self.suspects.change_asked.connect(self._leave_out)
         self.bar.pause.timeout.connect(self._read_again)
-        self.tree.picked.connect(self._read_again)
+        self.tree.picked.connect(lambda names: self._read_again(select=names))
+        self.recipe.leave_out_asked.connect(self._leave_files_out)
+        for text in (self.lines, self.unread):
+            text.picked.connect(lambda lines: self._read_again(lines=lines))
         self._settings.opened.connect(self._opened)
         self._settings.changed.connect(
             lambda names: self._mark() if names & {"exclude", "missing", "measured"} else None
@@ -62,7 +74,13 @@ class DataView(QWidget):
     def _lay_out(self) -> None:
         self._read, self._found = split(self.grid), split(self.details, self.relation)
         body = split(holding(hbox(self.tree, self._read, self.unread)), self._found, sizes=(900, 1100), upright=True)
-        self.setLayout(vbox(self.bar, hbox((self.alert, 1), self.back), (body, 1), margins=(6, 6, 6, 4), spacing=4))
+        self._recipe_buttons = holding(hbox(self.recipe.add, self.recipe.undo))
+        above = (
+            hbox((self.bar, 100), (None, 1), self._recipe_buttons),
+            hbox((self.alert, 1), self.leave_out, self.back),
+            hbox((self.left_out, 1), self.bring_back),
+        )
+        self.setLayout(vbox(*above, self.recipe, (body, 1), margins=(6, 6, 6, 4), spacing=4))
 
     def _opened(self, source: Source) -> None:
         self._table = table = source.table
@@ -115,9 +133,13 @@ class DataView(QWidget):
             self._workspace.workers.failed.emit(error)
             self._mark()
 
-    def _read_again(self, select: tuple[str, ...] = ()) -> None:
+    def _leave_files_out(self, files: tuple[str, ...]) -> None:
+        self._read_again(leave_out=(*self._workspace.reading.entries["leave_out"], *files))
+
+    def _read_again(self, **entries: Any) -> None:
+        self._workspace.reading.enter(**entries)
         try:
-            self._workspace.read_again(select)
+            self._workspace.read_again()
         except UserError as error:
             self._explain(str(error), error.setting)
 
@@ -128,33 +150,42 @@ class DataView(QWidget):
         self._workspace.reading.show(source.origin)
         origin = source.origin or Origin()
         self._arrange(origin, failed=False)
-        self.lines.take(origin.lines)
-        self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.lines))
+        self.lines.take(origin.text)
+        self.details.setTabVisible(self.details.indexOf(self.lines), bool(origin.text))
         unclear = next((column for column in self._table.columns if column.fault_setting in origin.overrides), None)
-        self._explain(*((unclear.fault, unclear.fault_setting) if unclear else ("", "")))
-        if unclear and origin.lines:
+        doubts = [*([unclear.fault] if unclear else ()), *map(sentence, origin.doubts)]
+        self._explain("\n".join(doubts), unclear.fault_setting if unclear else "")
+        if doubts and origin.text:
             self.details.setCurrentWidget(self.lines)
 
     def show_failure(self, error: Unread) -> None:
         self._workspace.reading.show(error.origin)
         self._arrange(error.origin, failed=True)
-        self.unread.take(error.origin.lines)
-        hint = "Click a table on the left, or Ctrl+click arrays."
-        self.unread.setPlaceholderText(hint if self.tree.isVisibleTo(self) else "")
+        self.unread.take(error.origin.text)
+        if not error.origin.text and self.tree.isVisibleTo(self):
+            self.unread.caption.say("Click a table on the left, or Ctrl+click arrays.")
+        self._misfits = error.misfits
+        self.leave_out.setText("Leave it out" if len(error.misfits) == 1 else f"Leave these {len(error.misfits):,} out")
+        self.leave_out.setVisible(bool(error.misfits))
         self._explain(str(error), error.setting)
         self.back.setVisible(self._workspace.source is not None)
 
     def _explain(self, message: str, setting: str) -> None:
-        self.alert.say(message)
+        self.alert.say(without_flags(message))
         self.bar.point_to(setting)
 
     def _arrange(self, origin: Origin, failed: bool) -> None:
         self.bar.offer(origin.overrides)
         self.tree.take(origin.entries, origin.reading.select, None if failed else self._table)
-        self._read.setVisible(not failed)
-        self._found.setVisible(not failed)
+        for part in (self._read, self._found, self.recipe, self._recipe_buttons):
+            part.setVisible(not failed)
         self.unread.setVisible(failed)
         self.back.hide()
+        self.leave_out.hide()
+        files = dict.fromkeys((*origin.reading.leave_out, *(() if failed else self._table.left_out)))
+        why = " The Notes say why." if len(files) > len(origin.reading.leave_out) else ""
+        self.left_out.say(f"Left out {counted(len(files), 'file')}: {listed(files)}.{why}" if files else "")
+        self.bring_back.setVisible(bool(origin.reading.leave_out))
 
     def _offer(self, page: QWidget, title: str, count: int) -> None:
         self.details.setTabText(self.details.indexOf(page), f"{title} ({count:,})")
