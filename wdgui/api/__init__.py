@@ -109,7 +109,13 @@ def predict(run: Run, data: Any, *, forecast: bool = True, join: Any = None) -> 
     """Return what `wdgui predict` writes, as `.table` or `.to_frame()`, and what it prints, as `.notes`.
 
     `data` is as for `fit`. With `forecast`, a series gains the rows past its end. `join` is a newer table in
-    place of the one that was joined in training.
+    place of the one that was joined in training. The frame keeps a DataFrame's index.
     """
     reference = None if join is None else readers.as_table(join)
-    return predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast, reference)
+    prediction = predict_table(run, readers.as_table(data, like=run.dataset.table.reading), forecast, reference)
+    recipe = run.dataset.table.recipe.settings
+    if not hasattr(data, "iloc") or recipe.average_by:  # a DataFrame is known without loading pandas
+        return prediction
+    from wdgui.api.frames import IndexedPrediction
+
+    return IndexedPrediction(**vars(prediction), index=data.index)

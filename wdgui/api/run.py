@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,6 +13,10 @@ from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.sources import source_names
 from wdgui.run.record import Run
 from wdgui.text.notes import run_warnings
+from wdgui.text.summary import as_json
+
+if TYPE_CHECKING:
+    from wdgui.plots.paper import Figure
 
 
 class TrainedRun(Run):
@@ -22,10 +26,29 @@ class TrainedRun(Run):
     def of(cls, run: Run) -> Self:
         return cls(**{field.name: getattr(run, field.name) for field in fields(run)})
 
+    def _repr_html_(self) -> str:
+        from wdgui.api.display import as_html
+
+        return as_html(self)
+
+    def plot(self, name: str, target: str | None = None, against: str = "prediction") -> "Figure":
+        """Return a matplotlib figure, such as "agreement" or "confusion". A wrong name lists those of this run.
+
+        Residuals go `against` the "prediction", the "measured" value, the rows' "order", or an input.
+        """
+        from wdgui.api.display import figure
+
+        return figure(self, name, target, against)
+
     @property
     def warnings(self) -> list[ResultWarning]:
         """Return all that makes the result doubtful."""
         return run_warnings(self)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """Return what `wdgui train --json` prints."""
+        return as_json(self)
 
     @property
     def inputs(self) -> tuple[str, ...]:

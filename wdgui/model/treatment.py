@@ -5,6 +5,15 @@ from enum import StrEnum, auto
 
 import numpy as np
 
+from wdgui.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedDataset(Dataset):
+    """A dataset whose rows came with positive weights, which multiply those of any treatment."""
+
+    weights: np.ndarray | None = None
+
 
 class Weighting(StrEnum):
     EQUAL = auto()
@@ -36,6 +45,9 @@ class Treatment:
         targets = targets.copy()
         targets[self.wild] = self.stand_ins
         return targets
+
+    def times(self, weights: np.ndarray) -> "Treatment":
+        return replace(self, weights=weights if self.weights is None else self.weights * weights)
 
     def take(self, rows: np.ndarray) -> "Treatment":
         """Return the treatment of some of the training rows, given by their places in order."""

@@ -38,11 +38,11 @@ def rendered(plot: Plot, suffix: str) -> bytes:
     """Return the contents of a file that ends in `suffix`."""
     file = BytesIO()
     with style_for(plot):
-        _figure(plot).savefig(file, format=suffix[1:], metadata=METADATA[suffix])
+        figure_of(plot).savefig(file, format=suffix[1:], metadata=METADATA[suffix])
     return file.getvalue()
 
 
-def _figure(plot: Plot) -> Figure:
+def figure_of(plot: Plot) -> Figure:
     figure = Figure((WIDTH / 72, HEIGHT / 72), DOTS_AN_INCH, layout="constrained")
     axes = figure.add_subplot()
     right = axes.twinx() if plot.right else axes

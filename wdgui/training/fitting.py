@@ -14,7 +14,7 @@ from wdgui.model.members import Member
 from wdgui.model.model import Model
 from wdgui.model.preparation import Preparation
 from wdgui.model.transforms import Filling, Logarithm, Scaling, applied
-from wdgui.model.treatment import Treatment
+from wdgui.model.treatment import Treatment, WeightedDataset
 from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
@@ -88,6 +88,9 @@ class Fitting:
 
         if not self.earlier:
             yield from self._choose_treatment()
+            if isinstance(self.dataset, WeightedDataset) and self.dataset.weights is not None:
+                weighted = self._prepared.treatment.times(self.dataset.weights[self._rows])
+                self._prepare_anew(weighted, self.settings.waveform)
         method = self.settings.regularization.traits
         steps_open = method.chooses_all and self.dataset.features.waveforms and self.settings.waveform.open
         if not steps_open or on_batches(self.trainer):  # from so many curves the networks learn the steps themselves
