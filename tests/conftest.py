@@ -1,6 +1,7 @@
 """Shared fixtures. Most tests train 2-8-1 on 160 rows, because each new shape has to be compiled."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -9,7 +10,14 @@ import numpy as np
 import pytest
 
 import wdgui
+from wdgui.analysis.evaluation import evaluate
+from wdgui.data.dataset import prepare
 from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.model.likelihoods import likelihood_for
+from wdgui.model.members.polynomial import Polynomial
+from wdgui.model.model import Model
+from wdgui.model.transforms import Encoding, Scaling, applied, fit_transforms
+from wdgui.settings import Settings
 from wdgui.studies.bragg.cases import PRESETS, BraggPreset
 from wdgui.studies.bragg.job import study
 from wdgui.tables.table import Column, Table
@@ -81,3 +89,36 @@ def tiny_bragg(monkeypatch):
 @pytest.fixture(scope="session")
 def bragg_results():
     return finish(study(TINY_BRAGG, None, Event()))
+
+
+@pytest.fixture(scope="session")
+def polynomial_run(fixed_run):
+    """Return a function that makes a run of one polynomial, which needs no training."""
+
+    def make(columns, target="y", degree=2, **given):
+        table = wdgui.read(columns, derive=given.pop("derive", ()))
+        settings = Settings.of(target=target, **{"test_share": 0.2, **given})
+        dataset = prepare(table, settings.dataset)
+        features, rows, measured = dataset.features, dataset.inputs[~dataset.test], dataset.targets[~dataset.test]
+        steps, encoded = fit_transforms([Encoding], rows, features, settings)
+        scaling, likelihood = Scaling.of(encoded), likelihood_for(features, settings)
+        targets = () if features.classes else (Scaling.of(measured),)
+        member = Polynomial.fit(likelihood, scaling.apply(encoded), applied(targets, measured), order=degree)
+        model = Model(features, likelihood, (*steps, scaling), targets, (member,))
+        evaluation = evaluate(likelihood, dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
+        training = replace(fixed_run.training, predictions=member.predict(model.scaled(rows)))
+        history = replace(fixed_run.history, likelihood=likelihood)
+        parts = {"dataset": dataset, "model": model, "evaluation": evaluation, "training": training, "history": history}
+        return replace(fixed_run, settings=settings, **parts)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def process_run(polynomial_run):
+    """The best yield with an impurity below 2 is 79, at a = 0.1 and b = −0.1; without that limit it is 80."""
+    rng = np.random.default_rng(0)
+    a, b, c = rng.uniform(-1, 1, (3, 300))
+    gain = 80 - 3.125 * ((a - 0.5) ** 2 + (b - 0.3) ** 2) - c**2
+    columns = {"a": a, "b": b, "c": c, "yield": rng.normal(gain, 0.05), "impurity": rng.normal(2 + a + b, 0.02)}
+    return polynomial_run(columns, ["yield", "impurity"])

@@ -10,6 +10,7 @@ from wdgui import session
 from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.arrays import inputs_of
 from wdgui.prediction.predictor import Predictor
+from wdgui.prediction.solving import Fix, Want, solve
 from wdgui.prediction.sources import source_names
 from wdgui.run.record import Run
 from wdgui.text.notes import run_warnings
@@ -82,6 +83,10 @@ class TrainedRun(Run):
         if not self.classes:
             raise UserError(f'The run "{self.name}" predicts numbers, so it has no probabilities of classes.')
         return Predictor(self).mean(inputs_of(self, rows))
+
+    def solve(self, want: Want, fix: Fix = None) -> dict:
+        """Return what `wdgui solve --json` prints, as in `run.solve(["yield=max", "impurity<2"], {"time": 30})`."""
+        return solve(self, want, fix).as_json()
 
     def save(self, path: str | Path) -> None:
         """Add this run to the session at `path`, which is made if it is not there."""

@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wdgui.model.threads import in_parts
+from wdgui.model.uncertainty.curve import ConfidenceBand
 from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
 from wdgui.tables.table import ProgressCallback, ignore_progress
+from wdgui.tables.waveforms import spread_rows
 
 VALUES_AT_ONCE = 1_000_000
+BAND_ROWS = 2000
+
+_bands: WeakKeyDictionary[Run, ConfidenceBand | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +53,12 @@ class Predictor:
         """Return the predictions, and their lower and upper limits."""
         return in_parts(partial(bounded, self.run.model, self.run.calibration.intervals), inputs)
 
+    def curve_limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Return the limits of the curve itself, without a measurement's noise; NaN where the run has none."""
+        if band := _confidence_band(self.run):
+            return in_parts(band.limits, inputs)
+        return tuple(np.full((2, len(inputs), self.run.model.features.outputs), np.nan))
+
     def outside(self, inputs: np.ndarray) -> np.ndarray:
         domain = self.run.domain
         return in_parts(lambda part: (domain.outside(part),), inputs)[0]
@@ -60,3 +72,12 @@ class Predictor:
             rows = inputs[start : start + step]
             parts.append(in_parts(lambda part: (*bounded(model, intervals, part), domain.outside(part)), rows))
         return PredictedValues(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _confidence_band(run: Run) -> ConfidenceBand | None:
+    if run not in _bands and (intervals := run.calibration.intervals):
+        trained = np.flatnonzero(~run.dataset.test | run.evaluation.before_refit)
+        most = min(BAND_ROWS, max(VALUES_AT_ONCE // run.model.features.width, 1))
+        inputs = run.dataset.inputs_at(trained[spread_rows(len(trained), most)])
+        _bands[run] = ConfidenceBand.of(run.model, intervals, inputs, len(trained))
+    return _bands.get(run)

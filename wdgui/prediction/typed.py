@@ -99,11 +99,11 @@ def _values(features: Features, column: Column, text: str) -> np.ndarray:
         if unknown := [cell for cell, number in zip(cells, label_numbers(labels, cells), strict=True) if number < 0]:
             raise UserError(f'"{unknown[0]}" is not a category of "{name}"; choose from {listed(labels)}.')
     elif column.kind != "text":
-        return np.array([_number(name, cell.removesuffix(f" {column.unit}")) for cell in cells])
+        return np.array([typed_number(name, cell.removesuffix(f" {column.unit}")) for cell in cells])
     return np.array(cells, object)
 
 
-def _number(name: str, cell: str) -> float:
+def typed_number(name: str, cell: str) -> float:
     if is_missing(cell):
         return np.nan
     if MOMENT.fullmatch(cell) or DURATION.fullmatch(cell):

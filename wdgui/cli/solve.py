@@ -1,0 +1,30 @@
+"""Find the inputs that give a wanted value, or the best one within limits."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from wdgui.cli.flags import add_json, add_session, run_of
+from wdgui.prediction.solving import solve
+from wdgui.text.solutions import cells, headline, remarks
+from wdgui.words import aligned
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_session(parser, "ask")
+    want = 'One of "COL=max", "COL=min", "COL=VALUE", "COL<VALUE" and "COL>VALUE", in quotes. Repeat it for each.'
+    parser.add_argument("--want", metavar="GOAL", action="extend", nargs="+", required=True, help=want)
+    fix = "Hold an input at a value. Repeat it for each; the others are free."
+    parser.add_argument("--fix", metavar="COL=VALUE", action="extend", nargs="+", help=fix)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    trained = run_of(arguments)
+    answer = solve(trained, arguments.want, arguments.fix)
+    said = remarks(trained, answer)
+    if arguments.json:
+        print(json.dumps(answer.as_json()))
+        print(headline(answer), *said, sep="\n", file=sys.stderr)
+    else:
+        print(headline(answer), aligned(cells(trained, answer)), *said, sep="\n")
