@@ -1,4 +1,4 @@
-"""Fuzz the text reader. An input is a file; if it begins with 0x01, its next four bytes choose the settings."""
+"""Fuzz the text reader. An input is a file; if it begins with 0x01, its next five bytes choose the settings."""
 
 import sys
 import tempfile
@@ -10,11 +10,13 @@ from harness import run
 with atheris.instrument_imports(include=["wdgui"]):
     from wdgui.settings import ReadingSettings
     from wdgui.settings.reading import DATES, DECIMALS, SEPARATORS
-    from wdgui.tables.readers.text.blocks import first_lines
-    from wdgui.tables.readers.text.delimited import read_delimited
+    from wdgui.tables.readers import contents, read, read_like
+    from wdgui.tables.readers.text.preview import raw_text
 
 HEADER_ROWS = (None, 0, 1, 2, 3, 5, 12, 10**9)
+LINES = ("", "", "2-", "3-9", "-4", "1-")
 SEEDS = (
+    "Dark\nx,y\n1,2\n2,3\n\nLamp\nx,y\n1,5\n2,6\n\n,1,2,3\nA,1,2,3\nB,4,5,6\n",
     "x,y\n1,2\n3,4.5\n5,NaN\n",
     '# title\n# rate = 5\nt;U;"a; b"\ns;mV;\n0,1;1.234,5;on\n0,2;2,5;"o""ff"\nMean;3;\n',
     "Date\tTime\tT [°C]\n03/04/2026\t10:00:01\t1e-3\n13/04/2026\t10:00:02 PM\t<0.1\n\nEnd of file\n",
@@ -27,12 +29,16 @@ SEEDS = (
 
 def try_input(data: bytes) -> None:
     reading = ReadingSettings()
-    if data.startswith(b"\x01") and len(data) > 4:
-        choices = zip((SEPARATORS, DECIMALS, HEADER_ROWS, DATES), data[1:], strict=False)
-        reading, data = ReadingSettings((), *(list(each)[byte % len(each)] for each, byte in choices)), data[5:]
+    if data.startswith(b"\x01") and len(data) > 5:
+        choices = zip((SEPARATORS, DECIMALS, HEADER_ROWS, DATES, LINES), data[1:], strict=False)
+        reading, data = ReadingSettings((), *(list(each)[byte % len(each)] for each, byte in choices)), data[6:]
     path.write_bytes(data)
-    first_lines(path, 20)
-    table = read_delimited(path, reading)
+    raw_text([path], reading)
+    table = read(path, reading)
+    for entry in contents(path):
+        read(path, ReadingSettings(select=(entry.name,)))
+    if reading.lines:
+        read_like(path, table.reading)
     assert {column.values.shape for column in table.columns} == {(len(table),)}
     assert len(set(table.names)) == len(table.names)
 
@@ -41,9 +47,9 @@ if __name__ == "__main__":
     if (corpus := Path(sys.argv[1])).is_dir():
         for number, seed in enumerate(SEEDS):
             (corpus / f"seed-{number}").write_text(seed, "utf-8")
-            (corpus / f"seed-{number}-set").write_text("\x01" + chr(number) * 4 + seed, "utf-8")
+            (corpus / f"seed-{number}-set").write_text("\x01" + chr(number) * 5 + seed, "utf-8")
         for encoding in ("utf-16", "utf-16-le", "cp1252"):
-            (corpus / f"seed-{encoding}").write_text(SEEDS[2], encoding)
+            (corpus / f"seed-{encoding}").write_text(SEEDS[3], encoding)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.txt"
         run(try_input, "-max_len=2048")

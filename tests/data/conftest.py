@@ -11,7 +11,7 @@ from wdgui.tables.readers.text.streaming import ReadAgain
 def read_in_pieces(monkeypatch):
     """Make blocks and pieces tiny, and return a function that lists a file's or a folder's pieces."""
     monkeypatch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", 1301)
-    monkeypatch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 1)
+    monkeypatch.setattr("wdgui.tables.readers.text.blocks.SAMPLE_BYTES", 1)
     monkeypatch.setattr("wdgui.tables.readers.text.body.LARGEST_BLOCK", 250)
     monkeypatch.setattr("wdgui.tables.readers.text.streaming.PIECE_CELLS", 100)
     monkeypatch.setattr("wdgui.tables.readers.streaming.WHOLE_BYTES", 0)

@@ -10,7 +10,7 @@ from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers import read
 from wdgui.tables.readers.text import blocks as text
-from wdgui.tables.readers.text import body, delimited
+from wdgui.tables.readers.text import body
 from wdgui.text.notes import sentences
 
 ROOT = Path(__file__).parents[2]
@@ -262,7 +262,7 @@ def test_a_doubtful_column_stays_text_with_a_fault(column, cells, fault):
 
 def test_a_column_may_change_its_spelling_far_down(load, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 5000)
-    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 1)
     monkeypatch.setattr(body, "LARGEST_BLOCK", 1)
     table = load("x;y;code\n" + "1,125;1;007\n" * 2500 + "1.000,5;2,5;A\n" * 3000)
     assert [column.values[[0, -1]].tolist() for column in table.columns] == [
@@ -274,7 +274,7 @@ def test_a_column_may_change_its_spelling_far_down(load, monkeypatch):
 
 def test_lines_are_counted_across_tidy_and_untidy_stretches(load, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 700)
-    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 1)
     monkeypatch.setattr(body, "LARGEST_BLOCK", 1)
     rows = "1,a\n" * 700
     tall_cell = "b\n" * 40 + "b"

@@ -106,7 +106,7 @@ def test_a_long_table_comes_back_whatever_the_blocks(tmp_path_factory, seed, blo
     path.write_text(lines, newline=data.draw(st.sampled_from(["\n", "\r\n", "\r"])))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", block)
-        patch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 1)
+        patch.setattr("wdgui.tables.readers.text.blocks.SAMPLE_BYTES", 1)
         patch.setattr("wdgui.tables.readers.text.body.LARGEST_BLOCK", 1)
         found = read(path)
     assert [(column.name, column.unit) for column in found.columns] == list(zip(*header, strict=True))

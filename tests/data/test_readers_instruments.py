@@ -8,7 +8,7 @@ import pytest
 from wdgui.errors import Cancelled, UserError
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import blocks as text
-from wdgui.tables.readers.text import body, delimited
+from wdgui.tables.readers.text import body
 from wdgui.tables.readers.text.delimited import parse, read_delimited
 from wdgui.tables.waveforms import waveforms
 from wdgui.text.notes import sentences
@@ -32,7 +32,7 @@ def content(table):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 2000)
-    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 1)
     monkeypatch.setattr(body, "LARGEST_BLOCK", 1)
 
 

@@ -17,7 +17,7 @@ def in_small_pieces(monkeypatch):
         monkeypatch.setattr("wdgui.tables.readers.streaming.WHOLE_BYTES", 5000)
         monkeypatch.setattr("wdgui.tables.readers.text.streaming.PIECE_CELLS", 600)
         monkeypatch.setattr("wdgui.tables.readers.text.blocks.BLOCK_BYTES", 2000)
-        monkeypatch.setattr("wdgui.tables.readers.text.delimited.SAMPLE_BYTES", 2000)
+        monkeypatch.setattr("wdgui.tables.readers.text.blocks.SAMPLE_BYTES", 2000)
         monkeypatch.setattr("wdgui.tables.readers.text.body.BYTES_FOR_A_COLUMN", 100)
 
     return shrink

@@ -19,9 +19,8 @@ from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.block_parser import BlockParser, count_lines
 from wdgui.tables.readers.text.blocks import Text
-from wdgui.tables.readers.text.delimited import layout_of
 from wdgui.tables.readers.text.last_row import ends_like_others, without_cut_row
-from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.layout import TextLayout, find_layout
 from wdgui.tables.readers.text.picking import form_of, picked
 from wdgui.tables.readers.text.row_filter import LONG_LOG
 from wdgui.tables.readers.text.rows import VALUE, RowShape, TextRow, setting_in
@@ -152,7 +151,7 @@ def template_of(path: Path, file: SplitFile, table: Table) -> Template | None:
     codes = {note.code for note in table.notes}
     if len(table) != file.rows or codes & {"several_tables", "stray_words", "last_row_may_be_cut", "transposed"}:
         return None
-    layout = layout_of(picked(Text.of_file(path), table.reading)[0], table.reading)
+    layout = find_layout(picked(Text.of_file(path), table.reading)[0], table.reading)
     header, is_numeric = layout.header, all(column.kind == "number" for column in table.columns)
     has_numbers = header.rows and VALUE in layout.shape.kinds(header.rows[0]) and not header.units
     if not is_numeric or not layout.data or layout.data[0].line != len(file.head) + 1 or has_numbers:

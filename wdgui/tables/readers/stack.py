@@ -18,6 +18,7 @@ from wdgui.notes import Note, Severity
 from wdgui.settings import ReadingSettings
 from wdgui.tables.hdf5 import holds_runs
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
+from wdgui.tables.readers.threads import in_threads
 from wdgui.tables.table import FILE_COLUMN, GAPS, Column, FileRecord, ProgressCallback, Table, step_progress
 from wdgui.tables.waveforms import waveforms
 
@@ -173,8 +174,6 @@ class StackReader:
     done: int = 0
 
     def parts(self, files: list[GivenFile], together: bool) -> list[Part]:
-        from wdgui.tables.readers.text.block_parser import in_threads
-
         stack, values = list[Part](), 0
         with closing(in_threads(_parsed, self._batches(files, together), lambda: None)) as results:
             for batch, part in results:

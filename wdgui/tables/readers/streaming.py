@@ -45,7 +45,8 @@ class Pieces:
             yield conformed(table, model)
 
     def _of_file(self, path: Path, watch: ProgressCallback) -> Generator[Table, None, None]:
-        if size_of(path) <= WHOLE_BYTES or format_of(path) or self.reading.select:
+        selects = self.reading.select or any(name.startswith("table ") for name in self.earlier.select)
+        if size_of(path) <= WHOLE_BYTES or format_of(path) or selects:
             yield read_like(path, self.earlier, self.reading, step_progress(watch, 0, 2))
         else:
             yield from self.texts.setdefault(path, TextStream(path, self.reading, self.earlier)).tables(watch)

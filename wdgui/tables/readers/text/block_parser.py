@@ -1,13 +1,9 @@
-"""Parsing blocks of rows with pandas, in parallel threads."""
+"""Parsing blocks of rows with pandas."""
 
-import os
 import re
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -18,13 +14,9 @@ from wdgui.tables.readers.text.rows import GAP
 from wdgui.tables.readers.values.cells import ALSO_LABELS, MISSING, MOMENT
 from wdgui.tables.readers.values.texts import LONGEST_MOMENT
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 BlockColumns = list[np.ndarray]  # a block's columns
 
-MOST_THREADS = 4
 NARROW = 20  # columns
-REUSED_BYTES = 30_000_000
 # pandas matches these exactly. Other spellings make a column text, which is then read more slowly.
 COMMON_MISSING = {*MISSING, *map(str.upper, MISSING), "NaN"} - ALSO_LABELS
 TOTALS = re.compile(rf'\n\W*{SUMMARY}["\t,;|]'.encode())
@@ -97,10 +89,9 @@ class BlockParser:
         rows, quoted = len(parsed[0]), b'"' in block
         if not self.has_values(parsed) or (quoted and block.count(b"\n") != rows):
             return None
-        # pandas fills a short row with gaps.
-        if has_gaps(parsed[shape.reach - 1]) and (
-            quoted or is_spaced or block.count(self.separator.encode()) != rows * (shape.width - 1)
-        ):
+        last = parsed[shape.reach - 1]  # pandas fills a short row with gaps.
+        has_gaps = pd.isna(last).any() or (last.dtype.kind in "SO" and not last.astype(bool).all())
+        if has_gaps and (quoted or is_spaced or block.count(self.separator.encode()) != rows * (shape.width - 1)):
             return None
         return parsed if all_have_numbers(parsed, shape.value_columns) else None
 
@@ -127,12 +118,6 @@ def columns_of(frame: pd.DataFrame) -> BlockColumns:
     return [np.asarray(series.array) for _, series in frame.items()]
 
 
-def has_gaps(values: np.ndarray) -> bool:
-    if values.dtype.kind in "SO":
-        return bool((values == (b"" if values.dtype.kind == "S" else "")).any() or pd.isna(values).any())
-    return bool(np.isnan(values).any())
-
-
 def all_have_numbers(parsed: BlockColumns, columns: Sequence[int]) -> bool:
     lacking = np.ones(len(parsed[0]), bool)
     for index in columns:
@@ -141,26 +126,3 @@ def all_have_numbers(parsed: BlockColumns, columns: Sequence[int]) -> bool:
             if not lacking.any():
                 return True
     return False
-
-
-def in_threads(
-    work: Callable[[Item], Result], blocks: Iterator[Item], pause: Callable[[], object]
-) -> Generator[tuple[Item, Result], None, None]:
-    """Yield each block with the work's result, in order. Only a few blocks are in memory at once."""
-    # Once glibc has seen so large a piece freed, it reuses smaller ones, such as pandas' buffers for each block,
-    # and does not fetch them anew from the system. That saves a quarter of the time.
-    bytes(REUSED_BYTES)
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    pool = ThreadPoolExecutor(threads)
-    waiting: deque[tuple[Item, Future[Result]]] = deque()
-    try:
-        while True:
-            waiting += ((block, pool.submit(work, block)) for block in islice(blocks, threads + 2 - len(waiting)))
-            if not waiting:
-                return
-            block, future = waiting.popleft()
-            while not wait([future], timeout=0.04).done:
-                pause()
-            yield block, future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,12 +18,11 @@ from wdgui.tables.table import ProgressCallback, ignore_progress
 
 PACKING_LIMIT = 250  # measurements shrink to a tenth or so; a file made to fill the memory, to a thousandth
 ALWAYS_UNPACKED = 20_000_000
-BLOCK_BYTES = 2_000_000
+BLOCK_BYTES, SAMPLE_BYTES = 2_000_000, 500_000
 START_BLOCKS = 5  # that are looked at to show a file, or to list its tables
 BYTES_IN_A_CHARACTER = 4  # at most, in any encoding
 LINES_IN_A_CELL = 200
 GZIP = b"\x1f\x8b"
-SIGNATURES = {b"PK\x03\x04": "a packed workbook or archive", GZIP: "packed twice", b"%PDF": "a PDF file"}
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -38,16 +37,16 @@ class Text:
     last: int = 0
 
     @classmethod
-    def of_file(cls, path: Path, watch: ProgressCallback = ignore_progress, size: int = 0) -> "Text":
-        if 0 < size <= BLOCK_BYTES and path.suffix != ".gz":
-            return cls(path.name, list(read_blocks(path, watch)).__iter__)
+    def of_file(cls, path: Path, watch: ProgressCallback = ignore_progress) -> "Text":
+        with opened(path):
+            size = path.stat().st_size
         return cls(path.name, partial(read_blocks, path, watch), size)
 
     @classmethod
     def of_string(cls, text: str, source: str) -> "Text":
         # pandas would cut a value short at a NUL.
         raw = with_line_feeds(text).replace("\0", " ").replace("\ufeff", "").encode(errors="replace")
-        return cls(source, lambda: whole_rows(split_lines(io.BytesIO(raw))))
+        return cls(source, lambda: split_lines(io.BytesIO(raw)))
 
     def part(self, first: int, last: int = 0) -> "Text":
         return replace(self, first=first, last=last or self.last, size=0 if last else self.size)
@@ -55,9 +54,16 @@ class Text:
     def start(self) -> "Text":
         return Text(self.source, list(islice(self.read(), START_BLOCKS)).__iter__)
 
-    def blocks(self) -> Generator[bytes, None, None]:
+    def sample(self) -> str:
+        """Return whole lines from the start, enough to judge the layout by."""
+        taken, blocks = b"", self.blocks()
+        while (len(taken) < SAMPLE_BYTES or taken.count(b"\n") < 10) and (block := next(blocks, None)) is not None:
+            taken += block
+        return text_of(taken)
+
+    def blocks(self) -> Iterator[bytes]:
         line = 1  # on which the block begins, as long as that matters
-        for block in self.read():
+        for block in whole_rows(self.read()):
             if line < self.first or self.last:
                 lines = with_line_feeds(block.decode()).encode() if b"\r" in block else block
                 block = lines.split(b"\n", max(self.first - line, 0))[-1]
@@ -73,41 +79,24 @@ class Text:
         return (line for block in self.blocks() for line in text_of(block).split("\n")[:-1])
 
 
-def read_blocks(path: Path, watch: ProgressCallback = ignore_progress) -> Generator[bytes, None, None]:
-    """Yield the file's text as UTF-8, in blocks of whole rows. The file may be of any size unless it is packed."""
+def first_lines(path: Path, count: int) -> list[str]:
+    return list(islice(Text.of_file(path).lines(), count))
+
+
+def read_blocks(path: Path, watch: ProgressCallback) -> Iterator[bytes]:
+    """Yield the file's text as UTF-8, in blocks of whole lines. The file may be of any size unless it is packed."""
     with opened(path) as (file, stored):
         size = max(path.stat().st_size, 1)
-        for signature, kind in SIGNATURES.items():
-            if file.peek(len(signature)).startswith(signature):
-                raise not_text(path, kind)
-
-        def checked() -> Iterator[bytes]:
-            for index, text in enumerate(map(decoded, split_lines(file))):
-                limit = min(MOST_TEXT_BYTES, max(PACKING_LIMIT * stored.tell(), ALWAYS_UNPACKED))
-                if file is not stored and file.tell() > limit:
-                    raise UserError(f"{path.name} unpacks to over {limit / 1e6:,.0f} MB; unpack it, or save a part.")
-                if index == 0:
-                    check_is_text(text[:10_000], path)
-                block = (text if "\n" in text else with_line_feeds(text)).encode()
-                check_lines(block, path)
-                watch(min(stored.tell() / size, 1))
-                yield block
-
-        yield from whole_rows(checked())
-
-
-def checked_size(path: Path) -> int:
-    """Return the size of a file that is to be read whole."""
-    with opened(path):
-        size = path.stat().st_size
-    if size > MOST_TEXT_BYTES:
-        raise UserError(f"{path.name} is over the limit of {MOST_TEXT_BYTES / 1e9:g} GB; save a part of it.")
-    return size
-
-
-def first_lines(path: Path, count: int) -> list[str]:
-    """Return the lines at the start of a text file, as `ReadingSettings.header_row` counts them."""
-    return list(islice(Text.of_file(path).lines(), count))
+        for index, text in enumerate(map(decoded, split_lines(file))):
+            limit = min(MOST_TEXT_BYTES, max(PACKING_LIMIT * stored.tell(), ALWAYS_UNPACKED))
+            if file is not stored and file.tell() > limit:
+                raise UserError(f"{path.name} unpacks to over {limit / 1e6:,.0f} MB; unpack it, or save a part.")
+            if index == 0 and len(CONTROL_CHARACTER.findall(text[:10_000])) > len(text[:10_000]) / 20:
+                raise UserError(f"{path.name} is a binary file, which wdgui does not read; save it as UTF-8 CSV.")
+            block = (text if "\n" in text else with_line_feeds(text)).encode()
+            check_lines(block, path)
+            watch(min(stored.tell() / size, 1))
+            yield block
 
 
 @contextmanager
@@ -172,19 +161,13 @@ def end_of_rows(block: bytes) -> int:
     return len(block)
 
 
-def check_is_text(start: str, path: Path) -> None:
-    if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
-        raise not_text(path, "a binary file")
-
-
 def check_lines(block: bytes, path: Path) -> None:
     start = 0
     while (end := start + LONGEST_LINE + 1) <= len(block):
         start = block.rfind(b"\n", start, end) + 1 or block.rfind(b"\r", start, end) + 1
         if not start:
-            raise UserError(
-                f"{path.name} has a line over the limit of {LONGEST_LINE / 1e6:g} MB; save it with a line for each row."
-            )
+            limit = f"the limit of {LONGEST_LINE / 1e6:g} MB"
+            raise UserError(f"{path.name} has a line over {limit}; save it with a line for each row.")
 
 
 def text_of(block: bytes) -> str:
@@ -195,7 +178,3 @@ def text_of(block: bytes) -> str:
 
 def with_line_feeds(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def not_text(path: Path, kind: str) -> UserError:
-    return UserError(f"{path.name} is {kind}, which wdgui does not read; save it as UTF-8 CSV.")

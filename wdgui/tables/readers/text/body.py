@@ -9,11 +9,12 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.limits import check_memory
 from wdgui.notes import Note
-from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser, in_threads
+from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
 from wdgui.tables.readers.text.blocks import Text, text_of
 from wdgui.tables.readers.text.last_row import without_cut_row
 from wdgui.tables.readers.text.layout import TextLayout
 from wdgui.tables.readers.text.row_filter import RowFilter
+from wdgui.tables.readers.threads import in_threads
 from wdgui.tables.readers.values.numbers import has_only_strays
 
 BYTES_FOR_A_COLUMN = 80_000  # in a block, so that pandas' cost for each column is shared among enough rows
@@ -133,11 +134,6 @@ def join_numbers(columns: list[Chunks]) -> None:
 
 def mixed_columns(columns: list[Chunks], decimal: str) -> set[int]:
     """Return the columns of which pandas took a part for numbers, though the rest may show that they are not."""
-
-    def is_mixed(chunks: Chunks) -> bool:
-        kinds = {chunk.dtype.kind for chunk in chunks}
-        if len(kinds) == 1 or kinds == {"i", "f"}:
-            return False
-        return not (kinds <= {"i", "f", "O"} and has_only_strays(chunks, decimal))
-
-    return {place for place, chunks in enumerate(columns) if is_mixed(chunks)}
+    kinds = ({chunk.dtype.kind for chunk in chunks} for chunks in columns)
+    mixed = {place: found for place, found in enumerate(kinds) if len(found) > 1 and found != {"i", "f"}}
+    return {at for at, found in mixed.items() if found - {"i", "f", "O"} or not has_only_strays(columns[at], decimal)}

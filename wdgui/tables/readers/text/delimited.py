@@ -1,7 +1,7 @@
 """Reading delimited text: finding its tables, and building the one that is selected or is the main one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -9,19 +9,17 @@ from pathlib import Path
 from wdgui.errors import UserError
 from wdgui.notes import Note, Severity
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text import reshaping
-from wdgui.tables.readers.text.blocks import Text, checked_size, text_of
+from wdgui.tables.readers.text import blocks, reshaping
+from wdgui.tables.readers.text.blocks import Text
 from wdgui.tables.readers.text.body import Body, read_body
-from wdgui.tables.readers.text.headers import settings_in
 from wdgui.tables.readers.text.layout import CLEAR_LEAD, TextLayout, find_layout
 from wdgui.tables.readers.text.picking import picked
-from wdgui.tables.readers.text.rows import LONG_RUN, holds_table
+from wdgui.tables.readers.text.rows import LONG_RUN, holds_table, setting_in
 from wdgui.tables.readers.values.columns import TableBuilder
-from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress
+from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress, step_progress
 
-AUTOMATIC = ReadingSettings()
-PARSING_SHARE = 0.85
-SAMPLE_BYTES = 500_000
+AS_FOUND = ReadingSettings()
+PARSING_SHARE = 6 / 7  # of the time
 MOST_TABLES = 200
 MOST_SETTINGS = 5000  # lines
 
@@ -41,7 +39,7 @@ class TextTable:
 
     @property
     def lines(self) -> range:
-        last = self.body.lines[-1] if isinstance(self.body, Body) else self.layout.top.data[-1].line
+        last = self.body.lines[-1] if isinstance(self.body, Body) else self.layout.first_line + self.rows - 1
         return range(self.layout.first_row.line, last + 1)
 
     @property
@@ -60,37 +58,35 @@ class TextTable:
         return not (is_long or is_alike or (count > 1 and (is_named or self.rows > 1)))
 
 
-def read_delimited(
-    path: Path, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
-) -> Table:
+def read_delimited(path: Path, reading: ReadingSettings = AS_FOUND, watch: ProgressCallback = ignore_progress) -> Table:
     shown = [0.0]
 
     def tell(share: float) -> None:
         shown[0] = max(shown[0], share)  # though a part may be read twice
         watch(shown[0])
 
+    text = Text.of_file(path, lambda share: tell(PARSING_SHARE * share))
+    if text.size > blocks.MOST_TEXT_BYTES:
+        raise UserError(f"{path.name} is over the limit of {blocks.MOST_TEXT_BYTES / 1e9:g} GB; save a part of it.")
     try:
-        text = Text.of_file(path, lambda share: tell(PARSING_SHARE * share), checked_size(path))
         return read_text(text, reading, tell)
     except MemoryError as error:
         raise UserError(f"{path.name} does not fit in this computer's memory; save a part of it.") from error
 
 
 def parse(
-    text: str, source: str, reading: ReadingSettings = AUTOMATIC, watch: ProgressCallback = ignore_progress
+    text: str, name: str, reading: ReadingSettings = AS_FOUND, watch: ProgressCallback = ignore_progress
 ) -> Table:
-    return read_text(Text.of_string(text, source), reading, watch)
+    return read_text(Text.of_string(text, name), reading, watch)
 
 
-def tables_in(text: str | Text, source: str, reading: ReadingSettings = AUTOMATIC) -> tuple[Entry, ...]:
+def tables_in(text: str | Text, source: str, reading: ReadingSettings = AS_FOUND) -> tuple[Entry, ...]:
     """Return what can be selected, which is nothing unless there are several tables."""
-    try:
+    with suppress(UserError):  # which is for the reading to say
         tables = find_tables(Text.of_string(text, source) if isinstance(text, str) else text, reading, lambda: None)
-    except UserError:  # which is for the reading to say
-        return ()
-    return tuple(
-        Entry(name, (one.rows, one.layout.shape.reach), True) for name, one in tables.items() if len(tables) > 1
-    )
+        if len(tables) > 1:
+            return tuple(Entry(name, (one.rows, one.layout.shape.reach), True) for name, one in tables.items())
+    return ()
 
 
 def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) -> Table:
@@ -101,40 +97,42 @@ def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) ->
     layout, body = found.layout, found.body
     if isinstance(body, UserError):
         raise body
-    building = lambda share: watch(PARSING_SHARE + share * (1 - PARSING_SHARE))  # noqa: E731
-    builder = TableBuilder(text.source, "line", body.lines, layout.decimal, [], reading, building)
+    builder = TableBuilder(text.source, "line", body.lines, layout.decimal, [], reading, step_progress(watch, 6, 7))
     table = builder.build(body.columns, *layout.names_and_units)
     if not table.columns:
         raise UserError(f"{text.source} has no names or values.")
-    read = [*layout.notes(), *body.row_filter.notes()]
     if events := reshaping.with_a_row_for_each_event(table, body.row_filter, builder):
-        table, read = events, [note for note in body.row_filter.notes() if note.is_warning]
-    elif reading.header_row is None:
+        warnings = [note for note in body.row_filter.notes() if note.is_warning]
+        return replace(events, notes=(*notes, *events.notes, *warnings), reading=reading)
+    if reading.header_row is None:
         table = reshaping.with_a_column_for_each_quantity(table, builder)
-    table = replace(table, notes=(*notes, *read, *table.notes), reading=reading)
-    table = replace(table, header=() if events else settings_above(found, whole, list(tables.values())))
+    above = enumerate(islice(whole.lines(), min(found.lines[0] - 1, MOST_SETTINGS)), 1)
+    lines = [line for number, line in above if not any(number in other.lines for other in tables.values())]
+    settings = dict(filter(None, map(setting_in, [*lines, *layout.top.beside])))
+    notes += [*layout.notes(), *body.row_filter.notes(), *table.notes]
+    table = replace(table, notes=tuple(notes), reading=reading, header=tuple(settings.items()))
     return reshaping.without_unlabelled_totals(table, int(body.lines[-1]))
 
 
 def find_tables(text: Text, reading: ReadingSettings, pause: Callable[[], None]) -> dict[str, TextTable]:
     """Return the tables by their names, in their order. Lists of settings are none, unless there is nothing else."""
-    (layout := layout_of(text, reading)).check()
-    found = list(islice(tables_of(text, layout, reading, pause), MOST_TABLES))
+    layout = find_layout(text, reading)
+    layout.check()
+    found = list(islice(tables_of(text, layout, pause), MOST_TABLES))
     largest = max(found, key=lambda table: table.size)
     tables = [table for table in found if table is largest or not table.may_be_settings(largest)]
     return {f"table {number}": table for number, table in enumerate(tables, 1)}
 
 
-def tables_of(
-    text: Text, layout: TextLayout | None, reading: ReadingSettings, pause: Callable[[], None]
-) -> Iterator[TextTable]:
+def tables_of(text: Text, layout: TextLayout | None, pause: Callable[[], None]) -> Iterator[TextTable]:
     """Yield the table that stands out in the text's first lines, after those above it and before those below it."""
     while layout:
+        reading = layout.reading
         has_data = sum(map(layout.shape.is_data, layout.above)) > 1
         is_header = any(row.opens_data and "header" in row.text.lower() for row in layout.top.above)
         if reading.header_row is None and not is_header and (has_data or holds_table(row.text for row in layout.above)):
             above = text.part(text.first, layout.first_row.line - 1)
-            yield from tables_of(above, other_layout(above, reading), reading, pause)
+            yield from tables_of(above, other_layout(above, reading), pause)
         try:
             body = read_body(text, layout, pause)
         except UserError as error:
@@ -149,20 +147,9 @@ def tables_of(
 
 def other_layout(text: Text, reading: ReadingSettings) -> TextLayout | None:
     with suppress(UserError):
-        if (layout := layout_of(text, reading)).data and layout.shape.value_columns:
+        if (layout := find_layout(text, reading)).data and layout.shape.value_columns:
             return layout
     return None
-
-
-def layout_of(text: Text, reading: ReadingSettings) -> TextLayout:
-    taken, lines = [], text.first
-    with closing(text.blocks()) as blocks:
-        for block in blocks:
-            taken.append(block)
-            lines += block.count(b"\n")
-            if lines > (reading.header_row or 0) + 10 and sum(map(len, taken)) >= SAMPLE_BYTES:
-                break
-    return find_layout(text_of(b"".join(taken)), text.first, text.source, reading)
 
 
 def selected(tables: dict[str, TextTable], reading: ReadingSettings, source: str, notes: list[Note]) -> TextTable:
@@ -187,11 +174,3 @@ def selected(tables: dict[str, TextTable], reading: ReadingSettings, source: str
         note = Note.info("several_tables", source=source, taken=places[0], others=places[1:4], count=len(others))
         notes.append(replace(note, severity=Severity.WARNING) if is_doubtful else note)
     return taken
-
-
-def settings_above(found: TextTable, text: Text, tables: list[TextTable]) -> tuple[tuple[str, str], ...]:
-    """Return the settings above the table and beside it. Of two with one name, the lower counts."""
-    count = min(found.lines[0] - 1, MOST_SETTINGS)
-    numbered = enumerate(islice(text.lines(), count), 1)
-    lines = [line for number, line in numbered if not any(number in table.lines for table in tables)]
-    return tuple((settings_in(lines) | (found.layout.top.settings if found.layout.dialect.margin else {})).items())

@@ -13,27 +13,16 @@ from itertools import pairwise, takewhile, zip_longest
 import numpy as np
 
 from wdgui.notes import Note, first_and_count
-from wdgui.tables.readers.text.rows import (
-    ANY_GAPS,
-    SINGLE_COLUMN,
-    VALUE,
-    WIDE_GAPS,
-    WORD,
-    Dialect,
-    RowShape,
-    TextRow,
-    setting_in,
-)
+from wdgui.tables.readers.text.rows import ANY_GAPS, VALUE, WIDE_GAPS, WORD, Dialect, RowShape, TextRow, setting_in
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER, decimal_mark, is_word, to_number
 from wdgui.tables.readers.values.units import UNIT_LABEL, are_units, unit_in_cell, unit_in_name
 from wdgui.tables.waveforms import FEWEST_SAMPLES, sample_names
 
-FEWEST_ROWS = 5  # to show that the rows are meant to be as they are, and are not cut short
+FEWEST_ROWS = 5
 MOST_CANDIDATES = 40  # the rows next above the data that are tried as its names
 UNITS_BELOW_NAMES = 3  # lines, at most
-MARK = re.compile(
-    r"\s*(?!#[,;\t|]|# of |% ?(?!(?i:time|freq|wave|[xt]\b))\w[\w ]*[,;|\t])(?:(?:#|%|//|~)+(?:[A-Z] )?|(?P<rare>[!*]+|;+(?!.*;)(?= |.*\t))) *"
-)
+NAME_LIKE_A_COMMENT = r"#[,;\t|]|# of |% ?(?!(?i:time|freq|wave|[xt]\b))\w[\w ]*[,;|\t]"
+MARK = re.compile(rf"\s*(?!{NAME_LIKE_A_COMMENT})(?:(?:#|%|//|~)+(?:[A-Z] )?|(?P<rare>[!*]+|;+(?!.*;)(?= |.*\t))) *")
 LIST_LABEL = re.compile(r"(?i)(?:(?:column ?)?(?:columns|titles|labels|names|fields|variables)|data) ?[:=] *")
 KEY = re.compile(r"[A-Z]{2,}=(?=[^=]*\t[^=]*$)|\w+=(?=(?:[^=\t,;]*[\t,;]){3}[^=]*$)")
 AXIS = re.compile(  # what a first column is often called, and a last setting is not
@@ -68,7 +57,20 @@ class TableTop:
     shape: RowShape
     above: list[TextRow]
     data: list[TextRow]
-    settings: dict[str, str]
+    beside: list[str]  # the lines of a margin
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        return dict(filter(None, map(setting_in, [*(row.text for row in self.above), *self.beside])))
+
+    @property
+    def is_long(self) -> bool:
+        """Tell whether it is plain that the rows are meant to be as they are, and are not cut short."""
+        return len(self.data) >= FEWEST_ROWS or any(row.opens_data for row in self.above)
+
+    def miscounted(self, row: TextRow) -> Note:
+        counts = {"names": row.reach, "cells": self.shape.reach}
+        return Note.warning("names_miscounted", source=self.source, line=row.line, **counts)
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
@@ -79,12 +81,12 @@ class TableTop:
 
 
 Split = Callable[[TextRow], TextRow]
-Rule = Callable[[TableTop], Iterator[Header]]
 
 
 def proposals(top: TableTop) -> list[Header]:
     """Return what the rules propose, the best first."""
-    found = [Header(0), *(header for rule in RULES for header in rule(top))]
+    rules = (names_in_a_row, more_names, fewer_names, names_over_cells, names_among_settings)
+    found = [Header(0), *(header for rule in rules for header in rule(top))]
     if not any(header.score > 0 for header in found):
         found += numbers_as_names(top)
     return sorted(found, key=lambda header: -header.score)
@@ -96,7 +98,7 @@ def names_in_a_row(top: TableTop) -> Iterator[Header]:
     scores = {Dialect("\t"): 3.0, Dialect(";"): 3, Dialect(","): 3, WIDE_GAPS: 3.5 if own.is_aligned else 3}
     scores |= {own: 4 + (count > 3) / 2} if not own.is_aligned else {}
     scores[ANY_GAPS] = (2.5 if own.is_aligned else 1) + (count > 3)
-    for dialect, score in scores.items() if own != SINGLE_COLUMN else [(own, 4)]:
+    for dialect, score in scores.items() if count > 1 else [(own, 4)]:
         for row in candidates(top, split := partial(split_by, dialect)):
             is_split_twice = dialect != own and not own.cell and own.separator in row.text and dialect != WIDE_GAPS
             if top.shape.fits(row) and (dialect == own or (len(row.filled) == count and not is_split_twice)):
@@ -105,35 +107,38 @@ def names_in_a_row(top: TableTop) -> Iterator[Header]:
                 yield judged(top, row, split, score - 5 * is_prose - 2 * (dialect.is_aligned and VALUE in row.kinds))
 
 
-def more_or_fewer_names(top: TableTop) -> Iterator[Header]:
-    """Rows may leave out their last cells, have doubled tabs, or end in several cells under one name."""
+def more_names(top: TableTop) -> Iterator[Header]:
+    """The rows may leave out their last cells. Names with a value below them in the header are settings."""
+    shape, split = top.shape, partial(split_by, top.dialect)
+    for row in candidates(top, split) if top.is_long and not top.dialect.cell and shape.reach > 1 else ():
+        if row.reach > shape.width and VALUE not in shape.kinds(row) and row.kinds.count(VALUE) < 2:
+            header = judged(top, row, split, 3)
+            names = header.names[: shape.reach] if VALUE in header.rows[-1].kinds[shape.reach :] else header.names
+            surplus = len(names) - shape.width
+            note = Note.info("surplus_names", line=row.line) if surplus < 2 else top.miscounted(row)
+            score = header.score - 2 * (surplus > 1) - 3 * (surplus > shape.width)
+            yield replace(header, score=score, names=names, notes=(*header.notes, note))
+
+
+def fewer_names(top: TableTop) -> Iterator[Header]:
+    """The rows may have doubled tabs, or end in several cells under one name, or begin with a label as R's do."""
     shape, split = top.shape, partial(split_by, top.dialect)
     used = [place for place, cell in enumerate(top.data[0].cells) if cell]
-    is_long = len(top.data) >= FEWEST_ROWS or any(row.opens_data for row in top.above)
-    for row in candidates(top, split) if not top.dialect.cell and shape.reach > 1 else ():
+    for row in candidates(top, split) if not top.dialect.cell else ():
         count, lacking = row.reach, shape.reach - row.reach
-        if count > shape.width and is_long and VALUE not in shape.kinds(row):
-            header = judged(top, row, split, 3 if row.kinds.count(VALUE) < 2 else -5)
-            if VALUE in header.rows[-1].kinds[shape.reach :]:  # Names over a value are settings.
-                header = replace(header, names=header.names[: shape.reach])
-            surplus = len(header.names) - shape.width
-            note = Note.info("surplus_names", line=row.line) if surplus < 2 else miscounted(top, row)
-            score = header.score - 2 * (surplus > 1) - 3 * (surplus > shape.width)
-            yield replace(header, score=score, notes=(*header.notes, note))
-        elif count < 2 or not re.fullmatch("-?w+", row.kinds[:count]) or shape.fits(row) or lacking < 1:
+        if shape.fits(row) or lacking < 1 or not re.fullmatch("[-w]w+", row.kinds[:count]):
             continue
-        elif top.dialect.separator == "\t" and count == len(used) and is_long:
+        if top.dialect.separator == "\t" and count == len(used) and top.is_long:
             placed = dict(zip(used, row.cells, strict=False))
             yield judged(top, row.with_cells([placed.get(place, "") for place in range(shape.width)]), split, 3)
         elif lacking + 1 >= FEWEST_SAMPLES and (count > 2 or SAMPLES.search(row.filled[-1])):
-            names = [*row.filled[:-1], *sample_names(row.filled[-1], lacking + 1)]
+            names = [*row.cells[: count - 1], *sample_names(row.filled[-1], lacking + 1)]
             note = Note.info("spanning_name", name=row.filled[-1], count=lacking + 1)
-            header = judged(top, row.with_cells(names), split, 3)
-            yield replace(header, rows=(row, *header.rows[1:]), notes=(*header.notes, note))
-        elif is_long and lacking <= count:
+            yield Header(judged(top, row, split, 3).score, names, rows=(row,), notes=(note,))
+        elif top.is_long and lacking <= count:
             header = judged(top, row, split, 1 if count > 2 else -0.5)
-            corner = [""] if lacking == 1 and shape.is_labelled else []  # as R writes its rows' names
-            yield replace(header, names=[*corner, *header.names], notes=(*header.notes, miscounted(top, row)))
+            corner = [""] if lacking == 1 and shape.is_labelled and row.cells[0] else []
+            yield replace(header, names=[*corner, *header.names], notes=(*header.notes, top.miscounted(row)))
 
 
 def names_over_cells(top: TableTop) -> Iterator[Header]:
@@ -146,7 +151,7 @@ def names_over_cells(top: TableTop) -> Iterator[Header]:
 
 
 def names_among_settings(top: TableTop) -> Iterator[Header]:
-    """`Sig1 Time`, `# name 0 = pres: Pressure [db]`, or a line for each below `Data:`."""
+    """`Sig1 Time`, `# name 0 = pres: Pressure [db]`, a line for each below `Data:`, or `X Units: nm`."""
     count = top.shape.reach
     numbered: dict[str, dict[int, str]] = defaultdict(dict)
     for name, value in top.settings.items():
@@ -159,37 +164,23 @@ def names_among_settings(top: TableTop) -> Iterator[Header]:
     for names in lists:
         if len(names) == count > 1:
             yield Header(3, [re.sub(r"^(\S+): .*", r"\1", name) for name in names], list(map(unit_in_name, names)))
-
-
-def units_among_settings(top: TableTop) -> Iterator[Header]:
-    """Oscilloscopes and spectrometers give the units of x and y."""
     x_unit, y_unit, source = (
         next((value for name, value in top.settings.items() if pattern.fullmatch(name) and is_word(value)), "")
         for pattern in (*AXIS_UNITS, SOURCE)
     )
-    if top.shape.reach == 2 and x_unit and y_unit:
+    if count == 2 and x_unit and y_unit:
         yield Header(2, [QUANTITIES.get(x_unit, "x"), source or "y"], [x_unit, y_unit])
-
-
-RULES: tuple[Rule, ...] = (
-    names_in_a_row,
-    more_or_fewer_names,
-    names_over_cells,
-    names_among_settings,
-    units_among_settings,
-)
 
 
 def numbers_as_names(top: TableTop) -> Iterator[Header]:
     """The first row of numbers labels the columns, as wavelengths or 0, 1, 2… do, or has an empty corner."""
     corner = [row for row in top.above[-1:] if re.fullmatch("-v+-*", row.kinds) and row.reach + 1 >= top.shape.reach]
     row, *others = [*corner, *top.data[:20]]
-    has_corner = len(others) > 1 and not row.cells[0] and all(row.cells[1 : row.reach])
-    is_sure = row.reach > 3 and is_ordered([to_number(cell.replace(",", "."), ".") or 0 for cell in row.filled])
-    has_labels = sum(bool(other.cells[0]) for other in others) >= len(others) / (
-        2 if is_sure and top.shape.is_labelled else 1
-    )
-    score = axis_score(row, others, top.shape) + (3 if is_sure else 1.5) * (has_corner and has_labels)
+    score = axis_score(row, others, top.shape)
+    has_labels = len(others) > 1 and (top.shape.is_labelled or all(each.cells[0] for each in others))
+    if has_labels and not row.cells[0] and re.fullmatch("-v+-*", row.kinds):
+        numbers = [to_number(cell.replace(",", "."), ".") or 0 for cell in row.filled]
+        score += 3 if len(numbers) > 2 and is_ordered(numbers) else 1.5
     if score:
         yield Header(score, row.cells, rows=(row,), notes=(Note.info("header_of_numbers", line=row.line),))
 
@@ -234,7 +225,7 @@ def split_by(dialect: Dialect, row: TextRow) -> TextRow:
     text = row.text
     for start in (MARK, LIST_LABEL, KEY):
         text = text[match.end() :] if (match := start.match(text)) else text
-    text = text.strip('"') if len(row.cells) == 1 and dialect != SINGLE_COLUMN and text.count('"') == 2 else text
+    text = text.strip('"') if len(row.cells) == 1 and text.count('"') == 2 else text
     return row.with_cells(next(dialect.rows(text + "\n")).cells)
 
 
@@ -262,26 +253,28 @@ def judged(top: TableTop, names: TextRow, split: Split, score: float) -> Header:
     below = [row for row in between[:MOST_CANDIDATES] if mark or not MARK.match(row.text)]
     near = takewhile(lambda row: not row.is_marker, below[:6])
     taken, units = describing_rows(top, names, [split_like(top, split, row) for row in near])
-    pairs = list(zip_longest(names.cells, taken[0].cells if taken else (), fillvalue=""))
-    is_wrapped = bool(taken) and taken[0] is not units and not is_distinct(names.filled) and VALUE not in names.kinds
-    is_wrapped = is_wrapped and is_distinct([pair for pair in pairs if any(pair)])
-    cells = [" ".join(pair).strip() for pair in pairs] if is_wrapped else names.cells[: max(names.reach, shape.width)]
-    others = [row for row in taken[is_wrapped:] if row is not units]
+    cells, others = names.cells[: max(names.reach, shape.width)], [row for row in taken if row is not units]
+    if others and others[0] is taken[0] and not is_distinct(names.filled) and VALUE not in names.kinds:
+        joined = [" ".join(pair).strip() for pair in zip_longest(names.cells, others[0].cells, fillvalue="")]
+        if is_distinct(list(filter(None, joined))):  # The names go on in the next row.
+            cells, others, score = joined, others[1:], score + 1
     rivals = [row for row in others if is_complete(row, shape) and (not units or row.line < units.line)]
-    is_plain = (has_sign_of_names(names, shape) and VALUE not in names.kinds) or (
-        units and re.search(r"[(\[]", units.text)
-    )
+    is_plain = (has_sign_of_names(names, shape) and VALUE not in names.kinds) or (units and "(" in units.text)
     likeness = 0 if is_plain else likeness_to_settings(top, names, between)
-    has_units = bool(units) and not rivals and score > 1 and likeness < 2 and all(shape.value_cells(names)[1:])
-    score += names_score(top, names.with_cells(cells)) - 2 * len(rivals) + is_wrapped
-    score += 3 * has_units - likeness - distance(top, names, below[len(taken) :])
-    score -= 1.5 * any(row.is_section for row in between)
-    score -= 0 if not mark else 2.5 if mark["rare"] else 1.5
-    score += 3 * bool(LIST_LABEL.match(names.text, mark.end() if mark else 0) and not rivals)
+    signs = [
+        (3, bool(units) and not rivals and score > 1 and likeness < 2 and all(shape.value_cells(names)[1:])),
+        (3, bool(LIST_LABEL.match(names.text, mark.end() if mark else 0)) and not rivals),
+        (-2.5 if mark and mark["rare"] else -1.5, bool(mark)),
+        (-1.5, any(row.is_section for row in between)),
+        (-2, len(rivals)),
+        (-1, likeness + distance(top, names, below[len(taken) :])),
+        *signs_in_cells(top, names.with_cells(cells)),
+    ]
     notes = [Note.info("header_of_numbers", line=names.line)] * (VALUE in shape.kinds(names))
     notes += [Note.info("units_line", line=units.line)] if units else []
     if lines := [row.line for row in others]:
         notes.append(Note.info("lines_below_header", has_units=bool(units), **first_and_count(lines)))
+    score += sum(points * count for points, count in signs)
     return Header(score, cells, list(map(unit_in_cell, units.cells)) if units else [], (names, *taken), tuple(notes))
 
 
@@ -308,14 +301,14 @@ def describing_rows(top: TableTop, names: TextRow, below: list[TextRow]) -> tupl
     return taken, units if units in taken else None
 
 
-def names_score(top: TableTop, row: TextRow) -> float:
-    """Score the cells of a row by themselves."""
+def signs_in_cells(top: TableTop, row: TextRow) -> list[tuple[float, float]]:
+    """Return the points for each sign that a row of names may have, and how much of it this row has."""
     shape, first = top.shape, row.cells[0]
     kinds, later = shape.kinds(row), [place for place in shape.value_columns if 0 < place < len(row.cells)]
     is_short = shape.reach < 4
-    signs = [
+    return [
         (2, has_sign_of_names(row, shape)),
-        (-4.5, kinds.count(VALUE) / len(kinds)),
+        (-4.5, kinds.count(VALUE) / max(len(kinds), 1)),
         (1, kinds.count(VALUE) > 1 and max(axis_score(row, top.data[:20], shape), 0)),
         (-6, sum(not row.cells[place] for place in later) / max(len(later), 1)),
         (-2, not is_distinct(row.filled)),
@@ -325,24 +318,18 @@ def names_score(top: TableTop, row: TextRow) -> float:
         (-7 if is_short else -1, bool(re.search(r": |=" if shape.reach > 1 else r"[:=] *\S|^[\d\W]+$|^[<>$]", first))),
         (-7, bool(SOURCE.fullmatch(first)) and shape.reach == 2 and row.line < top.above[-1].line),
     ]
-    return sum(points * share for points, share in signs)
 
 
 def distance(top: TableTop, names: TextRow, between: list[TextRow]) -> float:
     """Score against a header the rows that lie between it and the data, unless they recur between blocks."""
     shape = top.shape
-    worded = [row for row in between if row.begins_with_word and not row.is_marker]
-    recurring = {row.key for row in top.data if row.begins_with_word} if worded else set()
-    worded = [row for row in worded if row.key not in recurring]
-    texts = [row for row in worded if not shape.fits(row) or row.reach == 1 < shape.reach]
+    recurring = {row.key for row in top.data if row.begins_with_word} if between else set()
+    worded = [row for row in between if row.begins_with_word and not row.is_marker and row.key not in recurring]
+    texts = sum(not shape.fits(row) or row.reach == 1 < shape.reach for row in worded)
     pairs = {row.key for row in worded if shape.fits(row) and 1 < row.reach < 4 and not shape.is_labelled}
+    rivals = [row for row in worded if row.reach >= shape.reach > 3 and is_complete(row, shape)]
     each = 0.25 if shape.reach > 3 and not top.dialect.is_aligned and not MARK.match(names.text) else 1.5
-    return (
-        max(len(texts) - 0.67, 0) * each
-        + 2.5 * len(pairs)
-        + 3 * any(shape.kinds(row) == VALUE for row in worded)
-        + 3 * any(row.reach > 3 and shape.fits(row) and is_complete(row, shape) for row in worded)
-    )
+    return max(texts - 0.67, 0) * each + 2.5 * len(pairs) + 3 * (bool(rivals) or VALUE in map(shape.kinds, worded))
 
 
 def likeness_to_settings(top: TableTop, names: TextRow, between: list[TextRow]) -> float:
@@ -355,10 +342,8 @@ def likeness_to_settings(top: TableTop, names: TextRow, between: list[TextRow]) 
     if len(shape.value_columns) == 1 < shape.reach:  # It may be data with a stray word, which must not be lost.
         return 1 if WORD in shape.kinds(above[-1]) else 2
     has_values = any(row.reach == names.reach > 1 and row.kinds[:2] == WORD + VALUE for row in above)
-    is_apart = any(row.is_marker for row in between) or (
-        has_values and not between and names.next_line < top.data[0].line
-    )
-    return (2 if has_values else 0.5) + 4 * is_apart
+    is_apart = has_values and not between and names.next_line < top.data[0].line
+    return (2 if has_values else 0.5) + 4 * (is_apart or any(row.is_marker for row in between))
 
 
 def has_sign_of_names(row: TextRow, shape: RowShape) -> bool:
@@ -383,22 +368,10 @@ def are_codes(row: TextRow, shape: RowShape) -> bool:
 
 
 def is_complete(row: TextRow, shape: RowShape) -> bool:
-    return (
-        set(shape.kinds(row)) == {WORD}
-        and not are_codes(row, shape)
-        and (is_distinct(row.filled) or has_sign_of_names(row, shape))
-    )
+    """Tell whether the row could name the columns by itself."""
+    differ = is_distinct(row.filled) or has_sign_of_names(row, shape)
+    return set(shape.kinds(row)) == {WORD} and not are_codes(row, shape) and differ
 
 
 def is_distinct(cells: list) -> bool:
     return len(set(cells)) == len(cells)
-
-
-def miscounted(top: TableTop, names: TextRow) -> Note:
-    return Note.warning(
-        "names_miscounted", source=top.source, line=names.line, names=names.reach, cells=top.shape.reach
-    )
-
-
-def settings_in(lines: list[str]) -> dict[str, str]:
-    return dict(filter(None, map(setting_in, lines)))

@@ -100,22 +100,14 @@ def judge_number(cell: str, value: float, above: tuple[str, ...], values: tuple[
     sizes, size = np.sort(np.abs(np.array(values, float))), abs(value)
     margin = FAR_GAPS * np.diff(sizes).max(initial=0)
     low, high = sizes[0] - margin, sizes[-1] + margin
-    lacks_digits = form == "0" and 0 < size < sizes[0] / 2 and would_fit_with_more_digits(size, low, high)
+    would_fit = any(size * 10**digits <= high and (size + 1) * 10**digits > low for digits in range(1, 20))
+    lacks_digits = form == "0" and 0 < size < sizes[0] / 2 and would_fit
     is_off_scale = size > OFF_SCALE * sizes[-1] or 0 < size < sizes[0] / OFF_SCALE
-    if lost >= EVIDENT_LOSS or (lacks_digits and size < low) or (is_off_scale and lacks_exponent(form, forms)):
+    lacks_exponent = 2 * sum(len(other.partition("e")[2]) > len(form.partition("e")[2]) for other in forms) > len(forms)
+    if lost >= EVIDENT_LOSS or (lacks_digits and size < low) or (is_off_scale and lacks_exponent):
         return Verdict.CUT if len(above) >= FEWEST_FOR_A_RANGE else Verdict.DOUBTFUL
     is_doubtful = lacks_digits or (lost > 0 and form == "0")
     return Verdict.DOUBTFUL if is_doubtful and len(above) >= FEWEST_FOR_A_RANGE else Verdict.WHOLE
-
-
-def lacks_exponent(form: str, above: list[str]) -> bool:
-    """Tell whether most of the numbers above have a longer exponent than this one, which may have none."""
-    length = len(form.partition("e")[2])
-    return 2 * sum(len(other.partition("e")[2]) > length for other in above) > len(above)
-
-
-def would_fit_with_more_digits(size: float, low: float, high: float) -> bool:
-    return any(size * 10**digits <= high and (size + 1) * 10**digits > low for digits in range(1, 20))
 
 
 def form_of(cell: str) -> str:

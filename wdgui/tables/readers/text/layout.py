@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 
 from wdgui.errors import UserError
@@ -11,52 +11,34 @@ from wdgui.limits import MOST_COLUMNS
 from wdgui.notes import Note, first_and_count
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import headers
+from wdgui.tables.readers.text.blocks import Text
 from wdgui.tables.readers.text.headers import Header, TableTop
-from wdgui.tables.readers.text.rows import (
-    ALIGNED,
-    GAP,
-    LONG_RUN,
-    SINGLE_COLUMN,
-    VALUE,
-    WORD,
-    Dialect,
-    RowShape,
-    TextRow,
-)
+from wdgui.tables.readers.text.rows import ALIGNED, LONG_RUN, SINGLE_COLUMN, VALUE, WORD, Dialect, RowShape, TextRow
 from wdgui.tables.readers.values.cells import decimal_mark
 from wdgui.words import counted
 
 SAMPLE_LINES, SAMPLE_CHARACTERS, FEWEST_LONG_LINES = 1000, 60_000, 8
 LONG_SAMPLE = 8  # times as much
 CLEAR_LEAD = 2  # in score; a header that wins by less is doubtful
-MOST_BESIDE = 100  # settings, beside the first rows of data
+MOST_SETTINGS = 100  # beside the first rows of data, or like them
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the earlier one wins a tie
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 SEPARATOR_HINT = re.compile(r'(?i)"?sep=([\t;|,:])"?\W*?\n')
 
 
-@dataclass(frozen=True)
 class TextLayout:
     """One reading of a sample. `headers` are the proposals for its names, the best first."""
 
-    top: TableTop
-    headers: list[Header]
-    reading: ReadingSettings
-
-    @property
-    def header(self) -> Header:
-        return self.headers[0]
-
-    @property
-    def dialect(self) -> Dialect:
-        return self.top.dialect
-
-    @cached_property
-    def shape(self) -> RowShape:
-        """Return the shape of the data, with room for every name. A row must reach as far as the names do."""
-        shape, named = self.top.shape, self.header.rows[0].reach if self.header.rows else 0
-        reach = max(shape.reach, named) if named <= shape.width else shape.reach
-        return replace(shape, reach=reach, width=max(shape.width, len(self.header.names)))
+    def __init__(self, top: TableTop, headers: list[Header], reading: ReadingSettings) -> None:
+        self.top, self.headers, self.reading = top, headers, reading
+        self.header, self.dialect = headers[0], top.dialect
+        # A row must reach as far as the names do, and there must be room for every name.
+        named = self.header.rows[0].reach if self.header.rows else 0
+        reach = max(top.shape.reach, named) if named <= top.shape.width else top.shape.reach
+        self.shape = replace(top.shape, reach=reach, width=max(top.shape.width, len(self.header.names)))
+        self.first_row = self.header.rows[0] if self.header.rows else [*top.above, *top.data][len(self.above)]
+        self.first_line = self.header.rows[-1].next_line if self.header.rows else self.first_row.line  # of the body
+        self.data = [row for row in top.data if row.line >= self.first_line]
 
     @cached_property
     def above(self) -> list[TextRow]:
@@ -69,20 +51,6 @@ class TextLayout:
                 break
             above.pop()
         return above
-
-    @cached_property
-    def first_row(self) -> TextRow:
-        """Return the table's first row, be it the header or data."""
-        return self.header.rows[0] if self.header.rows else [*self.top.above, *self.top.data][len(self.above)]
-
-    @property
-    def first_line(self) -> int:
-        """Return the line on which the body begins."""
-        return self.header.rows[-1].next_line if self.header.rows else self.first_row.line
-
-    @cached_property
-    def data(self) -> list[TextRow]:
-        return [row for row in self.top.data if row.line >= self.first_line]
 
     @property
     def score(self) -> float:
@@ -104,7 +72,7 @@ class TextLayout:
         """Refuse a row of another width right above the data, unless the rows are enough to show that it is a title."""
         if self.reading.header_row is None and not self.header.names and self.above and len(self.data) < 8:
             last = self.above[-1]
-            is_near = last.next_line == self.first_line or is_row_of_numbers(last)
+            is_near = last.next_line == self.first_line or WORD not in last.kinds
             if is_near and len(last.filled) > 1 and not self.shape.fits(last) and not headers.MARK.match(last.text):
                 raise ragged(self.top.source, self.first_row, last)
 
@@ -122,53 +90,42 @@ class TextLayout:
 
     def doubts(self) -> Iterator[Note]:
         """Warn if another header scores nearly as well, or if the text above a table without one may hold the names."""
-        best, source = self.header, self.top.source
+        best, source, count = self.header, self.top.source, self.shape.reach
         taken = best.rows[0].line if best.rows else 0
-        close = [other for other in self.headers[1:] if other.score > best.score - CLEAR_LEAD]
-        rivals = [other.rows[0] for other in close if other.rows and other.rows[0].line != taken]
+        close = (other.rows[0] for other in self.headers if other.rows and other.score > best.score - CLEAR_LEAD)
         words = [len(re.findall(r"[^\W\d_][^\s,;|]*", row.text)) for row in self.above if not row.is_marker]
-        if rivals:
-            yield Note.warning(
-                "other_header", source=source, taken=taken, line=rivals[0].line, excerpt=rivals[0].excerpt
-            )
+        if rival := next((row for row in close if row.line != taken), None):
+            yield Note.warning("other_header", source=source, taken=taken, line=rival.line, excerpt=rival.excerpt)
         elif taken and best.score < CLEAR_LEAD:
             yield Note.warning("header_in_doubt", source=source, line=taken, excerpt=best.rows[0].excerpt)
-        elif (
-            not best.names
-            and self.shape.reach > 2
-            and (len(words) > 5 or max(words, default=0) >= min(self.shape.reach, 4))
-        ):
+        elif not best.names and count > 2 and (len(words) > 5 or max(words, default=0) >= min(count, 4)):
             yield Note.warning("names_not_found", source=source, line=self.first_line)
-        elif not taken and self.above and is_row_of_numbers(self.above[-1]):
+        elif not taken and self.above and re.fullmatch("-*v-*v[-v]*", self.above[-1].kinds):
             yield numbers_skipped(source, self.above[-1])
 
 
-def find_layout(text: str, line: int, source: str, reading: ReadingSettings) -> TextLayout:
-    """Judge by the first lines of a text that begins on `line`, or by many more if those may all be settings."""
-    if not text or text.isspace():
-        raise UserError(f"{source} is empty.")
-    skipped = max((reading.header_row or 0) - line, 0)
-    short, long = (sample_of(text, skipped, scale) for scale in (1, LONG_SAMPLE))
+def find_layout(text: Text, reading: ReadingSettings) -> TextLayout:
+    """Judge by the text's first lines, or by many more if those may all be settings."""
+    line = max(text.first, (reading.header_row or 0) - SAMPLE_LINES // 2)
+    start = text.part(line).sample()
+    if not start.strip() and not reading.header_row:
+        raise UserError(f"{text.source} is empty.")
+    short, long = sample_of(start, 1), sample_of(start, LONG_SAMPLE)
     for number, each in enumerate(long.split("\n"), line):
         if len(each) > MOST_COLUMNS and (max(map(each.count, "\t;|,")) or len(each.split()) - 1) > MOST_COLUMNS:
-            raise UserError(
-                f"{source}, line {number} is over the limit of {MOST_COLUMNS:,} columns; "
-                "save fewer, or a line for each row."
-            )
-    if short != long:
-        with suppress(UserError):
-            layout = choose(short, line, source, reading)
-            if layout.shape.value_columns != (1,) and any(map(layout.shape.is_data, layout.top.data[LONG_RUN:][-5:])):
-                return layout
-            if len(short) > 20 * SAMPLE_CHARACTERS // FEWEST_LONG_LINES and len(layout.data) > 2:  # of long rows
-                return layout
-    return choose(long, line, source, reading)
+            limit = f"the limit of {MOST_COLUMNS:,} columns"
+            raise UserError(f"{text.source}, line {number} is over {limit}; save fewer, or a line for each row.")
+    with suppress(UserError):
+        layout = choose(short, line, text.source, reading)
+        has_data = any(map(layout.shape.is_data, layout.top.data[min(len(layout.above), LONG_RUN) :][-5:]))
+        if short == long or (has_data and layout.shape.value_columns != (1,)):
+            return layout
+    return choose(long, line, text.source, reading)
 
 
-def sample_of(text: str, skipped: int, scale: int) -> str:
-    lines = text.split("\n", skipped + scale * SAMPLE_LINES)[:-1]
-    fitting = "\n".join(lines[skipped:]).count("\n", 0, scale * SAMPLE_CHARACTERS)
-    return "\n".join(lines[: skipped + fitting + FEWEST_LONG_LINES]) + "\n"
+def sample_of(text: str, scale: int) -> str:
+    count = min(text.count("\n", 0, scale * SAMPLE_CHARACTERS) + FEWEST_LONG_LINES, scale * SAMPLE_LINES)
+    return "\n".join(text.split("\n", count)[:-1]) + "\n"
 
 
 def choose(sample: str, line: int, source: str, reading: ReadingSettings) -> TextLayout:
@@ -196,7 +153,7 @@ def choose(sample: str, line: int, source: str, reading: ReadingSettings) -> Tex
 def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: ReadingSettings) -> TextLayout | None:
     rows, beside = [row for row in dialect.rows(sample, line) if not row.is_empty], []
     if rows and not dialect.cell and (margin := margin_width(rows)):
-        beside = [dialect.separator.join(row.cells[:margin]) for row in rows[:MOST_BESIDE]]
+        beside = [dialect.separator.join(row.cells[:margin]) for row in rows[:MOST_SETTINGS]]
         dialect = replace(dialect, margin=margin)
         rows = [row for row in dialect.rows(sample, line) if not row.is_empty]
     names = next((row for row in rows if row.line == reading.header_row), None)
@@ -205,19 +162,17 @@ def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: Read
     start = rows.index(names) + 1 if names else 0 if reading.lines else after_marker(rows)
     shape = RowShape.of((first_table(rows[start:]) or [names]) if names else rows[start:])
     first = start + first_data_index(rows[start:], shape, bool(names or reading.lines))
-    settings = headers.settings_in([*(row.text for row in rows[:first]), *beside])
-    top = TableTop(source, dialect, shape, rows[:first], rows[first:], settings)
+    top = TableTop(source, dialect, shape, rows[:first], rows[first:], beside)
     if reading.header_row == 0:
         return TextLayout(top, [Header(0)], reading)
-    if not shape.value_columns:
+    if not shape.value_columns or not top.data:
         names = names or next((row for row in rows if shape.fits(row) and not row.has_comment_mark), rows[0])
         return TextLayout(top, [Header(4, names.cells, rows=(names,))], reading)
-    found = headers.proposals(top) if top.data else []
+    found = headers.proposals(top)
     if names:
         split = partial(headers.split_by, dialect)
-        found = [header for header in found if header.rows and header.rows[0].line == names.line][:1]
-        own = headers.judged(top, split(names), split, 4) if top.data else Header(4, names.cells, rows=(names,))
-        header = found[0] if found else own
+        chosen = (header for header in found if header.rows and header.rows[0].line == names.line)
+        header = next(chosen, None) or headers.judged(top, split(names), split, 4)
         notes = tuple(note for note in header.notes if not note.is_warning)
         found = [replace(header, score=4 * shape.fits(header.rows[0]), notes=notes)]
     return TextLayout(top, found, reading)
@@ -226,7 +181,7 @@ def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: Read
 def margin_width(rows: list[TextRow]) -> int:
     """Return how many leading columns hold settings, beside the first rows of data, and nothing below them."""
     width = rows[-1].cells.index(rows[-1].filled[0])
-    if len(rows) < 6 or width < 2 or any(any(row.cells[:width]) for row in rows[MOST_BESIDE:]):
+    if len(rows) < 6 or width < 2 or any(any(row.cells[:width]) for row in rows[MOST_SETTINGS:]):
         return 0
     keys = [row.cells[0] for row in rows if row.kinds[0] == WORD and VALUE in row.kinds[width:]]
     return width if len(keys) > 2 and headers.is_distinct(keys) and keys[0] == rows[0].cells[0] else 0
@@ -234,39 +189,33 @@ def margin_width(rows: list[TextRow]) -> int:
 
 def first_table(rows: list[TextRow]) -> list[TextRow]:
     """Return the rows down to the first one of words that follows values."""
-    ends = (index for index in range(1, len(rows)) if VALUE in rows[index - 1].kinds and VALUE not in rows[index].kinds)
-    return rows[
-        : next((end for end in ends if not (rows[end].has_comment_mark or rows[end - 1].has_comment_mark)), None)
-    ]
+    valued = [VALUE in row.kinds or row.has_comment_mark for row in rows]
+    end = next((at for at in range(1, len(rows)) if VALUE in rows[at - 1].kinds and not valued[at]), len(rows))
+    return rows[:end] if not all(row.has_comment_mark for row in rows[:end]) else rows
 
 
 def after_marker(rows: list[TextRow]) -> int:
     """Return the row after the first marker, such as `[Data]`, that has rows of values close below it, or else 0."""
     markers = (index + 1 for index, row in enumerate(rows) if row.opens_data)
-    return next((at for at in markers if any(row.kinds.lstrip(GAP)[:1] == VALUE for row in rows[at : at + 4])), 0)
+    return next((at for at in markers if any(re.match("-*v", row.kinds) for row in rows[at : at + 4])), 0)
 
 
 def first_data_index(rows: list[TextRow], shape: RowShape, is_chosen: bool) -> int:
-    """Return the first row that is surely data. A few such rows may lie among the settings above a long table."""
+    """Return the first row that is surely data. Unless the user chose the start, settings may look like data."""
     found = [index for index, row in enumerate(rows) if shape.is_data(row) and not shape.is_comment(row)]
     full = [index for index in found if 2 * shape.kinds(rows[index]).count(VALUE) > len(shape.value_columns)]
     first, *_ = full or found or [max(len(rows) - 1, 0) if shape.value_columns else 0]
-    count = next((at for at, index in enumerate(found[LONG_RUN:]) if index == found[at] + LONG_RUN), 0)
-    if shape.is_labelled and not is_chosen:  # Then a setting looks like data, and only the words below it give it away.
-        worded = [
-            at
-            for at in range(first, len(rows) * 2 // 3)
-            if shape.fits(rows[at]) and set(shape.kinds(rows[at])) == {WORD}
-        ]
-        worded = [at for at in worded if at < first + MOST_BESIDE and rows[at].kinds[0] == WORD]
-        words = [tuple(shape.value_cells(rows[at])) for at in worded]
-        if words and headers.is_distinct(words) and (words[1:] or headers.has_sign_of_names(rows[worded[-1]], shape)):
-            return next((at for at in full if at > worded[-1]), first)
-    if is_chosen or not 0 < count <= (len(found) - count) / 10:
+    if is_chosen:
         return first
-    texts = [row for row in rows[first : found[count]] if not shape.is_data(row) and not shape.is_comment(row)]
-    texts = [row for row in texts if row.begins_with_word and (shape.reach < 3 or not shape.fits(row) or row.reach < 3)]
-    keys = {row.key for row in texts} - {row.key for row in rows[:first]}
+    near = enumerate(rows[first : min(len(rows) * 2 // 3, first + MOST_SETTINGS)], first)
+    worded = [at for at, row in near if shape.is_labelled and row.kinds[: row.reach] == WORD * shape.reach]
+    words = [tuple(shape.value_cells(rows[at])) for at in worded]
+    if words and headers.is_distinct(words) and (words[1:] or headers.has_sign_of_names(rows[worded[0]], shape)):
+        return next((at for at in full if at > worded[-1]), first)
+    count = next((at for at, index in enumerate(found[LONG_RUN:]) if index == found[at] + LONG_RUN), 0)
+    between = rows[first : found[count]] if 0 < count <= (len(found) - count) / 10 else []
+    texts = [row for row in between if row.begins_with_word and not shape.is_data(row) and not shape.is_comment(row)]
+    keys = {row.key for row in texts if row.reach < 3 or not shape.fits(row)} - {row.key for row in rows[:first]}
     return found[count] if len(keys) > max(2, count / 2) else first
 
 
@@ -289,10 +238,6 @@ def is_convincing(layout: TextLayout) -> bool:
     most_fit = 2 * sum(map(shape.is_data, rows)) >= len(rows)
     is_named = layout.header.score >= CLEAR_LEAD
     return (is_named and shape.reach > 3) or (most_fit and (is_named or layout.dialect.separator != ","))
-
-
-def is_row_of_numbers(row: TextRow) -> bool:
-    return len(row.filled) > 1 and WORD not in row.kinds
 
 
 def numbers_skipped(source: str, row: TextRow) -> Note:

@@ -29,12 +29,10 @@ def with_a_row_for_each_event(table: Table, row_filter: RowFilter, builder: Tabl
     count = len(samples.values) // length
     cut = [Note.info("event_cut", number=count + 1)] if count < len(starts) else []
     lines = builder.positions[starts[:count]]
-    header = row_filter.layout.header.rows
-    is_named = bool(header) and header[0].key not in {row.key for row in row_filter.settings}
-    above = row_filter.layout.top.above
-    settings = event_settings([*above, *row_filter.settings], lines)
-    pieces = [[values] for values in settings.values()]
-    described = replace(builder, positions=lines).build(pieces, list(settings), [""] * len(settings))
+    keys = {row.key for row in row_filter.settings}
+    is_named = any(row.key not in keys for row in row_filter.layout.header.rows[:1])
+    settings = event_settings([*row_filter.layout.top.above, *row_filter.settings], lines)
+    described = replace(builder, positions=lines).build(list(settings.values()), list(settings), [""] * len(settings))
     curves = samples.values[: count * length].reshape(count, length).T
     names = sample_names(samples.name if is_named else "sample", len(curves))
     columns = (Column(name, values.copy(), samples.unit) for name, values in zip(names, curves, strict=True))
@@ -59,18 +57,13 @@ def event_starts(settings: list[TextRow], lines: np.ndarray, source: str) -> np.
     return starts
 
 
-def event_settings(settings: list[TextRow], first_lines: np.ndarray) -> dict[str, np.ndarray]:
+def event_settings(settings: list[TextRow], lines: np.ndarray) -> dict[str, list[np.ndarray]]:
     """Return the text of each `name: value` that every event has, given the lines of their first samples."""
     found: dict[str, dict[int, str]] = defaultdict(dict)
-    for row, event in zip(settings, np.searchsorted(first_lines, [row.line for row in settings]), strict=True):
-        name, value = setting_in(row.text) or ("", "")
-        if value and event < len(first_lines):
-            found[name][event] = value
-    return {
-        name: np.array(list(values.values()), object)
-        for name, values in found.items()
-        if len(values) == len(first_lines)
-    }
+    for row, event in zip(settings, np.searchsorted(lines, [row.line for row in settings]), strict=True):
+        if (setting := setting_in(row.text)) and event < len(lines):
+            found[setting[0]][event] = setting[1]
+    return {name: [np.array([*each.values()], object)] for name, each in found.items() if len(each) == len(lines)}
 
 
 def with_a_column_for_each_quantity(table: Table, builder: TableBuilder) -> Table:
@@ -90,11 +83,8 @@ def without_unlabelled_totals(table: Table, last_line: int) -> Table:
     """Drop a last row that lacks its first cell and holds nothing but the sums of the rows above it."""
     if len(table) < 5 or list(np.flatnonzero(table.columns[0].missing)) != [len(table) - 1]:
         return table
-    filled = [column for column in table.columns if not column.missing[-1]]
-    are_sums = all(
-        column.kind == "number" and np.isclose(np.nansum(column.values[:-1]), column.values[-1], atol=0)
-        for column in filled
-    )
-    if not are_sums or not any(column.values[-1] for column in filled):
+    filled = [column.values for column in table.columns if not column.missing[-1]]
+    are_sums = all(each.dtype.kind in "if" and np.isclose(np.nansum(each[:-1]), each[-1], atol=0) for each in filled)
+    if not are_sums or not any(each[-1] for each in filled):
         return table
     return replace(table.on_rows(slice(-1)), notes=(*table.notes, Note.info("totals", line=last_line)))

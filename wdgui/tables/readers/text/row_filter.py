@@ -25,6 +25,7 @@ from wdgui.tables.readers.values.units import are_units
 RUN_CHARACTERS = 500_000
 MOST_HELD = 5000  # rows
 LONG_LOG = 20  # rows, which show how the last one should be
+NUMBER_OR_TIME = re.compile(r"[-+\d.]+|.*\d:\d\d.*")
 SUMMARY = (
     r"(?i:(?:grand )?(?:totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?(?:dev)?|stdev|sd|count"
     r"|min(?:imum)?|max(?:imum)?) ?:?)"
@@ -52,9 +53,8 @@ class RowFilter:
         self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
         self.keys = {row.key for row in [*layout.above, *header[: self.shape.reach == 1]]}  # `Event 1`, `Event 2`…
         self.begins_with_value = not all(row.begins_with_word for row in layout.data[:50] if self.shape.is_data(row))
-        short = [
-            len(row.cells) for row in takewhile(lambda row: VALUE in row.kinds, layout.data) if self.is_short(row)
-        ]  # if many are, it is their habit
+        first = takewhile(lambda row: VALUE in row.kinds, layout.data)
+        short = [len(row.cells) for row in first if self.is_short(row)]
         is_habit = header and not layout.dialect.cell and len(short) >= max(3, len(layout.data) / 10)
         self.fewest_cells = min(short) if is_habit else self.shape.reach
         self.held: list[tuple[TextRow, RowKind]] = []
@@ -132,12 +132,8 @@ class RowFilter:
         if row.filled in self.header or uncommented.filled in self.header:
             return RowKind.HEADER
         is_worded = row.begins_with_word and self.begins_with_value and not re.match(r"[-+]?\d", row.filled[0])
-        is_setting = row.begins_with_word or bool(before - {RowKind.EMPTY})
-        if (
-            is_setting
-            and row.key in self.keys
-            and (not shape.fits(row) or WORD in shape.kinds(row) or (is_worded and before))
-        ):
+        is_unlike = not shape.fits(row) or WORD in shape.kinds(row) or (is_worded and before)
+        if is_unlike and row.key in self.keys and (row.begins_with_word or before - {RowKind.EMPTY}):
             return self.kind_of_setting(row)
         if shape.is_comment(row):
             return RowKind.COMMENT
@@ -149,20 +145,18 @@ class RowFilter:
             return RowKind.RAGGED if has_values and not is_worded and not is_message else RowKind.TEXT
         if self.last_line and self.is_other_header(row, before):
             return RowKind.OTHER_HEADER
+        is_sparse = row.begins_with_word and before and 2 * row.kinds.count(VALUE) < len(shape.value_columns)
         if shape.reach == 1:
-            is_text = is_worded and (bool(before) or row.is_marker or bool(re.search("[:= ]", row.cells[0])))
+            is_text = is_worded and (before or row.is_marker or re.search("[:= ]", row.cells[0]))
         elif is_worded:  # A spreadsheet pads a remark with empty cells.
             is_padded = row.reach < shape.reach and row.reach <= min(shape.value_columns, default=0) + 2
-            is_text = is_padded or bool(before - {RowKind.LABELLED} and shape.reach < 3)
-            is_text = is_text or (RowKind.TEXT in before and 2 * row.kinds.count(VALUE) < len(shape.value_columns))
+            is_apart = RowKind.TEXT in before if is_sparse else shape.reach < 3 and before - {RowKind.LABELLED}
+            is_text = is_padded or is_apart
         else:
-            is_remark = row.begins_with_word and (before or re.search(r": |(?: \S+){2}", row.filled[0]))
-            is_text = bool(is_remark and shape.value_columns and len(row.filled) == 1 and not row.text[0].isdigit())
-        if is_text:
-            return RowKind.TEXT
-        is_sparse = row.begins_with_word and before and 2 * row.kinds.count(VALUE) < len(shape.value_columns)
+            is_prose = before or re.search(r": |(?: \S+){2}", row.filled[0])
+            is_text = is_prose and shape.value_columns and len(row.filled) == 1 and not row.filled[0][0].isdigit()
         is_labelled = is_sparse or (is_worded and shape.reach == 2) or self.is_summary(row)
-        return RowKind.LABELLED if is_labelled else RowKind.DATA
+        return RowKind.TEXT if is_text else RowKind.LABELLED if is_labelled else RowKind.DATA
 
     def is_short(self, row: TextRow) -> bool:
         """Tell whether the row is data but for the cells that it lacks at its end."""
@@ -172,9 +166,7 @@ class RowFilter:
     def kind_of_setting(self, row: TextRow) -> RowKind:
         """A setting may have another number or time than it has above the table. Other words are a new title."""
         name, value = setting_in(row.text) or ("", "")
-        wordings = {
-            re.sub(r"[-+\d.]+|.*\d:\d\d.*", "", each) for each in (value, self.layout.top.settings.get(name, value))
-        }
+        wordings = {NUMBER_OR_TIME.sub("", each) for each in (value, self.layout.top.settings.get(name, value))}
         if len(wordings) == 1 or (self.shape.reach == 1 and "unit" not in name.lower()):
             return RowKind.SETTINGS
         return RowKind.OTHER_HEADER if "unit" in name.lower() else RowKind.TEXT
@@ -188,12 +180,11 @@ class RowFilter:
         if begins_alike and row.begins_with_word and (before or self.begins_with_value):
             return True
         words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == WORD]
-        are_words = (
-            VALUE not in kinds and 2 * len(words) > len(cells) and not any(map(DECORATED_NUMBER.fullmatch, words))
-        )
+        if VALUE in kinds or 2 * len(words) <= len(cells) or any(map(DECORATED_NUMBER.fullmatch, words)):
+            return False
         if len(words) == 1:
-            return are_words and len(row.filled) > 1 and RowKind.EMPTY in before
-        return are_words and (2 * len(set(words)) > len(words) + 1 or headers.is_units_row(row, self.shape))
+            return len(row.filled) > 1 and RowKind.EMPTY in before
+        return 2 * len(set(words)) > len(words) + 1 or headers.is_units_row(row, self.shape)
 
     def is_summary(self, row: TextRow) -> bool:
         """Tell whether the row is labelled as totals or the like, by a word that the data does not use."""
@@ -243,15 +234,12 @@ class RowFilter:
 
     def before_the_end(self, held: list[tuple[TextRow, RowKind]], following: TextRow | None) -> list[TextRow]:
         """Return the rows that the table ends with. Three labels or more, below two columns, are taken for settings."""
-        count = next(
-            (at for at, (row, kind) in enumerate(held) if kind != RowKind.LABELLED or self.is_summary(row)), None
-        )
-        kept = [row for row, _ in held[:count]]
-        if len({row.key for row in kept}) > 2 and self.last_line and not self.layout.reading.lines:
-            self.ending.append(numbers_skipped(self.source, kept[0]))
-            kept = []
-        elif count == 0 and held[0][1] == RowKind.LABELLED and not self.begins_with_value:  # `Max` may be a label.
-            self.ending.append(numbers_skipped(self.source, held[0][0]))
+        labelled = [row for row, _ in takewhile(lambda pair: pair[1] == RowKind.LABELLED, held)]
+        kept = list(takewhile(lambda row: not self.is_summary(row), labelled))
+        are_settings = len({row.key for row in kept}) > 2 and self.last_line and not self.layout.reading.lines
+        kept = [] if are_settings else kept
+        if are_settings or (labelled and not kept and not self.begins_with_value):  # `Max` may be one more label.
+            self.ending.append(numbers_skipped(self.source, labelled[0]))
         if rest := [row for row, _ in held[len(kept) :] if not row.is_empty]:
             self.end, excerpt = rest[0], rest[0].excerpt
             self.is_followed = bool(following) or any(kind == RowKind.RAGGED for _, kind in held)

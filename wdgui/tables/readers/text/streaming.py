@@ -11,8 +11,7 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
 from wdgui.tables.readers.text.blocks import Text
 from wdgui.tables.readers.text.body import Chunks, mixed_columns, parsed_blocks
-from wdgui.tables.readers.text.delimited import layout_of
-from wdgui.tables.readers.text.layout import TextLayout
+from wdgui.tables.readers.text.layout import TextLayout, find_layout
 from wdgui.tables.readers.text.picking import carried, picked
 from wdgui.tables.readers.text.reshaping import without_unlabelled_totals
 from wdgui.tables.readers.text.row_filter import RowFilter
@@ -44,22 +43,16 @@ class TextStream:
     labels: set[int] = field(default_factory=set)  # those of them that stay text
 
     def tables(self, watch: ProgressCallback) -> Generator[Table, None, None]:
-        first: Table | None = None
+        first: dict[str, tuple[str, str]] = {}  # each column's kind and unit
         for table, places, findings in self._built(watch):
-            columns = list(zip(places, table.columns, strict=True))
-            if first is None:
+            if not first:
                 self._settle(findings, watch)
-            first = first or replace(
-                table, columns=tuple(replace(c, values=c.values[:1].copy()) for c in table.columns)
-            )
-            if table.names != first.names:
+                first = {column.name: (column.kind, column.unit) for column in table.columns}
+            if table.names != tuple(first):
                 raise NeedsWhole("a column without a name is empty in parts")
-            changed = {
-                place
-                for (place, column), model in zip(columns, first.columns, strict=True)
-                if column.kind == "text"
-                or ((column.kind, column.unit) != (model.kind, model.unit) and not column.missing.all())
-            }
+            columns = dict(zip(places, table.columns, strict=True))
+            others = {at for at, c in columns.items() if (c.kind, c.unit) != first[c.name] and not c.missing.all()}
+            changed = others | {at for at, column in columns.items() if column.kind == "text"}
             if changed - self.labels:
                 self.labels |= changed
                 raise ReadAgain
@@ -82,7 +75,7 @@ class TextStream:
     def _built(self, watch: ProgressCallback) -> Iterator[tuple[Table, list[int], Findings]]:
         """Yield each piece, the places in the file of its columns, and what its cells showed."""
         text, reading, notes = picked(Text.of_file(self.path, watch), carried(self.earlier, self.reading))
-        layout, source = layout_of(text, reading), text.source
+        layout, source = find_layout(text, reading), text.source
         names, units = layout.names_and_units
         notes += layout.notes()
         for columns, lines, ending in self._pieces(text, layout):
@@ -93,12 +86,8 @@ class TextStream:
             table = builder.build(data, names, units)
             pairs = zip(places, table.columns, strict=True)
             built = tuple(Column(c.name, texts[place], c.unit) if place in texts else c for place, c in pairs)
-            table = Table(source, built, (*notes, *table.notes))
-            notes.clear()
-            if ending is not None:
-                table = replace(table, notes=(*table.notes, *ending))
-                table = without_unlabelled_totals(table, int(lines[-1]))
-            yield replace(table, reading=reading), places, builder.findings
+            table, notes = Table(source, built, (*notes, *table.notes, *(ending or ())), reading=reading), []
+            yield table if ending is None else without_unlabelled_totals(table, lines[-1]), places, builder.findings
 
     def _pieces(self, text: Text, layout: TextLayout) -> Iterator[tuple[list[Chunks], np.ndarray, list[Note] | None]]:
         """Yield each piece's columns and lines, and the notes on the rows with the last, which is never a short one."""
