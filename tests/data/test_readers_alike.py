@@ -110,3 +110,11 @@ def test_a_file_with_a_faulty_row_is_skipped_with_a_warning(tmp_path):
     path.write_text(path.read_text().replace("\n9,", "\n9,9,"))
     table = read(tmp_path)
     assert (table.left_out, [note.code for note in table.warnings]) == (("run4.csv",), ["unreadable_file"])
+
+
+def test_of_named_files_the_fewer_are_those_that_do_not_fit(tmp_path):
+    write_runs(tmp_path, 2)
+    (tmp_path / "gauge.csv").write_text("p,q\n" + "1,2\n" * 500)
+    with pytest.raises(MisfitFiles) as error:
+        read(sorted(tmp_path.iterdir()))
+    assert error.value.files == ("gauge.csv",)

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from wdgui import read
+from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.decoding import all_decoded, decoded
-from wdgui.tables.readers.text.blocks import first_lines
+from wdgui.tables.readers.text.preview import raw_text
 from wdgui.text.notes import sentences
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
@@ -45,7 +46,7 @@ def test_a_sign_that_comes_late(path, read_in_pieces, encoding, end, pack):
     for tables in ([read(path)], pieces):
         assert [label for table in tables for label in table.column("label").values] == labels
         assert [x for table in tables for x in table.column("x").values] == list(range(1600))
-    assert first_lines(path, 2) == ["x,label", "0,a"]
+    assert raw_text([path], ReadingSettings()).lines[:2] == ("x,label", "0,a")
 
 
 def test_a_file_that_stops_within_a_character_keeps_its_names(path):

@@ -62,3 +62,27 @@ def test_settings_for_each_column_above_the_end_of_a_header(table_of):
 def test_labels_before_the_names_and_the_units(table_of):
     table = table_of("Titles:\tU\tI\tP\tState", "Units:\tV\tmA\t\tCode", *(f"{n}\t1\t2\t3\t4" for n in range(9)))
     assert (len(table), table.column("I").unit, table.warnings) == (9, "mA", ())
+
+
+def test_labelled_rows_at_the_ends_are_skipped_with_a_warning(table_of):
+    rows, below = [f"{n}.5,2,3,4" for n in range(40)], [f"{label},1,2,3" for label in "abcdefg"]
+    for lines in (["Mode,0,1,2", "Offset,7,8,9", *rows], [*rows, *below]):
+        table = table_of("x,y,z,w", *lines)
+        assert (len(table), [note.code for note in table.warnings]) == (40, ["numbers_skipped"])
+
+
+@pytest.mark.parametrize("line", [" -- DATA --", "Level =0.0 m", "factors= 1.0, 1.1, 1.2 [none]"])
+def test_a_marker_or_a_setting_with_a_word_for_each_column_gives_no_names(table_of, line):
+    assert table_of(line, *(f"{n}.5  2  3" for n in range(40))).names == ("column_1", "column_2", "column_3")
+
+
+def test_names_of_which_the_first_stand_a_row_higher(table_of):
+    table = table_of("Frame,Time,hip,,knee,", ",,X1,Y1,X2,Y2", *(f"{n},0.5,1,2,3,4" for n in range(9)))
+    assert (table.names, table.warnings) == (("Frame", "Time", "hip X1", "Y1", "knee X2", "Y2"), ())
+
+
+def test_a_short_last_row_whose_last_number_is_whole_is_kept(tmp_path):
+    (tmp_path / "a.csv").write_text("t,a,b,c\n" + "1,2.50,3.25,4.75\n" * 30 + "2,2.25,3.75")
+    np.testing.assert_array_equal(
+        [column.values[-1] for column in read(tmp_path / "a.csv").columns], [2, 2.25, 3.75, np.nan]
+    )

@@ -253,15 +253,18 @@ def _labels(parts: Sequence[Part]) -> list[str]:
 
 
 def _related(stack: list[Part], skipped: Skipped) -> list[Part]:
-    """Keep the files that share a column with those that hold most of the values."""
+    """Keep the files that share a column with most of those that were named, or of a folder's values."""
     weights: Counter[frozenset[str]] = Counter()
     for part in stack:
-        weights[frozenset(part.table.names)] += len(part.table) * len(part.table.columns)
+        weights[frozenset(part.table.names)] += (
+            len(part.files) if part.was_named else len(part.table) * len(part.table.columns)
+        )
     usual = weights.most_common(1)[0][0]
     example = next(part.label for part in stack if usual == set(part.table.names))
     others = [part for part in stack if usual.isdisjoint(part.table.names)]
     if named := _labels([part for part in others if part.was_named]):
-        raise MisfitFiles(f"{named[0]} has no column in common with {example}; leave it out (--leave-out).", named)
+        files = f"it and {len(named) - 1:,} more like it" if named[1:] else "it"
+        raise MisfitFiles(f"{named[0]} has no column in common with {example}; leave {files} out (--leave-out).", named)
     for label in _labels(others):
         skipped.add(label, Note.info("unrelated_file", name=label, other=example))
     return [part for part in stack if not usual.isdisjoint(part.table.names)]

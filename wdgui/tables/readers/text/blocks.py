@@ -79,10 +79,6 @@ class Text:
         return (line for block in self.blocks() for line in text_of(block).split("\n")[:-1])
 
 
-def first_lines(path: Path, count: int) -> list[str]:
-    return list(islice(Text.of_file(path).lines(), count))
-
-
 def read_blocks(path: Path, watch: ProgressCallback) -> Iterator[bytes]:
     """Yield the file's text as UTF-8, in blocks of whole lines. The file may be of any size unless it is packed."""
     with opened(path) as (file, stored):

@@ -24,12 +24,12 @@ UNITS_BELOW_NAMES = 3  # lines, at most
 NAME_LIKE_A_COMMENT = r"#[,;\t|]|# of |% ?(?!(?i:time|freq|wave|[xt]\b))\w[\w ]*[,;|\t]"
 MARK = re.compile(rf"\s*(?!{NAME_LIKE_A_COMMENT})(?:(?:#|%|//|~)+(?:[A-Z] )?|(?P<rare>[!*]+|;+(?!.*;)(?= |.*\t))) *")
 LIST_LABEL = re.compile(r"(?i)(?:(?:column ?)?(?:columns|titles|labels|names|fields|variables)|data) ?[:=] *")
-KEY = re.compile(r"[A-Z]{2,}=(?=[^=]*\t[^=]*$)|\w+=(?=(?:[^=\t,;]*[\t,;]){3}[^=]*$)")
+KEY = re.compile(r"[A-Z]{2,}=(?=[^=]*\t[^=]*$)|\w+=(?=[A-Za-z](?:[^=\t,;]*[\t,;]){3}[^=]*$)")
 AXIS = re.compile(  # what a first column is often called, and a last setting is not
     r"(?i)[tx]|time|index|wave ?(?:length|number)|freq(?:uency)?|energy|angle|2.?theta|position|depth|strain|potential"
 )
 CODE = re.compile(r"\d+:\d+|%[\d.]*[defg]|[^=]+= ?[-+.\d]\S*|(?i:float|double|u?int|real|single)\d*")
-PROSE = re.compile(r"of|the|and|with|for|by|from|on|=|.*[:,;]")  # between single spaces
+PROSE = re.compile(r"of|the|and|with|for|by|from|on|=.*|.*[=:,;]")  # between single spaces
 SAMPLES = re.compile(r"(?i)sample|wave|trace|pulse|spectr|data|value|signal|count|adc")
 NUMBERED = re.compile(r"(?i)(\D*?(?:sig|signal|col|column|field|var|variable|name))\W*(\d{1,9})")
 AXIS_UNITS = [re.compile(rf"(?i)(?:{axis})[ _-]?(?:axis )?units?") for axis in ("horizontal|x", "vertical|y")]
@@ -69,8 +69,8 @@ class TableTop:
         return len(self.data) >= FEWEST_ROWS or any(row.opens_data for row in self.above)
 
     def miscounted(self, row: TextRow) -> Note:
-        counts = {"names": row.reach, "cells": self.shape.reach}
-        return Note.warning("names_miscounted", source=self.source, line=row.line, **counts)
+        source, cells = self.source, self.shape.reach
+        return Note.warning("names_miscounted", source=source, line=row.line, names=row.reach, cells=cells)
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
@@ -254,10 +254,11 @@ def judged(top: TableTop, names: TextRow, split: Split, score: float) -> Header:
     near = takewhile(lambda row: not row.is_marker, below[:6])
     taken, units = describing_rows(top, names, [split_like(top, split, row) for row in near])
     cells, others = names.cells[: max(names.reach, shape.width)], [row for row in taken if row is not units]
-    if others and others[0] is taken[0] and not is_distinct(names.filled) and VALUE not in names.kinds:
+    fills_gaps = bool(others) and others[0].kinds.startswith("--w") and bool(re.match("ww+-+w", names.kinds))
+    if others and others[0] is taken[0] and (fills_gaps or not is_distinct(names.filled)) and VALUE not in names.kinds:
         joined = [" ".join(pair).strip() for pair in zip_longest(names.cells, others[0].cells, fillvalue="")]
         if is_distinct(list(filter(None, joined))):  # The names go on in the next row.
-            cells, others, score = joined, others[1:], score + 1
+            cells, others, score = joined, others[1:], score + 1 + fills_gaps
     rivals = [row for row in others if is_complete(row, shape) and (not units or row.line < units.line)]
     is_plain = (has_sign_of_names(names, shape) and VALUE not in names.kinds) or (units and "(" in units.text)
     likeness = 0 if is_plain else likeness_to_settings(top, names, between)
@@ -313,6 +314,7 @@ def signs_in_cells(top: TableTop, row: TextRow) -> list[tuple[float, float]]:
         (-6, sum(not row.cells[place] for place in later) / max(len(later), 1)),
         (-2, not is_distinct(row.filled)),
         (-1.5, shape.reach > 1 and (is_units_row(row, shape) or (not shape.is_labelled and are_units([first])))),
+        (-6, "= " in first),
         (-6, are_codes(row, shape)),
         (-7 if is_short else -2.5, first.endswith(":") and (is_short or not shape.is_labelled)),
         (-7 if is_short else -1, bool(re.search(r": |=" if shape.reach > 1 else r"[:=] *\S|^[\d\W]+$|^[<>$]", first))),
@@ -324,7 +326,8 @@ def distance(top: TableTop, names: TextRow, between: list[TextRow]) -> float:
     """Score against a header the rows that lie between it and the data, unless they recur between blocks."""
     shape = top.shape
     recurring = {row.key for row in top.data if row.begins_with_word} if between else set()
-    worded = [row for row in between if row.begins_with_word and not row.is_marker and row.key not in recurring]
+    worded = [row for row in between if row.begins_with_word and not row.is_marker and row.key.strip(";")]
+    worded = [row for row in worded if row.key not in recurring]
     texts = sum(not shape.fits(row) or row.reach == 1 < shape.reach for row in worded)
     pairs = {row.key for row in worded if shape.fits(row) and 1 < row.reach < 4 and not shape.is_labelled}
     rivals = [row for row in worded if row.reach >= shape.reach > 3 and is_complete(row, shape)]

@@ -52,6 +52,10 @@ def without_cut_row(text: str, layout: TextLayout, notes: list[Note]) -> str:
     if not layout.shape.fits(above[-1]) or last.is_empty or (last.begins_with_word and not layout.shape.is_labelled):
         return text  # It is part of a footer.
     above = [row for row in above if layout.shape.fits(row) and not row.is_empty]
+    forms = {form_of(cell) for row in (last, *above) for cell in row.cells[len(last.cells) - 1 : len(last.cells)]}
+    can_be_short = len(last.cells) > 2 and len(above) >= LONG_LOG and not layout.dialect.cell
+    if can_be_short and len(forms) == 1 and re.match(r"0[.,]0+(?:e\+0+)?$", min(forms)):
+        return text  # Its last number is whole, though later cells may be lacking.
     verdict = judge_row(last, above, layout.shape.reach, layout.decimal or ".")
     if verdict is Verdict.CUT:
         notes.append(Note.info("last_row_cut", excerpt=last.excerpt))

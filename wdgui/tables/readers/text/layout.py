@@ -94,11 +94,13 @@ class TextLayout:
         taken = best.rows[0].line if best.rows else 0
         close = (other.rows[0] for other in self.headers if other.rows and other.score > best.score - CLEAR_LEAD)
         words = [len(re.findall(r"[^\W\d_][^\s,;|]*", row.text)) for row in self.above if not row.is_marker]
+        has_room = len(words) > 5 or max(words, default=0) >= min(count, 4)  # for names, in the text above
+        has_room |= any(WORD in row.kinds and abs(len(row.text.split()) - count) < 2 for row in self.above[-1:])
         if rival := next((row for row in close if row.line != taken), None):
             yield Note.warning("other_header", source=source, taken=taken, line=rival.line, excerpt=rival.excerpt)
         elif taken and best.score < CLEAR_LEAD:
             yield Note.warning("header_in_doubt", source=source, line=taken, excerpt=best.rows[0].excerpt)
-        elif not best.names and count > 2 and (len(words) > 5 or max(words, default=0) >= min(count, 4)):
+        elif not best.names and count > 2 and has_room:
             yield Note.warning("names_not_found", source=source, line=self.first_line)
         elif not taken and self.above and re.fullmatch("-*v-*v[-v]*", self.above[-1].kinds):
             yield numbers_skipped(source, self.above[-1])

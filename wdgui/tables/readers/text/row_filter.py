@@ -24,6 +24,7 @@ from wdgui.tables.readers.values.units import are_units
 
 RUN_CHARACTERS = 500_000
 MOST_HELD = 5000  # rows
+MOST_TARGETS = 6  # labelled rows below curves that each have a column
 LONG_LOG = 20  # rows, which show how the last one should be
 NUMBER_OR_TIME = re.compile(r"[-+\d.]+|.*\d:\d\d.*")
 SUMMARY = (
@@ -50,7 +51,7 @@ class RowFilter:
     def __init__(self, layout: TextLayout) -> None:
         self.layout, self.shape, self.source = layout, layout.shape, layout.top.source
         header = layout.header.rows
-        self.header = [row.filled for row in header if not self.shape.is_data(row) or len(row.filled) > 4]
+        self.header = [row.filled for row in header if row.filled and (row.reach > 4 or not self.shape.is_data(row))]
         self.keys = {row.key for row in [*layout.above, *header[: self.shape.reach == 1]]}  # `Event 1`, `Event 2`…
         self.begins_with_value = not all(row.begins_with_word for row in layout.data[:50] if self.shape.is_data(row))
         first = takewhile(lambda row: VALUE in row.kinds, layout.data)
@@ -68,7 +69,7 @@ class RowFilter:
         mark = re.escape(layout.dialect.separator)
         cell = rf'(?: *+"[^"\n]*+" *+|[^"\n{mark}]*+)'
         starts = [COMMENT_MARK, r"[^0-9\n]*+\n", rf'{SUMMARY}"?{mark}']
-        starts += [rf'{re.escape(cells[0])}[ "]*+[{mark}\n]' for cells in self.header if cells]
+        starts += [rf'{re.escape(cells[0])}[ "]*+[{mark}\n]' for cells in self.header]
         suspect = rf'[ "{mark}]*+(?:{"|".join(starts)})'
         if self.shape.value_columns:
             suspect += rf'|(?:{cell}{mark}){{{self.shape.value_columns[0]}}}[ "]*+(?![-+.]?[0-9]|[{mark}\n])'
@@ -146,6 +147,7 @@ class RowFilter:
         if self.last_line and self.is_other_header(row, before):
             return RowKind.OTHER_HEADER
         is_sparse = row.begins_with_word and before and 2 * row.kinds.count(VALUE) < len(shape.value_columns)
+        is_text: object
         if shape.reach == 1:
             is_text = is_worded and (before or row.is_marker or re.search("[:= ]", row.cells[0]))
         elif is_worded:  # A spreadsheet pads a remark with empty cells.
@@ -155,7 +157,7 @@ class RowFilter:
         else:
             is_prose = before or re.search(r": |(?: \S+){2}", row.filled[0])
             is_text = is_prose and shape.value_columns and len(row.filled) == 1 and not row.filled[0][0].isdigit()
-        is_labelled = is_sparse or (is_worded and shape.reach == 2) or self.is_summary(row)
+        is_labelled = is_sparse or (is_worded and shape.reach > 1) or self.is_summary(row)
         return RowKind.TEXT if is_text else RowKind.LABELLED if is_labelled else RowKind.DATA
 
     def is_short(self, row: TextRow) -> bool:
@@ -205,11 +207,20 @@ class RowFilter:
             self.ending.append(numbers_skipped(self.source, odd[0]))
         if following is None or (self.last_line and self.ends_table(filled, following)):
             return self.before_the_end(held, following)
+        labelled = [row for row, kind in held if kind == RowKind.LABELLED]
+        if not self.last_line and self.are_settings(labelled, 1):
+            labelled = []
         for row, kind in held:
             self.skipped[kind].append(row.line)
         self.keys |= set() if self.last_line else {row.key for row, kind in filled if kind == RowKind.TEXT}
         self.settings += [row for row, kind in held if kind == RowKind.SETTINGS]
-        return [row for row, kind in held if kind == RowKind.LABELLED]
+        return labelled
+
+    def are_settings(self, labelled: list[TextRow], most: int) -> bool:
+        """Tell, and warn, if the rows at an end of the table have too many different labels to be data."""
+        if found := len({row.key for row in labelled}) > most and not self.layout.reading.lines:
+            self.ending.append(numbers_skipped(self.source, labelled[0]))
+        return found
 
     def short_last_row(self, row: TextRow, is_last: bool) -> list[TextRow]:
         is_short = 1 < len(row.cells) < self.shape.reach and not self.layout.dialect.cell
@@ -233,12 +244,12 @@ class RowFilter:
         return is_marked or RowKind.RAGGED in kinds or len({row.key for row in texts}) > 2
 
     def before_the_end(self, held: list[tuple[TextRow, RowKind]], following: TextRow | None) -> list[TextRow]:
-        """Return the rows that the table ends with. Three labels or more, below two columns, are taken for settings."""
+        """Return the rows that the table ends with."""
         labelled = [row for row, _ in takewhile(lambda pair: pair[1] == RowKind.LABELLED, held)]
         kept = list(takewhile(lambda row: not self.is_summary(row), labelled))
-        are_settings = len({row.key for row in kept}) > 2 and self.last_line and not self.layout.reading.lines
-        kept = [] if are_settings else kept
-        if are_settings or (labelled and not kept and not self.begins_with_value):  # `Max` may be one more label.
+        if self.last_line and self.are_settings(kept, 2 if self.shape.reach == 2 else MOST_TARGETS):
+            kept = []
+        elif labelled and not kept and not self.begins_with_value:  # `Max` may be one more label.
             self.ending.append(numbers_skipped(self.source, labelled[0]))
         if rest := [row for row, _ in held[len(kept) :] if not row.is_empty]:
             self.end, excerpt = rest[0], rest[0].excerpt

@@ -99,7 +99,7 @@ class TextRow:
     @property
     def is_section(self) -> bool:
         """Tell whether the row's signs show that it opens or closes a section: `[Data]`, `<<ROI>>`, `$DATA:`."""
-        return len(self.filled) == 1 and bool(SECTION.fullmatch(self.filled[0]))
+        return len(self.filled) < 6 and bool(SECTION.fullmatch(" ".join(self.filled)))
 
     @property
     def opens_data(self) -> bool:
@@ -112,8 +112,7 @@ class TextRow:
     @property
     def key(self) -> str:
         """Return what a setting has in common with its repeats, in other blocks of the file."""
-        name, *value = re.split("[:=]", " ".join(self.filled), maxsplit=1)
-        name = min(name, self.filled[0], key=len) if value else self.filled[0]
+        name = re.split("[:=]", "".join(self.filled[:1]))[0]
         return re.sub(r"[-+]?\d[\d.]*", "0", name).strip("#%/ ")
 
     @property
