@@ -4,7 +4,7 @@ import ctypes
 import itertools
 import runpy
 import subprocess
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -13,7 +13,8 @@ from wdgui.analysis.evaluation import evaluate
 from wdgui.data.dataset import prepare
 from wdgui.export import FORMATS, export
 from wdgui.model.likelihoods import likelihood_for
-from wdgui.model.members import Committee, Linear
+from wdgui.model.members import Committee, Linear, WideCommittee
+from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.model import Model
 from wdgui.model.network import Architecture
 from wdgui.model.transforms import Encoding, Filling, Scaling, fit_transforms
@@ -39,9 +40,11 @@ def random_run(fixed_run):
         members = []
         for hidden, activation, share in shapes:
             shape = Architecture(len(scaling.mean), hidden, features.outputs, activation, output)
+            kind = WideCommittee if activation == "silu" else Committee
+            shape = WideArchitecture(*astuple(shape), features=3) if kind is WideCommittee else shape
             weights = rng.normal(0, size, (4 if hidden else 1, shape.size)).astype(np.float32)
             line = Linear(weights[0].reshape(features.outputs, -1), output, share) if not hidden else None
-            members.append(line or Committee(shape, weights, share))
+            members.append(line or kind(shape, weights, share))
         model = Model(features, likelihood, (*steps, scaling), targets, tuple(members))
         evaluation = evaluate(likelihood, dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
         return replace(fixed_run, settings=settings, dataset=dataset, model=model, evaluation=evaluation)

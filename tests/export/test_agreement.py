@@ -14,7 +14,8 @@ every_format = pytest.mark.parametrize("key", FORMATS)
 BLEND = (
     ((5,), "tanh", 0.0),
     ((4, 3, 6), "sigmoid", 0.3),
-    ((7,), "relu", 0.3),
+    ((7,), "relu", 0.2),
+    ((6, 6), "silu", 0.1),
     ((3, 3), "tanh", 0.2),
     ((), "tanh", 0.2),
 )

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from wdgui.engine.objective import Objective, Point, Rows, select
+from wdgui.engine.objective import Objective, Point, Rows, dot, select
 from wdgui.model.network import Array
 from wdgui.model.statistics import RowWeights, relative
 
-VALIDATION_BLOCK = 512
+SMALLEST_BLOCK, VALIDATION_BLOCK = 64, 512
 STRIDE = 1_610_612_741  # a prime: how far each epoch's first row lies beyond the last one's
 
 
@@ -41,7 +41,9 @@ class Batches(NamedTuple):
         shape = (count, size if count > 32 else math.ceil(most / count))
         order = np.random.default_rng(0).permutation(len(inputs))
         batches = np.stack([np.resize(np.flatnonzero(mask[order]), shape) for mask in training])
-        blocks = np.full((len(validation), validation.sum(axis=1).max() // VALIDATION_BLOCK + 1, VALIDATION_BLOCK), -1)
+        held_out = int(validation.sum(axis=1).max())
+        block = min(VALIDATION_BLOCK, max(SMALLEST_BLOCK, 1 << held_out.bit_length()))
+        blocks = np.full((len(validation), held_out // block + 1, block), -1)
         for numbers, mask in zip(blocks, validation, strict=True):
             numbers.flat[: mask.sum()] = np.flatnonzero(mask[order])
         fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
@@ -69,25 +71,19 @@ class BatchObjective(Objective):
         first = tf.cast(epoch * STRIDE % (count * size), tf.int32)
         moving = tf.cast(measured, dtype)
 
-        def split(weights: Array) -> list[Array]:
-            return _apart(self.architecture.layers(tf, weights))
-
-        def join(pieces: list[Array]) -> Array:
-            return tf.concat([tf.reshape(layer, (1, -1)) for layer in _together(pieces)], axis=1)
-
+        split, join = self.split, self.join
         decays, factors = split(2 * self.decay), rule.factors(count)
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
             batch = tf.slice(numbers, [first + index * size], [size])
             weights = tf.gather(self.rows.weights, batch)[None]
-            gradients, losses = self._on(batch, weights * (1 / size)).by_layer(_together(pieces))
-            gradients, own = _apart(gradients), tf.gather(factors, index)
+            gradients, losses = self.on_batch(pieces, batch, weights * (1 / size))
+            own = tf.gather(factors, index)
             moved, states = [], []
             for n, piece in enumerate(pieces):
                 state = rule._replace(**{name: parts[n] for name, parts in memory.items()})
-                gradient = gradients[n] + decays[n] * piece
-                state, change = state.change(gradient, own)
+                state, change = state.change(gradients[n], decays[n] * piece, own)
                 moved.append(piece + moving * change)
                 states.append(state)
             memory = {name: [getattr(state, name) for state in states] for name in memory}
@@ -97,22 +93,35 @@ class BatchObjective(Objective):
         _, pieces, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
         swept = rule._replace(epoch=rule.epoch + 1, **{name: join(parts) for name, parts in memory.items()})
         weights, fit = join(pieces), tf.reduce_mean(total, axis=1) / count
-        return select(measured, swept, rule), Point(weights, point.fit_gradient, fit, self._validation_error(weights))
+        return select(measured, swept, rule), Point(weights, point.fit_gradient, fit, self._validation_error(pieces))
 
-    def _on(self, numbers: Array, shares: Array) -> Objective:
-        """Return the objective on some rows, each with its share of the error."""
-        inputs, targets = (tf.transpose(tf.gather(array, numbers)) for array in self.rows[:2])
-        return Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay, self.likelihood)
+    def split(self, weights: Array) -> list[Array]:
+        """Return the pieces in which the loop keeps [1, weights]."""
+        return _apart(self.architecture.layers(tf, weights))
 
-    def _validation_error(self, weights: Array) -> Array:
-        blocks = self.rows.validation[0]
-        present = tf.cast(blocks >= 0, weights.dtype) * tf.gather(self.rows.weights, tf.maximum(blocks, 0))
+    def join(self, pieces: list[Array]) -> Array:
+        return tf.concat([tf.reshape(layer, (1, -1)) for layer in _together(pieces)], axis=1)
+
+    def batch(self, numbers: Array) -> list[Array]:
+        """Return some rows' inputs and targets, with the rows last."""
+        return [tf.transpose(tf.gather(array, numbers)) for array in self.rows[:2]]
+
+    def on_batch(self, pieces: list[Array], numbers: Array, shares: Array) -> tuple[list[Array], Array]:
+        """Return each piece's part of ∇E₀ on some rows, each with its share of the error, and the rows' losses."""
+        inputs, targets = self.batch(numbers)
+        objective = Objective(self.architecture, Rows(inputs, targets, shares, shares), self.decay, self.likelihood)
+        gradients, losses = objective.by_layer(_together(pieces))
+        return _apart(gradients), losses
+
+    def _validation_error(self, pieces: list[Array]) -> Array:
+        blocks, dtype = self.rows.validation[0], self.decay.dtype
+        present = tf.cast(blocks >= 0, dtype) * tf.gather(self.rows.weights, tf.maximum(blocks, 0))
 
         def step(index: Array, total: Array) -> tuple[Array, Array]:
-            block = self._on(tf.maximum(blocks[index], 0), present[index][None])
-            return index + 1, total + block.at(weights).validation  # the compiler drops the unused backward pass
+            _, losses = self.on_batch(pieces, tf.maximum(blocks[index], 0), present[index][None])
+            return index + 1, total + dot(losses, present[index][None])  # the compiler drops the unused backward pass
 
-        start = (tf.constant(0), tf.zeros_like(weights[:, 0]))
+        start = (tf.constant(0), tf.zeros(1, dtype))
         _, total = tf.while_loop(lambda index, _: index < blocks.shape[0], step, start)
         return tf.math.divide_no_nan(total, tf.reduce_sum(present))
 

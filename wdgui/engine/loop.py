@@ -13,10 +13,13 @@ from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
 from wdgui.engine.rules import Rule
 from wdgui.engine.tf_runtime import digest, traced
+from wdgui.engine.wide import WideObjective
 from wdgui.model.likelihoods import Likelihood
+from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.network import Architecture, Array
 
 LONGEST_CHUNK = 512
+ON_BATCHES: dict[type, type[Objective]] = {Architecture: BatchObjective, WideArchitecture: WideObjective}
 NO_XLA = (
     "TensorFlow's compiler (XLA) does not work here, so training takes several times as long. "
     "Reinstall wdgui, and check it with wdgui self-test."
@@ -35,7 +38,7 @@ def one_epoch(architecture: Architecture, likelihood: Likelihood, rows: Any, sta
     """Update the running networks. One whose error is not finite stays at its last finite point."""
     before = state.networks
     # Until a network is measured it has no gradient, and so its first "update" only measures it.
-    kind = BatchObjective if isinstance(rows, Batches) else Objective
+    kind = ON_BATCHES[type(architecture)] if isinstance(rows, Batches) else Objective
     objective = kind(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay), likelihood)
     rule, point = state.rule.update(before.point, objective)
     finite = tf.math.is_finite(objective.value(point))

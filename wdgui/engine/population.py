@@ -21,7 +21,7 @@ from wdgui.engine.objective import Point, Rows
 from wdgui.errors import UserError
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.network import Architecture, Array, with_ones
-from wdgui.settings import OPTIMIZERS
+from wdgui.settings.offers import ALL_OPTIMIZERS
 
 Kind = TypeVar("Kind")
 
@@ -89,7 +89,7 @@ class Population:
     ) -> None:
         cores.threads()
         self.architecture, self.held_out = architecture, validation
-        self.optimizer = next(each for each in OPTIMIZERS.values() if each.load() is type(state.rule))
+        self.optimizer = next(each for each in ALL_OPTIMIZERS.values() if each.load() is type(state.rule))
         self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
         self._chunk = 2  # epochs, until the pace is known

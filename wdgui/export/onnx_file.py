@@ -7,7 +7,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from wdgui.export.contents import ExportContents
 from wdgui.export.graph import build
-from wdgui.model.network import SQUARE
+from wdgui.model.network import SILU, SQUARE
 from wdgui.version import __version__
 
 OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
@@ -26,7 +26,14 @@ OPERATORS = {
     "subtract": "Sub",
     "where": "Where",
 }
-ACTIVATIONS = {"linear": "Identity", "tanh": "Tanh", "sigmoid": "Sigmoid", "relu": "Relu", "softmax": "Softmax"}
+ACTIVATIONS = {
+    "linear": "Identity",
+    "tanh": "Tanh",
+    "sigmoid": "Sigmoid",
+    "relu": "Relu",
+    "sine": "Sin",
+    "softmax": "Softmax",
+}
 
 
 class OnnxBuilder:
@@ -62,8 +69,14 @@ class OnnxBuilder:
     def networks(self, values: str, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> str:
         for weights, biases, activation in layers:  # [networks, rows, units]
             sums = self.add("Add", self.project(values, weights), biases[:, None])
-            values = self.add("Mul", sums, sums) if activation == SQUARE else self.add(ACTIVATIONS[activation], sums)
+            values = self._activated(activation, sums)
         return self.add("ReduceSum", values, np.array([0], np.int64), keepdims=0)
+
+    def _activated(self, activation: str, sums: str) -> str:
+        if activation == SILU:  # not by Sigmoid, which onnxruntime would fuse into an operator that lacks float64
+            halves = self.add("Mul", sums, np.array([0.5]))
+            return self.add("Add", halves, self.add("Mul", halves, self.add("Tanh", halves)))
+        return self.add("Mul", sums, sums) if activation == SQUARE else self.add(ACTIVATIONS[activation], sums)
 
     def _named(self, operand: str | np.ndarray) -> str:
         if isinstance(operand, str):

@@ -12,9 +12,10 @@ import keras
 import numpy as np
 
 from wdgui.keras.backend import require_tensorflow
-from wdgui.model.network import SQUARE
+from wdgui.model.network import SINE, SQUARE
 
 DOUBLE = "float64"
+AS_OPERATIONS = {SQUARE: keras.ops.square, SINE: keras.ops.sin}  # which Keras does not have as activations
 # Keras saves every argument of a layer, and an older release refuses those that were added since. These we give.
 DENSE_ARGUMENTS = {"units", "use_bias", "equation", "output_shape", "activation", "bias_axes"}
 LAYER_ARGUMENTS = {"name", "dtype", "batch_shape", *DENSE_ARGUMENTS}
@@ -44,10 +45,10 @@ class KerasBuilder:
     def networks(self, values: Any, layers: list[tuple[np.ndarray, np.ndarray, str]]) -> Any:
         for weights, biases, activation in layers:  # [rows, networks, units]
             equation = "ri,niu->rnu" if len(values.shape) == 2 else "rni,niu->rnu"
-            own = "linear" if activation == SQUARE else activation
+            own = "linear" if activation in AS_OPERATIONS else activation
             layer = keras.layers.EinsumDense(equation, biases.shape, own, bias_axes="nu", dtype=DOUBLE)
             values = _through(layer, values, weights, biases)
-            values = keras.ops.square(values) if activation == SQUARE else values
+            values = AS_OPERATIONS[activation](values) if activation in AS_OPERATIONS else values
         return keras.ops.sum(values, axis=1)
 
 

@@ -29,7 +29,6 @@ from wdgui.settings.offers import RPROP, Optimizer
 Fit = tuple[tuple[Member, ...], Training]
 Verdict = tuple[Point, float, Choice]  # the weights to keep, their λ, and how it came about
 
-BATCH_SIZE = 512
 TOLERANCE = 1e-5
 MOST_PAUSES = 1000
 
@@ -143,8 +142,9 @@ class Trainer:
         options, batch_size = {}, 0
         if optimizer.on_batches:
             horizon = model.epochs or PopulationSize(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
-            options = {"rate": model.learning_rate, "momentum": model.momentum, "horizon": horizon}
-            batch_size = model.batch_size or BATCH_SIZE
+            rate = model.learning_rate or optimizer.rate
+            options = {"rate": rate, "momentum": model.momentum, "horizon": horizon}
+            batch_size = model.batch_size or optimizer.batch_size
         rule = optimizer.load().init(point.weights, **options)
         state = State(networks, rule, (*callbacks, *more_callbacks(networks)))
         if self.earlier:

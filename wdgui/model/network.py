@@ -20,6 +20,7 @@ ACTIVATIONS = {
     "relu": (lambda xp, z: xp.maximum(z, 0), lambda xp, h: xp.sign(h)),
 }
 SQUARE = "square"  # for polynomials, which the engine does not train
+SINE, SILU = "sine", "silu"  # for wide networks, which have a backward pass of their own
 SOFTMAX = "softmax"  # for the outputs alone, which are then the probabilities of classes
 
 
@@ -42,6 +43,10 @@ def activate(name: str, sums: np.ndarray) -> None:
         np.maximum(sums, 0, out=sums)
     elif name == SQUARE:
         np.square(sums, out=sums)
+    elif name == SINE:
+        np.sin(sums, out=sums)
+    elif name == SILU:
+        sums *= ACTIVATIONS["sigmoid"][0](np, sums)
     elif name == SOFTMAX:
         np.exp(log_softmax(np, sums), out=sums)
     elif name != "linear":

@@ -99,6 +99,8 @@ class CrossValidated:
     sample_rows: int = 0  # if not all rows were searched
     faded: int = 0  # inputs without effect
     rescaled: bool = False  # whether each input had a decay of its own (automatic relevance determination)
+    wide_share: float = 0.0  # of the wide networks in the blend
+    wide_lambda: float = 0.0  # the decoupled decay of those with the largest share
 
 
 Choice = Fixed | EarlyStopped | Estimated | Traced | Reestimated | Scheduled | CrossValidated

@@ -15,8 +15,9 @@ from wdgui.model.classification import FALSE_RATES, Classification
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.members import Committee, Linear, PartialLeastSquares, Polynomial
 from wdgui.model.members.linear import NAMES
+from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.model import Model
-from wdgui.model.network import ACTIVATIONS, SOFTMAX
+from wdgui.model.network import ACTIVATIONS, SILU, SOFTMAX
 from wdgui.model.transforms import Logarithm, Scaling, applied
 from wdgui.model.transforms.encoding import Indicators
 from wdgui.model.transforms.scaling import WORDS
@@ -113,7 +114,9 @@ def _dataset(dataset: Dataset) -> None:
 @check.register
 def _committee(committee: Committee) -> None:
     shape = committee.architecture
-    _require(shape.activation in ACTIVATIONS and shape.output_activation in (*ACTIVATIONS, SOFTMAX), "an activation")
+    _require(not isinstance(shape, WideArchitecture) or shape.features > 0, "the periodic features")
+    hidden = (SILU,) if isinstance(shape, WideArchitecture) else ACTIVATIONS
+    _require(shape.activation in hidden and shape.output_activation in (*ACTIVATIONS, SOFTMAX), "an activation")
     _require(shape.hidden and min(shape.inputs, *shape.hidden, shape.outputs) > 0, "a layer's size")
     _shaped("the weights", committee.weights, ANY, shape.size)
     _require(committee.count, "the weights")

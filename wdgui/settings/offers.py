@@ -28,6 +28,8 @@ class Optimizer(Registered):
 
     epochs: tuple[int, int] = (500, 20_000)  # the least and the most of a default ceiling
     on_batches: bool = False
+    batch_size: int = 512
+    rate: float | None = None  # if not the rule's own
     has_momentum: bool = False
     vectors: int = 0  # of its history, each as long as the weights
     keeps_matrix: bool = False  # weights × weights
@@ -103,6 +105,9 @@ SGD = Optimizer(
     source="Rumelhart et al., 1986",
 )
 OPTIMIZERS = {each.name: each for each in (RPROP, RPROP_1993, BFGS, LBFGS, LM, ADAM, SGD)}
+# Only Auto's wide networks use it, since its λ is not that of the objective.
+ADAMW = replace(ADAM, name="adamw", label="AdamW", member="AdamW", source="")
+ALL_OPTIMIZERS = OPTIMIZERS | {ADAMW.name: ADAMW}
 
 _STOPPING = ("validation_share", "patience")
 _FIXED = ("validation_share", "lambda_")

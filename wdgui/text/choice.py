@@ -85,12 +85,17 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str
     }
     text = " with ".join(f"{part} (fixed)" if given else part for part, given in fixed.items())
     text += " was cross-validated" if all(fixed.values()) else " cross-validated best"
+    if choice.wide_share:
+        text += " among the small networks"
     if choice.sample_rows:
         text += f" on a sample of {choice.sample_rows:,} rows"
     if choice.others:
         text += f", blended with {counted(choice.others, 'other')}"
     if choice.faded:
         text += f"; {choice.faded} of {shape.inputs} inputs faded out"
+    if choice.wide_share:
+        decay = f"a decoupled decay of {power_of_ten(choice.wide_lambda)}"
+        text += f". Wide networks on periodic features, with {decay}, make up {choice.wide_share:.0%} of the model"
     return f"{text}. {_against_line(choice, run)}"
 
 

@@ -207,6 +207,13 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> Ite
         )
         if choice.rescaled:
             yield "The decay of each input’s weights was rescaled in inverse proportion to their squared size."
+    if choice.wide_share:
+        yield (
+            f"That holds for the small networks. The wide ones, {choice.wide_share:.0%} of the model, had periodic "
+            f"features of each input ({references.PERIODIC}), and were trained on mini-batches by AdamW "
+            f"({references.DECOUPLED}), with a decoupled decay of {scientific(choice.wide_lambda)} that was chosen in "
+            "the same folds."
+        )
     if sum(bool(each.share) for each in run.model.members) > 1:
         yield "Candidates were weighted by forward selection on their out-of-fold predictions."
     if not run.training.cut_short:

@@ -5,7 +5,11 @@ ESTIMATE = "Rögnvaldsson, 1998"
 EVIDENCE = "MacKay, 1992"
 SCHEDULE = "Vega et al., n.d."
 CONFORMAL = "Lei et al., 2018"
+PERIODIC = "Gorishniy et al., 2022"
+DECOUPLED = "Loshchilov and Hutter, 2019"
 WORKS = {
+    PERIODIC: "Gorishniy, Y., Rubachev, I. and Babenko, A. (2022). On embeddings for numerical features in tabular "
+    "deep learning. Advances in Neural Information Processing Systems 35. arXiv:2203.05556.",
     "Hagan and Menhaj, 1994": "Hagan, M. T. and Menhaj, M. B. (1994). Training feedforward networks with the "
     "Marquardt algorithm. IEEE Transactions on Neural Networks 5(6), 989–993.",
     "Igel and Hüsken, 2003": "Igel, C. and Hüsken, M. (2003). Empirical evaluation of the improved Rprop learning "
@@ -18,6 +22,8 @@ WORKS = {
     "predictive inference for regression. Journal of the American Statistical Association 113(523), 1094–1111.",
     "Liu and Nocedal, 1989": "Liu, D. C. and Nocedal, J. (1989). On the limited memory BFGS method for large scale "
     "optimization. Mathematical Programming 45, 503–528.",
+    DECOUPLED: "Loshchilov, I. and Hutter, F. (2019). Decoupled weight decay regularization. International "
+    "Conference on Learning Representations. arXiv:1711.05101.",
     EVIDENCE: "MacKay, D. J. C. (1992). Bayesian interpolation. Neural Computation 4(3), 415–447.",
     "Riedmiller and Braun, 1993": "Riedmiller, M. and Braun, H. (1993). A direct adaptive method for faster "
     "backpropagation learning: the RPROP algorithm. IEEE International Conference on Neural Networks, 586–591.",

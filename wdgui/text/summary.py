@@ -8,7 +8,7 @@ from wdgui.model.classification import Classification
 from wdgui.model.likelihoods.gaussian import Score
 from wdgui.model.members import DirectFit
 from wdgui.run.continuing import lacks_folds
-from wdgui.run.ending import StopReason
+from wdgui.run.ending import CrossValidated, StopReason
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
@@ -66,6 +66,8 @@ def listing(run: Run) -> list[str]:
     """Return a run's name, method, λ, size and validation error, for a list of runs."""
     hidden = ",".join(map(str, run.model.committee.architecture.hidden))
     chosen = ("–", "none") if is_line(run) else (power_of_ten(run.training.lambda_), hidden)
+    if isinstance(choice := run.training.choice, CrossValidated) and choice.wide_share > 0.5:
+        chosen = (power_of_ten(choice.wide_lambda), "wide")
     error = f"{figure(run.validation_rmse)} {words_for(run).error_unit}"
     return [run.name, run.settings.regularization.method, *chosen, error]
 

@@ -27,8 +27,8 @@ class Sgd(NamedTuple):
         """Return [batches, 0], since nothing changes from batch to batch."""
         return np.empty((batches, 0), np.float32)
 
-    def change(self, gradient: Array, factors: Array) -> tuple[Self, Array]:
-        move = self.momentum[:, None] * self.move - self.rate[:, None] * gradient
+    def change(self, gradient: Array, pull: Array, factors: Array) -> tuple[Self, Array]:
+        move = self.momentum[:, None] * self.move - self.rate[:, None] * (gradient + pull)
         return self._replace(move=move), move
 
     def update(self, point: Point, objective: Any) -> tuple[Self, Point]:

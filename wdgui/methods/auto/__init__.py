@@ -8,8 +8,9 @@ import numpy as np
 from wdgui.jobs import Job
 from wdgui.methods.auto.blend import Shares, blend, train_on_all_rows
 from wdgui.methods.auto.findings import findings
-from wdgui.methods.auto.plan import TUNINGS, budgeted, plan_for
+from wdgui.methods.auto.plan import TUNINGS, budgeted, plan_for, wide_plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
+from wdgui.methods.auto.wide import race
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.trainer import Fit, Trainer
 from wdgui.model.members import Committee
@@ -45,7 +46,7 @@ def auto(whole: Trainer) -> Job[Fit]:
 
     candidates: list[Candidate] = []
     best, tried = None, lambdas
-    for shape, span in zip(shapes, pairwise(np.linspace(0.1, 0.7, len(shapes) + 1)), strict=True):
+    for shape, span in zip(shapes, pairwise(np.linspace(0.1, 0.4, len(shapes) + 1)), strict=True):
         if not trainer.stopped:
             candidates += yield from search(trainer, shape, tried, folds, span, guide=best)
             best = min(candidates, key=lambda candidate: candidate.error)
@@ -53,7 +54,7 @@ def auto(whole: Trainer) -> Job[Fit]:
     for shape in () if trainer.stopped else rectified:
         tried = start * 10**RECTIFIED_OFFSETS if len(lambdas) > 1 else lambdas
         brief = replace(trainer, settings=budgeted(whole, RECTIFIED_EPOCHS).settings)
-        candidates += yield from search(brief, shape, tried, folds, (0.7, 0.8), fading=False)
+        candidates += yield from search(brief, shape, tried, folds, (0.4, 0.5), fading=False)
         best = min(candidates, key=lambda candidate: candidate.error)
     early_error = 2 * early.best_point.validation[early.not_diverged].mean() / early.error_divisor
     if best is None or (trainer.stopped and early_error < best.error):
@@ -62,18 +63,22 @@ def auto(whole: Trainer) -> Job[Fit]:
         return committees, _spread(training, sample, whole)
     noiseless = best.error < tuning.low_noise
     if noiseless and len(lambdas) > 1 and best.lambda_ <= lambdas[2] and not trainer.stopped:
-        candidates += yield from refine(trainer, best, folds, (0.7, 0.8))
+        candidates += yield from refine(trainer, best, folds, (0.4, 0.5))
         best = min(candidates, key=lambda candidate: candidate.error)
 
     simple = simple_candidates(trainer.likelihood, trainer.samples, folds)
+    wide: list[Candidate] = []
+    if (wide_plan := wide_plan_for(whole)) and not trainer.stopped:
+        wide = yield from race(whole, wide_plan, plan.rows, folds, min(best.error, simple[0].error), (0.5, 0.75))
     # They join the blend only if the user has fixed nothing that they would go against.
     rivals = [] if model.hidden or fixed.lambda_ is not None else simple
     shares: Shares = {best: 1.0}
     if not fixed.networks:
-        shares = blend(best, [*candidates, *rivals], trainer.samples, trainer.likelihood)
-    whole.record(curves=(trainer.history.curves[0], best.curve), trace=best.trace)
+        shares = blend(best, [*candidates, *wide, *rivals], trainer.samples, trainer.likelihood)
+    wide_curves = [each.curve for each in wide if shares.get(each)][:1]
+    whole.record(curves=(trainer.history.curves[0], best.curve, *wide_curves), trace=best.trace)
     final = budgeted(whole, plan.final_epochs).unseen()
-    members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.8, 1))
+    members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.75, 1))
     blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     predictions = np.full_like(trainer.samples.targets, np.nan)
     predictions[trainer.samples.grouping.testable] = blended

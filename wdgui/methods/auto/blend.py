@@ -12,7 +12,7 @@ from wdgui.methods.auto.plan import TUNINGS
 from wdgui.methods.auto.search import Candidate
 from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import Likelihood
-from wdgui.model.members import Committee, Member, Polynomial
+from wdgui.model.members import Member, Polynomial
 from wdgui.model.members.simple import SimpleCandidate
 from wdgui.model.statistics import chance_gain, relative
 
@@ -45,8 +45,16 @@ def blend(
         errors = likelihood.row_errors(predictions, targets) * relative(weights, len(targets))
         return TUNINGS[likelihood.kind].average(errors)
 
-    for draws in range(1, DRAWS + 1):
-        drawn = min(usable, key=lambda each: error_of((total + each.predictions) / draws), default=best)
+    gains = {each: each.averaging_gain * error_of(each.predictions) for each in usable if isinstance(each, Candidate)}
+
+    def error_with(drawn: Candidate | SimpleCandidate) -> float:
+        """One network made each prediction, but the model will have their mean."""
+        draws = 1 + sum(counts.values())
+        gain = sum(own * ((counts.get(each, 0) + (each is drawn)) / draws) ** 2 for each, own in gains.items())
+        return error_of((total + drawn.predictions) / draws) - gain
+
+    for _ in range(DRAWS):
+        drawn = min(usable, key=error_with, default=best)
         counts[drawn] = counts.get(drawn, 0) + 1
         total += drawn.predictions
     if simple and error_of(simple[0].predictions) <= chance_gain(samples.validation_groups, REACH) * error_of(
@@ -67,24 +75,27 @@ def train_on_all_rows(
         if isinstance(each, SimpleCandidate):
             members[each] = each.fit(trainer.likelihood, trainer.samples)
         else:
-            own = members[each] = replace(each.committee, weights=each.committee.weights[:networks])
-            kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype), []).append(each)
+            own = members[each] = replace(each.committee, weights=each.committee.weights[: None if each.last_cycle else networks])
+            kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype, each.last_cycle), []).append(each)
     edges = np.linspace(*span, len(kinds) + 1)
-    for index, ((architecture, optimizer, dtype), alike) in enumerate(kinds.items()):
+    for index, ((architecture, optimizer, dtype, epochs), alike) in enumerate(kinds.items()):
         if trainer.stopped:
             break
         weights = np.vstack([members[each].weights for each in alike])
-        population = trainer.populate(
+        timed = trainer.with_model(epochs=epochs) if epochs else trainer
+        population = timed.populate(
             np.zeros((len(weights), len(trainer.samples)), bool),
-            np.vstack([each.lambda_on(trainer) * each.factors[:networks] for each in alike]),
+            np.vstack([each.lambda_on(trainer) * each.factors[: members[each].count] for each in alike]),
             weights=weights,
             architecture=architecture,
             optimizer=optimizer,
             precise=dtype == np.float64,
         )
-        for progress in trainer.train(population, "Training on all rows", (edges[index], edges[index + 1])):
+        for progress in timed.train(population, "Training on all rows", (edges[index], edges[index + 1])):
             yield replace(progress, history=shown)  # these networks have no validation error to draw
+        if epochs and population.epoch < epochs:  # in the midst of a cycle they are worse than before it
+            break
         weights = np.where(population.not_diverged[:, None], population.point.weights, weights)
         for each, part in zip(alike, np.split(weights, len(alike)), strict=True):
-            members[each] = Committee(architecture, part)
+            members[each] = replace(members[each], weights=part)
     return tuple(replace(members[each], share=share) for each, share in shares.items())

@@ -25,18 +25,22 @@ def findings(
     line: SimpleCandidate,
     members: tuple[Member, ...],
 ) -> CrossValidated:
-    ratio = np.divide(line.error, best.error) ** searched.likelihood.error_power
+    wide = {each: share for each, share in shares.items() if isinstance(each, Candidate) and each.last_cycle and share}
+    leader = min([best, *wide], key=lambda each: each.error)
+    ratio = np.divide(line.error, leader.error) ** searched.likelihood.error_power
     settings, activation = whole.settings, best.committee.architecture.activation
     fading = settings.regularization.lambda_ is None and activation == settings.model.activation
     return CrossValidated(
-        rivalry(searched, best, line),
+        rivalry(searched, leader, line),
         line_error=float(ratio),
         line_name="" if line.kind is Linear else line.fit(searched.likelihood, searched.samples).describe(),
         line_share=shares.get(line, 0.0),
-        others=sum(each is not best and each is not line for each in shares),
+        others=sum(each is not best and each is not line for each in shares) - len(wide),
         sample_rows=len(searched.samples) if len(searched.samples) < len(whole.samples) else 0,
         faded=0 if shares.get(line) == 1 else faded_out(searched, best, members),
         rescaled=bool(fading and best.curve.epochs[-1] >= PERIOD),
+        wide_share=round(sum(wide.values()), 6),
+        wide_lambda=max(wide, key=wide.__getitem__).lambda_ if wide else 0.0,
     )
 
 

@@ -13,8 +13,9 @@ from wdgui.model.statistics import capped_mean
 
 EFFORTS = {"quick": 0.25, "standard": 1, "thorough": 4}
 TOLERANCE = 1e-8
-FEW_ROWS, MIDDLING_ROWS = 50, 2000
+FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
+FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
 
@@ -63,6 +64,16 @@ TUNINGS = {
 }
 
 
+@dataclass(frozen=True)
+class WidePlan:
+    rows_met: float  # by each network in a long cycle, counting each time
+    hidden: tuple[int, ...] = (64, 64, 64)
+    batch_size: int = 128
+    rate: float = 0.022
+    races: bool = True
+    patient: bool = True  # with the entrant of the highest frequencies
+
+
 @dataclass(frozen=True, eq=False)
 class SearchPlan:
     rows: np.ndarray  # to search on
@@ -94,6 +105,22 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
+
+
+def wide_plan_for(trainer: Trainer) -> WidePlan | None:
+    """Wide networks are tried only if the user has fixed nothing about the networks that they would go against."""
+    (count, inputs), model, fixed = trainer.samples.inputs.shape, trainer.settings.model, trainer.settings.regularization
+    shaped = model.hidden or model.activation != "tanh" or model.output_activation != "linear"
+    if shaped or model.chosen_optimizer or fixed.lambda_ is not None or fixed.networks:
+        return None
+    if count < FEWEST_WIDE_ROWS or inputs > MOST_WIDE_INPUTS:
+        return None
+    plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * min(count, MOST_BATCH_ROWS) ** 0.75)
+    if fixed.effort == "quick" and count > MIDDLING_ROWS:
+        return replace(plan, races=False)
+    if count < SMALL_ROWS:
+        return replace(plan, rows_met=plan.rows_met / 2, hidden=(32, 32, 32), rate=0.04, patient=False)
+    return replace(plan, hidden=(128, 128, 128), batch_size=256, rate=0.013) if count >= BATCH_ROWS else plan
 
 
 def budgeted(trainer: Trainer, epochs: int) -> Trainer:

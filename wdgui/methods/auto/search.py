@@ -40,6 +40,13 @@ class Candidate:
     trace: Trace | None = None  # of its shape
     optimizer: Optimizer | None = None
     stops: Stops = ()
+    last_cycle: int = 0  # its epochs on all rows, for networks whose rate runs in cycles
+    averaging_gain: float = 0.0  # the share of the error that the networks' mean would lack, where that is known
+
+    @property
+    def mean_error(self) -> float:
+        """Estimate the error of the networks' mean."""
+        return self.error * (1 - self.averaging_gain)
 
     def lambda_on(self, trainer: Trainer) -> float:
         """Return λ for a trainer's rows. The penalty stands for a prior, which weighs less against more rows."""

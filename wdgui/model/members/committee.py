@@ -38,6 +38,13 @@ class Committee(Member):
         matrices = map(np.ascontiguousarray, shape.layers(np, self.weights.astype(float)))
         return tuple(map(Layer, matrices, [shape.activation] * len(shape.hidden) + [shape.output_activation]))
 
+    def out_of_fold(self, inputs: np.ndarray, folds: np.ndarray) -> np.ndarray:
+        """Predict each row by the networks whose fold it is in, [networks, rows]; NaN if there is none."""
+        total = np.zeros((len(inputs), self.outputs))
+        for weights, fold in zip(self.weights, folds, strict=True):
+            total[fold] += replace(self, weights=weights[None]).predict(inputs[fold])
+        return total / np.where(folds.any(axis=0), folds.sum(axis=0), np.nan)[:, None]
+
     @property
     def stacking_key(self) -> Architecture:
         return self.architecture
