@@ -4,7 +4,8 @@ The peers need an environment of their own, which `--peers` names by its Python:
 
     python -m venv peers && peers/bin/pip install catboost pytabkit
 
-Each fit runs in a fresh process, on all cores. It is timed after a first fit, which loads and compiles what it needs.
+Each fit runs in a fresh process, on all cores. It is timed after a first fit, which loads and compiles what it needs;
+only Auto's standard effort on protein is timed with its compiling.
 """
 
 import argparse
@@ -23,17 +24,17 @@ import pandas as pd
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "data" / "leaderboard"
 TABLES = ("airfoil", "concrete", "wine", "protein")
 OURS, PEERS = ("standard", "quick"), ("realmlp", "catboost")
+MOST_ROWS_TWICE = 10_000
 REFERENCE = "TabPFN-3"
 
 
 def predict(learner: str, training: pd.DataFrame, test: pd.DataFrame, brief: bool = False) -> np.ndarray:
-    """The target is the last column. A `brief` fit only warms up."""
+    """The target is the last column. A peer's `brief` fit only warms it up."""
     target = training.columns[-1]
     if learner in OURS:
         import wdgui
 
-        epochs = 1 if brief and learner == "standard" else None
-        return wdgui.fit(training, target, test_share=0, effort=learner, epochs=epochs).predict(test)
+        return wdgui.fit(training, target, test_share=0, effort=learner).predict(test)
     inputs, new_inputs = (each.drop(columns=target) for each in (training, test))
     labels = [name for name in inputs if not pd.api.types.is_numeric_dtype(inputs[name])]
     if learner == "catboost":
@@ -51,7 +52,8 @@ def predict(learner: str, training: pd.DataFrame, test: pd.DataFrame, brief: boo
 
 def measure(folder: Path, table: str, learner: str) -> dict:
     training, test = (pd.read_csv(folder / f"{table}_{part}.csv.gz") for part in ("train", "test"))
-    predict(learner, training, test, brief=True)
+    if learner != "standard" or len(training) <= MOST_ROWS_TWICE:
+        predict(learner, training, test, brief=True)
     wall, cpu = time.perf_counter(), time.process_time()
     residuals = np.ravel(predict(learner, training, test)) - test.iloc[:, -1]
     return {

@@ -75,7 +75,8 @@ def train_on_all_rows(
         if isinstance(each, SimpleCandidate):
             members[each] = each.fit(trainer.likelihood, trainer.samples)
         else:
-            own = members[each] = replace(each.committee, weights=each.committee.weights[: None if each.last_cycle else networks])
+            kept = each.committee.count if each.last_cycle else networks
+            own = members[each] = replace(each.committee, weights=each.committee.weights[:kept])
             kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype, each.last_cycle), []).append(each)
     edges = np.linspace(*span, len(kinds) + 1)
     for index, ((architecture, optimizer, dtype, epochs), alike) in enumerate(kinds.items()):

@@ -9,12 +9,15 @@ from wdgui.methods.estimate import sample_rows
 from wdgui.methods.sizes import BATCH_ROWS
 from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import TargetKind
+from wdgui.model.network import Architecture
 from wdgui.model.statistics import capped_mean
 
 EFFORTS = {"quick": 0.25, "standard": 1, "thorough": 4}
 TOLERANCE = 1e-8
+RECTIFIED_EPOCHS = 300
 FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
+HURRIED_ROWS = 1500  # that are searched
 FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
@@ -66,12 +69,18 @@ TUNINGS = {
 
 @dataclass(frozen=True)
 class WidePlan:
-    rows_met: float  # by each network in a long cycle, counting each time
+    """A cycle's length is in units of `rows_met`: the rows that each network meets, counting each time."""
+
+    rows_met: float
     hidden: tuple[int, ...] = (64, 64, 64)
     batch_size: int = 128
     rate: float = 0.022
-    races: bool = True
-    patient: bool = True  # with the entrant of the highest frequencies
+    entrants: int = 5
+    patient: bool = True  # with the first entrant
+    heat: float = 0.15
+    cycle: float = 0.6
+    finish: float = 0.5  # on all rows
+    long_finish: float = 2.0  # where the error was still falling
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +93,23 @@ class SearchPlan:
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
     rectified: tuple[int, ...] = ()
+    rectified_epochs: int | None = None  # with the effort applied
+
+    def architectures(self, trainer: Trainer) -> list[Architecture]:
+        given = trainer.settings.model.hidden
+        return [replace(trainer.architecture(), hidden=shape) for shape in ([given] if given else self.shapes)]
+
+    def rectified_architectures(self, trainer: Trainer) -> list[Architecture]:
+        return [replace(trainer.architecture(), hidden=self.rectified, activation="relu")] if self.rectified else []
 
 
 def on_batches(trainer: Trainer) -> bool:
     return len(trainer.samples) >= BATCH_ROWS and trainer.samples.inputs.size >= LARGE_VALUES
+
+
+def is_hurried(trainer: Trainer) -> bool:
+    """With quick effort on many rows, the time goes to wide networks, which gain most from the rows."""
+    return trainer.settings.regularization.effort == "quick" and len(trainer.samples) > MIDDLING_ROWS
 
 
 def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
@@ -101,26 +123,32 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     tuning = TUNINGS[trainer.likelihood.kind]
     plan = SearchPlan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
     if not trainer.settings.model.hidden and trainer.settings.model.activation == "tanh":
-        plan = replace(plan, rectified=tuning.rectified)
+        epochs = budgeted(trainer, RECTIFIED_EPOCHS).settings.model.epochs
+        plan = replace(plan, rectified=tuning.rectified, rectified_epochs=epochs)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
+    if is_hurried(trainer):
+        return replace(plan, shapes=((14, 14),), rectified=())
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
 
 
 def wide_plan_for(trainer: Trainer) -> WidePlan | None:
     """Wide networks are tried only if the user has fixed nothing about the networks that they would go against."""
-    (count, inputs), model, fixed = trainer.samples.inputs.shape, trainer.settings.model, trainer.settings.regularization
+    count, inputs = trainer.samples.inputs.shape
+    model, fixed = trainer.settings.model, trainer.settings.regularization
     shaped = model.hidden or model.activation != "tanh" or model.output_activation != "linear"
     if shaped or model.chosen_optimizer or fixed.lambda_ is not None or fixed.networks:
         return None
     if count < FEWEST_WIDE_ROWS or inputs > MOST_WIDE_INPUTS:
         return None
     plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * min(count, MOST_BATCH_ROWS) ** 0.75)
-    if fixed.effort == "quick" and count > MIDDLING_ROWS:
-        return replace(plan, races=False)
-    if count < SMALL_ROWS:
-        return replace(plan, rows_met=plan.rows_met / 2, hidden=(32, 32, 32), rate=0.04, patient=False)
-    return replace(plan, hidden=(128, 128, 128), batch_size=256, rate=0.013) if count >= BATCH_ROWS else plan
+    if is_hurried(trainer):
+        plan = replace(plan, entrants=1, finish=1.0)
+    elif count < SMALL_ROWS:
+        plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=4, patient=False, heat=0.3)
+    elif count >= BATCH_ROWS:
+        plan = replace(plan, hidden=(128, 128, 128), batch_size=256, rate=0.013)
+    return None if model.epochs and model.epochs * count < plan.cycle * plan.rows_met else plan
 
 
 def budgeted(trainer: Trainer, epochs: int) -> Trainer:

@@ -21,15 +21,12 @@ from wdgui.settings.offers import ADAMW
 
 MOST_ROWS = 60_000
 FEATURES, MOST_FEATURES = 8, 256  # of each input, and of all
-HEAT, CYCLE = 0.15, 0.6  # lengths, in the plan's unit
-FINISH, LONG_FINISH = 0.5, 2.0  # of the cycle on all rows; the long one, where the error was still falling
 NEARBY = (0.4, 2)  # times the leader's λ
 HOPELESS = 2.0  # times the error of the other candidates, after the heat
 STILL_FALLING = 0.93  # the error after the long cycle, over that after the heat
 KEPT = 2
 HALF_TRUSTED = 200  # rows: on fewer, a pair says little about the gain of averaging
 NAME, STAGE = "Wide networks", "Cross-validation of wide networks"
-DEBUG = False
 
 _mean_error = attrgetter("mean_error")
 
@@ -41,12 +38,11 @@ def race(
 ) -> Job[list[Candidate]]:
     """Return the best, judged in the `folds` of the searched `rows`; none if all are far behind the error `to_beat`."""
     track = WideSearch.of(whole, plan, rows, folds)
-    if not plan.races:
-        return (yield from track.cycle(track.starts(), CYCLE, span))
+    if plan.entrants == 1:
+        return (yield from track.cycle(track.starts(), plan.cycle, span))
     middle = span[0] + (span[1] - span[0]) / 3
-    heat = yield from track.cycle(track.starts(), HEAT, (span[0], middle))
+    heat = yield from track.cycle(track.starts(), plan.heat, (span[0], middle))
     leader = min(heat, key=_mean_error)
-    if DEBUG: print("   beat", to_beat)
     if not leader.mean_error < HOPELESS * to_beat:
         return []
     if whole.stopped:
@@ -54,10 +50,10 @@ def race(
     starts = [(factor * leader.lambda_, leader.committee.weights) for factor in NEARBY]
     if plan.patient and heat[0] is not leader:  # its fine detail takes longer than the heat to pay
         starts.append((heat[0].lambda_, heat[0].committee.weights))
-    found = yield from track.cycle(starts, CYCLE, (middle, span[1]))
+    found = yield from track.cycle(starts, plan.cycle, (middle, span[1]))
     best = sorted([leader, *found], key=_mean_error)[:KEPT]
     if best[0].mean_error < STILL_FALLING * leader.mean_error:
-        return [replace(each, last_cycle=track.epochs(LONG_FINISH, track.all_rows)) for each in best]
+        return [replace(each, last_cycle=track.epochs(plan.long_finish, track.all_rows)) for each in best]
     return best
 
 
@@ -91,7 +87,7 @@ class WideSearch:
         trainer, warp = self.trainer, warp_for(self.trainer.samples.inputs)
         return [
             (each.lambda_on(self.all_rows), each.first_weights(trainer, self.shape, warp, self.held_out))
-            for each in (ENTRANTS if self.plan.races else ENTRANTS[:1])
+            for each in ENTRANTS[: self.plan.entrants]
         ]
 
     def cycle(self, starts: list[Start], length: float, span: tuple[float, float]) -> Job[list[Candidate]]:
@@ -114,7 +110,7 @@ class WideSearch:
             trainer.record(curves=(*earlier, population.recorder.curve(NAME, int(leader))))
 
         yield from trainer.train(population, STAGE, span, watch)
-        found, last_cycle = [], self.epochs(FINISH, self.all_rows)
+        found, last_cycle = [], self.epochs(self.plan.finish, self.all_rows)
         for group, members in enumerate(np.arange(len(population.running)).reshape(len(starts), -1)):
             committee = WideCommittee(self.shape, population.point.weights[members])
             predictions, gain = self._judged(committee)
@@ -122,11 +118,11 @@ class WideSearch:
             curve = population.recorder.curve(NAME, group)
             candidate = Candidate(committee, predictions, error, lambdas[group], factors, curve, self.all_rows)
             found.append(replace(candidate, optimizer=optimizer, last_cycle=last_cycle, averaging_gain=gain))
-        if DEBUG: print("  ", length, [f"{each.lambda_:.3f}: {each.error:.4g} {each.mean_error:.4g}" for each in found], flush=True)
         return found
 
     def epochs(self, length: float, rows: int) -> int:
-        return self.trainer.settings.model.epochs or math.ceil(length * self.plan.rows_met / rows)
+        planned = math.ceil(length * self.plan.rows_met / rows)
+        return min(planned, self.trainer.settings.model.epochs or planned)
 
     def _judged(self, committee: WideCommittee) -> tuple[np.ndarray, float]:
         """Return the out-of-fold predictions, and the share of their error that the networks' mean would lack."""

@@ -7,7 +7,16 @@ from wdgui.model.members.pls import PartialLeastSquares
 from wdgui.model.members.polynomial import Polynomial
 from wdgui.model.members.wide import WideCommittee
 
-__all__ = ["MEMBERS", "Committee", "DirectFit", "Linear", "Member", "PartialLeastSquares", "Polynomial", "WideCommittee"]
+__all__ = [
+    "MEMBERS",
+    "Committee",
+    "DirectFit",
+    "Linear",
+    "Member",
+    "PartialLeastSquares",
+    "Polynomial",
+    "WideCommittee",
+]
 
 # Auto tries each `DirectFit` beside its networks, and the best of them is the baseline. The simplest comes first.
 MEMBERS: list[type[Member]] = [Committee, WideCommittee, Linear, PartialLeastSquares, Polynomial]
