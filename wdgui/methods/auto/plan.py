@@ -17,6 +17,7 @@ TOLERANCE = 1e-8
 RECTIFIED_EPOCHS = 300
 FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
+MANY_INPUTS = 50
 HURRIED_ROWS = 1500  # that are searched
 FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
@@ -141,6 +142,8 @@ def wide_plan_for(trainer: Trainer) -> WidePlan | None:
         return None
     if count < FEWEST_WIDE_ROWS or inputs > MOST_WIDE_INPUTS:
         return None
+    if on_batches(trainer) and inputs > MANY_INPUTS and fixed.effort != "thorough":
+        return None  # small networks learn so many curves in a fraction of the time
     plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * min(count, MOST_BATCH_ROWS) ** 0.75)
     if is_hurried(trainer):
         plan = replace(plan, entrants=1, finish=1.0)

@@ -21,7 +21,7 @@ from wdgui.settings.offers import ADAMW
 
 MOST_ROWS = 60_000
 FEATURES, MOST_FEATURES = 8, 256  # of each input, and of all
-NEARBY = (0.4, 2)  # times the leader's λ
+NEARBY = (0.5, 2.5)  # times the leader's λ
 HOPELESS = 2.0  # times the error of the other candidates, after the heat
 STILL_FALLING = 0.93  # the error after the long cycle, over that after the heat
 KEPT = 2
