@@ -1,4 +1,4 @@
-"""What the scored rows' residuals say beside the headline: in per cent, as pulls, and without the far-off rows."""
+"""What the scored rows' residuals say beside the headline: R², bias, per cent, pulls, and the far-off rows."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,9 @@ class Diagnostics:
     without_far_off: float | None
     relative: float | None  # of a logarithmic target: the typical ratio of measured to predicted, less 1
     chi_squared: float | None  # per degree of freedom, where uncertainties are stated; held-out rows have one each
+    r_squared: float  # NaN, like `of_spread`, where the scored rows have only one value
+    bias: float  # the mean of predicted less measured
+    of_spread: float  # the error over the standard deviation of the scored rows' target
 
 
 def diagnostics(dataset: Dataset, model: Model, evaluation: Evaluation, target: int) -> Diagnostics:
@@ -27,11 +30,17 @@ def diagnostics(dataset: Dataset, model: Model, evaluation: Evaluation, target: 
     measured, predicted = dataset.targets[usual, target], evaluation.predicted[usual, target]
     positive = measured > 0
     has_ratios = target in model.log_targets and positive.any()
+    scored = dataset.targets[evaluation.scored, target]
+    errors = evaluation.predicted[evaluation.scored, target] - scored
+    of_spread = rms(errors) / rms(scored - scored.mean()) if np.ptp(scored) else np.nan
     return Diagnostics(
         far_off,
         rms(measured - predicted) if far_off else None,
         float(np.expm1(rms(np.log(measured[positive] / predicted[positive])))) if has_ratios else None,
         None if dataset.uncertainties is None else rms(pulls(dataset, evaluation)[usual]) ** 2,
+        1 - of_spread * of_spread,
+        float(errors.mean()),
+        of_spread,
     )
 
 

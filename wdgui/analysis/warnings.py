@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from wdgui.analysis.evaluation import Evaluation, Score, rms
+from wdgui.analysis.threshold import passing_rows
 from wdgui.data.dataset import Dataset
 from wdgui.data.splits.dependence import Repeats
 from wdgui.data.splits.grouping import Sampling
 from wdgui.data.splits.order import Order
-from wdgui.model.classification import Classification
+from wdgui.model.classification import Classification, Rate
 from wdgui.notes import Note
 
 LEAST_COVERAGE, LEAST_MISSES = 0.85, 4  # fewer misses are chance
 CLEARLY = 0.9  # a ratio of errors
 FEWEST_GROUPS = 3
+FEWEST_FALSE = 3  # rows over a threshold; with fewer, its false rate is not known within a factor of three
 MOST_TARGETS = 3  # that get a warning of one kind
 
 
@@ -60,6 +62,12 @@ def _of_classes(result: Classification) -> Iterator[Note]:
     # With a rare class, a useful model can be no more accurate than the commonest class, but it ranks the rows.
     if not result.low > result.commonest and not result.model.auc > 0.7:
         yield Note.warning("no_better_than_baseline", baseline="commonest", score=result.commonest)
+    if (point := result.working_point) and (asked := point.false_rate):
+        if (passing := passing_rows(asked, point.negatives)) < FEWEST_FALSE:
+            highest = Rate(passing, point.negatives).limits[1]
+            yield Note.warning("false_rate_unsupported", asked=asked, rows=point.negatives, highest=highest)
+        if (found := result.leakage(point.positive)).limits[0] > asked:
+            yield Note.warning("false_rate_missed", asked=asked, found=found.share)
 
 
 def _of_baselines(dataset: Dataset, evaluation: Evaluation, place: int, score: Score) -> Note | None:

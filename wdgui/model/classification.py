@@ -1,15 +1,39 @@
 """How well probabilities tell classes apart, with all that the plots of it need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.model.statistics import RowWeights, bootstrap, relative, weights_at
+from wdgui.model.working_point import WorkingPoint, votes
 
 FALSE_RATES = np.linspace(0, 1, 301) ** 2  # where an ROC curve is kept: closer together where it is steep
 BINS = 20
 LEAST_PROBABILITY = 1e-15
+UNEQUAL = 3  # the ratio of the commonest class's rows to the rarest's from which accuracy misleads
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`count` of `rows`."""
+
+    count: int
+    rows: int
+
+    @property
+    def share(self) -> float:
+        return self.count / self.rows if self.rows else np.nan
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Return the exact binomial 95% limits, Clopper and Pearson's."""
+        from scipy.special import betaincinv
+
+        count, rest = self.count, self.rows - self.count
+        low = betaincinv(count, rest + 1, 0.025) if count else 0
+        high = betaincinv(count + 1, rest, 0.975) if rest else 1
+        return float(low), float(high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +70,7 @@ class Classification:
     commonest: float  # the accuracy of always naming the class with the most training rows
     confusion: np.ndarray  # [true class, predicted class]: rows
     histograms: np.ndarray  # [true class, BINS]: rows by the probability of the second of two classes, else their own
+    working_point: WorkingPoint | None = None  # which the model's accuracy and `confusion` follow
 
     @classmethod
     def of(
@@ -68,6 +93,35 @@ class Classification:
             _counts(true, predicted.argmax(axis=1), count, count),
             _counts(true, np.minimum(np.nan_to_num(shown) * BINS, BINS - 1).astype(int), count, BINS),
         )
+
+    def at(
+        self, point: WorkingPoint | None, dataset: Dataset, predicted: np.ndarray, scored: np.ndarray
+    ) -> "Classification":
+        """Count the same rows with the labels that a working point gives them."""
+        given, targets = votes(predicted[scored], point), dataset.targets[scored]
+        right, count = are_right(given, targets), targets.shape[1]
+        low, high = accuracy_limits(~right, dataset.grouping.groups[scored], dataset.in_blocks)
+        confusion = _counts(targets.argmax(axis=1), given.argmax(axis=1), count, count)
+        model = replace(self.model, accuracy=float(right.mean()))
+        return replace(self, model=model, low=low, high=high, confusion=confusion, working_point=point)
+
+    def efficiency(self, place: int) -> Rate:
+        """Return how many of a class's rows were found."""
+        return Rate(int(self.confusion[place, place]), int(self.confusion[place].sum()))
+
+    def leakage(self, place: int) -> Rate:
+        """Return how many of the other classes' rows were taken for a class: its false rate."""
+        others = np.delete(self.confusion, place, axis=0)
+        return Rate(int(others[:, place].sum()), int(others.sum()))
+
+    @property
+    def sought(self) -> int | None:
+        """Return the class to lead with: the positive one, or else the rarest of unequal classes."""
+        if self.working_point:
+            return self.working_point.positive
+        sizes = self.confusion.sum(axis=1)
+        rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
+        return rarest if sizes.max() >= UNEQUAL * sizes[rarest] else None
 
 
 def are_right(probabilities: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -7,11 +7,13 @@ import numpy as np
 
 from wdgui.data.features import Features
 from wdgui.model.likelihoods import Likelihood
+from wdgui.model.likelihoods.categorical import Categorical
 from wdgui.model.members import Committee, Member
 from wdgui.model.members.ensemble import Ensemble
 from wdgui.model.threads import in_parts
 from wdgui.model.transforms import Encoding, Filling, Logarithm, Scaling, Transform, applied, inverted
 from wdgui.model.transforms.encoding import Shaped
+from wdgui.model.working_point import WorkingPoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,10 @@ class Model:
     def committee(self) -> Committee:
         """Return the first committee: the only one, or in a blend the one whose shape and λ are reported."""
         return self.committees[0]
+
+    @property
+    def working_point(self) -> WorkingPoint | None:
+        return self.likelihood.working_point if isinstance(self.likelihood, Categorical) else None
 
     @cached_property
     def ensemble(self) -> Ensemble:

@@ -48,6 +48,8 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         run=run,
         targets=listed(run.model.features.targets, 4),
         results=words_for(run).table(contents.coverage),
+        breakdown=words_for(run).breakdown(),
+        leads_with_classes=bool(run.classes),
         warnings=[warning.text for warning in run_warnings(run)],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],

@@ -12,6 +12,7 @@ from wdgui.data.splits.split import SplitKind
 from wdgui.model.model import Model
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
+from wdgui.run.working_point import with_working_point
 from wdgui.settings import Settings
 
 
@@ -47,7 +48,9 @@ class Checkpoint:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":
                 evaluation = Calibration(dataset, model, training.predictions, evaluation).tested()
-        return Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
+        run = Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
+        asked = self.settings.model
+        return with_working_point(run, asked.positive, asked.false_rate, asked.threshold) if asked.positive else run
 
 
 def advance(run: Run | Checkpoint) -> tuple[int, float]:

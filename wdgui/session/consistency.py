@@ -240,6 +240,8 @@ def _classification(result: Classification) -> None:
     count = len(result.confusion)
     _shaped("the confusion matrix", result.confusion, count, count)
     _shaped("the histograms", result.histograms, count, ANY)
+    if point := result.working_point:
+        _require(0 <= point.positive < count and 0 <= point.threshold <= 1 and point.negatives >= 0, "the threshold")
     for measures in (result.model, result.logistic):
         _shaped("the ROC curves", measures.roc, count, len(FALSE_RATES))
 
@@ -257,11 +259,12 @@ def _run(run: Run) -> None:
     _shaped("the wild readings", evaluation.wild, rows, kinds=MARKS)
     _shaped("the predictions", evaluation.predicted, rows, features.outputs)
     _shaped("the scored rows", evaluation.scored, rows, kinds=MARKS)
-    _require(run.history.likelihood == run.model.likelihood, "the likelihood")
+    _require(type(run.history.likelihood) is type(run.model.likelihood), "the likelihood")
     _require(len(evaluation.results) == len(features.targets), "the scores")
     for result, target in zip(evaluation.results, features.targets, strict=True):
         if isinstance(result, Classification):
             _require(len(result.confusion) == len(features.classes), "the classes")
+            _require(result.working_point == run.model.working_point, "the working point")
         else:
             _require(result.target == target and not features.classes, "the scores")
     for measures in (evaluation.with_excluded, evaluation.coverage):

@@ -100,7 +100,8 @@ def save(path: str | Path, runs: Sequence[Run], edits: Edits | None = None) -> l
     """Add the runs that the session at `path` lacks, and return the name that each of `runs` has there.
 
     What the file already holds is kept, so a run that another program has added since is not lost.
-    A run that has been continued takes the name and place of its earlier self. Only `edits` renames or deletes.
+    A run that has been continued, or given another working point, takes the name and place of its earlier self.
+    Only `edits` renames or deletes.
     """
     check_output(path)
     with _saving, locked(path):
@@ -131,7 +132,7 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
     asked = [checkpoints.latest(path, run) for run in found if edits.deletes(run)]
     deleted = {run.identifier: run for run in asked if edits.deletes(run)}
     kept = [run for run in found if run.identifier not in deleted]
-    stored = {run.identifier: advance(run) for run in kept}
+    stored = {run.identifier: run for run in kept}
     edited = bool(deleted or stored.keys() & edits.names)
     with new_hdf5(path, as_copy=_occupied(path) and not edited) as file:
         if edited:
@@ -140,10 +141,8 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
     return names, list(deleted.values())
 
 
-def _add(
-    file: Any, runs: Sequence[Run], keys: Mapping[Table, str], stored: Mapping[str, tuple[int, float]]
-) -> list[str]:
-    """Write the runs that are new, or further on than `stored` has them, and return the names of all."""
+def _add(file: Any, runs: Sequence[Run], keys: Mapping[Table, str], stored: Mapping[str, Run]) -> list[str]:
+    """Write the runs that are new, or that supersede those `stored`, and return the names of all."""
     from wdgui.session.records import write_record
 
     file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
@@ -152,7 +151,7 @@ def _add(
         file.create_group("runs", track_order=True)
     names = {group.attrs["identifier"]: name for name, group in file["runs"].items()}
     for run in runs:
-        if run.identifier in names and advance(run) <= stored.get(run.identifier, advance(run)):
+        if run.identifier in names and not _supersedes(run, stored.get(run.identifier, run)):
             continue
         tables = {table: keys[table] for table in run.dataset.tables}
         for table, key in tables.items():
@@ -164,6 +163,12 @@ def _add(
         group.attrs.clear()
         write_record(group, replace(run, name=name), tables)
     return [names[run.identifier] for run in runs]
+
+
+def _supersedes(run: Run, stored: Run) -> bool:
+    if advance(run) == advance(stored):
+        return run.model.working_point != stored.model.working_point
+    return advance(run) > advance(stored)
 
 
 def _copy_kept(path: str | Path, file: Any, kept: Sequence[Run], edits: Edits) -> None:

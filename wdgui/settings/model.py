@@ -53,6 +53,30 @@ class ModelSettings(Section):
         choices={"auto": "Automatic", "keep": "Keep", "discount": "Discount"},
         advanced=True,
     )
+    positive: str = declare(
+        "",
+        "Positive class",
+        "The class that is sought. A row gets its label when its probability is over a threshold.",
+        refers_to="class",
+        advanced=True,
+    )
+    false_rate: float | None = declare(
+        None,
+        "False rate",
+        "The share of the other classes' rows that may be taken for the positive class, such as 0.001. "
+        "It sets the threshold, on held-out training rows.",
+        low=1e-12,
+        high=0.99,
+        advanced=True,
+    )
+    threshold: float | None = declare(
+        None,
+        "Threshold",
+        "In place of a false rate: the probability over which a row is of the positive class. By default 0.5.",
+        low=0,
+        high=1,
+        advanced=True,
+    )
     optimizer: str = declare(
         "auto",
         "Optimizer",
@@ -130,6 +154,10 @@ class ModelSettings(Section):
         for name, label in (("batch_size", "A batch size"), ("learning_rate", "A learning rate")):
             if getattr(self, name) and chosen and not chosen.on_batches:
                 raise UserError(f"{label} needs the optimizer adam or sgd.", name)
+        if not self.positive and (self.false_rate is not None or self.threshold is not None):
+            raise UserError("A false rate or a threshold needs the class that is sought (--positive).", "positive")
+        if self.false_rate is not None and self.threshold is not None:
+            raise UserError("A false rate sets the threshold; give only one of them.", "threshold")
         if self.momentum and not (chosen and chosen.has_momentum):
             raise UserError("Momentum needs the optimizer sgd.", "momentum")
         if self.output_activation == "sigmoid" and self.scaling != "unit":

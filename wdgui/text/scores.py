@@ -8,12 +8,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from wdgui.analysis.levels import Level, levels
 from wdgui.analysis.residuals import Diagnostics, diagnostics
 from wdgui.model.classification import Classification, Measures
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.likelihoods.gaussian import Score
+from wdgui.model.working_point import votes
 from wdgui.run.record import Run
-from wdgui.words import counted, figure, with_unit
+from wdgui.text import rates
+from wdgui.words import Cells, counted, figure, with_unit
 
 BETTER = 0.98
 
@@ -51,8 +54,12 @@ class ScoreWords(ABC):
     @abstractmethod
     def baselines(self, result: Any) -> str: ...
 
-    def more_measures(self, result: Any) -> str:
+    def lead(self, result: Any) -> str:
+        """Say what the headline stands on, where it is not the score that `measure` names."""
         return ""
+
+    @abstractmethod
+    def more_measures(self, result: Any) -> str: ...
 
     @abstractmethod
     def in_a_paper(self, result: Any) -> str: ...
@@ -60,6 +67,10 @@ class ScoreWords(ABC):
     @abstractmethod
     def table(self, coverage: Sequence[float]) -> list[list[str]]:
         """Return the rows of a table of all results, the headings first."""
+
+    @abstractmethod
+    def breakdown(self) -> Cells:
+        """Return a table of the result for each class or level, the headings first; or no rows."""
 
     def json_keys(self) -> dict[str, Any]:
         """Return what the JSON holds beside the keys that every run has."""
@@ -106,9 +117,12 @@ class NumberWords(ScoreWords):
         return f"straight line: {figure(result.linear)}{simple}{last}"
 
     def more_measures(self, result: Score) -> str:
-        if (chi_squared := self._diagnostics(result).chi_squared) is None:
-            return ""
-        return f"χ² per degree of freedom: {figure(chi_squared)}."
+        found = self._diagnostics(result)
+        parts = [f"Bias {figure(found.bias, result.rmse)} {result.unit}".rstrip()]
+        if math.isfinite(found.of_spread):
+            parts += [f"R² {_r_squared(found)}", f"error {figure(100 * found.of_spread)}% of the target's SD"]
+        chi_squared = "" if found.chi_squared is None else f" χ² per degree of freedom: {figure(found.chi_squared)}."
+        return f"{', '.join(parts)}.{chi_squared}"
 
     def in_a_paper(self, result: Score) -> str:
         unit = f" {result.unit}".rstrip()
@@ -129,7 +143,29 @@ class NumberWords(ScoreWords):
         return f"{text} {rows}, {' and '.join(more)}." if more else text
 
     def json_keys(self) -> dict[str, Any]:
-        return {"diagnostics": {each.target: vars(self._diagnostics(each)) for each in self.run.evaluation.scores}}
+        scores = self.run.evaluation.scores
+        return {
+            "diagnostics": {each.target: vars(self._diagnostics(each)) for each in scores},
+            "levels": {each.target: list(map(vars, found)) for each in scores if (found := self._levels(each))},
+        }
+
+    def breakdown(self) -> Cells:
+        cells = [
+            [
+                f"{score.target} = {level.value:.6g} {score.unit}".rstrip(),
+                f"{level.rows:,}",
+                *(figure(value, level.sigma) for value in (level.bias, level.sigma, level.fwhm)),
+                f"{figure(100 * level.fwhm / level.value)}%" if level.value > 0 else "",
+            ]
+            for score in self.run.evaluation.scores
+            for level in self._levels(score)
+        ]
+        return (
+            [["Level", f"{self.basis.capitalize()} rows", "Bias", "σ", "FWHM", "FWHM / level"], *cells] if cells else []
+        )
+
+    def _levels(self, result: Score) -> tuple[Level, ...]:
+        return levels(self.run.dataset, self.run.evaluation, self.run.model.features.targets.index(result.target))
 
     def _diagnostics(self, result: Score) -> Diagnostics:
         run = self.run
@@ -137,10 +173,13 @@ class NumberWords(ScoreWords):
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:
         scores = self.run.evaluation.scores
+        found = list(map(self._diagnostics, scores))
         columns = {
             "Target": [with_unit(score.target, score.unit) for score in scores],
             f"{self.basis.capitalize()} RMSE": [figure(score.rmse) for score in scores],
             "95% interval": [self.limits(score) for score in scores],
+            "R²": list(map(_r_squared, found)),
+            "Bias": [figure(each.bias, score.rmse) for each, score in zip(found, scores, strict=True)],
             "Linear fit": [figure(score.linear) for score in scores],
             "Best simple fit": [f"{figure(s.simple_rmse or 0)} ({_simple(s)})" if _simple(s) else "" for s in scores],
             "Last value": ["" if score.last_value is None else figure(score.last_value) for score in scores],
@@ -181,6 +220,9 @@ class ClassWords(ScoreWords):
         return f"{names} ({len(self.run.classes)} classes)"
 
     def headline(self, result: Classification) -> str:
+        return self._accuracy(result) if result.sought is None else rates.headline(self.run, result, result.sought)
+
+    def _accuracy(self, result: Classification) -> str:
         spread = f" ± {self._percent((result.high - result.low) / 2)}" if math.isfinite(result.low) else ""
         return f"accuracy {self._percent(result.model.accuracy)}{spread}%"
 
@@ -189,7 +231,16 @@ class ClassWords(ScoreWords):
 
     def baselines(self, result: Classification) -> str:
         logistic, commonest = map(self._percent, (result.logistic.accuracy, result.commonest))
-        return f"logistic regression: {logistic}%, commonest class: {commonest}%"
+        own = "" if result.sought is None else f"accuracy: {self._percent(result.model.accuracy)}%, "
+        return f"{own}logistic regression: {logistic}%, commonest class: {commonest}%"
+
+    def lead(self, result: Classification) -> str:
+        if result.sought is None:
+            return ""
+        return f"{rates.found_and_leaked(self.run, result, result.sought)} {rates.working_point(self.run)}".rstrip()
+
+    def breakdown(self) -> Cells:
+        return [] if self._result.sought is None else rates.table(self.run, self._result)
 
     def more_measures(self, result: Classification) -> str:
         own, other = result.model, result.logistic
@@ -200,8 +251,8 @@ class ClassWords(ScoreWords):
         return (
             f"The {self.basis} accuracy was {result.model.accuracy:.1%}{limits}, against "
             f"{result.logistic.accuracy:.1%} for a logistic regression and {result.commonest:.1%} "
-            "for the commonest class."
-        )
+            f"for the commonest class. {self.lead(result)}"
+        ).rstrip()
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:
         result = self._result
@@ -220,6 +271,7 @@ class ClassWords(ScoreWords):
             "accuracy_interval": [result.low, result.high],
             "confusion": result.confusion.tolist(),
             "baselines": {"logistic": _measures(result.logistic), "commonest": {"accuracy": result.commonest}},
+            **rates.as_json(self.run, result),
         }
 
     def score(self, value: float) -> str:
@@ -233,7 +285,8 @@ class ClassWords(ScoreWords):
 
     def prediction(self, values: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> str:
         target = self.run.model.features.targets[0]
-        return f"{target} = {self.run.classes[values.argmax()]} (probability {values.max():.1%})"
+        place = votes(values[None], self.run.model.working_point).argmax()
+        return f"{target} = {self.run.classes[place]} (probability {values[place]:.1%})"
 
     @property
     def _result(self) -> Classification:
@@ -248,6 +301,14 @@ class ClassWords(ScoreWords):
 def _simple(result: Score) -> str:
     """Name the best simple model, unless it adds nothing to the straight line."""
     return result.simple if result.simple_rmse is not None and result.simple_rmse < BETTER * result.linear else ""
+
+
+def _r_squared(found: Diagnostics) -> str:
+    """Write enough decimals to show how far it is from 1."""
+    if not math.isfinite(found.r_squared):
+        return ""
+    decimals = 1 - math.floor(math.log10(max(1 - found.r_squared, 1e-7)))
+    return f"{found.r_squared:.{max(decimals, 3)}f}"
 
 
 def _measures(measured: Measures) -> dict[str, float]:

@@ -17,7 +17,7 @@ from wdgui.text.choice import REASONS, choice_of, why_stopped
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.scores import words_for
 from wdgui.text.split import description, how_drawn
-from wdgui.words import counted, figure, power_of_ten
+from wdgui.words import aligned_lines, counted, figure, power_of_ten
 
 
 def qualifier(run: Run) -> str:
@@ -54,7 +54,7 @@ def basis(run: Run, result: Score | Classification, target: int = 0) -> str:
     if qualifier(run):
         fitted = "then refitted" if evaluation.before_refit else "fitted"
         text += f" The model was {fitted} on all {len(dataset.rows):,} rows."
-    return f"{text} {words.more_measures(result)}".rstrip()
+    return f"{words.lead(result)} {text} {words.more_measures(result)}".strip()
 
 
 def is_line(run: Run) -> bool:
@@ -92,6 +92,7 @@ def as_text(run: Run) -> str:
     lines = []
     for title, beside, measured in verdicts(run):
         lines += [f"{title}   ({beside})", measured]
+    lines += aligned_lines(cells) if (cells := words_for(run).breakdown()) else []
     lines += [f"Warning: {warning.text}" for warning in run_warnings(run)]
     dataset = run.dataset
     # The dataset's own account does not hold after a refit, or where its folds were stopped.

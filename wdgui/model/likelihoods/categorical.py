@@ -15,12 +15,15 @@ from wdgui.model.classification import Classification, are_right, cross_entropie
 from wdgui.model.likelihoods.likelihood import Likelihood, TargetKind
 from wdgui.model.network import SOFTMAX, Array, log_softmax, sum_over
 from wdgui.model.statistics import RowWeights
+from wdgui.model.working_point import WorkingPoint, votes
 from wdgui.settings import Settings
 
 
 @dataclass(frozen=True)
 class Categorical(Likelihood):
     """The one target is coded one-hot, and the outputs are the classes' probabilities."""
+
+    working_point: WorkingPoint | None = None  # without one, a row's label is its likeliest class
 
     kind = TargetKind.CLASSES
     loss_name = "the mean cross-entropy"
@@ -84,10 +87,10 @@ class Categorical(Likelihood):
         return (logistic_fold(inputs, targets, fold, penalty) for fold in folds)
 
     def row_scores(self, predicted: np.ndarray, measured: np.ndarray) -> np.ndarray:
-        return are_right(predicted, measured)[:, None]
+        return are_right(votes(predicted, self.working_point), measured)[:, None]
 
     def scores(self, predicted: np.ndarray, measured: np.ndarray, weights: RowWeights = None) -> tuple[float, ...]:
-        return (float(np.average(are_right(predicted, measured), weights=weights)),)
+        return (float(np.average(self.row_scores(predicted, measured)[:, 0], weights=weights)),)
 
     def results(
         self,
@@ -100,7 +103,7 @@ class Categorical(Likelihood):
         return (Classification.of(dataset, predicted, baseline, folds, weights),)
 
     def decode(self, features: Features, predicted: np.ndarray) -> np.ndarray:
-        return most_probable(predicted, features.classes)[:, None]
+        return most_probable(votes(predicted, self.working_point), features.classes)[:, None]
 
     def outputs(self, features: Features) -> list[tuple[str, str]]:
         return [(f"{features.targets[0]}_p_{label}", "probability") for label in features.classes]
@@ -109,7 +112,7 @@ class Categorical(Likelihood):
         self, features: Features, predicted: np.ndarray, low: np.ndarray, high: np.ndarray
     ) -> dict[str, np.ndarray]:
         chances = {name: column for (name, _), column in zip(self.outputs(features), predicted.T, strict=True)}
-        return {f"{features.targets[0]}_predicted": most_probable(predicted, features.classes)} | chances
+        return {f"{features.targets[0]}_predicted": self.decode(features, predicted)[:, 0]} | chances
 
 
 def _weighted(measured: np.ndarray, weights: RowWeights) -> np.ndarray:

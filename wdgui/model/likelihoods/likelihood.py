@@ -121,7 +121,7 @@ class Likelihood(ABC):
 
     @abstractmethod
     def decode(self, features: Features, predicted: np.ndarray) -> np.ndarray:
-        """Return the likeliest value of each target, [rows, targets]."""
+        """Return the value or the label of each target, [rows, targets]."""
 
     @abstractmethod
     def outputs(self, features: Features) -> list[tuple[str, str]]:
