@@ -19,6 +19,5 @@ def threshold_for(false_rate: float, held_out: np.ndarray, final: np.ndarray) ->
     The final model may be sharper than the networks that held rows out. It flatters its own training rows, so a
     threshold that passes too many even of those is too low.
     """
-    return max(
-        float(np.sort(each)[-1 - passing_rows(false_rate, len(each))]) for each in (held_out, final) if len(each)
-    )
+    ordered = (np.sort(each) for each in (held_out, final) if len(each))
+    return max(float(each[-1 - passing_rows(false_rate, len(each))]) for each in ordered)

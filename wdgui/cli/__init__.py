@@ -22,6 +22,7 @@ from wdgui.cli import (
     solve,
     study,
     sweep,
+    threshold,
     train,
     window,
 )
@@ -32,6 +33,7 @@ from wdgui.version import __version__
 COMMANDS = {
     "train": train,
     "resume": resume,
+    "threshold": threshold,
     "predict": predict,
     "solve": solve,
     "export": export,

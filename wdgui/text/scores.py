@@ -160,9 +160,8 @@ class NumberWords(ScoreWords):
             for score in self.run.evaluation.scores
             for level in self._levels(score)
         ]
-        return (
-            [["Level", f"{self.basis.capitalize()} rows", "Bias", "σ", "FWHM", "FWHM / level"], *cells] if cells else []
-        )
+        headings = ["Level", f"{self.basis.capitalize()} rows", "Bias", "σ", "FWHM", "FWHM / level"]
+        return [headings, *cells] if cells else []
 
     def _levels(self, result: Score) -> tuple[Level, ...]:
         return levels(self.run.dataset, self.run.evaluation, self.run.model.features.targets.index(result.target))
