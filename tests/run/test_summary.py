@@ -7,6 +7,7 @@ import pytest
 from wdgui.analysis.evaluation import Score
 from wdgui.run.history import LogSummary
 from wdgui.run.record import unique_name
+from wdgui.text.scores import words_for
 from wdgui.text.summary import as_json, basis, figure, headline, power_of_ten
 
 
@@ -25,7 +26,8 @@ def test_the_headline_has_units_and_uncertainty(fixed_run):
     run = replace(fixed_run, evaluation=replace(fixed_run.evaluation, coverage=(0.925,)))
     assert basis(run, score) == (
         "RMSE on 40 test rows (at random); 95% interval 4.70 to 5.56. "
-        "The 95% prediction intervals cover 92.5% of these rows."
+        "The 95% prediction intervals cover 92.5% of these rows. "
+        f"{words_for(run).more_measures(score)}"
     )
     assert headline(fixed_run, replace(score, low=np.nan, high=np.nan)) == "Test error 5.12 MPa"
 

@@ -77,6 +77,14 @@ SENTENCES: Sentences = {
     "files_shared": _files_shared,
     # The result. A target is named only where there are several.
     "no_better_than_baseline": _no_better,
+    "false_rate_unsupported": lambda asked, rows, highest: (
+        f"{counted(rows)} of the other classes are too few to set a false rate of {100 * asked:.3g}%: it may be as "
+        f"high as {100 * highest:.3g}%. Ask for a higher rate, or train on more rows."
+    ),
+    "false_rate_missed": lambda asked, found: (
+        f"The false rate on the test rows is {100 * found:.3g}%, clearly over the {100 * asked:.3g}% that was asked "
+        "for. Ask for a lower rate, or train on rows that are more like them."
+    ),
     "low_coverage": lambda target, share: (
         f"The 95% intervals{_of(target)} cover only {share:.0%} of the test rows, which differ from the training "
         "rows. Do not rely on them; measure more groups, or for longer."
