@@ -60,22 +60,28 @@ class Importance:
 
 
 def inputs_of(features: Features) -> tuple[Input, ...]:
-    lags, blocks = max(features.lags, 1), {block.start: block for block in features.waveforms}
+    layout, blocks = features.layout, {block.start: block for block in features.waveforms}
     labels, inputs, start = {each.place: each.labels for each in features.categories}, [], 0
     while start < len(features.inputs):
         block = blocks.get(start)
         name, stop = (block.name, start + block.length) if block else (features.inputs[start], start + 1)
-        places = slice(start * lags, stop * lags)
+        places = slice(layout.starts[start], layout.starts[stop])
         inputs.append(Input(name, features.input_units[start], places, labels.get(start, ()), block is not None))
         start = stop
     return tuple(inputs)
+
+
+def cycles_of(features: Features) -> tuple[Input, ...]:
+    """Return the hour and the weekday, where they are inputs. They follow from the time, and cannot be set freely."""
+    layout = features.layout
+    return tuple(Input(each.name, "", layout.places(n)) for n, each in enumerate(layout.cycles, len(layout.columns)))
 
 
 def importance(
     model: Model, dataset: Dataset, evaluation: Evaluation, watch: ProgressCallback = ignore_progress
 ) -> Importance:
     """Measure on the scored rows, or on as many of them as the budget allows."""
-    features, inputs = model.features, inputs_of(model.features)
+    features, inputs = model.features, inputs_of(model.features) + cycles_of(model.features)
     waveforms = [each for each in inputs if each.waveform and not features.lags]
     trials = len(inputs) + MOST_WINDOWS * len(waveforms)
     affordable = int(BUDGET / (trials * _row_cost(model)))

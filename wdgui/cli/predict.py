@@ -10,8 +10,7 @@ from wdgui.data.recipe.applying import read_reference
 from wdgui.errors import UserError
 from wdgui.files import check_table_output
 from wdgui.prediction.files import predict_files
-from wdgui.prediction.sources import source_names
-from wdgui.prediction.typed import predict_typed
+from wdgui.prediction.typed import predict_typed, typed_names
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
@@ -48,7 +47,7 @@ def run(arguments: Namespace) -> None:
     if arguments.data:
         print(*of_files(trained, arguments), sep="\n", file=sys.stderr)
         return
-    prediction = predict_typed(trained, values_of(arguments.value, source_names(trained)))
+    prediction = predict_typed(trained, values_of(arguments.value, typed_names(trained)))
     if arguments.out:
         write_table(prediction.table, arguments.out)
     print(*prediction.notes, sep="\n")

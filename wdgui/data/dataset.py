@@ -6,11 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from wdgui.data.choosing import cycles
 from wdgui.data.choosing.class_checks import check_classes, check_split
 from wdgui.data.choosing.provenance import far_from_reference
 from wdgui.data.choosing.roles import choose_features, column_roles, with_inputs
 from wdgui.data.choosing.rows import check_enough, excluded_rows, usable_rows
 from wdgui.data.choosing.sample_labels import sample_label
+from wdgui.data.columns.calendar import possible_cycles
+from wdgui.data.columns.series import numbers
 from wdgui.data.columns.uncertainty import notes_on_uncertainties, standard_uncertainties
 from wdgui.data.features import ALL, Features, RowIndex, stacked
 from wdgui.data.filling import fillable
@@ -149,6 +152,7 @@ def prepare(table: Table, settings: DatasetSettings, test_table: Table | None = 
     constant = _constant_inputs(dataset)
     dataset = _without_inputs(dataset, constant, notes)
     _check_learnable(dataset, constant, settings, notes)
+    dataset = _with_cycles(dataset, settings, notes)
 
     notes += notes_on_labels(dataset.features, table)
     notes += notes_on_uncertainties(dataset.features, tables, dataset.rows)
@@ -173,7 +177,8 @@ def _notes_on_recipe(table: Table, features: Features, settings: DatasetSettings
     if features.lags and steps.where and not features.time:
         raise UserError("Without a time column, lags would reach across the rows that the condition drops.", "where")
     if features.lags and features.targets[0] in features.inputs and far_from_reference(table, features.targets).any():
-        raise UserError("Neighbouring rows share one joined target, so its lags would give it away; use none.", "lags")
+        message = "Neighbouring rows share one joined target, so its lags would give it away; set Target lags to 0."
+        raise UserError(message, "lags")
     if settings.missing and (steps.derive or steps.average_by):
         yield Note.warning("missing_after_recipe")
     if not features.lags:
@@ -218,7 +223,7 @@ def _constant_inputs(dataset: Dataset) -> list[str]:
     features = dataset.features
     columns = features.input_columns(dataset.table, dataset.rows[~dataset.test])
     spans = [np.fmax.reduce(column, initial=-np.inf) - np.fmin.reduce(column, initial=np.inf) for column in columns]
-    varies = (np.array(spans) > 0).reshape(len(features.inputs), -1).sum(axis=1) > 0
+    varies = np.logical_or.reduceat(np.array(spans) > 0, features.layout.starts[:-1])
     for block in features.waveforms:
         varies[block.places] = varies[block.places].any()
     return [name for name, keep in zip(features.inputs, varies, strict=True) if not keep]
@@ -243,6 +248,29 @@ def _without_inputs(dataset: Dataset, constant: list[str], notes: list[Note]) ->
         notes.append(Note.info("rows_unfillable", count=(~kept).sum()))
     excluded = dataset.rows[:0] if dataset.excluded_test is None else dataset.excluded_test
     return _keeping(dataset, kept, excluded[are_fillable(excluded)])
+
+
+def _with_cycles(dataset: Dataset, settings: DatasetSettings, notes: list[Note]) -> Dataset:
+    """Add the hour and the weekday where they help, by the rows that are never tested.
+
+    Lags alone only get a note, since their model is meant to take past values and nothing else.
+    """
+    features, places = dataset.features, np.flatnonzero(~dataset.tested)
+    time = dataset.table.find(features.time) if features.lags and settings.calendar != "none" else None
+    if not time or time.kind != "time" or len(places) < cycles.FEWEST_ROWS:
+        return dataset
+    every = numbers(time, dataset.table.source)
+    times = every[dataset.rows[places]]
+    possible = tuple(possible_cycles(times, every[every <= times.max()], features.step))
+    if not possible:
+        return dataset
+    count = min(len(places), cycles.MOST_ROWS, max(cycles.MOST_VALUES // features.width, cycles.FEWEST_ROWS))
+    some = np.sort(np.random.default_rng(0).choice(len(places), count, replace=False))  # even steps could be one hour
+    found = cycles.helpful_cycles(possible, times[some], dataset.inputs_at(places[some]), dataset.targets[places[some]])
+    is_wanted = settings.calendar == "try" or bool(settings.ahead) or settings.target_lags is not None
+    if found:
+        notes.append(Note.info("cycles_used" if is_wanted else "cycles_offered", names=[each.name for each in found]))
+    return replace(dataset, features=replace(features, cycles=found)) if is_wanted else dataset
 
 
 def _keeping(dataset: Dataset, kept: np.ndarray, excluded_test: np.ndarray) -> Dataset:

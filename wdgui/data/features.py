@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice
 
 import numpy as np
 
+from wdgui.data.columns.calendar import Cycle
 from wdgui.data.columns.categories import Categories
 from wdgui.data.columns.codes import Readings, is_sentinel
 from wdgui.data.columns.series import numbers, past_rows
 from wdgui.data.columns.targets import ClassTarget, NumericTargets
+from wdgui.data.layout import Layout
 from wdgui.errors import UserError
 from wdgui.settings import WaveformSettings
 from wdgui.tables.readers.values.units import same_unit
@@ -70,6 +72,7 @@ class Features:
     """The columns in use and their roles, which training and prediction share.
 
     With `lags`, a row's inputs are past values of each column in `inputs`, the latest `horizon` steps back.
+    `layout` tells which they are, and where they stand.
     `time` names the column that orders the rows, and `step` is its usual step.
     """
 
@@ -90,10 +93,29 @@ class Features:
     groups_by_case: bool = False  # whether letter case can tell groups apart, which it never did in format 2
     uncertainty: str = ""  # the column of the target's standard uncertainties
     readings: Readings = field(default_factory=Readings)  # by which the usual codes for no reading are known
+    target_lags: int | None = None  # where the targets have another number than `lags`
+    ahead: tuple[str, ...] = ()  # the inputs that are known up to the predicted row itself
+    cycles: tuple[Cycle, ...] = ()  # the hour and weekday of the predicted row, where they are inputs
+    days_off: tuple[int, ...] = ()  # the weekdays that the series skips, with Monday as 0
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.inputs, tuple(map(self.lags_of, self.inputs)), self.cycles)
+
+    def lags_of(self, name: str) -> tuple[int, ...]:
+        """Return how many steps back a column's values lie.
+
+        One that is known ahead has those that lead up to the predicted row, and also those beside the targets' past.
+        """
+        if not self.lags:
+            return (0,)
+        count = self.target_lags if name in self.targets and self.target_lags is not None else self.lags
+        recent = range(min(count, self.horizon)) if name in self.ahead else ()
+        return (*recent, *range(self.horizon, self.horizon + count))
 
     @property
     def width(self) -> int:
-        return len(self.inputs) * max(self.lags, 1)
+        return self.layout.width
 
     @property
     def target(self) -> NumericTargets | ClassTarget:
@@ -117,7 +139,7 @@ class Features:
         return stacked(self.target_columns(table), len(table), self.outputs)
 
     def input_values(self, table: Table) -> np.ndarray:
-        """Return [rows, width], with NaN where a value is missing. Each column's lags run from the latest."""
+        """Return [rows, width], with NaN where a value is missing. They stand as `layout` says."""
         return stacked(self.input_columns(table), len(table), self.width)
 
     def target_columns(self, table: Table, rows: RowIndex = ALL) -> Iterator[np.ndarray]:
@@ -136,9 +158,17 @@ class Features:
         columns = self.columns_at(table, ALL if self.lags else rows, range(len(self.inputs)))
         if not self.lags:
             return columns
-        past = self.past(table)[rows]
+        past = dict(zip(self.layout.reach, self.past(table)[rows].T, strict=True))
         padded = (np.append(column, np.nan) for column in columns)  # row −1 is the missing past
-        return (column[lag] for column in padded for lag in past.T)
+        lagged = (column[past[lag]] for column, lags in zip(padded, self.layout.lags, strict=True) for lag in lags)
+        return chain(lagged, self.cycle_columns(table, rows))
+
+    def cycle_columns(self, table: Table, rows: RowIndex = ALL) -> Iterator[np.ndarray]:
+        """Yield the last of the raw inputs, which come from the time column."""
+        for cycle in self.cycles:
+            if (time := table.column(self.time)).kind == "number":
+                raise UserError(f'{table.source}: the model takes the {cycle.name}, so "{time.name}" must hold dates.')
+            yield from cycle.columns(numbers(time, table.source)[rows])
 
     def columns_at(self, table: Table, rows: RowIndex, places: Sequence[int]) -> Iterator[np.ndarray]:
         """Return some of the inputs as numbers, without lags."""
@@ -158,12 +188,12 @@ class Features:
 
     def with_gaps_marked(self, inputs: np.ndarray) -> np.ndarray:
         """Return bare inputs, [rows, width], with NaN for infinities and sentinels, as `input_values` has it."""
-        gaps, lags = np.isinf(inputs), max(self.lags, 1)
+        gaps = np.isinf(inputs)
         labelled = self.category_names  # those inputs are numbers of labels
         for place, name in enumerate(self.inputs):
-            own = slice(place * lags, (place + 1) * lags)
+            own = self.layout.places(place)
             if name not in labelled:
-                gaps[:, own] |= self.is_missing(name, inputs[:, own].ravel()).reshape(-1, lags)
+                gaps[:, own] |= self.is_missing(name, inputs[:, own].ravel()).reshape(gaps[:, own].shape)
         return np.where(gaps, np.nan, inputs) if gaps.any() else inputs
 
     def is_missing(self, name: str, values: np.ndarray) -> np.ndarray:
@@ -173,9 +203,9 @@ class Features:
         return marked
 
     def past(self, table: Table) -> np.ndarray:
-        """Return [rows, lags]: the rows that each row's inputs come from, or −1 where there are none."""
-        distances = self.horizon + np.arange(self.lags)
-        return past_rows(table, self.time, self.group, self.step, distances, self.groups_by_case)
+        """Return [rows, `layout.reach`]: the rows that each row's inputs come from, or −1 where there are none."""
+        distances = np.array(self.layout.reach)
+        return past_rows(table, self.time, self.group, self.step, distances, self.groups_by_case, self.days_off)
 
     def _numbers(self, name: str, column: Column, table: Table, setting: str) -> np.ndarray:
         values = numbers(column, table.source, setting)

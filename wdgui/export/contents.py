@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.export.folding import Folded, fold
 from wdgui.export.formulas import Formulas, made_up_sources
 from wdgui.model.model import Model
-from wdgui.prediction.sources import inputs_from, source_names
+from wdgui.prediction.sources import inputs_from, source_layout
 from wdgui.run.record import Run
 from wdgui.settings.rows import rows_as_text
 from wdgui.version import __version__
@@ -106,12 +106,14 @@ class ExportContents:
 def input_ports(run: Run) -> list[Port]:
     features, ports = run.model.features, []
     table, labels = run.dataset.table, features.labels
-    backs = [f", {n} step{'s' * (n != 1)} back" for n in range(features.horizon, features.horizon + features.lags)]
-    for name in source_names(run):
+    layout = source_layout(run)
+    for name, lags in zip(layout.columns, layout.lags, strict=True):
         unit = "s since 1970-01-01" if table.column(name).kind == "time" else table.column(name).unit
         own = labels[name] if name in features.category_names else ()
-        ports += [Port(name + back, unit, own) for back in backs or [""]]
-    return ports
+        backs = [f", {n} step{'s' * (n != 1)} back" if n else ", at the forecast's time" for n in lags]
+        ports += [Port(name + back, unit, own) for back in (backs if features.lags else [""])]
+    when = "at the forecast's time, with hours from midnight and Monday as weekday 0"
+    return ports + [Port(f"{term} {when}", "", ()) for cycle in layout.cycles for term in cycle.terms]
 
 
 def training_rows(run: Run) -> np.ndarray:

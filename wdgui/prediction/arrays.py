@@ -8,17 +8,17 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.prediction.columns import matched
 from wdgui.prediction.reasons import reasons, unpredictable
-from wdgui.prediction.sources import inputs_from, repetition_for, source_names
+from wdgui.prediction.sources import inputs_from, repetition_for, source_layout
 from wdgui.run.record import Run
 from wdgui.tables.readers import are_paths, as_table
 from wdgui.text.notes import sentence
 
 
 def inputs_of(run: Run, rows: Any) -> np.ndarray:
-    """Return [rows, inputs] for an array in the order of `source_names`, or for a table as `wdgui.predict` takes it."""
+    """Return [rows, inputs] for an array that follows `source_layout`, or for a table as `wdgui.predict` takes it."""
     features = run.model.features
     if isinstance(rows, np.ndarray | list | tuple) and not are_paths(rows):
-        width = len(source_names(run)) * max(features.lags, 1)
+        width = source_layout(run).width
         return features.with_gaps_marked(inputs_from(run, _as_matrix(rows, width)))
     table = repetition_for(run).of(as_table(rows, like=run.dataset.table.reading))
     found = matched(run, table)

@@ -51,7 +51,8 @@ def predict_files(
             yield repetition.of(table)
 
     try:
-        while not repetition.needs_whole_files and pieces.is_large:
+        # Only the whole of a series shows which rows follow its last known target.
+        while not (repetition.needs_whole_files or features.ahead) and pieces.is_large:
             with suppress(ReadAgain), closing(pieces.tables(tell)) as tables:
                 return _written(run, checked(tables), out, lambda _: watch(share[0]), forecast)
     except NeedsWhole as reason:

@@ -21,13 +21,15 @@ def reasons(features: Features, found: Matched, lacking: np.ndarray) -> np.ndarr
     rows = np.flatnonzero(gaps.any(axis=1))
     if not len(rows):
         return remarks
-    places, lags = np.divmod(gaps[rows].argmax(axis=1), max(features.lags, 1))
-    sources = features.past(found.table)[rows, lags] if features.lags else rows
+    layout, first = features.layout, gaps[rows].argmax(axis=1)
+    places = np.searchsorted(layout.starts, first, side="right") - 1
+    lags = np.concatenate(layout.lags)[first]  # a row without a time has no past either, so no cycle comes first
+    sources = features.past(found.table)[rows, np.searchsorted(layout.reach, lags)] if features.lags else rows
     for place in np.unique(places[sources >= 0]):
         own = (places == place) & (sources >= 0)
         remarks[rows[own]] = _about_cells(features, found, place, sources[own])
     if features.lags:
-        remarks[rows] = "in an earlier row, " + remarks[rows]
+        remarks[rows[lags > 0]] = "in an earlier row, " + remarks[rows[lags > 0]]
         remarks[rows[sources < 0]] = UNREACHED
         for name in (features.time, features.group):
             if name and (column := found.table.find(name)):

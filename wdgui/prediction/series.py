@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.data.columns.series import DAY, direction, group_numbers, time_order, times_of
+from wdgui.data.columns.calendar import DAY, past_days_off
+from wdgui.data.columns.series import direction, group_numbers, time_order, times_of
 from wdgui.data.features import Features
 from wdgui.tables.table import GAPS, Table
 from wdgui.tables.writers.csv_file import with_coarsest_times
@@ -33,7 +34,7 @@ def last_rows(features: Features, table: Table) -> np.ndarray:
     order = order[(groups[order] >= 0) & np.isfinite(times[order])]
     moments = np.cumsum(np.diff(times[order], prepend=np.nan) != 0)
     ends = np.searchsorted(groups[order], groups[order], side="right") - 1
-    return order[moments[ends] - moments <= features.horizon + features.lags]
+    return order[moments[ends] - moments <= features.layout.reach[-1] + 1]
 
 
 def goes_on(features: Features, table: Table, carried: int) -> bool:
@@ -42,6 +43,17 @@ def goes_on(features: Features, table: Table, carried: int) -> bool:
     latest = np.full(groups.max() + 2, -np.inf)
     np.maximum.at(latest, groups[:carried], times[:carried])
     return direction(times, groups) >= 0 and not (times[carried:] < latest[groups[carried:]]).any()
+
+
+def awaited_rows(features: Features, table: Table) -> np.ndarray:
+    """Mark the rows that follow their group's last known target: they hold what is known ahead."""
+    groups, times = _groups(features, table), _times(features, table)
+    known = np.zeros(len(table), bool)
+    for column in filter(None, map(table.find, features.targets)):
+        known |= ~column.missing
+    latest = np.full(groups.max(initial=0) + 2, np.nan)
+    np.fmax.at(latest, groups[known], times[known])
+    return times > latest[groups]
 
 
 def future(features: Features, given: Table, read: Table) -> Table:
@@ -79,4 +91,5 @@ def _later(features: Features, times: np.ndarray) -> np.ndarray:
             return (later + 1) - to_end[-1]
         if np.ptp(times - months) < day:
             return np.minimum(later + (times[-1] - months[-1]), (later + 1) - day + (times[-1] - months[-1]) % day)
-    return times[-1] + ahead * np.timedelta64(round(features.step * 1e6), "us")
+    later = times[-1] + ahead * np.timedelta64(round(features.step * 1e6), "us")
+    return past_days_off(times[-1], later, features.days_off) if features.days_off else later

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from wdgui.data.features import Features
+from wdgui.data.layout import Layout
 from wdgui.data.recipe.derived import formulas_of, with_sources
 from wdgui.data.recipe.repeating import Repetition
 from wdgui.errors import UserError
@@ -34,16 +36,39 @@ def source_names(run: Run) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(names) if name not in formulas)
 
 
-def inputs_from(run: Run, values: np.ndarray) -> np.ndarray:
-    """Return the model's inputs, given [rows, sources] in the order of `source_names`.
+def source_layout(run: Run) -> Layout:
+    """Return the layout of the raw inputs that are given: a source has the lags of every input that needs it."""
+    features, derived = run.model.features, derived_inputs(run)
+    if not derived:
+        return features.layout
+    lags: dict[str, set[int]] = {name: set() for name in source_names(run)}
+    for name in features.inputs:
+        for source in lags.keys() & with_sources(run.dataset.table, (name,)) if name in derived else [name]:
+            lags[source].update(features.lags_of(name))
+    return Layout(tuple(lags), tuple(tuple(sorted(each)) for each in lags.values()), features.cycles)
 
-    With lags, each source has a column for each. A category is the number of its label.
-    """
-    features, names = run.model.features, source_names(run)
+
+def spread_over_lags(values: np.ndarray, lags: tuple[int, ...], layout: Layout) -> np.ndarray:
+    """Return [..., `layout.reach`] for a column's [..., lags], with gaps at the lags that it does not have."""
+    spread = np.full((*values.shape[:-1], len(layout.reach)), "" if values.dtype == object else np.nan, values.dtype)
+    spread[..., np.searchsorted(layout.reach, lags)] = values
+    return spread
+
+
+def at_own_lags(values: np.ndarray, name: str, features: Features) -> np.ndarray:
+    """Undo `spread_over_lags` for one of the model's inputs."""
+    return values[..., np.searchsorted(features.layout.reach, features.lags_of(name))]
+
+
+def inputs_from(run: Run, values: np.ndarray) -> np.ndarray:
+    """Return the model's inputs, given rows that follow `source_layout`. A category is the number of its label."""
     if not derived_inputs(run):
         return values
-    lags, trained = max(features.lags, 1), run.dataset.table
-    given = dict(zip(names, values.reshape(len(values), len(names), lags).transpose(1, 0, 2), strict=True))
+    features, layout, trained = run.model.features, source_layout(run), run.dataset.table
+    given = {
+        name: spread_over_lags(values[:, layout.places(index)], layout.lags[index], layout)
+        for index, name in enumerate(layout.columns)
+    }
     columns = []
     for name, numbers in given.items():
         cells = numbers.ravel()
@@ -54,5 +79,6 @@ def inputs_from(run: Run, values: np.ndarray) -> np.ndarray:
             raise UserError(f'A formula needs the text in "{name}", which an array cannot hold; give a table.')
         columns.append(Column(name, cells))
     table = Repetition(trained, features.inputs, mended=mended).with_formulas(Table("the rows", tuple(columns)))
-    made = {name: table.column(name).values.reshape(-1, lags) for name in derived_inputs(run)}
-    return np.hstack([(given | made)[name] for name in features.inputs])
+    made = {name: table.column(name).values.reshape(-1, len(layout.reach)) for name in derived_inputs(run)}
+    cycles = values[:, layout.starts[len(layout.columns)] :]
+    return np.hstack([*(at_own_lags((given | made)[name], name, features) for name in features.inputs), cycles])

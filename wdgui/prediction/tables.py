@@ -11,7 +11,7 @@ from wdgui.errors import UserError
 from wdgui.prediction.columns import Matched, matched
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
-from wdgui.prediction.series import future, goes_on, joined, last_rows
+from wdgui.prediction.series import awaited_rows, future, goes_on, joined, last_rows
 from wdgui.prediction.sources import repetition_for
 from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
@@ -19,7 +19,7 @@ from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import with_coarsest_times
 from wdgui.text.notes import sentence, table_remarks
 from wdgui.text.scores import words_for
-from wdgui.words import counted
+from wdgui.words import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,19 +89,39 @@ class TablePredictor:
             filled=int((remarks[~lacking] != "").sum()),
             outside=int(predicted.outside[~lacking].sum()),
         )
-        return self._with_columns(table, predicted, remarks, is_forecast=False)
+        awaited = awaited_rows(self.features, found.table)[own] if self.features.ahead else np.zeros(len(table), bool)
+        self._tell_forecasts(table, predicted, remarks, np.flatnonzero(awaited))
+        return self._with_columns(table, predicted, remarks, awaited & ~lacking)
 
     def past_the_end(self) -> Table | None:
         """Forecast a series for the notes, and return the rows if they are to be added."""
-        if not self.carried:
+        if self.features.ahead and not self.counts["forecast"]:
+            needed = listed([name for name in (self.features.time, *self.features.ahead) if name])
+            self.remarks[f"To forecast, add rows at the end that hold {needed}, and leave their target empty."] = None
+        if self.features.ahead or not self.carried:
             return None
         rows = future(self.features, self.carried, matched(self.run, self.carried).table)
         predicted, lacking, remarks = self._predicted(matched(self.run, joined(self.carried, rows)), len(self.carried))
-        self.counts["forecast"] = int((~lacking).sum())
-        told = [self._told(rows, predicted, remarks, row) for row in range(min(len(rows), FORECASTS_TOLD))]
-        told += [f"There are {len(rows):,} forecasts in all."] if len(rows) > FORECASTS_TOLD else []
+        self._tell_forecasts(rows, predicted, remarks, np.arange(len(rows)))
+        if not self.adds_rows or lacking.all():
+            return None
+        return self._with_columns(rows, predicted, remarks, ~lacking).on_rows(np.flatnonzero(~lacking))
+
+    def _tell_forecasts(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, rows: np.ndarray) -> None:
+        """Note the first forecasts among some rows, how many there are, and why the others have none."""
+        lacking = ~np.isfinite(predicted.values[rows]).all(axis=1)
+        made, failed = rows[~lacking], rows[lacking]
+        self.counts["forecast"] += len(made)
+        told = [
+            f"Forecast for {self._when(table, row, rows[0])}: {in_words(self.run, predicted, row)}."
+            for row in made[:FORECASTS_TOLD]
+        ]
+        if len(made) > FORECASTS_TOLD:
+            told.append(f"There are {len(made):,} forecasts in all.")
+        if len(failed):
+            more = f", nor for {len(failed) - 1:,} more" if len(failed) > 1 else ""
+            told.append(f"No forecast for {self._when(table, failed[0], rows[0])} ({remarks[failed[0]]}){more}.")
         self.remarks |= dict.fromkeys(told)
-        return self._with_columns(rows, predicted, remarks, is_forecast=True) if self.adds_rows else None
 
     def notes(self) -> list[str]:
         """Sum up, or refuse a table of which nothing could be predicted."""
@@ -127,10 +147,12 @@ class TablePredictor:
         lacking = ~np.isfinite(predicted.values).all(axis=1)
         return predicted, lacking, reasons(self.features, found, np.pad(lacking, (carried, 0)))[carried:]
 
-    def _with_columns(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, is_forecast: bool) -> Table:
+    def _with_columns(
+        self, table: Table, predicted: PredictedValues, remarks: np.ndarray, forecasts: np.ndarray
+    ) -> Table:
         added = output_columns(self.run, predicted)
         added[OUTSIDE] = np.where(np.isfinite(predicted.values).all(axis=1), predicted.outside, np.nan)
-        added |= {FORECAST: np.full(len(table), int(is_forecast))} if self.adds_rows else {}
+        added |= {FORECAST: forecasts.astype(int)} if self.adds_rows else {}
         added[REASON] = remarks
         for name in (f"{target}_predicted" for target in self.features.targets):
             if name in table.names:
@@ -145,12 +167,11 @@ class TablePredictor:
             columns.append(Column(free, values))
         return replace(table, columns=tuple(columns))
 
-    def _told(self, rows: Table, predicted: PredictedValues, remarks: np.ndarray, row: int) -> str:
+    def _when(self, rows: Table, row: int, first: int) -> str:
         columns = [rows.find(name) for name in (self.features.group, self.features.time) if name]
         where = [f"{c.name} {with_coarsest_times(c.values)[row]}" for c in columns if c]
-        where += [] if self.features.time else [f"step {row % self.features.horizon + 1} past the end"]
-        result = remarks[row] if np.isnan(predicted.values[row]).any() else in_words(self.run, predicted, row)
-        return f"Forecast for {', '.join(where)}: {result}."
+        where += [] if self.features.time else [f"step {(row - first) % self.features.horizon + 1} past the end"]
+        return ", ".join(where)
 
 
 def output_columns(run: Run, predicted: PredictedValues) -> dict[str, np.ndarray]:

@@ -13,7 +13,7 @@ from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.prediction.predictor import Predictor
-from wdgui.prediction.sources import repetition_for, source_names
+from wdgui.prediction.sources import at_own_lags, repetition_for, source_layout, source_names, spread_over_lags
 from wdgui.prediction.tables import OUTSIDE, Prediction, in_words, output_columns
 from wdgui.run.record import Run
 from wdgui.tables.readers.values.cells import DURATION, MOMENT, decimal_mark, is_missing, to_number
@@ -25,27 +25,37 @@ from wdgui.words import listed
 SOURCE = "the typed values"
 
 
+def typed_names(run: Run) -> tuple[str, ...]:
+    """Return the columns that need a typed value."""
+    features = run.model.features
+    return tuple(dict.fromkeys((*source_names(run), *([features.time] if features.cycles else []))))
+
+
 def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     """Predict from a text for each input. With lags it holds that many values, oldest first, parted by `;` or spaces.
 
-    The first note is the result in words.
+    A model that takes the hour or the weekday needs the forecast's time too. The first note is the result in words.
     """
     features, predictor = run.model.features, Predictor(run)
-    trained = run.dataset.table
-    names = _typed_names(Table("The model", tuple(map(trained.column, source_names(run)))), texts)
+    trained, layout = run.dataset.table, source_layout(run)
+    counts = dict.fromkeys(typed_names(run), 1) | dict(zip(layout.columns, map(len, layout.lags), strict=True))
+    names = _typed_names(Table("The model", tuple(map(trained.column, counts))), texts)
     given = {name: texts[typed].strip() for name, typed in names.items()}
-    values = {name: _values(features, trained.column(name), text)[::-1] for name, text in given.items()}
+    values = {name: _values(features, trained.column(name), text, counts[name])[::-1] for name, text in given.items()}
     told = [
         sentence(note)
         for name, typed in names.items()
         for note in _on_case(run, name, Column(typed.strip(), values[name], unit_in_name(typed.strip())))
     ]
-    inputs = np.concatenate(list(_with_formulas(run, values)))
+    sources = zip(layout.columns, layout.lags, strict=True)
+    spread = {name: spread_over_lags(values[name], lags, layout) for name, lags in sources}
+    cycles = [term for cycle in features.cycles for term in cycle.columns(_time(features, given, values))]
+    inputs = np.concatenate([*_with_formulas(run, spread), *cycles])
     inputs = features.with_gaps_marked(inputs[None])
     predicted, gaps = predictor.values(inputs), np.flatnonzero(np.isnan(inputs))
     if not np.isfinite(predicted.values).all():
         if len(gaps):
-            raise UserError(f'"{features.inputs[gaps[0] // max(features.lags, 1)]}" has no value; give it one.')
+            raise UserError(f'"{features.layout.name_at(gaps[0])}" has no value; give it one.')
         raise UserError("The values are too large to compute with; check them.")
     notes = [in_words(run, predicted, 0), *told]
     notes += ["Missing values are filled in from the training rows."] if len(gaps) else []
@@ -56,13 +66,20 @@ def predict_typed(run: Run, texts: Mapping[str, str]) -> Prediction:
     return Prediction(Table(SOURCE, tuple(columns)), (*notes, *filter(None, [predictor.note])))
 
 
+def _time(features: Features, given: dict[str, str], values: dict[str, np.ndarray]) -> np.ndarray:
+    if not MOMENT.fullmatch(given[features.time]):
+        raise UserError(f'"{features.time}" needs the date and time of the forecast, such as 2024-05-31 14:00.')
+    return values[features.time][:1]
+
+
 def _with_formulas(run: Run, values: dict[str, np.ndarray]) -> Iterator[np.ndarray]:
     """Yield each input's values. `values` holds the typed numbers, and labels as text."""
     features = run.model.features
     table = repetition_for(run).with_formulas(Table(SOURCE, tuple(map(Column, values, values.values()))))
     labels = {each.place: each for each in features.categories}
     for place, column in enumerate(map(table.column, features.inputs)):
-        yield labels[place].codes(column) if place in labels else column.values
+        numbers = labels[place].codes(column) if place in labels else column.values
+        yield at_own_lags(numbers, features.inputs[place], features)
 
 
 def _typed_names(inputs: Table, texts: Mapping[str, str]) -> dict[str, str]:
@@ -88,13 +105,13 @@ def _on_case(run: Run, name: str, typed: Column) -> list[Note]:
     return notes_on_case(run.model.features, run.dataset.table, Table(SOURCE, (column,)), (name,), "")
 
 
-def _values(features: Features, column: Column, text: str) -> np.ndarray:
+def _values(features: Features, column: Column, text: str, count: int) -> np.ndarray:
     """Return the numbers that were typed for a column of the training table, or its labels."""
     name, cells = column.name, [text]
-    if features.lags > 1:
+    if count > 1:
         cells = [cell.strip() for cell in text.split(";")] if ";" in text else re.split(r",?\s+", text)
-        if len(cells) != features.lags:
-            raise UserError(f'"{name}" needs its last {features.lags} values, oldest first, with ";" between them.')
+        if len(cells) != count:
+            raise UserError(f'"{name}" needs its last {count} values, oldest first, with ";" between them.')
     if labels := features.labels.get(name) if name in features.category_names else None:
         if unknown := [cell for cell, number in zip(cells, label_numbers(labels, cells), strict=True) if number < 0]:
             raise UserError(f'"{unknown[0]}" is not a category of "{name}"; choose from {listed(labels)}.')

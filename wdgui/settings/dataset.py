@@ -14,6 +14,7 @@ SPLITS = {
     "named": "Named groups",
 }
 TARGET_KINDS = {"auto": "Automatic", "numbers": "Numbers", "classes": "Classes"}
+CALENDARS = {"auto": "Automatic", "try": "Where it helps", "none": "Never"}
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,28 @@ class DatasetSettings(Section):
         high=1000,
     )
     horizon: int = declare(1, "Horizon", "With lags: how many steps ahead the target lies.", low=1, high=10_000)
+    target_lags: int | None = declare(
+        None,
+        "Target lags",
+        "With lags: how many past values of the target to use. By default as many as Lags; 0 keeps its past out, "
+        "as for a lab value that few rows have.",
+        low=0,
+        high=1000,
+    )
+    ahead: tuple[str, ...] = declare(
+        (),
+        "Known ahead",
+        "With lags: an input whose value at the forecast's time is known beforehand, such as a plan or the weather.",
+        refers_to="column",
+    )
+    calendar: str = declare(
+        "auto",
+        "Hour and weekday",
+        "With lags and dates: add the hour and the weekday as inputs, where they help on the training rows. "
+        "Automatic tries them once Known ahead or Target lags is given.",
+        choices=CALENDARS,
+        advanced=True,
+    )
     split: str = declare(
         "auto",
         "Test rows",

@@ -52,13 +52,22 @@ def scientific(value: float) -> str:
 
 
 def input_names(run: Run) -> list[str]:
-    lags = max(run.model.features.lags, 1)
     return [
-        f"a waveform of {(each.places.stop - each.places.start) // lags:,} samples ({each.name})"
-        if each.waveform
-        else each.name
+        f"a waveform of {each.places.stop - each.places.start:,} samples ({each.name})" if each.waveform else each.name
         for each in inputs_of(run.model.features)
     ]
+
+
+def lagged_inputs(run: Run) -> str:
+    """Say which values of a series the model takes."""
+    features = run.model.features
+    by_count: dict[int, list[str]] = {}
+    for name, lags in zip(features.inputs, features.layout.lags, strict=True):
+        by_count.setdefault(sum(lag >= features.horizon for lag in lags), []).append(name)
+    parts = [f"the last {counted(count, 'value')} of {listed(names)}" for count, names in by_count.items()]
+    if ahead := [name for name in features.inputs if name in features.ahead]:
+        parts.append(f"{listed(ahead)} as known up to the forecast's time")
+    return ", and ".join([*parts, *(f"the {cycle.name}" for cycle in features.cycles)])
 
 
 def _data(run: Run) -> Iterator[str]:
@@ -66,7 +75,7 @@ def _data(run: Run) -> Iterator[str]:
     targets = words_for(run).targets(listed(features.targets))
     if features.lags:
         targets += f", {counted(features.horizon, 'step')} ahead,"
-        inputs = f"the last {counted(features.lags, 'value')} of {inputs}"
+        inputs = lagged_inputs(run)
     means = _line(run) if is_line(run) else "feed-forward neural networks"
     yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
     for subject, transforms in (("Inputs", run.model.input_transforms), ("Targets", run.model.target_transforms)):

@@ -58,7 +58,7 @@ def log_targets(run: Run) -> list[str]:
 
 def log_inputs(run: Run) -> list[str]:
     features = run.model.features
-    names = (features.inputs[place // max(features.lags, 1)] for place in run.training.treatment.log_inputs)
+    names = (features.layout.name_at(place) for place in run.training.treatment.log_inputs)
     return [name for name in dict.fromkeys(names) if name not in log_targets(run)]
 
 

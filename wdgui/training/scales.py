@@ -32,6 +32,7 @@ def _decade_inputs(dataset: Dataset, rows: np.ndarray) -> tuple[int, ...]:
     features = dataset.features
     quantities = np.ones(features.width, bool)
     quantities[[each.place for each in features.categories]] = False
+    quantities[features.layout.starts[len(features.inputs)] :] = False  # the hour and the weekday
     for block in features.waveforms:
         quantities[block.places] = False
     if not quantities.any():

@@ -11,9 +11,10 @@ from wdgui.data.choosing.provenance import leaks
 from wdgui.data.choosing.sample_labels import lies_within, sample_label
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.choosing.usable import labels_of, left_out, unusable
+from wdgui.data.columns.calendar import find_days_off
 from wdgui.data.columns.categories import FEW_LABELS, Categories, folded, holds_labels
 from wdgui.data.columns.codes import Readings, without_codes
-from wdgui.data.columns.series import find_time, group_numbers, usual_step
+from wdgui.data.columns.series import find_time, group_numbers, numbers, usual_step
 from wdgui.data.features import Block, Features, count_alike, units_of
 from wdgui.errors import UserError
 from wdgui.notes import Note
@@ -79,6 +80,7 @@ def with_plain_names(table: Table, settings: DatasetSettings) -> DatasetSettings
         ignore=finder.all_of(settings.ignore, "ignore"),
         inputs=finder.all_of(settings.inputs, "inputs", spared=targets),
         categories=finder.all_of(settings.categories, "categories"),
+        ahead=finder.all_of(settings.ahead, "ahead"),
     )
 
 
@@ -104,8 +106,7 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     for name in targets:
         if table.column(name).kind == "time":
             raise UserError(f'The target "{name}" holds dates, where numbers are needed.', "target")
-    if settings.horizon > 1 and not settings.lags:
-        raise UserError("A horizon needs lags: say how many past values to predict from.", "horizon")
+    _check_series(settings)
     group = table.column(settings.group, "group").name if settings.group else default_group(table, settings)
     time = find_time(table, group, lagged=settings.lags > 0, targets=targets)
     uncertainty = table.column(settings.uncertainty, "uncertainty").name if settings.uncertainty else ""
@@ -116,7 +117,11 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     unwanted = set(ignored) if named else taken | set(reasons)
     inputs = tuple(name for name in (settings.inputs if named else table.names) if name not in unwanted)
     if settings.lags:
-        inputs = tuple(dict.fromkeys(targets + inputs))
+        others = (name for name in (*inputs, *settings.ahead) if name not in targets)
+        known_ahead = (name for name in others if name != time or name in inputs)  # the time gives the calendar
+        inputs = tuple(dict.fromkeys((*(() if settings.target_lags == 0 else targets), *known_ahead)))
+        if not inputs:
+            raise UserError(f"Without the target's past, {table.source} has no column to predict from.", "target_lags")
     elif both := sorted(set(inputs) & set(targets)):
         raise UserError(f'"{both[0]}" is a target, so it cannot be an input too, except through lags.', "inputs")
     if not inputs:
@@ -128,7 +133,31 @@ def choose_features(table: Table, settings: DatasetSettings) -> tuple[Features, 
     step = usual_step(table, time, group, ignored) if time and settings.lags else 0.0
     target_units, input_units = units_of(table, targets), units_of(table, inputs)
     features = Features(targets, inputs, target_units, input_units, settings.lags, settings.horizon, time, step, group)
-    return replace(features, uncertainty=uncertainty), notes
+    features = replace(features, uncertainty=uncertainty)
+    if settings.lags:
+        is_dated = bool(time) and table.column(time).kind == "time"
+        days_off = find_days_off(numbers(table.column(time), table.source), step) if is_dated else ()
+        notes += [Note.info("days_off", days=days_off)] if days_off else []
+        ahead = tuple(name for name in inputs if name in settings.ahead)
+        features = replace(features, target_lags=settings.target_lags, ahead=ahead, days_off=days_off)
+    return features, notes
+
+
+def _check_series(settings: DatasetSettings) -> None:
+    """Refuse what only a series can have, and a column that cannot be known ahead."""
+    asked = {
+        "horizon": ("A horizon", settings.horizon > 1),
+        "ahead": ("An input that is known ahead", settings.ahead),
+        "target_lags": ("The target's past", settings.target_lags),
+    }
+    for name, (subject, is_asked) in asked.items():
+        if is_asked and not settings.lags:
+            raise UserError(f"{subject} needs lags: say how many past values to predict from.", name)
+    for name in settings.ahead:
+        if name in settings.target:
+            raise UserError(f'"{name}" is a target, so it cannot be known ahead.', "ahead")
+        if name in settings.ignore:
+            raise UserError(f'"{name}" is known ahead, but left out of the inputs; choose one of the two.', "ahead")
 
 
 def default_group(table: Table, settings: DatasetSettings) -> str:

@@ -25,6 +25,7 @@ CAUSES = {
     "rows_far_from_reference": "left out because another row is nearer to the time of their joined target",
     "rows_unfillable": "left out after all, for lacking half of the remaining inputs",
 }
+SPARSE_TARGET = 'Most rows lack past values of "{target}"; to do without them, set Target lags to 0 (--target-lags 0).'
 
 
 def usable_rows(
@@ -33,16 +34,18 @@ def usable_rows(
     """Return the features, which fill gaps if that is worth it and not yet `settled`, and the rows in time order."""
     gaps = np.zeros(len(table), np.int32)
     usable = np.ones(len(table), bool)
-    lacking = {}
-    for place, column in enumerate(features.input_columns(table)):
-        missing = np.isnan(column)
+    unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
+    layout, columns = features.layout, features.input_columns(table)
+    lacking: dict[str, int] = {}  # how many rows lack each column, itself or at a lag, of those that have a past
+    for index, name in enumerate(features.inputs):
+        missing = sum((np.isnan(next(columns)) for _ in layout.lags[index]), np.zeros(len(table), np.int32))
         gaps += missing
-        lacking[features.inputs[place // max(features.lags, 1)]] = missing.sum()
+        lacking[name] = np.count_nonzero(missing[~unreached])
     needed = dict(zip(features.targets, map(np.isnan, features.target_columns(table)), strict=False))  # or classes
     needed |= {name: table.column(name).missing for name in (features.group, features.time) if table.find(name)}
     for name, missing in needed.items():
         usable &= ~missing
-        lacking[name] = missing.sum()
+        lacking[name] = max(lacking.get(name, 0), np.count_nonzero(missing[~unreached]))
 
     gappy = usable & (gaps > 0) & fillable(gaps, features.width)
     if not (settled or features.lags):
@@ -51,12 +54,13 @@ def usable_rows(
     if features.fills and gappy.any():
         notes.append(Note.info("gaps_filled", source=table.source, count=gappy.sum(), gaps=gaps[gappy].sum()))
 
-    unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
     if unreached.any():
         notes.append(Note.info("rows_without_lags", source=table.source, count=unreached.sum()))
     if incomplete := (~usable & ~unreached).sum():
         worst = max(lacking, key=lacking.__getitem__)
         notes.append(Note.info("rows_incomplete", source=table.source, count=incomplete, column=worst))
+        if worst in features.targets and worst in features.inputs and lacking[worst] > len(table) / 2:
+            notes.append(Note.info("target_too_sparse", target=worst))
     if (far := usable & far_from_reference(table, features.targets)).any():
         notes.append(Note.info("rows_far_from_reference", count=far.sum()))
         usable &= ~far
@@ -80,4 +84,5 @@ def check_enough(table: Table, count: int, notes: list[Note], setting: str = "")
     for note in notes:
         if note.code in CAUSES:
             message += f"; {counted(note.values['count'])} {CAUSES[note.code].format(**note.values)}"
-    raise UserError(f"{message}.", setting)
+    remedies = (f" {SPARSE_TARGET.format(**note.values)}" for note in notes if note.code == "target_too_sparse")
+    raise UserError(f"{message}.{next(remedies, '')}", setting)

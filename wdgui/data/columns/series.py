@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from wdgui.data.columns.calendar import DAY, working_steps
 from wdgui.data.columns.categories import as_labels
 from wdgui.errors import UserError
 from wdgui.tables.readers.values.cells import MOMENT
@@ -15,7 +16,6 @@ TIME_NAME = re.compile(
     re.IGNORECASE,
 )
 BARE_TIME_NAME = re.compile(r"(t|time|timestamp|date|year|day)\s*([(\[].*|_([mun]?s|sec|min|h))?", re.IGNORECASE)
-DAY = 86_400.0
 
 
 def numbers(column: Column, source: str, setting: str = "") -> np.ndarray:
@@ -135,12 +135,18 @@ def usual_step(table: Table, time: str, group: str, ignored: tuple[str, ...] = (
 
 
 def past_rows(
-    table: Table, time: str, group: str, step: float, distances: np.ndarray, by_case: bool = True
+    table: Table,
+    time: str,
+    group: str,
+    step: float,
+    distances: np.ndarray,
+    by_case: bool = True,
+    days_off: tuple[int, ...] = (),
 ) -> np.ndarray:
     """Return [rows, distances]: the row that lies each distance before each row.
 
     A row has −1 throughout if its past reaches across the start, another group or a gap, which is a step in
-    time that differs from `step` by more than half.
+    time that differs from `step` by more than half. `days_off` do not count as time.
     """
     group = group or ("" if time else table.stacked_by)  # without times, nothing says that one file continues another
     # A model of a stack takes a single file too.
@@ -149,7 +155,7 @@ def past_rows(
     order, place_of_row = _readings(table, time, groups)
     broken = (np.diff(groups[order]) != 0) | (groups[order][1:] < 0)
     if time:
-        steps = np.diff(times_of(table.column(time), table.source)[order])
+        steps = working_steps(times_of(table.column(time), table.source)[order], days_off)
         broken |= ~((np.abs(steps - step) <= step / 2) | (steps == 0))
     stretch = np.concatenate([[0], np.cumsum(broken)])
     places = np.arange(distances.max(), len(order))

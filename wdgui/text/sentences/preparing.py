@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from wdgui.data.choosing.rows import CAUSES
+from wdgui.data.choosing.rows import CAUSES, SPARSE_TARGET
 from wdgui.text.sentences import Sentences
 from wdgui.words import counted, listed, listed_with_reasons, quoted, shortened
 
 MOST_SPELLINGS = 3
+DAYS = ("Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "Saturdays", "Sundays")
 
 
 def _codes(source: str, count: int, codes: list[str], columns: list[str]) -> str:
@@ -54,6 +55,13 @@ SENTENCES: Sentences = {
         f'"{column}" seems to hold the target\'s uncertainty. To weigh the rows by it, choose it under Uncertainty '
         "(--uncertainty)."
     ),
+    # A series
+    "days_off": lambda days: f"The series skips {' and '.join(DAYS[day] for day in days)}, so they are no gaps.",
+    "cycles_used": lambda names: f"Added as inputs, for helping on the training rows: the {' and the '.join(names)}.",
+    "cycles_offered": lambda names: (
+        f"The {' and the '.join(names)} would help. To add such inputs, set Hour and weekday (--calendar try)."
+    ),
+    "target_too_sparse": SPARSE_TARGET.format,
     # The values
     "uncertainties_lacking": lambda column, count: (
         f'"{column}" is missing or zero in {counted(count)}, which get its median or its smallest value.'
