@@ -44,7 +44,8 @@ def rehearse(dataset: Dataset, settings: Settings, stop: Event) -> None:
     """Take a small table's method through one epoch a stage and drop the result, so that its loops are compiled."""
     if len(dataset.rows) * dataset.features.width <= MOST_REHEARSED_VALUES:
         with suppress(UserError, Cancelled):  # the real job will say what is wrong
-            finish(train(dataset, replace(settings, model=replace(settings.model, epochs=1)), stop))
+            finish(_start(stop))
+            finish(_fit_and_test(Fitting(dataset, ~dataset.test, settings, stop, total=1), _Author("", settings), None))
 
 
 def train(

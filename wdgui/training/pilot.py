@@ -9,7 +9,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.geometry import squared_distances
 from wdgui.data.samples import Samples
 from wdgui.jobs import Job, relayed
-from wdgui.methods.auto.plan import TOLERANCE, TUNINGS
+from wdgui.methods.auto.plan import TOLERANCE, TUNINGS, is_hurried
 from wdgui.methods.auto.search import Candidate, search
 from wdgui.methods.estimate import sample_rows
 from wdgui.methods.trainer import Trainer
@@ -47,6 +47,7 @@ class Pilot:
         self.dataset, self.likelihood, self.training_rows = dataset, trainer.likelihood, rows
         self._trainer = replace(trainer, earlier=None, total=None, rng=np.random.default_rng(0))
         most = int(np.clip(MOST_VALUES // _fed_width(dataset), FEWEST_ROWS, MOST_ROWS))
+        most = FEWEST_ROWS if is_hurried(trainer) else most
         self.sample = sample_rows(self._trainer, most)  # places among the training rows
         self.rows = rows[self.sample]
         self._folds = self._trainer.on_rows(self.sample).folds(FOLDS, 1 / FOLDS)
