@@ -62,14 +62,15 @@ def residuals(shown: Sequence[Shown]) -> Plot:
 
 
 def _beside_wild_readings(plot: Plot) -> Plot:
-    """Fit the upright axis to the other rows, which would be a flat line, and count what is then out of view."""
+    """Where they would flatten the other rows, fit the upright axis to those, and count what is out of view."""
     wild = next((series for series in plot.series if series.legend == WILD), None)
     if wild is None:
         return plot
     y = plot.y.around(series.y for series in plot.series if not series.key.startswith(wild.key))
     low, high = y.limits or (0, 0)
-    beyond = int(((wild.y < low) | (wild.y > high)).sum())
-    counted = replace(wild, legend=f"{WILD} ({beyond:,} beyond)") if beyond else wild
+    if not (np.abs(wild.y) > 2 * (high - low)).any():
+        return plot
+    counted = replace(wild, legend=f"{WILD} ({((wild.y < low) | (wild.y > high)).sum():,} beyond)")
     return replace(plot, y=y, series=tuple(counted if series is wild else series for series in plot.series))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import button, hbox, holding, split, vbox
-from wdgui.gui.controls.labels import Alert, Text, without_flags
+from wdgui.gui.controls.labels import Alert, Text, tip, without_flags
 from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.state.origin import Origin, Unread
 from wdgui.gui.state.overview import TableOverview, overview
@@ -166,6 +166,7 @@ class DataView(QWidget):
             self.unread.caption.say("Click a table on the left, or Ctrl+click arrays.")
         self._misfits = error.misfits
         self.leave_out.setText("Leave it out" if len(error.misfits) == 1 else f"Leave these {len(error.misfits):,} out")
+        self.leave_out.setToolTip(tip(listed(error.misfits)) if error.misfits else "")
         self.leave_out.setVisible(bool(error.misfits))
         self._explain(str(error), error.setting)
         self.back.setVisible(self._workspace.source is not None)
