@@ -180,13 +180,13 @@ class Results(QWidget):
             self.details.say(f"{job.progress.stage}, epoch {epoch:,}" if epoch >= LONG_RUN else job.progress.stage)
         elif run:
             title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
-            treated = without_flags(" ".join(treatment.in_words(run)))
+            choices = without_flags(" ".join([*treatment.in_words(run), choice_of(run)]))
             if len(title + baselines) <= LONGEST_HEADLINE:
                 title = f"{title}    ({baselines})"
             else:
                 basis = f"For comparison, {baselines}. {basis}"
             self.headline.say(title)
-            self.details.say("\n".join(filter(None, (basis, treated, choice_of(run), _how_it_ended(run)))))
+            self.details.say("\n".join(filter(None, (basis, choices, _how_it_ended(run)))))
         elif obstacle := (self._workspace.recipe.fault and self._workspace.recipe.obstacle) or self._workspace.obstacle:
             self.headline.say("Cannot train yet")
             self.details.say(obstacle)
