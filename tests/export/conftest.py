@@ -47,7 +47,9 @@ def random_run(fixed_run):
             members.append(line or kind(shape, weights, share))
         model = Model(features, likelihood, (*steps, scaling), targets, tuple(members))
         evaluation = evaluate(likelihood, dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
-        return replace(fixed_run, settings=settings, dataset=dataset, model=model, evaluation=evaluation)
+        training = replace(fixed_run.training, predictions=model.scaled_targets(evaluation.predicted[~dataset.test]))
+        parts = {"dataset": dataset, "model": model, "training": training, "evaluation": evaluation}
+        return replace(fixed_run, settings=settings, **parts)
 
     return make
 

@@ -148,14 +148,16 @@ def test_components_are_shared_by_a_committee_but_folded_into_one_network(random
         {"align": "peak", "baseline": 8, "components": 5},
         {"align": "fraction", "normalise": "area", "baseline": 8, "crop": (10, 40)},
         {"normalise": "deviation", "derivative": 1},
+        {"normalise": "peak", "downsample": 3, "smooth": 5, "derivative": 2},
     ],
 )
-def test_other_steps_are_held_by_numpy_and_refused_by_name(steps, random_run, make_table, exported, tmp_path):
+def test_other_steps_are_held_by_c_and_numpy_and_refused_by_name(steps, random_run, make_table, exported, tmp_path):
     run = random_run(make_table(**pulses(), alloy=["steel", "tin"] * 60), **steps)
     assert_agrees(run, "numpy", exported(run, "numpy")[1])
-    for key in ("c", "onnx", "keras"):
+    assert_agrees(run, "c", exported(run, "c")[1])
+    for key in ("onnx", "keras"):
         assert all((f'"{name}"' in refusal(run, key)) == (name in steps) for name in ("align", "normalise"))
-        with pytest.raises(UserError, match="Export to NumPy"):
+        with pytest.raises(UserError, match="Export to C or NumPy"):
             export(run, key, tmp_path / "refused.keras")
     assert not (tmp_path / "refused.keras").exists()
 

@@ -233,6 +233,20 @@ def test_exports_hold_the_committee_or_one_network(trained, fixed_run, tmp_path)
         assert words in QGuiApplication.clipboard().text()
 
 
+def test_the_smallest_model_is_exported_in_float32(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("wdgui.gui.dialogs.export_menu.QInputDialog.getDouble", lambda *_: (12.0, True))
+    menu = trained.window.output_commands.menu
+    monkeypatch.setattr(menu, "popup", lambda place: None)  # the offscreen platform cannot show one
+    menu.single.trigger()
+    menu.smallest.trigger()
+    assert "12% more error" in menu.smallest.text()
+    assert not menu.single.isChecked()
+    choose(trained, menu.float32.trigger, tmp_path / "small.c")
+    text = (tmp_path / "small.c").read_text("utf-8")
+    assert "where 12% was allowed" in text
+    assert "void wdgui_predict(const float *inputs" in text
+
+
 def test_a_format_that_cannot_hold_the_run_says_why(trained, tmp_path, monkeypatch):
     monkeypatch.setattr("wdgui.gui.dialogs.export_menu.refusal", lambda run, key: "No step." * (key == "c"))
     using = trained.window.output_commands

@@ -88,6 +88,14 @@ class TrainedRun(Run):
         """Return what `wdgui solve --json` prints, as in `run.solve(["yield=max", "impurity<2"], {"time": 30})`."""
         return solve(self, want, fix).as_json()
 
+    def export(
+        self, path: str | Path, format: str, *, single: bool = False, within: float | None = None, float32: bool = False
+    ) -> str:
+        """Write the model as `wdgui export` does, and return what that prints."""
+        from wdgui.export import export
+
+        return export(self, format, path, single, within, float32)
+
     def save(self, path: str | Path) -> None:
         """Add this run to the session at `path`, which is made if it is not there."""
         session.save(path, [self])

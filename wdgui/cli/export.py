@@ -12,8 +12,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, required=True, help="The kind of file.")
     parser.add_argument("--out", metavar="PATH", required=True, help="The file to write.")
     parser.add_argument("--single", action="store_true", help="One network in place of the committee, with its error.")
+    parser.add_argument(
+        "--within", type=float, metavar="PERCENT", help="The smallest model whose error is at most so much higher."
+    )
+    parser.add_argument("--float32", action="store_true", help="C that computes in float, with what that costs.")
 
 
 def run(arguments: Namespace) -> None:
     trained = run_of(arguments, arguments.out)
-    print(export(trained, arguments.format, arguments.out, arguments.single), file=sys.stderr)
+    written = export(trained, arguments.format, arguments.out, arguments.single, arguments.within, arguments.float32)
+    print(written, file=sys.stderr)

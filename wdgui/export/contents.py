@@ -53,6 +53,7 @@ class ExportContents:
     tolerances: np.ndarray  # how far each output of the self-check may be off
     precision: Precision
     formulas: Formulas | None = None  # which make the model's inputs from those of the file
+    float32: bool = False  # whether the C file computes in it
 
     @classmethod
     def of(cls, run: Run, model: Model, remarks: list[str], precision: Precision) -> "ExportContents":
@@ -116,11 +117,16 @@ def input_ports(run: Run) -> list[Port]:
     return ports + [Port(f"{term} {when}", "", ()) for cycle in layout.cycles for term in cycle.terms]
 
 
-def training_rows(run: Run) -> np.ndarray:
-    """Return the raw inputs of a sample of the rows outside the test."""
+def training_places(run: Run) -> np.ndarray:
+    """Return a sample of the rows outside the test."""
     places = np.flatnonzero(~run.dataset.test)
     count = min(len(places), MOST_ROWS, max(ROWS_MIXED, MOST_VALUES // run.model.features.width))
-    return run.dataset.inputs_at(np.sort(np.random.default_rng(0).choice(places, count, replace=False)))
+    return np.sort(np.random.default_rng(0).choice(places, count, replace=False))
+
+
+def training_rows(run: Run) -> np.ndarray:
+    """Return the raw inputs at `training_places`."""
+    return run.dataset.inputs_at(training_places(run))
 
 
 def precision_needed(run: Run, model: Model) -> Precision:

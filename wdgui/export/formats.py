@@ -5,8 +5,9 @@ from pathlib import Path
 
 from wdgui.errors import UserError
 from wdgui.export.contents import ExportContents, Precision, precision_needed
+from wdgui.export.float32 import with_float32_loss
 from wdgui.export.formulas import formula_refusal
-from wdgui.export.single import one_network
+from wdgui.export.smaller import one_network, smallest_within
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
 from wdgui.tables.writers.sources import check_not_source
@@ -39,11 +40,11 @@ def refusal(run: Run, key: str) -> str:
         if not step.exportable:
             return f'{label} cannot hold the step "{type(step).__name__}". Train again without it.'
     steps = dict.fromkeys(name for each in model.waveforms for name in each.steps.nonlinear)
-    if steps and key != "numpy":
+    if steps and key in ("onnx", "keras"):
         names, flags = " and ".join(f'"{name}"' for name in steps), " ".join(f"--{name} none" for name in steps)
         return (
             f"{label} cannot hold the waveform step{'s' * (len(steps) > 1)} {names}. "
-            f"Export to NumPy, or train again with --steps given {flags}."
+            f"Export to C or NumPy, or train again with --steps given {flags}."
         )
     if model.filling and model.waveforms and key in ("onnx", "keras"):
         return (
@@ -53,18 +54,33 @@ def refusal(run: Run, key: str) -> str:
     return ""
 
 
-def export(run: Run, key: str, path: str | Path, single: bool = False) -> str:
-    """Write the run's model, or with `single` one network of it, and say what was written."""
+def export(
+    run: Run, key: str, path: str | Path, single: bool = False, within: float | None = None, float32: bool = False
+) -> str:
+    """Write the run's model, and say what was written.
+
+    With `single` it is one network, and with `within` the smallest model that loses at most so many per cent.
+    """
+    if key not in FORMATS:
+        raise UserError(f'There is no format "{key}"; there are {", ".join(FORMATS)}.')
+    if float32 and key != "c":
+        raise UserError(f"Only C has a float32 form, and {FORMATS[key].label} has none; choose the format c.")
+    if single and within is not None:
+        raise UserError("Ask for a single network or for the smallest model within a loss, but not for both.")
     if reason := refusal(run, key):
         raise UserError(reason)
     _check_place(run, key, path)
     model, errors = run.model, [f"{title}." for title, _, _ in verdicts(run)]
     if single:
         model, errors = one_network(run)
+    elif within is not None:
+        model, errors = smallest_within(run, within)
     precision = precision_needed(run, model)
     contents = ExportContents.of(run, model, [*errors, *_on_calling(precision, key)], precision)
+    if float32:
+        contents = with_float32_loss(contents, run, model)
     with replacing(path) as temporary:
-        temporary.write_bytes(_encoded(contents, key))
+        temporary.write_bytes(_encoded(contents, key, run))
     return " ".join([f"Wrote {contents.size} to {path}.", *contents.remarks])
 
 
@@ -92,7 +108,7 @@ def _check_place(run: Run, key: str, path: str | Path) -> None:
     check_suffix(path, [FORMATS[key].suffix])
 
 
-def _encoded(contents: ExportContents, key: str) -> bytes:
+def _encoded(contents: ExportContents, key: str, run: Run) -> bytes:
     """Each writer is imported late, with its library."""
     if key == "onnx":
         from wdgui.export.onnx_file import as_onnx
@@ -104,4 +120,4 @@ def _encoded(contents: ExportContents, key: str) -> bytes:
         return as_keras(contents)
     from wdgui.export.programs import as_c, as_numpy
 
-    return (as_c if key == "c" else as_numpy)(contents).encode()
+    return (as_c(contents, run.domain) if key == "c" else as_numpy(contents)).encode()

@@ -10,9 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from wdgui.data import filling
 from wdgui.data.columns import categories
 from wdgui.data.columns.codes import SENTINEL_ROUNDING
+from wdgui.export.bounds import Bounds
 from wdgui.export.contents import ExportContents
+from wdgui.export.float32 import in_float32
 from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps
+from wdgui.model.uncertainty.domain import TrainingDomain
+from wdgui.settings import WaveformSettings
 
 NUMBERS_IN_A_LINE = 4
 IN_C = {
@@ -24,10 +28,16 @@ IN_C = {
 ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
 
 
-def as_c(contents: ExportContents) -> str:
+def as_c(contents: ExportContents, domain: TrainingDomain) -> str:
     units = [each.units for each in contents.folded.members]
     sizes = {"widest": max(map(max, units)), "deepest": max(map(len, units))}
-    return _rendered("model.c.jinja", contents, statements=IN_C, **sizes)
+    bounds = Bounds.of(domain, contents.float32)
+    source = _rendered("model.c.jinja", contents, statements=IN_C, bounds=bounds, kernel=_kernel, **sizes)
+    return in_float32(source) if contents.float32 else source
+
+
+def _kernel(steps: WaveformSettings) -> np.ndarray:
+    return shaping.filtered(np.eye(steps.smooth), steps.smooth, steps.derivative)
 
 
 def as_numpy(contents: ExportContents) -> str:

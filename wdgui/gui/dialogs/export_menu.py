@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from wdgui.errors import UserError
 from wdgui.export import FORMATS, export, refusal
+from wdgui.export.smaller import MOST_LOSS
 from wdgui.gui.controls.labels import tip
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
@@ -15,6 +16,9 @@ from wdgui.run.record import Run
 from wdgui.run.split_rows import split_rows
 from wdgui.tables.writers import write_table
 from wdgui.text.reproduce import as_command, as_python
+
+SMALLEST = "As the smallest model &within {}"
+USUAL_LOSS = 5.0  # per cent
 
 
 class ExportMenu(QMenu):
@@ -25,10 +29,21 @@ class ExportMenu(QMenu):
         self._focus, self._job_bar, self._outputs = focus, job_bar, outputs
         self.setToolTipsVisible(True)
         self.formats = {key: self._add(FORMATS[key].label, partial(self._export, key)) for key in FORMATS}
+        self.float32 = self._add("C in &float32 (.c)…", partial(self._export, "c", float32=True))
+        self.float32.setToolTip(tip("For a processor without doubles. The export states what that costs."))
+        self.addSeparator()
         self.single = self.addAction("As a &single network, for small devices")
         self.single.setCheckable(True)
         self.single.setToolTip(tip("Export one network in place of the committee, and state its own error."))
-        self.single.triggered.connect(lambda: self.popup(self.pos()))  # a format is still to be chosen
+        self.smallest = self.addAction(SMALLEST.format("a loss of accuracy…"))
+        self.smallest.setCheckable(True)
+        self.smallest.setToolTip(tip("Export the fewest networks or units that keep the error within a stated rise."))
+        self._within = USUAL_LOSS
+        sizes = QActionGroup(self)
+        sizes.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        for action in (self.single, self.smallest):
+            sizes.addAction(action)
+        sizes.triggered.connect(self._choose_size)
         self.addSeparator()
         self.rows = self._add("&Rows of each split (.csv, .xlsx)…", self._export_rows)
         self.addSeparator()
@@ -41,6 +56,18 @@ class ExportMenu(QMenu):
         action.triggered.connect(lambda: act(run) if (run := self._focus()) else None)
         return action
 
+    def _choose_size(self) -> None:
+        if self.smallest.isChecked():
+            question = "The error may rise by (%):"
+            value, agreed = QInputDialog.getDouble(
+                self.parentWidget(), "Smallest model", question, self._within, 0, MOST_LOSS
+            )
+            self._within = value if agreed else self._within
+            self.smallest.setChecked(agreed)
+        loss = f"{self._within:g}% more error" if self.smallest.isChecked() else "a loss of accuracy…"
+        self.smallest.setText(SMALLEST.format(loss))
+        self.popup(self.pos())  # a format is still to be chosen
+
     def _mark_refusals(self) -> None:
         run = self._focus()
         for key, action in self.formats.items():
@@ -48,16 +75,17 @@ class ExportMenu(QMenu):
             action.setText(f"{FORMATS[key].label} ({FORMATS[key].suffix}){': cannot hold this run' if reason else '…'}")
             action.setToolTip(tip(reason) if reason else "")
 
-    def _export(self, key: str, run: Run) -> None:
+    def _export(self, key: str, run: Run, float32: bool = False) -> None:
         if reason := refusal(run, key):
             self._job_bar.fail(UserError(reason))
             return
-        single = self.single.isChecked()
+        single, within = self.single.isChecked(), self._within if self.smallest.isChecked() else None
+        ending = "_single" * single + "_small" * (within is not None) + "_float32" * float32
         self._outputs.write(
             self._job_bar,
             f"Export as {FORMATS[key].label}",
-            file_name(run, ("_single" if single else "") + FORMATS[key].suffix),
-            lambda path, _: export(run, key, path, single=single),
+            file_name(run, ending + FORMATS[key].suffix),
+            lambda path, _: export(run, key, path, single, within, float32),
             lambda _, sentence: self._job_bar.say(sentence),
         )
 
