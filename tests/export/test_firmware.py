@@ -2,12 +2,14 @@
 
 import ctypes
 import re
+import runpy
 import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from wdgui.api.run import TrainedRun
 from wdgui.cli import main
 from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
@@ -87,6 +89,24 @@ def test_float32_is_refused_where_it_would_spoil_the_result(offset, factor, rand
     with pytest.raises(UserError, match="Export it as C in double"):
         export(run, "c", tmp_path / "m.c", float32=True)
     assert not (tmp_path / "m.c").exists()
+
+
+@pytest.mark.parametrize("point", [{}, {"positive": "b", "threshold": 0.3}])
+def test_labels_follow_the_working_point(point, random_run, make_table, columns, tmp_path):
+    plain = TrainedRun.of(random_run(make_table(a=columns["a"], b=columns["y"], y=list("abcb") * 50), size=1))
+    run, rows = plain.with_working_point(**point), np.vstack([plain.dataset.inputs, [np.nan, 0]])
+    assert (run.predict(rows) != plain.predict(rows)).any() == bool(point)
+    compiled = Compiled(run, tmp_path / "m.c")
+    places = compiled.each("wdgui_label", compiled.predict(rows))
+    assert np.array([*run.classes, ""])[places].tolist() == run.predict(rows).tolist()
+    run.export(tmp_path / "m.py", "numpy")
+    assert runpy.run_path(tmp_path / "m.py")["label"](rows).tolist() == run.predict(rows).tolist()
+    assert ("The threshold was set" in run.export(tmp_path / "small.py", "numpy", within=5)) == bool(point)
+
+
+def test_float32_holds_a_wide_network(random_run, make_table, columns, tmp_path):
+    run = random_run(make_table(a=columns["a"], y=columns["y"]), shapes=(((6, 6), "silu", 1.0),))
+    assert_loses_what_it_says(Compiled(run, tmp_path / "m.c", True), run, run.dataset.inputs)
 
 
 def weights_in(model):

@@ -13,6 +13,7 @@ from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.solving import Fix, Want, solve
 from wdgui.prediction.sources import source_names
 from wdgui.run.record import Run
+from wdgui.run.working_point import with_working_point
 from wdgui.text.notes import run_warnings
 from wdgui.text.summary import as_json
 
@@ -60,7 +61,7 @@ class TrainedRun(Run):
         """Predict the targets: [rows] for one target, else [rows, targets]; NaN where an input is missing.
 
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
-        [rows, inputs] in the order of `inputs`. For classes the result is each row's likeliest label.
+        [rows, inputs] in the order of `inputs`. For classes the result is each row's label, by any working point.
         """
         outputs = Predictor(self).mean(inputs_of(self, rows))
         return _flattened(self.model.likelihood.decode(self.model.features, outputs))
@@ -87,6 +88,12 @@ class TrainedRun(Run):
     def solve(self, want: Want, fix: Fix = None) -> dict:
         """Return what `wdgui solve --json` prints, as in `run.solve(["yield=max", "impurity<2"], {"time": 30})`."""
         return solve(self, want, fix).as_json()
+
+    def with_working_point(
+        self, positive: str | None = None, false_rate: float | None = None, threshold: float | None = None
+    ) -> Self:
+        """Return the run with another working point, or with none. Nothing is trained."""
+        return self.of(with_working_point(self, positive, false_rate, threshold))
 
     def export(
         self, path: str | Path, format: str, *, single: bool = False, within: float | None = None, float32: bool = False

@@ -8,6 +8,7 @@ import numpy as np
 from wdgui.export.folding import Folded, fold
 from wdgui.export.formulas import Formulas, made_up_sources
 from wdgui.model.model import Model
+from wdgui.model.working_point import WorkingPoint
 from wdgui.prediction.sources import inputs_from, source_layout
 from wdgui.run.record import Run
 from wdgui.settings.rows import rows_as_text
@@ -53,6 +54,8 @@ class ExportContents:
     tolerances: np.ndarray  # how far each output of the self-check may be off
     precision: Precision
     formulas: Formulas | None = None  # which make the model's inputs from those of the file
+    classes: tuple[str, ...] = ()
+    working_point: WorkingPoint | None = None
     float32: bool = False  # whether the C file computes in it
 
     @classmethod
@@ -66,7 +69,17 @@ class ExportContents:
         sources = made_up_sources(run, made_up) if formulas else made_up
         outputs = model.predict_values(inputs_from(run, sources))
         checks = sources, outputs, _tolerances(model, outputs)
-        return cls(fold(model, made_up[0]), title, remarks, *ports, *checks, precision, formulas)
+        return cls(
+            fold(model, made_up[0]),
+            title,
+            remarks,
+            *ports,
+            *checks,
+            precision,
+            formulas,
+            run.classes,
+            model.working_point,
+        )
 
     @property
     def size(self) -> str:
@@ -94,6 +107,11 @@ class ExportContents:
             f"An input that is {missing} is missing. {gaps}.",
             *(["A category is given by its number, and any other number gives NaN."] if folded.codes else []),
         ]
+        if point := self.working_point:
+            lines.append(
+                f"A row is of the class of output {point.positive} if that is over {float(point.threshold)!r}, "
+                "and otherwise of the likeliest other class."
+            )
         for heading, ports in (("Inputs:", self.inputs), ("Outputs:", self.outputs)):
             lines += ["", heading, *(f"{place:5}  {port}" for place, port in enumerate(ports))]
         return ["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines]
@@ -101,7 +119,10 @@ class ExportContents:
     def columns(self) -> dict[str, str]:
         """Return the inputs and the outputs, each as JSON."""
         sides = {"inputs": self.inputs, "outputs": self.outputs}
-        return {side: json.dumps(list(map(asdict, ports)), ensure_ascii=False) for side, ports in sides.items()}
+        described = {side: list(map(asdict, ports)) for side, ports in sides.items()}
+        if point := self.working_point:
+            described["outputs"][point.positive]["threshold"] = float(point.threshold)
+        return {side: json.dumps(ports, ensure_ascii=False) for side, ports in described.items()}
 
 
 def input_ports(run: Run) -> list[Port]:

@@ -94,6 +94,8 @@ def _near(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def _compared(run: Run, small: Model, subject: str) -> list[str]:
     dataset = run.dataset
     predicted, whole = small.predict_values(dataset.inputs), f"The whole committee: {_errors(run)}."
+    if small.working_point:
+        whole += " The threshold was set for it, so the false rate may differ here."
     if not run.can_refit:
         return [
             f"{subject} has no test error of its own, since no rows were kept from training; "
@@ -102,8 +104,10 @@ def _compared(run: Run, small: Model, subject: str) -> list[str]:
             f"and the whole committee has {_fit(run, run.model.predict_values(dataset.inputs))}.",
             whole,
         ]
-    own = replace(run, evaluation=evaluate(small.likelihood, dataset, "test", predicted, dataset.test[None]))
-    return [f"{subject} alone: {_errors(own)}.", whole]
+    evaluation = evaluate(small.likelihood, dataset, "test", predicted, dataset.test[None])
+    if result := evaluation.classification:
+        evaluation = replace(evaluation, results=(result.at(small.working_point, dataset, predicted, dataset.test),))
+    return [f"{subject} alone: {_errors(replace(run, evaluation=evaluation))}.", whole]
 
 
 def _errors(run: Run) -> str:
