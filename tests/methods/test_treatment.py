@@ -169,3 +169,10 @@ def test_an_impossible_uncertainty_is_refused(make_table, unit, first, message):
     table = make_table({"y": "V", "u": unit}, a=X[:, 0], y=truth(X), u=np.append(first, np.ones(ROWS - 1)))
     with pytest.raises(UserError, match=message):
         prepare(table, Settings.of(target="y", uncertainty="u").dataset)
+
+
+@pytest.mark.parametrize(("size", "far_off"), [(3, 1), (0.25, 0)])
+def test_with_none_in_training_a_test_row_is_called_wild_only_if_it_is_nearly_all_of_the_error(spoilt, size, far_off):
+    row = spoilt.dataset.rows[spoilt.dataset.test][0]
+    run = fit(truth(X) + 0.02 * NOISE + size * (np.arange(ROWS) == row))
+    assert as_json(run)["diagnostics"]["y"]["far_off"] == far_off

@@ -14,6 +14,7 @@ from wdgui.model.uncertainty.intervals import FEWEST_RESIDUALS, Intervals, bound
 
 MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 5000, 2_500_000, 500  # of a sample; more would hardly move a quantile
 FAR_OFF, STRAYS = 3, 3  # half-widths of the interval, or six standard deviations; and standard errors of a count
+EVIDENT = 0.9  # of the squared error
 BLOCKS = 10  # of a series, whose neighbouring rows are near twins
 
 
@@ -70,12 +71,19 @@ class Calibration:
             predicted, low, high, measured = map(self._model.scaled_targets, (*limits, dataset.targets[dataset.test]))
             covered = (low <= measured) & (measured <= high)
             far_off = (np.abs(measured - predicted) > FAR_OFF * (high - predicted)).any(axis=1)
-            # More than that are no stray readings, but a model that fails on the test rows.
-            usual = wild[~dataset.test].mean()
-            if far_off.sum() <= len(far_off) * usual + STRAYS * (1 + np.sqrt(len(far_off) * usual)):
+            if self._are_wild(far_off, np.sum((measured - predicted) ** 2, axis=1)):
                 wild[dataset.test] = far_off
         coverage = tuple(covered.mean(axis=0).tolist()) if len(covered) else ()
         return replace(evaluation, coverage=coverage, wild=wild if wild.any() else None)
+
+    def _are_wild(self, far_off: np.ndarray, squares: np.ndarray) -> bool:
+        """Tell wild test readings from a model that fails on real ones, such as a flood.
+
+        They must be about as common as in training. If it had none, they must make up nearly all of the error.
+        """
+        expected = len(far_off) * self._evaluation.wild_rows[~self._dataset.test].mean()
+        are_evident = not self._dataset.features.lags and squares[far_off].sum() > EVIDENT * squares.sum()
+        return bool((expected or are_evident) and far_off.sum() <= expected + STRAYS * (1 + np.sqrt(expected)))
 
     @property
     def _in_folds(self) -> bool:
