@@ -82,9 +82,11 @@ def test_a_file_is_shown_with_its_predictions_in_view_and_saved(trained, fixed_r
     assert not page.save.isEnabled()
     choose(trained, page.files.click, bilinear_file)
     trained.qtbot.wait(20)
-    expected, place = TrainedRun.of(fixed_run).predict(bilinear()), page.prediction.table.names.index("y_predicted")
-    assert float(page.table.index(3, place).data()) == pytest.approx(expected[3])
-    assert 0 <= page.grid.columnViewportPosition(place) < page.grid.width() - page.grid.columnWidth(place)
+    expected, model = TrainedRun.of(fixed_run).predict(bilinear()), page.view.grid.model()
+    half = page.prediction.table.column("y_high").values[3] - expected[3]
+    assert model.headerData(0, Qt.Orientation.Horizontal) == "y_predicted"
+    assert float(model.index(3, 0).data()) == pytest.approx(expected[3], abs=half / 20)
+    assert [view.description.title for view in page.view.plots] == ["Histogram of the predictions", "Residuals"]
     assert "160" in page.notes.toPlainText()  # the rows trained on
     choose(trained, page.save.click, tmp_path / "out")
     assert np.array(column(tmp_path / "out.csv", "y_predicted"), float) == pytest.approx(expected)
@@ -113,7 +115,7 @@ def test_a_dropped_folder_is_stacked(trained, tmp_path):
     keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     dialog.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
     trained.settle()
-    assert dialog.files.table.rowCount() == 2 * len(bilinear())
+    assert dialog.files.view.grid.model().rowCount() == 2 * len(bilinear())
     for name in ("a.csv", "c.csv"):
         choose(trained, dialog.files.save.click, folder / name)
         assert "Choose another" in dialog.files.job_bar.alert.text()
@@ -127,14 +129,14 @@ def test_a_file_that_cannot_be_predicted_clears_the_last_and_says_why(trained, b
     choose(trained, page.files.click, tmp_path / "other.csv")
     assert "other.csv has no column" in page.job_bar.alert.text()
     assert page.job_bar.alert.isVisible()
-    assert (page.table.rowCount(), page.save.isEnabled()) == (0, False)
+    assert (page.view.grid.model().rowCount(), page.save.isEnabled()) == (0, False)
 
 
 def test_a_large_file_streams_and_can_be_cancelled(trained, fixed_run, bilinear_file, tmp_path, monkeypatch):
     monkeypatch.setattr(files_page, "MOST_BYTES_SHOWN", 100)
     page, out = predict_dialog(trained).files, tmp_path / "out.csv"
     choose(trained, lambda: page.predict([bilinear_file]), out)
-    assert page.table.rowCount() == 0
+    assert page.view.grid.model().rowCount() == 0
     assert "160" in page.notes.toPlainText()
     assert np.array(column(out, "y_predicted"), float) == pytest.approx(TrainedRun.of(fixed_run).predict(bilinear()))
 
@@ -207,11 +209,13 @@ def test_a_series_opens_with_its_forecast(new_user, make_table, tmp_path):
     shown, expected = dialog.files.prediction.table, TrainedRun.of(run).predict([level[:-3:-1]])[0]
     assert shown.column("year").values[-1] == 2002
     assert shown.column("level_predicted").values[-1] == pytest.approx(expected)
-    header = dialog.files.grid.horizontalHeader()
-    for _ in range(2):  # each table has its time beside the predictions
-        user.qtbot.wait(20)
-        assert [shown.names[header.logicalIndex(place)] for place in range(3)] == ["level", "year", "level_predicted"]
-        choose(user, dialog.files.forecast, "")
+    view, last = dialog.files.view, len(shown) - 1
+    user.qtbot.waitUntil(lambda: view.keys.rowAt(0) == view.grid.rowAt(0) > 0)  # the time stays beside its row
+    assert view.keys.model().index(last, 0).data() == "2002"
+    text, half = view.grid.model().index(last, 0).data(), shown.column("level_high").values[-1] - expected
+    assert len(text.split(".")[1]) == 1 - np.floor(np.log10(half))
+    assert float(text) == pytest.approx(expected, abs=half / 20)
+    assert view.plots[0].items_drawn["forecast 0"].getData()[1] == pytest.approx([expected])
     dialog.typed.controls["level"].setText(f"{level[-2]}; {level[-1]}")
     user.settle()
     assert float(dialog.typed.result.text().split()[2]) == pytest.approx(expected, abs=0.01)

@@ -22,6 +22,7 @@ CHOICES = [
     {"method": "fixed", "lambda_": 0.03, "networks": 3, "validation_share": 0.2, "hidden": (3, 2), "epochs": 7},
     {"method": "early-stopping", "patience": 5, "activation": "relu", "optimizer": "rprop-1993", "tolerance": 0.1},
     {"method": "fixed", "lags": 2, "horizon": 3, "split": "last", "test_share": 0.3, "seed": 5, "group": "batch"},
+    {"method": "fixed", "lags": 1, "target_lags": 0, "ahead": ("b",), "calendar": "none", "epochs": 7},
     {"method": "fixed", "test_last": 40, "optimizer": "sgd", "batch_size": 16, "learning_rate": 0.1, "momentum": 0.5},
     {"method": "auto", "effort": "quick", "scaling": "unit", "output_activation": "sigmoid", "hidden": (2,)},
     {"method": "fixed", "test": "second.csv", "uncertainty": "batch", "target_scale": "linear"},
@@ -120,6 +121,20 @@ def test_ticks_choose_the_columns_and_each_target_can_be_shown(new_user, logger)
     user.results.target.setCurrentText("y")
     user.settle()
     np.testing.assert_array_equal(user.plot("Training", 3)["fixed/test"][0], run.dataset.targets[-40:, 1])
+
+
+@pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen, when a menu pops up
+def test_inputs_known_ahead_are_picked_from_a_list(sidebar, edited, make_table):
+    edited.open(Source.of(make_table(**{"plan, kW": np.sin(np.arange(50.0)), "y": np.cos(np.arange(50.0) / 3)})), None)
+    edited.assign(lags=2)
+    panel = sidebar.dataset
+    panel.pick_ahead.trigger()
+    (action,) = panel.ahead.actions()
+    action.trigger()
+    panel.ahead.close()
+    assert edited.dataset().ahead == ("plan, kW",)
+    edited.assign(lags=0)
+    assert edited.dataset().ahead == ()
 
 
 def test_lags_make_the_time_the_axis(new_user, logger):

@@ -87,9 +87,11 @@ def _written(
                 def tell(done: float, start: int = start, length: int = length, rows: int = len(table)) -> None:
                     watch((start + done * length) / rows)
 
-                writer.write(job.piece(table.on_rows(slice(start, start + step)), lambda _: tell(0)), tell)
+                piece, _ = job.piece(table.on_rows(slice(start, start + step)), lambda _: tell(0))
+                writer.write(piece, tell)
             rows += len(table)
-        if ahead := job.past_the_end():
+        ahead, _ = job.past_the_end() or (None, None)
+        if ahead:
             writer.write(ahead)
         results = job.notes()
     more = [f"{len(notes) - MOST_NOTES:,} more notes on the reading are left out."] if len(notes) > MOST_NOTES else []

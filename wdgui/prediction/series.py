@@ -7,7 +7,7 @@ import numpy as np
 from wdgui.data.columns.calendar import DAY, past_days_off
 from wdgui.data.columns.series import direction, group_numbers, time_order, times_of
 from wdgui.data.features import Features
-from wdgui.tables.table import GAPS, Table
+from wdgui.tables.table import GAPS, Column, Table
 from wdgui.tables.writers.csv_file import with_coarsest_times
 
 MONTH = 365.25 / 12 * DAY
@@ -25,6 +25,12 @@ def _groups(features: Features, table: Table) -> np.ndarray:
 
 def _times(features: Features, table: Table) -> np.ndarray:
     return times_of(table.column(features.time), table.source) if features.time else np.arange(len(table), dtype=float)
+
+
+def time_column(features: Features, table: Table) -> Column | None:
+    """Return the column that orders new rows: the training table's, or else the first of dates."""
+    own = table.find(features.time) if features.time else None
+    return own if own and own.kind != "text" else next((c for c in table.columns if c.kind == "time"), None)
 
 
 def last_rows(features: Features, table: Table) -> np.ndarray:

@@ -8,10 +8,13 @@ from itertools import chain
 import numpy as np
 
 from wdgui.data.columns.classes import MISSING, class_numbers
+from wdgui.data.columns.series import numbers
 from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.data.splits.repeats import row_hashes
-from wdgui.errors import UserError
-from wdgui.prediction.predictor import PredictedValues
+from wdgui.errors import ResultWarning, UserError
+from wdgui.prediction.drift import ResidualLog, drift_or_bias
+from wdgui.prediction.outcome import Outcome
+from wdgui.prediction.series import time_column
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
 from wdgui.text.notes import sentence
@@ -41,6 +44,7 @@ class StreamingScore:
         self.run, self.features = run, run.model.features
         self.every = [Sums() for _ in self.features.targets]
         self.unseen = [Sums() for _ in self.features.targets]
+        self.residuals = [ResidualLog() for _ in run.evaluation.scores]  # of numbers, on unseen rows
         self.refusals: dict[str, str] = {}
         self.told: dict[str, None] = {}
 
@@ -52,11 +56,11 @@ class StreamingScore:
         rows = dataset.rows if self.run.evaluation.before_refit else dataset.rows[~dataset.test]
         return np.sort(np.concatenate(each)[rows])
 
-    def add(self, table: Table, own: slice, inputs: np.ndarray, predicted: PredictedValues) -> None:
-        """`inputs` and `predicted` are those of the table's `own` rows."""
-        targets = self._targets(table, own)
+    def add(self, table: Table, own: slice, inputs: np.ndarray, outcome: Outcome) -> Outcome:
+        """Return the outcome with the truth. It and `inputs` are those of the table's `own` rows."""
+        targets, predicted = self._targets(table, own), outcome.predicted
         if not targets:
-            return
+            return outcome
         hashes = _hashes(chain(inputs.T, targets))
         unseen = self.trained[np.searchsorted(self.trained, hashes).clip(max=len(self.trained) - 1)] != hashes
         scores = self.run.model.likelihood.row_scores(predicted.values, np.column_stack(targets))
@@ -69,6 +73,20 @@ class StreamingScore:
             covered = np.where(np.isnan(low), np.nan, (low <= true) & (true <= high))
             for sums, rows in ((self.every[place], known), (self.unseen[place], known & unseen)):
                 sums.add(scores[rows, place], covered[rows])
+        outcome = replace(outcome, measured=np.column_stack(targets), unseen=unseen)
+        time = time_column(self.features, table)
+        # Without dates they stay in the file's order, since a clock or a counter may start over.
+        times = numbers(time, table.source)[own] if time and time.kind == "time" else np.zeros(len(unseen))
+        for place, log in enumerate(self.residuals):
+            errors = np.subtract(*outcome.of(place))
+            rows = unseen & np.isfinite(errors) & np.isfinite(times)
+            log.add(times[rows], errors[rows])
+        return outcome
+
+    def warnings(self) -> tuple[ResultWarning, ...]:
+        each = zip(self.residuals, self.run.evaluation.scores, strict=True)
+        notes = (drift_or_bias(log.in_order(), score.rmse, score.target, score.unit) for log, score in each)
+        return tuple(ResultWarning(note.code, sentence(note)) for note in notes if note)
 
     def _targets(self, table: Table, own: slice) -> list[np.ndarray]:
         """Return the columns of target values, with NaN for a target that the table lacks; or none at all."""
@@ -102,7 +120,7 @@ class StreamingScore:
             else:
                 note += "The model was trained on all of them, which flatters it."
             notes.append(note)
-        return notes
+        return [*notes, *(f"Warning: {warning.text}" for warning in self.warnings())]
 
     def _score(self, sums: Sums, unit: str) -> str:
         error = words_for(self.run).mean_row_score(sums.score / sums.rows, unit)

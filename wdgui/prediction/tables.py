@@ -1,17 +1,19 @@
 """A table with its predictions, whole or piece by piece."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wdgui.data.quality.corrections import Corrections
-from wdgui.errors import UserError
+from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.columns import Matched, matched
+from wdgui.prediction.outcome import Outcome
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import awaited_rows, future, goes_on, joined, last_rows
+from wdgui.prediction.shown import rounded
 from wdgui.prediction.sources import repetition_for
 from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
@@ -34,10 +36,13 @@ class OutOfOrder(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """`table` has the given columns and then the added ones. `notes` sum it up."""
+    """`table` has the given columns and then the added ones. `notes` sum it up, and repeat the `warnings`."""
 
     table: Table
     notes: tuple[str, ...]
+    _: KW_ONLY
+    warnings: tuple[ResultWarning, ...] = ()  # of bias or drift
+    outcome: Outcome | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -49,10 +54,11 @@ def predict_table(run: Run, table: Table, forecast: bool = True, reference: Tabl
     """With `forecast`, a series gains the rows past its end. `reference` stands in for the joined table."""
     table = repetition_for(run, reference).of(table)
     job = TablePredictor(run, forecast)
-    result = job.piece(table)
+    result, outcome = job.piece(table)
     if ahead := job.past_the_end():
-        result = joined(result, ahead)
-    return Prediction(result, (*table_remarks(table, run.model.features.labels), *job.notes()))
+        result, outcome = joined(result, ahead[0]), outcome.followed_by(ahead[1])
+    notes = (*table_remarks(table, run.model.features.labels), *job.notes())
+    return Prediction(result, notes, warnings=job.score.warnings(), outcome=outcome)
 
 
 class TablePredictor:
@@ -69,7 +75,7 @@ class TablePredictor:
         self.source = self.first_reason = ""
         self.remarks: dict[str, None] = {}
 
-    def piece(self, table: Table, watch: ProgressCallback = ignore_progress) -> Table:
+    def piece(self, table: Table, watch: ProgressCallback = ignore_progress) -> tuple[Table, Outcome]:
         carried = len(self.carried) if self.carried else 0
         both = joined(self.carried, table) if self.carried else table
         found, own = matched(self.run, both), slice(carried, None)
@@ -78,7 +84,6 @@ class TablePredictor:
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
         predicted, lacking, remarks = self._predicted(found, carried, watch)
-        self.score.add(found.table, own, found.inputs[own], predicted)
         self.corrections.add(found.table.on_rows(own))
         self.remarks |= dict.fromkeys(map(sentence, found.notes))
         self.source = table.source
@@ -91,9 +96,10 @@ class TablePredictor:
         )
         awaited = awaited_rows(self.features, found.table)[own] if self.features.ahead else np.zeros(len(table), bool)
         self._tell_forecasts(table, predicted, remarks, np.flatnonzero(awaited))
-        return self._with_columns(table, predicted, remarks, awaited & ~lacking)
+        outcome = self.score.add(found.table, own, found.inputs[own], Outcome.unmeasured(predicted, awaited & ~lacking))
+        return self._with_columns(table, predicted, remarks, outcome.forecast), outcome
 
-    def past_the_end(self) -> Table | None:
+    def past_the_end(self) -> tuple[Table, Outcome] | None:
         """Forecast a series for the notes, and return the rows if they are to be added."""
         if self.features.ahead and not self.counts["forecast"]:
             needed = listed([name for name in (self.features.time, *self.features.ahead) if name])
@@ -105,7 +111,8 @@ class TablePredictor:
         self._tell_forecasts(rows, predicted, remarks, np.arange(len(rows)))
         if not self.adds_rows or lacking.all():
             return None
-        return self._with_columns(rows, predicted, remarks, ~lacking).on_rows(np.flatnonzero(~lacking))
+        made, table = np.flatnonzero(~lacking), self._with_columns(rows, predicted, remarks, ~lacking)
+        return table.on_rows(made), Outcome.unmeasured(predicted, ~lacking).on_rows(made)
 
     def _tell_forecasts(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, rows: np.ndarray) -> None:
         """Note the first forecasts among some rows, how many there are, and why the others have none."""
@@ -113,7 +120,7 @@ class TablePredictor:
         made, failed = rows[~lacking], rows[lacking]
         self.counts["forecast"] += len(made)
         told = [
-            f"Forecast for {self._when(table, row, rows[0])}: {in_words(self.run, predicted, row)}."
+            f"Forecast for {self._when(table, row, rows[0])}: {in_words(self.run, rounded(predicted), row)}."
             for row in made[:FORECASTS_TOLD]
         ]
         if len(made) > FORECASTS_TOLD:

@@ -8,12 +8,12 @@ from wdgui.errors import ResultWarning
 from wdgui.notes import Note
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
-from wdgui.text.sentences import preparing, reading, recipe, suspects, warnings
+from wdgui.text.sentences import predicting, preparing, reading, recipe, suspects, warnings
 from wdgui.words import listed
 
 # By code, a function of the note's values. Sessions of formats 1 and 2 hold their notes as sentences.
 SENTENCES = reading.SENTENCES | preparing.SENTENCES | suspects.SENTENCES | warnings.SENTENCES
-SENTENCES |= recipe.SENTENCES
+SENTENCES |= recipe.SENTENCES | predicting.SENTENCES
 SENTENCES["sentence"] = lambda text: text
 
 

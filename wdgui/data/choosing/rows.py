@@ -40,12 +40,12 @@ def usable_rows(
     for index, name in enumerate(features.inputs):
         missing = sum((np.isnan(next(columns)) for _ in layout.lags[index]), np.zeros(len(table), np.int32))
         gaps += missing
-        lacking[name] = np.count_nonzero(missing[~unreached])
+        lacking[name] = int(np.count_nonzero(missing[~unreached]))
     needed = dict(zip(features.targets, map(np.isnan, features.target_columns(table)), strict=False))  # or classes
     needed |= {name: table.column(name).missing for name in (features.group, features.time) if table.find(name)}
     for name, missing in needed.items():
         usable &= ~missing
-        lacking[name] = max(lacking.get(name, 0), np.count_nonzero(missing[~unreached]))
+        lacking[name] = max(lacking.get(name, 0), int(missing[~unreached].sum()))
 
     gappy = usable & (gaps > 0) & fillable(gaps, features.width)
     if not (settled or features.lags):

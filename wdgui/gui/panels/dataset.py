@@ -1,6 +1,7 @@
 """The Dataset panel: the file, its columns, the split, and what was left out."""
 
 import re
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -14,7 +15,7 @@ from wdgui.gui.controls.labels import Alert, Text, without_flags
 from wdgui.gui.panels.columns import ColumnList
 from wdgui.gui.panels.fields import add_button
 from wdgui.gui.panels.panel import Panel
-from wdgui.gui.state.columns import TARGET
+from wdgui.gui.state.columns import INPUT, TARGET
 from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.settings import COLUMN_SETTINGS, NO_GROUP, EditedSettings
 from wdgui.gui.state.source import Source
@@ -26,9 +27,9 @@ from wdgui.text.notes import dataset_notes, dataset_warnings, sentence, table_no
 from wdgui.text.split import description
 from wdgui.words import shortened
 
-MOST_GROUPS_OFFERED, MOST_ROWS_SEARCHED = 500, 100_000
+MOST_OFFERED, MOST_ROWS_SEARCHED = 500, 100_000
 SHOWN_ELSEWHERE = {*STEP_OF_NOTE, "uncertainty_offered"}  # notes that stand beside their step, or as a button
-FIRST = ("lags", "horizon", "group")  # the groups come before the choice among them
+FIRST = ("lags", "horizon", "target_lags", "ahead", "group")  # the groups come before the choice among them
 
 
 def likely_result(dataset: Dataset) -> str:
@@ -62,13 +63,8 @@ class DatasetPanel(Panel):
         self.form.addRow(self.group_offer)
         self._stepped_target = ""
         self._group_column: Column | None = None  # as last found: there is no dataset while no group is named
-        self.groups = QMenu(self)
-        self.groups.setStyleSheet("QMenu { menu-scrollable: 1 }")
-        self.groups.triggered.connect(self._toggle_group)
-        self.pick_groups = add_button(
-            self.control_for("test_groups"), QStyle.StandardPixmap.SP_ArrowDown, "Pick a group"
-        )
-        self.pick_groups.triggered.connect(self._offer_groups)
+        self.groups, self.pick_groups = self._picker("test_groups", "Pick a group", self._offer_groups)
+        self.ahead, self.pick_ahead = self._picker("ahead", "Pick an input", self._offer_inputs)
         edited.opened.connect(self._open)
 
     def declared(self, section: type) -> list[Setting]:
@@ -77,28 +73,41 @@ class DatasetPanel(Panel):
     def _take_uncertainty(self) -> None:
         self.edited.assign(uncertainty=self._uncertainty)
 
+    def _picker(self, name: str, purpose: str, offer: Callable[[], None]) -> tuple[QMenu, QAction]:
+        """Give a setting's line of text a button, and a menu in which to tick its items."""
+        menu = QMenu(self)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1 }")
+        menu.triggered.connect(lambda action: self._toggle(name, action))
+        pick = add_button(self.control_for(name), QStyle.StandardPixmap.SP_ArrowDown, purpose)
+        pick.triggered.connect(offer)
+        return menu, pick
+
+    def _offer_inputs(self) -> None:
+        roles = self.edited.columns
+        names = (name for name in roles.source.table.names if name in roles.chosen[INPUT]) if roles.source else ()
+        self._offer(self.ahead, "ahead", names, "Tick an input first")
+
     def _offer_groups(self) -> None:
-        source, chosen, name = (
-            self.edited.columns.source,
-            self.edited.parsed("test_groups"),
-            self.edited.parsed("group"),
-        )
+        source, name = self.edited.columns.source, self.edited.parsed("group")
         column = source.table.find(name) if source and name else self._group_column
         cells = dict.fromkeys(column.values[:MOST_ROWS_SEARCHED]) if column else {}
-        self.groups.clear()
-        for label in filter(None, map(value_text, islice(cells, MOST_GROUPS_OFFERED))):
-            action = self.groups.addAction(elided(label, 40).replace("&", "&&"))
-            action.setData(label)
-            action.setCheckable(True)
-            action.setChecked(label in chosen)
-        if self.groups.isEmpty():
-            self.groups.addAction("Choose the Group column first").setEnabled(False)
-        edit = self.control_for("test_groups")
-        self.groups.popup(edit.mapToGlobal(edit.rect().bottomLeft()))
+        self._offer(self.groups, "test_groups", filter(None, map(value_text, cells)), "Choose the Group column first")
 
-    def _toggle_group(self, action: QAction) -> None:
-        others = tuple(label for label in self.edited.parsed("test_groups") if label != action.data())
-        self.edited.assign(test_groups=(*others, action.data()) if action.isChecked() else others)
+    def _offer(self, menu: QMenu, name: str, items: Iterable[str], instead: str) -> None:
+        chosen, edit = self.edited.parsed(name), self.control_for(name)
+        menu.clear()
+        for item in islice(items, MOST_OFFERED):
+            action = menu.addAction(elided(item, 40).replace("&", "&&"))
+            action.setData(item)
+            action.setCheckable(True)
+            action.setChecked(item in chosen)
+        if menu.isEmpty():
+            menu.addAction(instead).setEnabled(False)
+        menu.popup(edit.mapToGlobal(edit.rect().bottomLeft()))
+
+    def _toggle(self, name: str, action: QAction) -> None:
+        others = tuple(item for item in self.edited.parsed(name) if item != action.data())
+        self.edited.assign(**{name: (*others, action.data()) if action.isChecked() else others})
 
     def _open(self, source: Source) -> None:
         table = source.table

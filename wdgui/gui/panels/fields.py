@@ -34,7 +34,7 @@ class WheelGuard(QObject):
 
 
 def field_for(setting: Setting) -> Field:
-    if setting.choices or setting.refers_to == "column":
+    if setting.choices or (setting.refers_to == "column" and not setting.many):
         field = _choice(setting)
     elif setting.type is int and not setting.many and setting.default is not None:
         field = _count(setting)
@@ -62,10 +62,10 @@ def _count(setting: Setting) -> Field:
 
 
 def _typed(setting: Setting) -> Field:
-    fractional = setting.type is float
+    fractional, names_columns = setting.type is float, setting.refers_to == "column"
 
     def written(value: Any) -> str:
-        if setting.refers_to == "label":
+        if setting.refers_to == "label" or names_columns:
             return "; ".join(value)
         if setting.many:
             separator = "; " if fractional and uses_comma() else ","
@@ -73,6 +73,8 @@ def _typed(setting: Setting) -> Field:
         return "" if value is None else localised(str(value)) if fractional else str(value)
 
     def read() -> str | list[str]:
+        if names_columns:  # whose names often hold commas
+            return [name.strip() for name in edit.text().split(";") if name.strip()]
         if setting.refers_to == "label":
             return [
                 label.strip() for label in re.split(";" if ";" in edit.text() else ",", edit.text()) if label.strip()
@@ -83,7 +85,7 @@ def _typed(setting: Setting) -> Field:
     edit = QLineEdit(maxLength=2**31 - 1)  # or a long list of rows would be cut without a word
     unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
     hint = "labels, with commas between" if setting.refers_to == "label" else written(setting.default) or unset
-    edit.setPlaceholderText(hint)
+    edit.setPlaceholderText("none" if names_columns else hint)
     if setting.refers_to == "file":
         browse = add_button(edit, QStyle.StandardPixmap.SP_DirOpenIcon, "Choose a file")
         browse.triggered.connect(

@@ -71,7 +71,7 @@ class EditedSettings:
         """Tell whether a setting has any effect, given the others."""
         entries = self.entries
         match name:
-            case "horizon":
+            case "horizon" | "target_lags" | "ahead" | "calendar":
                 return entries["lags"] > 0
             case "test_share":
                 other_test = any(str(entries[each] or "").strip() for each in ("test", "test_last"))

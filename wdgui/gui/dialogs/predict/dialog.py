@@ -31,7 +31,7 @@ class PredictDialog(QDialog):
         self.tabs.setTabEnabled(1, not reason)
         self.tabs.setTabToolTip(1, reason)
         self.setLayout(vbox(self.heading, (self.tabs, 1), margins=USUAL))
-        self.resize(940, 580)
+        self.resize(1040, 680)
         self.finished.connect(self.files.job_bar.abandon)
         if self.typed:
             self.finished.connect(self.typed.abandon)

@@ -15,8 +15,8 @@ from wdgui.gui.controls.building import USUAL, button, hbox, vbox
 from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
+from wdgui.gui.dialogs.predict.result import Result, ResultView
 from wdgui.gui.state.workers import BackgroundJob, Worker
-from wdgui.gui.tabs.data.grid import Grid, TableModel
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
@@ -25,7 +25,7 @@ from wdgui.tables.table import Table
 from wdgui.tables.writers import write_table
 
 MOST_BYTES_SHOWN = 32 * 2**20
-NOTE_LINES = 6
+NOTE_LINES = 4
 
 
 def is_large(paths: Sequence[Path]) -> bool:
@@ -53,13 +53,12 @@ class FilesPage(QWidget):
             button("Open fol&der…", self._choose_folder),
         )
         self.save = button("&Save…", self._save)
-        self.caption, self.job_bar, self.table = Text(), JobBar(worker), TableModel()
-        self.grid, self.notes = Grid("The rows with their predictions", self.table), QPlainTextEdit(readOnly=True)
-        self.grid.horizontalHeader().setStretchLastSection(True)  # the reasons
+        self.caption, self.job_bar, self.view = Text(), JobBar(worker), ResultView(run)
+        self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes on the predictions")
         self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
         above = hbox(self.files, self.folder, (self.caption, 1), self.save)
-        self.setLayout(vbox(above, self.job_bar, (self.grid, 1), self.notes, margins=USUAL))
+        self.setLayout(vbox(above, self.job_bar, (self.view, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
         needs = (
             "They go through the run's recipe." if run.dataset.table.recipe.settings else "They need the run's inputs."
@@ -77,11 +76,11 @@ class FilesPage(QWidget):
         self._paths, join = paths, self._join
         name = paths[0].name + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
 
-        def work(job: BackgroundJob) -> Prediction | None:
+        def work(job: BackgroundJob) -> Result | None:
             if is_large(paths):
                 return None
             table = read_like(paths, run.dataset.table.reading, watch=job.watch)
-            return predict_table(run, table, reference=_reference(run, join))
+            return Result.of(run, predict_table(run, table, reference=_reference(run, join)))
 
         self._clear(name)
         self.job_bar.start(
@@ -91,7 +90,9 @@ class FilesPage(QWidget):
     def forecast(self) -> None:
         run, table = self._run, self._run.dataset.table
         self._clear(name := f"{table.source}, continued past its end")
-        self.job_bar.start("Forecasting…", lambda _: predict_table(run, table), lambda found: self._show(name, found))
+        self.job_bar.start(
+            "Forecasting…", lambda _: Result.of(run, predict_table(run, table)), lambda found: self._show(name, found)
+        )
 
     def _choose_files(self) -> None:
         if names := QFileDialog.getOpenFileNames(self, "Predict the rows of files", str(self._outputs.folder))[0]:
@@ -104,7 +105,7 @@ class FilesPage(QWidget):
     def _clear(self, caption: str) -> None:
         self.prediction = None
         self.caption.say(caption)
-        self.table.take(Table("", ()))
+        self.view.take(None)
         self._note(())
         self._update()
 
@@ -118,28 +119,19 @@ class FilesPage(QWidget):
         self.notes.setPlainText("\n".join(notes))
         self.notes.setVisible(bool(notes))
 
-    def _show(self, name: str, prediction: Prediction) -> None:
-        self.prediction = prediction
+    def _show(self, name: str, result: Result) -> None:
+        prediction = self.prediction = result.prediction
         self.caption.say(f"{name}: {len(prediction.table):,} rows")
-        self.table.take(prediction.table)
-        self.grid.fit_columns()
-        self._note(prediction.notes)
+        self.view.take(result)
+        above = {f"Warning: {warning.text}" for warning in prediction.warnings}
+        self._note([note for note in prediction.notes if note not in above])
         self._update()
-        QTimer.singleShot(0, self, self._show_added)  # once the notes have taken their room
+        if self._run.model.features.lags:
+            QTimer.singleShot(0, self, self._show_forecasts)  # once the plots and the notes have taken their room
 
-    def _show_added(self) -> None:
-        if self.prediction:
-            features, table = self._run.model.features, self.prediction.table
-            first = table.names.index(f"{features.targets[0]}_predicted")
-            self.grid.fit_columns(max(first - 1, 0))
-            if features.lags:
-                self.notes.moveCursor(QTextCursor.MoveOperation.End)  # the forecasts
-            name = features.time if features.lags else self._run.dataset.table.recipe.label
-            if name and (naming := table.find(name)):  # each row's time or file is shown beside its predictions
-                self.grid.horizontalHeader().moveSection(place := table.names.index(naming.name), first - 1)
-                first = place
-            for place in (len(table.columns) - 1, first):
-                self.grid.scrollTo(self.table.index(len(table) - 1 if features.lags else 0, place))
+    def _show_forecasts(self) -> None:
+        self.notes.moveCursor(QTextCursor.MoveOperation.End)
+        self.view.grid.scrollToBottom()
 
     def _output_name(self) -> str:
         return f"{self._paths[0].stem}_predicted.csv" if self._paths else file_name(self._run, "_forecast.csv")

@@ -13,7 +13,7 @@ from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.workers import BackgroundJob, Worker
-from wdgui.prediction.sources import source_names
+from wdgui.prediction.sources import source_layout, source_names
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import samples_of
@@ -35,7 +35,9 @@ def answer(run: Run, typed: dict[str, str]) -> Answer:
     prediction, features = predict_typed(run, typed), run.model.features
     *added, outside = (column.values[0] for column in prediction.table.columns[len(typed) :])
     result, notes = texts_for(run).typed(run, added)
-    notes += [f"This is {features.horizon:,} steps after the last value."] if features.horizon > 1 else []
+    notes += (
+        [f"This is {features.horizon:,} steps after the target's last known value."] if features.horizon > 1 else []
+    )
     notes += [] if outside else ["These values lie among the training rows."]
     return Answer(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
 
@@ -48,6 +50,7 @@ class TypedInput:
     unit: str
     start: str
     labels: tuple[str, ...]
+    when: str = ""  # in a series
 
 
 def why_not_typed(run: Run) -> str:
@@ -66,20 +69,28 @@ def fields_of(run: Run) -> list[TypedInput]:
     rows = np.ma.masked_invalid(inputs)
     distances = np.ma.abs(rows - np.ma.median(rows, axis=0)) / (rows.std(axis=0) + np.finfo(float).tiny)
     typical = np.lexsort((distances.filled(0).sum(axis=1), np.isnan(inputs).sum(axis=1)))[0]
-    values = dict(zip(features.inputs, inputs[typical].reshape(len(features.inputs), -1), strict=True))
+    values = {name: inputs[typical, features.layout.places(index)] for index, name in enumerate(features.inputs)}
     labels = {features.inputs[each.place]: each.labels for each in features.categories}
     table, row = locate(run.dataset, places[typical])
-    fields = []
-    for column in map(table.column, source_names(run)):
+    layout, fields = source_layout(run), []
+    earlier = dict(zip(layout.reach, features.past(table)[row] if features.lags else [row], strict=True))
+    for column, lags in zip(map(table.column, layout.columns), layout.lags, strict=True):
         own = labels.get(column.name, ())
-        if column.name in values:
+        if len(values.get(column.name, ())) == len(lags):
             past = [_spelled(value, own) for value in values[column.name]]
-        else:  # only a formula needs it
-            past = [
-                value_text(each, 15) for each in column.values[features.past(table)[row] if features.lags else [row]]
-            ]
-        fields.append(TypedInput(column.name, column.unit, "; ".join(past[::-1]), own if len(past) == 1 else ()))
+        else:  # a formula needs it
+            past = [value_text(column.values[earlier[lag]], 15) for lag in lags]
+        start, steps = "; ".join(past[::-1]), _steps_back(lags) if features.lags else ""
+        fields.append(TypedInput(column.name, column.unit, start, own if len(past) == 1 else (), steps))
+    if features.cycles and features.time not in layout.columns:
+        start = str(table.column(features.time).values[row].astype("M8[s]")).replace("T", " ")
+        fields.append(TypedInput(features.time, "", start, (), "of the forecast"))
     return fields
+
+
+def _steps_back(lags: tuple[int, ...]) -> str:
+    runs = np.split(lags[::-1], np.flatnonzero(np.diff(lags[::-1]) != -1) + 1)
+    return ", ".join(f"{each[0]} to {each[-1]}" if len(each) > 1 else str(each[0]) for each in runs) + " back"
 
 
 def _spelled(value: float, labels: tuple[str, ...]) -> str:
@@ -93,8 +104,8 @@ class TypedPage(QWidget):
         self.controls: dict[str, QLineEdit | QComboBox] = {}
         self.result, self.warning, self.alert, self.notes = Text(1.25, bold=True), Alert(), Alert(), Text()
         self._form = QFormLayout(form := QWidget())
-        if (lags := run.model.features.lags) > 1:
-            self._form.addRow(QLabel(f'The last {lags} values of each, oldest first, with ";" between them:'))
+        if len(run.model.features.layout.reach) > 1:
+            self._form.addRow(QLabel('The values at so many steps back, oldest first, with ";" between them:'))
         words = holding(vbox(self.result, self.warning, self.alert, self.notes, None, margins=USUAL))
         across = QHBoxLayout(self)
         for half in (form, words):
@@ -131,7 +142,7 @@ class TypedPage(QWidget):
         else:
             control = QLineEdit(field.start)
             control.textChanged.connect(self._ask)
-        heading = " ".join(with_unit(field.name, field.unit).split())
+        heading = " ".join(with_unit(field.name, field.unit).split()) + f", {field.when}" * bool(field.when)
         label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(heading))
         label.setText(self.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideMiddle, LABEL_WIDTH))
         control.setAccessibleName(heading)

@@ -1,0 +1,125 @@
+"""What was predicted for new rows: the forecast or the histogram, and the residuals where the truth is known."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wdgui.data.columns.series import group_numbers, times_of
+from wdgui.model.likelihoods import TargetKind
+from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS
+from wdgui.plots.columns import category_axis, numeric_axis
+from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram
+from wdgui.prediction.drift import FEWEST_ROWS, block_means
+from wdgui.prediction.outcome import Outcome
+from wdgui.prediction.series import time_column
+from wdgui.prediction.tables import Prediction
+from wdgui.run.record import Run
+from wdgui.tables.waveforms import spread_rows
+from wdgui.words import with_unit
+
+MOST_POINTS, MOST_BINS, FEWEST_BINS = 5000, 500, 10
+FEWEST_STEPS, HORIZONS_SHOWN = 120, 5  # of the end of a series
+
+
+def prediction_plots(run: Run, prediction: Prediction, target: int = 0) -> list[Plot]:
+    """Return the forecast of a series, or else the histogram; and the residuals, if there are any."""
+    outcome = prediction.outcome
+    if outcome is None:
+        return []
+    if run.model.likelihood.kind == TargetKind.CLASSES:
+        return [class_counts(run, prediction)]
+    first = forecast(run, prediction, outcome, target) if run.model.features.lags else spectrum(run, outcome, target)
+    return [plot for plot in (first, residuals(run, prediction, outcome, target)) if plot.series]
+
+
+def spectrum(run: Run, outcome: Outcome, target: int) -> Plot:
+    """Bins are half the model's error wide where the rows allow it, so that a line shows its shape."""
+    predicted, measured = (each[np.isfinite(each)] for each in outcome.of(target))
+    if not len(predicted):
+        return Plot()
+    low, high = predicted.min(), predicted.max()
+    margin = max(3 * run.evaluation.scores[target].rmse, 1e-6 * max(abs(low), abs(high))) or 1.0
+    count = min(6 * (high - low) / margin + 12, 2 * np.sqrt(len(predicted)), MOST_BINS)
+    edges = np.linspace(low - margin, high + margin, max(int(count), FEWEST_BINS) + 1)
+    series: list[Series] = [histogram("predicted", edges, np.histogram(predicted, edges)[0], BLUE, "predicted")]
+    if len(measured):
+        counts = np.histogram(measured, edges)[0]
+        beyond = f" ({len(measured) - counts.sum():,} beyond the axis)" if counts.sum() < len(measured) else ""
+        outline = np.repeat(edges, 2), np.pad(np.repeat(counts, 2), 1)
+        series.append(Line("measured", *outline, ORANGE, f"measured{beyond}", width=1))
+    return Plot(tuple(series), Axis(_label(run, target)), Axis("Rows"), title="Histogram of the predictions")
+
+
+def class_counts(run: Run, prediction: Prediction) -> Plot:
+    name, places = run.model.features.targets[0], np.arange(len(run.classes))
+    labels = prediction.table.column(f"{name}_predicted").values
+    counts = np.array([np.count_nonzero(labels == label) for label in run.classes])
+    edges, heights = np.add.outer(places, [-0.4, 0.4]).ravel(), np.outer(counts, [1, 0]).ravel()[:-1]
+    bars = histogram("predicted", edges, heights, BLUE, "")
+    return Plot((bars,), category_axis(name, run.classes), Axis("Rows"), title="Rows predicted in each class")
+
+
+def forecast(run: Run, prediction: Prediction, outcome: Outcome, target: int) -> Plot:
+    """Draw the end of each group's series, as far as the colours go."""
+    features, table = run.model.features, prediction.table
+    axis, positions = _time_axis(run, prediction)
+    groups = group_numbers(table, features.group if table.find(features.group) else "", features.groups_by_case)
+    numbers, series = np.unique(groups[groups >= 0]), list[Series]()
+    for number, colour in zip(numbers, RUN_COLOURS, strict=False):
+        rows = np.flatnonzero((groups == number) & np.isfinite(positions))
+        rows = rows[np.argsort(positions[rows], kind="stable")][-max(FEWEST_STEPS, HORIZONS_SHOWN * features.horizon) :]
+        name = (
+            str(table.column(features.group).on_rows(rows[:1]).as_text()[0]) if len(numbers) > 1 and len(rows) else ""
+        )
+        series += _course(f"{number}", positions[rows], outcome.on_rows(rows), target, colour, name)
+    title = "Forecast" if outcome.forecast.any() else "The last predictions"
+    title += f", of {len(RUN_COLOURS)} of {len(numbers):,} groups" if len(numbers) > len(RUN_COLOURS) else ""
+    return Plot(tuple(series), axis, Axis(_label(run, target)), title=f"{title}, with the 95% band")
+
+
+def _course(key: str, x: np.ndarray, outcome: Outcome, target: int, colour: str, group: str) -> Iterator[Series]:
+    """Yield one group's series. Among several, the legend only names the groups."""
+    (values, measured), ahead = outcome.of(target), outcome.forecast
+    low, high = outcome.predicted.low[:, target], outcome.predicted.high[:, target]
+    ends = np.flatnonzero(np.diff(np.isfinite(low), prepend=False, append=False))
+    for start, stop in ends.reshape(-1, 2):
+        yield band(f"band {key} {start}", x[start:stop], low[start:stop], high[start:stop], colour)
+    yield Line(f"predicted {key}", x, values, colour, group or "predicted", width=1)
+    if np.isfinite(measured).any():
+        yield Points(f"measured {key}", x, measured, colour if group else GREY, "" if group else "measured", size=4)
+    if ahead.any():
+        accent = colour if group else ORANGE
+        yield error_bars(f"limits {key}", x[ahead], low[ahead], high[ahead], accent)
+        yield Points(f"forecast {key}", x[ahead], values[ahead], accent, "" if group else "forecast", symbol="D")
+
+
+def residuals(run: Run, prediction: Prediction, outcome: Outcome, target: int) -> Plot:
+    """The line joins the means by which drift is judged, which leave out the rows that the model was trained on."""
+    axis, positions = _time_axis(run, prediction)
+    predicted, measured = outcome.of(target)
+    errors = measured - predicted
+    rows = np.flatnonzero(np.isfinite(errors) & np.isfinite(positions))
+    if not len(rows):
+        return Plot()
+    rows = rows[np.argsort(positions[rows], kind="stable")]
+    new, trained = rows[outcome.unseen[rows]], rows[~outcome.unseen[rows]]
+    series: list[Series] = [guide("zero", angle=0)]
+    for name, own, colour in (("trained on", trained, GREY), ("new rows", new, BLUE)):
+        if len(own):
+            some = own[spread_rows(len(own), MOST_POINTS)]
+            series.append(Points(name, positions[some], errors[some], colour, name, size=4))
+    if len(new) >= FEWEST_ROWS:
+        series.append(Line("means", block_means(positions[new]), block_means(errors[new]), ORANGE, "their mean"))
+    label = with_unit("Measured − predicted", run.model.features.target_units[target])
+    return Plot(tuple(series), axis, Axis(label), title="Residuals")
+
+
+def _label(run: Run, target: int) -> str:
+    return with_unit(run.model.features.targets[target], run.model.features.target_units[target])
+
+
+def _time_axis(run: Run, prediction: Prediction) -> tuple[Axis, np.ndarray]:
+    table = prediction.table
+    if time := time_column(run.model.features, table):
+        return numeric_axis(time, times_of(time, table.source))
+    return Axis("Row"), np.arange(1.0, len(table) + 1)
