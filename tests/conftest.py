@@ -104,7 +104,8 @@ def polynomial_run(fixed_run):
         scaling, likelihood = Scaling.of(encoded), likelihood_for(features, settings)
         targets = () if features.classes else (Scaling.of(measured),)
         member = Polynomial.fit(likelihood, scaling.apply(encoded), applied(targets, measured), order=degree)
-        model = Model(features, likelihood, (*steps, scaling), targets, (member,))
+        idle = replace(fixed_run.model.committee, share=0)  # every run reports a committee
+        model = Model(features, likelihood, (*steps, scaling), targets, (member, idle))
         evaluation = evaluate(likelihood, dataset, "test", model.predict_values(dataset.inputs), dataset.test[None])
         training = replace(fixed_run.training, predictions=member.predict(model.scaled(rows)))
         history = replace(fixed_run.history, likelihood=likelihood)

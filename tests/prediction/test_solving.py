@@ -1,6 +1,7 @@
 """Solving, against closed forms."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -10,7 +11,8 @@ from wdgui.cli import main
 from wdgui.errors import UserError
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.solving import solve
-from wdgui.text.solutions import cells, headline, remarks
+from wdgui.report import write_report
+from wdgui.text.solutions import in_words
 
 
 @pytest.fixture
@@ -40,6 +42,18 @@ def test_every_root_is_given_with_the_interval_that_noise_and_slope_imply(parabo
         assert high - low == pytest.approx(2 * 1.96 * 0.05 / 2, rel=0.2)
 
 
+def test_a_few_standards_get_the_textbooks_interval(polynomial_run, rng):
+    x = np.linspace(0, 10, 7)
+    y = rng.normal(2 * x, 0.2)
+    run = polynomial_run({"x": x, "y": y}, test_share=0)
+    design = np.vander(x, 3)
+    weights, (squares,), *_ = np.linalg.lstsq(design, y)
+    at = np.vander(run.solve("y=7")["solutions"][0]["input_intervals"]["x"], 3)
+    variances = squares / 4 * (1 + np.diag(at @ np.linalg.inv(design.T @ design) @ at.T))
+    assert (at @ weights - 7) / np.sqrt(variances) == pytest.approx([-2.776, 2.776], abs=0.02)
+    assert "Student's" in in_words(run, solve(run, "y=7")).remarks[0]
+
+
 def test_roots_that_the_noise_cannot_part_share_an_interval(parabola):
     one, other = (each["input_intervals"]["x"] for each in parabola.solve("y=0.04")["solutions"])
     assert one == pytest.approx(other, abs=1e-6)
@@ -54,9 +68,9 @@ def test_a_limit_on_the_input_chooses_among_roots(parabola):
 def test_a_value_that_the_data_never_reach_has_no_solution(parabola, value, nearest):
     answer = solve(parabola, {"y": value})
     assert answer.as_json() == {"solutions": []}
-    assert headline(answer).startswith("No inputs")
+    assert in_words(parabola, answer).headline.startswith("No inputs")
     assert answer.nearest.predicted["y"] == pytest.approx(nearest, abs=0.1)
-    assert cells(parabola, answer)[0] == ["", "Nearest"]
+    assert in_words(parabola, answer).cells[0] == ["", "Nearest"]
 
 
 def test_the_curves_band_is_that_of_least_squares(parabola):
@@ -89,7 +103,7 @@ def test_one_value_of_several_inputs_gives_examples_and_says_so(process_run):
     answer = solve(process_run, "yield=78")
     assert answer.endless
     assert [each.predicted["yield"] for each in answer.solutions] == pytest.approx([78] * 5)
-    assert "Fix all inputs but one" in remarks(process_run, answer)[0]
+    assert "Fix all inputs but one" in in_words(process_run, answer).remarks[0]
 
 
 def test_limits_that_exclude_each_other_have_no_solution(process_run):
@@ -108,7 +122,7 @@ def test_the_optimum_keeps_out_of_a_corner_without_data(polynomial_run, rng):
 def test_fixing_an_input_beyond_the_data_is_flagged(process_run):
     answer = solve(process_run, "yield=max", "c=5")
     assert answer.solutions[0].outside_range
-    assert "extrapolation" in remarks(process_run, answer)[0]
+    assert "extrapolation" in in_words(process_run, answer).remarks[0]
 
 
 def test_a_mixture_keeps_its_sum(polynomial_run, rng):
@@ -183,3 +197,11 @@ def test_the_command_prints_what_python_returns(fixed_run, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out) == fixed_run.solve(["y=max"], {held: 0.5})
     assert main(words) == 0
     assert f"\n{free} " in capsys.readouterr().out
+
+
+def test_the_report_holds_the_answer_and_its_map(process_run, tmp_path):
+    write_report(process_run, tmp_path / "report.html", ["yield=max", "impurity<2"], {"c": 0})
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "1 solution for yield=max, impurity&lt;2." in page
+    assert re.search(r"<td>yield, predicted</td><td>(78\.9|79)", page)
+    assert "Predicted yield around the inputs that were solved for" in page

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from wdgui.cli.flags import add_json, add_session, run_of
 from wdgui.prediction.solving import solve
-from wdgui.text.solutions import cells, headline, remarks
+from wdgui.text.solutions import in_words
 from wdgui.words import aligned
 
 
@@ -16,15 +16,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--want", metavar="GOAL", action="extend", nargs="+", required=True, help=want)
     fix = "Hold an input at a value. Repeat it for each; the others are free."
     parser.add_argument("--fix", metavar="COL=VALUE", action="extend", nargs="+", help=fix)
+    parser.add_argument("--report", metavar="REPORT.html", help="Write the run's report, with the answer in it.")
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
-    trained = run_of(arguments)
+    trained = run_of(arguments, arguments.report)
     answer = solve(trained, arguments.want, arguments.fix)
-    said = remarks(trained, answer)
+    words = in_words(trained, answer)
+    if arguments.report:
+        from wdgui.report import write_report
+
+        write_report(trained, arguments.report, arguments.want, arguments.fix)
     if arguments.json:
         print(json.dumps(answer.as_json()))
-        print(headline(answer), *said, sep="\n", file=sys.stderr)
+        print(words.headline, *words.remarks, sep="\n", file=sys.stderr)
     else:
-        print(headline(answer), aligned(cells(trained, answer)), *said, sep="\n")
+        print(words.headline, aligned(words.cells), *words.remarks, sep="\n")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wdgui.prediction.solving import Fix, Want, solve
 from wdgui.report.contents import Contents, gather
 from wdgui.report.figures import Picture, pictures
 from wdgui.report.page import write_page
@@ -10,6 +11,7 @@ from wdgui.run.record import Run
 __all__ = ["Contents", "Picture", "gather", "pictures", "write_page", "write_report"]
 
 
-def write_report(run: Run, path: str | Path) -> None:
-    contents = gather(run)
+def write_report(run: Run, path: str | Path, want: Want = (), fix: Fix = None) -> None:
+    """With `want`, the page holds what `run.solve(want, fix)` finds."""
+    contents = gather(run, answer=solve(run, want, fix) if want else None)
     write_page(contents, list(pictures(contents)), path)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wdgui.analysis.importance import Importance, importance
+from wdgui.analysis.solutions import Answer
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.run.record import Run
@@ -21,15 +22,17 @@ class Contents:
     interval_note: str  # why there are no intervals
     curve: Profile | None  # where there is one input
     compared: tuple[Run, ...] = ()  # with the run itself, the lowest validation error first
+    answer: Answer | None = None  # what was solved for
 
 
-def gather(run: Run, others: Sequence[Run] = ()) -> Contents:
+def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -> Contents:
     """Those of `others` that have the run's rows and split are listed beside it."""
     if len(run.evaluation.scores) == 2:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
     ranked = importance(run.model, run.dataset, run.evaluation)
     recipe, coverage = Reproduction.of(run, folders=False), run.calibration.coverage()
-    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), _compared(run, others))
+    compared = _compared(run, others)
+    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), compared, answer)
 
 
 def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:

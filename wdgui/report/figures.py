@@ -8,6 +8,7 @@ from wdgui.plots.description import Plot
 from wdgui.plots.runs.catalogue import describe, target_plots
 from wdgui.plots.runs.importance import along, ranking
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
+from wdgui.plots.runs.solutions import solution_plot
 from wdgui.report.contents import Contents
 
 MOST_TARGETS = 4  # that get figures of their own
@@ -61,5 +62,8 @@ def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
             yield ranking(importance, index, kind.rise), f"Permutation importance for {target}. {importance.caption}"
         caption = f"Permutation importance for {target} along the waveform, with 95% error bars."
         yield along(importance, index, kind.rise), caption
+    if contents.answer:
+        plot = solution_plot(run, contents.answer)
+        yield plot, f"{plot.title or plot.y.label} around the inputs that were solved for, with any others held there."
     for name in OF_THE_RUN:
         yield describe(name, [Shown.of(run)]), CAPTIONS[name].format(rows=rows)

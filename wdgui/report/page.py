@@ -10,7 +10,7 @@ from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import summary, treatment
+from wdgui.text import solutions, summary, treatment
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.paragraph import input_names, listed, methods
@@ -53,6 +53,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         warnings=[warning.text for warning in run_warnings(run)],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
+        solved=contents.answer and solutions.in_words(run, contents.answer),
         data=_data(run),
         notes=_notes(run),
         pictures=pictures,

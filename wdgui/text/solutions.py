@@ -1,15 +1,28 @@
 """What the model answers when it is asked backwards, as a table and sentences."""
 
 import math
+from dataclasses import dataclass
 
 from wdgui.analysis.solutions import Answer, Interval, Relation, Solution
 from wdgui.run.record import Run
-from wdgui.words import Cells, counted, listed, with_unit
+from wdgui.words import Cells, counted, figure, listed, with_unit
 
 AT_THE_END = 1e-6  # of a range
+STUDENT = "With so few rows the intervals are Student's, which assume normal noise of one size."
 
 
-def headline(answer: Answer) -> str:
+@dataclass(frozen=True)
+class AnswerText:
+    headline: str
+    cells: Cells
+    remarks: list[str]
+
+
+def in_words(run: Run, answer: Answer) -> AnswerText:
+    return AnswerText(_headline(answer), _cells(run, answer), _remarks(run, answer))
+
+
+def _headline(answer: Answer) -> str:
     goals, count = ", ".join(map(str, answer.goals)), len(answer.solutions)
     if not count:
         return f"No inputs within the training data give {goals}."
@@ -18,7 +31,7 @@ def headline(answer: Answer) -> str:
     return f"{counted(count, 'solution')} for {goals}."
 
 
-def cells(run: Run, answer: Answer) -> Cells:
+def _cells(run: Run, answer: Answer) -> Cells:
     """Return a line for each input and target, with a column for each solution, or for the nearest miss."""
     shown = answer.shown
     titles = [f"Solution {number + 1}" for number in range(len(answer.solutions))] or ["Nearest"]
@@ -27,43 +40,45 @@ def cells(run: Run, answer: Answer) -> Cells:
     def label(name: str) -> str:
         return with_unit(name, table.column(name).unit if name in table.names else "")
 
-    def add(title: str, intervals: list[Interval | None]) -> None:
-        if any(intervals):
-            lines.append([title, *(" to ".join(_written(end, each) for end in each or ()) for each in intervals)])
-
     for name in first.inputs:
-        values = (
-            _written(each.inputs[name], each.input_intervals.get(name), answer.ranges.get(name)) for each in shown
-        )
-        lines.append([label(name) + ", fixed" * (name in answer.fixed), *values])
-        add("   95% interval", [each.input_intervals.get(name) for each in shown])
+        intervals = [each.input_intervals.get(name) for each in shown]
+        least, most = answer.ranges.get(name, (0, 0))
+        widths = [ends[1] - ends[0] if ends else (most - least) / 10 for ends in intervals]
+        values = (each.inputs[name] for each in shown)
+        lines.append([label(name) + ", fixed" * (name in answer.fixed), *map(_written, values, widths)])
+        lines += _interval_line("95% interval", intervals, widths)
     for name in first.predicted:
-        values = (_written(each.predicted[name], each.measurement_intervals.get(name)) for each in shown)
-        lines.append([f"{label(name)}, predicted", *values])
-        add("   95% for the curve", [each.curve_intervals.get(name) for each in shown])
-        add("   95% for a new measurement", [each.measurement_intervals.get(name) for each in shown])
+        intervals = [each.measurement_intervals.get(name) for each in shown]
+        widths = [ends[1] - ends[0] if ends else 0 for ends in intervals]
+        lines.append([f"{label(name)}, predicted", *map(_written, (each.predicted[name] for each in shown), widths)])
+        lines += _interval_line("95% for the curve", [each.curve_intervals.get(name) for each in shown], widths)
+        lines += _interval_line("95% for a new measurement", intervals, widths)
     return lines
 
 
-def _written(value: float | str, interval: Interval | None, span: Interval | None = None) -> str:
-    """Write a number down to the third digit of its interval's width, or to the fourth of its input's range."""
+def _interval_line(title: str, intervals: list[Interval | None], widths: list[float]) -> Cells:
+    texts = [" to ".join(_written(end, w) for end in ends or ()) for ends, w in zip(intervals, widths, strict=True)]
+    return [[f"   {title}", *texts]] if any(texts) else []
+
+
+def _written(value: float | str, width: float) -> str:
+    """Write a number to three digits, or further, down to the third digit of a width."""
     if isinstance(value, str):
         return value
-    width = interval[1] - interval[0] if interval else (span[1] - span[0]) / 10 if span else 0
     if not (width and value):
-        return f"{value:.6g}"
+        return f"{value:.8g}"
     digits = max(3 + math.floor(math.log10(abs(value))) - math.floor(math.log10(width)), 3)
-    return f"{float(f'{value:.{digits}g}'):.15g}"
+    return figure(value, min(width, abs(value))) if 1e-4 <= min(width, abs(value)) < 1e6 else f"{value:.{digits}g}"
 
 
-def remarks(run: Run, answer: Answer) -> list[str]:
+def _remarks(run: Run, answer: Answer) -> list[str]:
     """Return what the reader should know before acting on the answer."""
     found = [remark for each in answer.solutions for remark in _on_solution(answer, each)]
     equalities = [goal for goal in answer.goals if goal.relation == Relation.EQUAL]
     if answer.endless and equalities:
         found.append("Fix all inputs but one to get every solution, with its interval.")
-    if answer.solutions and equalities and run.calibration.note:
-        found.append(run.calibration.note)
+    if run.calibration.note:
+        found.append(STUDENT if answer.shown[0].measurement_intervals else run.calibration.note)
     reachable = answer.nearest.measurement_intervals if answer.nearest else {}
     for goal in (each for each in equalities if each.name in reachable):
         low, high = reachable[goal.name]

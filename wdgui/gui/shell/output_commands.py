@@ -1,29 +1,33 @@
-"""Ties Predict, Export and Report to the run in focus."""
+"""Ties Predict, Solve, Export and Report to the run in focus."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
 from wdgui import report
+from wdgui.analysis.solutions import Answer
 from wdgui.gui.controls.actions import allow_action, bring_forward, make_action
 from wdgui.gui.dialogs.export_menu import ExportMenu
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
 from wdgui.gui.dialogs.predict.dialog import PredictDialog
+from wdgui.gui.dialogs.solve import SolveDialog
 from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
+from wdgui.prediction.solving import why_unsolvable
 from wdgui.run.record import Run
 
 BUSY = "Wait for the file that is being written, or cancel it."
 
 
-def _write_report(run: Run, others: Sequence[Run], path: Path, job: BackgroundJob) -> None:
-    contents, pictures = report.gather(run, others), []
+def _write_report(run: Run, others: Sequence[Run], answer: Answer | None, path: Path, job: BackgroundJob) -> None:
+    contents, pictures = report.gather(run, others, answer), []
     for picture in report.pictures(contents):
         job.watch(0)  # Cancel takes effect here
         pictures.append(picture)
@@ -44,8 +48,13 @@ class OutputCommands(QObject):
         self.job_bar = JobBar(self._writer)
         self.job_bar.setContentsMargins(8, 4, 8, 4)
         self.dialogs: dict[Run, PredictDialog] = {}
+        self.solvers: dict[Run, SolveDialog] = {}
+        self._answers: WeakKeyDictionary[Run, Answer | None] = WeakKeyDictionary()  # the latest, for the report
         self.predict = make_action(
             self, "Pre&dict…", "Ctrl+D", "Predict files or typed values with the selected run", self._open_dialog
+        )
+        self.solve = make_action(
+            self, "So&lve…", "Ctrl+L", "Find the inputs that give a value, or the best one", self._open_solver
         )
         self.report = make_action(
             self, "&Report…", "Ctrl+Shift+P", "Write the selected run as one HTML page", self._ask_for_report
@@ -53,7 +62,7 @@ class OutputCommands(QObject):
         self.menu = ExportMenu(window, lambda: workspace.runs.focus, self.job_bar, self._outputs)
         self.export = self.menu.menuAction()
         self.export.setToolTip("Export the selected run's model or rows, or copy what reproduces it")
-        commands.add_group([self.predict, self.export, self.report])
+        commands.add_group([self.predict, self.solve, self.export, self.report])
         workspace.source_opened.connect(lambda _: self._drop_outcome())
         commands.train.triggered.connect(self._drop_outcome)
         workspace.runs.changed.connect(self._update)
@@ -66,7 +75,7 @@ class OutputCommands(QObject):
         return self.job_bar.busy or any(worker.pending for worker in self._workers)
 
     def shut_down(self) -> None:
-        for dialog in list(self.dialogs.values()):
+        for dialog in [*self.dialogs.values(), *self.solvers.values()]:
             dialog.reject()
         self.job_bar.abandon()
         for worker in self._workers:
@@ -75,6 +84,7 @@ class OutputCommands(QObject):
     def _update(self) -> None:
         reason = why_no_run(self._workspace)
         allow_action(self.predict, reason)
+        allow_action(self.solve, why_unsolvable(run) if (run := self._workspace.runs.focus) else reason)
         for action in (self.export, self.report):
             allow_action(action, reason or (BUSY if self.job_bar.busy else ""))
 
@@ -91,12 +101,21 @@ class OutputCommands(QObject):
             self.dialogs[run].finished.connect(lambda: self.dialogs.pop(run).deleteLater())
         bring_forward(self.dialogs[run])
 
+    def _open_solver(self) -> None:
+        if not (run := self._workspace.runs.focus):
+            return
+        if run not in self.solvers:
+            self.solvers[run] = SolveDialog(self._window, run, self._typed)
+            self.solvers[run].answered.connect(lambda answer: self._answers.update({run: answer}))
+            self.solvers[run].finished.connect(lambda: self.solvers.pop(run).deleteLater())
+        bring_forward(self.solvers[run])
+
     def _ask_for_report(self) -> None:
         if run := self._workspace.runs.focus:
             self._outputs.write(
                 self.job_bar,
                 "Write the report",
                 file_name(run, "_report.html"),
-                partial(_write_report, run, tuple(self._workspace.runs.all)),
+                partial(_write_report, run, tuple(self._workspace.runs.all), self._answers.get(run)),
                 lambda path, _: self.job_bar.say(f"Wrote the report to {path}.", offered=path),
             )

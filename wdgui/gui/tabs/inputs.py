@@ -1,23 +1,27 @@
-"""The Inputs tab: the ranking on the left, and the profiler on the right."""
+"""The Inputs tab: the ranking or the contour map on the left, and the profiler on the right."""
 
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from wdgui.analysis.importance import Importance, importance
 from wdgui.gui.controls.building import button, hbox, holding, narrow_list, refill, split, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob, LatestJob, Workers
-from wdgui.gui.tabs.profiler import PAGE, Profiler
+from wdgui.gui.tabs.contours import ContourPage
+from wdgui.gui.tabs.profiler import COLUMNS, PAGE, Profiler
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.importance import MOST_BARS, along, ranking
 from wdgui.plots.runs.input_space import InputSpace
 from wdgui.run.record import Run
+
+BANDS = " 95% bands: dark for the curve, light for a new measurement."
 
 
 class InputsTab(QWidget):
@@ -25,21 +29,31 @@ class InputsTab(QWidget):
 
     def __init__(self, workers: Workers) -> None:
         super().__init__()
-        self.profiler = Profiler(workers)
+        self.profiler, self.contours, self.views = (
+            Profiler(workers),
+            ContourPage(workers),
+            QTabWidget(documentMode=True),
+        )
         self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page = narrow_list("Inputs shown in the profiler", 12)
         self.reset = button("Reset", self._reset, "Put every input back where it started.")
         self._left = vbox(self.caption, margins=(4, 4, 4, 2))
         right = vbox((self.profiler, 1), hbox((self.hint, 1), self.page, self.reset), margins=(4, 4, 4, 2))
-        self._body = split(holding(self._left), holding(right), sizes=(3600, 6400))
+        self.views.addTab(holding(self._left), "Importance")
+        self.views.addTab(self.contours, "Contour map")
+        self.views.tabBar().setAccessibleName("Beside the profiler")
+        self._body = split(self.views, holding(right), sizes=(4000, 6000))
         self._body.setChildrenCollapsible(False)
         self.setLayout(vbox((self.note, 1), (self._body, 1)))
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
-        self._subject: tuple[Run | None, int, int | None] = (None, 0, None)
+        self._subject: tuple[Run | None, int | None] = (None, None)
+        self._target = 0
         self._space: InputSpace | None = None
         self._work = LatestJob(workers)
         self.page.currentIndexChanged.connect(self._turn_page)
+        self.profiler.moved.connect(self.contours.follow)
+        self.contours.values_set.connect(self.profiler.move_to)
         self._start()
 
     @cached_property
@@ -55,9 +69,12 @@ class InputsTab(QWidget):
 
     def take(self, run: Run | None, target: int, place: int | None = None) -> None:
         """Explain this run. The profiler starts at the row at `place`, or at a typical one."""
-        if (run, target, place) != self._subject:
-            self._subject, self._space = (run, target, place), None
+        last, self._target = self._target, target
+        if (run, place) != self._subject:
+            self._subject, self._space = (run, place), None
             self._start()
+        elif target != last:
+            self._show_target()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._space:
@@ -67,7 +84,7 @@ class InputsTab(QWidget):
         self._work.drop()
 
     def _start(self) -> None:
-        run, target, place = self._subject
+        (run, place), target = self._subject, self._target
         self._work.drop()
         self.profiler.take(None, [])
         self._body.hide()
@@ -82,26 +99,41 @@ class InputsTab(QWidget):
             self._work.ask(work, lambda result: self._show(*result))
 
     def _show(self, result: Importance, space: InputSpace) -> None:
-        self._known[space.run], self._space, self._ranked = result, space, result.ranking(space.target)
+        """The profiler has first the inputs that matter most to any target, so its order suits them all."""
+        self._known[space.run], self._space = result, space
+        shares = result.rise / np.abs(result.rise).max(axis=0).clip(min=np.finfo(float).tiny)
+        self._order = np.argsort(-shares.max(axis=1), kind="stable").tolist()
+        self._page_size = size = COLUMNS if space.run.model.features.targets[1:] else PAGE
         self.note.say("")
         self._body.show()
         self.caption.say(result.caption)
-        self.hint.say(f"Started at {space.origin}. Shaded: away from the training rows.")
-        self.along.setVisible(bool(result.along))
-        self.along.draw(along(result, space.target, target_plots(space.run.history).rise), result)
-        names = [elided(result.inputs[index].name, 12) for index in self._ranked]
-        firsts = range(0, len(names), PAGE)
-        refill(self.page, (f"{first + 1}–{min(first + PAGE, len(names))}: {names[first]}, …" for first in firsts))
+        bands = BANDS * space.run.model.likelihood.has_intervals
+        self.hint.say(f"Started at {space.origin}. Orange: away from the training rows.{bands}")
+        names = [elided(result.inputs[index].name, 12) for index in self._order]
+        firsts = range(0, len(names), size)
+        refill(self.page, (f"{first + 1}–{min(first + size, len(names))}: {names[first]}, …" for first in firsts))
         self.page.setVisible(self.page.count() > 1)
-        self._turn_page()
+        numbers = [place for place in self._order if space.ranges[place].is_continuous]
+        self.views.setTabVisible(1, len(numbers) > 1)
+        self.contours.take(space, numbers)
+        self._show_target()
+
+    def _show_target(self) -> None:
+        if space := self._space:
+            result, name = self._known[space.run], space.run.model.features.targets[self._target]
+            self._ranked = result.ranking(self._target)
+            self.along.setVisible(bool(result.along))
+            self.along.draw(along(result, self._target, target_plots(space.run.history).rise), result)
+            self.contours.output.setCurrentText(name)
+            self._turn_page()
 
     def _turn_page(self) -> None:
         if space := self._space:
-            first, whole_pages = PAGE * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
+            first, whole_pages = self._page_size * self.page.currentIndex(), MOST_BARS // PAGE * PAGE
             self._top_rank = first // whole_pages * whole_pages * (len(self._ranked) > MOST_BARS)
             result, rise = self._known[space.run], target_plots(space.run.history).rise
-            self.ranking.draw(ranking(result, space.target, rise, self._top_rank), (result, space.target))
-            self.profiler.take(space, self._ranked[first : first + PAGE])
+            self.ranking.draw(ranking(result, self._target, rise, self._top_rank), (result, self._target))
+            self.profiler.take(space, self._order[first : first + self._page_size], self._target)
 
     def _reset(self) -> None:
         self.profiler.take(None, [])
@@ -109,4 +141,4 @@ class InputsTab(QWidget):
 
     def _bar_clicked(self, rise: float, bar: float) -> None:
         if self._space and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
-            self.page.setCurrentIndex(rank // PAGE)
+            self.page.setCurrentIndex(self._order.index(self._ranked[rank]) // self._page_size)

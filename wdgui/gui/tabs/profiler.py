@@ -1,17 +1,18 @@
-"""The profiler: the prediction against each input, a page at a time, with a control under each plot."""
+"""The profiler: each target against each input, a page at a time, with a control under each plot."""
 
 import math
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from wdgui.gui.controls.building import hbox, refill, timer, vbox
-from wdgui.gui.controls.labels import Text, localised, tip, with_points
+from wdgui.gui.controls.labels import Text, localised, tip
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import LatestJob, Workers
+from wdgui.gui.tabs.contours import typed_value
 from wdgui.plots.description import Plot
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.catalogue import target_plots
@@ -19,12 +20,13 @@ from wdgui.plots.runs.input_space import InputRange, InputSpace
 from wdgui.plots.runs.profile import Profile
 from wdgui.words import with_unit
 
-PAGE, SLIDER_STEPS = 6, 200
+PAGE, COLUMNS, SLIDER_STEPS = 6, 3, 200
+MOST_TARGETS = 4  # in view at once
 OUTSIDE = "<br><b>These values lie away from the training rows.</b>"
 
 
 class ProfileCell(QWidget):
-    """One input's plot, name and control."""
+    """One input's plots, name and control."""
 
     value_set = Signal(float)
 
@@ -35,21 +37,27 @@ class ProfileCell(QWidget):
         self.name.setWordWrap(False)
         self.box.setFixedWidth(92)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._room = vbox(None)
+        self.plots: list[PlotView] = []  # one for each target, made when first needed
+        self._room = vbox(None, spacing=1)
         self.setLayout(vbox(self.name, (self._room, 1), hbox(self.slider, self.box, self.choice), spacing=1))
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
         self.choice.currentIndexChanged.connect(self._set)
 
-    @cached_property
+    @property
     def plot(self) -> PlotView:
-        self._room.addWidget(view := PlotView(compact=True, labelled=False), 1)
-        view.setMinimumSize(130, 80)
-        return view
+        return self.plots[0]
 
-    def draw(self, plot: Plot) -> None:
-        self.plot.draw(plot)
-        self.plot.setAccessibleName(f"Prediction against {self._varied.input.name}")
+    def draw(self, plots: list[Plot]) -> None:
+        while len(self.plots) < len(plots):
+            self.plots.append(view := PlotView(compact=True, labelled=False))
+            self._room.addWidget(view, 1)
+            view.setMinimumSize(130, 70)
+        for number, view in enumerate(self.plots):
+            view.setVisible(number < len(plots))
+        for view, plot in zip(self.plots, plots, strict=False):
+            view.draw(plot)
+            view.setAccessibleName(f"{plot.y.label} against {self._varied.input.name}")
 
     def take(self, varied: InputRange, value: float, lagged: bool) -> None:
         self._varied, label = varied, with_unit(varied.input.name, "" if varied.names else varied.input.unit)
@@ -62,11 +70,11 @@ class ProfileCell(QWidget):
         refill(self.choice, varied.input.labels)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(varied.names) - 1 if varied.names else SLIDER_STEPS)
-        for view in self.findChildren(PlotView):
+        for view in self.plots:
             view.draw(Plot())
-        self._put(value)
+        self.put(value)
 
-    def _put(self, value: float) -> None:
+    def put(self, value: float) -> None:
         self._value, varied = value, self._varied
         with QSignalBlocker(self.slider), QSignalBlocker(self.choice):
             position, ends = varied.axis.positions(value), varied.axis.positions(varied.stops[[0, -1]])
@@ -77,7 +85,7 @@ class ProfileCell(QWidget):
         self.box.setCursorPosition(0)
 
     def _set(self, value: float) -> None:
-        self._put(value)
+        self.put(value)
         self.value_set.emit(value)
 
     def _slid(self, step: int) -> None:
@@ -89,50 +97,61 @@ class ProfileCell(QWidget):
 
     def _typed(self) -> None:
         if self.box.isModified():
-            try:
-                value = float(with_points(self.box.text()).replace("−", "-"))
-            except ValueError:
-                value = math.nan
+            value = typed_value(self.box.text())
             has_a_place = abs(value) < 1e150 and np.isfinite(self._varied.axis.positions(value))
             self._set(value if has_a_place else self._value)
 
 
 class Profiler(QWidget):
+    moved = Signal(object)  # the values of all inputs
+
     def __init__(self, workers: Workers) -> None:
         super().__init__()
         self.cells = [ProfileCell() for _ in range(PAGE)]
         self.reading = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
         self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self.values: list[float] = []
         self._space: InputSpace | None = None
         self._wanted: list[int] = []
+        self._targets = range(1)
         self._work, self._waiting, self._behind = LatestJob(workers), False, False
-        self.undrawn: list[tuple[ProfileCell, Plot]] = []
+        self.undrawn: list[tuple[ProfileCell, list[Plot]]] = []
         self._timer, self._grid = timer(self, 0, self._draw_one, once=True), QGridLayout()
         self.setLayout(layout := vbox(self.reading))
         layout.addLayout(self._grid, 1)
         for number, cell in enumerate(self.cells):
-            self._grid.addWidget(cell, *divmod(number, 3))
+            self._grid.addWidget(cell, *divmod(number, COLUMNS))
             cell.value_set.connect(lambda value, number=number: self._value_set(number, value))
         self.take(None, [])
 
-    def take(self, space: InputSpace | None, wanted: list[int]) -> None:
-        """Show these inputs. Their values are kept from page to page."""
+    def take(self, space: InputSpace | None, wanted: list[int], target: int = 0) -> None:
+        """Show these inputs, and the targets around this one. The inputs' values are kept from page to page."""
+        count = len(space.run.model.features.targets) if space else 1
+        first = max(min(target // MOST_TARGETS * MOST_TARGETS, count - MOST_TARGETS), 0)
+        self._targets = range(count)[first : first + MOST_TARGETS]
+        self.reading.setFixedHeight((len(self._targets) + 1) * self.fontMetrics().lineSpacing() + 4)
         if space is not self._space:
             self.values = [varied.start for varied in space.ranges] if space else []
             self.reading.clear()
         self._space, self._wanted, self._waiting, self.undrawn = space, wanted, False, []
         self._work.drop()
-        columns = 3 if len(wanted) > 4 else 2 if len(wanted) > 1 else 1
+        columns = COLUMNS if len(wanted) > 4 else len(wanted) if count > 1 else min(len(wanted), 2)
         for number, cell in enumerate(self.cells):
             self._grid.removeWidget(cell)
             cell.setVisible(number < len(wanted))
             if space and number < len(wanted):
                 self._grid.addWidget(cell, *divmod(number, columns))
                 cell.take(space.ranges[wanted[number]], self.values[wanted[number]], space.run.model.features.lags > 0)
-        for place in range(3):
+        for place in range(COLUMNS):
             self._grid.setColumnStretch(place, int(place < columns))
+        self._ask()
+
+    def move_to(self, values: dict[int, float]) -> None:
+        """Set the inputs at these places, whichever page they are on."""
+        for place, value in values.items():
+            self.values[place] = value
+        for cell, place in zip(self.cells, self._wanted, strict=False):
+            cell.put(self.values[place])
         self._ask()
 
     def _value_set(self, number: int, value: float) -> None:
@@ -145,22 +164,25 @@ class Profiler(QWidget):
         if (space := self._space) and not self._waiting:
             values, wanted, self._waiting = tuple(self.values), self._wanted, True
             self._work.ask(lambda _: space.profiles(values, wanted), self._answered)
+            self.moved.emit(values)
 
     def _answered(self, profiles: list[Profile]) -> None:
-        assert self._space is not None
-        target = self._space.target
-        plots = target_plots(self._space.run.history).profiles(profiles, target)
-        self.undrawn = list(zip(self.cells, plots, strict=False))
-        first = profiles[0]
-        words = texts_for(first.run).markup(first, target)
+        first, rows = profiles[0], []
+        for target in self._targets:
+            title = first.run.model.features.targets[target] if self._targets[1:] else ""
+            rows.append(
+                [replace(each, title=title) for each in target_plots(first.run.history).profiles(profiles, target)]
+            )
+        self.undrawn = list(zip(self.cells, map(list, zip(*rows, strict=True)), strict=False))
+        words = "<br>".join(texts_for(first.run).markup(first, target) for target in self._targets)
         self.reading.setText(words + OUTSIDE if first.predicted.outside[first.current] else words)
         self._timer.start()
 
     def _draw_one(self) -> None:
         if not self.undrawn:
             return
-        cell, plot = self.undrawn.pop(0)
-        cell.draw(plot)
+        cell, plots = self.undrawn.pop(0)
+        cell.draw(plots)
         self._timer.start()
         self._waiting = bool(self.undrawn)
         if self._behind and not self._waiting:

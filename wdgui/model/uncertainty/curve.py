@@ -30,7 +30,7 @@ class ConfidenceBand:
     def of(cls, model: Model, intervals: Intervals, inputs: np.ndarray, rows: int) -> "ConfidenceBand | None":
         """Learn from the raw inputs of some of the training `rows`. Return None for a layer that is too wide."""
         scaled = model.scaled(inputs)
-        basis = _basis(model, scaled)
+        basis = last_layer_terms(model, scaled)
         if basis.shape[1] > MOST_TERMS:
             return None
         gram = basis.T @ basis
@@ -44,13 +44,13 @@ class ConfidenceBand:
         """Return approximate lower and upper 95% limits for raw inputs. They never pass those of a measurement."""
         scaled = self.model.scaled(inputs)
         mean, spread = self.model.ensemble.moments(scaled)
-        basis = _basis(self.model, scaled)
+        basis = last_layer_terms(self.model, scaled)
         fitting = np.vecdot(basis @ self.covariances, basis).T.clip(min=0)
         half = np.minimum(NORMAL_QUANTILE * np.sqrt(spread + fitting), self.intervals.half_widths(scaled, mean, spread))
         return self.model.unscaled(mean - half), self.model.unscaled(mean + half)
 
 
-def _basis(model: Model, scaled: np.ndarray) -> np.ndarray:
+def last_layer_terms(model: Model, scaled: np.ndarray) -> np.ndarray:
     """Return [rows, terms]: what the last layer of the member with the largest share takes, in its first predictor."""
     member: Member = max(model.members, key=lambda each: each.share)
     values = np.column_stack([scaled, np.ones(len(scaled))])

@@ -1,6 +1,6 @@
 """The range of each input, and the prediction along one input with the others held: a conditional profile."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,10 +8,12 @@ from wdgui.analysis.importance import Input, inputs_of
 from wdgui.data.places import locate
 from wdgui.plots.description import Axis
 from wdgui.plots.runs.catalogue import target_plots
+from wdgui.plots.runs.contours import Surface
 from wdgui.plots.runs.profile import Profile
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import spread_rows
+from wdgui.words import with_unit
 
 STOPS, SAMPLE_ROWS = 61, 500
 
@@ -27,6 +29,14 @@ class InputRange:
     names: tuple[str, ...] = ()  # of the curves, or of the categories
     axis: Axis = field(default_factory=Axis)  # along which the stops lie evenly
 
+    @property
+    def is_continuous(self) -> bool:
+        return not self.names and self.stops[0] < self.stops[-1]
+
+    @property
+    def labelled_axis(self) -> Axis:
+        return replace(self.axis, label=with_unit(self.input.name, self.input.unit)).around([self.stops])
+
     def set_in(self, rows: np.ndarray, values: np.ndarray) -> None:
         """Set this input in raw rows. A series keeps its shape: all its lags move with the latest."""
         own = rows[:, self.input.places]
@@ -39,14 +49,16 @@ class InputRange:
 @dataclass(frozen=True, eq=False)
 class InputSpace:
     run: Run
-    target: int
     ranges: tuple[InputRange, ...]
     row: np.ndarray  # the raw inputs with every input at its start
     origin: str  # which row that is
 
     @classmethod
     def of(cls, run: Run, target: int, place: int | None = None) -> "InputSpace":
-        """Start at a row of the dataset, or at a typical one: a real row lies where the model has seen data."""
+        """Start at a row of the dataset, or at a typical one: a real row lies where the model has seen data.
+
+        Measured curves are put in the order of `target`.
+        """
         dataset, model = run.dataset, run.model
         training = np.flatnonzero(~dataset.test)
         places = training[spread_rows(len(training), SAMPLE_ROWS)]
@@ -74,23 +86,38 @@ class InputSpace:
                 low, high = limits[each.places.start]
                 axis = Axis(log=each.places.start in run.training.treatment.log_inputs and min(low, value) > 0)
                 ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis))
-        return cls(run, target, tuple(ranges), sample[start], row_name(run, places[start]))
+        return cls(run, tuple(ranges), sample[start], row_name(run, places[start]))
 
     def profiles(self, values: tuple[float, ...], wanted: list[int]) -> list[Profile]:
         """Return the prediction along each wanted input, with the others at `values`."""
-        row, profiles = self.row[None].copy(), []
-        for varied, value in zip(self.ranges, values, strict=True):
-            if value != varied.start:
-                varied.set_in(row, np.array([value]))
+        row, profiles = self._row_at(values), []
         for index in wanted:
             varied, value = self.ranges[index], values[index]
             reached = varied.axis.spaced(min(varied.stops[0], value), max(varied.stops[-1], value), len(varied.stops))
             stops = np.union1d(varied.stops if varied.names else reached, [value])
             rows = row.repeat(len(stops), axis=0)
             varied.set_in(rows, stops)
-            predicted = Predictor(self.run).values(rows)
-            profiles.append(Profile(self.run, varied.input, stops, predicted, int(np.searchsorted(stops, value))))
+            profiles.append(Profile.of(self.run, varied.input, stops, rows, int(np.searchsorted(stops, value))))
         return profiles
+
+    def surface(self, values: tuple[float, ...], across: int, upright: int) -> Surface:
+        """Return the prediction over two inputs that are numbers, with the others at `values`."""
+        x, y, model, predictor = self.ranges[across], self.ranges[upright], self.run.model, Predictor(self.run)
+        grid = np.meshgrid(x.stops, y.stops)
+        rows = self._row_at(values).repeat(grid[0].size, axis=0)
+        for varied, own in zip((x, y), grid, strict=True):
+            varied.set_in(rows, own.ravel())
+        names = (name for name, _ in model.likelihood.outputs(model.features))
+        outputs = dict(zip(names, predictor.mean(rows).T.reshape(-1, *grid[0].shape), strict=True))
+        outside, current = predictor.outside(rows).reshape(grid[0].shape), (values[across], values[upright])
+        return Surface(self.run, (x.labelled_axis, y.labelled_axis), (x.stops, y.stops), outputs, outside, current)
+
+    def _row_at(self, values: tuple[float, ...]) -> np.ndarray:
+        row = self.row[None].copy()
+        for varied, value in zip(self.ranges, values, strict=True):
+            if value != varied.start:
+                varied.set_in(row, np.array([value]))
+        return row
 
 
 def row_name(run: Run, place: int) -> str:

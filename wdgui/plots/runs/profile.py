@@ -1,7 +1,7 @@
 """The prediction and its interval along one input."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,14 @@ class Profile:
     input: Input
     positions: np.ndarray
     predicted: PredictedValues
+    curve_limits: tuple[np.ndarray, ...]  # the lower and the upper, without a measurement's noise
     current: int = 0  # the position that the input is set to
+
+    @classmethod
+    def of(cls, run: Run, varied: Input, positions: np.ndarray, rows: np.ndarray, current: int = 0) -> "Profile":
+        """`rows` are the raw inputs at each position."""
+        predictor = Predictor(run)
+        return cls(run, varied, positions, predictor.values(rows), predictor.curve_limits(rows), current)
 
     @property
     def logarithmic(self) -> bool:
@@ -42,7 +49,7 @@ def fitted_curve(run: Run) -> Profile | None:
     values, (axis, positions) = run.dataset.inputs[:, 0], natural_axis(run)
     placed = np.isfinite(axis.positions(positions))
     stops, places = (axis.spaced(each[placed].min(), each[placed].max(), CURVE_POINTS) for each in (values, positions))
-    return Profile(run, inputs_of(features)[0], places, Predictor(run).values(stops[:, None]))
+    return Profile.of(run, inputs_of(features)[0], places, stops[:, None])
 
 
 def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
@@ -70,13 +77,17 @@ def classes_drawn(profile: Profile) -> list[int]:
 
 
 def interval(profile: Profile, target: int, colour: str) -> Iterator[Series]:
-    low, high, x = profile.predicted.low, profile.predicted.high, profile.positions
-    if not np.isfinite(low[:, target]).all():
-        return
-    if profile.discrete:
-        yield error_bars("limits", x, low[:, target], high[:, target], faded(colour, 80), width=2)
-    else:
-        yield band("band", x, low[:, target], high[:, target], colour, "95% interval")
+    """Yield the 95% limits of a new measurement, and within them those of the curve itself."""
+    x, measurement = profile.positions, (profile.predicted.low, profile.predicted.high)
+    kinds = (("", measurement, "new measurement", 42, 2), ("curve ", profile.curve_limits, "curve", 90, 4))
+    for prefix, limits, subject, opacity, width in kinds:
+        low, high = (each[:, target] for each in limits)
+        if not np.isfinite(low).all():
+            continue
+        if profile.discrete:
+            yield error_bars(f"{prefix}limits", x, low, high, faded(colour, 40 + opacity), width)
+        else:
+            yield replace(band(f"{prefix}band", x, low, high, colour, f"95%: {subject}"), fill=faded(colour, opacity))
 
 
 def _prediction(profile: Profile, output: int, colour: str, legend: str = "", dashed: bool = False) -> Series:

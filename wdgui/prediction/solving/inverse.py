@@ -8,7 +8,6 @@ from itertools import product
 import numpy as np
 
 from wdgui.analysis.solutions import Goal, Interval, Solution
-from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.solving.search import Search
 from wdgui.prediction.solving.space import Space
 
@@ -80,7 +79,7 @@ class _Transect:
 
     def _beyond_band(self, positions: np.ndarray) -> np.ndarray:
         space, value = self._space, self._goal.value
-        _, low, high = Predictor(space.run).limits(space.inputs(self._points(positions)))
+        low, high = space.limits(space.inputs(self._points(positions)))
         return np.maximum(low - value, value - high)[:, space.outputs.index(self._goal.name)]
 
 

@@ -9,6 +9,7 @@ from wdgui.analysis.solutions import Interval, Solution
 from wdgui.data.columns.series import numbers
 from wdgui.errors import UserError
 from wdgui.model.transforms.logarithm import are_log_normal
+from wdgui.model.uncertainty.student import StudentBand
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.sources import derived_inputs, inputs_from, source_names
 from wdgui.run.record import Run
@@ -164,6 +165,18 @@ class Space:
     def outside(self, points: np.ndarray) -> np.ndarray:
         return Predictor(self.run).outside(self.inputs(points))
 
+    def limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Return the lower and upper limits of a new measurement at raw inputs."""
+        return self._student.limits(inputs) if self._student else Predictor(self.run).limits(inputs)[1:]
+
+    @cached_property
+    def _student(self) -> StudentBand | None:
+        run, dataset = self.run, self.run.dataset
+        if run.calibration.intervals or not run.model.likelihood.has_intervals:
+            return None
+        trained = ~dataset.test | run.evaluation.before_refit
+        return StudentBand.of(run.model, dataset.inputs_at(trained), dataset.targets[trained], run.training.predictions)
+
     def solution(self, point: np.ndarray) -> Solution:
         features, predictor = self.run.model.features, Predictor(self.run)
         row, inputs = self.rows(point[None])[0], self.inputs(point[None])
@@ -172,7 +185,7 @@ class Space:
         found = predictor.values(inputs)
         decoded = self.run.model.likelihood.decode(features, found.values)[0].tolist()
         predicted = dict(zip((*features.targets, *self.outputs), (*decoded, *found.values[0].tolist()), strict=True))
-        intervals = self._intervals(found.low, found.high), self._intervals(*predictor.curve_limits(inputs))
+        intervals = self._intervals(*self.limits(inputs)), self._intervals(*predictor.curve_limits(inputs))
         return Solution(settings, predicted, bool(found.outside[0]), *intervals)
 
     def _intervals(self, low: np.ndarray, high: np.ndarray) -> dict[str, Interval]:
