@@ -43,9 +43,10 @@ def test_every_root_is_given_with_the_interval_that_noise_and_slope_imply(parabo
 
 
 def test_a_few_standards_get_the_textbooks_interval(polynomial_run, rng):
-    x = np.linspace(0, 10, 7)
-    y = rng.normal(2 * x, 0.2)
-    run = polynomial_run({"x": x, "y": y}, test_share=0)
+    x = np.linspace(0, 10, 10)
+    run = polynomial_run({"x": x, "y": rng.normal(2 * x, 0.2)}, split="last")
+    x, y = (each[~run.dataset.test, 0] for each in (run.dataset.inputs, run.dataset.targets))
+    assert len(x) == 8  # less three coefficients and the choice of degree, which leaves t = 2.776
     design = np.vander(x, 3)
     weights, (squares,), *_ = np.linalg.lstsq(design, y)
     at = np.vander(run.solve("y=7")["solutions"][0]["input_intervals"]["x"], 3)

@@ -101,7 +101,7 @@ class InputsTab(QWidget):
     def _show(self, result: Importance, space: InputSpace) -> None:
         """The profiler has first the inputs that matter most to any target, so its order suits them all."""
         self._known[space.run], self._space = result, space
-        shares = result.rise / np.abs(result.rise).max(axis=0).clip(min=np.finfo(float).tiny)
+        shares = result.rise[: len(space.ranges)] / np.abs(result.rise).max(axis=0).clip(min=np.finfo(float).tiny)
         self._order = np.argsort(-shares.max(axis=1), kind="stable").tolist()
         self._page_size = size = COLUMNS if space.run.model.features.targets[1:] else PAGE
         self.note.say("")
@@ -140,5 +140,7 @@ class InputsTab(QWidget):
         self._turn_page()
 
     def _bar_clicked(self, rise: float, bar: float) -> None:
-        if self._space and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked):
+        # A series' hour and weekday have bars, but no place in the profiler.
+        is_bar = self._space and 0 <= (rank := self._top_rank + round(bar)) < len(self._ranked)
+        if is_bar and self._ranked[rank] in self._order:
             self.page.setCurrentIndex(self._order.index(self._ranked[rank]) // self._page_size)

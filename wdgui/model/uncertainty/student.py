@@ -24,11 +24,12 @@ class StudentBand:
     def of(cls, model: Model, inputs: np.ndarray, targets: np.ndarray, held_out: np.ndarray) -> "StudentBand | None":
         """Learn from raw training rows, and from their transformed predictions when they were held out.
 
-        A line or a polynomial gets the textbook's band. A network has no count of parameters that would give one.
+        A line or a polynomial gets the textbook's band, less a degree of freedom since these rows chose its degree.
+        A network has no count of parameters that would give one.
         """
         scaled, measured, members = model.scaled(inputs), model.scaled_targets(targets), model.ensemble.members
         basis = last_layer_terms(model, scaled)
-        degrees = len(inputs) - basis.shape[1]
+        degrees = len(inputs) - basis.shape[1] - 1
         if len(members) == 1 and isinstance(members[0], DirectFit) and degrees >= FEWEST_DEGREES:
             residuals, inverse_gram = measured - members[0].predict(scaled), np.linalg.pinv(basis.T @ basis)
         else:

@@ -26,7 +26,8 @@ def is_invertible(search: Search) -> bool:
 
 def inverse(search: Search) -> tuple[Solution, ...]:
     """Return the solutions for each combination of the free categories; those among the training rows, if any are."""
-    space, found = search.space, []
+    space = search.space
+    found: list[Solution] = []
     levels = [each.positions(np.array(each.levels)) if each.levels else [0.0] for each in space.free]
     for start in product(*levels):
         found += _Transect(space, np.array(start), int(search.continuous[0]), search.equalities[0]).solutions()
