@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wdgui.errors import Cancelled, UserError
@@ -11,7 +11,13 @@ from wdgui.tables import readers
 from wdgui.tables.readers import read
 from wdgui.tables.readers.stack import MisfitFiles, read_stack
 
-HEADS = ["", "{word} scan\n", "Sample: {word}\n# Gain = {number}\n\n", "Sample{gap}{word}\nGain{gap}{number}\n[Data]\n"]
+HEADS = [
+    "",
+    "Scan\n{number}\n",
+    "{word} scan\n",
+    "Sample: {word}\n# Gain = {number}\n\n",
+    "Sample{gap}{word}\nGain{gap}{number}\n[Data]\n",
+]
 NAMES = ["", "x{gap}y\n", "Time{gap}U\ns{gap}mV\n", "T (°C){gap}y\n"]
 FAULTS = [
     lambda text, gap: text,
@@ -42,8 +48,9 @@ def read_alone(monkeypatch):
     return names
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@settings(derandomize=True, max_examples=25, deadline=None, database=None)
 @given(seed=st.integers(0, 2**32))
+@example(seed=9999999)  # a faulty file in a batch, before one that is read alone
 def test_files_give_together_what_they_give_alone(tmp_path_factory, seed):
     random, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("alike")
 

@@ -86,3 +86,20 @@ def test_a_short_last_row_whose_last_number_is_whole_is_kept(tmp_path):
     np.testing.assert_array_equal(
         [column.values[-1] for column in read(tmp_path / "a.csv").columns], [2, 2.25, 3.75, np.nan]
     )
+
+
+def test_a_remark_after_a_time_of_day_is_no_row(table_of):
+    assert len(table_of("t\tU\tI", *["1\t2\t3"] * 9, "11:04:20\tlamp on", *["4\t5\t6"] * 9)) == 18
+
+
+def test_names_with_two_kinds_of_separator(table_of):
+    assert table_of("n,\tU,\tI\tP", *["1,\t2.5,\t3.5,\t4.5"] * 9).names == ("n", "U", "I", "P")
+
+
+def test_aligned_names_that_leave_out_a_last_column_of_words(table_of):
+    table = table_of("Step  X [A]  Y [A] Dip", *["H0 1.5 2.5 3.5 north"] * 9)
+    assert (table.names[1:], table.warnings[0].code) == (("X [A]", "Y [A]", "Dip", "column_5"), "names_miscounted")
+
+
+def test_a_number_that_is_lost_for_a_mark_after_it_is_a_warning(table_of):
+    assert [note.code for note in table_of("x,y", *["1,2.5"] * 40, "2,3.5 M", "3,4.5").warnings] == ["stray_words"]

@@ -35,6 +35,7 @@ MOST_TEMPLATES = 300
 NUMBERS = rb"[ \t]*+[-+.]{0,2}\d[-+.,;|\deE \t]*+\r?"
 FIRST_ROWS = re.compile(rb"(?:%b\n){2}" % NUMBERS)
 LATER_ROWS = re.compile(rb"\n((?:%b\n){2})" % NUMBERS)
+COUNT = re.compile(rb" *\d+ *\r?\n(?= *[-+.\deE]+[,;|\t ]+[-+.\d])")  # of the rows, above them
 ROW = re.compile(NUMBERS + rb"\n?")
 NUMBERS_ONLY = RowShape(1, 1, (0,), 0)
 NAMING = (headers.NUMBERED, headers.SOURCE, *headers.AXIS_UNITS)
@@ -105,6 +106,7 @@ def split_file(path: str, is_picked: bool) -> SplitFile | None:
     start, end = later.start(1) if later else 0, len(raw)
     if not FIRST_ROWS.match(raw, start):
         return None
+    start = count.end() if (count := COUNT.match(raw, start)) else start
     while not ROW.fullmatch(raw, last := raw.rfind(b"\n", 0, end - 1) + 1, end):
         end = last
     head, body, tail = raw[:start].split(b"\n")[:-1], raw[start:end], raw[end:].split(b"\n")

@@ -69,7 +69,6 @@ Batch = list[tuple[GivenFile, "AlikeFile"]]
 class Skipped:
     notes: list[Note] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
-    errors: list[UserError] = field(default_factory=list)
 
     def add(self, label: str, note: Note) -> None:
         self.labels.append(label)
@@ -172,6 +171,7 @@ class StackReader:
     watch: ProgressCallback
     count: int
     done: int = 0
+    unread: dict[GivenFile, UserError | None] = field(default_factory=dict)  # None for a session
 
     def parts(self, files: list[GivenFile], together: bool) -> list[Part]:
         stack, values = list[Part](), 0
@@ -181,8 +181,10 @@ class StackReader:
                     values += len(each.table) * len(each.table.columns)
                     check_table(self.source, values, 0)
                     stack.append(each)
+        for file in filter(self.unread.__contains__, files):  # in their order, whichever was tried first
+            self.skipped.add(file.label, _why_unread(file, self.unread[file]))
         if not stack:
-            errors = self.skipped.errors
+            errors = list(filter(None, self.unread.values()))
             reason, setting = (f" {errors[0]}", errors[0].setting) if errors else ("", "")
             raise UserError(f"{self.source} is a folder with no table in it.{reason}", setting)
         return stack
@@ -219,7 +221,7 @@ class StackReader:
 
     def _alone(self, file: GivenFile, watch: ProgressCallback) -> Part | None:
         if not file.was_named and holds_runs(file.path):
-            self.skipped.add(file.label, Note.info("session_file", name=file.label))
+            self.unread[file] = None
             return None
         try:
             table = self.read(Path(file.path), self.reading, watch)
@@ -228,12 +230,17 @@ class StackReader:
                 raise
             if file.was_named:
                 raise MisfitFiles(str(error), [file.label]) from error
-            self.skipped.errors.append(error)
-            is_table = ", line " in str(error)  # with a faulty row, and not a picture or an empty file
-            note = Note.info("unreadable_file", error=str(error))
-            self.skipped.add(file.label, replace(note, severity=Severity.WARNING) if is_table else note)
+            self.unread[file] = error
             return None
         return Part(table, [FileRecord(file.label, len(table), table.header)], [table.notes], file.was_named)
+
+
+def _why_unread(file: GivenFile, error: UserError | None) -> Note:
+    if error is None:
+        return Note.info("session_file", name=file.label)
+    note = Note.info("unreadable_file", error=str(error))
+    is_table = ", line " in str(error)  # with a faulty row, and not a picture or an empty file
+    return replace(note, severity=Severity.WARNING) if is_table else note
 
 
 def _parsed(batch: Batch | Part) -> Part | None:

@@ -34,6 +34,8 @@ SAMPLES = re.compile(r"(?i)sample|wave|trace|pulse|spectr|data|value|signal|coun
 NUMBERED = re.compile(r"(?i)(\D*?(?:sig|signal|col|column|field|var|variable|name))\W*(\d{1,9})")
 AXIS_UNITS = [re.compile(rf"(?i)(?:{axis})[ _-]?(?:axis )?units?") for axis in ("horizontal|x", "vertical|y")]
 SOURCE = re.compile(r"(?i)source|channel")
+ANY_MARKS = Dialect("\t", re.compile(r"[^,;\s][^,;\t]*"))
+MIXED = (ANY_MARKS, WIDE_GAPS)  # which may split a line that also has the data's separator
 QUANTITIES = {"s": "Time", "Hz": "Frequency"}
 
 
@@ -62,6 +64,10 @@ class TableTop:
     @cached_property
     def settings(self) -> dict[str, str]:
         return dict(filter(None, map(setting_in, [*(row.text for row in self.above), *self.beside])))
+
+    @cached_property
+    def recurring(self) -> set[str]:
+        return {row.key for row in self.data if row.begins_with_word}
 
     @property
     def is_long(self) -> bool:
@@ -95,12 +101,18 @@ def proposals(top: TableTop) -> list[Header]:
 def names_in_a_row(top: TableTop) -> Iterator[Header]:
     """A name for each column, with the data's separator or another."""
     count, own = top.shape.reach, top.dialect
-    scores = {Dialect("\t"): 3.0, Dialect(";"): 3, Dialect(","): 3, WIDE_GAPS: 3.5 if own.is_aligned else 3}
+    scores = {
+        Dialect("\t"): 3.0,
+        Dialect(";"): 3,
+        Dialect(","): 3,
+        WIDE_GAPS: 3.5 if own.is_aligned else 3,
+    }
     scores |= {own: 4 + (count > 3) / 2} if not own.is_aligned else {}
+    scores |= {ANY_MARKS: 2.5} if count > 2 and own.separator in ",;" else {}
     scores[ANY_GAPS] = (2.5 if own.is_aligned else 1) + (count > 3)
     for dialect, score in scores.items() if count > 1 else [(own, 4)]:
         for row in candidates(top, split := partial(split_by, dialect)):
-            is_split_twice = dialect != own and not own.cell and own.separator in row.text and dialect != WIDE_GAPS
+            is_split_twice = dialect != own and not own.cell and own.separator in row.text and dialect not in MIXED
             if top.shape.fits(row) and (dialect == own or (len(row.filled) == count and not is_split_twice)):
                 words = row.cells if dialect.is_aligned else row.text.split()[1:] if count == 1 else []
                 is_prose = any(map(PROSE.fullmatch, words))
@@ -122,11 +134,13 @@ def more_names(top: TableTop) -> Iterator[Header]:
 
 def fewer_names(top: TableTop) -> Iterator[Header]:
     """The rows may have doubled tabs, or end in several cells under one name, or begin with a label as R's do."""
-    shape, split = top.shape, partial(split_by, top.dialect)
+    shape, split = top.shape, partial(split_by, ANY_GAPS if top.dialect.is_aligned else top.dialect)
     used = [place for place, cell in enumerate(top.data[0].cells) if cell]
-    for row in candidates(top, split) if not top.dialect.cell else ():
+    for row in candidates(top, split):
         count, lacking = row.reach, shape.reach - row.reach
         if shape.fits(row) or lacking < 1 or not re.fullmatch("[-w]w+", row.kinds[:count]):
+            continue
+        if top.dialect.cell and count <= max(3, *shape.value_columns):  # Any title has spaces.
             continue
         if top.dialect.separator == "\t" and count == len(used) and top.is_long:
             placed = dict(zip(used, row.cells, strict=False))
@@ -137,7 +151,9 @@ def fewer_names(top: TableTop) -> Iterator[Header]:
             yield Header(judged(top, row, split, 3).score, names, rows=(row,), notes=(note,))
         elif top.is_long and lacking <= count:
             header = judged(top, row, split, 1 if count > 2 else -0.5)
-            corner = [""] if lacking == 1 and shape.is_labelled and row.cells[0] else []
+            corner = (
+                [""] if lacking == 1 and shape.is_labelled and row.cells[0] and count in shape.value_columns else []
+            )
             yield replace(header, names=[*corner, *header.names], notes=(*header.notes, top.miscounted(row)))
 
 
@@ -315,6 +331,7 @@ def signs_in_cells(top: TableTop, row: TextRow) -> list[tuple[float, float]]:
         (-2, not is_distinct(row.filled)),
         (-1.5, shape.reach > 1 and (is_units_row(row, shape) or (not shape.is_labelled and are_units([first])))),
         (-6, "= " in first),
+        (-3, first.count("(") != first.count(")")),
         (-6, are_codes(row, shape)),
         (-7 if is_short else -2.5, first.endswith(":") and (is_short or not shape.is_labelled)),
         (-7 if is_short else -1, bool(re.search(r": |=" if shape.reach > 1 else r"[:=] *\S|^[\d\W]+$|^[<>$]", first))),
@@ -325,9 +342,8 @@ def signs_in_cells(top: TableTop, row: TextRow) -> list[tuple[float, float]]:
 def distance(top: TableTop, names: TextRow, between: list[TextRow]) -> float:
     """Score against a header the rows that lie between it and the data, unless they recur between blocks."""
     shape = top.shape
-    recurring = {row.key for row in top.data if row.begins_with_word} if between else set()
     worded = [row for row in between if row.begins_with_word and not row.is_marker and row.key.strip(";")]
-    worded = [row for row in worded if row.key not in recurring]
+    worded = [row for row in worded if row.key not in top.recurring]
     texts = sum(not shape.fits(row) or row.reach == 1 < shape.reach for row in worded)
     pairs = {row.key for row in worded if shape.fits(row) and 1 < row.reach < 4 and not shape.is_labelled}
     rivals = [row for row in worded if row.reach >= shape.reach > 3 and is_complete(row, shape)]

@@ -19,7 +19,7 @@ from wdgui.notes import Note, first_and_count
 from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.layout import TextLayout, numbers_skipped, ragged
 from wdgui.tables.readers.text.rows import COMMENT_MARK, VALUE, WORD, TextRow, holds_table, setting_in, split_rows
-from wdgui.tables.readers.values.cells import DECORATED_NUMBER, MOMENT
+from wdgui.tables.readers.values.cells import DECORATED_NUMBER
 from wdgui.tables.readers.values.units import are_units
 
 RUN_CHARACTERS = 500_000
@@ -141,7 +141,7 @@ class RowFilter:
         if self.is_short(row) and len(row.cells) >= self.fewest_cells and not before:
             return RowKind.DATA
         if not shape.fits(row):
-            is_message = row.kinds.count(VALUE) == 1 and WORD in row.kinds and MOMENT.fullmatch(row.cells[0])
+            is_message = re.fullmatch("v-*w[-w]*", row.kinds) and ":" in row.cells[0]  # after the time of day
             has_values = VALUE in row.kinds or not (shape.value_columns or before)
             return RowKind.RAGGED if has_values and not is_worded and not is_message else RowKind.TEXT
         if self.last_line and self.is_other_header(row, before):

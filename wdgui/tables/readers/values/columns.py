@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from wdgui.notes import Note, first_and_count
+from wdgui.notes import Note, Severity, first_and_count
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.values import cells as spelling
 from wdgui.tables.readers.values.cells import unguarded
@@ -163,7 +163,9 @@ class TableBuilder:
         if len(rows := np.flatnonzero(wrong)):
             where = first_and_count(self.positions[rows].tolist()) | {"place": self.place}
             example = shortened(texts.cell(rows[0]))
-            self.notes.append(Note.info("stray_words", column=texts.name, example=example, kind=kind, **where))
+            note = Note.info("stray_words", column=texts.name, example=example, kind=kind, **where)
+            is_lost = re.fullmatch(r"[-+]?\d[\d.,]* +\w+", example)  # a measured number with a mark after it
+            self.notes.append(replace(note, severity=Severity.WARNING) if is_lost else note)
 
     def faulty(self, texts: Texts, row: int | np.integer, problem: str, setting: str = "") -> Column:
         """Return the column as text, with a fault that points to the row's cell."""
