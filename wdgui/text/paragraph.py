@@ -66,8 +66,9 @@ def lagged_inputs(run: Run) -> str:
         by_count.setdefault(sum(lag >= features.horizon for lag in lags), []).append(name)
     parts = [f"the last {counted(count, 'value')} of {listed(names)}" for count, names in by_count.items()]
     if ahead := [name for name in features.inputs if name in features.ahead]:
-        parts.append(f"{listed(ahead)} as known up to the forecast's time")
-    return ", and ".join([*parts, *(f"the {cycle.name}" for cycle in features.cycles)])
+        parts.append(f"the values of {listed(ahead)} up to the forecast's time")
+    *first, last = *parts, *(f"the {cycle.name}" for cycle in features.cycles)
+    return ", ".join([*first, f"and {last}"]) if first else last
 
 
 def _data(run: Run) -> Iterator[str]:

@@ -34,8 +34,8 @@ def usable_rows(
     """Return the features, which fill gaps if that is worth it and not yet `settled`, and the rows in time order."""
     gaps = np.zeros(len(table), np.int32)
     usable = np.ones(len(table), bool)
+    layout, columns = features.layout, features.input_columns(table)  # first, since it refuses too many values
     unreached = features.past(table)[:, 0] < 0 if features.lags else np.zeros(len(table), bool)
-    layout, columns = features.layout, features.input_columns(table)
     lacking: dict[str, int] = {}  # how many rows lack each column, itself or at a lag, of those that have a past
     for index, name in enumerate(features.inputs):
         missing = sum((np.isnan(next(columns)) for _ in layout.lags[index]), np.zeros(len(table), np.int32))
