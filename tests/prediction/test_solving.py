@@ -152,6 +152,16 @@ def test_a_formula_follows_its_own_column_over_decades(polynomial_run, rng):
         run.solve("y=-5", "p=1")
 
 
+def test_a_date_is_fixed_and_written_as_one(polynomial_run, rng):
+    days, dose = rng.uniform(0, 30, (2, 100))
+    dates = np.datetime64("2024-01-01T00:00:00") + (86_400 * days).astype("timedelta64[s]")
+    columns = {"day": dates, "dose": dose, "y": rng.normal(days + dose, 0.01)}
+    run = polynomial_run(columns, inputs=["day", "dose"], split="random")
+    lines = in_words(run, solve(run, "y=25", "day=2024-01-11")).cells
+    assert lines[1] == ["day, fixed", "2024-01-11 00:00:00"]
+    assert float(lines[2][1]) == pytest.approx(15, abs=0.02)
+
+
 def test_a_class_is_wanted_by_its_label_or_its_probability(polynomial_run, rng):
     x = rng.uniform(-3, 3, 1500)
     run = polynomial_run({"x": x, "y": np.where(rng.logistic(size=len(x)) < 2 * x, "good", "bad")})

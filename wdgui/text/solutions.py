@@ -1,7 +1,10 @@
 """What the model answers when it is asked backwards, as a table and sentences."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from wdgui.analysis.solutions import Answer, Interval, Relation, Solution
 from wdgui.run.record import Run
@@ -44,9 +47,10 @@ def _cells(run: Run, answer: Answer) -> Cells:
         intervals = [each.input_intervals.get(name) for each in shown]
         least, most = answer.ranges.get(name, (0, 0))
         widths = [ends[1] - ends[0] if ends else (most - least) / 10 for ends in intervals]
-        values = (each.inputs[name] for each in shown)
-        lines.append([label(name) + ", fixed" * (name in answer.fixed), *map(_written, values, widths)])
-        lines += _interval_line("95% interval", intervals, widths)
+        values, is_fixed = (each.inputs[name] for each in shown), name in answer.fixed
+        write = _as_date if table.column(name).kind == "time" else _as_given if is_fixed else _written
+        lines.append([label(name) + ", fixed" * is_fixed, *map(write, values, widths)])
+        lines += _interval_line("95% interval", intervals, widths, write)
     for name in first.predicted:
         intervals = [each.measurement_intervals.get(name) for each in shown]
         widths = [ends[1] - ends[0] if ends else 0 for ends in intervals]
@@ -56,19 +60,29 @@ def _cells(run: Run, answer: Answer) -> Cells:
     return lines
 
 
-def _interval_line(title: str, intervals: list[Interval | None], widths: list[float]) -> Cells:
-    texts = [" to ".join(_written(end, w) for end in ends or ()) for ends, w in zip(intervals, widths, strict=True)]
-    return [[f"   {title}", *texts]] if any(texts) else []
-
-
 def _written(value: float | str, width: float) -> str:
     """Write a number to three digits, or further, down to the third digit of a width."""
     if isinstance(value, str):
         return value
     if not (width and value):
-        return f"{value:.8g}"
+        return f"{value:.5g}"
     digits = max(3 + math.floor(math.log10(abs(value))) - math.floor(math.log10(width)), 3)
     return figure(value, min(width, abs(value))) if 1e-4 <= min(width, abs(value)) < 1e6 else f"{value:.{digits}g}"
+
+
+def _as_given(value: float | str, _: float) -> str:
+    return value if isinstance(value, str) else f"{value:.12g}"
+
+
+def _as_date(value: float | str, _: float) -> str:
+    return value if isinstance(value, str) else str(np.datetime64(round(value), "s")).replace("T", " ")
+
+
+def _interval_line(
+    title: str, intervals: list[Interval | None], widths: list[float], write: Callable = _written
+) -> Cells:
+    texts = [" to ".join(write(end, w) for end in ends or ()) for ends, w in zip(intervals, widths, strict=True)]
+    return [[f"   {title}", *texts]] if any(texts) else []
 
 
 def _remarks(run: Run, answer: Answer) -> list[str]:
