@@ -14,7 +14,9 @@ from wdgui.tables.table import Column, Table
 MOST_COPIES = 100  # of one row of a discrete table: enough for every fold to have its share
 
 
-def canonical_rows(inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+def canonical_rows(
+    inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return inputs, targets and weights that do not depend on the rows' order, nor on how weight is split among twins.
 
     Equal rows become one with their total weight, so that none is validated on its own copy. Only where the inputs

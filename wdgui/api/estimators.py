@@ -33,7 +33,8 @@ class Estimator(BaseEstimator):
     def __init__(self, **settings: Any) -> None:
         for name in settings.keys() - DEFAULTS.keys():
             raise TypeError(f'{type(self).__name__} has no setting "{name}"; there are {", ".join(DEFAULTS)}.')
-        vars(self).update(DEFAULTS | settings)
+        for name, value in (DEFAULTS | settings).items():
+            setattr(self, name, value)
 
     # scikit-learn and help() read the parameters here.
     __init__.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

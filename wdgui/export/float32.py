@@ -52,7 +52,7 @@ def with_float32_loss(contents: ExportContents, run: Run, model: Model) -> Expor
     port = contents.outputs[worst]
     if not np.isfinite(shifts).all():
         raise UserError("float32 cannot hold this model's values. Export it as C in double, or rescale its columns.")
-    shift = f'"{port.name}" by up to {shifts[:, worst].max():.2g} {port.unit}'.rstrip()
+    shift = f'"{port.name}" by up to {shifts[:, worst].max():.2g} {"" if run.classes else port.unit}'.rstrip()
     loss = f"{shift}, which in RMS is {shares[worst]:.2g} times the model's own error"
     if shares[worst] > MOST_SHIFT:
         raise UserError(
@@ -86,7 +86,7 @@ def _outputs(folded: Folded, inputs: np.ndarray) -> np.ndarray:
     terms += [each.steps.shaped(inputs[:, each.block.places].astype(single)) for each in folded.curves]
     fed = np.hstack(terms).astype(single) - folded.centre.astype(single)
     fed = fed if folded.projection is None else fed @ folded.projection.astype(single)
-    outputs = single(0)
+    outputs = np.zeros(1, single)
     for member in folded.members:
         values = fed.T
         for weights, activation in member.layers:  # [networks, units, rows]
@@ -96,4 +96,4 @@ def _outputs(folded: Folded, inputs: np.ndarray) -> np.ndarray:
     for name, (operand,) in folded.operations:
         operand = operand.astype(single)
         outputs = np.where(operand, np.exp(outputs), outputs) if name == "exp" else getattr(np, name)(outputs, operand)
-    return np.asarray(outputs)
+    return outputs

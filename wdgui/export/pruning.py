@@ -90,9 +90,9 @@ def _fitted_layer(fed: np.ndarray, sums: np.ndarray, activation: str) -> Layer:
 def _forward_selection(columns: np.ndarray, wanted: np.ndarray) -> Iterator[int]:
     """Yield the places of the columns that each explain most of what is left (orthogonal least squares)."""
     left = columns - columns.mean(axis=0)
-    least = LEAST_NOVELTY * np.maximum(np.vecdot(left, left, axis=0), LEAST_NOVELTY * len(left))
+    least = LEAST_NOVELTY * np.maximum(np.sum(left**2, axis=0), LEAST_NOVELTY * len(left))
     for _ in range(MOST_UNITS):
-        squares = np.vecdot(left, left, axis=0)
+        squares = np.sum(left**2, axis=0)
         gains = np.sum((wanted.T @ left) ** 2, axis=0) / np.where(squares > least, squares, np.inf)
         if not gains.any():
             return

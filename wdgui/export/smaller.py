@@ -18,6 +18,7 @@ from wdgui.text.summary import verdicts
 
 MOST_LOSS = 1000  # per cent
 PROBES, NEIGHBOURS = 2000, 5
+CAUTION = 2  # times the divergence, which may go with the errors that the model makes already
 
 
 def one_network(run: Run) -> tuple[Model, list[str]]:
@@ -53,13 +54,13 @@ def smallest_within(run: Run, percent: float) -> tuple[Model, list[str]]:
     for members in sorted(_candidates(model, taught), key=_size):
         if _size(members) >= whole_size:
             break
-        outputs = sum(each.share * each.predict(probes) for each in members)
-        added = divergences(outputs, whole, members[0].layers[-1].activation)
+        outputs = np.sum([each.share * each.predict(probes) for each in members], axis=0)
+        added = CAUTION * divergences(outputs, whole, members[0].layers[-1].activation)
         loss = 100 * float(np.max((1 + added / errors) ** model.likelihood.error_power) - 1)
         if loss <= percent:
             small = replace(model, members=members)
             measure = "log loss" if run.classes else "error"
-            expected = f"From the training rows, its {measure} is expected to be {loss:.1f}% higher"
+            expected = f"From the training rows, its {measure} is expected to be at most {loss:.1f}% higher"
             return small, [f"{expected}, where {percent:g}% was allowed.", *_compared(run, small, "This model")]
     return model, [f"No smaller model was found within {percent:g}%, so this is the whole one: {_errors(run)}."]
 
