@@ -61,11 +61,11 @@ def test_a_new_window_has_built_no_plot(new_user):
 def test_plots_zoom_together_and_come_back_together(user):
     user.train(method="fixed", epochs=30)
     user.show_tab("Fit")
-    agreement, residuals, course, _ = user.results.plots["Fit"]
+    agreement, residuals, histogram, *_ = user.results.plots["Fit"]
     agreement.plotItem.vb.setRange(yRange=(0.1, 0.2), padding=0)
     agreement.plotItem.vb.sigRangeChangedManually.emit([True, True])
     assert residuals.viewRange()[0] == pytest.approx([0.1, 0.2])
-    assert not course.zoom.zoomed_in
+    assert not histogram.zoom.zoomed_in
     user.qtbot.mouseClick(residuals.way_back, Qt.MouseButton.LeftButton)
     for plot in (agreement, residuals):
         assert all(plot.plotItem.vb.autoRangeEnabled())

@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 from sklearn.metrics import confusion_matrix
 
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.csv_file import write_csv
+
+LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
@@ -12,6 +17,41 @@ def signs_file(tmp_path, bilinear_columns):
     labels = np.where(y > 0, "<b>same</b>", "other").astype(object)
     write_csv(Table("signs", (Column("x1", x1), Column("x2", x2), Column("sign", labels))), tmp_path / "signs.csv")
     return tmp_path / "signs.csv"
+
+
+def set_working_points(user, run):
+    """Drag the threshold, ask for a false rate and for a wrong one, and go back to the likeliest class."""
+    controls, view, runs = user.results.working_point, user.results.plots["Fit"][2], user.workspace.runs
+    user.qtbot.wait(50)
+    height = np.mean(view.viewRange()[1])
+    start, end = (view.mapFromScene(view.zoom.mapViewToScene(QPointF(x, height))) for x in (0, 0.6))
+    user.qtbot.mouseMove(view.viewport(), start)
+    QApplication.sendEvent(view.viewport(), moved(start, Qt.MouseButton.NoButton))
+    user.qtbot.mousePress(view.viewport(), LEFT, pos=start)
+    for point in ((start + end) / 2, end):
+        user.qtbot.wait(20)
+        QApplication.sendEvent(view.viewport(), moved(point, LEFT))
+    user.qtbot.mouseRelease(view.viewport(), LEFT, pos=end)
+    user.settle()
+    assert runs.focus.model.working_point.threshold == pytest.approx(0.8, abs=0.02)  # odds of 4
+    assert user.results.headline.text().startswith("Test efficiency for other")
+
+    for typed in ("0.1", "7"):
+        controls.false_rate.clear()
+        user.qtbot.keyClicks(controls.false_rate, typed + "\r")
+        user.settle()
+        assert runs.focus.model.working_point.false_rate == 0.1
+    assert "must be a number" in controls.alert.text()
+    assert [each.identifier for each in runs.all] == [run.identifier]
+    controls.positive.setCurrentIndex(0)
+    controls.positive.activated.emit(0)
+    user.settle()
+    assert runs.focus.model.working_point is None
+
+
+def moved(point, buttons):
+    place, plain = QPointF(point), Qt.KeyboardModifier.NoModifier
+    return QMouseEvent(QEvent.Type.MouseMove, place, place, Qt.MouseButton.NoButton, buttons, plain)
 
 
 def test_a_classifier_gets_its_own_plots_and_words_and_regression_gets_its_back(new_user, signs_file, bilinear_file):
@@ -32,8 +72,7 @@ def test_a_classifier_gets_its_own_plots_and_words_and_regression_gets_its_back(
     curves, result = user.plot("Fit", 1), run.evaluation.results[0]
     for key, measures in (("fixed", result.model), ("/logistic", result.logistic)):
         assert np.trapezoid(*curves[key][::-1]) == pytest.approx(measures.auc, abs=0.01)
-    counts = np.histogram(predicted[true == 1, 1], 20, (0, 1))[0]
-    np.testing.assert_array_equal(user.plot("Fit", 2)["1"][1][1:-1:2], counts)
+    set_working_points(user, run)
 
     user.open(bilinear_file)
     user.train(method="fixed", epochs=100)

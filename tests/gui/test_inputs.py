@@ -196,7 +196,7 @@ def test_the_worst_row_is_excluded_crossed_out_and_brought_back(user):
     user.settle()
     assert (user.sidebar.fields["exclude"].get(), row.exclude.text()) == (str(worst + 1), "Bring back")
     np.testing.assert_allclose(user.plot("Fit", 0)["excluded"], [[measured[worst]], [predicted[worst]]])
-    assert all("excluded" in user.plot("Fit", n) for n in range(3))
+    assert all("excluded" in user.plot("Fit", n) for n in range(2))
 
     again, plot = train(user), user.results.plots["Fit"][1]
     assert worst not in again.dataset.rows
@@ -216,8 +216,10 @@ def test_the_worst_row_is_excluded_crossed_out_and_brought_back(user):
 def test_a_drag_with_shift_excludes_the_rows_in_the_box(user):
     train(user)
     user.show_tab("Fit")
+    user.results.fit.against.setCurrentText("the row number")
+    user.settle()
     user.qtbot.wait(50)
-    plot, shift = user.results.plots["Fit"][2], Qt.KeyboardModifier.ShiftModifier
+    plot, shift = user.results.plots["Fit"][1], Qt.KeyboardModifier.ShiftModifier
     low, high = plot.plotItem.vb.viewRange()[1]
     margin = 0.03 * (high - low)
     start, end = pixel(plot, 20.5, low + margin), pixel(plot, 30.5, high - margin)

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import wdgui
-from wdgui.api.run import TrainedRun
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.tables.writers.csv_file import write_csv
 
@@ -100,7 +99,7 @@ def test_a_small_table_says_that_it_is_tested_over_folds(new_user, tmp_path):
     assert not user.results.refit.isVisible()
     user.show_tab("Fit")
     assert len(user.plot("Fit", 0)["fixed/test"][0]) == 60
-    np.testing.assert_allclose(user.plot("Fit", 2)["predicted"][1], TrainedRun.of(run).predict(bilinear(60)))
+    np.testing.assert_allclose(user.plot("Fit", 0)["fixed/test"][1], run.evaluation.predicted[:, 0])
 
 
 def test_what_cannot_work_is_explained_beside_its_control(user):

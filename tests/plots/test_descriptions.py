@@ -21,7 +21,7 @@ NO_ROWS = np.empty(0, int)
 def test_a_run_gets_the_plots_that_apply_to_it_and_each_can_be_saved(estimated_run):
     plots = {name: describe(name, [Shown.of(estimated_run)]) for name in PLOTS}
     drawn = {name for name, plot in plots.items() if plot.series}
-    assert drawn == {"errors", "weights", "estimates", "lambda1", "lambda2", "agreement", "residuals", "course"}
+    assert drawn == {"errors", "weights", "estimates", "lambda1", "lambda2", "agreement", "residuals", "histogram"}
     for name in drawn:
         assert plots[name].title.encode() in rendered(plots[name], ".svg")
 

@@ -8,7 +8,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.model.model import Model
 from wdgui.tables.waveforms import spread_rows
 
-MOST_FITTED, MOST_COMPONENTS, ROWS_A_COMPONENT = 600, 10, 5
+MOST_FITTED, MOST_COMPONENTS, ROWS_A_COMPONENT = 250, 10, 5
 EXPLAINED = 0.99  # of the variance
 VALUES_AT_ONCE = 2_000_000
 FOLDS = 5

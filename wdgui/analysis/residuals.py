@@ -44,6 +44,14 @@ def diagnostics(dataset: Dataset, model: Model, evaluation: Evaluation, target: 
     )
 
 
+def held_out_rows(dataset: Dataset, evaluation: Evaluation, predictions: np.ndarray) -> np.ndarray:
+    """Mark the rows whose prediction is by networks that did not learn them. `predictions` are the training's."""
+    marks = np.ones_like(evaluation.scored)
+    trained = np.flatnonzero(~dataset.test | evaluation.before_refit)
+    marks[trained[: len(predictions)]] = np.isfinite(predictions).all(axis=1)
+    return marks | evaluation.scored
+
+
 def pulls(dataset: Dataset, evaluation: Evaluation) -> np.ndarray:
     """Return each row's measured less its predicted value, over its stated uncertainty."""
     assert dataset.uncertainties is not None

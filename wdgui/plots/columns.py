@@ -44,7 +44,7 @@ def target_axis(run: Run, target: int, label: str, quantity: str = "") -> Axis:
 
 def is_logarithmic(run: Run, index: int) -> bool:
     """Tell whether an input was learned on its logarithm."""
-    return index * max(run.model.features.lags, 1) in run.training.treatment.log_inputs
+    return run.model.features.layout.starts[index] in run.training.treatment.log_inputs
 
 
 def natural_axis(run: Run) -> tuple[Axis, np.ndarray]:

@@ -26,6 +26,13 @@ class Axis:
     dates: tuple[np.datetime64, float] | None = None  # the moment that 0 stands for, and the seconds in one unit
     quantity: str = ""  # axes of one quantity zoom together; by default it is the label
 
+    @property
+    def caption(self) -> str:
+        """Return what is written beside the ticks, which on an axis of dates are no numbers."""
+        if not self.dates:
+            return self.label
+        return f"Time, from {np.datetime_as_string(self.dates[0], unit='D')}"
+
     def positions(self, values: Any) -> np.ndarray:
         """Return where values lie along the axis: on a logarithmic one their log₁₀, or NaN if they have none."""
         values = np.asarray(values, float)
@@ -106,6 +113,11 @@ class Guide(Series):
     """A dashed line right across the plot, through one point, at an angle of 0, 45 or 90 degrees."""
 
     angle: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Handle(Guide):
+    """An upright guide that the user can drag along the screen."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

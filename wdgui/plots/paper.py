@@ -128,7 +128,7 @@ def _describe(axes: Axes, side: str, axis: Axis, limits: tuple[float, ...], room
     labels = [fitted(label, WIDTH / 3, SMALL) for _, label in found]
     method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
     method("set_{}ticks")([], minor=True)
-    method("set_{}label")(fitted(axis.label, room, LARGE))
+    method("set_{}label")(fitted(axis.caption, room, LARGE))
 
 
 def _heading(figure: Figure, title: str, entries: list[tuple[Artist, str]]) -> float:

@@ -2,6 +2,9 @@
 
 import math
 from itertools import count
+from typing import Any
+
+import numpy as np
 
 from wdgui.plots.description import Axis
 from wdgui.plots.labels import elided, typeset
@@ -11,6 +14,17 @@ Ticks = list[tuple[float, str]]
 CHARACTER, LINE = 7, 14  # the width of one, and the height of one
 MOST_TICKS = 10
 LONGEST_NAME, LONGEST_WHOLE_NAME, SHORTEST_CUT_NAME = 18, 8, 4
+# Between two dates: NumPy's unit, its seconds, and how many of them.
+DATE_STEPS: tuple[tuple[Any, float, tuple[int, ...]], ...] = (
+    ("ms", 0.001, (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+    ("s", 1, (1, 2, 5, 10, 30)),
+    ("m", 60, (1, 2, 5, 10, 30)),
+    ("h", 3600, (1, 2, 3, 6, 12)),
+    ("D", 86_400, (1, 2, 7, 14)),
+    ("M", 2_629_746, (1, 2, 3, 6)),
+    ("Y", 31_556_952, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
+)
+DATE_ROOM, LONGEST_TIME = 13 * CHARACTER, 3e11  # pixels; seconds
 
 
 def ticks(axis: Axis, low: float, high: float, length: float, upright: bool) -> Ticks:
@@ -21,6 +35,8 @@ def ticks(axis: Axis, low: float, high: float, length: float, upright: bool) -> 
         found = list(axis.ticks)
     elif axis.categories:
         found = _of_categories(axis.categories, low, high, length / (high - low), upright)
+    elif axis.dates:
+        found = _of_dates(*axis.dates, low, high, length)
     elif axis.log and high - low >= 0.8:
         found = _logarithmic(max(low, -300), min(high, 300), length / (high - low), upright)
     elif axis.log:
@@ -31,6 +47,21 @@ def ticks(axis: Axis, low: float, high: float, length: float, upright: bool) -> 
     else:
         found = _linear(low, high, length, upright)
     return [tick for tick in found if low <= tick[0] <= high]
+
+
+def _of_dates(start: np.datetime64, seconds: float, low: float, high: float, length: float) -> Ticks:
+    """Put the ticks at round moments. Each shows its time of day, or at midnight its date."""
+    least = (high - low) * seconds * DATE_ROOM / length
+    steps = ((unit, many) for unit, size, counts in DATE_STEPS for many in counts if many * size >= least)
+    if not (step := next(steps, None)) or max(-low, high) * seconds > LONGEST_TIME:
+        return []
+    unit, many = step
+    ends = start + np.array([low * seconds * 1000, high * seconds * 1000]).astype("timedelta64[ms]")
+    first, last = ends.astype(f"datetime64[{unit}]").astype(int).tolist()
+    moments = np.arange(first // many * many, last + 1, many).astype(f"datetime64[{unit}]")
+    places = (moments.astype("datetime64[ms]") - start) / np.timedelta64(1, "s") / seconds
+    written = (text.partition("T") for text in np.datetime_as_string(moments, "m" if unit == "h" else unit).tolist())
+    return list(zip(places.tolist(), (time if time.strip("0:.") else date for date, _, time in written), strict=True))
 
 
 def _linear(low: float, high: float, length: float, upright: bool) -> Ticks:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wdgui.analysis.importance import Importance, importance
 from wdgui.analysis.solutions import Answer
+from wdgui.plots.runs.curve_map import map_of
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.run.record import Run
@@ -29,6 +30,8 @@ def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -
     """Those of `others` that have the run's rows and split are listed beside it."""
     if len(run.evaluation.scores) == 2:
         classes_of(run)  # it is kept, so that drawing need not sort the rows
+    if run.model.features.waveforms:
+        map_of(run)  # likewise
     ranked = importance(run.model, run.dataset, run.evaluation)
     recipe, coverage = Reproduction.of(run, folders=False), run.calibration.coverage()
     compared = _compared(run, others)

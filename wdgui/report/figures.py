@@ -15,10 +15,16 @@ MOST_TARGETS = 4  # that get figures of their own
 OF_THE_RUN = ("outputs", "errors", "weights", "trace", "estimates", "gamma", "evidence")  # after those of each target
 CAPTIONS = {
     "confusion": "Confusion matrix of {rows}. A cell is as dark as its share of its true class.",
-    "roc": "ROC curve of {rows}, beside that of a logistic regression.",
+    "roc": "ROC curve of {rows}, beside that of a logistic regression. Dots mark thresholds of the probability.",
     "probabilities": "Predicted probabilities of {rows}, by true class.",
+    "threshold": "The training rows as predicted when held out, by true class. The dashed line is the threshold.",
+    "efficiency": "Efficiency on {rows}, with binomial 95% limits.",
+    "histogram": "Histogram of the residuals of {target} on {rows}.",
+    "levels": "Predictions of {target} on {rows}. Dashed lines mark the true levels.",
+    "resolution": "Bias, σ and FWHM of {target} at each level, on {rows}, with 95% limits of the first two.",
+    "curve_map": "Each curve's distance within the principal components, and beside them. Odd ones pass a dashed line.",
     "agreement": "Predicted against measured {target}. The dashed line marks equality.",
-    "residuals": "Residuals of {target} against its prediction.",
+    "residuals": "Held-out residuals of {target} against its prediction.",
     "course": "Measured (points) and predicted (line) {target}.",
     "pulls": "Residuals of {rows} over their stated uncertainties. The dashed curve is what these lead one to expect.",
     "outputs": f"One output against the other for {{rows}}, with up to {POINTS_A_CLASS} points a class.",
@@ -52,12 +58,13 @@ def pictures(contents: Contents) -> Iterator[Picture]:
 def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
     run, features, importance = contents.run, contents.run.model.features, contents.importance
     kind, rows = target_plots(run.history), f"the {run.evaluation.basis} rows"
-    has_course = features.time or features.lags or len(features.inputs) == 1
     for index, target in enumerate(features.targets[:MOST_TARGETS]):
         shown = replace(Shown.of(run, index), curve=contents.curve)
         for name in kind.fit:
-            if name != "course" or has_course:
+            if name != "curve_map" or not index:
                 yield describe(name, [shown]), CAPTIONS[name].format(rows=rows, target=target)
+        caption = f"Held-out residuals of {target} against its measured value."
+        yield describe("residuals", [replace(shown, against="measured")]), caption
         if len(importance.inputs) > 1:
             yield ranking(importance, index, kind.rise), f"Permutation importance for {target}. {importance.caption}"
         caption = f"Permutation importance for {target} along the waveform, with 95% error bars."

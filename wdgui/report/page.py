@@ -13,7 +13,7 @@ from wdgui.settings import OPTIMIZERS
 from wdgui.text import solutions, summary, treatment
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
-from wdgui.text.paragraph import input_names, listed, methods
+from wdgui.text.paragraph import input_names, lagged_inputs, listed, methods
 from wdgui.text.references import cited_in
 from wdgui.text.reproduce import SETTINGS
 from wdgui.text.scores import words_for
@@ -96,7 +96,7 @@ def _data(run: Run) -> list[tuple[str, str]]:
         *zip(("Table", "Test table"), tables, strict=False),
         ("Target", listed(list(map(with_unit, features.targets, features.target_units)), MOST_NAMED)),
         ("Classes", listed(run.classes, MOST_NAMED)),
-        ("Inputs", listed(input_names(run), MOST_NAMED) + f", each at {features.lags} lags" * bool(features.lags)),
+        ("Inputs", lagged_inputs(run) if features.lags else listed(input_names(run), MOST_NAMED)),
         ("Split", "Stopped before the outer folds were done." if stopped else description(dataset) + refit),
     ]
     return [fact for fact in facts if fact[1]]
@@ -117,8 +117,9 @@ def _settings(contents: Contents) -> list[tuple[str, str, bool]]:
     optimizer = OPTIMIZERS.get(run.training.optimizer)
     idle = {"test", *(() if optimizer and optimizer.on_batches else FOR_BATCHES)}
     idle |= {*vars(run.dataset.table.reading), *vars(run.settings.waveform)} - {"steps"}
+    idle |= {"positive", "false_rate", "threshold"}
     idle |= {"steps"} if not run.model.features.waveforms else set()
-    idle |= {"lags", "horizon"} if not run.model.features.lags else set()
+    idle |= {"lags", "horizon", "target_lags", "ahead", "calendar"} if not run.model.features.lags else set()
     for name, setting in SETTINGS.items():
         value = given.get(name, setting.default)
         if name in given or (name not in idle and setting.applies_to(run.settings.regularization.method)):

@@ -7,6 +7,7 @@ from functools import singledispatch
 
 import numpy as np
 
+from wdgui.data.columns.calendar import MOST_HARMONICS, PERIODS
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
 from wdgui.data.filling import fillable
@@ -81,8 +82,13 @@ def _features(features: Features) -> None:
     _require(0 < len(features.targets) == len(features.target_units), "the targets")
     _require(0 < inputs == len(features.input_units), "the inputs")
     _require(not features.classes or (len(features.targets) == 1 and len(features.classes) > 1), "the classes")
-    DatasetSettings(lags=features.lags, horizon=features.horizon)
+    DatasetSettings(lags=features.lags, horizon=features.horizon, target_lags=features.target_lags)
     _require(0 <= features.step < math.inf, "the time step")
+    _require(not features.lags or all(features.layout.lags), "the lags")
+    _require(
+        all(each.name in PERIODS and 0 < each.harmonics <= MOST_HARMONICS for each in features.cycles), "the calendar"
+    )
+    _require(len(features.days_off) <= 2 and set(features.days_off) <= set(range(7)), "the days off")
     _within("a category's place", (each.place for each in features.categories), inputs)
     for block in features.waveforms:
         _require(0 <= block.start < block.start + block.length <= inputs, "a waveform's place")

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from wdgui.model.classification import Classification, Rate
+from wdgui.model.working_point import WorkingPoint
 from wdgui.run.record import Run
 from wdgui.words import Cells, counted, shortened
 
@@ -39,16 +40,28 @@ def found_and_leaked(run: Run, result: Classification, place: int) -> str:
     )
 
 
+def in_short(run: Run, result: Classification, place: int) -> str:
+    """Return what `found_and_leaked` and `working_point` say, for a line under the headline."""
+    text = f"Found {in_full(result.efficiency(place))}, leaked {in_full(result.leakage(place))}, with 95% limits."
+    if not (point := result.working_point):
+        return text
+    return f"{text} Threshold {per_cent(point.threshold)}{_origin(run, point)}"
+
+
 def working_point(run: Run) -> str:
     """Say how the model's threshold came about, or return ""."""
     if not (point := run.model.working_point):
         return ""
     rule = f"A row is labelled {run.classes[point.positive]} if its probability is over {per_cent(point.threshold)}"
+    return rule + _origin(run, point)
+
+
+def _origin(run: Run, point: WorkingPoint) -> str:
     if point.false_rate is None:
-        return f"{rule}."
+        return "."
     rows = counted(point.negatives, "held-out training row")
     caveat = "" if run.can_refit else " They include the rows scored here, so these are no independent check."
-    return f"{rule}, set for a false rate of {100 * point.false_rate:.3g}% on {rows} of the other classes.{caveat}"
+    return f", set for a false rate of {100 * point.false_rate:.3g}% on {rows}.{caveat}"
 
 
 def table(run: Run, result: Classification) -> Cells:

@@ -234,9 +234,7 @@ class ClassWords(ScoreWords):
         return f"{own}logistic regression: {logistic}%, commonest class: {commonest}%"
 
     def lead(self, result: Classification) -> str:
-        if result.sought is None:
-            return ""
-        return f"{rates.found_and_leaked(self.run, result, result.sought)} {rates.working_point(self.run)}".rstrip()
+        return "" if result.sought is None else rates.in_short(self.run, result, result.sought)
 
     def breakdown(self) -> Cells:
         return [] if self._result.sought is None else rates.table(self.run, self._result)
@@ -247,10 +245,11 @@ class ClassWords(ScoreWords):
 
     def in_a_paper(self, result: Classification) -> str:
         limits = f" (95% confidence interval {self.limits(result)})" if self.limits(result) else ""
+        found = "" if result.sought is None else rates.found_and_leaked(self.run, result, result.sought)
         return (
             f"The {self.basis} accuracy was {result.model.accuracy:.1%}{limits}, against "
             f"{result.logistic.accuracy:.1%} for a logistic regression and {result.commonest:.1%} "
-            f"for the commonest class. {self.lead(result)}"
+            f"for the commonest class. {found} {rates.working_point(self.run)}"
         ).rstrip()
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:

@@ -12,7 +12,7 @@ from wdgui.run.ending import CrossValidated, StopReason
 from wdgui.run.history import Trace, mean_and_limit
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
-from wdgui.text import treatment
+from wdgui.text import odd_curves, treatment
 from wdgui.text.choice import REASONS, choice_of, why_stopped
 from wdgui.text.notes import dataset_notes, run_warnings
 from wdgui.text.scores import words_for
@@ -94,6 +94,7 @@ def as_text(run: Run) -> str:
         lines += [f"{title}   ({beside})", measured]
     lines += aligned_lines(cells) if (cells := words_for(run).breakdown()) else []
     lines += [f"Warning: {warning.text}" for warning in run_warnings(run)]
+    lines += odd_curves.in_words(run)
     dataset = run.dataset
     # The dataset's own account does not hold after a refit, or where its folds were stopped.
     rows = [] if run.evaluation.before_refit or lacks_folds(run) else [description(dataset)]
@@ -133,7 +134,7 @@ def as_json(run: Run) -> dict[str, Any]:
         result["with_excluded"] = dict(zip(dataset.features.targets, evaluation.with_excluded, strict=True))
     if evaluation.coverage:
         result["coverage"] = dict(zip(dataset.features.targets, evaluation.coverage, strict=True))
-    result |= treatment.as_json(run) | words_for(run).json_keys()
+    result |= treatment.as_json(run) | words_for(run).json_keys() | odd_curves.as_json(run)
     if estimates is not None:
         first = estimates.log1
         result["estimates"] = {

@@ -10,6 +10,7 @@ import numpy as np
 
 from wdgui.gui.controls.labels import localised
 from wdgui.model.likelihoods import TargetKind
+from wdgui.model.working_point import votes
 from wdgui.plots.colours import RUN_COLOURS
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.profile import Profile, classes_drawn
@@ -47,7 +48,8 @@ def _value_lines(run: Run, place: int, measured: Sequence[str], again: Predicted
 def _class_lines(run: Run, place: int, measured: Sequence[str], _: PredictedValues | None) -> Lines:
     chances = run.evaluation.predicted[place]
     likeliest = np.argsort(-chances)[:MOST_CLASSES_IN_A_ROW]
-    lines = [(run.dataset.features.targets[0], measured[0]), ("predicted", run.classes[likeliest[0]])]
+    label = run.classes[votes(chances[None], run.model.working_point).argmax()]
+    lines = [(run.dataset.features.targets[0], measured[0]), ("predicted", label)]
     return lines + [(f"chance of {run.classes[index]}", localised(f"{chances[index]:.1%}")) for index in likeliest]
 
 

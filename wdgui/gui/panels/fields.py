@@ -13,6 +13,8 @@ from wdgui.gui.controls.building import refill
 from wdgui.gui.controls.labels import localised, tip, uses_comma, with_points
 from wdgui.settings import Setting
 
+NONE_BY_DEFAULT = ("test", "test_last", "exclude", "missing", "measured", "crop", "positive", "false_rate")
+
 
 @dataclass(frozen=True)
 class Field:
@@ -83,7 +85,7 @@ def _typed(setting: Setting) -> Field:
         return text.replace(";", " ") if setting.many else text
 
     edit = QLineEdit(maxLength=2**31 - 1)  # or a long list of rows would be cut without a word
-    unset = "none" if setting.name in ("test", "test_last", "exclude", "missing", "measured", "crop") else "automatic"
+    unset = "none" if setting.name in NONE_BY_DEFAULT else "automatic"
     hint = "labels, with commas between" if setting.refers_to == "label" else written(setting.default) or unset
     edit.setPlaceholderText("none" if names_columns else hint)
     if setting.refers_to == "file":

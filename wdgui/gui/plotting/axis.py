@@ -52,7 +52,7 @@ class AxisItem(pg.AxisItem):
         upright = self.orientation != "bottom"
         if self._labelled:
             room = max(self.size().height() + CORNER if upright else self.size().width(), SHORTEST_LABEL)
-            lines = _fitted(one_line(self.axis.label), QFontMetricsF(self.label.font()), room, may_break=upright)
+            lines = _fitted(one_line(self.axis.caption), QFontMetricsF(self.label.font()), room, may_break=upright)
             if (text := "<br>".join(map(escape, lines))) != self.labelText:
                 self.setLabel(text)
         super().resizeEvent(event)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
 from wdgui.plots.colours import INK
-from wdgui.plots.description import Annotation, Area, Cloud, Guide, Heatmap, Line, Points, Series
+from wdgui.plots.description import Annotation, Area, Cloud, Guide, Handle, Heatmap, Line, Points, Series
 
 SYMBOLS = {"v": "t", "^": "t1", "D": "d", "*": "star"}  # pyqtgraph's names, where they are not matplotlib's
 
@@ -71,6 +71,7 @@ ITEMS: dict[type[Series], Any] = {
     Points: pg.ScatterPlotItem,
     Cloud: CloudItem,
     Guide: pg.InfiniteLine,
+    Handle: lambda: pg.InfiniteLine(movable=True),
     Heatmap: pg.ImageItem,
     Annotation: lambda: pg.TextItem(anchor=(0.5, 0.5)),
 }
@@ -91,6 +92,12 @@ def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
         case Points():
             pen, brush = (_pen(colour, 2), None) if series.hollow else (None, colour)
             item.setData(x=x, y=y, size=series.size, symbol=symbol_of(series), pen=pen, brush=brush)
+        case Handle():
+            item.setPen(_pen(colour, 3, dashed=True))
+            item.setHoverPen(_pen(colour, 5))
+            item.setCursor(Qt.CursorShape.SizeHorCursor)
+            if not item.moving:
+                item.setPos(x[0])
         case Guide():
             item.setPos((x[0], y[0]))
             item.setAngle(series.angle)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from typing import Any
 
@@ -20,8 +20,9 @@ from wdgui.gui.plotting.readout import Readout, nearest, reading
 from wdgui.gui.plotting.saving import ask_to_save_figure, ask_to_save_numbers
 from wdgui.gui.plotting.zoom import ZoomBox
 from wdgui.plots.colours import GREY, INK, PURPLE
-from wdgui.plots.description import Area, Axis, Line, Plot, Points, Series
+from wdgui.plots.description import Area, Axis, Handle, Line, Plot, Points, Series
 from wdgui.plots.labels import one_line
+from wdgui.plots.scales import can_rescale, rescaled
 
 TITLE_MARGIN = 32  # pixels
 
@@ -36,6 +37,7 @@ class PlotView(pg.PlotWidget):
     clicked = Signal(float, float)  # at these values of the axes
     row_picked = Signal(object, int)  # the `run` of a series of points, and one of its `rows`
     rows_boxed = Signal(object)  # indices among the plot's `selectable` points
+    dragged = Signal(float)  # where its Handle was let go
 
     def __init__(self, name: str = "", compact: bool = False, labelled: bool = True) -> None:
         axes = {side: AxisItem(side, labelled) for side in ("bottom", "left", "right")}
@@ -45,6 +47,7 @@ class PlotView(pg.PlotWidget):
         self.items_drawn: dict[str, Any] = {}
         self._name, self._compact, self._labelled = name, compact, labelled
         self._subject: object = None
+        self._given, self._logarithmic = Plot(), dict[str, bool]()  # the scales that the user has chosen, by side
         self.readout, self.legend = Readout(self), Legend()
         self._placeholder = pg.LabelItem(parent=self.zoom)
         self._lay_out()
@@ -74,6 +77,7 @@ class PlotView(pg.PlotWidget):
 
     def draw(self, plot: Plot, subject: object = None) -> None:
         """Show a plot, reusing the items of the last. A zoom lasts while the `subject` and the axes' labels do."""
+        self._given, plot = plot, rescaled(plot, **self._logarithmic)
         last, self.description = self.description, plot
         self.zoom.describe(plot.x, plot.y, subject)
         self._subject = subject
@@ -86,6 +90,8 @@ class PlotView(pg.PlotWidget):
             if series.key not in self.items_drawn:
                 self.items_drawn[series.key] = ITEMS[type(series)]()
                 self.plotItem.addItem(self.items_drawn[series.key])
+                if isinstance(series, Handle):
+                    self.items_drawn[series.key].sigPositionChangeFinished.connect(self._let_go)
             item, up = self.items_drawn[series.key], self._upright_axis(series)
             item.setZValue(-1 if isinstance(series, Area) else order)
             update(item, series, plot.x.positions(series.x), (up.axis.positions(series.y) - up.shift) / up.stretch)
@@ -133,7 +139,14 @@ class PlotView(pg.PlotWidget):
             axis.setPen(GREY)
             axis.setTextPen(qt_colour(colour))
         self._write_texts()
-        self.draw(self.description, self._subject)
+        self.draw(self._given, self._subject)
+
+    def _rescale(self, side: str, logarithmic: bool) -> None:
+        self._logarithmic[side] = logarithmic
+        self.draw(self._given, self._subject)
+
+    def _let_go(self, handle: pg.InfiniteLine) -> None:
+        self.dragged.emit(float(self.description.x.values(handle.value())))
 
     # Zooming
 
@@ -216,6 +229,12 @@ class PlotView(pg.PlotWidget):
         menu, drawn = QMenu(self), bool(self.items_drawn)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Show all", self.zoom.go_back).setEnabled(self.zoom.zoomed_in)
+        for side in "xy":
+            action = menu.addAction(f"Logarithmic {side} axis")
+            action.setCheckable(True)
+            action.setChecked(getattr(self.description, side).log)
+            action.setEnabled(can_rescale(self._given, side) and not self._compact)
+            action.toggled.connect(partial(self._rescale, side))
         menu.addAction("Save as SVG, PDF or PNG…", lambda: ask_to_save_figure(self, self.as_zoomed())).setEnabled(drawn)
         menu.addAction("Save its numbers as CSV…", lambda: ask_to_save_numbers(self, self.description)).setEnabled(
             drawn

@@ -29,7 +29,7 @@ class ZoomBox(pg.ViewBox):
 
     def describe(self, x: Axis, y: Axis, subject: object) -> None:
         """A zoom lasts while the `subject` and the axes' labels do."""
-        subject = subject, x.label, y.label
+        subject = subject, x.label, y.label, x.log, y.log
         is_other, has_moved = subject != self._subject, [x.limits, y.limits] != [axis.limits for axis in self.axes]
         self.axes, self._subject = (x, y), subject
         self.invertY(y.limits is not None and bool(y.limits[0] > y.limits[1]))

@@ -97,6 +97,12 @@ class RunList:
             self.unsaved.note_name(renamed)
             self._edited()
 
+    def revise(self, earlier: Run, new: Run) -> None:
+        """Put in a run's place the same run with another working point."""
+        if earlier in self.all:
+            self._replace(earlier, new)
+            self._edited(new)
+
     def delete(self) -> None:
         if run := self.focus:
             place = self.all.index(run)

@@ -4,23 +4,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget, QWidgetAction
 
-from wdgui.gui.controls.building import button, hbox, label_for, narrow_list, refill
-from wdgui.gui.controls.labels import Text, allow
+from wdgui.gui.controls.building import button, configured, hbox, label_for, narrow_list, refill
+from wdgui.gui.controls.labels import Text, allow, localised
 from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.row import RowView
 from wdgui.plots.labels import elided
-from wdgui.plots.runs.catalogue import applies
+from wdgui.plots.runs.curve_map import map_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.plots.runs.rows import with_excluded
 from wdgui.plots.runs.shown import MarkedRows, Shown
+from wdgui.plots.runs.working_point import plain_inputs
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
-from wdgui.words import counted
+from wdgui.text.scores import words_for
+from wdgui.words import Cells, counted
 
 NONE = np.empty(0, int)
+SCROLL_BAR = 24  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class FitReview:
     curve: Profile | None
     worst: np.ndarray  # the places of its rows, the worst fitted first
     sources: np.ndarray  # [rows of whole, 1 + lags]: each row's number, and those of the rows that its lags come from
+    breakdown: Cells  # the result for each class or level
 
     @classmethod
     def of(cls, run: Run, target: int) -> "FitReview":
@@ -45,7 +49,21 @@ class FitReview:
         sources = np.arange(len(table))[:, None]
         sources = np.hstack([sources, features.past(table)]) if features.lags else sources
         sources = np.pad(sources, ((0, 1), (0, 0)), constant_values=-1)[np.minimum(whole.dataset.rows, len(table))]
-        return cls(run, whole, fitted_curve(run), np.argsort(-errors, kind="stable"), sources)
+        if features.waveforms:
+            map_of(run)  # it is kept for the plot
+        worst = np.argsort(-errors, kind="stable")
+        return cls(run, whole, fitted_curve(run), worst, sources, words_for(run).breakdown())
+
+
+def _opener_of(table: QWidget) -> QPushButton:
+    """Return a button that drops a table down."""
+    opener = configured(QPushButton(), autoDefault=False, toolTip="Show the result for each of them.")
+    menu = QMenu(opener)
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(table)
+    menu.addAction(action)
+    opener.setMenu(menu)
+    return opener
 
 
 class FitTools(QWidget):
@@ -60,7 +78,9 @@ class FitTools(QWidget):
         self.count.setWordWrap(False)
         self.previous, self.next = button("Previous", lambda: self._step(-1)), button("", lambda: self._step(1))
         self.restore = button("Bring all back", self._restore)
-        parts = self.next, self.previous, self._label, self.against, (self.count, 1), self.restore, None
+        self.breakdown = configured(QTreeWidget(), accessibleName="Each class or level", rootIsDecorated=False)
+        self.each = _opener_of(self.breakdown)
+        parts = self.next, self.previous, self._label, self.against, self.each, (self.count, 1), self.restore, None
         self.setLayout(hbox(*parts, margins=(4, 0, 4, 2)))
         self._subject: tuple[Run | None, int] = (None, 0)
         self._review: FitReview | None = None
@@ -78,7 +98,9 @@ class FitTools(QWidget):
         if not shown.run or shown.run is not self._subject[0]:
             return shown
         curve = self._review.curve if self._review else None
-        return replace(shown, marked=self._marks, curve=curve, against=self.against.currentData())
+        return replace(
+            shown, marked=self._marks, curve=curve, against=self.against.currentData(), waiting=not self._review
+        )
 
     @property
     def place(self) -> int | None:
@@ -96,16 +118,35 @@ class FitTools(QWidget):
         self.setVisible(run is not None)
         if run:
             features = run.dataset.features
-            own = ("the prediction", "prediction"), ("time" if features.time else "the row number", "order")
-            inputs = ((elided(name, 40), index) for index, name in enumerate(features.inputs))
-            refill(self.against, [*own, *inputs], self.against.currentText())
-            for part in (self._label, self.against):
-                part.setVisible(applies("residuals", Shown.of(run)))
+            order = ("time" if features.time else "the row number", "order")
+            inputs = [(elided(name, 40), index) for index, name in enumerate(features.inputs)]
+            choices = [("the prediction", "prediction"), ("the true value", "measured"), order, *inputs]
+            if run.classes:
+                plain = plain_inputs(run)
+                choices = [
+                    *(inputs[place] for place in plain),
+                    order,
+                    *(each for each in inputs if each[1] not in plain),
+                ]
+            refill(self.against, choices, self.against.currentText())
+            self._label.setText("Efficiency against" if run.classes else "Residuals against")
+            self.against.setAccessibleName(self._label.text())
+            self.each.setText("Each class" if run.classes else "Each level")
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
 
     def _reviewed(self, review: FitReview) -> None:
         self._review = review
+        self.breakdown.clear()
+        if cells := review.breakdown:
+            self.breakdown.setColumnCount(len(cells[0]))
+            self.breakdown.setHeaderLabels(cells[0])
+            self.breakdown.addTopLevelItems(
+                [QTreeWidgetItem([name, *map(localised, rest)]) for name, *rest in cells[1:]]
+            )
+            for column in range(len(cells[0])):
+                self.breakdown.resizeColumnToContents(column)
+            self.breakdown.setFixedWidth(sum(map(self.breakdown.columnWidth, range(len(cells[0])))) + SCROLL_BAR)
         self._mark()
 
     def _step(self, step: int) -> None:
@@ -155,6 +196,7 @@ class FitTools(QWidget):
         self._marks = marks
         self.count.say(f"{counted(count)} excluded" if count else "")
         self.restore.setVisible(bool(count))
+        self.each.setVisible(bool(review and review.breakdown))
         self.next.setText("Worst row" if self._rank < 0 else "Next worst")
         waiting = "" if review else "The rows are ranked once a run has ended."
         allow(self.next, waiting, "Show the rows in the order of their errors, the largest first.")

@@ -14,6 +14,7 @@ from wdgui.gui.tabs.fit import FitTools
 from wdgui.gui.tabs.inputs import InputsTab
 from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
 from wdgui.gui.tabs.row import RowView
+from wdgui.gui.tabs.working_point import WorkingPointControls
 from wdgui.plots.colours import run_colour
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.continuing import unfinished
@@ -26,7 +27,14 @@ from wdgui.text.notes import run_warnings
 TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
     "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
     "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
-    "Fit": [[("confusion", "agreement"), ("roc", "residuals")], [("probabilities", "course"), ("pulls",)]],
+    "Fit": [
+        [("confusion", "agreement"), ("roc", "residuals")],
+        [
+            ("threshold", "probabilities", "course", "levels", "histogram"),
+            ("efficiency", "pulls", "resolution"),
+            ("curve_map",),
+        ],
+    ],
     "Outputs": [[("outputs",)]],
 }
 JOIN_HINT = "\nIs the value to predict in a workbook or another table? Drop that here, and it is joined to these files."
@@ -66,6 +74,8 @@ class Results(QWidget):
         self.outputs = OutputControls()
         self.pages["Outputs"].add_controls(self.outputs)
         self.fit, self.inputs = FitTools(workspace, self.row), InputsTab(workspace.workers)
+        self.working_point = WorkingPointControls(workspace)
+        self.pages["Fit"].add_controls(self.working_point)
         self.pages["Fit"].add_controls(self.fit)
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
         self._offer_outputs(0)
@@ -100,9 +110,12 @@ class Results(QWidget):
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.row_picked.connect(self.row.show_row)
-        if name in ("agreement", "residuals", "course"):
+        if name in ("agreement", "residuals", "course", "curve_map"):
             view.rows_boxed.connect(self.fit.exclude_boxed)
             view.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
+        elif name == "threshold":
+            view.dragged.connect(self.working_point.drag_to)
+            view.setToolTip("Drag the dashed line to move the threshold.")
         elif name == "outputs":
             view.setToolTip(tip(EXPLANATION))
         elif name == "trace":
@@ -137,7 +150,9 @@ class Results(QWidget):
 
     def _refresh(self) -> None:
         shown, target = self.shown(), max(self.target.currentIndex(), 0)
-        self.fit.take(None if self._workspace.workers.training else self._workspace.runs.focus, target)
+        finished = None if self._workspace.workers.training else self._workspace.runs.focus
+        self.fit.take(finished, target)
+        self.working_point.take(finished)
         if shown and shown[0].history.curves:
             self.pages["λ"].arrange(shown, "This method makes no search for λ, so there is none to show.")
             self.pages["Training"].arrange(shown, "")
@@ -184,7 +199,7 @@ class Results(QWidget):
             if len(title + baselines) <= LONGEST_HEADLINE:
                 title = f"{title}    ({baselines})"
             else:
-                basis = f"For comparison, {baselines}. {basis}"
+                basis = f"{basis} For comparison, {baselines}."
             self.headline.say(title)
             self.details.say("\n".join(filter(None, (basis, choices, _how_it_ended(run)))))
         elif obstacle := (self._workspace.recipe.fault and self._workspace.recipe.obstacle) or self._workspace.obstacle:

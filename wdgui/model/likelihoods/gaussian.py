@@ -107,7 +107,7 @@ class Gaussian(Likelihood):
             low, high = bootstrap(residuals, dataset.grouping.groups[scored], dataset.in_blocks, weights)
             last_value = None
             if features.lags and name in features.inputs:
-                latest = dataset.inputs[scored, features.inputs.index(name) * features.lags]
+                latest = dataset.inputs[scored, features.layout.starts[features.inputs.index(name)]]
                 last_value = rms(latest - measured, weights)
             line = rms(baseline[scored, index] - measured, weights)
             scores.append(Score(name, unit, rms(residuals, weights), low, high, line, last_value))

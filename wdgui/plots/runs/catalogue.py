@@ -6,9 +6,20 @@ from functools import partial
 
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.description import Plot
-from wdgui.plots.runs import classification, curves, outputs, profile, regression, weight_decay
+from wdgui.plots.runs import (
+    classification,
+    curve_map,
+    curves,
+    levels,
+    outputs,
+    profile,
+    regression,
+    weight_decay,
+    working_point,
+)
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import History
+from wdgui.run.record import Run
 from wdgui.words import with_unit
 
 
@@ -18,6 +29,7 @@ class RunPlot:
     title: str
     placeholder: str = "Drawn when training ends."
     needs: str = ""  # the part of a History that it draws, where only some methods leave one
+    suits: Callable[[Run, int], object] | None = None  # whether a finished run has it for a target, where not all do
 
 
 _ESTIMATES = "Each early-stopped network gives an estimate.", "estimates"
@@ -35,8 +47,18 @@ PLOTS = {
     "evidence": RunPlot(weight_decay.evidence, "λ as the evidence re-estimates it", *_EVIDENCE),
     "agreement": RunPlot(regression.agreement, "Predicted against measured"),
     "residuals": RunPlot(regression.residuals, "Residuals"),
-    "course": RunPlot(regression.course, "Measured (points) and predicted (line)"),
-    "pulls": RunPlot(regression.pulls, "Pulls"),
+    "course": RunPlot(
+        regression.course, "Measured (points) and predicted (line)", suits=lambda run, _: regression.has_course(run)
+    ),
+    "histogram": RunPlot(regression.distribution, "Histogram of residuals"),
+    "levels": RunPlot(levels.spectrum, "Predictions, and the true levels (dashed)", suits=levels.levels_of),
+    "resolution": RunPlot(levels.resolution, "Bias and width at each level", suits=levels.levels_of),
+    "pulls": RunPlot(regression.pulls, "Pulls", suits=lambda run, _: run.model.features.uncertainty),
+    "curve_map": RunPlot(
+        curve_map.distances, "Map of the curves", "Working…", suits=lambda run, _: run.model.features.waveforms
+    ),
+    "threshold": RunPlot(working_point.threshold, "Threshold", suits=lambda run, _: working_point.has_threshold(run)),
+    "efficiency": RunPlot(working_point.efficiency, "Efficiency, with 95% limits", suits=lambda run, _: run.classes),
     "confusion": RunPlot(classification.confusion, "Confusion matrix of held-out rows"),
     "roc": RunPlot(classification.roc, "ROC curve"),
     "probabilities": RunPlot(classification.probabilities, "Probabilities, by true class"),
@@ -56,13 +78,13 @@ class TargetPlots:
 
 TARGET_PLOTS = {
     TargetKind.NUMBERS: TargetPlots(
-        fit=("agreement", "residuals", "course", "pulls"),
+        fit=("agreement", "residuals", "course", "histogram", "levels", "resolution", "pulls", "curve_map"),
         rise=partial(with_unit, "Rise in error"),
         profiles=profile.of_values,
         output=lambda target: target,
     ),
     TargetKind.CLASSES: TargetPlots(
-        fit=("confusion", "roc", "probabilities"),
+        fit=("confusion", "roc", "probabilities", "threshold", "efficiency", "curve_map"),
         rise=lambda _: "Rise in log loss",
         profiles=profile.of_probabilities,
         output=lambda _: -1,
@@ -75,12 +97,12 @@ def target_plots(history: History) -> TargetPlots:
 
 
 def applies(name: str, shown: Shown) -> bool:
-    history = shown.history
-    if name == "pulls":
-        return bool(shown.run and shown.run.model.features.uncertainty)
-    if any(name in plots.fit for plots in TARGET_PLOTS.values()):
-        return name in target_plots(history).fit
-    return not PLOTS[name].needs or getattr(history, PLOTS[name].needs) is not None
+    entry, history = PLOTS[name], shown.history
+    if any(name in plots.fit for plots in TARGET_PLOTS.values()) and name not in target_plots(history).fit:
+        return False
+    if entry.suits:
+        return bool(shown.run and entry.suits(shown.run, shown.target))
+    return not entry.needs or getattr(history, entry.needs) is not None
 
 
 def describe(name: str, shown: Sequence[Shown]) -> Plot:

@@ -1,21 +1,27 @@
 """How well a finished classifier tells its held-out rows apart."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from wdgui.model.classification import BINS, FALSE_RATES, Classification, Measures
-from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RUN_COLOURS
+from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RED, RUN_COLOURS
 from wdgui.plots.columns import category_axis
-from wdgui.plots.description import Annotation, Axis, Heatmap, Line, Plot, Series, guide, histogram
+from wdgui.plots.description import Annotation, Axis, Heatmap, Line, Plot, Points, Series, guide, histogram
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.shown import Shown
+from wdgui.plots.runs.working_point import positive_of
+from wdgui.plots.scales import rescaled
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, Table
 
 MOST_COUNTED = 10  # classes in a confusion matrix whose counts are written
 MOST_WITH_ZEROS = 4  # and in one whose zeros are written too
+THRESHOLDS = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001)  # that an ROC curve marks, in this order while there is room
+APART = 0.15  # of the plot's size
 
 
 def _result(run: Run) -> Classification:
@@ -43,26 +49,60 @@ def confusion(shown: Sequence[Shown]) -> Plot:
 def roc(shown: Sequence[Shown]) -> Plot:
     if not (run := shown[0].run):
         return Plot()
-    result = _result(run)
+    result, positive = _result(run), positive_of(run)
     series: list[Series] = []
     for each in shown:
         if each.run and each.run.classes == run.classes:
-            series += _roc_curve(
-                each.name, each.name, _result(each.run).model, BLUE if len(shown) == 1 else each.colour
-            )
-    series += _roc_curve("/logistic", "logistic regression", result.logistic, ORANGE if len(shown) == 1 else GREY, True)
-    labels = "False positive rate (mean over classes)", "True positive rate"
-    if len(run.classes) == 2:
-        first, second = map(elided, run.classes)
-        labels = f"Share of {first} taken for {second}", f"Share of {second} found"
-    return Plot((*series, guide("chance", angle=45)), Axis(labels[0]), Axis(labels[1]))
+            colour = BLUE if len(shown) == 1 else each.colour
+            series += _roc_curve(each.name, each.name, _result(each.run).model, positive, colour)
+    colour = ORANGE if len(shown) == 1 else GREY
+    series += _roc_curve("/logistic", "logistic regression", result.logistic, positive, colour, True)
+    chance = guide("chance", angle=45)
+    if positive is None:
+        return Plot((*series, chance), Axis("False positive rate (mean over classes)"), Axis("True positive rate"))
+    name, others = (
+        elided(run.classes[positive]),
+        elided(run.classes[1 - positive]) if len(run.classes) == 2 else "others",
+    )
+    x, y = Axis(f"Share of {others} taken for {name}"), Axis(f"Share of {name} found")
+    leakage, least = result.leakage(positive), 0.0
+    if result.sought is not None:  # its false rates span decades, and a rate of none is drawn at the axis' end
+        least = 0.5 / max(leakage.rows, 1)
+        x = replace(x, log=True, limits=(least / 1.5, 1.2))
+    used = np.array([max(leakage.share, least)]), np.array([result.efficiency(positive).share])
+    series += _thresholds(run, positive, x)
+    series.append(Points("in use", *used, RED, "in use", size=13, hollow=True))
+    return Plot(tuple(series) if x.log else (*series, chance), x, y)
 
 
-def _roc_curve(key: str, name: str, measures: Measures, colour: str, dashed: bool = False) -> Iterator[Line]:
-    curves = measures.roc[1:] if len(measures.roc) == 2 else measures.roc
+def _thresholds(run: Run, positive: int, axis: Axis) -> Iterator[Series]:
+    """Mark some round thresholds, as many as lie apart."""
+    scored = run.evaluation.scored
+    chances, members = run.evaluation.predicted[scored, positive], run.dataset.targets[scored, positive] > 0
+    if members.all() or not members.any():
+        return
+    span, marked = np.ptp(axis.positions(axis.limits or (0, 1))), list[tuple[float, float]]()
+    for threshold in THRESHOLDS:
+        false, true = (chances[~members] > threshold).mean(), (chances[members] > threshold).mean()
+        if not (false and true):
+            continue
+        x, y = np.array([false]), np.array([true])
+        place = float(axis.positions(false) / span), float(true)
+        if all(math.dist(place, other) > APART for other in marked):
+            marked.append(place)
+            yield Points(f"/{threshold}", x, y, INK, size=5)
+            beside = axis.values(axis.positions(x) + APART * span / 3), y - APART / 2
+            yield Annotation(f"/{threshold}/label", *beside, INK, text=f"{100 * threshold:g}%")
+
+
+def _roc_curve(
+    key: str, name: str, measures: Measures, positive: int | None, colour: str, dashed: bool = False
+) -> Iterator[Line]:
+    curves = measures.roc if positive is None else measures.roc[[positive]]
     if len(curves := curves[np.isfinite(curves[:, 0])]):
         x, y = np.append(0, FALSE_RATES), np.append(0, curves.mean(axis=0))
-        yield Line(key, x, y, colour, f"{name}: AUC {measures.auc:.3f}", dashed=dashed)
+        auc = measures.auc if positive is None or len(measures.roc) == 2 else np.trapezoid(y, x)
+        yield Line(key, x, y, colour, f"{name}: AUC {auc:.3f}", dashed=dashed)
 
 
 def probabilities(shown: Sequence[Shown]) -> Plot:
@@ -77,4 +117,5 @@ def probabilities(shown: Sequence[Shown]) -> Plot:
         for number, (label, counts) in enumerate(named)
     )
     subject = elided(run.classes[1]) if len(run.classes) == 2 else "the true class"
-    return Plot(tuple(series), Axis(f"Predicted probability of {subject}"), Axis("Held-out rows"))
+    plot = Plot(tuple(series), Axis(f"Predicted probability of {subject}"), Axis("Held-out rows"))
+    return rescaled(plot, y=result.sought is not None)

@@ -18,6 +18,8 @@ from wdgui.text.summary import qualifier
 from wdgui.words import with_unit
 
 LEAST_PULL = 4  # up to which the histogram reaches
+FAR = 4  # times the residual that nine rows in ten stay within; a histogram ends there
+GAP = 2  # times the step that nine in ten stay within; a line is broken there
 
 
 def agreement(shown: Sequence[Shown]) -> Plot:
@@ -38,27 +40,54 @@ def residuals(shown: Sequence[Shown]) -> Plot:
         return Plot()
     against, relative = shown[0].against, shown[0].target in run.model.log_targets
 
-    def across(run: Run, target: int) -> tuple[Axis, np.ndarray]:
+    def across(run: Run, target: int, measured: np.ndarray) -> tuple[Axis, np.ndarray]:
         if against == "prediction":
             axis = target_axis(run, target, f"Predicted {run.model.features.targets[target]}", "predicted")
             return axis, run.evaluation.predicted[:, target]
+        if against == "measured":
+            return target_axis(run, target, f"Measured {run.model.features.targets[target]}"), measured
         if against == "order":
             return order_axis(run.dataset)
         axis, positions = input_axis(run.dataset, against)
         return replace(axis, log=is_logarithmic(run, against)), positions
 
     def placing(run: Run, target: int, measured: np.ndarray) -> Coordinates:
-        predicted = run.evaluation.predicted[:, target]
-        scale = np.where(predicted > 0, predicted / 100, np.nan) if relative else 1
-        return across(run, target)[1], (measured - predicted) / scale
+        return across(run, target, measured)[1], _residuals(measured, run.evaluation.predicted[:, target], relative)
 
-    if against != "prediction":  # only runs of the same columns share that axis
+    if against not in ("prediction", "measured"):  # only runs of the same columns share that axis
         columns = run.dataset.table, run.dataset.features
         shown = [each for each in shown if each.run and (each.run.dataset.table, each.run.dataset.features) == columns]
-    y = Axis(with_unit("Measured − predicted", "%" if relative else run.evaluation.scores[shown[0].target].unit))
-    return _beside_wild_readings(
-        plot_of_rows(shown, placing, across(run, shown[0].target)[0], y, guide("zero", x=1, angle=0))
-    )
+    x, y = across(run, shown[0].target, np.empty(0))[0], _residual_axis(run, shown[0].target)
+    return _beside_wild_readings(plot_of_rows(shown, placing, x, y, guide("zero", x=1, angle=0), unseen=True))
+
+
+def _residuals(measured: np.ndarray, predicted: np.ndarray, relative: bool) -> np.ndarray:
+    return (measured - predicted) / (np.where(predicted > 0, predicted / 100, np.nan) if relative else 1)
+
+
+def _residual_axis(run: Run, target: int) -> Axis:
+    unit = "%" if target in run.model.log_targets else run.evaluation.scores[target].unit
+    return Axis(with_unit("Measured − predicted", unit))
+
+
+def distribution(shown: Sequence[Shown]) -> Plot:
+    """Plot a histogram of the scored rows' residuals."""
+    if not (run := shown[0].run):
+        return Plot()
+    target, scored = shown[0].target, run.evaluation.scored
+    measured, predicted = run.dataset.targets[scored, target], run.evaluation.predicted[scored, target]
+    values = _residuals(measured, predicted, target in run.model.log_targets)
+    reach = min(np.abs(values).max(), FAR * np.quantile(np.abs(values), 0.9)) or 1
+    bars = _histogram_of_rows("residuals", run, values, reach)[0]
+    return Plot((bars, guide("zero", y=1, angle=90)), _residual_axis(run, target), Axis("Rows"))
+
+
+def _histogram_of_rows(key: str, run: Run, values: np.ndarray, reach: float) -> tuple[Series, float]:
+    """Return a histogram from −`reach` to `reach`, and the width of its bins."""
+    edges = np.linspace(-reach, reach, (8 if len(values) < 40 else 16 if len(values) < 400 else 32) + 1)
+    counts = np.histogram(values, edges)[0]
+    beyond = f" ({len(values) - counts.sum():,} beyond)" if counts.sum() < len(values) else ""
+    return histogram(key, edges, counts, BLUE, f"{run.evaluation.basis} rows{beyond}"), edges[1] - edges[0]
 
 
 def _beside_wild_readings(plot: Plot) -> Plot:
@@ -80,18 +109,19 @@ def pulls(shown: Sequence[Shown]) -> Plot:
         return Plot()
     values = pulls_of(run.dataset, run.evaluation)[run.evaluation.scored]
     reach = max(LEAST_PULL, np.ceil(np.quantile(np.abs(values), 0.9) * 2))
-    edges = np.linspace(-reach, reach, (8 if len(values) < 40 else 16 if len(values) < 400 else 32) + 1)
-    counts = np.histogram(values, edges)[0]
-    legend = f"{run.evaluation.basis} rows" + (
-        f" ({beyond:,} beyond)" if (beyond := len(values) - counts.sum()) else ""
-    )
+    bars, width = _histogram_of_rows("pulls", run, values, reach)
     x = np.linspace(-LEAST_PULL, LEAST_PULL, 101)
-    normal = len(values) * (edges[1] - edges[0]) * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
-    series = (
-        histogram("pulls", edges, counts, BLUE, legend),
-        Line("normal", x, normal, RED, "standard normal", dashed=True),
-    )
+    normal = len(values) * width * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+    series = bars, Line("normal", x, normal, RED, "standard normal", dashed=True)
     return Plot(series, Axis("(Measured − predicted) / uncertainty"), Axis("Rows"))
+
+
+def has_course(run: Run) -> bool:
+    """Tell whether a line through the rows means something: they are a series, or have one number for input."""
+    features = run.model.features
+    return bool(
+        features.lags or features.time or run.dataset.in_blocks or (features.width == 1 and not features.categories)
+    )
 
 
 def course(shown: Sequence[Shown]) -> Plot:
@@ -119,6 +149,12 @@ def _predicted_course(run: Run) -> tuple[np.ndarray, np.ndarray, str]:
     positions = natural_axis(run)[1]
     step = -(-len(positions) // MOST_POINTS)
     order = step * np.argsort(positions[::step], kind="stable")
+    groups = run.dataset.grouping.groups * bool(run.dataset.dependence.label and run.model.features.lags)
+    order = order[np.argsort(groups[order], kind="stable")]  # each series has a line of its own
+    predicted, legend = run.evaluation.predicted[order], ""
     if qualifier(run):  # other models predicted the scored rows
-        return positions[order], run.model.predict_values(run.dataset.inputs_at(order)), "fitted on all rows"
-    return positions[order], run.evaluation.predicted[order], ""
+        predicted, legend = run.model.predict_values(run.dataset.inputs_at(order)), "fitted on all rows"
+    steps = np.diff(positions[order])
+    usual = np.quantile(steps[steps > 0], 0.9, method="lower") if (steps > 0).any() else np.inf
+    gaps = 1 + np.flatnonzero((steps > GAP * usual) | (np.diff(groups[order]) != 0))
+    return np.insert(positions[order], gaps, np.nan), np.insert(predicted, gaps, np.nan, axis=0), legend

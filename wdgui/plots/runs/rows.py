@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wdgui.analysis.residuals import held_out_rows
 from wdgui.data.choosing.rows import excluded_rows
 from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, RUN_SYMBOLS, faded
 from wdgui.plots.description import Axis, Coordinates, Plot, Points, Series, strokes
@@ -21,12 +22,17 @@ WILD = "wild readings"
 Placing = Callable[[Run, int, np.ndarray], Coordinates]  # all a run's rows, given a target and its measured values
 
 
-def plot_of_rows(shown: Sequence[Shown], placing: Placing, x: Axis, y: Axis, *lines: Series) -> Plot:
-    """Plot a lone run's training and held-out rows, or the held-out rows of each overlaid run."""
+def plot_of_rows(
+    shown: Sequence[Shown], placing: Placing, x: Axis, y: Axis, *lines: Series, unseen: bool = False
+) -> Plot:
+    """Plot a lone run's training and scored rows, or the scored rows of each overlaid run.
+
+    With `unseen`, a training row that was never held out is left out.
+    """
     series: list[Series] = []
     for each in shown:
         if each.run:
-            series += _points(each, each.run, placing, alone=len(shown) == 1)
+            series += _points(each, each.run, placing, len(shown) == 1, unseen)
     series += lines
     selectable, target = None, shown[0].target
     if marked := shown[0].marked:
@@ -35,12 +41,20 @@ def plot_of_rows(shown: Sequence[Shown], placing: Placing, x: Axis, y: Axis, *li
     return Plot(tuple(series), x, y, selectable=selectable)
 
 
-def _points(shown: Shown, run: Run, placing: Placing, alone: bool) -> Iterator[Series]:
+def _points(shown: Shown, run: Run, placing: Placing, alone: bool, unseen: bool) -> Iterator[Series]:
     basis, scored, wild = run.evaluation.basis, run.evaluation.scored, run.evaluation.wild_rows
     x, y = placing(run, shown.target, run.dataset.targets[:, shown.target])
     if alone:
+        drawn = held_out_rows(run.dataset, run.evaluation, run.training.predictions) if unseen else True
         kinds = [
-            ("training", "training rows", ~scored & ~wild, faded(GREY, 120), 4, "o"),
+            (
+                "training",
+                "held-out training rows" if unseen else "training rows",
+                drawn & ~scored & ~wild,
+                faded(GREY, 120),
+                4,
+                "o",
+            ),
             (basis, f"{basis} rows {qualifier(run)}".rstrip(), scored & ~wild, faded(BLUE, 200), 6, "o"),
             ("wild", WILD, wild, PURPLE, 9, "D"),
         ]

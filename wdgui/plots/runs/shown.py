@@ -34,7 +34,8 @@ class Shown:
     target: int = 0
     marked: MarkedRows | None = None
     curve: Profile | None = None  # the model along its only input
-    against: Literal["prediction", "order"] | int = "prediction"  # for residuals; a number is an input's index
+    against: Literal["prediction", "measured", "order"] | int = "prediction"  # a number is an input's index
+    waiting: bool = False  # for a worker, so that what is slow to work out is left undrawn
     points_a_class: int = POINTS_A_CLASS  # of one output against the other
     corner: bool = False  # there, only the four classes that are largest in both targets
 
