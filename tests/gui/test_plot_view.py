@@ -179,6 +179,7 @@ def test_the_menu_saves_the_figure_and_its_numbers(shown, tmp_path, monkeypatch,
     view = shown(Plot(DECADES.series, Axis('"a"\n, b'), Axis("=1+1")))
     for action in view.menu().actions():
         action.trigger()
+    assert (view.description.x.log, view.description.y.log) == (True, True)
     qtbot.waitUntil(lambda: not view.findChildren(SaveFailureBox), timeout=60_000)
     assert QImage(str(tmp_path / "plot.png")).width() == 1004
     with (tmp_path / "plot.csv").open(encoding="utf-8", newline="") as file:

@@ -39,9 +39,9 @@ def _placed(plot: Plot) -> Iterator[Series]:
             if len(floors) != 1:
                 yield replace(series, x=np.ones(1), y=np.ones(1))
         else:
-            along, across = ("x", "y") if series.angle == 0 else ("y", "x")
-            if across not in floors or getattr(series, across)[0] > 0:
-                yield replace(series, **{along: np.ones(1)})
+            moved = replace(series, x=np.ones(1)) if series.angle == 0 else replace(series, y=np.ones(1))
+            if all(getattr(moved, side)[0] > 0 for side in floors):
+                yield moved
 
 
 def _floor(plot: Plot, side: str) -> float:

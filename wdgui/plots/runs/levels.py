@@ -43,9 +43,10 @@ def resolution(shown: Sequence[Shown]) -> Plot:
         return Plot()
     score = run.evaluation.scores[shown[0].target]
     value, rows, bias, sigma, fwhm = np.array([list(vars(level).values()) for level in found]).T
+    of_bias, of_sigma = 1.96 * sigma / np.sqrt(rows), 1.96 * sigma / np.sqrt(2 * rows)
     series: list[Series] = [
-        error_bars("bias/limits", value, *(bias + side * sigma / np.sqrt(rows) for side in (-1.96, 1.96)), ORANGE),
-        error_bars("σ/limits", value, *(sigma + side * sigma / np.sqrt(2 * rows) for side in (-1.96, 1.96)), BLUE),
+        error_bars("bias/limits", value, bias - of_bias, bias + of_bias, ORANGE),
+        error_bars("σ/limits", value, sigma - of_sigma, sigma + of_sigma, BLUE),
         Points("FWHM", value, fwhm, GREEN, "FWHM", size=9, symbol="D"),
         Points("σ", value, sigma, BLUE, "σ", size=8),
         Points("bias", value, bias, ORANGE, "bias", size=8, symbol="s"),
