@@ -78,6 +78,7 @@ class WidePlan:
     rate: float = 0.022
     entrants: int = 5
     patient: bool = True  # with the first entrant
+    kept: int = 8  # candidates for the blend
     heat: float = 0.15
     cycle: float = 0.6
     finish: float = 0.5  # on all rows
@@ -148,7 +149,7 @@ def wide_plan_for(trainer: Trainer) -> WidePlan | None:
     if is_hurried(trainer):
         plan = replace(plan, entrants=1, finish=1.0)
     elif count < SMALL_ROWS:
-        plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=4, patient=False, heat=0.3)
+        plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=4, patient=False, kept=2, heat=0.3)
     elif count >= BATCH_ROWS:
         plan = replace(plan, hidden=(128, 128, 128), batch_size=256, rate=0.013)
     return None if model.epochs and model.epochs * count < plan.cycle * plan.rows_met else plan

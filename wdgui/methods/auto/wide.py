@@ -24,7 +24,6 @@ FEATURES, MOST_FEATURES = 8, 256  # of each input, and of all
 NEARBY = (0.5, 2.5)  # times the leader's λ
 HOPELESS = 2.0  # times the error of the other candidates, after the heat
 STILL_FALLING = 0.93  # the error after the long cycle, over that after the heat
-KEPT = 2
 HALF_TRUSTED = 200  # rows: on fewer, a pair says little about the gain of averaging
 NAME, STAGE = "Wide networks", "Cross-validation of wide networks"
 
@@ -51,10 +50,10 @@ def race(
     if plan.patient and heat[0] is not leader:  # its fine detail takes longer than the heat to pay
         starts.append((heat[0].lambda_, heat[0].committee.weights))
     found = yield from track.cycle(starts, plan.cycle, (middle, span[1]))
-    best = sorted([leader, *found], key=_mean_error)[:KEPT]
-    if best[0].mean_error < STILL_FALLING * leader.mean_error:
-        return [replace(each, last_cycle=track.epochs(plan.long_finish, track.all_rows)) for each in best]
-    return best
+    longer = track.epochs(plan.long_finish, track.all_rows)
+    falling = STILL_FALLING * leader.mean_error
+    found = [replace(each, last_cycle=longer) if each.mean_error < falling else each for each in found]
+    return sorted([*heat, *found], key=_mean_error)[: plan.kept]
 
 
 @dataclass(frozen=True, eq=False)
