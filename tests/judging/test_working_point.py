@@ -18,6 +18,7 @@ from wdgui.run.checkpoint import Checkpoint
 from wdgui.run.working_point import with_working_point
 from wdgui.settings import Settings
 from wdgui.text.notes import run_warnings
+from wdgui.text.rates import per_cent
 from wdgui.text.reproduce import Reproduction
 from wdgui.text.summary import as_json, as_text
 
@@ -25,6 +26,11 @@ from wdgui.text.summary import as_json, as_text
 @pytest.mark.parametrize(("count", "rows"), [(0, 40), (16, 28), (7, 7)])
 def test_limits_are_the_exact_binomial_ones(count, rows):
     assert Rate(count, rows).limits == pytest.approx(tuple(stats.binomtest(count, rows).proportion_ci()))
+
+
+def test_shares_keep_two_digits_of_their_distance_from_none_or_all():
+    shares = 0, 1e-200, 0.00012, 0.571, 0.99988, 1
+    assert list(map(per_cent, shares)) == ["0%", "1.0e-198%", "0.012%", "57.1%", "99.988%", "100%"]
 
 
 def test_a_row_under_the_threshold_goes_to_the_likeliest_other_class():

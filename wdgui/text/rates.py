@@ -9,12 +9,15 @@ from wdgui.run.record import Run
 from wdgui.words import Cells, counted, shortened
 
 LONGEST_LABEL = 24
+TINY = 1e-6  # a share below which zeros would be hard to count
 
 
 def per_cent(share: float) -> str:
     """Write a share with two digits of its distance from none or all, so that 0.012% and 99.988% both show."""
     if math.isnan(share):
         return "unknown"
+    if 0 < share < TINY:
+        return f"{100 * share:.1e}%"
     nearest = 100 * min(share, 1 - share)
     return f"{100 * share:.{max(1, 1 - math.floor(math.log10(nearest))) if nearest > 0 else 0}f}%"
 
