@@ -15,6 +15,7 @@ from wdgui.gui.state.source import Source
 from wdgui.settings import ALL_SETTINGS, WaveformSettings
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.csv_file import write_csv
+from wdgui.text.summary import as_json
 
 # Between them, these set every control.
 CHOICES = [
@@ -32,6 +33,7 @@ CHOICES = [
 ]
 STEPS = {"steps": "given", "baseline": 4, "align": "fraction", "fraction": 0.3, "crop": (2, 29), "downsample": 2}
 STEPS |= {"normalise": "peak", "smooth": 5, "derivative": 1, "components": 2}
+WORKING_POINTS = [{"positive": "up", "false_rate": 0.05}, {"positive": "down", "threshold": 0.8}]
 AXIS_STEPS = {"crop_axis": (450.0, 500.0), "downsample": 2}
 
 
@@ -47,7 +49,7 @@ def logger(tmp_path, monkeypatch):
 
 
 def test_the_choices_cover_every_setting():
-    assert {name for choice in (*CHOICES, STEPS, AXIS_STEPS) for name in choice} | {
+    assert {name for choice in (*CHOICES, *WORKING_POINTS, STEPS, AXIS_STEPS) for name in choice} | {
         "target",
         "inputs",
         "ignore",
@@ -61,6 +63,16 @@ def test_controls_reach_the_run(new_user, logger, choice):
     user.open(logger)
     values = user.train(**choice).settings.values()
     assert {name: values[name] for name in choice} == choice
+
+
+@pytest.mark.parametrize("choice", WORKING_POINTS)
+def test_a_working_point_reaches_the_model(new_user, make_table, bilinear_columns, choice):
+    user, labels = new_user(), np.where(bilinear_columns["y"] > 0, "up", "down")
+    user.workspace.open_source(Source.of(make_table(**bilinear_columns | {"y": labels})))
+    user.settle()
+    run = user.train(method="fixed", epochs=5, **choice)
+    found = as_json(run)["working_point"]
+    assert {name: found[name] for name in choice} == choice
 
 
 @pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen, when a menu pops up
