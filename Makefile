@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-BENCHMARKS := population nnet trace bragg racing doors window opening reading predicting accuracy honesty measurements intervals waveforms classes
+BENCHMARKS := population nnet trace bragg racing doors window opening reading predicting accuracy honesty measurements intervals waveforms classes leaderboard solving working_point estimators
 
 .PHONY: run test lint bench app wheel qt
 
