@@ -18,7 +18,7 @@ RECTIFIED_EPOCHS = 300
 FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
 MANY_INPUTS = 50
-HURRIED_ROWS = 1500  # that are searched
+HURRIED_ROWS, HURRIED_WIDE_ROWS = 1500, 10_000  # that small networks search; beyond which wide ones train no longer
 FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
@@ -145,7 +145,8 @@ def wide_plan_for(trainer: Trainer) -> WidePlan | None:
         return None
     if on_batches(trainer) and inputs > MANY_INPUTS and fixed.effort != "thorough":
         return None  # small networks learn so many curves in a fraction of the time
-    plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * min(count, MOST_BATCH_ROWS) ** 0.75)
+    counted = min(count, HURRIED_WIDE_ROWS if is_hurried(trainer) else MOST_BATCH_ROWS)
+    plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * counted**0.75)
     if is_hurried(trainer):
         plan = replace(plan, entrants=1, finish=1.0)
     elif count < SMALL_ROWS:
