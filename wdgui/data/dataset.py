@@ -268,8 +268,8 @@ def _with_cycles(dataset: Dataset, settings: DatasetSettings, notes: list[Note])
     some = np.sort(np.random.default_rng(0).choice(len(places), count, replace=False))  # even steps could be one hour
     found = cycles.helpful_cycles(possible, times[some], dataset.inputs_at(places[some]), dataset.targets[places[some]])
     is_wanted = settings.calendar == "try" or bool(settings.ahead) or settings.target_lags is not None
-    if found:
-        notes.append(Note.info("cycles_used" if is_wanted else "cycles_offered", names=[each.name for each in found]))
+    if names := [each.name for each in found]:
+        notes.append(Note.info("cycles_used", names=names) if is_wanted else Note.info("cycles_offered", names=names))
     return replace(dataset, features=replace(features, cycles=found)) if is_wanted else dataset
 
 

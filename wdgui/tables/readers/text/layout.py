@@ -96,7 +96,10 @@ class TextLayout:
         words = [len(re.findall(r"[^\W\d_][^\s,;|]*", row.text)) for row in self.above if not row.is_marker]
         has_room = len(words) > 5 or max(words, default=0) >= min(count, 4)  # for names, in the text above
         has_room |= any(WORD in row.kinds and abs(len(row.text.split()) - count) < 2 for row in self.above[-1:])
-        if rival := next((row for row in close if row.line != taken), None):
+        # Names above a row of units that are not known as such.
+        over = [row for row in self.above[-1:] if row.next_line == taken and row.kinds == best.rows[0].kinds]
+        over = [row for row in over if len(row.filled) > 3 and headers.is_complete(row, self.shape) and not best.units]
+        if rival := next((row for row in (*close, *over) if row.line != taken), None):
             yield Note.warning("other_header", source=source, taken=taken, line=rival.line, excerpt=rival.excerpt)
         elif taken and best.score < CLEAR_LEAD:
             yield Note.warning("header_in_doubt", source=source, line=taken, excerpt=best.rows[0].excerpt)

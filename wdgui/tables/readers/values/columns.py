@@ -21,6 +21,8 @@ from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.words import shortened
 
 OR_LEAVE_OUT = "or leave the column out."
+IN_MINUTES = re.compile(r"(?i)mins?|minutes|s|secs?|seconds|(?:mm?|min):(?:ss?|sec)")
+TWO_FIELDS = re.compile(r"\d+:\d\d")
 
 
 @dataclass
@@ -44,6 +46,7 @@ class TableBuilder:
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     watch: ProgressCallback = ignore_progress
     findings: Findings = field(default_factory=Findings)
+    counts_minutes: bool = False  # the unit of the column in hand says that 12:30 is twelve and a half minutes
 
     def build(self, data: Sequence[pd.Series | list[np.ndarray]], names: Sequence[str], units: Sequence[str]) -> Table:
         """A column is a series, or a list of its chunks."""
@@ -62,8 +65,12 @@ class TableBuilder:
                 taken.add(name)
                 if any(names):
                     self.notes.append(Note.info("column_named", number=index + 1, name=name, was_taken=bool(given)))
-            column = self.from_pieces(name, values, pause) if isinstance(values, list) else self.column(name, values)
-            columns[name] = replace(column, unit=column.unit or unit or unit_in_name(given))
+            unit = unit or unit_in_name(given)
+            builder = replace(self, counts_minutes=True) if IN_MINUTES.fullmatch(unit) else self
+            column = (
+                builder.from_pieces(name, values, pause) if isinstance(values, list) else builder.column(name, values)
+            )
+            columns[name] = replace(column, unit=column.unit or unit)
         return Table(self.source, tuple(columns.values()), tuple(self.notes))
 
     def column(self, name: str, series: pd.Series) -> Column:
@@ -147,12 +154,15 @@ class TableBuilder:
         return Column(texts.name, first.times)
 
     def clock_times(self, texts: Texts) -> Column:
-        seconds = texts.converted(lambda cells: np.array([clock_seconds(cell) for cell in cells]))
+        def spelled_out(cell: str) -> str:
+            return f"{cell}.0" if self.counts_minutes and TWO_FIELDS.fullmatch(cell) else cell
+
+        seconds = texts.converted(lambda cells: np.array([clock_seconds(spelled_out(cell)) for cell in cells]))
         wrong = texts.present & np.isnan(seconds)
         if wrong.any() and not self.are_few(texts, wrong):
             return self.faulty(texts, np.argmax(wrong), "is not a time like the others. Correct it")
         self.note_strays(texts, wrong, "time")
-        is_short = re.fullmatch(r"\d+:\d+\.\d+", texts.cell(np.argmin(np.isnan(seconds))))
+        is_short = re.fullmatch(r"\d+:\d+\.\d+", spelled_out(texts.cell(np.argmin(np.isnan(seconds)))))
         self.notes.append(Note.info("clock_times", column=texts.name, has_hours=not is_short))
         return Column(texts.name, narrowed(seconds), "s")
 

@@ -6,12 +6,13 @@ from unicodedata import normalize
 BRACKETED = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)$|\[([^\[\]]*)\]$")
 SYMBOL = (
     r"(?:[fpnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|Pa|Hz|F|H|T|S|C|L|l|M|eV|Wh|Ah|Ω|[Oo]hms?|mol|bar|rad|Bq|Gy|Sv)"
-    r"|[°º] ?[CF]?|%|‰|h|d|Å|dBm?|pp[mb]|rpm|psi|atm|m?[Tt]orr|mmHg|Nm|ft|lbf?|a\.u\."
+    r"|[°º] ?[CF]?|%|‰|h|d|Å|dBm?|pp[mbt]|rpm|psi|atm|m?[Tt]orr|mmHg|Nm|ft|lbf?|a\.u\."
     r"|k?Oe|emu|[kM]?cps|[kM]?cpm|m?AU|mdeg|arb\.?(?: ?units?)?|k[sg]f|ksi|kip|[km]?cal|mAh"
     r"|(?:CCD )?cts|RFU|NTU|PSU|sccm|slm|cP|mph|ADC|LSB"
     r"|(?i:deg(?:rees?)? ?[CF]?|(?:sec|second|min|hr|volt|amp|ampere|watt|unit)s?"
     r"|(?:minute|hour|day|year|count)s"  # in the singular, these are more often names
-    r"|met(?:er|re)s?|kelvin|celsius|percent|y{2,4}-mm-dd))(?:\^?-?[1-4]|⁻?[¹²³])?"
+    r"|met(?:er|re)s?|kelvin|celsius|percent"
+    r"|(?:yyyy|yy|mm|dd|hh|ss)(?:[-/:. ]?(?:yyyy|yy|mm|dd|hh|ss)){1,5}))(?:\^?-?[1-4]|⁻?[¹²³])?"
 )
 KNOWN_UNIT = re.compile(rf"(?:rel\. )?(?:1/)?{SYMBOL}(?:[/*·. ]{SYMBOL})*")
 # `Freq/Hz`, `Time / s` or `Temp, °C`, but not the ratio `d/L`

@@ -1,0 +1,21 @@
+"""What a row of units settles."""
+
+import pytest
+
+from wdgui.tables.readers import read_pasted
+
+
+@pytest.mark.parametrize(("unit", "seconds"), [("min", 750), ("mm:ss", 750), ("hh:mm", 45_000), ("h", 45_000)])
+def test_the_unit_tells_minutes_and_seconds_from_hours_and_minutes(unit, seconds):
+    table = read_pasted(f"Time\tLoad\n{unit}\tW\n00:00\t1.5\n12:30\t2.5\n")
+    assert (table.columns[0].values.tolist(), table.columns[0].unit) == ([0, seconds], "s")
+
+
+def test_the_formats_of_dates_count_as_units():
+    table = read_pasted("Day,Clock,Level,Tilt\nDD.MM.YYYY,hh:mm:ss,cm,steps\n" + "31.01.2026,07:00:00,1.5,2\n" * 6)
+    assert (table.names, table.warnings) == (("Day", "Clock", "Level", "Tilt"), ())
+
+
+def test_names_above_unknown_units_are_never_lost_silently():
+    table = read_pasted("Depth,Flow,Load,Tilt\nfathoms,cusecs,stones,gon (new)\n" + "1.5,2.5,3.5,4.5\n" * 6)
+    assert table.names[0] == "Depth" or table.warnings
