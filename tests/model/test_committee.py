@@ -11,7 +11,7 @@ def test_a_committee_averages_its_voters_over_many_blocks():
     np.testing.assert_allclose(committee.predict(inputs), outputs.mean(axis=0))
     voters = np.zeros((3, 150), bool)
     voters[1:, 1:] = True
-    voted = committee.predict(inputs, voters)
+    voted = committee.out_of_fold(inputs, voters)
     assert np.isnan(voted[0]).all()
     np.testing.assert_allclose(voted[1:], outputs[1:, 1:].mean(axis=0))
 

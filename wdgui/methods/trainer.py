@@ -229,6 +229,7 @@ class Trainer:
         members = np.arange(len(population.held_out)) if members is None else members
         kept, architecture = members[population.not_diverged[members]], population.architecture
         committee = Committee(architecture, point.weights[kept])
+        held_out = population.held_out[kept]
         training = Training(
             lambda_=lambda_,
             choice=choice,
@@ -236,8 +237,8 @@ class Trainer:
             epochs=population.epoch,
             stops=self.why_stopped(population, members),
             validation_error=float(2 * point.validation[kept].mean() / population.error_divisor),
-            held_out=population.held_out[kept],
-            predictions=committee.predict(self.samples.inputs, population.held_out[kept]) if predict else np.empty(0),
+            held_out=held_out,
+            predictions=committee.out_of_fold(self.samples.inputs, held_out) if predict else np.empty(0),
             state=population.named_state(),
             optimizer=population.optimizer.name,
             ceiling=self.ceiling(population),

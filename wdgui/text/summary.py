@@ -85,6 +85,9 @@ def ending(run: Run) -> str:
         counts["-".join(map(str, (shape.inputs, *shape.hidden, shape.outputs)))] += len(committee.weights)
     networks = " and ".join(f"{counted(count, 'network')} of {layers}" for layers, count in counts.items())
     optimizer = f" of {OPTIMIZERS[training.optimizer].label}" if training.optimizer in OPTIMIZERS else ""
+    if isinstance(training.choice, CrossValidated) and training.choice.wide_share:
+        small = f"The small networks had up to {training.epochs:,} epochs{optimizer}: {stopped}."
+        return f"{networks}, {run.seconds:.1f} s. {small}"
     return f"{networks}, up to {training.epochs:,} epochs{optimizer}, {run.seconds:.1f} s: {stopped}."
 
 

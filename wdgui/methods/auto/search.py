@@ -146,7 +146,7 @@ def _cross_validate(
     candidates = []
     for group, members in enumerate(np.arange(len(lambdas) * folds).reshape(-1, folds)):
         committee = Committee(architecture, weights[group])
-        predictions = committee.predict(samples.inputs, population.held_out[members])[samples.grouping.testable]
+        predictions = committee.out_of_fold(samples.inputs, population.held_out[members])[samples.grouping.testable]
         error = trainer.error_of(predictions) if population.not_diverged[members].all() else np.inf
         curve, stopped = population.recorder.curve(name, group), trainer.why_stopped(population, members)
         details = (curve, len(samples), trainer.history.trace, population.optimizer, stopped)

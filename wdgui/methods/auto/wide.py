@@ -35,12 +35,12 @@ Start = tuple[float, np.ndarray]  # λ, and weights [networks, weights]
 def race(
     whole: Trainer, plan: WidePlan, rows: np.ndarray, folds: np.ndarray, to_beat: float, span: tuple[float, float]
 ) -> Job[list[Candidate]]:
-    """Return the best, judged in the `folds` of the searched `rows`; none if all are far behind the error `to_beat`."""
-    track = WideSearch.of(whole, plan, rows, folds)
+    """Return candidates, judged in the `folds` of the searched `rows`; none if all are far behind `to_beat`."""
+    search = WideSearch.of(whole, plan, rows, folds)
     if plan.entrants == 1:
-        return (yield from track.cycle(track.starts(), plan.cycle, span))
+        return (yield from search.cycle(search.starts(), plan.cycle, span))
     middle = span[0] + (span[1] - span[0]) / 3
-    heat = yield from track.cycle(track.starts(), plan.heat, (span[0], middle))
+    heat = yield from search.cycle(search.starts(), plan.heat, (span[0], middle))
     leader = min(heat, key=_mean_error)
     if not leader.mean_error < HOPELESS * to_beat:
         return []
@@ -49,8 +49,8 @@ def race(
     starts = [(factor * leader.lambda_, leader.committee.weights) for factor in NEARBY]
     if plan.patient and heat[0] is not leader:  # its fine detail takes longer than the heat to pay
         starts.append((heat[0].lambda_, heat[0].committee.weights))
-    found = yield from track.cycle(starts, plan.cycle, (middle, span[1]))
-    longer = track.epochs(plan.long_finish, track.all_rows)
+    found = yield from search.cycle(starts, plan.cycle, (middle, span[1]))
+    longer = search.epochs(plan.long_finish, search.all_rows)
     falling = STILL_FALLING * leader.mean_error
     found = [replace(each, last_cycle=longer) if each.mean_error < falling else each for each in found]
     return sorted([*heat, *found], key=_mean_error)[: plan.kept]

@@ -80,15 +80,11 @@ class Member(ABC):
             each[:, :, rows] = outputs
         return each.transpose(0, 2, 1)
 
-    def predict(self, inputs: np.ndarray, voters: np.ndarray | None = None) -> np.ndarray:
-        """Return the mean output, [rows, outputs].
-
-        With `voters`, [count, rows], only the predictors marked for a row count; a row with none gets NaN.
-        """
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the mean output, [rows, outputs]."""
         mean = np.empty((len(inputs), self.outputs))
         for rows, outputs in outputs_in_blocks([self], inputs):
-            votes = np.ones((self.count, 1, 1)) if voters is None else voters[:, None, rows]
-            mean[rows] = ((outputs * votes).sum(axis=0) / np.where(votes.any(axis=0), votes.sum(axis=0), np.nan)).T
+            mean[rows] = outputs.mean(axis=0).T
         return mean
 
 
