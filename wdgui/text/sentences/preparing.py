@@ -61,7 +61,7 @@ SENTENCES: Sentences = {
     "cycles_offered": lambda names: (
         f"The {' and the '.join(names)} would help. To add such inputs, set Hour and weekday (--calendar try)."
     ),
-    "target_too_sparse": SPARSE_TARGET.format,
+    "target_too_sparse": lambda target: SPARSE_TARGET.format(target=target),
     # The values
     "uncertainties_lacking": lambda column, count: (
         f'"{column}" is missing or zero in {counted(count)}, which get its median or its smallest value.'
