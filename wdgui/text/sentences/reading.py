@@ -94,6 +94,10 @@ SENTENCES: Sentences = {
         f'{source}, line {line}: "{excerpt}" holds numbers, but was not taken for a row of the table. '
         "Choose the Lines (--lines) that hold the table."
     ),
+    "first_rows_in_doubt": lambda source, line: (
+        f"{source}: the first rows, from line {line}, are unlike the rest and may be settings. "
+        "If so, choose the Lines (--lines) that hold the table."
+    ),
     "several_tables": _several_tables,
     "lines_not_found": lambda source: (
         f"{source} has no lines like those that were chosen, so its table was looked for as usual. Check its rows."

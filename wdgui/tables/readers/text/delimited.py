@@ -12,6 +12,7 @@ from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import blocks, reshaping
 from wdgui.tables.readers.text.blocks import Text
 from wdgui.tables.readers.text.body import Body, read_body
+from wdgui.tables.readers.text.first_rows import doubts_on_first_rows
 from wdgui.tables.readers.text.layout import CLEAR_LEAD, TextLayout, find_layout
 from wdgui.tables.readers.text.picking import picked
 from wdgui.tables.readers.text.rows import LONG_RUN, holds_table, setting_in
@@ -104,12 +105,14 @@ def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) ->
     if events := reshaping.with_a_row_for_each_event(table, body.row_filter, builder):
         warnings = [note for note in body.row_filter.notes() if note.is_warning]
         return replace(events, notes=(*notes, *events.notes, *warnings), reading=reading)
+    first_doubts = list(doubts_on_first_rows(table, body.lines, body.row_filter))
     if reading.header_row is None:
         table = reshaping.with_a_column_for_each_quantity(table, builder)
     above = enumerate(islice(whole.lines(), min(found.lines[0] - 1, MOST_SETTINGS)), 1)
     lines = [line for number, line in above if not any(number in other.lines for other in tables.values())]
     settings = dict(filter(None, map(setting_in, [*lines, *layout.top.beside])))
     notes += [*layout.notes(), *body.row_filter.notes(), *table.notes]
+    notes += first_doubts
     table = replace(table, notes=tuple(notes), reading=reading, header=tuple(settings.items()))
     return reshaping.without_unlabelled_totals(table, int(body.lines[-1]))
 

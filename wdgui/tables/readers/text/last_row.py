@@ -72,7 +72,7 @@ def judge_row(last: TextRow, above: list[TextRow], reach: int, decimal: str) -> 
         return Verdict.CUT
     place, cell = len(last.cells) - 1, last.cells[-1]
     cells = [row.cells[place] for row in above if place < len(row.cells)]
-    if is_missing(cell) and (len(cells) < LONG_LOG or any(map(is_missing, cells))):
+    if is_missing(cell) and (len(cells) < LONG_LOG or any(map(is_missing, (*cells, *last.cells[1:-1])))):
         return Verdict.WHOLE
     if re.fullmatch(r'"[^"]*', cell):  # its quote is still open
         return Verdict.CUT
