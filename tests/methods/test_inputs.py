@@ -1,5 +1,7 @@
 """Categories, gaps, excluded rows and waveforms, from the table to the prediction."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,9 +63,9 @@ def test_classes_that_a_test_file_holds_as_numbers_still_match(frame):
     assert "accuracy 100.0%" in wdgui.predict(run, numbered).notes[0]
 
 
-def test_rows_lie_along_their_numbers_where_the_only_input_is_a_category(frame):
+def test_rows_lie_along_their_numbers_where_the_only_input_is_a_category(frame, fixed_run):
     dataset = prepare(as_table(frame), DatasetSettings("y", inputs="metal"))
-    axis, values = natural_axis(dataset)
+    axis, values = natural_axis(replace(fixed_run, dataset=dataset))
     assert (axis.label, values.tolist()) == ("Row", list(range(1, 301)))
 
 

@@ -50,7 +50,7 @@ def test_names_stay_text(tmp_path, bilinear_columns):
     assert "<img src=x" not in page
     assert all(name in text_of(page) for name in run.dataset.table.names)
     drawings = [ElementTree.fromstring(b64decode(each)) for each in re.findall(r'base64,([^"]+)', page)]
-    assert len(drawings) == 5
+    assert len(drawings) == 7
     assert f"Measured {NAMES[2]}" in drawings[0].itertext()
 
 

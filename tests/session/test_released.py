@@ -149,7 +149,7 @@ def test_a_run_exports_and_is_reported(path, run, tmp_path):
     np.testing.assert_allclose(program["predict"](run.dataset.inputs).ravel(), outputs(run), atol=1e-8)
     for kind in ("c", "onnx"):
         status = main(["export", path, "--format", kind, "--out", str(tmp_path / f"model.{kind}")])
-        assert status == (2 if run.name == "waveform-aligned" else 0)
+        assert status == (2 if (run.name, kind) == ("waveform-aligned", "onnx") else 0)
 
     assert main(["report", path, "--out", str(tmp_path / "report.html")]) == 0
     assert "data:image/svg+xml" in (tmp_path / "report.html").read_text(encoding="utf-8")

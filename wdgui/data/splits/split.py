@@ -19,6 +19,7 @@ from wdgui.words import listed
 
 TEST_SHARE, OUTER_FOLDS = 0.2, 5
 FEWEST_TEST_ROWS, FEWEST_TEST_GROUPS = 30, 10
+FEWEST_IN_A_FOLD = 8  # training rows, unless that is over half of the table
 MOST_FOLDED_ROWS = 2000  # beyond them, few test groups do not justify six fits
 MOST_FOLDS = 200
 FORECAST_SHARE = 0.5  # of a short series, which its folds cover
@@ -176,7 +177,7 @@ def _by_each_group(whole: Split) -> Split:
     folds = grouping.groups == numbers[:, None]
     if not _workable(folds, grouping, SplitKind.EACH_GROUP):
         raise UserError(
-            f"Without each group in turn, two groups and {FEWEST_TRAINING_ROWS} rows must be left to train on.", "split"
+            f"Without each group in turn, two groups and {FEWEST_IN_A_FOLD} rows must be left to train on.", "split"
         )
     return replace(whole, split=SplitKind.EACH_GROUP, folds=folds)
 
@@ -197,7 +198,8 @@ def _forecast_folds(grouping: Grouping) -> np.ndarray:
 def _workable(folds: np.ndarray, grouping: Grouping, kind: SplitKind) -> bool:
     """Tell whether each fold leaves enough to train on."""
     trained = (training_rows(fold, kind) for fold in folds)
-    return all(rows.sum() >= FEWEST_TRAINING_ROWS and grouping.take(rows).count > 1 for rows in trained)
+    fewest = np.clip(len(grouping.groups) // 2, FEWEST_TRAINING_ROWS, FEWEST_IN_A_FOLD)
+    return all(rows.sum() >= fewest and grouping.take(rows).count > 1 for rows in trained)
 
 
 def _keeps_classes(folds: np.ndarray, labels: np.ndarray) -> bool:
