@@ -134,7 +134,7 @@ def test_noise_that_varies_gives_the_noisy_rows_less_weight():
     levels = 0.005 * 10 ** (X[:, 1] + 1)
     run = fit(truth(X) + levels * NOISE, test_share=0)
     weights = run.training.treatment.weights
-    assert run.training.treatment.weighting == Weighting.ESTIMATED
+    assert (run.training.treatment.weighting, run.history.error_unit) == (Weighting.ESTIMATED, "weighted")
     assert np.corrcoef(np.log(weights[weights > 0]), np.log(levels[weights > 0]))[0, 1] < -0.85
 
 

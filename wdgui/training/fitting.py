@@ -14,7 +14,7 @@ from wdgui.model.members import Member
 from wdgui.model.model import Model
 from wdgui.model.preparation import Preparation
 from wdgui.model.transforms import Filling, Logarithm, Scaling, applied
-from wdgui.model.treatment import Treatment, WeightedDataset
+from wdgui.model.treatment import Treatment, WeightedDataset, Weighting
 from wdgui.run.ending import StepTrial
 from wdgui.run.history import History
 from wdgui.run.record import Run, Training
@@ -63,15 +63,18 @@ class Fitting:
 
     def _empty_history(self) -> History:
         """Say in which unit the errors are to be shown: a single target's own, or per cent of it."""
-        history = History(likelihood=self._likelihood)
         match self._prepared.target_transforms:
             case ():
-                return history
+                factor, unit = 1.0, ""
             case (Scaling(scale=scale),) if len(scale) == 1:
-                return replace(history, error_scale=float(scale[0]), error_unit=self.dataset.target_units[0])
+                factor, unit = float(scale[0]), self.dataset.target_units[0]
             case (Logarithm(), Scaling(scale=scale)) if len(scale) == 1:
-                return replace(history, error_scale=100 * float(scale[0]), error_unit="%")
-        return replace(history, error_unit="ranges" if self.settings.model.scaling == "unit" else "SD")
+                factor, unit = 100 * float(scale[0]), "%"
+            case _:
+                factor, unit = 1.0, "ranges" if self.settings.model.scaling == "unit" else "SD"
+        if self._prepared.treatment.weighting != Weighting.EQUAL:  # the quiet rows count most, so it is the lower
+            unit = f"{unit}, weighted".removeprefix(", ")
+        return History(error_scale=factor, error_unit=unit, likelihood=self._likelihood)
 
     def _prepare(self, treatment: Treatment, steps: WaveformSettings, rows: np.ndarray) -> Preparation:
         return Preparation.of(self.dataset, rows, replace(self.settings, waveform=steps), self._likelihood, treatment)
