@@ -16,7 +16,7 @@ from wdgui.model.network import SQUARE
 from wdgui.model.statistics import RowWeights
 
 HIGHEST_DEGREE, MOST_TERMS = 8, 45  # a quadratic surface may have more terms, on up to `MOST_INPUTS`
-MOST_INPUTS = 12
+MOST_INPUTS, ROWS_A_TERM = 12, 4
 NAMES = {2: "quadratic", 3: "cubic"}
 
 
@@ -30,10 +30,12 @@ class Polynomial(DirectFit):
 
     @classmethod
     def orders(cls, rows: int, inputs: int) -> Sequence[int]:
-        """Return the degrees that so many rows determine, with one to spare beyond a quadratic."""
+        """Return the degrees that so many rows determine. A high one needs several a term, or it oscillates."""
+        if inputs > MOST_INPUTS:
+            return []
         counts = {degree: math.comb(inputs + degree, degree) for degree in range(2, HIGHEST_DEGREE + 1)}
-        small = (degree for degree, count in counts.items() if count <= MOST_TERMS or degree == 2)
-        return [degree for degree in small if counts[degree] + (degree > 2) <= rows] if inputs <= MOST_INPUTS else []
+        needed = {degree: ROWS_A_TERM * count for degree, count in counts.items()} | {2: counts[2], 3: counts[3] + 1}
+        return [each for each in counts if needed[each] <= rows and (counts[each] <= MOST_TERMS or each == 2)]
 
     @classmethod
     def fit(
