@@ -10,7 +10,7 @@ from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram
 from wdgui.prediction.drift import FEWEST_ROWS, block_means
-from wdgui.prediction.outcome import Outcome
+from wdgui.prediction.outcome import PredictedRows
 from wdgui.prediction.series import time_column
 from wdgui.prediction.tables import Prediction
 from wdgui.run.record import Run
@@ -32,7 +32,7 @@ def prediction_plots(run: Run, prediction: Prediction, target: int = 0) -> list[
     return [plot for plot in (first, residuals(run, prediction, outcome, target)) if plot.series]
 
 
-def spectrum(run: Run, outcome: Outcome, target: int) -> Plot:
+def spectrum(run: Run, outcome: PredictedRows, target: int) -> Plot:
     """Bins are half the model's error wide where the rows allow it, so that a line shows its shape."""
     predicted, measured = (each[np.isfinite(each)] for each in outcome.of(target))
     if not len(predicted):
@@ -59,7 +59,7 @@ def class_counts(run: Run, prediction: Prediction) -> Plot:
     return Plot((bars,), category_axis(name, run.classes), Axis("Rows"), title="Rows predicted in each class")
 
 
-def forecast(run: Run, prediction: Prediction, outcome: Outcome, target: int) -> Plot:
+def forecast(run: Run, prediction: Prediction, outcome: PredictedRows, target: int) -> Plot:
     """Draw the end of each group's series, as far as the colours go."""
     features, table = run.model.features, prediction.table
     axis, positions = _time_axis(run, prediction)
@@ -77,7 +77,7 @@ def forecast(run: Run, prediction: Prediction, outcome: Outcome, target: int) ->
     return Plot(tuple(series), axis, Axis(_label(run, target)), title=f"{title}, with the 95% band")
 
 
-def _course(key: str, x: np.ndarray, outcome: Outcome, target: int, colour: str, group: str) -> Iterator[Series]:
+def _course(key: str, x: np.ndarray, outcome: PredictedRows, target: int, colour: str, group: str) -> Iterator[Series]:
     """Yield one group's series. Among several, the legend only names the groups."""
     (values, measured), ahead = outcome.of(target), outcome.forecast
     low, high = outcome.predicted.low[:, target], outcome.predicted.high[:, target]
@@ -93,7 +93,7 @@ def _course(key: str, x: np.ndarray, outcome: Outcome, target: int, colour: str,
         yield Points(f"forecast {key}", x[ahead], values[ahead], accent, "" if group else "forecast", symbol="D")
 
 
-def residuals(run: Run, prediction: Prediction, outcome: Outcome, target: int) -> Plot:
+def residuals(run: Run, prediction: Prediction, outcome: PredictedRows, target: int) -> Plot:
     """The line joins the means by which drift is judged, which leave out the rows that the model was trained on."""
     axis, positions = _time_axis(run, prediction)
     predicted, measured = outcome.of(target)

@@ -8,7 +8,7 @@ from wdgui.prediction.predictor import PredictedValues
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class PredictedRows:
     """It has an entry for each row of the table."""
 
     predicted: PredictedValues
@@ -17,23 +17,23 @@ class Outcome:
     forecast: np.ndarray  # whether the row lies past the end of its series
 
     @classmethod
-    def unmeasured(cls, predicted: PredictedValues, forecast: np.ndarray) -> "Outcome":
+    def unmeasured(cls, predicted: PredictedValues, forecast: np.ndarray) -> "PredictedRows":
         return cls(predicted, np.full(predicted.values.shape, np.nan), np.ones(len(forecast), bool), forecast)
 
     def of(self, target: int) -> tuple[np.ndarray, np.ndarray]:
         """Return one target's predicted and measured values."""
         return self.predicted.values[:, target], self.measured[:, target]
 
-    def on_rows(self, rows: np.ndarray) -> "Outcome":
-        return Outcome._from([each[rows] for each in self._arrays()])
+    def on_rows(self, rows: np.ndarray) -> "PredictedRows":
+        return PredictedRows._from([each[rows] for each in self._arrays()])
 
-    def followed_by(self, other: "Outcome") -> "Outcome":
-        return Outcome._from(list(map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True))))
+    def followed_by(self, other: "PredictedRows") -> "PredictedRows":
+        return PredictedRows._from(list(map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True))))
 
     def _arrays(self) -> list[np.ndarray]:
         return [*vars(self.predicted).values(), self.measured, self.unseen, self.forecast]
 
     @classmethod
-    def _from(cls, arrays: list[np.ndarray]) -> "Outcome":
+    def _from(cls, arrays: list[np.ndarray]) -> "PredictedRows":
         *predicted, measured, unseen, forecast = arrays
         return cls(PredictedValues(*predicted), measured, unseen, forecast)

@@ -13,7 +13,7 @@ from wdgui.data.quality.look_alikes import notes_on_case
 from wdgui.data.splits.repeats import row_hashes
 from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.drift import ResidualLog, drift_or_bias
-from wdgui.prediction.outcome import Outcome
+from wdgui.prediction.outcome import PredictedRows
 from wdgui.prediction.series import time_column
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
@@ -56,7 +56,7 @@ class StreamingScore:
         rows = dataset.rows if self.run.evaluation.before_refit else dataset.rows[~dataset.test]
         return np.sort(np.concatenate(each)[rows])
 
-    def add(self, table: Table, own: slice, inputs: np.ndarray, outcome: Outcome) -> Outcome:
+    def add(self, table: Table, own: slice, inputs: np.ndarray, outcome: PredictedRows) -> PredictedRows:
         """Return the outcome with the truth. It and `inputs` are those of the table's `own` rows."""
         targets, predicted = self._targets(table, own), outcome.predicted
         if not targets:

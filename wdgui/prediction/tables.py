@@ -9,7 +9,7 @@ import numpy as np
 from wdgui.data.quality.corrections import Corrections
 from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.columns import Matched, matched
-from wdgui.prediction.outcome import Outcome
+from wdgui.prediction.outcome import PredictedRows
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import awaited_rows, future, goes_on, joined, last_rows
@@ -42,7 +42,7 @@ class Prediction:
     notes: tuple[str, ...]
     _: KW_ONLY
     warnings: tuple[ResultWarning, ...] = ()  # of bias or drift
-    outcome: Outcome | None = None
+    outcome: PredictedRows | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -75,7 +75,7 @@ class TablePredictor:
         self.source = self.first_reason = ""
         self.remarks: dict[str, None] = {}
 
-    def piece(self, table: Table, watch: ProgressCallback = ignore_progress) -> tuple[Table, Outcome]:
+    def piece(self, table: Table, watch: ProgressCallback = ignore_progress) -> tuple[Table, PredictedRows]:
         carried = len(self.carried) if self.carried else 0
         both = joined(self.carried, table) if self.carried else table
         found, own = matched(self.run, both), slice(carried, None)
@@ -96,10 +96,12 @@ class TablePredictor:
         )
         awaited = awaited_rows(self.features, found.table)[own] if self.features.ahead else np.zeros(len(table), bool)
         self._tell_forecasts(table, predicted, remarks, np.flatnonzero(awaited))
-        outcome = self.score.add(found.table, own, found.inputs[own], Outcome.unmeasured(predicted, awaited & ~lacking))
+        outcome = self.score.add(
+            found.table, own, found.inputs[own], PredictedRows.unmeasured(predicted, awaited & ~lacking)
+        )
         return self._with_columns(table, predicted, remarks, outcome.forecast), outcome
 
-    def past_the_end(self) -> tuple[Table, Outcome] | None:
+    def past_the_end(self) -> tuple[Table, PredictedRows] | None:
         """Forecast a series for the notes, and return the rows if they are to be added."""
         if self.features.ahead and not self.counts["forecast"]:
             needed = listed([name for name in (self.features.time, *self.features.ahead) if name])
@@ -112,7 +114,7 @@ class TablePredictor:
         if not self.adds_rows or lacking.all():
             return None
         made, table = np.flatnonzero(~lacking), self._with_columns(rows, predicted, remarks, ~lacking)
-        return table.on_rows(made), Outcome.unmeasured(predicted, ~lacking).on_rows(made)
+        return table.on_rows(made), PredictedRows.unmeasured(predicted, ~lacking).on_rows(made)
 
     def _tell_forecasts(self, table: Table, predicted: PredictedValues, remarks: np.ndarray, rows: np.ndarray) -> None:
         """Note the first forecasts among some rows, how many there are, and why the others have none."""

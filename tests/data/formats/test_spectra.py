@@ -12,7 +12,7 @@ from wdgui import UserError, read
 from wdgui.cli.self_test import instruments
 from wdgui.cli.self_test.instruments import laid_out
 from wdgui.tables.readers.formats.curves import places
-from wdgui.tables.readers.formats.jcamp_numbers import ordinates
+from wdgui.tables.readers.formats.instruments.jcamp_numbers import ordinates
 from wdgui.tables.waveforms import waveforms
 
 Y = np.arange(300.0) ** 2 % 7

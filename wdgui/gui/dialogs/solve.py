@@ -88,15 +88,15 @@ class GoalRow(QWidget):
 
 
 @dataclass(frozen=True)
-class Shown:
+class SolvedView:
     answer: Answer
     words: AnswerText
     plot: Plot
 
 
-def shown_for(run: Run, goals: list[str]) -> Shown:
+def shown_for(run: Run, goals: list[str]) -> SolvedView:
     answer = solve(run, goals)
-    return Shown(answer, in_words(run, answer), solution_plot(run, answer))
+    return SolvedView(answer, in_words(run, answer), solution_plot(run, answer))
 
 
 class SolveDialog(QDialog):
@@ -151,14 +151,14 @@ class SolveDialog(QDialog):
         self._job.stop.set()
         self._job = self._worker.submit(work, self._ended)
 
-    def _ended(self, job: BackgroundJob, result: Space | Shown | Plot | Exception) -> None:
+    def _ended(self, job: BackgroundJob, result: Space | SolvedView | Plot | Exception) -> None:
         if job.stop.is_set():
             return
         if isinstance(result, Space):
             self._fill(result)
         elif isinstance(result, Plot):
             self.plot.draw(result)
-        elif isinstance(result, Shown):
+        elif isinstance(result, SolvedView):
             self._show(result)
         else:
             self._clear(alert=str(result) if isinstance(result, UserError) else "")
@@ -197,7 +197,7 @@ class SolveDialog(QDialog):
         self._result.hide()
         self.answered.emit(None)
 
-    def _show(self, shown: Shown) -> None:
+    def _show(self, shown: SolvedView) -> None:
         (titles, *lines), answer = shown.words.cells, shown.answer
         self.headline.say(shown.words.headline)
         self.alert.say("")

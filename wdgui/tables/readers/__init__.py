@@ -72,14 +72,14 @@ def read_like(
 def contents(path: str | Path) -> tuple[Entry, ...]:
     """Return what can be selected in a file, which is nothing in a folder or in a text with one table."""
     from wdgui.tables.readers.formats import format_of
-    from wdgui.tables.readers.text.blocks import Text
+    from wdgui.tables.readers.text.blocks import TextSpan
     from wdgui.tables.readers.text.delimited import tables_in
 
     if known := format_of(Path(path)):
         with known.opened(Path(path)) as container:
             return container.entries()
     with suppress(UserError):  # which is for `read` to say
-        return tables_in(Text.of_file(Path(path)).start(), Path(path).name)
+        return tables_in(TextSpan.of_file(Path(path)).start(), Path(path).name)
     return ()
 
 

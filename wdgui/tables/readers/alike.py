@@ -18,7 +18,7 @@ from wdgui.tables.readers.decoding import decoded
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.block_parser import BlockParser, count_lines
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.last_row import ends_like_others, without_cut_row
 from wdgui.tables.readers.text.layout import TextLayout, find_layout
 from wdgui.tables.readers.text.picking import form_of, picked
@@ -153,7 +153,7 @@ def template_of(path: Path, file: SplitFile, table: Table) -> Template | None:
     codes = {note.code for note in table.notes}
     if len(table) != file.rows or codes & {"several_tables", "stray_words", "last_row_may_be_cut", "transposed"}:
         return None
-    layout = find_layout(picked(Text.of_file(path), table.reading)[0], table.reading)
+    layout = find_layout(picked(TextSpan.of_file(path), table.reading)[0], table.reading)
     header, is_numeric = layout.header, all(column.kind == "number" for column in table.columns)
     has_numbers = header.rows and VALUE in layout.shape.kinds(header.rows[0]) and not header.units
     if not is_numeric or not layout.data or layout.data[0].line != len(file.head) + 1 or has_numbers:

@@ -111,12 +111,12 @@ def example_file(paths: Sequence[Path], leave_out: Sequence[str] = ()) -> Path:
 
 def with_landmarks(paths: Sequence[Path], reading: ReadingSettings) -> ReadingSettings:
     from wdgui.tables.readers.formats import format_of
-    from wdgui.tables.readers.text.blocks import Text
+    from wdgui.tables.readers.text.blocks import TextSpan
     from wdgui.tables.readers.text.picking import picked
 
     if not reading.lines or " " in reading.lines or format_of(example := example_file(paths, reading.leave_out)):
         return reading
-    return picked(Text.of_file(example), reading)[1]
+    return picked(TextSpan.of_file(example), reading)[1]
 
 
 def _files(paths: Sequence[Path], leave_out: Sequence[str], skipped: Skipped) -> list[GivenFile]:

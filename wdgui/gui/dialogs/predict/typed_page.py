@@ -25,13 +25,13 @@ LABEL_WIDTH = 280  # pixels
 
 
 @dataclass(frozen=True)
-class Answer:
+class TypedResult:
     result: str = ""
     warning: str = ""
     notes: str = ""
 
 
-def answer(run: Run, typed: dict[str, str]) -> Answer:
+def answer(run: Run, typed: dict[str, str]) -> TypedResult:
     prediction, features = predict_typed(run, typed), run.model.features
     *added, outside = (column.values[0] for column in prediction.table.columns[len(typed) :])
     result, notes = texts_for(run).typed(run, added)
@@ -39,7 +39,7 @@ def answer(run: Run, typed: dict[str, str]) -> Answer:
         [f"This is {features.horizon:,} steps after the target's last known value."] if features.horizon > 1 else []
     )
     notes += [] if outside else ["These values lie among the training rows."]
-    return Answer(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
+    return TypedResult(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class TypedPage(QWidget):
     def abandon(self) -> None:
         self._job.stop.set()
 
-    def _ended(self, job: BackgroundJob, result: list[TypedInput] | Answer | UserError) -> None:
+    def _ended(self, job: BackgroundJob, result: list[TypedInput] | TypedResult | UserError) -> None:
         if job.stop.is_set():
             return
         if isinstance(result, list):
@@ -126,7 +126,7 @@ class TypedPage(QWidget):
                 self._add(field)
             self._ask()
             return
-        shown = result if isinstance(result, Answer) else Answer()
+        shown = result if isinstance(result, TypedResult) else TypedResult()
         self.result.say(shown.result)
         self.warning.say(shown.warning)
         self.notes.say(shown.notes)

@@ -58,18 +58,18 @@ FORMATS = (
     FileFormat("ROOT file", "root", begins(rb"root\0")),
     FileFormat("netCDF file", "netcdf_classic", begins(rb"CDF[\x01\x02]")),
     FileFormat("Parquet file", "parquet", begins(rb"PAR1[\0-\x08\x0e-\x1f]")),
-    FileFormat("OPUS file", "opus", begins(rb"\n\n\xfe\xfe")),
-    FileFormat("WDF file", "wdf", begins(rb"WDF1.\0")),
-    FileFormat("LeCroy waveform", "lecroy", begins(rb".{0,40}WAVEDESC\0")),
-    FileFormat("Tektronix waveform", "tektronix_wfm", begins(rb"(\x0f\x0f|\xf0\xf0):WFM#00[123]")),
-    FileFormat("Tektronix waveform", "tektronix_isf", begins(rb":WFM(P|PRE|O|OUTPRE):")),
-    FileFormat("CoMPASS file", "compass", begins(rb"[\xe0-\xef]\xca..[^\0]?\0")),
-    FileFormat("JCAMP-DX file", "jcamp", signatures.is_jcamp),
+    FileFormat("OPUS file", "instruments.opus", begins(rb"\n\n\xfe\xfe")),
+    FileFormat("WDF file", "instruments.wdf", begins(rb"WDF1.\0")),
+    FileFormat("LeCroy waveform", "instruments.lecroy", begins(rb".{0,40}WAVEDESC\0")),
+    FileFormat("Tektronix waveform", "instruments.tektronix_wfm", begins(rb"(\x0f\x0f|\xf0\xf0):WFM#00[123]")),
+    FileFormat("Tektronix waveform", "instruments.tektronix_isf", begins(rb":WFM(P|PRE|O|OUTPRE):")),
+    FileFormat("CoMPASS file", "instruments.compass", begins(rb"[\xe0-\xef]\xca..[^\0]?\0")),
+    FileFormat("JCAMP-DX file", "instruments.jcamp", signatures.is_jcamp),
     FileFormat("ARFF file", "arff", signatures.is_arff),
     FileFormat("JSON file", "json_file", signatures.is_json),
     # These two have no signature, only a plausible header.
-    FileFormat("SPC file", "spc", signatures.is_spc),
-    FileFormat("WaveDump file", "wavedump", signatures.is_wavedump),
+    FileFormat("SPC file", "instruments.spc", signatures.is_spc),
+    FileFormat("WaveDump file", "instruments.wavedump", signatures.is_wavedump),
 )
 
 

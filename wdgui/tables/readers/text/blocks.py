@@ -27,7 +27,7 @@ CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
-class Text:
+class TextSpan:
     """The lines `first` to `last` (0 for the end) of a text that can be read again. `size` is in bytes, if known."""
 
     source: str
@@ -37,22 +37,22 @@ class Text:
     last: int = 0
 
     @classmethod
-    def of_file(cls, path: Path, watch: ProgressCallback = ignore_progress) -> "Text":
+    def of_file(cls, path: Path, watch: ProgressCallback = ignore_progress) -> "TextSpan":
         with opened(path):
             size = path.stat().st_size
         return cls(path.name, partial(read_blocks, path, watch), size)
 
     @classmethod
-    def of_string(cls, text: str, source: str) -> "Text":
+    def of_string(cls, text: str, source: str) -> "TextSpan":
         # pandas would cut a value short at a NUL.
         raw = with_line_feeds(text).replace("\0", " ").replace("\ufeff", "").encode(errors="replace")
         return cls(source, lambda: split_lines(io.BytesIO(raw)))
 
-    def part(self, first: int, last: int = 0) -> "Text":
+    def part(self, first: int, last: int = 0) -> "TextSpan":
         return replace(self, first=first, last=last or self.last, size=0 if last else self.size)
 
-    def start(self) -> "Text":
-        return Text(self.source, list(islice(self.read(), START_BLOCKS)).__iter__)
+    def start(self) -> "TextSpan":
+        return TextSpan(self.source, list(islice(self.read(), START_BLOCKS)).__iter__)
 
     def sample(self) -> str:
         """Return whole lines from the start, enough to judge the layout by."""

@@ -10,7 +10,7 @@ from wdgui.errors import UserError
 from wdgui.limits import check_memory
 from wdgui.notes import Note
 from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
-from wdgui.tables.readers.text.blocks import Text, text_of
+from wdgui.tables.readers.text.blocks import TextSpan, text_of
 from wdgui.tables.readers.text.last_row import without_cut_row
 from wdgui.tables.readers.text.layout import TextLayout
 from wdgui.tables.readers.text.row_filter import RowFilter
@@ -57,7 +57,7 @@ class Body:
     row_filter: RowFilter
 
 
-def read_body(text: Text, layout: TextLayout, pause: Callable[[], None], as_text: Collection[int] = ()) -> Body:
+def read_body(text: TextSpan, layout: TextLayout, pause: Callable[[], None], as_text: Collection[int] = ()) -> Body:
     parser, row_filter = BlockParser(layout, as_text), RowFilter(layout)
     buffers: list[ColumnBuffer] = []
     found = []
@@ -82,7 +82,7 @@ def read_body(text: Text, layout: TextLayout, pause: Callable[[], None], as_text
 
 
 def parsed_blocks(
-    text: Text, parser: BlockParser, row_filter: RowFilter, pause: Callable[[], None]
+    text: TextSpan, parser: BlockParser, row_filter: RowFilter, pause: Callable[[], None]
 ) -> Generator[tuple[BlockColumns, np.ndarray, int], None, None]:
     """Yield each block's columns, their lines and its size. Only blocks that hold more than data are filtered."""
     layout = parser.layout
@@ -109,7 +109,7 @@ def parsed_blocks(
         raise UserError(f"{text.source} has a header but no rows of data.")
 
 
-def regrouped(text: Text, layout: TextLayout, notes: list[Note]) -> Iterator[bytes]:
+def regrouped(text: TextSpan, layout: TextLayout, notes: list[Note]) -> Iterator[bytes]:
     """Yield blocks of a size that suits the table's width, without a last row that is cut short."""
     size = min(layout.shape.width * BYTES_FOR_A_COLUMN, LARGEST_BLOCK)
     group: list[bytes] = []

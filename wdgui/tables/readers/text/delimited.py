@@ -10,7 +10,7 @@ from wdgui.errors import UserError
 from wdgui.notes import Note, Severity
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import blocks, reshaping
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.body import Body, read_body
 from wdgui.tables.readers.text.first_rows import doubts_on_first_rows
 from wdgui.tables.readers.text.layout import CLEAR_LEAD, TextLayout, find_layout
@@ -66,7 +66,7 @@ def read_delimited(path: Path, reading: ReadingSettings = AS_FOUND, watch: Progr
         shown[0] = max(shown[0], share)  # though a part may be read twice
         watch(shown[0])
 
-    text = Text.of_file(path, lambda share: tell(PARSING_SHARE * share))
+    text = TextSpan.of_file(path, lambda share: tell(PARSING_SHARE * share))
     if text.size > blocks.MOST_TEXT_BYTES:
         raise UserError(f"{path.name} is over the limit of {blocks.MOST_TEXT_BYTES / 1e9:g} GB; save a part of it.")
     try:
@@ -78,19 +78,19 @@ def read_delimited(path: Path, reading: ReadingSettings = AS_FOUND, watch: Progr
 def parse(
     text: str, name: str, reading: ReadingSettings = AS_FOUND, watch: ProgressCallback = ignore_progress
 ) -> Table:
-    return read_text(Text.of_string(text, name), reading, watch)
+    return read_text(TextSpan.of_string(text, name), reading, watch)
 
 
-def tables_in(text: str | Text, source: str, reading: ReadingSettings = AS_FOUND) -> tuple[Entry, ...]:
+def tables_in(text: str | TextSpan, source: str, reading: ReadingSettings = AS_FOUND) -> tuple[Entry, ...]:
     """Return what can be selected, which is nothing unless there are several tables."""
     with suppress(UserError):  # which is for the reading to say
-        tables = find_tables(Text.of_string(text, source) if isinstance(text, str) else text, reading, lambda: None)
+        tables = find_tables(TextSpan.of_string(text, source) if isinstance(text, str) else text, reading, lambda: None)
         if len(tables) > 1:
             return tuple(Entry(name, (one.rows, one.layout.shape.reach), True) for name, one in tables.items())
     return ()
 
 
-def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) -> Table:
+def read_text(whole: TextSpan, reading: ReadingSettings, watch: ProgressCallback) -> Table:
     """The Table's reading has the landmarks of the lines that were picked."""
     text, reading, notes = picked(whole, reading)
     tables = find_tables(text, reading, lambda: watch(0))
@@ -117,7 +117,7 @@ def read_text(whole: Text, reading: ReadingSettings, watch: ProgressCallback) ->
     return reshaping.without_unlabelled_totals(table, int(body.lines[-1]))
 
 
-def find_tables(text: Text, reading: ReadingSettings, pause: Callable[[], None]) -> dict[str, TextTable]:
+def find_tables(text: TextSpan, reading: ReadingSettings, pause: Callable[[], None]) -> dict[str, TextTable]:
     """Return the tables by their names, in their order. Lists of settings are none, unless there is nothing else."""
     layout = find_layout(text, reading)
     layout.check()
@@ -127,7 +127,7 @@ def find_tables(text: Text, reading: ReadingSettings, pause: Callable[[], None])
     return {f"table {number}": table for number, table in enumerate(tables, 1)}
 
 
-def tables_of(text: Text, layout: TextLayout | None, pause: Callable[[], None]) -> Iterator[TextTable]:
+def tables_of(text: TextSpan, layout: TextLayout | None, pause: Callable[[], None]) -> Iterator[TextTable]:
     """Yield the table that stands out in the text's first lines, after those above it and before those below it."""
     while layout:
         reading = layout.reading
@@ -148,7 +148,7 @@ def tables_of(text: Text, layout: TextLayout | None, pause: Callable[[], None]) 
         layout = other_layout(text, reading)
 
 
-def other_layout(text: Text, reading: ReadingSettings) -> TextLayout | None:
+def other_layout(text: TextSpan, reading: ReadingSettings) -> TextLayout | None:
     with suppress(UserError):
         if (layout := find_layout(text, reading)).data and layout.shape.value_columns:
             return layout

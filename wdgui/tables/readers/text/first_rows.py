@@ -31,4 +31,4 @@ def _has_words_before_numbered_labels(column: Column) -> bool:
     if column.kind != "text":
         return False
     numbered = [bool(DIGIT.search(label)) for label in column.values[:MOST_LOOKED_AT]]
-    return not any(numbered[:2]) and np.mean(numbered[len(numbered) // 3 :]) > 0.9
+    return not any(numbered[:2]) and bool(np.mean(numbered[len(numbered) // 3 :]) > 0.9)

@@ -11,7 +11,7 @@ from wdgui.limits import MOST_COLUMNS
 from wdgui.notes import Note, first_and_count
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text import headers
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.headers import Header, TableTop
 from wdgui.tables.readers.text.rows import ALIGNED, LONG_RUN, SINGLE_COLUMN, VALUE, WORD, Dialect, RowShape, TextRow
 from wdgui.tables.readers.values.cells import decimal_mark
@@ -109,7 +109,7 @@ class TextLayout:
             yield numbers_skipped(source, self.above[-1])
 
 
-def find_layout(text: Text, reading: ReadingSettings) -> TextLayout:
+def find_layout(text: TextSpan, reading: ReadingSettings) -> TextLayout:
     """Judge by the text's first lines, or by many more if those may all be settings."""
     line = max(text.first, (reading.header_row or 0) - SAMPLE_LINES // 2)
     start = text.part(line).sample()

@@ -8,12 +8,12 @@ from wdgui.errors import UserError
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.settings.reading import LINES
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 
 WORDS = re.compile(r'[^\s,;|:="]+')
 
 
-def picked(text: Text, reading: ReadingSettings) -> tuple[Text, ReadingSettings, list[Note]]:
+def picked(text: TextSpan, reading: ReadingSettings) -> tuple[TextSpan, ReadingSettings, list[Note]]:
     """Return the part of the text that `reading.lines` picks, and the reading with the landmarks of that part."""
     if not (choice := LINES.fullmatch(reading.lines)):
         return text, reading, []
@@ -34,7 +34,7 @@ def carried(earlier: ReadingSettings, reading: ReadingSettings) -> ReadingSettin
     )
 
 
-def landmarks(text: Text, first: int, last: int) -> str:
+def landmarks(text: TextSpan, first: int, last: int) -> str:
     """Describe the first line that is picked and the first below them, each as the nth line of its form."""
     found, start = "", 1
     for word, line in (("from", first), ("before", last + 1))[: 2 if last else 1]:
@@ -48,7 +48,7 @@ def landmarks(text: Text, first: int, last: int) -> str:
     return found
 
 
-def line_of(text: Text, form: str, count: int) -> int:
+def line_of(text: TextSpan, form: str, count: int) -> int:
     found = (number for number, line in enumerate(text.lines(), text.first) if form_of(line) == form)
     return next(islice(found, count - 1, None), 0)
 

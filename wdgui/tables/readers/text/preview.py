@@ -10,7 +10,7 @@ from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.stack import example_file
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.delimited import find_tables, selected
 from wdgui.tables.readers.text.picking import picked
 
@@ -36,11 +36,11 @@ def raw_text(origin: Sequence[str | Path] | str, reading: ReadingSettings) -> Ra
     shown = None
     with suppress(UserError):
         if isinstance(origin, str):
-            whole = Text.of_string(origin, "the pasted table")
+            whole = TextSpan.of_string(origin, "the pasted table")
         elif format_of(path := example_file([Path(path) for path in origin], reading.leave_out)):
             return None
         else:
-            whole = Text.of_file(path).start()
+            whole = TextSpan.of_file(path).start()
         lines = islice(whole.lines(), SHOWN_LINES)
         shown = RawText(
             whole.source, tuple(line[:SHOWN_CHARACTERS] + "…" * (len(line) > SHOWN_CHARACTERS) for line in lines)
@@ -56,5 +56,5 @@ def fits(lines: str, paths: Sequence[str | Path]) -> bool:
     """Tell whether the landmarks of the lines that were picked in another file, as its Table has them, are in these."""
     with suppress(UserError):
         if " " in lines and not format_of(path := example_file([Path(path) for path in paths])):
-            return bool(picked(Text.of_file(path).start(), ReadingSettings(lines=lines))[1].lines)
+            return bool(picked(TextSpan.of_file(path).start(), ReadingSettings(lines=lines))[1].lines)
     return False

@@ -9,7 +9,7 @@ import numpy as np
 from wdgui.notes import Note
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.text.block_parser import BlockColumns, BlockParser
-from wdgui.tables.readers.text.blocks import Text
+from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.body import Chunks, mixed_columns, parsed_blocks
 from wdgui.tables.readers.text.layout import TextLayout, find_layout
 from wdgui.tables.readers.text.picking import carried, picked
@@ -74,7 +74,7 @@ class TextStream:
 
     def _built(self, watch: ProgressCallback) -> Iterator[tuple[Table, list[int], Findings]]:
         """Yield each piece, the places in the file of its columns, and what its cells showed."""
-        text, reading, notes = picked(Text.of_file(self.path, watch), carried(self.earlier, self.reading))
+        text, reading, notes = picked(TextSpan.of_file(self.path, watch), carried(self.earlier, self.reading))
         layout, source = find_layout(text, reading), text.source
         names, units = layout.names_and_units
         notes += layout.notes()
@@ -89,7 +89,9 @@ class TextStream:
             table, notes = Table(source, built, (*notes, *table.notes, *(ending or ())), reading=reading), []
             yield table if ending is None else without_unlabelled_totals(table, lines[-1]), places, builder.findings
 
-    def _pieces(self, text: Text, layout: TextLayout) -> Iterator[tuple[list[Chunks], np.ndarray, list[Note] | None]]:
+    def _pieces(
+        self, text: TextSpan, layout: TextLayout
+    ) -> Iterator[tuple[list[Chunks], np.ndarray, list[Note] | None]]:
         """Yield each piece's columns and lines, and the notes on the rows with the last, which is never a short one."""
         parser, row_filter = BlockParser(layout, self.unparsed | self.labels), RowFilter(layout)
         held: list[ParsedBlock] = []

@@ -14,7 +14,7 @@ from wdgui.tables.readers.decoding import decoded
 from wdgui.tables.readers.formats.arrays import TOP, Array, within
 from wdgui.tables.readers.formats.binary import Bytes
 from wdgui.tables.readers.formats.curves import PER_CENTIMETRE, Quantity, curves
-from wdgui.tables.readers.formats.jcamp_numbers import ordinates, pairs
+from wdgui.tables.readers.formats.instruments.jcamp_numbers import ordinates, pairs
 from wdgui.tables.readers.formats.store import Store
 from wdgui.tables.readers.size_checks import VALUE_BYTES, check_unpacked
 

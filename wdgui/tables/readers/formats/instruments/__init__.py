@@ -1,0 +1,1 @@
+"""The own formats of spectrometers, oscilloscopes and digitisers."""
