@@ -11,9 +11,9 @@ EXCLUDED_MODULES = [
     *("tkinter", "curses", "sqlite3", "IPython", "grpc", "yaml"),
     # The development tools, which the libraries import if they can.
     *("hypothesis", "mypy", "odf", "onnxruntime", "openpyxl", "pydantic", "pytest", "_pytest", "sklearn"),
-    # Only SciPy's MATLAB reader is used.
-    *(f"scipy.{name}" for name in ("cluster", "fft", "integrate", "interpolate", "linalg", "ndimage", "optimize")),
-    *(f"scipy.{name}" for name in ("signal", "sparse.csgraph", "sparse.linalg", "spatial", "special", "stats")),
+    # Only SciPy's readers and special functions are used, and those link to its linear algebra.
+    *(f"scipy.{name}" for name in ("cluster", "fft", "integrate", "interpolate", "ndimage", "optimize")),
+    *(f"scipy.{name}" for name in ("signal", "sparse.csgraph", "sparse.linalg", "spatial", "stats")),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("matplotlib.pyplot", "pyqtgraph.widgets.MatplotlibWidget", "PIL.ImageQt"),  # figures are only ever saved
 ]

@@ -1,3 +1,4 @@
+import re
 import runpy
 import subprocess
 import sys
@@ -80,3 +81,12 @@ def test_the_executable_keeps_just_the_filters_that_the_self_test_tries():
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_sample_of_the_self_test_is_read(tmp_path, name):
     assert Checks(tmp_path).reads(name)
+
+
+def test_the_executable_leaves_out_no_part_of_scipy_that_the_source_imports():
+    root = Path(__file__).parents[1]
+    excluded = runpy.run_path(str(root / "packaging" / "bundle_trimming.py"))["EXCLUDED_MODULES"]
+    sources = "".join(path.read_text(encoding="utf-8") for path in (root / "wdgui").rglob("*.py"))
+    imported = set(re.findall(r"(?:from|import) (scipy[.\w]+)", sources))
+    assert imported
+    assert imported.isdisjoint(excluded)
