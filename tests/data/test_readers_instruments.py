@@ -196,7 +196,7 @@ def test_gzip(tmp_path, monkeypatch):
     path, packed = tmp_path / "run7.csv.gz", gzip.compress(("x,y\n" + rows("{x},{y}")).encode())
     path.write_bytes(packed)
     assert content(read_delimited(path)) == {"x": X, "y": Y}
-    assert list(text.Text.of_file(path).lines())[:2] == ["x,y", "0.5,-7"]
+    assert list(text.TextSpan.of_file(path).lines())[:2] == ["x,y", "0.5,-7"]
     path.write_bytes(packed[:-20])
     with pytest.raises(UserError, match="damaged or truncated gzip"):
         read_delimited(path)
