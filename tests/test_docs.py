@@ -17,8 +17,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 ROOT = Path(__file__).parents[1]
 README, TUTORIAL = ROOT / "README.md", ROOT / "docs" / "tutorial.md"
-BENCHMARKS = ROOT / "benchmarks" / "README.md"
-PAGES = [README, ROOT / "CHANGELOG.md", BENCHMARKS, *sorted((ROOT / "docs").glob("*.md"))]
+BENCHMARKS = sorted((ROOT / "benchmarks").glob("*.md"))
+PAGES = [README, ROOT / "CHANGELOG.md", *BENCHMARKS, *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -118,8 +118,8 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
     assert set((ROOT / "docs").glob("*.png")) <= {path for page in PAGES for path, _ in links(page)}
 
 
-def test_the_benchmarks_page_names_scripts_and_tests_that_exist():
-    named = re.findall(r"`([\w/]+\.py)`", text_of(BENCHMARKS))
+def test_the_benchmarks_pages_name_scripts_and_tests_that_exist():
+    named = re.findall(r"`([\w/]+\.py)`", "".join(map(text_of, [*BENCHMARKS, ROOT / "docs" / "performance.md"])))
     folders = (ROOT, ROOT / "benchmarks", ROOT / "tests")
     assert named
     assert [name for name in named if not any((folder / name).is_file() for folder in folders)] == []
