@@ -1,6 +1,7 @@
 """Counts, names and users' text as they stand in a message."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -8,6 +9,10 @@ MOST_LISTED = 8
 
 Cells = list[list[str]]  # of a table, whose first line is the header
 MOST_EXPLAINED = 12
+# A quoted name; what `power_of_ten` writes; a number that Python has written with an exponent.
+EXPONENTS = re.compile(
+    r'"[^"]*"|(?<![\w.])(?:10\^(?P<log>−?\d{1,2}\.\d+)|(?P<digits>-?\d(?:\.\d+)?)e(?P<power>[-+]\d\d\d?))(?!\w|\.\w)'
+)
 
 
 def counted(count: int, noun: str = "row") -> str:
@@ -28,6 +33,21 @@ def figure(value: float, beside: float | None = None) -> str:
 
 def power_of_ten(value: float) -> str:
     return f"10^{math.log10(value):.2f}".replace("-", "−") if value else "0"
+
+
+def typeset(text: str) -> str:
+    """Rewrite 10^−4.48 and 3.3e-05 as 3.3×10⁻⁵, for the window and for paper. Names in quotes stay as they are."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        if found["log"]:
+            value = float(f"{10 ** float(found['log'].replace('−', '-')):.2g}")
+            return typeset(f"{value:g}")
+        if found["power"]:
+            digits = found["digits"].replace("-", "−")
+            return re.sub("^(−?)1×", r"\1", f"{digits}×10{superscript(int(found['power']))}")
+        return found[0]
+
+    return EXPONENTS.sub(rewritten, text)
 
 
 def shortened(text: str, longest: int = 50) -> str:

@@ -1,6 +1,6 @@
 """Names and numbers as plots write them."""
 
-from wdgui.words import superscript
+from wdgui.words import typeset
 
 
 def one_line(text: str) -> str:
@@ -20,8 +20,6 @@ def signed(value: float, decimals: int = 2) -> str:
     return f"{value:.{decimals}f}".replace("-", "−")
 
 
-def typeset(value: float, digits: int = 12) -> str:
+def numeral(value: float, digits: int = 12) -> str:
     """Write, say, -5e-05 as "−5×10⁻⁵"."""
-    mantissa, _, power = f"{value:.{digits}g}".partition("e")
-    mantissa = mantissa.replace("-", "−")
-    return f"{mantissa}×10{superscript(int(power))}".removeprefix("1×") if power else mantissa
+    return typeset(f"{value:.{digits}g}").replace("-", "−")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wdgui.plots.description import Axis
-from wdgui.plots.labels import elided, typeset
+from wdgui.plots.labels import elided, numeral
 
 Ticks = list[tuple[float, str]]
 
@@ -73,7 +73,7 @@ def _linear(low: float, high: float, length: float, upright: bool) -> Ticks:
         room = length * (step / (high - low))
         if room >= max(1.5 * LINE, length / MOST_TICKS):
             values = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-            found = [(value, typeset(value, 8 if step > 1e-7 * abs(value) else 15)) for value in values]
+            found = [(value, numeral(value, 8 if step > 1e-7 * abs(value) else 15)) for value in values]
             if upright or all(room >= CHARACTER * (len(label) + 4) for _, label in found):
                 break
     return found
@@ -83,7 +83,7 @@ def _logarithmic(low: float, high: float, decade: float, upright: bool) -> Ticks
     labels = decade / (22 if upright else 45)  # that fit in a decade
     digits = (1, 2, 5) if labels >= 3.3 else (1, 3) if labels >= 2 else (1,)
     powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(1 / labels))
-    return [(power + math.log10(digit), typeset(digit * 10.0**power, 5)) for power in powers for digit in digits]
+    return [(power + math.log10(digit), numeral(digit * 10.0**power, 5)) for power in powers for digit in digits]
 
 
 def _of_categories(names: tuple[str, ...], low: float, high: float, pitch: float, upright: bool) -> Ticks:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from wdgui.gui.controls.building import configured
 from wdgui.gui.controls.labels import localised
 from wdgui.plots.description import Axis
-from wdgui.plots.labels import one_line, typeset
+from wdgui.plots.labels import one_line, numeral
 
 REACH = 8  # pixels within which the pointer is on a point
 MARGIN = 2
@@ -39,7 +39,7 @@ def reading(axis: Axis, position: float, pixel: float) -> str:
         return ""
     digits = math.ceil(math.log10(abs(value) / step)) + 1 if value and step else 1
     rounded = float(f"{value:.{np.clip(digits, 3, 15)}g}")
-    text = axis.categories[round(value)] if axis.categories else localised(typeset(rounded, 15))
+    text = axis.categories[round(value)] if axis.categories else localised(numeral(rounded, 15))
     return f"{axis.label}: {text}" if axis.label else text
 
 
