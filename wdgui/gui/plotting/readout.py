@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from wdgui.gui.controls.building import configured
 from wdgui.gui.controls.labels import localised
 from wdgui.plots.description import Axis
-from wdgui.plots.labels import one_line, numeral
+from wdgui.plots.labels import numeral, one_line
 
 REACH = 8  # pixels within which the pointer is on a point
 MARGIN = 2

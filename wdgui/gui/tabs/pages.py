@@ -59,10 +59,11 @@ class PlotPage(QWidget):
     def __init__(self, rows: list[list[tuple[str, ...]]]) -> None:
         super().__init__()
         self.rows = [[PlotSlot(names) for names in line] for line in rows]
-        self.note = Text()
+        self.details, self.note = Text(), Text()  # above the plots, and in their place
+        self.details.setContentsMargins(12, 8, 12, 4)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         lines = (hbox(*((place, 1) for place in places)) for places in self.rows)
-        self._layout = vbox(*((line, 1) for line in lines), (self.note, 1), spacing=2)
+        self._layout = vbox(self.details, *((line, 1) for line in lines), (self.note, 1), spacing=2)
         self.setLayout(self._layout)
         for place in self.places:
             place.built.connect(self._adopt)
@@ -87,7 +88,7 @@ class PlotPage(QWidget):
         """Show the plots that apply. Where none does, say `otherwise`."""
         for place in self.places:
             place.choose(shown)
-        for index, places in enumerate(self.rows):
+        for index, places in enumerate(self.rows, 1):
             self._layout.setStretch(index, int(not all(place.isHidden() for place in places)))
         self.note.say(otherwise if all(place.isHidden() for place in self.places) else "")
 
