@@ -32,5 +32,5 @@ def run(arguments: Namespace) -> int:
     if not arguments.example:
         raise UserError("There is no display to open the window on; use wdgui train in the terminal.")
     example = EXAMPLES[arguments.example]
-    print(f"There is no display, so the example is trained here. {example.title}", flush=True)
+    print(f"There is no display, so the example is trained here. {example.title}: {example.line}", flush=True)
     return train_and_print(prepare(example.load(), example.settings), Settings(example.settings))

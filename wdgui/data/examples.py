@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wdgui.data.bragg import TARGETS, bragg
 from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.data.synthetic.laboratory import calibration, experiment, spectra
 from wdgui.data.synthetic.scintillator import TARGET, scintillator
 from wdgui.settings import DatasetSettings
 from wdgui.tables.readers import read
@@ -19,6 +20,7 @@ RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PA
 @dataclass(frozen=True)
 class Example:
     title: str
+    line: str  # what it is about
     load: Callable[[], Table]
     settings: DatasetSettings
 
@@ -32,16 +34,43 @@ def _file(name: str, **units: str) -> Callable[[], Table]:
 
 
 EXAMPLES = {
-    "sunspots": Example(
-        "Sunspots: next year's number", _file("sunspots.csv"), DatasetSettings(target=("sunspots",), lags=12)
+    "calibration": Example(
+        "Calibration",
+        "A detector that saturates, from 20 standards. Simulated.",
+        calibration,
+        DatasetSettings(target=("signal",)),
+    ),
+    "spectra": Example(
+        "Spectra", "One dye among three with overlapping bands. Simulated.", spectra, DatasetSettings(target=("dye",))
+    ),
+    "experiment": Example(
+        "Designed experiment",
+        "A reaction's yield against three factors. Simulated.",
+        experiment,
+        DatasetSettings(target=("yield",)),
     ),
     "rivers": Example(
-        "Rivers: tomorrow's flow",
+        "Rivers",
+        "Tomorrow's flow, from its past and the weather.",
         _file("rivers.csv", vatnsdalsa="m³/s", jokulsa="m³/s", precipitation="mm", temperature="°C"),
         DatasetSettings(target=("jokulsa",), ignore=("vatnsdalsa",), lags=4),
     ),
-    "engine": Example("Engine: NOx in the exhaust", _file("engine.csv"), DatasetSettings(target=("NOx",))),
-    "bilinear": Example("Bilinear: x₁x₂ with noise (generated)", bilinear, DatasetSettings(target=("y",))),
-    "bragg": Example("Bragg curves: energy and peak (generated)", bragg, DatasetSettings(target=TARGETS)),
-    "pulses": Example("Pulses: neutron or gamma (generated)", scintillator, DatasetSettings(target=(TARGET,))),
+    "sunspots": Example(
+        "Sunspots",
+        "Next year's number, from the twelve before it.",
+        _file("sunspots.csv"),
+        DatasetSettings(target=("sunspots",), lags=12),
+    ),
+    "engine": Example(
+        "Engine", "NOx in the exhaust, from 88 measurements.", _file("engine.csv"), DatasetSettings(target=("NOx",))
+    ),
+    "pulses": Example(
+        "Pulses", "Neutron or gamma, by a pulse's shape. Simulated.", scintillator, DatasetSettings(target=(TARGET,))
+    ),
+    "bragg": Example(
+        "Bragg curves", "An ion's energy and peak height at once. Simulated.", bragg, DatasetSettings(target=TARGETS)
+    ),
+    "bilinear": Example(
+        "Bilinear", "x₁x₂ with noise, which no line can fit. Simulated.", bilinear, DatasetSettings(target=("y",))
+    ),
 }

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
     QLabel,
+    QLayout,
     QPushButton,
     QSplitter,
     QTableView,
@@ -46,7 +47,7 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part | tuple[Part, int]], margin
     return layout
 
 
-def holding(layout: QBoxLayout) -> QWidget:
+def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -65,6 +66,15 @@ def configured(widget: Widget, **properties: Any) -> Widget:
     for name, value in properties.items():
         if not widget.setProperty(name, value):
             raise AttributeError(f"{type(widget).__name__} cannot take {name}={value!r}.")
+    return widget
+
+
+def styled(widget: Widget, look: str) -> Widget:
+    """Give a widget one of the looks of `resources/theme.qss`, or "" for none."""
+    widget.setProperty("look", look)
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().polish(widget)
     return widget
 
 

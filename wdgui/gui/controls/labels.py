@@ -6,6 +6,8 @@ from html import escape
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from wdgui.gui.theme import SMALL
+
 WITH_COMMA = re.compile(r"[-−+]?\d*,\d+(?:[eE][-−+]?\d+)?")
 
 
@@ -30,10 +32,18 @@ class Text(QLabel):
         self.setVisible(bool(text))
 
 
+class Caption(Text):
+    """Small and muted: what explains something else."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(SMALL, text=text)
+        self.setProperty("look", "muted")
+
+
 class Alert(Text):
     def __init__(self, scale: float = 1, padding: int = 5) -> None:
         super().__init__(scale)
-        self.setStyleSheet(f"background: rgba(213, 94, 0, 45); border-left: 3px solid #d55e00; padding: {padding}px")
+        self.setMargin(padding)
 
 
 def allow(control: QWidget, unless: str, purpose: str = "") -> None:

@@ -1,13 +1,15 @@
 """The window's actions, with their menus, the toolbar and the progress bar."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QToolButton
 
 from wdgui.data.examples import EXAMPLES
 from wdgui.gui.controls.actions import ProgressBar, allow_action, make_action
-from wdgui.gui.controls.building import hbox, holding, timer
+from wdgui.gui.controls.building import hbox, holding, styled, timer
+from wdgui.gui.shell.appearance import AppearanceMenu
 from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.theme import icon
 from wdgui.run.continuing import at_ceiling, obstacle
 from wdgui.settings import ALL_SETTINGS
 
@@ -25,7 +27,7 @@ def why_no_run(workspace: Workspace) -> str:
 class Commands(QObject):
     """Enables each action when it can work. The window connects them."""
 
-    def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, appearance: AppearanceMenu) -> None:
         super().__init__(window)
         self._window, self._workspace, workers = window, workspace, workspace.workers
         self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
@@ -51,25 +53,38 @@ class Commands(QObject):
             "Ctrl+Shift+R",
             "Repeat this run's method on its training and test rows together",
         )
-        self.train.setIconText("▶ Train")
-        self.stop.setIconText("■ Stop")
+        for name, action in {
+            "open": self.open,
+            "folder": self.open_folder,
+            "paste": self.paste,
+            "save": self.save,
+            "train": self.train,
+            "pause": self.pause,
+            "stop": self.stop,
+            "continue": self.resume,
+            "refit": self.refit,
+        }.items():
+            action.setIcon(icon(name))
+        self.train.setIconVisibleInMenu(False)  # it is white
         self.examples = {key: QAction(example.title, self) for key, example in EXAMPLES.items()}
         for key, action in self.examples.items():
+            action.setToolTip(EXAMPLES[key].line)
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
 
         self.file_menu, self.edit_menu, self.view_menu, examples, self._run_menu = (
             window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")
         )
-        for menu in (self.file_menu, self.edit_menu, self._run_menu):
+        for menu in (self.file_menu, self.edit_menu, examples, self._run_menu):
             menu.setToolTipsVisible(True)
         self.file_menu.addActions([self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit])
         self.edit_menu.addAction(self.paste)
+        self.view_menu.addMenu(appearance)
         self.reset_layout = self.view_menu.addAction("&Reset layout")
         examples.addActions(list(self.examples.values()))
         self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
         self.progress = ProgressBar()
-        self.progress.setFixedWidth(260)
-        self._build_toolbar(window, examples)
+        self.progress.setFixedSize(240, 24)
+        self._build_toolbar(window, examples, appearance.switch)
 
         self._timer = timer(self, 100, self._show_progress, once=True)
         workspace.workers.changed.connect(self._update)
@@ -95,23 +110,32 @@ class Commands(QObject):
         self._run_menu.addActions(actions)
         self.toolbar.insertSeparator(self._spacer)
         self.toolbar.insertActions(self._spacer, actions)
-        for button in self.toolbar.findChildren(QToolButton):
-            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        for action in filter(QAction.menu, actions):
+            self._button(action).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
-    def _build_toolbar(self, window: QMainWindow, examples: QMenu) -> None:
+    def _build_toolbar(self, window: QMainWindow, menu: QMenu, switch: QAction) -> None:
         self.toolbar = window.addToolBar("Main")
         self.toolbar.setMovable(False)
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.toolbar.setStyleSheet("QToolButton { padding: 4px 10px }")
-        self.toolbar.addActions([self.open, examples.menuAction(), self.save])
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.setIconSize(QSize(18, 18))
+        examples = QAction(icon("examples"), "Examples", self)  # the menu bar would show the menu's icon for its title
+        self.toolbar.addActions([self.open, examples, self.save])
         self.toolbar.addSeparator()
         self.toolbar.addActions([self.train, self.pause, self.stop, self.resume])
-        font = self.train.font()
-        font.setBold(True)
-        self.train.setFont(font)
         self._spacer = self.toolbar.addWidget(holding(hbox((None, 1))))
         self._progress_slot = self.toolbar.addWidget(self.progress)
-        self.toolbar.addAction(self.cancel)
+        self.toolbar.addActions([self.cancel, switch])
+        styled(self._button(self.train), "primary")
+        self._button(examples).setMenu(menu)
+        self._button(examples).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        for action in (self.pause, self.stop, self.resume, switch):
+            self._button(action).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
+    def _button(self, action: QAction) -> QToolButton:
+        button = self.toolbar.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        return button
 
     def _update(self) -> None:
         workspace, workers = self._workspace, self._workspace.workers
@@ -126,7 +150,6 @@ class Commands(QObject):
         for action in (self.stop, self.pause):
             allow_action(action, "" if running else NOT_TRAINING)
         self.pause.setChecked(workers.paused)
-        self.pause.setIconText("▶ Resume" if workers.paused else "❚❚ Pause")
         run, reason = workspace.runs.focus, TRAINING if workers.training else why_no_run(workspace)
         allow_action(self.resume, reason or (obstacle(run) if run else ""))
         allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))

@@ -17,6 +17,7 @@ from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.preferences import Preferences
 from wdgui.gui.state.origin import Origin
 from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.theme import icon
 from wdgui.session import is_session
 
 NAME_WIDTH = 280  # pixels
@@ -49,7 +50,7 @@ class RecentMenu(QMenu):
     def _add(self, path: Path) -> QAction:
         name = " ".join(f"{path.name} ({path.parent.name or path.parent})".split())
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
-        action = self.addAction(name.replace("&", "&&"))
+        action = self.addAction(icon("session" if path.suffix == ".h5" else "table"), name.replace("&", "&&"))
         action.setToolTip(tip(str(path)))
         action.triggered.connect(lambda: self.chosen.emit(path))
         return action

@@ -20,6 +20,7 @@ from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.theme import icon
 from wdgui.prediction.solving import why_unsolvable
 from wdgui.run.record import Run
 
@@ -62,7 +63,10 @@ class OutputCommands(QObject):
         self.menu = ExportMenu(window, lambda: workspace.runs.focus, self.job_bar, self._outputs)
         self.export = self.menu.menuAction()
         self.export.setToolTip("Export the selected run's model or rows, or copy what reproduces it")
-        commands.add_group([self.predict, self.solve, self.export, self.report])
+        group = {"predict": self.predict, "solve": self.solve, "export": self.export, "report": self.report}
+        for name, action in group.items():
+            action.setIcon(icon(name))
+        commands.add_group(list(group.values()))
         workspace.source_opened.connect(lambda _: self._drop_outcome())
         commands.train.triggered.connect(self._drop_outcome)
         workspace.runs.changed.connect(self._update)

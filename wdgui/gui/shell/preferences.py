@@ -33,6 +33,10 @@ class Preferences(QObject):
         """Return where the file dialogs start."""
         return next(iter(self._paths("folder")), None) or Path.cwd()
 
+    @property
+    def theme(self) -> str:
+        return str(self._store.value("theme"))
+
     def set_folder(self, folder: Path) -> None:
         self._put_paths("folder", [folder.absolute()])
 

@@ -1,46 +1,112 @@
-"""What the empty window shows: a place to drop a file, the recent files, and the examples."""
+"""The first screen: a place to drop a file, the recent files, and the examples."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from wdgui.gui.controls.building import USUAL, button, hbox, holding, vbox
+from wdgui.data.examples import EXAMPLES, RESOURCES
+from wdgui.gui.controls.building import button, configured, hbox, holding, styled, vbox
+from wdgui.gui.controls.labels import Caption, Text
 from wdgui.gui.shell.documents import RecentMenu
+from wdgui.gui.theme import FIGURE, GAP, HEADING, MARGIN, TIGHT, TITLE, WIDE, icon
 
-RECENT_SHOWN = 5
-
-
-def _column(lines: Sequence[str], actions: Sequence[QAction]) -> QWidget:
-    buttons = [
-        button(re.sub("(&&)|&", r"\1", each.text()), each.trigger, each.toolTip()) for each in actions
-    ]  # Alt+F is the File menu's
-    for each in buttons:
-        each.setMinimumSize(300, 30)
-    parts: list[QWidget] = [*map(QLabel, lines), *buttons]
-    return holding(vbox(*(hbox((None, 1), part, (None, 1)) for part in parts), None, margins=USUAL))
+RECENT_SHOWN, CARDS_ACROSS = 6, 3
+LEFT_WIDTH, PAGE_WIDTH, PICTURE_HEIGHT = 360, 1240, 88  # pixels
+PURPOSE = "From an instrument's file to a fitted model with an honest error."
+FORMATS = (
+    "Text, a workbook, HDF5, NumPy, MATLAB, TDMS, ROOT, or a saved session. Several files, or a folder, become one "
+    "table. Reference values that are dropped with them are joined to it."
+)
 
 
-class Welcome(QFrame):
-    def __init__(self, openers: Sequence[QAction], examples: Sequence[QAction], recent: RecentMenu) -> None:
+def _button_for(action: QAction, look: str = "link") -> QPushButton:
+    made = button(re.sub("(&&)|&", r"\1", action.text()), action.trigger, action.toolTip())  # Alt+F is the File menu's
+    made.setIcon(QIcon() if look == "primary" else action.icon())
+    return styled(made, look)
+
+
+def _picture(drawing: QIcon, pixels: int) -> QLabel:
+    label = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+    label.setPixmap(drawing.pixmap(pixels))
+    return label
+
+
+class ExampleCard(QPushButton):
+    """Its picture was drawn beforehand by `scripts/draw_examples.py`, so that no example is loaded for it."""
+
+    def __init__(self, key: str, action: QAction) -> None:
         super().__init__()
-        self.setStyleSheet("Welcome { border: 2px dashed gray; border-radius: 12px; margin: 24px }")
+        example = EXAMPLES[key]
+        configured(self, accessibleName=example.title, accessibleDescription=example.line, minimumWidth=170)
+        self._drawing = QSvgRenderer(str(RESOURCES / "pictures" / f"{key}.svg"), self)
+        self._drawing.setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
+        texts = Text(bold=True, text=example.title), Caption(example.line)
+        for text in texts:
+            text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._texts = vbox(*texts, (None, 1), margins=(MARGIN, PICTURE_HEIGHT + MARGIN, GAP, GAP), spacing=2)
+        self.setLayout(self._texts)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(action.trigger)
+
+    def sizeHint(self) -> QSize:
+        return self._texts.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            self._drawing.render(painter, QRectF(MARGIN, GAP + TIGHT, self.width() - 2 * MARGIN, PICTURE_HEIGHT))
+
+
+class Welcome(QScrollArea):
+    """The first of the `openers` is the evident one."""
+
+    def __init__(self, openers: Sequence[QAction], examples: Mapping[str, QAction], recent: RecentMenu) -> None:
+        super().__init__()
+        configured(self, widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._menu, self.recent = recent, QWidget()
-        lines = (
-            "<h1>Drop a table here</h1>",
-            "An instrument's text file, a workbook, HDF5, NumPy, MATLAB, TDMS or ROOT, or a saved session.",
-            "Several files, or a folder, become one table. Drop a workbook of reference values with them to join it.",
-        )
-        self._offers = hbox((None, 1), _column(["Or try an example:"], examples), (None, 1))
-        opening = _column(lines, [opener for opener in openers if opener.isVisible()])
-        self.setLayout(vbox((None, 1), opening, self._offers, (None, 1), margins=USUAL))
+        name = vbox(Text(FIGURE, bold=True, text="wdgui"), Caption(PURPOSE), spacing=0)
+        brand = hbox(_picture(QIcon(str(RESOURCES / "icon.svg")), 60), (name, 1), spacing=MARGIN)
+        self._left = vbox(brand, self._drop_zone(openers), (None, 1), spacing=MARGIN)
+        left = holding(self._left)
+        left.setFixedWidth(LEFT_WIDTH)
+        self.cards = {key: ExampleCard(key, action) for key, action in examples.items()}
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GAP + TIGHT)
+        for place, card in enumerate(self.cards.values()):
+            grid.addWidget(card, *divmod(place, CARDS_ACROSS))
+        right = vbox(Text(HEADING, bold=True, text="Or try an example"), holding(grid), (None, 1), spacing=GAP)
+        page = holding(hbox(left, (right, 1), margins=MARGIN, spacing=WIDE))
+        page.setMaximumWidth(PAGE_WIDTH)
+        self.setWidget(holding(vbox((None, 1), hbox((None, 1), (page, 1000), (None, 1)), (None, 2), spacing=0)))
         recent.changed.connect(self._list_recent)
         self._list_recent()
+
+    def _drop_zone(self, openers: Sequence[QAction]) -> QFrame:
+        texts = Text(TITLE, bold=True, text="Drop your data here"), Caption(FORMATS)
+        for text in texts:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        first, *others = openers
+        row = hbox((None, 1), _button_for(first, "primary"), *(_button_for(each, "") for each in others), (None, 1))
+        zone = configured(QFrame(), objectName="drop")
+        zone.setLayout(vbox(_picture(icon("drop"), 44), *texts, row, margins=MARGIN, spacing=GAP))
+        return zone
+
+    def offer(self, action: QAction) -> None:
+        """Add a button for an action, which is shown for as long as the action is."""
+        self._left.insertWidget(2, made := _button_for(action, "primary"))
+        made.setVisible(action.isVisible())
+        action.visibleChanged.connect(lambda: made.setVisible(action.isVisible()))
 
     def _list_recent(self) -> None:
         self.recent.hide()
         self.recent.deleteLater()
-        self.recent = _column(["Recent files:"], files := self._menu.files[:RECENT_SHOWN])
-        self._offers.insertWidget(1, self.recent)
-        self.recent.setVisible(bool(files))
+        links = [_button_for(action) for action in self._menu.files[:RECENT_SHOWN]]
+        self.recent = holding(vbox(Text(HEADING, bold=True, text="Recent"), *links, spacing=2))
+        self._left.insertWidget(self._left.count() - 1, self.recent)
+        self.recent.setVisible(bool(links))

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import bring_forward, files_in
-from wdgui.gui.controls.building import holding, split, vbox
+from wdgui.gui.controls.building import holding, split, styled, vbox
 from wdgui.gui.controls.labels import Alert
 from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
 from wdgui.gui.panels.sidebar import Sidebar
+from wdgui.gui.shell.appearance import AppearanceMenu
 from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.documents import Documents
 from wdgui.gui.shell.output_commands import OutputCommands
@@ -31,15 +31,17 @@ from wdgui.settings import Settings
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self.preferences = Preferences(self)
+        self.appearance = AppearanceMenu(self, self.preferences)  # first, so that no widget is styled twice
         self.workspace = workspace = Workspace(lambda: WorkerThread(self), try_lock)
         self._collector = GarbageCollector(self)
-        self.commands = commands = Commands(self, workspace)
+        self.commands = commands = Commands(self, workspace, self.appearance)
         self.sidebar = Sidebar(workspace.settings)
         self.results = Results(workspace, commands.refit)
         self.runs = RunTable(workspace.runs)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = self.results.data
-        self.preferences, self.help = Preferences(self), HelpMenu(self)
+        self.help = HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
         self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
         self.output_commands = OutputCommands(self, workspace, commands, lambda: self.preferences.folder)
@@ -67,20 +69,23 @@ class Window(QMainWindow):
         self._update()
 
     def _lay_out(self) -> None:
-        centre = split(self.results, self.runs, upright=True)
+        centre = split(styled(self.results, "surface"), self.runs, upright=True)
         across = split(self.sidebar, centre)
         for splitter, name, growing in ((centre, "centre", 0), (across, "across", 1)):
-            splitter.setObjectName(name)
+            styled(splitter, "ruled").setObjectName(name)
             splitter.setStretchFactor(growing, 1)
             splitter.setChildrenCollapsible(False)
         self.pages = QStackedWidget()
-        openers = (self.commands.open, self.commands.open_folder, self.commands.paste, self.commands.recover)
-        self.welcome = Welcome(openers, list(self.commands.examples.values()), self._documents.recent)
+        openers = (self.commands.open, self.commands.open_folder, self.commands.paste)
+        self.welcome = Welcome(openers, self.commands.examples, self._documents.recent)
+        self.welcome.offer(self.commands.recover)
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(across)
         self.setCentralWidget(holding(vbox(self.alert, self.output_commands.job_bar, (self.pages, 1))))
         self._layout = WindowLayout(self, {centre: [560, 100], across: [340, 1000]}, self.preferences)
         self._layout.restore()
+        for splitter in (centre, across):  # a saved layout holds its own width
+            splitter.setHandleWidth(1)
 
     def open(self, *paths: Path) -> None:
         self._documents.open(*paths)
@@ -140,13 +145,6 @@ class Window(QMainWindow):
             part.setVisible(workspace.source is not None)
         self.results.target.setVisible(self.results.target.count() > 1)
         self.runs.setVisible(bool(workspace.runs.all or workspace.workers.training))
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            for widget in self.findChildren(QWidget):
-                if sheet := widget.styleSheet():  # it holds on to the colours that it was set with
-                    widget.setStyleSheet(sheet)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files_in(event.mimeData()):

@@ -82,6 +82,7 @@ class Results(QWidget):
         self.tabs.setCurrentIndex(1)
         self.refit = hidden(QToolButton())
         self.refit.setDefaultAction(refit)
+        self.refit.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         refit.enabledChanged.connect(self.refit.setVisible)
         self.row.setFixedWidth(230)
         top, beside = hbox((self.headline, 1), self.refit), hbox((self.tabs, 1), self.row)
