@@ -49,8 +49,13 @@ class Calibration:
             )
 
     def domain(self) -> TrainingDomain:
-        dataset, rows = self._dataset, self._sample(self._trained)
-        return TrainingDomain.of(self._model, dataset.inputs_at(rows), self._groups(rows), dataset.swept)
+        rows, groups = self.domain_rows()
+        return TrainingDomain.of(self._model, self._dataset.inputs_at(rows), groups, self._dataset.swept)
+
+    def domain_rows(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the places of the rows that the domain is learned from, in its order, and their groups."""
+        rows = self._sample(self._trained)
+        return rows, self._groups(rows)
 
     def coverage(self) -> tuple[float, ...]:
         """Return each target's share of test rows inside their intervals; nothing if no row can tell."""
