@@ -63,17 +63,19 @@ def test_test_rows_take_no_part(run):
     np.testing.assert_array_equal(other.outside_range(rows), run.outside_range(rows))
 
 
-@pytest.mark.parametrize("count", [18, 19])
-def test_19_residuals_are_the_fewest(run, count):
+@pytest.mark.parametrize("count", [2, 3, 18, 19])
+def test_19_residuals_are_the_fewest_to_calibrate_on_and_3_for_students_limits(run, count):
     predictions = run.training.predictions.copy()
     predictions[np.flatnonzero(np.isfinite(predictions[:, 0]))[count:]] = np.nan
     few = replace(run, training=replace(run.training, predictions=predictions))
     predictor = Predictor(few)
     result = predictor.values(np.array([[0.5, 0.5]]))
     assert np.isfinite(result.values).all()
-    assert np.isnan(result.low).all() == ("cannot be calibrated" in predictor.note) == (count == 18)
-    if count == 18:
-        with pytest.raises(UserError, match="has 18"):
+    assert ("cannot be calibrated" in predictor.note) == (count < 19)
+    assert ("Student's" in predictor.note) == (3 <= count < 19)
+    assert np.isnan(result.low).all() == (count == 2)
+    if count == 2:
+        with pytest.raises(UserError, match="has 2"):
             few.intervals([[0.5, 0.5]])
 
 

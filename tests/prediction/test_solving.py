@@ -42,16 +42,14 @@ def test_every_root_is_given_with_the_interval_that_noise_and_slope_imply(parabo
         assert high - low == pytest.approx(2 * 1.96 * 0.05 / 2, rel=0.2)
 
 
-def test_a_few_standards_get_the_textbooks_interval(polynomial_run, rng):
+def test_a_few_standards_get_students_interval(polynomial_run, rng):
     x = np.linspace(0, 10, 10)
     run = polynomial_run({"x": x, "y": rng.normal(2 * x, 0.2)}, split="last")
     x, y = (each[~run.dataset.test, 0] for each in (run.dataset.inputs, run.dataset.targets))
-    assert len(x) == 8  # less three coefficients and the choice of degree, which leaves t = 2.776
-    design = np.vander(x, 3)
-    weights, (squares,), *_ = np.linalg.lstsq(design, y)
-    at = np.vander(run.solve("y=7")["solutions"][0]["input_intervals"]["x"], 3)
-    variances = squares / 4 * (1 + np.diag(at @ np.linalg.inv(design.T @ design) @ at.T))
-    assert (at @ weights - 7) / np.sqrt(variances) == pytest.approx([-2.776, 2.776], abs=0.02)
+    assert len(x) == 8  # which gives t = 2.306
+    residuals = y - run.model.unscaled(run.training.predictions)[:, 0]
+    ends = np.polyval(np.polyfit(x, y, 2), run.solve("y=7")["solutions"][0]["input_intervals"]["x"])
+    assert (ends - 7) / np.sqrt(np.mean(residuals**2)) == pytest.approx([-2.306, 2.306], abs=0.02)
     assert "Student's" in in_words(run, solve(run, "y=7")).remarks[0]
 
 

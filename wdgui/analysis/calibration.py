@@ -10,7 +10,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.model.model import Model
 from wdgui.model.threads import in_parts
 from wdgui.model.uncertainty.domain import TrainingDomain
-from wdgui.model.uncertainty.intervals import FEWEST_RESIDUALS, Intervals, bounded
+from wdgui.model.uncertainty.intervals import CONFORMAL_RESIDUALS, FEWEST_RESIDUALS, Intervals, bounded
 
 MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 5000, 2_500_000, 500  # of a sample; more would hardly move a quantile
 FAR_OFF, STRAYS = 3, 3  # half-widths of the interval, or six standard deviations; and standard errors of a count
@@ -31,21 +31,20 @@ class Calibration:
         residuals = np.full_like(dataset.targets, np.nan)
         residuals[self._trained] = model.scaled_targets(dataset.targets[self._trained]) - predictions
         # A small table has no rows that are only for testing, so its outer folds may stand in.
-        # A sweep's ends have no residuals, but do not make the table too small.
-        fewest = max(FEWEST_RESIDUALS - (~dataset.grouping.testable).sum(), FEWEST_RESIDUALS // 2)
-        self._by_outer_folds = self._in_folds and np.isfinite(residuals).all(axis=1).sum() < fewest
+        self._by_outer_folds = self._in_folds and np.isfinite(residuals).all(axis=1).sum() < CONFORMAL_RESIDUALS
         if self._by_outer_folds:
             residuals = self._evaluated_residuals()
             residuals[~evaluation.scored] = np.nan
         residuals[evaluation.wild_rows] = np.nan  # the intervals are for sound readings
         self._rows = rows = self._sample(np.flatnonzero(np.isfinite(residuals).all(axis=1)))
-        if len(rows) >= fewest:
-            inputs, single = dataset.inputs_at(rows), not self._by_outer_folds
-            self.intervals = Intervals.of(model, inputs, residuals[rows], self._groups(rows), single)
-        else:
+        if len(rows) >= FEWEST_RESIDUALS:
+            inner = not self._by_outer_folds
+            self.intervals = Intervals.of(model, dataset.inputs_at(rows), residuals[rows], self._groups(rows), inner)
+        if len(rows) < CONFORMAL_RESIDUALS:
+            instead = "the limits are Student's, which assume normal noise" if self.intervals else "it has no limits"
             self.note = (
-                f"A 95% interval cannot be calibrated from under {FEWEST_RESIDUALS} held-out residuals, and this run "
-                f"has {len(rows)}; train on more rows, or with more networks."
+                f"A 95% interval cannot be calibrated from under {CONFORMAL_RESIDUALS} held-out residuals, and this "
+                f"run has {len(rows)}, so {instead}. Train on more rows, or with more networks."
             )
 
     def domain(self) -> TrainingDomain:

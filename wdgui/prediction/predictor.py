@@ -43,7 +43,7 @@ class Predictor:
 
     @property
     def note(self) -> str:
-        """Say why numbers get no interval, or return ""."""
+        """Say why numbers get no calibrated interval, or return ""."""
         return self.run.calibration.note
 
     def mean(self, inputs: np.ndarray) -> np.ndarray:

@@ -239,7 +239,9 @@ def _outcome(run: Run) -> Iterator[str]:
     if evaluation.with_excluded and run.dataset.excluded_test is not None:
         values = map(words.score, evaluation.with_excluded[:MOST_TARGETS])
         yield f"With the {counted(len(run.dataset.excluded_test))} excluded from the test, it was {', '.join(values)}."
-    if run.calibration.intervals:
+    if run.calibration.intervals and run.calibration.note:
+        yield "The 95% prediction intervals are Student's, from the held-out residuals."
+    elif run.calibration.intervals:
         shares = ", ".join(f"{share:.1%}" for share in run.calibration.coverage()[:MOST_TARGETS])
         covered = f"; they covered {shares} of the test rows" if shares else ""
         yield (

@@ -11,7 +11,6 @@ from wdgui.run.record import Run
 from wdgui.words import Cells, counted, figure, listed, with_unit
 
 AT_THE_END = 1e-6  # of a range
-STUDENT = "With so few rows the intervals are Student's, which assume normal noise of one size."
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def _remarks(run: Run, answer: Answer) -> list[str]:
     if answer.endless and equalities:
         found.append("Fix all inputs but one to get every solution, with its interval.")
     if run.calibration.note:
-        found.append(STUDENT if answer.shown[0].measurement_intervals else run.calibration.note)
+        found.append(run.calibration.note)
     reachable = answer.nearest.measurement_intervals if answer.nearest else {}
     for goal in (each for each in equalities if each.name in reachable):
         low, high = reachable[goal.name]

@@ -11,7 +11,9 @@ from wdgui.model.uncertainty.noise import Noise
 
 LEVEL = 0.95
 STUDENT_SERIES = (2.556, 2.823, 2.372, 1.960)  # its 97.5% quantile in powers of 1/ν (Cornish–Fisher)
-FEWEST_RESIDUALS = 19  # the largest of so many is passed by one new residual in twenty
+CONFORMAL_RESIDUALS = 19  # the largest of so many is passed by one new residual in twenty
+FEWEST_RESIDUALS = 3  # for Student's t
+CHOICES = 4  # degrees of freedom that choosing λ, a shape or a blend takes from the residuals that it was chosen by
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,25 +26,26 @@ class Intervals:
 
     @classmethod
     def of(
-        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, single: bool
+        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, inner: bool
     ) -> "Intervals":
         """Learn from raw inputs in random order, and their transformed targets' residuals when they were held out.
 
-        `single` residuals are those of one network or a few. They hold its straying from the committee's mean too,
-        which the model's own errors lack, so the spread counts twice for them.
+        `inner` residuals are from the method's own folds, and not from outer ones. They are those of single networks,
+        so they hold each one's straying from its committee too. And they guided the method, so they are a little small.
         """
         scaled = model.scaled(inputs)
         mean, variance = model.ensemble.moments(scaled)
         noise, levels = Noise.fit(model.ensemble.reliance(scaled.shape[1]), scaled, mean, residuals, groups)
-        scores = residuals / np.sqrt((1 + single) * variance + levels**2)
-        factors = np.array([_conformal_quantile(column, groups) for column in scores.T])
+        straying = sum(each.share * each.each_output(scaled).var(axis=0) for each in model.members if each.share)
+        scores = residuals / np.sqrt(variance + inner * straying + levels**2)
+        factors = np.array([_conformal_quantile(column, groups, inner * CHOICES) for column in scores.T])
         return cls(noise, factors, factors * np.sqrt(variance + levels**2))
 
     def half_widths(self, scaled: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
         return self.factors * np.sqrt(variance + self.noise.level(scaled, mean) ** 2)
 
 
-def _conformal_quantile(scores: np.ndarray, groups: np.ndarray) -> float:
+def _conformal_quantile(scores: np.ndarray, groups: np.ndarray, choices: int = 0) -> float:
     """Return the size that 95% of new scores stay within, counting those of one group only as far as they differ.
 
     Where they are worth under 19 independent ones, even the largest is passed too often, so Student's t is a floor.
@@ -51,7 +54,7 @@ def _conformal_quantile(scores: np.ndarray, groups: np.ndarray) -> float:
     worth = len(scores) / max(1, _design_effect(scores, groups), _design_effect(sizes, groups))
     rank = math.ceil(round(len(scores) * LEVEL * (worth + 1) / worth, 6))
     if rank <= len(scores):
-        return float(np.sort(sizes)[rank - 1])
+        return float(np.sort(sizes)[rank - 1] * (1 + choices / worth))
     student = np.polyval(STUDENT_SERIES, 1 / max(worth, 2))
     return float(max(np.quantile(sizes, 0.99, method="higher"), student * np.sqrt(np.mean(scores**2))))
 

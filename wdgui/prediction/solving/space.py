@@ -9,7 +9,6 @@ from wdgui.analysis.solutions import Interval, Solution
 from wdgui.data.columns.series import numbers
 from wdgui.errors import UserError
 from wdgui.model.transforms.logarithm import are_log_normal
-from wdgui.model.uncertainty.student import StudentBand
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.sources import derived_inputs, inputs_from, source_names
 from wdgui.run.record import Run
@@ -167,15 +166,7 @@ class Space:
 
     def limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
         """Return the lower and upper limits of a new measurement at raw inputs."""
-        return self._student.limits(inputs) if self._student else Predictor(self.run).limits(inputs)[1:]
-
-    @cached_property
-    def _student(self) -> StudentBand | None:
-        run, dataset = self.run, self.run.dataset
-        if run.calibration.intervals or not run.model.likelihood.has_intervals:
-            return None
-        trained = ~dataset.test | run.evaluation.before_refit
-        return StudentBand.of(run.model, dataset.inputs_at(trained), dataset.targets[trained], run.training.predictions)
+        return Predictor(self.run).limits(inputs)[1:]
 
     def solution(self, point: np.ndarray) -> Solution:
         features, predictor = self.run.model.features, Predictor(self.run)
