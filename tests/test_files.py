@@ -1,5 +1,7 @@
 import errno
 import os
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
@@ -68,3 +70,22 @@ def test_the_file_is_synced_before_the_rename_and_the_folder_after(old, monkeypa
     with replacing(old) as temporary:
         temporary.write_text("new")
     assert synced == [(old.stat().st_ino, "old"), (old.parent.stat().st_ino, "new")]
+
+
+@pytest.mark.parametrize("refusals", [2, 99])
+def test_a_file_that_another_program_holds_is_waited_for_and_then_named(old, monkeypatch, refusals):
+    rename, error, pauses = Path.replace, PermissionError(errno.EACCES, "Access is denied"), []
+    error.winerror = 5
+
+    def as_on_windows(source, target):
+        if len(pauses) < refusals:
+            raise error
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr("wdgui.files.time.sleep", pauses.append)
+    told = pytest.raises(UserError, match="have it open")
+    with told if refusals == 99 else nullcontext(), replacing(old) as temporary:
+        temporary.write_text("new")
+    assert old.read_text() == ("old" if refusals == 99 else "new")
+    assert list(old.parent.iterdir()) == [old]

@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
+import errno
 import os
 import re
 import secrets
@@ -14,6 +15,8 @@ from wdgui.errors import UserError
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 START_BYTES = 2**13
 STALE_SECONDS = 3600  # a temporary file that has not changed for so long has lost its writer
+RENAME_PAUSES = (0.05, 0.15, 0.4, 1.0)  # seconds
+IN_USE = (5, 32, 33)  # Windows' codes for access denied, and for a sharing and a lock violation
 # Endings that promise a format. Any other, such as .dat, may be given to any output.
 FORMAT_SUFFIXES = frozenset(
     """.csv .tsv .tab .xlsx .xlsm .xlsb .xls .xltx .ods .numbers .h5 .hdf5 .hdf .he5 .nc .nxs .mat .npy .npz .root .tdms
@@ -70,13 +73,30 @@ def replacing(path: str | Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if exists(target):
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        _rename(temporary, target)
         _sync_folder(target.parent)
     except OSError as error:
         raise unwritten(path, error) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    """Windows cannot replace a file that is open. A virus scanner or a sync program soon lets go, so try again."""
+    for pause in (*RENAME_PAUSES, None):
+        try:
+            temporary.replace(target)
+            return
+        except OSError as error:
+            if not (getattr(error, "winerror", None) in IN_USE or error.errno == errno.EBUSY):
+                raise
+            if pause is None:
+                advice = "Close it there and try again, or choose another name."
+                raise UserError(
+                    f"{target} could not be replaced: another program seems to have it open. {advice}"
+                ) from error
+            time.sleep(pause)
 
 
 def unwritten(path: str | Path, error: OSError) -> UserError:
