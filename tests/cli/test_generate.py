@@ -6,6 +6,8 @@ import pytest
 import wdgui
 from wdgui.cli import main
 from wdgui.data.bragg import bayes_error, bragg
+from wdgui.data.examples import EXAMPLES
+from wdgui.text.reproduce import GENERATED
 
 
 @pytest.fixture
@@ -49,3 +51,12 @@ def test_generated_curves_never_replace_a_session(command, fixed_run):
     assert "kept.h5 is a session" in command("generate bragg --rows 9 --out kept.h5", 2)
     assert "not a table" in command("inspect kept.h5", 2)
     assert wdgui.load("kept.h5").identifier == fixed_run.identifier
+
+
+@pytest.mark.parametrize("name", ["calibration", "spectra", "experiment"])
+def test_an_example_of_the_window_is_written_as_it_is(name, tmp_path):
+    assert main(["generate", name, "--out", str(tmp_path / "example.h5")]) == 0
+    written, example = wdgui.read(tmp_path / "example.h5"), EXAMPLES[name].load()
+    assert (written.names, GENERATED[example.source]) == (example.names, name)
+    assert [list(each.values) for each in written.columns] == [list(each.values) for each in example.columns]
+    assert main(["generate", name, "--noise", "1", "--out", str(tmp_path / "example.h5")]) == 2

@@ -1,17 +1,28 @@
 """Write a synthetic problem as a CSV, Excel or HDF5 file."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import replace
+from inspect import signature
 from pathlib import Path
 
 from wdgui.data.bragg import NOISE, bayes_error
 from wdgui.data.synthetic.bilinear import GENERATORS
+from wdgui.data.synthetic.laboratory import calibration, experiment, spectra
+from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.settings import ALL_SETTINGS, Setting
+from wdgui.tables.table import Table
 from wdgui.tables.writers import write_table
 from wdgui.tables.writers.hdf5_file import write_hdf5
 
-ROWS = "How many rows; by default 200 (bilinear), 45100 (bragg) or 4000 (pulses)."
+PROBLEMS: dict[str, Callable[..., Table]] = {
+    **GENERATORS,
+    "calibration": calibration,
+    "spectra": spectra,
+    "experiment": experiment,
+}
+ROWS = "How many rows; by default 200 (bilinear), 45100 (bragg), 4000 (pulses) or 150 (spectra)."
 DEVIATION = "The noise's standard deviation; by default 0.1, or 0.3 mV for pulses."
 OPTIONS = (
     Setting("Rows", ROWS, 1, 1e7, name="rows", type=int),
@@ -23,9 +34,10 @@ OPTIONS = (
 def add_arguments(parser: ArgumentParser) -> None:
     problems = (
         "bilinear: y = x1·x2 plus noise. bragg: pulses of 81 samples, with their energy and peak. "
-        "pulses: neutron and gamma pulses of 64 samples, with their particle."
+        "pulses: neutron and gamma pulses of 64 samples, with their particle. "
+        "The others are the window's examples of those names."
     )
-    parser.add_argument("problem", choices=GENERATORS, help=problems)
+    parser.add_argument("problem", choices=PROBLEMS, help=problems)
     parser.add_argument("--out", metavar="FILE", required=True, help="CSV, or .tsv, .xlsx, .h5 or .hdf5.")
     for option in OPTIONS:
         parser.add_argument(f"--{option.name}", type=option.parse, help=option.help)
@@ -34,7 +46,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     check_output(arguments.out)
     given = {o.name: getattr(arguments, o.name) for o in OPTIONS if getattr(arguments, o.name) is not None}
-    table = GENERATORS[arguments.problem](**given)
+    generate = PROBLEMS[arguments.problem]
+    for name in sorted(given.keys() - signature(generate).parameters.keys()):
+        raise UserError(f"{arguments.problem} has a fixed design and takes no --{name}; leave it out.")
+    table = generate(**given)
     if Path(arguments.out).suffix.lower() in (".h5", ".hdf5"):
         # HDF5 has checksums only for text of a fixed width.
         columns = (replace(c, values=c.values.astype("S")) if c.kind == "text" else c for c in table.columns)

@@ -1,7 +1,6 @@
 """Train a model on a table, and print its error."""
 
 import json
-import shlex
 from argparse import ArgumentParser, Namespace
 from threading import Event
 
@@ -14,6 +13,7 @@ from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS, SECTIONS, Settings
 from wdgui.tables.readers import read_like
+from wdgui.text.shells import one_line
 from wdgui.text.summary import as_json, as_text
 from wdgui.training.job import Job, train, train_and_refit
 from wdgui.training.recording import NotSaved, Recorder, train_in_session
@@ -79,5 +79,5 @@ def follow_and_print(job: Job[Run], stop: Event, out: str | None, in_json: bool)
     if out and not in_json:
         print(f'Saved as the run "{result.name}" in {out}.')
         if unfinished(result):
-            print(f"To continue it: {shlex.join(['wdgui', 'resume', out, '--run', result.name])}")
+            print(f"To continue it: {one_line(['wdgui', 'resume', out, '--run', result.name])}")
     return 130 if stop.is_set() else 0

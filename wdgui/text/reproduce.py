@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -19,12 +18,19 @@ from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS, DatasetSettings, ReadingSettings, RecipeSettings, declarations
 from wdgui.tables.table import Table
 from wdgui.tables.waveforms import waveforms
+from wdgui.text.shells import LINE, Shell, local_shells
 
-GENERATED = {"bilinear": "bilinear", "Bragg curves": "bragg", "Scintillator pulses": "pulses"}  # source: example
-SHORTEST_RANGE, LINE = 4, 88
+GENERATED = {  # source: example
+    "bilinear": "bilinear",
+    "Bragg curves": "bragg",
+    "Scintillator pulses": "pulses",
+    "Simulated calibration": "calibration",
+    "Simulated spectra": "spectra",
+    "Simulated experiment": "experiment",
+}
+SHORTEST_RANGE = 4
 SETTINGS = {setting.name: setting for each in (ReadingSettings, RecipeSettings) for setting in declarations(each)}
 SETTINGS |= ALL_SETTINGS
-CONTROL = re.compile(r"([\x01-\x09\x0b-\x1f\x7f])")  # a terminal would act on these as they are pasted
 
 
 @dataclass(frozen=True)
@@ -64,28 +70,26 @@ class Reproduction:
         values = {name: value for name, value in values.items() if value != SETTINGS[name].default}
         return cls(paths, example, test_paths, values, run.evaluation.before_refit, tuple(remarks))
 
-    def command(self) -> str:
-        lines, paths = [f"# {remark}" for remark in self.remarks], self.paths
+    def command(self, shell: Shell | None = None) -> str:
+        """Return lines for a shell: by default, this system's usual one."""
+        shell = shell or local_shells()[0]
+        lines, paths = [f"{shell.comment} {remark}" for remark in self.remarks], self.paths
         if self.example:
             suffix = "csv" if self.example == "bilinear" else "h5"  # CSV adds units to names
             paths = (f"{self.example}-example.{suffix}",)
             lines.append(f"wdgui generate {self.example} --out {paths[0]}")
-        words = [_quoted(f"./{path}" if path.startswith("-") else path) for path in paths]
+        phrases = [["wdgui", "train"], *([f"./{path}" if path.startswith("-") else path] for path in paths)]
         for name, value in self.values.items():
             setting = SETTINGS[name]
             items = value if setting.many else (value,)
             texts = items if setting.type is str else (",".join(map(str, items)),)
-            words += [_flag(setting.flag, text) for text in texts]
+            phrases += [_flag(setting.flag, text) for text in texts]
         if self.test_paths[1:]:
-            lines.append("# The test rows came from several files: join them as test.csv with wdgui convert first.")
+            several = "The test rows came from several files: join them as test.csv with wdgui convert first."
+            lines.append(f"{shell.comment} {several}")
         if self.test_paths:
-            words.append(_flag("--test", "test.csv" if self.test_paths[1:] else self.test_paths[0]))
-        lines.append("wdgui train")
-        for word in words + ["--refit"] * self.refit:
-            if len(lines[-1]) + len(word) > LINE:
-                lines[-1:] = [lines[-1] + " \\", " "]
-            lines[-1] += f" {word}"
-        return "\n".join(lines)
+            phrases.append(_flag("--test", "test.csv" if self.test_paths[1:] else self.test_paths[0]))
+        return "\n".join([*lines, *shell.lines(phrases + [["--refit"]] * self.refit)])
 
     def python(self) -> str:
         lines = ["import wdgui", *["from wdgui.data.examples import EXAMPLES"] * bool(self.example), ""]
@@ -98,9 +102,8 @@ class Reproduction:
         return "\n".join([*lines, *(f"# {remark}" for remark in self.remarks), call, ""])
 
 
-def as_command(run: Run) -> str:
-    """Return lines for a POSIX shell."""
-    return Reproduction.of(run).command()
+def as_command(run: Run, shell: Shell | None = None) -> str:
+    return Reproduction.of(run).command(shell)
 
 
 def as_python(run: Run) -> str:
@@ -160,14 +163,9 @@ def _example(table: Table) -> str:
     return GENERATED[table.source] if same else ""
 
 
-def _flag(flag: str, value: str) -> str:
+def _flag(flag: str, value: str) -> list[str]:
     value = " --" if value == "--" else value  # argparse drops a bare "--", and a column's name may be padded
-    return f"{flag}{'=' if value.startswith('-') else ' '}{_quoted(value)}"
-
-
-def _quoted(word: str) -> str:
-    parts = filter(None, CONTROL.split(word))
-    return "".join(f"\"$(printf '\\{ord(p):03o}')\"" if CONTROL.match(p) else shlex.quote(p) for p in parts) or "''"
+    return [f"{flag}={value}"] if value.startswith("-") else [flag, value]
 
 
 def _literal(value: Any) -> str:

@@ -16,6 +16,7 @@ from wdgui.run.record import Run
 from wdgui.run.split_rows import split_rows
 from wdgui.tables.writers import write_table
 from wdgui.text.reproduce import as_command, as_python
+from wdgui.text.shells import Shell, local_shells
 
 SMALLEST = "As the smallest model &within {}"
 USUAL_LOSS = 5.0  # per cent
@@ -47,7 +48,7 @@ class ExportMenu(QMenu):
         self.addSeparator()
         self.rows = self._add("&Rows of each split (.csv, .xlsx)…", self._export_rows)
         self.addSeparator()
-        self.command = self._add("Copy as co&mmand", partial(self._copy, as_command, "command"))
+        self.command, *_ = map(self._add_command, local_shells())
         self.python = self._add("Copy as &Python", partial(self._copy, as_python, "Python"))
         self.aboutToShow.connect(self._mark_refusals)
 
@@ -55,6 +56,10 @@ class ExportMenu(QMenu):
         action = self.addAction(text)
         action.triggered.connect(lambda: act(run) if (run := self._focus()) else None)
         return action
+
+    def _add_command(self, shell: Shell) -> QAction:
+        text = f"Copy as co&mmand for {shell.name}" if local_shells()[1:] else "Copy as co&mmand"
+        return self._add(text, partial(self._copy, partial(as_command, shell=shell), "command"))
 
     def _choose_size(self) -> None:
         if self.smallest.isChecked():
