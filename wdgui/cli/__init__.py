@@ -1,8 +1,6 @@
 """The commands. Each has a module with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
-import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -26,6 +24,8 @@ from wdgui.cli import (
     train,
     window,
 )
+from wdgui.cli.flags import expanded
+from wdgui.cli.streams import discard_output, flush_output, is_closed_pipe, prepare_streams
 from wdgui.cli.terminal import on_stop_signals
 from wdgui.errors import Cancelled, UserError
 from wdgui.version import __version__
@@ -75,24 +75,26 @@ def parser_for(first_word: str) -> Parser:
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command line. The exit status is 1 for our fault, 2 for what the user can mend, and 130 after a signal."""
     words = list(sys.argv[1:] if words is None else words)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # not every terminal has λ
+    prepare_streams()
     first = words[0] if words else ""
     try:
         arguments = parser_for(first).parse_args(words[1:] if first in COMMANDS else words)
+        if getattr(arguments, "data", None):
+            arguments.data = expanded(arguments.data)
         # The window is left to the system's default, after which it offers to recover its runs.
         with on_stop_signals(signal.default_int_handler) if first in COMMANDS else nullcontext():
-            return arguments.command(arguments) or 0
+            status = arguments.command(arguments) or 0
+        flush_output()
+        return status
     except UserError as error:
         print("wdgui:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
     except (Cancelled, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:  # as under `| head`; Python's last flush must not fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except Exception as error:
+        if is_closed_pipe(error):
+            discard_output()
+            return 141
         log = faults.log(error)
         where = f"Please report it, with the details in {log}" if log else "The log file could not be written."
         print(f"wdgui: something went wrong inside wdgui ({faults.summary(error)}). {where}", file=sys.stderr)

@@ -1,11 +1,13 @@
 """Flags made from the declarations of settings, and reading the files that a command is given."""
 
+import glob
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from wdgui import session
 from wdgui.data.recipe import apply_recipe
-from wdgui.files import check_output
+from wdgui.files import check_output, exists
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings, RecipeSettings, Setting, declarations
 from wdgui.tables.readers import read
@@ -13,9 +15,9 @@ from wdgui.tables.table import Table
 from wdgui.tables.writers.sources import check_not_source
 
 
-def add_section(parser: ArgumentParser, section: type) -> None:
+def add_section(parser: ArgumentParser, section: type, without: Collection[str] = ()) -> None:
     group = parser.add_argument_group(section.__name__.removesuffix("Settings").lower())
-    for setting in declarations(section):
+    for setting in (each for each in declarations(section) if each.name not in without):
         repeated = setting.many and setting.type is str
         group.add_argument(
             setting.flag,
@@ -34,11 +36,13 @@ def placeholder(setting: Setting) -> str:
     return named.get(setting.refers_to, "N" if setting.type is int else "X")
 
 
-def add_data(parser: ArgumentParser, sections: Sequence[type] = (), metavar: str = "DATA") -> None:
+def add_data(
+    parser: ArgumentParser, sections: Sequence[type] = (), metavar: str = "DATA", without: Collection[str] = ()
+) -> None:
     what = "A table of text or in another format. Several files, or a folder's, are stacked."
     parser.add_argument("data", metavar=metavar, nargs="+", help=what)
     for section in (ReadingSettings, RecipeSettings, *sections):
-        add_section(parser, section)
+        add_section(parser, section, without)
 
 
 def add_session(parser: ArgumentParser, verb: str) -> None:
@@ -58,6 +62,15 @@ def table_of(arguments: Namespace, paths: str | Sequence[str]) -> Table:
     """Read the files, and take them through the recipe."""
     recipe = RecipeSettings(**{each.name: getattr(arguments, each.name) for each in declarations(RecipeSettings)})
     return apply_recipe(read(paths, reading_of(arguments)), recipe)
+
+
+def expanded(paths: Sequence[str]) -> list[str]:
+    """Replace a name with * or ? by the files that match it, which the shells of Windows leave to the program."""
+    found = []
+    for path in paths:
+        matches = [] if exists(path) else sorted(glob.glob(path.replace("[", "[[]")))  # noqa: PTH207
+        found += [each for each in matches if not Path(each).name.startswith("~$")] or [path]  # Excel's hidden locks
+    return found
 
 
 def files_of(arguments: Namespace) -> list[str]:
