@@ -1,6 +1,6 @@
 # To choose the Python of a new environment: make run PYTHON=python3.12
 
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
 BENCHMARKS := population nnet trace bragg racing doors window opening reading predicting accuracy honesty measurements intervals waveforms classes leaderboard solving working_point estimators
 
@@ -33,6 +33,6 @@ qt: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh venv
-	$(BIN)/python -m pip install --compile -c constraints.txt -e ".[dev]"
+	@sh scripts/setup.sh install
 	$(BIN)/python -m compileall -q wdgui
 	@touch $@

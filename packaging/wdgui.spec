@@ -39,14 +39,12 @@ if LINUX:
     files = with_linux_libraries(files)
 files += licence_files(files + analysis.pure, Path(workpath))
 
-executable = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="wdgui",
-    icon=None if LINUX else str(icon_file(ROOT / "resources/icon.svg", Path(workpath))),
-    # A windowed program could not print. Windows hides the console unless the user started from one.
-    console=True,
-    hide_console="hide-early" if sys.platform == "win32" else None,
-)
-COLLECT(executable, files, name="wdgui")
+# Windows gives a program a console or none, and Windows Terminal cannot be hidden. So there the window has its own.
+CONSOLES = {"wdgui": True} | ({"wdgui-window": False} if sys.platform == "win32" else {})
+modules = PYZ(analysis.pure)
+icon = None if LINUX else str(icon_file(ROOT / "resources/icon.svg", Path(workpath)))
+executables = [
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, icon=icon, console=console)
+    for name, console in CONSOLES.items()
+]
+COLLECT(*executables, files, name="wdgui")

@@ -1,8 +1,12 @@
 #!/bin/sh
 # The Makefile's set-up steps, run from the top of the checkout.
-#   setup.sh venv   make .venv, with $PYTHON or the first suitable Python on the PATH
-#   setup.sh qt     see that Linux has the libraries and the font that Qt needs
+#   setup.sh venv     make .venv, with $PYTHON or the first suitable Python on the PATH
+#   setup.sh install  install wdgui into it
+#   setup.sh qt       see that Linux has the libraries and the font that Qt needs
 set -eu
+
+bin=.venv/bin
+[ "${OS:-}" != Windows_NT ] || bin=.venv/Scripts
 
 # Install Debian packages where that needs no password. Otherwise print the command, and fail.
 install_packages() {
@@ -26,7 +30,7 @@ supported() {
 }
 
 find_python() {
-    if [ -n "${PYTHON:-}" ]; then set -- "$PYTHON"; else set -- python3 python3.13 python3.12 python3.11; fi
+    if [ -n "${PYTHON:-}" ]; then set -- "$PYTHON"; else set -- python3 python3.13 python3.12 python3.11 python; fi
     for python; do
         if supported "$python"; then return; fi
     done
@@ -36,7 +40,7 @@ find_python() {
 }
 
 make_venv() {
-    if supported .venv/bin/python && .venv/bin/python -c 'import pip' 2>/dev/null; then return; fi
+    if supported "$bin/python" && "$bin/python" -c 'import pip' 2>/dev/null; then return; fi
     find_python
     if ! "$python" -c 'import ensurepip, venv' 2>/dev/null; then
         echo "$python lacks the module that makes environments." >&2
@@ -45,8 +49,23 @@ make_venv() {
     "$python" -m venv --clear .venv
 }
 
+pip_install() {
+    "$bin/python" -m pip install --compile --prefer-binary "$@"
+}
+
+# The tested versions have no wheels for some systems, such as RHEL 8, on which older ones work.
+install_wdgui() {
+    pip_install -c constraints.txt -e ".[dev]" && return
+    echo "The tested versions of the libraries cannot be installed here, so pip will choose others." >&2
+    pip_install -e ".[dev]" && return
+    echo "The tools for make test and make lint cannot be installed here, so wdgui comes without them." >&2
+    pip_install -e . && return
+    echo "wdgui could not be installed. docs/install.md lists the systems that can take it." >&2
+    return 1
+}
+
 missing_for_qt() {
-    qt=$(.venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))')/PySide6/Qt
+    qt=$("$bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')/PySide6/Qt
     # Debian names a package after its library: libEGL.so.1 is in libegl1, and libX11.so.6 in libx11-6.
     LC_ALL=C ldd "$qt/lib/libQt6Widgets.so.6" "$qt/plugins/platforms/libqxcb.so" \
         "$qt/plugins/platforms/libqoffscreen.so" |
@@ -65,6 +84,7 @@ check_qt() {
 
 case "${1:-}" in
     venv) make_venv ;;
+    install) install_wdgui ;;
     qt) check_qt ;;
-    *) echo "usage: $0 venv|qt" >&2 && exit 2 ;;
+    *) echo "usage: $0 venv|install|qt" >&2 && exit 2 ;;
 esac
