@@ -14,7 +14,7 @@ from wdgui.settings import Settings
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
 from wdgui.studies.size.plan import SizePlan, repeats
-from wdgui.studies.size.protocol import measure
+from wdgui.studies.size.protocol import measure, treated
 from wdgui.studies.size.results import SizeResult
 from wdgui.training.fitting import Fitting
 from wdgui.training.job import finish
@@ -82,18 +82,33 @@ def test_test_rows_change_nothing(make_table, bilinear_columns):
     assert summary.as_json(first) == summary.as_json(second)
 
 
-def test_validation_rows_choose_neither_the_epoch_nor_lambda(make_table, bilinear_columns):
-    """Only if the predictions stay as they are do shifts of ±1 in the targets add exactly 1 to the mean error."""
+def test_validation_rows_choose_nothing(make_table, bilinear_columns):
+    """Only if the predictions stay as they are do shifts of ±9 in the targets add exactly 81 to the mean error."""
     settings = Settings.of(target="y", hidden=8, epochs=40)
     dataset = prepare(make_table(**bilinear_columns), settings.dataset)
-    trainer = Fitting(dataset, ~dataset.test, settings, Event()).trainer
-    repeat, errors = drawn(trainer.samples.grouping.groups, False)[0], []
-    for shift in (-1, 0, 1):
-        shifted = replace(trainer, samples=replace(trainer.samples, targets=trainer.samples.targets.copy()))
-        shifted.samples.targets[repeat.validation] += shift
-        found = finish(measure(shifted, SizePlan.of(1, 1), [repeat], 1, Event()))
-        errors.append(np.concatenate([found.early_stopping, found.weight_decay]))
-    assert (errors[0] + errors[2]) / 2 - errors[1] == pytest.approx([1, 1])
+    fitting = Fitting(dataset, ~dataset.test, settings, Event())
+    yardstick, errors = finish(fitting.choose_treatment()), []
+    repeat = drawn(fitting.trainer.samples.grouping.groups, False)[0]
+    for shift in (-9, 0, 9):
+        y = bilinear_columns["y"].copy()
+        y[dataset.rows[~dataset.test][repeat.validation]] += shift
+        shifted = replace(dataset, table=make_table(**bilinear_columns | {"y": y}))
+        ready = [finish(treated(shifted, settings, repeat, Event()))]
+        found = finish(
+            measure(fitting.trainer, replace(yardstick, dataset=shifted), SizePlan.of(1, 1), ready, 1, Event())
+        )
+        errors.append(found.error_scale**2 * np.concatenate([found.early_stopping, found.weight_decay]))
+    assert (errors[0] + errors[2]) / 2 - errors[1] == pytest.approx([81, 81])
+
+
+def test_a_target_over_decades_with_wild_readings_is_measured_at_its_noise(make_table, bilinear_columns):
+    x1, x2, _ = bilinear_columns.values()
+    y = np.exp(np.random.default_rng(0).normal(2 * x1 / x1.std() + x2 / x2.std(), 0.05))
+    y[5::30] *= 20
+    settings = Settings.of(target="y", hidden=8, epochs=100)
+    largest = finish(study(prepare(make_table(x1=x1, x2=x2, y=y), settings.dataset), settings, Event()))[-1]
+    assert (largest.rmse("weight_decay").value, largest.error_unit) == (pytest.approx(5, rel=0.3), "%")
+    assert all(words in largest.protocol for words in ("5 repeats took logarithms", "repeats discounted wild readings"))
 
 
 def test_the_command_finds_the_noise_of_the_bilinear_problem(capsys, bilinear_file):

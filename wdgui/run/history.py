@@ -119,6 +119,11 @@ class History:
     def error_name(self) -> str:
         return self.likelihood.error_name
 
+    @property
+    def unweighted_unit(self) -> str:
+        """Return the unit of an error for which all rows count alike."""
+        return self.error_unit.removesuffix("weighted").removesuffix(", ")
+
     def as_shown(self, errors: np.ndarray | float) -> np.ndarray:
         """Return errors as `error_name` says, in `error_unit`."""
         return self.error_scale * np.asarray(errors) ** self.likelihood.error_power

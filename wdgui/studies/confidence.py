@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-STUDENT = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365}  # by the number of repeats
+NO_LIMIT = 1000  # times: a change that may be so large is written without limits
+WIDEST = 100  # in natural logarithms: limits beyond it say nothing, and would overflow
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,22 @@ class IntervalEstimate:
         limits = f" ({self.low:.{decimals}f} to {self.high:.{decimals}f})" if math.isfinite(self.low) else ""
         return f"{self.value:.{decimals}f}{limits}"
 
+    def as_change(self) -> str:
+        """Write a ratio as "−12% (−18% to −5%)"."""
+        decimals = int(self.high - self.low < 0.05)
+        value, low, high = (f"{each - 1:+z,.{decimals}%}".replace("-", "−") for each in vars(self).values())
+        return f"{value} ({low} to {high})" if self.high < NO_LIMIT else value
 
-def ratio(above: np.ndarray, below: np.ndarray) -> IntervalEstimate:
+
+def ratio(above: np.ndarray, below: np.ndarray, level: float = 0.95) -> IntervalEstimate:
     """Return the ratio of the means of paired repeats. The limits are those of its logarithm, to first order."""
+    from scipy.special import stdtrit
+
     value, count = float(above.mean() / below.mean()), len(above)
     if count < 2:
         return IntervalEstimate(value, math.nan, math.nan)
     error = np.std(above / above.mean() - below / below.mean(), ddof=1) / math.sqrt(count)
-    factor = math.exp(STUDENT[min(count, max(STUDENT))] * error)
+    factor = math.exp(min(stdtrit(count - 1, (1 + level) / 2) * error, WIDEST))
     return IntervalEstimate(value, value / factor, value * factor)
 
 

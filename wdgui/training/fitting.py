@@ -90,7 +90,7 @@ class Fitting:
         from wdgui.methods.auto.plan import on_batches
 
         if not self.earlier:
-            yield from self._choose_treatment()
+            yield from self.choose_treatment()
             if isinstance(self.dataset, WeightedDataset) and self.dataset.weights is not None:
                 weighted = self._prepared.treatment.times(self.dataset.weights[self._rows])
                 self._prepare_anew(weighted, self.settings.waveform)
@@ -102,7 +102,8 @@ class Fitting:
         members, training = yield from part(method.load()(self.trainer), 1, 2)
         return self.fitted(members, replace(training, step_trial=trial))
 
-    def _choose_treatment(self) -> Job[None]:
+    def choose_treatment(self) -> Job[Preparation]:
+        """Let the pilot choose the scales and weights, and feed the trainer by them."""
         from wdgui.training.pilot import Pilot
         from wdgui.training.treating import choose_treatment
 
@@ -112,6 +113,7 @@ class Fitting:
             treatment = yield from choose_treatment(Pilot(self.dataset, self._rows, self.trainer), self._scales, model)
             if treatment is not self._scales[0]:
                 self._prepare_anew(treatment, self.settings.waveform)
+        return self._prepared
 
     def _choose_steps(self) -> Job[StepTrial | None]:
         """Let Auto try waveform steps on a sample of the rows, and feed the trainer by the best."""

@@ -21,14 +21,21 @@ def study(dataset: Dataset, settings: Settings, stop: Event) -> Job[tuple[SizeRe
         raise UserError("This study compares squared errors, so it needs a target of numbers, not classes.", "target")
     yield Progress("Starting", 0)
     load_engine()
-    from wdgui.studies.size.protocol import measure
+    from wdgui.studies.size.protocol import measure, treated
 
     model = replace(settings.model, hidden=settings.model.hidden or HIDDEN)
     patience = RegularizationSettings(patience=settings.regularization.patience)  # the study has methods of its own
     settings = replace(settings, model=model, regularization=patience)
-    trainer = Fitting(dataset, ~dataset.test, settings, stop).trainer
+    fitting = Fitting(dataset, ~dataset.test, settings, stop)
+    trainer = fitting.trainer
     plan = SizePlan.of(trainer.architecture().size, len(trainer.samples))
     drawn = repeats(trainer.samples.grouping, plan.repeats, trainer.rng)
+    del trainer  # its rows may be prepared anew
+    yardstick, ready = (yield from fitting.choose_treatment()), []
+    for repeat in drawn:
+        if stop.is_set():
+            return ()
+        ready.append((yield from treated(dataset, settings, repeat, stop)))
     count = len(drawn[0].subsets)
-    parts = {f"Size {step + 1} of {count}": partial(measure, trainer, plan, drawn, step) for step in range(count)}
-    return (yield from run_parts(parts, stop))
+    size = partial(measure, fitting.trainer, yardstick, plan, ready)
+    return (yield from run_parts({f"Size {step + 1} of {count}": partial(size, step) for step in range(count)}, stop))

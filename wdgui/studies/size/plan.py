@@ -1,12 +1,13 @@
 """How much is trained, which follows from the sizes alone, and on which rows. Groups are never cut."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.errors import UserError
 from wdgui.methods.sizes import BATCH_ROWS
+from wdgui.model.treatment import Treatment
 
 VALIDATION_SHARE, SERIES_SHARE = 0.2, 0.3  # of one repeat; of all the repeats of a series together
 HALVINGS, FEWEST_ROWS, FEWEST_GROUPS = 3, 10, 2
@@ -39,6 +40,7 @@ class Repeat:
 
     validation: np.ndarray
     subsets: tuple[np.ndarray, ...]
+    treatment: Treatment = field(default_factory=Treatment)  # of the largest subset
 
 
 def repeats(grouping: Grouping, count: int, rng: np.random.Generator) -> list[Repeat]:

@@ -33,12 +33,6 @@ def next_doubling(last: float) -> tuple[float, float]:
     return min(with_noise, 1 - last), 1 - last
 
 
-def _change(found: IntervalEstimate) -> str:
-    decimals = int(found.high - found.low < 0.05)
-    value, low, high = (f"{each - 1:+z.{decimals}%}".replace("-", "−") for each in vars(found).values())
-    return f"{value} ({low} to {high})"
-
-
 def verdict(results: Sequence[SizeResult]) -> str:
     """Ask the slides' question at half the rows, where both answers can be measured."""
     if len(results) < 2:
@@ -52,7 +46,7 @@ def verdict(results: Sequence[SizeResult]) -> str:
     }[ratio(whole.early_stopping, half.weight_decay).side]
     return (
         f"{answer}: from early stopping on {half.rows:,} rows, going to {whole.rows:,} rows changes the error by "
-        f"{_change(data)}, and weight decay by {_change(decay)}."
+        f"{data.as_change()}, and weight decay by {decay.as_change()}."
     )
 
 
@@ -62,7 +56,7 @@ def outlook(results: Sequence[SizeResult]) -> str:
     found = doubling(*results[-2:])
     measured = (
         f"With {METHODS[better_method(results[-1])]}, the better at {results[-1].rows:,} rows, "
-        f"the last doubling changed the error by {_change(found)}"
+        f"the last doubling changed the error by {found.as_change()}"
     )
     if found.side >= 0:
         return f"{measured}, which shows no sure gain from more data for a network of this size."
