@@ -17,6 +17,7 @@ from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
+from wdgui.settings import Settings
 
 
 class ManualWorker:
@@ -157,3 +158,75 @@ def test_a_faulty_listener_is_reported_and_the_others_are_still_called(monkeypat
     notifier.connect(heard.append)
     notifier.emit(0)
     assert (faults, heard) == ([ZeroDivisionError], [0])
+
+
+@pytest.fixture
+def trains_at_once(monkeypatch, fixed_run):
+    """Stand in for the training, of which only the settings and the dataset matter here."""
+
+    def train(dataset, settings, stop, saver, name):
+        yield from ()
+        return replace(fixed_run, name=name, identifier=name, settings=settings, dataset=dataset)
+
+    monkeypatch.setattr("wdgui.gui.state.workspace.train", train)
+    monkeypatch.setattr("wdgui.training.recording.Autosaver.keep", lambda _, run: run)
+
+
+def trained(workspace, settle, **entries):
+    workspace.settings.enter(**entries)
+    workspace.train(workspace.settings.complete())
+    settle()
+    return workspace.runs.all[-1]
+
+
+@pytest.mark.usefixtures("trains_at_once")
+def test_the_settings_follow_the_selected_run_and_tell_what_has_changed_since(workspace, settle):
+    first = trained(workspace, settle, method="fixed", lambda_="0.5")
+    second = trained(workspace, settle, method="estimate", hidden="3")
+    workspace.settings.columns.tick(["x2"], INPUT, False)
+    third = trained(workspace, settle, test_share="0.3")
+    for run in (first, third, second, first):
+        workspace.runs.show(run, [])
+        settle()
+        assert (workspace.settings.complete(), workspace.changes()) == (run.settings, [])
+    assert workspace.source.origin.paths[0].name == "bilinear.csv"
+    workspace.settings.enter(lambda_=".50", seed="3", epochs="many", patience="7")  # Fixed λ has no patience
+    workspace.runs.rename(first.identifier, "best")
+    assert workspace.changes() == ["epochs", "seed"]
+    workspace.restore()
+    settle()
+    assert (workspace.settings.complete(), workspace.changes()) == (first.settings, [])
+    workspace.runs.delete()
+    settle()
+    assert workspace.settings.complete() == second.settings
+
+
+@pytest.mark.usefixtures("trains_at_once")
+def test_what_is_entered_or_opened_during_a_training_is_kept(workspace, settle, make_table):
+    workspace.train(workspace.settings.complete())
+    workspace.settings.enter(hidden="5")
+    settle()
+    assert (workspace.settings.entries["hidden"], workspace.changes()) == ("5", ["hidden"])
+    workspace.train(workspace.settings.complete())
+    a, b, y = np.random.default_rng(0).normal(size=(3, 50))
+    workspace.open_source(Source.of(other := make_table(a=a, b=b, y=y)))
+    workspace.settings.columns.tick(["a"], INPUT, False)
+    settle()
+    assert (workspace.runs.focus, len(workspace.runs.all), workspace.source.table) == (None, 2, other)
+    workspace.runs.show(run := workspace.runs.all[0], [])
+    settle()
+    assert (workspace.source.table, workspace.settings.complete()) == (run.dataset.table, run.settings)
+    workspace.go_back()
+    assert (workspace.runs.focus, workspace.source.table, workspace.settings.dataset().inputs) == (None, other, ("b",))
+
+
+@pytest.mark.usefixtures("trains_at_once")
+def test_starting_anew_leaves_nothing_not_even_of_the_jobs_under_way(workspace, settle):
+    trained(workspace, settle, method="fixed", exclude="3", hidden="4")
+    workspace.train(workspace.settings.complete())
+    workspace.prepare()
+    workspace.open_example("rivers")
+    workspace.start_anew()
+    settle()
+    assert (workspace.source, workspace.dataset, workspace.runs.all, workspace.storage.unsaved) == (None, None, [], 0)
+    assert (workspace.settings.complete(), workspace.storage.recovery.places) == (Settings(), [])

@@ -47,7 +47,8 @@ def check_continuable(run: Run, total: int | None) -> None:
         raise UserError(reason)
     if total is None and at_ceiling(run):
         raise UserError(
-            f'The run "{run.name}" has reached its ceiling of {done:,} epochs; give a higher total with --epochs.'
+            f'The run "{run.name}" has reached its ceiling of {done:,} epochs; '
+            "give a higher total as its Epoch ceiling (--epochs)."
         )
     if total is not None and ALL_SETTINGS["epochs"].parse(total) <= done - lacks_folds(run):
         raise UserError(f'The run "{run.name}" has had {done:,} epochs; the new total must be higher, not {total:,}.')

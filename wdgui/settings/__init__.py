@@ -47,7 +47,7 @@ class Settings:
         if method.optimizer and self.model.chosen_optimizer not in (None, method.optimizer):
             raise UserError(
                 f"{method.label} needs the curvature that {method.optimizer.label} computes; "
-                f"choose the optimizer {method.optimizer.name}, or another method.",
+                f"choose that Optimizer (--optimizer {method.optimizer.name}), or another method.",
                 "optimizer",
             )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wdgui.settings import conditions
 from wdgui.settings.declaration import Section, declare
 from wdgui.settings.rows import tidy_rows
 
@@ -40,12 +41,15 @@ class DatasetSettings(Section):
         "Target holds",
         "Automatic takes text for classes. Choose classes where numbers, such as 0 and 1, are labels.",
         choices=TARGET_KINDS,
+        advanced=True,
     )
     uncertainty: str = declare(
         "",
         "Uncertainty",
         "The column that holds each row's standard uncertainty of the target. Surer rows then count for more.",
         refers_to="column",
+        applies=conditions.for_one_number,
+        advanced=True,
     )
     lags: int = declare(
         0,
@@ -53,8 +57,18 @@ class DatasetSettings(Section):
         "For a series: predict from this many past values of the target and of each input.",
         low=0,
         high=1000,
+        applies=conditions.unless_unordered_curves,
+        advanced=True,
+        usual=conditions.for_a_series,
     )
-    horizon: int = declare(1, "Horizon", "With lags: how many steps ahead the target lies.", low=1, high=10_000)
+    horizon: int = declare(
+        1,
+        "Horizon",
+        "With lags: how many steps ahead the target lies.",
+        low=1,
+        high=10_000,
+        applies=conditions.with_lags,
+    )
     target_lags: int | None = declare(
         None,
         "Target lags",
@@ -62,12 +76,16 @@ class DatasetSettings(Section):
         "as for a lab value that few rows have.",
         low=0,
         high=1000,
+        applies=conditions.with_lags,
+        advanced=True,
     )
     ahead: tuple[str, ...] = declare(
         (),
         "Known ahead",
         "With lags: an input whose value at the forecast's time is known beforehand, such as a plan or the weather.",
         refers_to="column",
+        applies=conditions.with_lagged_inputs,
+        unset="none",
     )
     calendar: str = declare(
         "auto",
@@ -76,6 +94,7 @@ class DatasetSettings(Section):
         "Automatic tries them once Known ahead or Target lags is given.",
         choices=CALENDARS,
         advanced=True,
+        applies=conditions.with_lags,
     )
     split: str = declare(
         "auto",
@@ -85,7 +104,13 @@ class DatasetSettings(Section):
         choices=SPLITS,
     )
     test_groups: tuple[str, ...] = declare(
-        (), "Test groups", "A group or sample to test on, by its label.", refers_to="label", flag="--test-group"
+        (),
+        "Test groups",
+        "A group or sample to test on, by its label.",
+        refers_to="label",
+        flag="--test-group",
+        applies=conditions.with_named_groups,
+        unset="labels, with commas between",
     )
     test_share: float | None = declare(
         None,
@@ -94,9 +119,16 @@ class DatasetSettings(Section):
         "By default 0.2, or five outer folds where that would leave under 30 test rows.",
         low=0,
         high=0.9,
+        applies=conditions.with_a_share_tested,
     )
     test_last: int | None = declare(
-        None, "Test on last", "Hold out exactly this many rows at the end.", low=1, high=1e9, advanced=True
+        None,
+        "Test on last",
+        "Hold out exactly this many rows at the end.",
+        low=1,
+        high=1e9,
+        advanced=True,
+        unset="none",
     )
     test: str = declare(
         "",
@@ -104,6 +136,7 @@ class DatasetSettings(Section):
         "Test on this second file, and train on all of the first.",
         refers_to="file",
         advanced=True,
+        unset="none",
     )
     group: str = declare(
         "",
@@ -119,6 +152,7 @@ class DatasetSettings(Section):
         refers_to="rows",
         checked=tidy_rows,
         advanced=True,
+        unset="none",
     )
     missing: tuple[float, ...] = declare(
         (),
@@ -127,6 +161,7 @@ class DatasetSettings(Section):
         low=-1e308,
         high=1e308,
         advanced=True,
+        unset="none",
     )
     measured: tuple[float, ...] = declare(
         (),
@@ -135,4 +170,5 @@ class DatasetSettings(Section):
         low=-1e308,
         high=1e308,
         advanced=True,
+        unset="none",
     )

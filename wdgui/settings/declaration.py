@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from wdgui.errors import UserError
+from wdgui.settings.conditions import Condition, Situation, always, never
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,10 @@ class Setting:
     refers_to: str = ""  # such as "column", "file", "label", "name", "rows", "formula" or "stages"
     checked: Callable[[Any], str] = str  # turns a value into the text that is kept, or refuses it
     methods: tuple[str, ...] = ()  # the methods that it applies to, where not to all
-    advanced: bool = False
+    applies: Condition = always  # otherwise it has no effect, and the window neither shows nor uses it
+    advanced: bool = False  # the window folds it away, unless it is set
+    usual: Condition = never  # where an advanced one is on show all the same
+    unset: str = "automatic"  # what an empty control means
     flag: str = ""
     name: str = ""
     default: Any = None
@@ -32,6 +36,12 @@ class Setting:
 
     def applies_to(self, method: str) -> bool:
         return not self.methods or method in self.methods
+
+    def has_effect(self, now: Situation) -> bool:
+        return self.applies_to(now.entries["method"]) and self.applies(now)
+
+    def is_folded(self, now: Situation) -> bool:
+        return self.advanced and not self.usual(now)
 
     def parse(self, value: Any) -> Any:
         """Return a value, typed or given in Python, in the declared type, or say what is wrong with it."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wdgui.errors import UserError
+from wdgui.settings import conditions
 from wdgui.settings.declaration import Section, declare
 from wdgui.settings.offers import ADAM, OPTIMIZERS, Optimizer
 
@@ -27,6 +28,7 @@ class ModelSettings(Section):
         "Activation",
         "The curve that each hidden unit follows: tanh and sigmoid give smooth fits, and ReLU straight pieces.",
         choices=ACTIVATIONS,
+        advanced=True,
     )
     target_scale: str = declare(
         "auto",
@@ -34,6 +36,8 @@ class ModelSettings(Section):
         "On a logarithmic scale errors count in per cent, and no prediction is zero or less. Automatic tries it "
         "for a target that spans decades.",
         choices=SCALES,
+        applies=conditions.for_numbers,
+        advanced=True,
     )
     input_scale: str = declare(
         "auto", "Input scale", "The scale of the positive inputs that span decades.", choices=SCALES, advanced=True
@@ -44,6 +48,7 @@ class ModelSettings(Section):
         "Where the noise varies, the noisier rows can count for less. An uncertainty column goes before this.",
         choices={"auto": "Automatic", "constant": "Constant", "varying": "Varying"},
         advanced=True,
+        applies=conditions.for_numbers,
     )
     wild: str = declare(
         "auto",
@@ -52,6 +57,7 @@ class ModelSettings(Section):
         "where that helps the other rows.",
         choices={"auto": "Automatic", "keep": "Keep", "discount": "Discount"},
         advanced=True,
+        applies=conditions.for_numbers,
     )
     positive: str = declare(
         "",
@@ -59,6 +65,8 @@ class ModelSettings(Section):
         "The class that is sought. A row gets its label when its probability is over a threshold.",
         refers_to="class",
         advanced=True,
+        applies=conditions.for_classes,
+        unset="none",
     )
     false_rate: float | None = declare(
         None,
@@ -68,6 +76,8 @@ class ModelSettings(Section):
         low=1e-12,
         high=0.99,
         advanced=True,
+        applies=conditions.for_classes,
+        unset="none",
     )
     threshold: float | None = declare(
         None,
@@ -76,12 +86,14 @@ class ModelSettings(Section):
         low=0,
         high=1,
         advanced=True,
+        applies=conditions.for_classes,
     )
     optimizer: str = declare(
         "auto",
         "Optimizer",
         "The algorithm that adjusts the weights to lower the error. Automatic goes by the size of the problem.",
         choices={"auto": "Automatic"} | {name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
+        advanced=True,
     )
     epochs: int | None = declare(
         None,
@@ -107,6 +119,7 @@ class ModelSettings(Section):
         low=1,
         high=1e9,
         advanced=True,
+        applies=conditions.on_batches,
     )
     learning_rate: float | None = declare(
         None,
@@ -115,6 +128,7 @@ class ModelSettings(Section):
         low=1e-12,
         high=100,
         advanced=True,
+        applies=conditions.on_batches,
     )
     momentum: float = declare(
         0.0,
@@ -123,6 +137,7 @@ class ModelSettings(Section):
         low=0,
         high=0.9999,
         advanced=True,
+        applies=conditions.with_momentum,
     )
     scaling: str = declare(
         "standard",
@@ -137,6 +152,7 @@ class ModelSettings(Section):
         "Linear outputs can take any value. A sigmoid stays within the training range, and needs scaling from 0 to 1.",
         choices={"linear": "linear", "sigmoid": "sigmoid"},
         advanced=True,
+        applies=conditions.for_numbers,
     )
     seed: int = declare(
         0,
@@ -155,13 +171,13 @@ class ModelSettings(Section):
             if getattr(self, name) and chosen and not chosen.on_batches:
                 raise UserError(f"{label} needs the optimizer adam or sgd.", name)
         if not self.positive and (self.false_rate is not None or self.threshold is not None):
-            raise UserError("A false rate or a threshold needs the class that is sought (--positive).", "positive")
+            raise UserError("A false rate or a threshold needs the Positive class (--positive).", "positive")
         if self.false_rate is not None and self.threshold is not None:
             raise UserError("A false rate sets the threshold; give only one of them.", "threshold")
         if self.momentum and not (chosen and chosen.has_momentum):
             raise UserError("Momentum needs the optimizer sgd.", "momentum")
         if self.output_activation == "sigmoid" and self.scaling != "unit":
-            raise UserError("A sigmoid output lies between 0 and 1, so it needs the scaling unit.", "scaling")
+            raise UserError("A sigmoid output needs the Scaling from 0 to 1 (--scaling unit).", "scaling")
 
     @property
     def chosen_optimizer(self) -> Optimizer | None:

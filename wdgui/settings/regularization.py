@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wdgui.errors import UserError
+from wdgui.settings import conditions
 from wdgui.settings.declaration import Section, declarations, declare
 from wdgui.settings.offers import METHODS, Method, methods_taking
 from wdgui.settings.stages import check_ends, given_start, stages_text
@@ -25,6 +26,8 @@ class RegularizationSettings(Section):
         low=0,
         high=1e6,
         methods=methods_taking("lambda_"),
+        advanced=True,
+        usual=conditions.unless_the_method_chooses_all,
     )
     networks: int | None = declare(
         None,
@@ -33,6 +36,7 @@ class RegularizationSettings(Section):
         "or otherwise are averaged.",
         low=1,
         high=10_000,
+        advanced=True,
     )
     effort: str = declare(
         "standard",
@@ -68,6 +72,7 @@ class RegularizationSettings(Section):
         refers_to="stages",
         checked=stages_text,
         methods=methods_taking("stages"),
+        advanced=True,
     )
     trigger: str = declare(
         "stall",

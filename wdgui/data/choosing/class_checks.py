@@ -84,11 +84,11 @@ def check_split(features: Features, targets: np.ndarray, folds: np.ndarray, sett
 
 def _remedy(features: Features, settings: DatasetSettings) -> tuple[str, str]:
     """Return the setting that made the split, and what to do about it."""
-    at_random = "choose the test rows at random, which keeps the classes' shares"
+    at_random = "choose the test rows at random (--split random), which keeps the classes' shares"
     if settings.test:
         return "test", "each class needs rows in both files"
     if settings.test_last:
         return "test_last", f"in place of the last rows, {at_random}"
     if settings.split != "random" and (settings.split == "last" or features.time or features.lags):
-        return "split", f"{at_random} (--split random)"
+        return "split", at_random
     return "test_share", "choose another test share" + (" or group" if features.group else "")

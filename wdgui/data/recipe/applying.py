@@ -29,7 +29,7 @@ def apply_recipe(
     if raw.recipe.settings:
         raise UserError(f"{raw.source} has been through a recipe already; give all steps at once.")
     if (settings.on or settings.join_select) and not settings.join and reference is None:
-        raise UserError("There is no table to join; name it with --join FILE.", "join")
+        raise UserError("There is no table to join; name one to Join (--join FILE).", "join")
     table, label = with_rows(raw, settings, (), step_progress(watch, 0, 2))
     if settings.row_per != "column":
         table = _with_headers(table, raw, settings, label)

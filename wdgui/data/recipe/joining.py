@@ -129,7 +129,8 @@ def keys_for(table: Table, reference: Table, on: str, label: str) -> Keys:
         return keys
     raise UserError(
         f"No column of {table.source} matches one of {reference.source}{f' for {listed([on])}' if on else ''}; "
-        "name both with --on COL=OTHER, or take the key out of the files' names with --name-pattern.",
+        "name both under Join on (--on COL=OTHER), "
+        "or take the key out of the files' names with a Name pattern (--name-pattern).",
         "on",
     )
 
@@ -233,6 +234,6 @@ def check_matched(table: Table, source: str, keys: Keys) -> None:
     own, other = (listed(dict.fromkeys(_texts(each.on_rows(slice(MOST_KEYS)))), 3) for each in (keys.own, keys.other))
     raise UserError(
         f'No row matches: "{keys.own.name}" of {table.source} holds {own}, and "{keys.other.name}" of {source} holds '
-        f"{other}. Choose other columns, or take the key out of the files' names with --name-pattern.",
+        f"{other}. Choose other columns, or take the key out of the files' names with a Name pattern (--name-pattern).",
         "on",
     )

@@ -20,6 +20,10 @@ class ColumnEntry:
     name: str
     columns: tuple[str, ...]
 
+    @property
+    def is_waveform(self) -> bool:
+        return len(self.columns) > 1
+
 
 def entries_of(table: Table) -> list[ColumnEntry]:
     entries = {name: ColumnEntry(name, (name,)) for name in table.names}
@@ -52,6 +56,10 @@ class ColumnRoles:
         self.reasons = self._find_reasons()
         if not settings.inputs:
             self.chosen[INPUT] = set(source.table.names) - {*targets, *self.reasons, *settings.ignore, settings.group}
+
+    def close(self) -> None:
+        self.source, self.entries, self.reasons = None, [], {}
+        self.chosen = {role: set() for role in self.chosen}
 
     def tick(self, names: Iterable[str], role: int, ticked: bool) -> None:
         """No column is both target and input. One that stops being a target becomes an input, as by default."""
@@ -87,7 +95,7 @@ class ColumnRoles:
 
     def holds_waveform(self) -> bool:
         """Tell whether the inputs hold enough samples of a waveform. With lags they are separate series."""
-        samples = (entry.columns for entry in self.entries if len(entry.columns) > 1)
+        samples = (entry.columns for entry in self.entries if entry.is_waveform)
         return not self.lagged and any(len(self.chosen[INPUT].intersection(each)) >= FEWEST_SAMPLES for each in samples)
 
     def has_axis(self) -> bool:

@@ -76,18 +76,27 @@ class RunList:
     def reset(self, runs: list[Run], unsaved: UnsavedChanges) -> None:
         self.all = runs
         self.unsaved = unsaved
-        self.show(runs[-1], [])
+        self.show(runs[-1] if runs else None, [])
 
-    def add(self, new: Run) -> None:
-        """Put a run in focus, and in the list: in the place of its earlier self, or else at the end."""
+    def add(self, new: Run, show: bool = True) -> None:
+        """Put a run in the list: in the place of its earlier self, or else at the end."""
         earlier = self._find(new.identifier)
-        self.focus = replace(new, name=earlier.name if earlier else self.free_name(new.name))
+        new = replace(new, name=earlier.name if earlier else self.free_name(new.name))
         if earlier:
-            self._replace(earlier, self.focus)
+            self._replace(earlier, new)
         else:
-            self.all = [*self.all, self.focus]
+            self.all = [*self.all, new]
+        if show:
+            self.focus = new
         self.unsaved.note_listed(new)
         self.changed.emit()
+
+    def add_all(self, runs: Sequence[Run]) -> None:
+        """List runs that were trained in another window, and have them autosaved. The last comes into focus."""
+        for run in runs:
+            self.add(run)
+        added = {run.identifier for run in runs}
+        self._edited(*(run for run in self.all if run.identifier in added))
 
     def rename(self, identifier: str, typed: str) -> None:
         name = _checked_name(typed, {run.name for run in self.all if run.identifier != identifier})

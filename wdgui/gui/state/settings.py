@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from wdgui.data.choosing.roles import default_group
+from wdgui.data.dataset import Dataset
+from wdgui.data.splits.order import Order
 from wdgui.errors import UserError
 from wdgui.gui.state.columns import INPUT, TARGET, ColumnRoles
 from wdgui.gui.state.notifier import Notifier
@@ -13,6 +15,7 @@ from wdgui.gui.state.origin import Origin
 from wdgui.gui.state.source import Source
 from wdgui.settings import (
     ALL_SETTINGS,
+    SECTIONS,
     DatasetSettings,
     ModelSettings,
     ReadingSettings,
@@ -21,6 +24,7 @@ from wdgui.settings import (
     WaveformSettings,
     declarations,
 )
+from wdgui.settings.conditions import Situation
 from wdgui.settings.rows import marked_rows, rows_as_text
 from wdgui.tables.table import Table
 
@@ -37,6 +41,7 @@ class EditedSettings:
         self.changed: Notifier[[set[str]]] = Notifier()  # by any means; it passes the settings' names
         self.entries = {name: each.default for name, each in ALL_SETTINGS.items() if name not in COLUMN_SETTINGS}
         self.columns = ColumnRoles()
+        self._drifts = False
         self.columns.changed.connect(lambda: self.changed.emit(COLUMN_SETTINGS))
 
     def open(self, source: Source, settings: Settings | None, keep_steps: bool = False) -> None:
@@ -47,10 +52,16 @@ class EditedSettings:
         if source.settings.test_groups:
             values["split"] = "named"
         self.entries |= {name: value for name, value in values.items() if name in self.entries}
+        self._drifts = False
         self.columns.open(source)
         self.opened.emit(source)
         self.assigned.emit(values)
         self.changed.emit(set(values))
+
+    def close(self) -> None:
+        """Let go of the table, and put every setting back to its default."""
+        self.columns.close()
+        self.assign(**{name: ALL_SETTINGS[name].default for name in self.entries})
 
     def enter(self, **entries: Any) -> None:
         """Take what the user has entered in controls."""
@@ -67,31 +78,50 @@ class EditedSettings:
         self.assigned.emit(values)
         self.enter(**values)
 
+    def learn_from(self, dataset: Dataset | None) -> None:
+        """Take what only the prepared rows show: that a table without times is a series."""
+        if dataset and dataset.dependence.order == Order.DRIFT and not self._drifts:
+            self._drifts = True
+            self.changed.emit(set())
+
+    def situation(self) -> Situation:
+        columns = self.columns
+        return Situation(
+            self.entries,
+            targets=len(columns.chosen[TARGET]),
+            has_inputs=bool(columns.chosen[INPUT]),
+            has_classes=columns.has_classes(),
+            has_waveform=columns.holds_waveform(),
+            has_axis=columns.has_axis(),
+            is_ordered=self._drifts or bool(columns.source and columns.source.time),
+        )
+
     def applies(self, name: str) -> bool:
-        """Tell whether a setting has any effect, given the others."""
-        entries = self.entries
-        match name:
-            case "horizon" | "target_lags" | "ahead" | "calendar":
-                return entries["lags"] > 0
-            case "test_share":
-                other_test = any(str(entries[each] or "").strip() for each in ("test", "test_last"))
-                return not other_test and entries["split"] not in ("named", "each-group")
-            case "test_groups":
-                return entries["split"] == "named"
-            case "crop" | "crop_axis":  # the one that suits the waveform, and any that is set
-                return bool(entries[name]) or self.columns.has_axis() == (name == "crop_axis")
-            case "target_scale" | "noise" | "wild" if self.columns.has_classes():
-                return False
-            case "uncertainty":
-                return len(self.columns.chosen[TARGET]) == 1 and not self.columns.has_classes()
-            case "fraction":
-                return entries["align"] == "fraction"
-        return ALL_SETTINGS[name].applies_to(entries["method"])
+        """Tell whether a setting has any effect, given the data and the other settings."""
+        return ALL_SETTINGS[name].has_effect(self.situation())
 
     def entries_of(self, *sections: type) -> dict[str, Any]:
         """Return the entries of those settings in the sections that apply."""
-        names = (setting.name for section in sections for setting in declarations(section))
-        return {name: self.entries[name] for name in names if name in self.entries and self.applies(name)}
+        now = self.situation()
+        settings = (each for section in sections for each in declarations(section) if each.name in self.entries)
+        return {each.name: self.entries[each.name] for each in settings if each.has_effect(now)}
+
+    def is_set(self, name: str) -> bool:
+        """Tell whether an entry says anything but its default. One that is half typed does."""
+        try:
+            return ALL_SETTINGS[name].parse(self.entries[name]) != ALL_SETTINGS[name].default
+        except UserError:
+            return True
+
+    def in_effect(self) -> dict[str, Any]:
+        """Return what a run would get, in a form that can be compared and never raises."""
+        values = {name: each.default for name, each in ALL_SETTINGS.items()}
+        for name, entry in self.entries_of(*SECTIONS).items():
+            try:
+                values[name] = ALL_SETTINGS[name].parse(entry)
+            except UserError:
+                values[name] = entry
+        return values | self.columns.values() | {"group": self.entries["group"], "ignore": ()}
 
     def parsed(self, name: str) -> Any:
         """Return a setting's value, or its default while the entry is not valid."""
@@ -112,8 +142,8 @@ class EditedSettings:
 
     def complete(self) -> Settings:
         """Return all the settings, or raise what is wrong with an entry."""
-        steps = self.entries_of(WaveformSettings) if self.columns.holds_waveform() else {}
-        return Settings.of(**vars(self.dataset()), **steps, **self.entries_of(ModelSettings, RegularizationSettings))
+        others = self.entries_of(ModelSettings, RegularizationSettings, WaveformSettings)
+        return Settings.of(**vars(self.dataset()), **others)
 
     def excluded(self, table: Table) -> np.ndarray | None:
         """Mark the excluded rows of a table; None unless it is the open one, and the entry is valid."""
@@ -152,6 +182,10 @@ class EditedReading:
         self.origin: Origin | None = None
         self.entries = dict(vars(ReadingSettings()))
         self.pending = False  # the user has entered something since a reading was last asked for
+
+    def close(self) -> None:
+        self.pending = False
+        self.show(None)
 
     def show(self, origin: Origin | None) -> None:
         self.origin = origin

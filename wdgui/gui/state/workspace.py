@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from wdgui import session
 from wdgui.data.dataset import Dataset
@@ -22,9 +23,19 @@ from wdgui.gui.state.storage import RunStorage
 from wdgui.gui.state.workers import BackgroundJob, Work, Worker, Workers
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
-from wdgui.settings import Settings
+from wdgui.settings import RecipeSettings, Settings
+from wdgui.tables.table import Table
 from wdgui.training.job import finish, refit, resume, train
 from wdgui.training.recording import Autosaver, NotSaved
+
+Steps = Callable[[Event, Autosaver], Generator[Progress, None, Run]]
+
+
+class Described(NamedTuple):
+    """A run, and the edited settings that stand for it: they name outright the columns that it may have left open."""
+
+    identifier: str
+    values: dict[str, Any]
 
 
 class Workspace:
@@ -32,6 +43,8 @@ class Workspace:
         self.source_opened: Notifier[[Settings | None]] = Notifier()  # it passes those of a run, if it came with one
         self.dataset_prepared: Notifier[[Dataset | None]] = Notifier()
         self.obstacle_changed: Notifier[[]] = Notifier()
+        self.closed: Notifier[[]] = Notifier()
+        self.described: Notifier[[]] = Notifier()  # the settings have come to stand for a run
         self.workers = Workers(new_worker)
         self.runs = RunList()
         self.storage = RunStorage(self.runs, self.workers, Recovery(try_lock))
@@ -41,16 +54,40 @@ class Workspace:
         self.source: Source | None = None
         self.dataset: Dataset | None = None  # what `prepare` last made
         self.obstacle = ""  # why it made none
+        self.set_aside: Source | None = None  # a table without runs, which made way for that of a selected run
         self._preparing: BackgroundJob | None = None
+        self._described: Described | None = None
+        self._restoring = ""  # the identifier of the run whose table is being made ready
+        self._origins: WeakKeyDictionary[Table, Origin] = WeakKeyDictionary()
+        self.runs.changed.connect(self._follow_focus)
 
     def shut_down(self) -> None:
         self.workers.shut_down()
         self.storage.recovery.clear()
 
+    def start_anew(self) -> None:
+        """Drop the runs, the table and the settings, as if the window had just opened."""
+        self.workers.cancel_opening()
+        self._stop_preparing()
+        self.source = self.set_aside = None
+        self.storage.replace_runs(OpenedRuns([]), None)
+        self.settings.close()
+        self.reading.close()
+        self.recipe.open(RecipeSettings(), RecipeSettings(), None)
+        self._set_dataset(None)
+        self._set_obstacle("")
+        self.closed.emit()
+        self.workers.changed.emit()
+
     # Opening
 
     def open_source(self, source: Source, settings: Settings | None = None) -> None:
-        """Make a table the open one. `settings` are those of a run on it."""
+        """Make a table the open one, with no run on show. `settings` are those to train on it."""
+        self.set_aside = None
+        self.runs.show(None, [])
+        self._open(source, settings)
+
+    def _open(self, source: Source, settings: Settings | None) -> None:
         applied = source.table.recipe.settings
         self._set_source(source, settings)
         self.recipe.open(applied, *(source.failed or (applied, None)))
@@ -126,19 +163,6 @@ class Workspace:
             self.workers.failed.emit(UserError("Another window has recovered these runs."))
             self.workers.changed.emit()
 
-    def restore(self) -> None:
-        """Make the table of the run in focus the open one, with all of that run's settings."""
-        if not ((run := self.runs.focus) and self.source):
-            return
-        own = self.source
-        origin, raw = (own.origin, own.raw) if own.table is run.dataset.table else (None, None)
-
-        def done(result: Any) -> None:
-            if self.workers.succeeded(result):
-                self.open_source(replace(result, origin=origin, raw=raw), run.settings)
-
-        self.workers.start_opening(lambda _: Source.of_run(run), done)
-
     def _as_chosen(self) -> Source | None:
         """Return the open table with the user's choices as its settings, unless one of them is half typed."""
         with suppress(UserError):
@@ -146,7 +170,10 @@ class Workspace:
         return self.source
 
     def _set_source(self, source: Source, settings: Settings | None, keep_steps: bool = False) -> None:
-        self.source = source
+        self.source, self._described = source, None
+        if source.origin:
+            self._origins[source.table] = source.origin
+        self._stop_preparing()
         self._set_dataset(None)
         self.settings.open(source, settings, keep_steps)
         self.source_opened.emit(settings)
@@ -154,7 +181,6 @@ class Workspace:
     def _open_table(self, work: Work, paths: tuple[Path, ...]) -> None:
         def done(result: Any) -> None:
             if self.workers.succeeded(result):
-                self.runs.show(None, [])
                 self.open_source(result)
                 if len(paths) == 1:
                     self.storage.file_used.emit(paths[0])
@@ -165,12 +191,71 @@ class Workspace:
         if not self.workers.succeeded(result):
             return
         source, opened = result
+        self.set_aside, self._restoring = None, opened.runs[-1].identifier
         self.storage.replace_runs(opened, recovered)
-        self.open_source(source, opened.runs[-1].settings)
+        self._describe(opened.runs[-1], source)
         if opened.path:
             self.storage.file_used.emit(opened.path)
         if opened.warning:
             self.workers.failed.emit(UserError(opened.warning))
+
+    # The panels describe the run in focus
+
+    def changes(self) -> list[str]:
+        """Name the settings that the user has changed since they described the run in focus."""
+        run, described = self.runs.focus, self._described
+        if not (run and described and described.identifier == run.identifier):
+            return []
+        return [name for name, value in self.settings.in_effect().items() if value != described.values[name]]
+
+    def restore(self) -> None:
+        """Make the table of the run in focus the open one, with all of that run's settings."""
+        if not (run := self.runs.focus):
+            return
+
+        def done(_: BackgroundJob, result: Any) -> None:
+            if self._restoring == run.identifier:
+                self._restoring = ""
+                if self.workers.succeeded(result):
+                    if self.source and all(each.dataset.table is not self.source.table for each in self.runs.all):
+                        self.set_aside = self._as_chosen()
+                    self._describe(run, result)
+
+        if self._has_rows_of(run):
+            self._describe(run, None)
+        else:
+            self._restoring = run.identifier
+            self.workers.submit(lambda _: Source.of_run(run), done)
+
+    def go_back(self) -> None:
+        """Open again the table that was set aside."""
+        if self.set_aside:
+            self.open_source(self.set_aside)
+
+    def _follow_focus(self) -> None:
+        identifier = self.runs.focus.identifier if self.runs.focus else ""
+        if identifier != self._restoring:
+            self._restoring = ""
+            if not (self._described and self._described.identifier == identifier):
+                self.restore()
+
+    def _has_rows_of(self, run: Run) -> bool:
+        """Tell whether the open table, its recipe and the Dataset panel are already those of a run."""
+        if self.source and self.source.table is run.dataset.table and not self.recipe.obstacle:
+            with suppress(UserError):
+                return self.settings.dataset() == run.settings.dataset
+        return False
+
+    def _describe(self, run: Run, source: Source | None) -> None:
+        """`source` is the run's table, unless that is open with the run's columns."""
+        own, settings = self.source, run.settings
+        if source is None:
+            self.settings.assign(**vars(settings.model), **vars(settings.regularization), **vars(settings.waveform))
+        else:
+            raw = own.raw if own and own.table is source.table else None
+            self._open(replace(source, origin=self._origins.get(source.table), raw=raw), settings)
+        self._described, self._restoring = Described(run.identifier, self.settings.in_effect()), ""
+        self.described.emit()
 
     # Training
 
@@ -182,23 +267,29 @@ class Workspace:
                 self._set_obstacle(str(result) if isinstance(result, UserError) else "")
                 self._set_dataset(result if self.workers.succeeded(result) else None)
 
+        if not (source := self.source):
+            return
         try:
             settings = self.settings.dataset()
         except UserError as error:
             self._set_obstacle(str(error))
             self.workers.failed.emit(error)
             return
+        self._stop_preparing()
+        self._preparing = self.workers.submit(lambda _: _with_caches(source.prepare(settings)), done)
+
+    def _stop_preparing(self) -> None:
         if self._preparing:
             self._preparing.stop.set()
-        if source := self.source:
-            self._preparing = self.workers.submit(lambda _: _with_caches(source.prepare(settings)), done)
+        self._preparing = None
 
     def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
         """Train on the open table, or on the dataset of an earlier run."""
         if source := self.source:
             name = self.runs.free_name(settings.regularization.method)
             self._start(
-                lambda stop, saver: train(dataset or source.prepare(settings.dataset), settings, stop, saver, name)
+                lambda stop, saver: train(dataset or source.prepare(settings.dataset), settings, stop, saver, name),
+                None if dataset else self.settings.in_effect(),
             )
 
     def resume(self, run: Run, total: int | None = None) -> None:
@@ -209,20 +300,25 @@ class Workspace:
         if (run := self.runs.focus) and run.can_refit:
             self._start(lambda stop, _: refit(run, stop))
 
-    def _start(self, steps: Callable[[Event, Autosaver], Generator[Progress, None, Run]]) -> None:
-        saver = self.storage.autosaver()
-        self.workers.start_training(lambda job: saver.keep(finish(steps(job.stop, saver), job.report)), self._trained)
+    def _start(self, steps: Steps, entered: dict[str, Any] | None = None) -> None:
+        """`entered` is what the panels hold, if the run is theirs. What the user enters meanwhile is kept."""
+        saver, table, described = self.storage.autosaver(), self.source and self.source.table, self._described
 
-    def _trained(self, result: Any) -> None:
-        if self.workers.succeeded(result):
-            self.runs.add(result)
-        elif isinstance(result, NotSaved):
-            self.runs.add(result.run)
-        else:
-            self.runs.changed.emit()  # the views turn back to the run in focus
+        def done(result: Any) -> None:
+            run = result if self.workers.succeeded(result) else result.run if isinstance(result, NotSaved) else None
+            if run is None:
+                self.runs.changed.emit()  # the views turn back to the run in focus
+                return
+            is_open = bool(self.source and self.source.table is table)  # or else the user has moved on to another
+            if entered and is_open and self._described is described:
+                self._described = Described(run.identifier, entered)
+            self.runs.add(run, show=is_open)
+
+        self.workers.start_training(lambda job: saver.keep(finish(steps(job.stop, saver), job.report)), done)
 
     def _set_dataset(self, dataset: Dataset | None) -> None:
         self.dataset = dataset
+        self.settings.learn_from(dataset)
         self.dataset_prepared.emit(dataset)
 
     def _set_obstacle(self, text: str) -> None:

@@ -270,8 +270,8 @@ def _related(stack: list[Part], skipped: Skipped) -> list[Part]:
     example = next(part.label for part in stack if usual == set(part.table.names))
     others = [part for part in stack if usual.isdisjoint(part.table.names)]
     if named := _labels([part for part in others if part.was_named]):
-        files = f"it and {len(named) - 1:,} more like it" if named[1:] else "it"
-        raise MisfitFiles(f"{named[0]} has no column in common with {example}; leave {files} out (--leave-out).", named)
+        files = f"that file and {len(named) - 1:,} more like it" if named[1:] else "that file"
+        raise MisfitFiles(f"{named[0]} has no column in common with {example}; leave out {files} (--leave-out).", named)
     for label in _labels(others):
         skipped.add(label, Note.info("unrelated_file", name=label, other=example))
     return [part for part in stack if not usual.isdisjoint(part.table.names)]

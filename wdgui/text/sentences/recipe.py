@@ -21,7 +21,8 @@ def _joined(source: str, own: str, other: str, by_time: bool, count: int, total:
 SENTENCES: Sentences = {
     "curves_as_rows": lambda count, each: f"Made a row of each of {counted(count, each)}.",
     "may_be_curves": lambda count: (
-        f"The {count:,} files look like curves on one axis. For a row for each file, add --row-per file."
+        f"The {count:,} files look like curves on one axis. "
+        "To make a row of each, add the step One row per file (--row-per file)."
     ),
     "curves_resampled": lambda count, axis: (
         f"Resampled {counted(count, 'curve')} from a slightly different axis, by linear interpolation; "
@@ -49,7 +50,8 @@ SENTENCES: Sentences = {
         f"Nothing matches {counted(count, 'key')} of {source}: {_some(keys, count)}."
     ),
     "reference_kept": lambda source, names: (
-        f"Looked up {listed(names)} in {source} as it was at training. For newer values, give it with --join FILE."
+        f"Looked up {listed(names)} in {source} as it was at training. "
+        "For newer values, join a newer table (--join FILE)."
     ),
     "formula_undefined": lambda name, first, count: (
         f'The formula of "{name}" has no finite value in {counted(count)}, first in row {first[0]:,}.'

@@ -21,12 +21,12 @@ def _no_better(baseline: str, score: float, target: str = "", name: str = "") ->
 
 def _suspect_values(suspect: dict[str, Any] | None = None, flag: str = "", test_file: str = "", more: int = 0) -> str:
     if suspect is None:
-        return f"The Data tab and wdgui inspect list {more:,} more suspect values in use."
+        return f"The Data tab (wdgui inspect) lists {more:,} more suspect values in use."
     found = suspects.SENTENCES[suspect["code"]](**suspect["values"])
     if test_file:
         return f"In {test_file}, {found} If that is no measurement, correct the file."
-    flag = flag if len(flag) <= LONGEST_FLAG else "the flag that wdgui inspect gives"
-    return f"{found} If that is no measurement, tick it under Suspect values in the Data tab, or train with {flag}."
+    flag = flag if len(flag) <= LONGEST_FLAG else "wdgui inspect gives the flag"
+    return f"{found} If that is no measurement, leave it out: tick it under Suspect values in the Data tab ({flag})."
 
 
 def _files_shared(column: str, is_target: bool) -> str:
