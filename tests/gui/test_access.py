@@ -46,7 +46,7 @@ def test_tab_goes_down_the_sidebar(user):
     sidebar = user.sidebar
     user.window.activateWindow()
     user.wait_until(user.window.isActiveWindow)
-    sidebar.dataset.columns.view.setFocus()
+    sidebar.dataset.advanced.setFocus()
     visited = []
     while sidebar.isAncestorOf(widget := QApplication.focusWidget()) and widget not in visited:
         visited.append(widget)

@@ -205,7 +205,7 @@ def test_runs_on_other_rows_are_marked_while_none_is_selected(user, bilinear_fil
     user.train(test_share=0.2)
     user.open(bilinear_file)
     assert user.workspace.runs.focus is None
-    assert [user.window.runs.topLevelItem(n).text(5)[0] == "≠" for n in range(2)] == [False, True]
+    assert [user.window.runs.topLevelItem(n).text(6)[0] == "≠" for n in range(2)] == [False, True]
 
 
 def test_help_shows_the_manual_and_follows_its_links(new_user):

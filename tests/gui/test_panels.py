@@ -172,9 +172,8 @@ def test_a_bad_setting_is_explained_beside_its_control(user):
     assert user.train() is None
     assert panel.alert.isVisible()
     assert '"many"' in panel.alert.text()
-    assert (
-        panel.form.getWidgetPosition(panel.alert)[0] == panel.form.getWidgetPosition(panel.control_for("epochs"))[0] + 1
-    )
+    assert panel.control_for("epochs").isVisible()
+    assert panel.form.indexOf(panel.alert) == panel.form.indexOf(panel.control_for("epochs").parent()) + 1
     user.set(epochs=5)
     assert not panel.alert.isVisible()
 
@@ -244,6 +243,8 @@ def test_the_steps_reach_the_run_and_come_back_from_its_session(physicist, new_u
     user.open(tmp_path / "session.h5")
     assert user.workspace.settings.complete() == run.settings
     assert labels(user.sidebar.dataset.columns) == ["event (row numbers)", "s (30 of 32 points)", "energy"]
+    assert user.sidebar.fields["baseline"].widget.isVisible()
+    user.sidebar.waveform.advanced.click()
     assert user.sidebar.waveform.after.isVisible()
     user.open(bilinear_file)
     assert not user.sidebar.waveform.isVisible()
@@ -385,7 +386,7 @@ def test_the_target_of_the_first_table_is_in_view(new_user, tmp_path):
 
 
 def test_the_line_on_testing_moves_none_of_its_controls(user):
-    panel, control = user.sidebar.dataset, user.sidebar.fields["split"].widget
+    panel, control = user.sidebar.dataset, user.sidebar.fields["split"].widget.parent()
     top = control.y()
     assert panel.testing.isVisible()
     user.set(split="named")

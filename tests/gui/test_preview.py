@@ -152,7 +152,7 @@ def test_an_ambiguous_file_is_settled_beside_its_lines_and_choices_are_kept(blan
     assert view.alert.isVisible()
     assert "1,100" in view.alert.text()
     assert view.lines.isVisible()
-    assert [name for name, label in view.bar.labels.items() if label.styleSheet()] == ["decimal"]
+    assert [name for name, label in view.bar.labels.items() if label.property("look")] == ["decimal"]
     for name, role, ticked in (("a", TARGET, True), ("e", TARGET, False), ("c", INPUT, False)):
         columns.tick(name, role, ticked)
     blank.set(exclude="4", test_share=0.3)

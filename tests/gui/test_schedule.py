@@ -26,6 +26,8 @@ def previewed(user):
 def test_the_preset_is_one_click_away_and_can_be_edited(user):
     user.set(method="schedule")
     editor = user.sidebar.regularization.stages
+    assert not editor.slides.isVisible()
+    user.sidebar.regularization.advanced.click()
     user.qtbot.mouseClick(editor.slides, Qt.MouseButton.LeftButton)
     assert 0.6 * previewed(user)[1, [0, -1]] == pytest.approx([2.5e-9, 1e-9], rel=1e-6, abs=0)
     type_in(user, 0, "1500")

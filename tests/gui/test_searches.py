@@ -84,7 +84,7 @@ def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tm
     assert user.workspace.runs.focus.training.held_out.shape[1] == 200
     assert user.results.headline.text().startswith(f"{error} before the refit")
     assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3].legend.entries]
-    assert [user.window.runs.topLevelItem(n).text(5).startswith("≠") for n in range(2)] == [False, True]
+    assert [user.window.runs.topLevelItem(n).text(6).startswith("≠") for n in range(2)] == [False, True]
     assert not user.results.refit.isVisible()
     assert not user.window.commands.refit.isEnabled()
 

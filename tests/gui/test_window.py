@@ -190,7 +190,7 @@ def test_runs_are_ranked_marked_and_overlaid(user):
     user.train(lambda_=0.002)
     listing = user.window.runs
     assert [listing.topLevelItem(n).text(0) for n in range(3)] == ["fixed-3", "fixed-2", "fixed"]
-    assert [listing.topLevelItem(n).text(5).startswith("≠") for n in range(3)] == [False, False, True]
+    assert [listing.topLevelItem(n).text(6).startswith("≠") for n in range(3)] == [False, False, True]
     listing.topLevelItem(1).setCheckState(0, Qt.CheckState.Checked)
     user.settle()
     assert set(user.plot("Training", 3)) == {"fixed-3/test", "fixed-2/test"}

@@ -113,7 +113,7 @@ def test_what_makes_no_sense_is_refused(rare_run, lines_run):
         likelihood_for(rare_run.model.features, Settings.of(positive="muon"))
     with pytest.raises(UserError, match="holds numbers"):
         likelihood_for(lines_run.model.features, Settings.of(positive="1"))
-    with pytest.raises(UserError, match="needs the class"):
+    with pytest.raises(UserError, match="needs the Positive class"):
         Settings.of(false_rate=0.01)
     with pytest.raises(UserError, match="only one of them"):
         Settings.of(positive="a", false_rate=0.01, threshold=0.5)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QTableView, QToolButton, QWidget
 
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import configured, hbox, hidden, set_row_height, vbox
-from wdgui.gui.controls.labels import Text, tip
+from wdgui.gui.controls.labels import Caption, tip
 from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET, ColumnEntry, ColumnRoles
+from wdgui.gui.theme import TIGHT
 from wdgui.tables.table import Table
 
 NAME = 0  # the other sections are numbered as the roles are
@@ -19,8 +19,8 @@ HEADINGS = ("Column", "Target", "Input", "Labels")
 CATEGORIES_HELP = "Tick a column whose values are labels of categories, even if they are numbers."
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-ROW_HEIGHT, BOX_WIDTH = 20, 44
-FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 3, 7
+ROW_HEIGHT, BOX_WIDTH = 22, 46
+MOST_ROWS_IN_VIEW = 7
 FILTER_HELP = "Part of a name, a pattern such as ch*, a range such as first:last or 3:40, or a waveform's name."
 
 
@@ -79,7 +79,7 @@ class ColumnModel(QAbstractTableModel):
         if index.column() != NAME:
             return self.state(entry.columns, index.column()) if role == Role.CheckStateRole else None
         if role == Role.ToolTipRole:
-            span = f": {entry.columns[0]} to {entry.columns[-1]}" if len(entry.columns) > 1 else ""
+            span = f": {entry.columns[0]} to {entry.columns[-1]}" if entry.is_waveform else ""
             return tip(self.label(entry) + span)
         return self.label(entry) if role == Role.DisplayRole else None
 
@@ -94,18 +94,10 @@ class ColumnModel(QAbstractTableModel):
         if index.column() != CATEGORIES:
             return False
         entry = self.entries[index.row()]
-        return len(entry.columns) > 1 or self._is_text(entry)
+        return entry.is_waveform or self._is_text(entry)
 
     def _is_text(self, entry: ColumnEntry) -> bool:
         return self.roles.source is not None and entry.name in self.roles.source.labelled
-
-
-class ClearBoxes(QStyledItemDelegate):
-    """Fusion outlines a box in a shade of the window's colour, which a dark theme leaves unseen."""
-
-    def initStyleOption(self, option: Any, index: Any) -> None:
-        super().initStyleOption(option, index)
-        option.palette.setColor(QPalette.ColorRole.Window, QColor("lightgrey"))
 
 
 class ColumnList(QWidget):
@@ -114,17 +106,16 @@ class ColumnList(QWidget):
         self._roles = roles
         self.model = ColumnModel(roles)
         self.model.setParent(self)
-        self.view, self.found = self._new_view(), Text(scale=0.92)
+        self.view, self.found = self._new_view(), Caption()
         self.filter = QLineEdit(placeholderText="Filter: name, ch*, first:last", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the columns")
         self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
         self.filter.findChildren(QToolButton)[0].setAccessibleName("Clear the filter")
         self.all_boxes = {role: hidden(QCheckBox(f"{HEADINGS[role]}s")) for role in (TARGET, INPUT)}
         self._matches: tuple[str, ...] = ()
-        self.setLayout(
-            layout := vbox(hbox((self.filter, 1), *self.all_boxes.values()), self.found, self.view, spacing=3)
-        )
-        layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
+        self.setFocusProxy(self.view)
+        self._filter_asked = False
+        self.setLayout(vbox(hbox((self.filter, 1), *self.all_boxes.values()), self.found, self.view, spacing=TIGHT))
         roles.changed.connect(self._show_all_boxes)
         self.filter.textChanged.connect(self._filtered)
         self.filter.returnPressed.connect(lambda: self._tick_matches(INPUT, True))
@@ -137,7 +128,6 @@ class ColumnList(QWidget):
             QTableView(), accessibleName="Targets and inputs", showGrid=False, wordWrap=False, tabKeyNavigation=False
         )
         view.setModel(self.model)
-        view.setItemDelegate(ClearBoxes(view))
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a logger's long names differ at their ends
         view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         set_row_height(view, ROW_HEIGHT).hide()
@@ -150,13 +140,15 @@ class ColumnList(QWidget):
     def fill(self, table: Table) -> None:
         self._finder = ColumnFinder(table)
         self.filter.clear()
-        self.filter.setVisible(len(table.names) > MOST_ROWS_IN_VIEW)
         self._filtered("")
-        rows = max(len(self._roles.entries), min(len(table.names), FEWEST_ROWS_IN_VIEW))
-        height = min(rows, MOST_ROWS_IN_VIEW) * ROW_HEIGHT + 2 * self.view.frameWidth()
-        self.view.setFixedHeight(self.view.horizontalHeader().sizeHint().height() + height)
+        self.offer_filter(self._filter_asked)
         self._show_target()
         QTimer.singleShot(0, self, self._show_target)  # a list that has never been laid out cannot scroll yet
+
+    def offer_filter(self, asked: bool) -> None:
+        """A short list needs none, unless some samples of a waveform are to be picked."""
+        self._filter_asked = asked
+        self.filter.setVisible(asked or bool(self.filter.text()) or len(self._roles.entries) > MOST_ROWS_IN_VIEW)
 
     def _show_target(self) -> None:
         targets = self._roles.chosen[TARGET]
@@ -179,6 +171,9 @@ class ColumnList(QWidget):
                 break
         self.found.say(message if len(self._matches) != 1 else "")
         self.model.show([ColumnEntry(name, (name,)) for name in self._matches] if text.strip() else self._roles.entries)
+        rows = min(max(len(self._roles.entries), len(self._matches)), MOST_ROWS_IN_VIEW)
+        header = self.view.horizontalHeader().sizeHint().height()
+        self.view.setFixedHeight(header + rows * ROW_HEIGHT + 2 * self.view.frameWidth())
         self._show_all_boxes()
 
     def _tick_matches(self, role: int, ticked: bool) -> None:

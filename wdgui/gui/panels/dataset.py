@@ -5,21 +5,24 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QStyle
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QMenu
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.recipe import STEP_OF_NOTE
 from wdgui.gui.controls.building import button, hidden, refill
-from wdgui.gui.controls.labels import Alert, Text, without_flags
+from wdgui.gui.controls.labels import Alert, Caption, Text
 from wdgui.gui.panels.columns import ColumnList
+from wdgui.gui.panels.disclosure import ARROW
 from wdgui.gui.panels.fields import add_button
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.state.columns import INPUT, TARGET
 from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.settings import COLUMN_SETTINGS, NO_GROUP, EditedSettings
 from wdgui.gui.state.source import Source
+from wdgui.gui.theme import SMALL, icon
 from wdgui.plots.labels import elided
+from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, Setting
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import samples_of
@@ -28,7 +31,8 @@ from wdgui.text.split import description
 from wdgui.words import shortened
 
 MOST_OFFERED, MOST_ROWS_SEARCHED = 500, 100_000
-SHOWN_ELSEWHERE = {*STEP_OF_NOTE, "uncertainty_offered"}  # notes that stand beside their step, or as a button
+# Notes that stand beside their step, as a button, or in the list of columns.
+SHOWN_ELSEWHERE = {*STEP_OF_NOTE, "uncertainty_offered", "inputs_unused"}
 FIRST = ("lags", "horizon", "target_lags", "ahead", "group")  # the groups come before the choice among them
 
 
@@ -47,9 +51,11 @@ def likely_result(dataset: Dataset) -> str:
 class DatasetPanel(Panel):
     def __init__(self, edited: EditedSettings) -> None:
         super().__init__("Dataset", DatasetSettings, edited)
-        self.file, self.columns, self.notes = Text(bold=True), ColumnList(edited.columns), Text(scale=0.92)
-        self.testing, self.warnings = Text(), Alert()
-        self.doubt, self._likely_result = Text(scale=0.92), ""
+        self.file, self.columns, self.notes = Text(), ColumnList(edited.columns), Caption()
+        self.testing, self.warnings = Caption(), Alert(SMALL)
+        self.doubt, self._likely_result = Caption(), ""
+        self._warned: list[str] = []  # of the rows in the panel
+        self._warned_of_run: list[str] = []  # these stand beside the run's result
         self.group_offer = hidden(
             button("Test between the target's values", lambda: edited.assign(group=self._stepped_target))
         )
@@ -58,14 +64,13 @@ class DatasetPanel(Panel):
         )
         self.uncertainty_offer, self._uncertainty = hidden(button("", self._take_uncertainty)), ""
         self.insert_below(self.alert, self.file, self.columns, self.doubt, self.target_offer, self.uncertainty_offer)
-        self.insert_above(self.advanced, self.testing, self.warnings)
-        self.form.addRow(self.notes)
-        self.form.addRow(self.group_offer)
+        self.insert_below(self.control_for("test_share"), self.testing, self.warnings, self.notes, self.group_offer)
         self._stepped_target = ""
         self._group_column: Column | None = None  # as last found: there is no dataset while no group is named
         self.groups, self.pick_groups = self._picker("test_groups", "Pick a group", self._offer_groups)
         self.ahead, self.pick_ahead = self._picker("ahead", "Pick an input", self._offer_inputs)
         edited.opened.connect(self._open)
+        self.advanced.toggled.connect(self.columns.offer_filter)
 
     def declared(self, section: type) -> list[Setting]:
         return sorted(super().declared(section), key=lambda setting: setting.name not in FIRST)
@@ -76,9 +81,9 @@ class DatasetPanel(Panel):
     def _picker(self, name: str, purpose: str, offer: Callable[[], None]) -> tuple[QMenu, QAction]:
         """Give a setting's line of text a button, and a menu in which to tick its items."""
         menu = QMenu(self)
-        menu.setStyleSheet("QMenu { menu-scrollable: 1 }")
+        menu.setStyleSheet("QMenu { menu-scrollable: 1 }")  # a behaviour, which the theme leaves alone
         menu.triggered.connect(lambda action: self._toggle(name, action))
-        pick = add_button(self.control_for(name), QStyle.StandardPixmap.SP_ArrowDown, purpose)
+        pick = add_button(self.control_for(name), QIcon(icon("down").pixmap(ARROW)), purpose)
         pick.triggered.connect(offer)
         return menu, pick
 
@@ -128,9 +133,11 @@ class DatasetPanel(Panel):
         self.uncertainty_offer.setVisible(bool(self._uncertainty))
         elsewhere = {sentence(note) for note in notes if note.code in SHOWN_ELSEWHERE}
         elsewhere.update(table_notes(dataset.table) if dataset else ())  # on the Data tab
-        warnings = [each.text for each in dataset_warnings(dataset)] if dataset else []
-        for label, lines in ((self.warnings, warnings), (self.notes, dataset_notes(dataset) if dataset else [])):
-            label.say(without_flags("\n".join(line for line in lines if line not in elsewhere)))
+        self.notes.say("\n".join(line for line in (dataset_notes(dataset) if dataset else ()) if line not in elsewhere))
+        self._warned = (
+            [each.text for each in dataset_warnings(dataset) if each.text not in elsewhere] if dataset else []
+        )
+        self._warn()
         if dataset:
             self._group_column = dataset.table.find(dataset.dependence.label) if dataset.dependence.label else None
         self._stepped_target = dataset.stepped_target if dataset else ""
@@ -140,6 +147,13 @@ class DatasetPanel(Panel):
             f'Is "{shortened(name, 40)}" a result? As an input, it must be known to predict.' if name else ""
         )
         self.target_offer.setVisible(bool(name))
+
+    def show_run(self, run: Run | None) -> None:
+        self._warned_of_run = [each.text for each in dataset_warnings(run.dataset)] if run else []
+        self._warn()
+
+    def _warn(self) -> None:
+        self.warnings.say("\n".join(text for text in self._warned if text not in self._warned_of_run))
 
     def control_for(self, name: str) -> Any:
         return self.columns if name in COLUMN_SETTINGS else super().control_for(name)

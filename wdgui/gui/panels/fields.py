@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QStyle, QToolButton, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QSpinBox, QToolButton, QWidget
 
 from wdgui.gui.controls.building import refill
 from wdgui.gui.controls.labels import localised, tip, uses_comma, with_points
+from wdgui.gui.theme import icon
 from wdgui.settings import Setting
-
-NONE_BY_DEFAULT = ("test", "test_last", "exclude", "missing", "measured", "crop", "positive", "false_rate")
 
 
 @dataclass(frozen=True)
@@ -85,21 +84,19 @@ def _typed(setting: Setting) -> Field:
         return text.replace(";", " ") if setting.many else text
 
     edit = QLineEdit(maxLength=2**31 - 1)  # or a long list of rows would be cut without a word
-    unset = "none" if setting.name in NONE_BY_DEFAULT else "automatic"
-    hint = "labels, with commas between" if setting.refers_to == "label" else written(setting.default) or unset
-    edit.setPlaceholderText("none" if names_columns else hint)
+    edit.setPlaceholderText(written(setting.default) or setting.unset)
     if setting.refers_to == "file":
-        browse = add_button(edit, QStyle.StandardPixmap.SP_DirOpenIcon, "Choose a file")
+        browse = add_button(edit, icon("folder"), "Choose a file")
         browse.triggered.connect(
             lambda: edit.setText(QFileDialog.getOpenFileName(edit, setting.label)[0] or edit.text())
         )
     return Field(edit, read, lambda value: edit.setText(written(value)), edit.textChanged)
 
 
-def add_button(edit: QWidget, icon: QStyle.StandardPixmap, purpose: str) -> QAction:
+def add_button(edit: QWidget, picture: QIcon, purpose: str) -> QAction:
     """Put a small button at the end of a line of text."""
     assert isinstance(edit, QLineEdit)
-    action = edit.addAction(edit.style().standardIcon(icon), QLineEdit.ActionPosition.TrailingPosition)
+    action = edit.addAction(picture, QLineEdit.ActionPosition.TrailingPosition)
     action.setText(purpose)
     edit.findChildren(QToolButton)[-1].setAccessibleName(purpose)
     return action

@@ -1,76 +1,63 @@
 """A panel: the form for one section of the settings."""
 
-from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QGroupBox, QToolButton, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
 from wdgui.errors import UserError
-from wdgui.gui.controls.building import configured, label_for
-from wdgui.gui.controls.labels import Alert
+from wdgui.gui.controls.building import hbox, holding, label_for, vbox
+from wdgui.gui.controls.labels import Alert, Text
+from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.panels.fields import Field, field_for
 from wdgui.gui.state.settings import EditedSettings
-from wdgui.settings import Setting, declarations
-
-LABEL_WIDTH = 104  # the same in all panels, so that their controls line up
-# With the advanced ones, so that all panels fit a small screen.
-FOLDED = ("target_kind", "uncertainty", "target_scale", "activation", "networks")
-UNFOLDED = ("epochs",)  # it decides how long a run takes, and a schedule is scaled to it
+from wdgui.gui.theme import GAP, HEADING, TIGHT
+from wdgui.settings import ALL_SETTINGS, Setting, declarations
+from wdgui.settings.conditions import never
 
 
-class Panel(QGroupBox):
-    """Shows the settings that apply, with the advanced ones folded away."""
+class Panel(QWidget):
+    """Shows the settings that have an effect. The advanced ones are folded away, unless they are set."""
 
     def __init__(self, title: str, section: type, edited: EditedSettings) -> None:
-        super().__init__(title)
+        super().__init__()
+        self.setAccessibleName(title)
         self.edited = edited
         self.names = {setting.name for setting in declarations(section)}
         self._settings = [setting for setting in self.declared(section) if setting.name in edited.entries]
+        self._brought_out: set[str] = set()  # a control that is cleared must not vanish under the user's hands
         self.fields: dict[str, Field] = {}
-        self.alert = Alert()
-        self.advanced = configured(
-            QToolButton(), text="Advanced", checkable=True, accessibleName=f"More settings: {title}"
-        )
-        self.advanced.setStyleSheet("QToolButton { border: none } QToolButton:focus { text-decoration: underline }")
-        self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.advanced.toggled.connect(self.arrange)
-        self.form = QFormLayout(self)
-        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.form.setContentsMargins(8, 6, 8, 2)
-        self.form.setVerticalSpacing(2)
-        self.form.addRow(self.alert)
-        for advanced in (False, True):
-            for setting in (setting for setting in self._settings if setting.advanced == advanced):
-                self._add(setting)
-            if not advanced:
-                self.form.addRow(self.advanced)
-        self.arrange()
+        self.alert, self.advanced = Alert(), Disclosure("Advanced")
+        self.advanced.setAccessibleName(f"More settings: {title}")
+        self.advanced.toggled.connect(self._fold_anew)
+        self._rows: dict[QWidget, QWidget] = {}  # by control: it with its label
+        # The same in all panels, so that their controls line up.
+        self._label_width = max(self.fontMetrics().horizontalAdvance(each.label) for each in ALL_SETTINGS.values())
+        self.form = vbox(hbox((Text(HEADING, bold=True, text=title), 1), self.advanced), self.alert, spacing=TIGHT)
+        self.setLayout(self.form)
+        for setting in sorted(self._settings, key=lambda each: each.advanced and each.usual is never):
+            self._add(setting)
+        edited.opened.connect(lambda _: self._brought_out.clear())
         edited.assigned.connect(self._show_values)
         edited.changed.connect(self.settings_changed)
 
     def declared(self, section: type) -> list[Setting]:
-        return [
-            replace(each, advanced=each.name in FOLDED or (each.advanced and each.name not in UNFOLDED))
-            for each in declarations(section)
-        ]
+        return list(declarations(section))
 
     def _add(self, setting: Setting) -> None:
         field = self._bind(setting, field_for(setting))
         label = label_for(field.widget, setting.label)
-        label.setMinimumWidth(LABEL_WIDTH)
+        label.setMinimumWidth(self._label_width)
         label.setToolTip(field.widget.toolTip())
-        self.form.addRow(label, field.widget)
+        row = self._rows[field.widget] = holding(hbox(label, (field.widget, 1), spacing=GAP))
+        self.form.addWidget(row)
 
-    def insert_above(self, below: QWidget, *parts: QWidget) -> None:
-        for part in parts:
-            place: Any = self.form.getWidgetPosition(below)
-            self.form.insertRow(place[0], part)
+    def _row_of(self, part: QWidget) -> QWidget:
+        return self._rows.get(part, part)
 
     def insert_below(self, above: QWidget, *parts: QWidget) -> None:
-        place: Any = self.form.getWidgetPosition(above)
-        for number, part in enumerate(parts, place[0] + 1):
-            self.form.insertRow(number, part)
+        for place, part in enumerate(parts, self.form.indexOf(self._row_of(above)) + 1):
+            self.form.insertWidget(place, part)
 
     def _bind(self, setting: Setting, field: Field) -> Field:
         self.fields[setting.name] = field
@@ -82,8 +69,7 @@ class Panel(QGroupBox):
         for name in self.fields.keys() & values.keys():
             with QSignalBlocker(self.fields[name].widget):
                 self.fields[name].put(values[name])
-        if self.fields.keys() <= values.keys():
-            self.advanced.setChecked(any(s.advanced and values[s.name] != s.default for s in self._settings))
+        self._brought_out -= values.keys()
 
     def settings_changed(self, names: set[str]) -> None:
         self.arrange()
@@ -91,16 +77,22 @@ class Panel(QGroupBox):
             self.alert.hide()
 
     def arrange(self) -> None:
-        unfolded = self.advanced.isChecked()
-        self.advanced.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+        now, unfolded = self.edited.situation(), self.advanced.isChecked()
+        effective = {setting.name for setting in self._settings if setting.has_effect(now)}
+        self._brought_out |= set(filter(self.edited.is_set, effective))
         for setting in self._settings:
-            visible = self.edited.applies(setting.name) and (unfolded or not setting.advanced)
-            self.form.setRowVisible(self.fields[setting.name].widget, visible)
+            wanted = unfolded or setting.name in self._brought_out or not setting.is_folded(now)
+            self._row_of(self.fields[setting.name].widget).setVisible(wanted and setting.name in effective)
+        self.setHidden(not effective)
 
-    def unfold(self, name: str) -> None:
-        """Bring out the control of this setting, if it is folded away."""
-        if any(setting.advanced and setting.name == name for setting in self._settings):
-            self.advanced.setChecked(True)
+    def _fold_anew(self) -> None:
+        self._brought_out.clear()
+        self.arrange()
+
+    def bring_out(self, name: str) -> None:
+        """Show the control of this setting, though it be folded away."""
+        self._brought_out.add(name)
+        self.arrange()
 
     def control_for(self, name: str) -> Any:
         return self.fields[name].widget if name in self.fields else None
@@ -110,8 +102,8 @@ class Panel(QGroupBox):
         control = self.control_for(error.setting)
         if control is None:
             return False
-        self.unfold(error.setting)
-        self.form.takeRow(self.alert)
+        self.bring_out(error.setting)
+        self.form.removeWidget(self.alert)
         self.insert_below(control, self.alert)
         self.alert.say(str(error))
-        return True
+        return not self.isHidden()

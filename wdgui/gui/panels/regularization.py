@@ -25,7 +25,7 @@ class RegularizationPanel(Panel):
             return
         editor = self.stages = StagesEditor()
         self._bind(setting, Field(editor, editor.text, editor.put, editor.changed))
-        self.form.addRow(editor)
+        self.form.addWidget(editor)
 
     def describe(self, dataset: Dataset | None) -> None:
         if dataset:

@@ -5,12 +5,13 @@ from functools import cached_property
 from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QHeaderView, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
 from wdgui.gui.controls.actions import make_action
 from wdgui.gui.controls.building import configured, hbox, set_row_height, vbox
 from wdgui.gui.controls.labels import localised, tip, with_points
 from wdgui.gui.plotting.view import PlotView
+from wdgui.gui.theme import TIGHT
 from wdgui.plots.description import Plot
 from wdgui.plots.previews import schedule
 from wdgui.settings import RegularizationSettings
@@ -26,7 +27,7 @@ from wdgui.settings.stages import (
 )
 
 HEADINGS = ("From epoch", "Check every", "Ratio")
-MOST_ROWS_SHOWN, PREVIEW_HEIGHT = 5, 84
+MOST_ROWS_SHOWN, PREVIEW_HEIGHT = 5, 200
 
 
 class StagesEditor(QWidget):
@@ -58,7 +59,7 @@ class StagesEditor(QWidget):
         )
         self.automatic.clicked.connect(lambda: self.preset_chosen.emit(None, None))
         self.slides.clicked.connect(lambda: self.preset_chosen.emit(SLIDES_START, SLIDES_FLOOR))
-        self._layout = vbox(hbox(self.automatic, self.slides, (None, 1)), self.table, spacing=3)
+        self._layout = vbox(hbox(self.automatic, self.slides, spacing=TIGHT), self.table, spacing=TIGHT)
         self.setLayout(self._layout)
 
     @cached_property
@@ -88,8 +89,8 @@ class StagesEditor(QWidget):
         if not self._text:
             self._fill(plan.stages)
 
-    def _button(self, label: str, text: str, help: str) -> QToolButton:
-        button = configured(QToolButton(), text=label, toolTip=tip(help), checkable=True)
+    def _button(self, label: str, text: str, help: str) -> QPushButton:
+        button = configured(QPushButton(autoDefault=False), text=label, toolTip=tip(help), checkable=True)
         button.clicked.connect(lambda: self.put(text))
         return button
 

@@ -1,6 +1,5 @@
 """The panel for pulses and spectra: their steps, previewed on some of the training curves."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,20 +7,20 @@ from PySide6.QtWidgets import QWidget
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
-from wdgui.gui.controls.labels import Text, localised
+from wdgui.gui.controls.labels import Caption, localised
 from wdgui.gui.panels.panel import Panel
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.settings import EditedSettings
 from wdgui.model.transforms.waveform import WaveformSteps
 from wdgui.plots.previews import waveform_steps
 from wdgui.run.record import Run
-from wdgui.settings import Setting, WaveformSettings, declarations
+from wdgui.settings import WaveformSettings
 from wdgui.tables.waveforms import spread_rows
 from wdgui.text.steps import in_words
 
 MOST_CURVES, MOST_VALUES, CURVES_DRAWN = 200, 150_000, 6  # so few that a fit takes no noticeable time
 AMPLITUDE = "Normalising discards amplitude, so it does not suit a target such as energy."
-PLOT_HEIGHT, TICKS_WIDTH = 124, 48
+PLOT_HEIGHT = 200
 
 
 class WaveformPanel(Panel):
@@ -31,17 +30,17 @@ class WaveformPanel(Panel):
         self._dataset: Dataset | None = None
         self._curves: np.ndarray | None = None
         self._chosen: WaveformSettings | None = None  # by Auto, in the run in view
-        self.warning, self.chosen = Text(scale=0.92), Text(scale=0.92)
+        self.warning, self.chosen = Caption(), Caption()
         super().__init__("Pulses and spectra", WaveformSettings, edited)
-        self.advanced.setText("Set and preview the steps")
+        self.advanced.setText("Set and preview")
         self.insert_below(self.control_for("normalise"), self.warning)
-        self.insert_above(self.advanced, self.chosen)
+        self.insert_below(self.control_for("steps"), self.chosen)
         self.advanced.toggled.connect(self.preview)
         self.preview()
 
     @cached_property
     def before(self) -> PlotView:
-        return self._plot_under(self.advanced)
+        return self._plot_under(self.chosen)
 
     @cached_property
     def after(self) -> PlotView:
@@ -50,15 +49,10 @@ class WaveformPanel(Panel):
     def _plot_under(self, above: QWidget) -> PlotView:
         self.insert_below(above, plot := PlotView(compact=True))
         plot.setFixedHeight(PLOT_HEIGHT)
-        plot.y_axis.setWidth(TICKS_WIDTH)
         return plot
-
-    def declared(self, section: type) -> list[Setting]:
-        return [replace(setting, advanced=setting.name != "steps") for setting in declarations(section)]
 
     def settings_changed(self, names: set[str]) -> None:
         super().settings_changed(names)
-        self.setVisible(self.edited.columns.holds_waveform())
         if names & self.names:
             self.preview()
 
@@ -80,9 +74,8 @@ class WaveformPanel(Panel):
         self.preview()
 
     def preview(self) -> None:
-        unfolded = self.advanced.isChecked()
-        self.warning.say(AMPLITUDE if unfolded else "")
-        curves = self._training_curves() if unfolded else None
+        self.warning.say(AMPLITUDE if self.edited.is_set("normalise") else "")
+        curves = self._training_curves() if self.advanced.isChecked() else None
         for plot in self.findChildren(PlotView) if curves is None else (self.before, self.after):
             plot.setVisible(curves is not None)
         if curves is None or not self._dataset:

@@ -7,12 +7,24 @@ from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTreeWidget, QTr
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import allow_action, make_action
 from wdgui.gui.controls.building import configured, timer
+from wdgui.gui.controls.labels import tip
 from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.workspace import Workspace
 from wdgui.plots.colours import run_colour
 from wdgui.run.record import Run
-from wdgui.text.summary import listing
+from wdgui.text.run_list import cells
+
+HEADINGS = {  # with their tooltips
+    "Run": "Select a run to see it, and tick others to overlay them.",
+    "Test error": "On rows that had no part in training. Do not choose a run by it, or it is no longer a test.",
+    "Validation error": "On training rows while they were held out. The list is ranked by it.",
+    "λ": "The weight decay.",
+    "Hidden units": "The units in each hidden layer.",
+    "Method": "How λ was chosen.",
+    "Data": "The targets and their table. ≠ marks a run that cannot be compared with the selected one.",
+}
+MOST_ROWS_IN_VIEW = 4
 
 
 class RunTable(QTreeWidget):
@@ -20,10 +32,13 @@ class RunTable(QTreeWidget):
 
     def __init__(self, runs: RunList) -> None:
         super().__init__()
-        configured(self, accessibleName="Runs", rootIsDecorated=False, minimumHeight=70)
-        self.setHeaderLabels(["Runs (tick to overlay)", "Method", "λ", "Size", "Validation error", "Data"])
+        configured(self, accessibleName="Runs", rootIsDecorated=False, uniformRowHeights=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHeaderLabels(list(HEADINGS))
+        for column, meaning in enumerate(HEADINGS.values()):
+            self.headerItem().setToolTip(column, tip(meaning))
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setMinimumSectionSize(90)
+        self.header().setMinimumSectionSize(100)
         self._runs = runs
         self._listed: list[Run] = []
         runs.changed.connect(self._refill)
@@ -31,6 +46,7 @@ class RunTable(QTreeWidget):
         later = timer(self, 0, self._chosen, once=True)
         self.itemChanged.connect(lambda *_: later.start())
         self.itemSelectionChanged.connect(later.start)
+        self._fit_height()
 
     def _refill(self) -> None:
         runs, focus, overlaid = self._runs.all, self._runs.focus, self._runs.overlaid
@@ -41,17 +57,21 @@ class RunTable(QTreeWidget):
         with QSignalBlocker(self):
             self.clear()
             for run in self._listed:
-                data = f"{', '.join(run.dataset.features.targets)} in {run.dataset.table.source}"
-                if run.evaluation.before_refit:
-                    data = f"≠ refitted on all rows, so not comparable: {data}"
-                elif other[run]:
-                    data = f"≠ other rows, targets or weights: {data}"
-                item = QTreeWidgetItem([*listing(run), data])
+                item = QTreeWidgetItem(cells(run, comparable=not other[run]))
                 item.setCheckState(0, Qt.CheckState.Checked if run in overlaid else Qt.CheckState.Unchecked)
                 item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(run_colour(runs.index(run))))
+                for column in range(len(HEADINGS)):
+                    item.setToolTip(column, tip(item.text(column)))
                 self.addTopLevelItem(item)
                 if run is focus:
                     self.setCurrentItem(item)
+        self._fit_height()
+        if current := self.currentItem():
+            self.scrollToItem(current)
+
+    def _fit_height(self) -> None:
+        rows = min(len(self._listed), MOST_ROWS_IN_VIEW) * max(self.sizeHintForRow(0), 0)
+        self.setFixedHeight(self.header().sizeHint().height() + rows + 2 * self.frameWidth())
 
     def _chosen(self) -> None:
         items = {run: item for index, run in enumerate(self._listed) if (item := self.topLevelItem(index))}
@@ -68,7 +88,7 @@ class RunActions(QObject):
         self.delete = make_action(self, "&Delete run", "Del", "Remove the selected run; from its session too, on Save")
         self.undo = make_action(self, "&Undo delete", "Ctrl+Z", "Bring back the run that was deleted last")
         self.restore = make_action(
-            self, "&Restore these settings", "Ctrl+E", "Put the selected run's table and settings back in the panels"
+            self, "&Revert to its settings", "Ctrl+E", "Undo what has been changed in the panels since the selected run"
         )
         for action in (self.rename, self.delete):  # elsewhere these keys edit a cell
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

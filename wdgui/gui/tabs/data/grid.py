@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 from wdgui.data.columns.codes import is_sentinel
 from wdgui.gui.controls.building import configured, set_row_height
 from wdgui.gui.controls.labels import localised, tip
+from wdgui.gui.state.columns import ColumnEntry, entries_of
 from wdgui.gui.state.overview import TableOverview, value_text
 from wdgui.tables.table import Column, Table
 from wdgui.words import with_unit
@@ -34,7 +35,7 @@ class Grid(QTableView):
         # Qt would visit every row of a selected column whenever it paints the header.
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        set_row_height(self, 20)
+        set_row_height(self, 22)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setHighlightSections(False)
         model.setParent(self)
@@ -102,22 +103,23 @@ class TableModel(QAbstractTableModel):
 
 
 class ColumnsModel(QAbstractTableModel):
-    """A row for each column of a table. Ranges and counts follow when the overview is done."""
+    """A row for each column or waveform of a table. Ranges and counts follow when the overview is done."""
 
     HEADINGS = ("Column", "Kind", "Unit", "Range", "Missing")
 
     def __init__(self) -> None:
         super().__init__()
-        self._columns: tuple[Column, ...] = ()
+        self._table = Table("", ())
+        self._entries: list[ColumnEntry] = []
         self._overview: TableOverview | None = None
 
     def take(self, table: Table, overview: TableOverview | None) -> None:
         self.beginResetModel()
-        self._columns, self._overview = table.columns, overview
+        self._table, self._entries, self._overview = table, entries_of(table), overview
         self.endResetModel()
 
     def rowCount(self, parent: Any = None) -> int:
-        return len(self._columns)
+        return len(self._entries)
 
     def columnCount(self, parent: Any = None) -> int:
         return len(self.HEADINGS)
@@ -128,10 +130,12 @@ class ColumnsModel(QAbstractTableModel):
         if role not in (DISPLAY, TOOLTIP):
             return None
         row, overview = index.row(), self._overview
-        column = self._columns[row]
+        entry = self._entries[row]
+        column = self._table.column(entry.columns[0])
+        kind = f"{len(entry.columns):,} points" if entry.is_waveform else "unclear" if column.fault else column.kind
         found = (overview.ranges[row], f"{overview.missing[row]:,}") if overview else ("…", "…")
         found = (localised(found[0]) if column.kind == "number" else found[0], localised(found[1]))
-        text = (column.name, "unclear" if column.fault else column.kind, column.unit, *found)[index.column()]
+        text = (entry.name, kind, column.unit, *found)[index.column()]
         return text[:LONGEST_CELL] if role == DISPLAY else tip(column.fault or text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QListView, QWidget
 
 from wdgui.gui.controls.building import button, configured, hbox, vbox
-from wdgui.gui.controls.labels import Text, allow
+from wdgui.gui.controls.labels import Caption, allow
 from wdgui.gui.plotting.items import qt_colour
+from wdgui.gui.theme import TIGHT
 from wdgui.plots.colours import GREEN, ORANGE, faded
 
 if TYPE_CHECKING:
@@ -48,14 +49,14 @@ class RawTextView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.model, self.caption = LinesModel(self), Text(scale=0.92)
+        self.model, self.caption = LinesModel(self), Caption()
         self.list = configured(QListView(), accessibleName="The file's lines", uniformItemSizes=True)
         self.list.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.list.setSelectionMode(QListView.SelectionMode.ContiguousSelection)
         self.list.setModel(self.model)
         self.list.selectionModel().selectionChanged.connect(self._offer)
         self.pick = button("", lambda: self.picked.emit(self._selected()))
-        self.setLayout(vbox((self.list, 1), hbox((self.caption, 1), self.pick), margins=(0, 0, 0, 2), spacing=2))
+        self.setLayout(vbox((self.list, 1), hbox((self.caption, 1), self.pick), spacing=TIGHT))
 
     def take(self, text: "RawText | None") -> None:
         if text != self.model.text:

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QTreeWidget, QTreeWidgetItem, QWidget
 
-from wdgui.gui.controls.building import configured, hbox, stretch_first_column
-from wdgui.gui.controls.labels import allow, tip
+from wdgui.gui.controls.building import configured, hbox, stretch_first_column, styled
+from wdgui.gui.controls.labels import tip
+from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.panels.fields import field_for
 from wdgui.gui.state.settings import EditedReading
-from wdgui.plots.colours import RED
+from wdgui.gui.theme import GAP, TIGHT
 from wdgui.settings import ReadingSettings, Setting, declarations
 from wdgui.tables.readers import Entry
 from wdgui.tables.table import Table
@@ -19,7 +20,7 @@ SELECTS = Qt.ItemDataRole.UserRole
 
 
 class ReadingBar(QWidget):
-    """`pause` times out once the user has entered something and stopped typing."""
+    """Folded away by `switch`, which its owner lays out. `pause` times out once the user has stopped typing."""
 
     def __init__(self, reading: EditedReading) -> None:
         super().__init__()
@@ -28,7 +29,10 @@ class ReadingBar(QWidget):
         self.fields = {setting.name: field_for(setting) for setting in self._settings}
         self.labels = {setting.name: QLabel(setting.label) for setting in self._settings}
         self.pause = QTimer(self, singleShot=True)
-        self.setLayout(layout := hbox())
+        self.switch = Disclosure("How the file is read")
+        self.switch.toggled.connect(self._arrange)
+        self._offered: tuple[str, ...] = ()
+        self.setLayout(layout := hbox(spacing=TIGHT))
         for setting in self._settings:
             field = self.fields[setting.name]
             field.widget.setMaximumWidth(CONTROL_WIDTH)
@@ -36,7 +40,7 @@ class ReadingBar(QWidget):
             field.changed.connect(lambda _, setting=setting: self._entered(setting))
             layout.addWidget(self.labels[setting.name])
             layout.addWidget(field.widget, 120 if setting.choices else 90)  # a list needs room for its arrow
-            layout.addSpacing(4)
+            layout.addSpacing(GAP)
         layout.addStretch(1)
 
     def _entered(self, setting: Setting) -> None:
@@ -44,21 +48,30 @@ class ReadingBar(QWidget):
         self.pause.start(0 if setting.choices else TYPING_PAUSE_MS)
 
     def offer(self, names: tuple[str, ...]) -> None:
-        """Show the settings of the file in view, of which those named can be changed."""
-        self.setVisible(bool(names))
+        """Show those settings of the file in view that have a say in it."""
+        self._offered = names
+        self._arrange()
         for setting in self._settings:
             field = self.fields[setting.name]
-            allow(
-                field.widget, "" if setting.name in names else "This kind of file leaves no such choice.", setting.help
-            )
             if not self._reading.pending:
                 with QSignalBlocker(field.widget):
                     value = self._reading.entries[setting.name]
                     field.put(value.partition(" ")[0] if setting.name == "lines" else value)  # without its landmarks
 
+    def _arrange(self) -> None:
+        """One that is set stays in view."""
+        entries = self._reading.entries
+        wanted = [each for each in self._settings if self.switch.isChecked() or entries[each.name] != each.default]
+        shown = {each.name for each in wanted if each.name in self._offered}
+        for name, field in self.fields.items():
+            field.widget.setVisible(name in shown)
+            self.labels[name].setVisible(name in shown)
+        self.switch.setVisible(bool(self._offered))
+        self.setVisible(bool(shown))
+
     def point_to(self, setting: str) -> None:
         for name, label in self.labels.items():
-            label.setStyleSheet(f"QLabel {{ color: {RED}; font-weight: bold }}" if name == setting else "")
+            styled(label, "warning" if name == setting else "")
 
 
 class EntryTree(QTreeWidget):
@@ -106,7 +119,7 @@ class EntryTree(QTreeWidget):
             hint = "" if entry.is_table else ". Ctrl+click puts arrays side by side."
             item.setToolTip(0, tip(entry.name + hint))
         if len(entries) > MOST_ENTRIES:
-            self._item(f"and {len(entries) - MOST_ENTRIES:,} more, for --select")
+            self._item(f"and {len(entries) - MOST_ENTRIES:,} more")
         self.expandAll()
 
     def _item(self, name: str) -> QTreeWidgetItem:

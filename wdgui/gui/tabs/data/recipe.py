@@ -13,10 +13,11 @@ from wdgui.data.recipe import STEP_OF_NOTE, StepError
 from wdgui.data.recipe.formulas import FUNCTIONS
 from wdgui.data.recipe.suggestions import suggest_pattern
 from wdgui.gui.controls.building import button, configured, hbox, hidden, holding, refill, timer, vbox
-from wdgui.gui.controls.labels import Alert, Text, allow, tip
+from wdgui.gui.controls.labels import Alert, Caption, allow, tip
 from wdgui.gui.panels.fields import Field, field_for
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.data.reading import TYPING_PAUSE_MS
+from wdgui.gui.theme import SMALL, TIGHT, icon
 from wdgui.notes import Note
 from wdgui.plots.labels import elided
 from wdgui.settings import RecipeSettings, declarations
@@ -32,7 +33,7 @@ STEPS = {  # in their order, by their first setting: the words in the menu, and 
     "where": ("Condition on the rows", "T > 20 and lot != 'B'"),
     "average_by": ("Average repeats", ""),
 }
-LABEL_WIDTH, CONTROLS_WIDTH = 88, 330
+LABEL_WIDTH, CONTROLS_WIDTH = 96, 330
 MOST_NAMES = 2000  # from which a pattern is suggested
 
 
@@ -44,15 +45,15 @@ class Step(QWidget):
     def __init__(self, name: str, fields: dict[str, Field], controls: QWidget) -> None:
         super().__init__()
         self.name, self.fields = name, fields
-        self.outcome, self.alert = Text(scale=0.92), Alert(scale=0.92, padding=1)
+        self.outcome, self.alert = Caption(), Alert(SMALL, padding=TIGHT)
         self.leave_out = hidden(QPushButton("Leave out", autoDefault=False))
         label = QLabel(SETTINGS[name].label)
-        self.remove = configured(QToolButton(), text="✕", autoRaise=True, toolTip="Remove this step")
+        self.remove = configured(QToolButton(), icon=icon("close"), autoRaise=True, toolTip="Remove this step")
         self.remove.setAccessibleName(f"Remove the step: {label.text()}")
         label.setFixedWidth(LABEL_WIDTH)
         controls.setFixedWidth(CONTROLS_WIDTH)
         said = vbox(self.outcome, self.alert, spacing=1)
-        self.setLayout(hbox(vbox(hbox(label, controls, self.remove, spacing=4), None), (said, 1), self.leave_out))
+        self.setLayout(hbox(vbox(hbox(label, controls, self.remove, spacing=TIGHT), None), (said, 1), self.leave_out))
         for field in fields.values():
             field.changed.connect(self.edited)
 
@@ -78,7 +79,7 @@ class RecipeList(QWidget):
         self.offers = {name: menu.addAction(words, partial(self._add, name)) for name, (words, _) in STEPS.items()}
         for name, action in self.offers.items():
             action.setToolTip(tip(SETTINGS[name].help))
-        self._layout = vbox(spacing=2)
+        self._layout = vbox(spacing=TIGHT)
         self.setLayout(self._layout)
         self._recipe.assigned.connect(self._show_steps)
         self._recipe.changed.connect(self._show_outcomes)
@@ -123,7 +124,7 @@ class RecipeList(QWidget):
         key.put(self._recipe.entered.on)
         sheet.put("".join(self._recipe.entered.join_select[:1]))
         configured(sheet.widget, placeholderText="sheet", maximumWidth=60)
-        controls = hbox(file, QLabel("on"), (key.widget, 1), (sheet.widget, 1), spacing=4)
+        controls = hbox(file, QLabel("on"), (key.widget, 1), (sheet.widget, 1), spacing=TIGHT)
         return Step("join", {"on": key, "join_select": sheet}, holding(controls))
 
     def _add(self, name: str) -> None:

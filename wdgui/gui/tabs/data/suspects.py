@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from wdgui.data.columns.codes import is_sentinel
 from wdgui.data.quality.suspects import Suspect
 from wdgui.gui.controls.building import button, configured, hbox, vbox
+from wdgui.gui.controls.labels import Caption
+from wdgui.gui.theme import TIGHT
 from wdgui.text.notes import sentence
 
 
@@ -27,8 +29,8 @@ class SuspectList(QWidget):
         self._excluded = np.zeros(0, bool)
         self._missing: tuple[float, ...] = ()
         self._measured: tuple[float, ...] = ()
-        below = hbox((QLabel(" Ticked ones are left out."), 1), self.all)
-        self.setLayout(vbox(self.list, below, margins=(0, 0, 0, 2), spacing=2))
+        below = hbox((Caption("Ticked ones are left out."), 1), self.all)
+        self.setLayout(vbox(self.list, below, spacing=TIGHT))
         self.list.itemChanged.connect(self._ticked)
         self.list.itemClicked.connect(lambda item: self.row_picked.emit(int(self._suspect(item).rows[0])))
 

@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QTabWidget, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import button, hbox, holding, split, vbox
-from wdgui.gui.controls.labels import Alert, Text, tip, without_flags
+from wdgui.gui.controls.labels import Alert, Caption, tip
 from wdgui.gui.plotting.waveform_view import WaveformView
 from wdgui.gui.state.origin import Origin, Unread
 from wdgui.gui.state.overview import TableOverview, overview
@@ -21,7 +21,9 @@ from wdgui.gui.tabs.data.reading import EntryTree, ReadingBar
 from wdgui.gui.tabs.data.recipe import RecipeList
 from wdgui.gui.tabs.data.relation import RelationView
 from wdgui.gui.tabs.data.suspects import SuspectList
+from wdgui.gui.theme import GAP, TIGHT
 from wdgui.tables.table import Table
+from wdgui.text.flags import without_flags
 from wdgui.text.notes import sentence, table_notes
 from wdgui.words import counted, listed
 
@@ -35,7 +37,7 @@ class DataView(QWidget):
         self._overview_job: BackgroundJob | None = None
         self.bar, self.tree = ReadingBar(workspace.reading), EntryTree()
         self.alert, self.back = Alert(), button("Back to the open table", self.show_source)
-        self.recipe, self.left_out = RecipeList(workspace), Text(scale=0.92)
+        self.recipe, self.left_out = RecipeList(workspace), Caption()
         self.bring_back = button("Bring back", lambda: self._read_again(leave_out=()))
         self._misfits: tuple[str, ...] = ()
         self.leave_out = button("Leave out", lambda: self._leave_files_out(self._misfits))
@@ -51,7 +53,7 @@ class DataView(QWidget):
         self._table = Table("", ())
         self._lay_out()
         self.grid.selectionModel().currentRowChanged.connect(lambda index: self.pulses.show_row(max(index.row(), 0)))
-        self.columns.clicked.connect(lambda index: self.relation.across.setCurrentIndex(index.row()))
+        self.columns.clicked.connect(lambda index: self._plot_against(index.row()))
         self.relation.row_picked.connect(self.grid.selectRow)
         self.suspects.row_picked.connect(self.grid.selectRow)
         self.suspects.change_asked.connect(self._leave_out)
@@ -61,46 +63,81 @@ class DataView(QWidget):
         for text in (self.lines, self.unread):
             text.picked.connect(lambda lines: self._read_again(lines=lines))
         self._settings.opened.connect(self._opened)
+        workspace.closed.connect(self._close)
         self._settings.changed.connect(
             lambda names: self._mark() if names & {"exclude", "missing", "measured"} else None
         )
 
     @cached_property
     def pulses(self) -> WaveformView:
-        self._read.addWidget(plot := WaveformView(with_others=True))
-        self._read.setSizes([1000, 1000])
+        self.plots.insertTab(0, plot := WaveformView(with_others=True), "Curves")
         return plot
 
     def _lay_out(self) -> None:
-        self._read, self._found = split(self.grid), split(self.details, self.relation)
-        body = split(holding(hbox(self.tree, self._read, self.unread)), self._found, sizes=(900, 1100), upright=True)
-        self._recipe_buttons = holding(hbox(self.recipe.add, self.recipe.undo))
+        self.plots = QTabWidget(documentMode=True)
+        self.plots.tabBar().setAccessibleName("Plots of the table")
+        self.plots.addTab(self.relation, "One column against another")
+        self._read = split(split(self.grid, self.details, upright=True), self.plots, sizes=(1100, 900))
+        for splitter in (self._read, *self._read.findChildren(QSplitter)):
+            splitter.setHandleWidth(GAP)
+        self._recipe_buttons = holding(hbox(self.recipe.add, self.recipe.undo, spacing=TIGHT))
         above = (
-            hbox((self.bar, 100), (None, 1), self._recipe_buttons),
+            hbox(self._recipe_buttons, (None, 1), self.bar.switch),
+            self.bar,
             hbox((self.alert, 1), self.leave_out, self.back),
             hbox((self.left_out, 1), self.bring_back),
         )
-        self.setLayout(vbox(*above, self.recipe, (body, 1), margins=(6, 6, 6, 4), spacing=4))
+        body = hbox(self.tree, (self._read, 1), (self.unread, 1), spacing=GAP)
+        self.setLayout(vbox(*above, self.recipe, (body, 1), margins=GAP, spacing=GAP))
+
+    def show_suspects(self) -> None:
+        self.details.setCurrentWidget(self.suspects)
 
     def _opened(self, source: Source) -> None:
-        self._table = table = source.table
-        for part in (self.table, self.pulses, self.relation):
-            part.take(table)
+        if source.table is self._table:  # with the choices of another run
+            self.follow_target()
+        else:
+            self._take(source.table)
+
+    def _take(self, table: Table) -> None:
+        self._table = table
+        self.table.take(table)
+        self.relation.take(table)
+        has_curves = bool(self.pulses.take(table))
+        self.plots.setTabVisible(0, has_curves)
+        self.plots.tabBar().setVisible(has_curves)
+        self.plots.setCurrentIndex(0 if has_curves else 1)
         self.grid.fit_columns()
         self.columns.take(table, None)
         self.suspects.take(())
         notes = [*(column.fault for column in table.columns if column.fault), *table_notes(table)]
-        self.notes.setPlainText("\n".join(notes))
+        self.notes.setPlainText(without_flags("\n".join(notes)))
         self._offer(self.notes, "Notes", len(notes))
         self._offer(self.suspects, "Suspect values", 0)
         self.details.setCurrentWidget(self.columns)
         self.follow_target()
-        if self._overview_job:
-            self._overview_job.stop.set()
+        self._stop_overview()
         workers = self._workspace.workers
         self._overview_job = workers.submit(
             lambda job: overview(table, job.watch), workers.on_success(self._show_overview)
         )
+
+    def _close(self) -> None:
+        self._stop_overview()
+        self.bar.pause.stop()
+        self.bar.switch.setChecked(False)
+        self._table = nothing = Table("", ())
+        self.table.take(nothing)
+        self.relation.take(nothing)
+        self.columns.take(nothing, None)
+
+    def _stop_overview(self) -> None:
+        if self._overview_job:
+            self._overview_job.stop.set()
+
+    def _plot_against(self, place: int) -> None:
+        self.relation.across.setCurrentIndex(place)
+        self.plots.setCurrentWidget(self.relation)
 
     def follow_target(self) -> None:
         chosen, source = self._settings.columns.values(), self._workspace.source
@@ -110,14 +147,17 @@ class DataView(QWidget):
 
     def _show_overview(self, overview: TableOverview) -> None:
         self.columns.take(self._table, overview)
+        self.relation.take_heights(overview.heights)
         self.suspects.take(overview.suspects)
         self._offer(self.suspects, "Suspect values", len(overview.suspects))
         if overview.suspects and self.details.currentWidget() is self.columns:
-            self.details.setCurrentWidget(self.suspects)
+            self.show_suspects()
         self._mark()
 
     def _mark(self) -> None:
         """Show which rows and numbers the settings leave out."""
+        if not self._table.columns:
+            return
         excluded, missing = self._settings.excluded(self._table), self._settings.parsed("missing")
         excluded = np.zeros(len(self._table), bool) if excluded is None else excluded
         self.suspects.leave_out(excluded, missing, self._settings.parsed("measured"))
@@ -172,13 +212,15 @@ class DataView(QWidget):
         self.back.setVisible(self._workspace.source is not None)
 
     def _explain(self, message: str, setting: str) -> None:
-        self.alert.say(without_flags(message))
+        self.alert.say(message)
         self.bar.point_to(setting)
+        if message:
+            self.bar.switch.setChecked(True)
 
     def _arrange(self, origin: Origin, failed: bool) -> None:
         self.bar.offer(origin.overrides)
         self.tree.take(origin.entries, origin.reading.select, None if failed else self._table)
-        for part in (self._read, self._found, self.recipe, self._recipe_buttons):
+        for part in (self._read, self.recipe, self._recipe_buttons):
             part.setVisible(not failed)
         self.unread.setVisible(failed)
         self.back.hide()
