@@ -9,7 +9,8 @@ from wdgui.errors import Cancelled, UserError
 from wdgui.settings import ReadingSettings
 from wdgui.tables import readers
 from wdgui.tables.readers import read
-from wdgui.tables.readers.stack import MisfitFiles, read_stack
+from wdgui.tables.readers.stack import read_stack
+from wdgui.tables.readers.stack.joining import MismatchedFilesError
 
 HEADS = [
     "",
@@ -103,7 +104,7 @@ def test_a_folder_is_watched_and_can_be_cancelled(tmp_path):
 def test_a_file_that_does_not_fit_is_named_and_can_be_left_out(tmp_path):
     write_runs(tmp_path, 6)
     (tmp_path / "run0.csv").write_text("t,U\ns,mV\n1,2\n3,4\n")
-    with pytest.raises(MisfitFiles, match=r"leave out run0\.csv") as error:
+    with pytest.raises(MismatchedFilesError, match=r"leave out run0\.csv") as error:
         read(tmp_path)
     table = read(tmp_path, ReadingSettings(leave_out=error.value.files))
     assert (len(table.files), table.left_out, table.column("U").unit) == (5, ("run0.csv",), "V")
@@ -122,6 +123,6 @@ def test_a_file_with_a_faulty_row_is_skipped_with_a_warning(tmp_path):
 def test_of_named_files_the_fewer_are_those_that_do_not_fit(tmp_path):
     write_runs(tmp_path, 2)
     (tmp_path / "gauge.csv").write_text("p,q\n" + "1,2\n" * 500)
-    with pytest.raises(MisfitFiles) as error:
+    with pytest.raises(MismatchedFilesError) as error:
         read(sorted(tmp_path.iterdir()))
     assert error.value.files == ("gauge.csv",)

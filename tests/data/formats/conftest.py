@@ -1,4 +1,4 @@
-"""Writers of one small table in each binary format."""
+"""Writers of one small table in each binary format, and a reader of given bytes."""
 
 import arro3.core
 import arro3.io
@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 import scipy.io
 import uproot
+
+from wdgui import read
 
 COLUMNS = {"x": np.arange(200) / 8, "y": np.arange(200) ** 2}
 
@@ -84,3 +86,12 @@ def any_format(request, tmp_path):
 @pytest.fixture
 def as_lists():
     return lambda table: {column.name: column.values.tolist() for column in table.columns}
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def table(content, **reading):
+        (tmp_path / "run.dat").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read(tmp_path / "run.dat", **reading)
+
+    return table

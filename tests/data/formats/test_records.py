@@ -22,15 +22,6 @@ from wdgui.tables.readers.formats import format_of
 FRAME = pd.DataFrame({"U (mV)": [1.5, None, 3], "site": ["a", "b, c", "d"], "n": [2**60 + 1, 5, 6]})
 
 
-@pytest.fixture
-def opened(tmp_path):
-    def table(content, **reading):
-        (tmp_path / "run.dat").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(tmp_path / "run.dat", **reading)
-
-    return table
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "lines", "lists", "rows"])
 def test_each_way_to_write_a_table_as_json(opened, orient, encoding):

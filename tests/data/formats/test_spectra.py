@@ -19,15 +19,6 @@ Y = np.arange(300.0) ** 2 % 7
 WHOLE_OR_NOTHING = [name for name in instruments.CONTENTS if name not in ("WaveDump", "CoMPASS")]
 
 
-@pytest.fixture
-def opened(tmp_path):
-    def table(content, **reading):
-        (tmp_path / "run.dat").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(tmp_path / "run.dat", **reading)
-
-    return table
-
-
 def rows(table):
     return np.column_stack([column.values for column in table.columns]).tolist()
 

@@ -58,7 +58,7 @@ class Origin:
 
     def _looked_into(self) -> "Origin":
         """What is wrong with the file is for `read` to say."""
-        from wdgui.tables.readers.stack import example_file
+        from wdgui.tables.readers.stack.listing import example_file
         from wdgui.tables.readers.text.preview import raw_text
 
         text = raw_text(self.paths or self.pasted, self.reading)

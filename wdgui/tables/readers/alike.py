@@ -16,9 +16,10 @@ import numpy as np
 
 from wdgui.tables.readers.decoding import decoded
 from wdgui.tables.readers.formats import format_of
-from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.block_parser import BlockParser, count_lines
 from wdgui.tables.readers.text.blocks import TextSpan
+from wdgui.tables.readers.text.headers.rules import AXIS_UNITS, NUMBERED
+from wdgui.tables.readers.text.headers.scoring import SOURCE, has_sign_of_names
 from wdgui.tables.readers.text.last_row import ends_like_others, without_cut_row
 from wdgui.tables.readers.text.layout import TextLayout, find_layout
 from wdgui.tables.readers.text.picking import form_of, picked
@@ -38,7 +39,7 @@ LATER_ROWS = re.compile(rb"\n((?:%b\n){2})" % NUMBERS)
 COUNT = re.compile(rb" *\d+ *\r?\n(?= *[-+.\deE]+[,;|\t ]+[-+.\d])")  # of the rows, above them
 ROW = re.compile(NUMBERS + rb"\n?")
 NUMBERS_ONLY = RowShape(1, 1, (0,), 0)
-NAMING = (headers.NUMBERED, headers.SOURCE, *headers.AXIS_UNITS)
+NAMING = (NUMBERED, SOURCE, *AXIS_UNITS)
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def masked_form(text: str) -> Hashable:
     signs = (
         row.is_empty,
         row.is_marker,
-        headers.has_sign_of_names(row, NUMBERS_ONLY),
+        has_sign_of_names(row, NUMBERS_ONLY),
         are_units(row.cells[1:]),
         "\r" in text,
     )
@@ -200,7 +201,7 @@ def parse_together(files: list[AlikeFile]) -> Table | None:
 
 
 def may_be_names(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Tell for which files `headers.axis_score` may be other than 0, given their first two rows [columns, files]."""
+    """Tell for which files `axis_score` may be other than 0, given their first two rows [columns, files]."""
     steps = np.diff(first.astype(float), axis=0)
     is_ordered = (len(steps) > 0) & ((steps > 0).all(axis=0) | (steps < 0).all(axis=0))
     is_counter = (np.arange(len(first)) == first.T).all(axis=1)

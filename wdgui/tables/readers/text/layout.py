@@ -10,9 +10,11 @@ from wdgui.errors import UserError
 from wdgui.limits import MOST_COLUMNS
 from wdgui.notes import Note, first_and_count
 from wdgui.settings import ReadingSettings
-from wdgui.tables.readers.text import headers
 from wdgui.tables.readers.text.blocks import TextSpan
-from wdgui.tables.readers.text.headers import Header, TableTop
+from wdgui.tables.readers.text.headers.rules import proposals
+from wdgui.tables.readers.text.headers.scoring import has_sign_of_names, is_complete, is_distinct, judged
+from wdgui.tables.readers.text.headers.splitting import MARK, split_by
+from wdgui.tables.readers.text.headers.top import Header, TableTop
 from wdgui.tables.readers.text.rows import ALIGNED, LONG_RUN, SINGLE_COLUMN, VALUE, WORD, Dialect, RowShape, TextRow
 from wdgui.tables.readers.values.cells import decimal_mark
 from wdgui.words import counted
@@ -73,7 +75,7 @@ class TextLayout:
         if self.reading.header_row is None and not self.header.names and self.above and len(self.data) < 8:
             last = self.above[-1]
             is_near = last.next_line == self.first_line or WORD not in last.kinds
-            if is_near and len(last.filled) > 1 and not self.shape.fits(last) and not headers.MARK.match(last.text):
+            if is_near and len(last.filled) > 1 and not self.shape.fits(last) and not MARK.match(last.text):
                 raise ragged(self.top.source, self.first_row, last)
 
     def notes(self) -> Iterator[Note]:
@@ -98,7 +100,7 @@ class TextLayout:
         has_room |= any(WORD in row.kinds and abs(len(row.text.split()) - count) < 2 for row in self.above[-1:])
         # Names above a row of units that are not known as such.
         over = [row for row in self.above[-1:] if row.next_line == taken and row.kinds == best.rows[0].kinds]
-        over = [row for row in over if len(row.filled) > 3 and headers.is_complete(row, self.shape) and not best.units]
+        over = [row for row in over if len(row.filled) > 3 and is_complete(row, self.shape) and not best.units]
         if rival := next((row for row in (*close, *over) if row.line != taken), None):
             yield Note.warning("other_header", source=source, taken=taken, line=rival.line, excerpt=rival.excerpt)
         elif taken and best.score < CLEAR_LEAD:
@@ -173,11 +175,11 @@ def lay_out(sample: str, line: int, dialect: Dialect, source: str, reading: Read
     if not shape.value_columns or not top.data:
         names = names or next((row for row in rows if shape.fits(row) and not row.has_comment_mark), rows[0])
         return TextLayout(top, [Header(4, names.cells, rows=(names,))], reading)
-    found = headers.proposals(top)
+    found = proposals(top)
     if names:
-        split = partial(headers.split_by, dialect)
+        split = partial(split_by, dialect)
         chosen = (header for header in found if header.rows and header.rows[0].line == names.line)
-        header = next(chosen, None) or headers.judged(top, split(names), split, 4)
+        header = next(chosen, None) or judged(top, split(names), split, 4)
         notes = tuple(note for note in header.notes if not note.is_warning)
         found = [replace(header, score=4 * shape.fits(header.rows[0]), notes=notes)]
     return TextLayout(top, found, reading)
@@ -189,7 +191,7 @@ def margin_width(rows: list[TextRow]) -> int:
     if len(rows) < 6 or width < 2 or any(any(row.cells[:width]) for row in rows[MOST_SETTINGS:]):
         return 0
     keys = [row.cells[0] for row in rows if row.kinds[0] == WORD and VALUE in row.kinds[width:]]
-    return width if len(keys) > 2 and headers.is_distinct(keys) and keys[0] == rows[0].cells[0] else 0
+    return width if len(keys) > 2 and is_distinct(keys) and keys[0] == rows[0].cells[0] else 0
 
 
 def first_table(rows: list[TextRow]) -> list[TextRow]:
@@ -215,7 +217,7 @@ def first_data_index(rows: list[TextRow], shape: RowShape, is_chosen: bool) -> i
     near = enumerate(rows[first : min(len(rows) * 2 // 3, first + MOST_SETTINGS)], first)
     worded = [at for at, row in near if shape.is_labelled and row.kinds[: row.reach] == WORD * shape.reach]
     words = [tuple(shape.value_cells(rows[at])) for at in worded]
-    if words and headers.is_distinct(words) and (words[1:] or headers.has_sign_of_names(rows[worded[0]], shape)):
+    if words and is_distinct(words) and (words[1:] or has_sign_of_names(rows[worded[0]], shape)):
         return next((at for at in full if at > worded[-1]), first)
     count = next((at for at, index in enumerate(found[LONG_RUN:]) if index == found[at] + LONG_RUN), 0)
     between = rows[first : found[count]] if 0 < count <= (len(found) - count) / 10 else []

@@ -9,7 +9,7 @@ from pathlib import Path
 from wdgui.errors import UserError
 from wdgui.settings import ReadingSettings
 from wdgui.tables.readers.formats import format_of
-from wdgui.tables.readers.stack import example_file
+from wdgui.tables.readers.stack.listing import example_file
 from wdgui.tables.readers.text.blocks import TextSpan
 from wdgui.tables.readers.text.delimited import find_tables, selected
 from wdgui.tables.readers.text.picking import picked

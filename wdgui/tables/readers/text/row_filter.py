@@ -16,7 +16,8 @@ import numpy as np
 from wdgui.errors import UserError
 from wdgui.limits import MOST_CELLS
 from wdgui.notes import Note, first_and_count
-from wdgui.tables.readers.text import headers
+from wdgui.tables.readers.text.headers.scoring import is_units_row
+from wdgui.tables.readers.text.headers.splitting import MARK, split_by
 from wdgui.tables.readers.text.layout import TextLayout, numbers_skipped, ragged
 from wdgui.tables.readers.text.rows import COMMENT_MARK, VALUE, WORD, TextRow, holds_table, setting_in, split_rows
 from wdgui.tables.readers.values.cells import DECORATED_NUMBER
@@ -129,7 +130,7 @@ class RowFilter:
         shape, before = self.shape, {kind for _, kind in self.held[-20:]}
         if row.is_empty:
             return RowKind.EMPTY
-        uncommented = headers.split_by(self.layout.dialect, row) if headers.MARK.match(row.text) else row
+        uncommented = split_by(self.layout.dialect, row) if MARK.match(row.text) else row
         if row.filled in self.header or uncommented.filled in self.header:
             return RowKind.HEADER
         is_worded = row.begins_with_word and self.begins_with_value and not re.match(r"[-+]?\d", row.filled[0])
@@ -186,7 +187,7 @@ class RowFilter:
             return False
         if len(words) == 1:
             return len(row.filled) > 1 and RowKind.EMPTY in before
-        return 2 * len(set(words)) > len(words) + 1 or headers.is_units_row(row, self.shape)
+        return 2 * len(set(words)) > len(words) + 1 or is_units_row(row, self.shape)
 
     def is_summary(self, row: TextRow) -> bool:
         """Tell whether the row is labelled as totals or the like, by a word that the data does not use."""
