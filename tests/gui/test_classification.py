@@ -34,7 +34,7 @@ def set_working_points(user, run):
     user.qtbot.mouseRelease(view.viewport(), LEFT, pos=end)
     user.settle()
     assert runs.focus.model.working_point.threshold == pytest.approx(0.8, abs=0.02)  # odds of 4
-    assert user.results.headline.text().startswith("Test efficiency for other")
+    assert user.results.summary.text().startswith('of "other" found')
 
     for typed in ("0.1", "7"):
         controls.false_rate.clear()
@@ -58,7 +58,8 @@ def test_a_classifier_gets_its_own_plots_and_words_and_regression_gets_its_back(
     user = new_user()
     user.open(signs_file)
     run = user.train(method="fixed", epochs=100)
-    assert user.results.headline.text().startswith("Test accuracy")
+    assert user.results.summary.text().startswith("test accuracy")
+    user.show_tab("Training")
     assert user.results.plots["Training"][0].getAxis("left").labelText == "Cross-entropy"
     validation = user.plot("Training", 0)["fixed/Fixed λ/validation"][1]
     assert 10 ** validation[-1] == pytest.approx(run.training.validation_error, rel=1e-5)

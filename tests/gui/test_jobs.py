@@ -100,9 +100,9 @@ def test_calibrate_a_thermistor_and_export_c(hands, tmp_path):
 
     hands.drop(file)
     hands.train()
-    assert re.match(r"Test error 0\.0\d+ ± [\d.]+ °C", hands.user.results.headline.text())
-    assert hands.user.results.plots["Training"][3].isVisible()
-    assert len(hands.user.plot("Training", 3)["auto/test"][0]) >= 40
+    assert re.match(r"test error: 0\.0\d+ ± [\d.]+ °C", hands.user.results.summary.text())
+    assert hands.user.results.plots["Fit"][0].isVisible()
+    assert len(hands.user.plot("Fit", 0)["auto/test"][0]) >= 40
     assert hands.actions == 2
 
     hands.choose_in_menu(hands.window.output_commands.menu.formats["c"], tmp_path / "sensor.c")
@@ -129,8 +129,7 @@ def test_forecast_a_river(hands):
     (score,) = run.evaluation.scores
     assert run.model.features.inputs == ("jokulsa", "precipitation", "temperature")
     assert score.rmse < score.last_value
-    assert len(hands.user.results.details.text().splitlines()) == 2
-    assert "networks of 12-" in hands.user.results.details.toolTip()
+    assert "networks of 12-" in hands.user.results.pages["λ"].details.text()
 
     page = hands.predict().files
     with (RESOURCES / "examples" / "rivers.csv").open() as file:
@@ -191,7 +190,7 @@ def test_compare_four_methods_and_report_with_a_figure(hands, bilinear_file, tmp
 
     figure, offered = tmp_path / "figure.svg", []
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: offered.append(given[2]) or (str(figure), ""))
-    menu = hands.user.results.plots["Training"][3].menu()
+    menu = hands.user.results.plots["Fit"][0].menu()
     next(action for action in menu.actions() if "SVG" in action.text()).trigger()
     hands.did(3)
     hands.user.wait_until(figure.exists)
@@ -202,7 +201,7 @@ def test_compare_four_methods_and_report_with_a_figure(hands, bilinear_file, tmp
 
 def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_file, tmp_path):
     def epoch(user):
-        counted = re.search(r"Scheduled decay, epoch ([\d,]+)", user.results.details.text())
+        counted = re.search(r"Scheduled decay, epoch ([\d,]+)", user.results.summary.sentence.text())
         return int(counted[1].replace(",", "")) if counted else 0
 
     user = hands.user
@@ -221,7 +220,8 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
     hands.click(next(b for b in user.window.welcome.recent.children() if "long.h5" in (b.property("text") or "")))
     stopped = user.workspace.runs.focus
     assert stopped.training.epochs >= reached
-    assert "Press Continue" in user.results.details.text()
+    assert "Training was stopped" in user.results.summary.text()
+    assert user.results.summary.buttons[user.window.commands.resume].isVisible()
     hands.press(user.window.commands.resume, wait=False)
     user.wait_until(lambda: epoch(user) > stopped.training.epochs)
     assert hands.actions == 11

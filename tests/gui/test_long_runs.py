@@ -31,7 +31,7 @@ def test_pause_holds_the_training_and_stop_ends_it_even_then(user):
     held = job.progress
     user.qtbot.wait(200)
     assert job.progress is held
-    assert (user.results.headline.text(), bar.text()) == ("Paused", "0% · paused")
+    assert (user.results.summary.title.text(), bar.text()) == ("Paused", "0% · paused")
     user.click("pause")
     user.wait_until(lambda: job.progress is not held)
     user.click("pause")

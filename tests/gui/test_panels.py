@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from wdgui.data.choosing.roles import choose_features
 from wdgui.gui.panels.columns import NAME
@@ -89,8 +89,8 @@ def test_test_groups_are_picked_from_a_list_and_too_few_are_warned_of_beside_the
     run = user.train(method="fixed", epochs=2)
     assert set(run.dataset.rows[run.dataset.test] // 20) == {3, 5}
     assert "named groups" in panel.testing.text()
-    assert "only 2 groups" in user.results.warnings.text()
-    assert "--" not in user.results.warnings.text()
+    assert "only 2 groups" in user.results.summary.warnings[0].message.text()
+    assert "--" not in user.results.summary.warnings[0].message.text()
 
 
 def test_an_evident_uncertainty_is_offered_and_one_click_takes_it(new_user, make_table):
@@ -127,12 +127,14 @@ def test_ticks_choose_the_columns_and_each_target_can_be_shown(new_user, logger)
     columns.tick("batch", INPUT, False)
     run = user.train(method="fixed", test_last=40)
     assert (run.model.features.targets, run.model.features.inputs) == (("<b>a</b>", "y"), ("time", "b"))
-    assert "<b>a</b>" in user.results.headline.text()
-    assert user.results.headline.textFormat() == Qt.TextFormat.PlainText
-    assert "&lt;b&gt;a" in user.results.plots["Training"][3].getAxis("bottom").labelText
+    assert "<b>a</b>" in user.results.summary.text()
+    assert {text.textFormat() for text in user.results.summary.findChildren(QLabel) if text.text()} == {
+        Qt.TextFormat.PlainText
+    }
+    assert "&lt;b&gt;a" in user.results.plots["Fit"][0].getAxis("bottom").labelText
     user.results.target.setCurrentText("y")
     user.settle()
-    np.testing.assert_array_equal(user.plot("Training", 3)["fixed/test"][0], run.dataset.targets[-40:, 1])
+    np.testing.assert_array_equal(user.plot("Fit", 0)["fixed/test"][0], run.dataset.targets[-40:, 1])
 
 
 @pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen, when a menu pops up

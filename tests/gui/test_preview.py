@@ -190,7 +190,7 @@ def test_a_first_file_that_fails_is_rescued_by_an_override(blank, tmp_path):
     blank.settle()
     view = blank.results.data
     assert view.unread.isVisible()
-    assert not any(part.isVisible() for part in (view.back, blank.sidebar, blank.results.headline))
+    assert not any(part.isVisible() for part in (view.back, blank.sidebar, blank.results.summary.title))
     view.bar.fields["header_row"].put(1)
     blank.settle()
     assert cells(view.table)[3] == ["3", "9"]

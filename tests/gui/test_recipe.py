@@ -75,7 +75,7 @@ def test_from_a_folder_and_a_workbook_to_a_test_error_takes_at_most_five_actions
     run = user.workspace.runs.focus
     assert len(actions) <= 5
     assert not user.questions
-    assert user.results.headline.text().startswith("Test error")
+    assert user.results.summary.text().startswith("test error")
     assert run.model.features.targets == ("Nitrate (mg/L)",)
     assert run.evaluation.scores[0].rmse < 0.1
     samples = run.dataset.table.column("sample").values[run.dataset.rows]
@@ -156,7 +156,7 @@ def test_steps_are_previewed_as_they_are_typed_and_undone_in_turn(user, bilinear
     wrong = add(user, "derive", "half = x3 / 2")
     assert '"x3"' in wrong.alert.text()
     assert not any((product.alert.isVisible(), train.isEnabled()))
-    assert user.results.headline.text() == "Cannot train yet"
+    assert user.results.summary.title.text() == "Cannot train yet"
     for left in (
         RecipeSettings(derive="product = x1 * x2", where="x1 > 0"),
         RecipeSettings(derive="product = x1 * x2"),

@@ -57,6 +57,7 @@ def test_the_run_follows_the_preview_and_the_plot_shows_lambda_and_the_minimum(u
     user.set(method="schedule", lambda_=0.01, trigger="always", optimizer="rprop", networks=1, epochs=100)
     epochs, lambdas = previewed(user)
     run = user.train()
+    user.show_tab("Training")
     curve, plot = run.history.curves[-1], user.results.plots["Training"][2]
     np.testing.assert_allclose(lambdas, curve.lambda_[(epochs + 1e-9).astype(int)], rtol=1e-6)
     drawn, best = user.plot("Training", 2), curve.validation.argmin()
@@ -65,5 +66,6 @@ def test_the_run_follows_the_preview_and_the_plot_shows_lambda_and_the_minimum(u
     np.testing.assert_allclose(10**read_off, curve.lambda_[1:], rtol=1e-6)
     assert plot.right_axis.isVisible()
     user.train(method="early-stopping")
+    user.show_tab("Training")
     assert "early-stopping/minimum" in user.plot("Training", 2)
     assert not plot.right_axis.isVisible()

@@ -39,7 +39,7 @@ def test_only_the_plots_that_apply_are_shown(user):
     estimated = user.train(method="estimate", networks=20)
     assert on_show(user, "Training")[1] == "estimates"
     fixed = user.train(method="fixed")
-    assert (len(on_show(user, "Training")), on_show(user, "λ")) == (3, [])
+    assert (len(on_show(user, "Training")), on_show(user, "λ")) == (2, [])
     assert user.results.pages["λ"].note.isVisible()
     user.workspace.runs.show(fixed, [weighed, estimated])
     assert on_show(user, "λ") == ["gamma", "evidence", "lambda1", "lambda2"]
@@ -78,14 +78,14 @@ def test_a_reopened_run_is_refitted_without_its_file(new_user, bilinear_file, tm
     bilinear_file.unlink()
     user = new_user()
     user.open(tmp_path / "one.h5")
-    error = user.results.headline.text().split("  ")[0]
-    user.qtbot.mouseClick(user.results.refit, Qt.MouseButton.LeftButton)
+    error = user.results.summary.figures[0].text()
+    user.qtbot.mouseClick(user.results.summary.buttons[user.window.commands.refit], Qt.MouseButton.LeftButton)
     user.settle()
     assert user.workspace.runs.focus.training.held_out.shape[1] == 200
-    assert user.results.headline.text().startswith(f"{error} before the refit")
-    assert "test rows before the refit" in [text for _, text in user.results.plots["Training"][3].legend.entries]
+    assert user.results.summary.figures[0].text() == error.replace(":", " before the refit:")
+    assert "test rows before the refit" in [text for _, text in user.results.plots["Fit"][0].legend.entries]
     assert [user.window.runs.topLevelItem(n).text(6).startswith("≠") for n in range(2)] == [False, True]
-    assert not user.results.refit.isVisible()
+    assert not user.results.summary.buttons[user.window.commands.refit].isVisible()
     assert not user.window.commands.refit.isEnabled()
 
 
@@ -95,8 +95,8 @@ def test_a_small_table_says_that_it_is_tested_over_folds(new_user, tmp_path):
     user.open(tmp_path / "small.csv")
     assert "5 outer folds" in user.sidebar.dataset.testing.text()
     run = user.train(method="fixed", optimizer="rprop", epochs=100)
-    assert "over outer folds" in user.results.headline.text()
-    assert not user.results.refit.isVisible()
+    assert "over outer folds" in user.results.summary.text()
+    assert not user.results.summary.buttons[user.window.commands.refit].isVisible()
     user.show_tab("Fit")
     assert len(user.plot("Fit", 0)["fixed/test"][0]) == 60
     np.testing.assert_allclose(user.plot("Fit", 0)["fixed/test"][1], run.evaluation.predicted[:, 0])

@@ -61,8 +61,9 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     assert seen_live()
     user.settle()
     run = user.workspace.runs.focus
-    assert user.results.headline.text().startswith("Test error 0.1")
-    assert "straight line" in user.results.headline.text()
+    assert user.results.summary.text().startswith("test error: 0.1")
+    assert "straight line" in user.results.summary.figures[0].toolTip()
+    assert user.results.tabs.currentWidget() is user.results.pages["Fit"]
     drawn, predicted = user.everything_drawn(), TrainedRun.of(run).predict(bilinear_file)
     assert drawn["Training", 1, "estimate/lambda1"][1][1::2].sum() == 400  # the outline has two corners a bin
     np.testing.assert_array_equal(drawn["Fit", 0, "estimate/test"][0], run.dataset.targets[run.dataset.test, 0])
@@ -75,7 +76,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     other.open(tmp_path / "work.h5")
     np.testing.assert_equal(other.everything_drawn(), drawn)
     np.testing.assert_array_equal(TrainedRun.of(other.workspace.runs.focus).predict(rows), predicted)
-    assert other.results.headline.text() == user.results.headline.text()
+    assert other.results.summary.text() == user.results.headline.text()
     assert other.workspace.settings.complete() == run.settings
     assert other.train().evaluation.scores == run.evaluation.scores
 
@@ -94,6 +95,8 @@ def test_stop_keeps_what_was_learned_and_another_run_can_start_at_once(user):
     assert stopped.evaluation.scores[0].rmse < stopped.evaluation.scores[0].linear / 2
     assert "stopped early" in why_stopped(second.training.stops)
     assert user.workspace.runs.focus is second
+    user.show_tab("Training")
+    assert user.plot("Training", 0)
     assert all(key.startswith("early-stopping/") for key in user.plot("Training", 0))
 
 
@@ -193,16 +196,16 @@ def test_runs_are_ranked_marked_and_overlaid(user):
     assert [listing.topLevelItem(n).text(6).startswith("≠") for n in range(3)] == [False, False, True]
     listing.topLevelItem(1).setCheckState(0, Qt.CheckState.Checked)
     user.settle()
-    assert set(user.plot("Training", 3)) == {"fixed-3/test", "fixed-2/test"}
+    assert set(user.plot("Fit", 0)) == {"fixed-3/test", "fixed-2/test"}
     listing.setCurrentItem(listing.topLevelItem(1))
     user.settle()
-    assert set(user.plot("Training", 3)) == {"fixed-2/test", "fixed-2/training"}
-    assert "λ = 10^0.00" in user.results.details.text()
+    assert set(user.plot("Fit", 0)) == {"fixed-2/test", "fixed-2/training"}
+    assert "λ = 1, fixed" in user.results.pages["λ"].details.text()
 
 
 def test_clicking_a_point_shows_its_row(user):
     run = user.train(method="fixed")
-    plot = user.results.plots["Training"][3]
+    plot = user.results.plots["Fit"][0]
     user.qtbot.wait(50)
     place = int(run.dataset.targets.argmax())
     spot = plot.plotItem.vb.mapViewToScene(QPointF(run.dataset.targets[place, 0], run.evaluation.predicted[place, 0]))
@@ -222,7 +225,7 @@ workspace.runs.changed.connect(lambda: workspace.runs.all and app.exit())
 workspace.workers.failed.connect(lambda _: app.exit())
 app.exec()
 window.shut_down()
-print(app.platformName(), window.results.headline.text(), window.minimumSizeHint().width() <= 1366)
+print(app.platformName(), window.results.summary.text(), window.minimumSizeHint().width() <= 1366)
 """
 
 
@@ -232,23 +235,23 @@ def test_a_real_window_is_up_before_tensorflow_and_trains():
     environment = os.environ | {"QT_QPA_PLATFORM": "xcb"}
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
-    assert result.stdout.startswith("xcb Test error ")
+    assert result.stdout.startswith("xcb test error")
     assert result.stdout.split()[-1] == "True"
 
 
 def test_settings_that_leave_nothing_to_train_on_are_not_called_ready(user):
     user.set(test_last=199)
     user.settle()
-    assert user.results.headline.text() == "Cannot train yet"
-    assert "too few rows" in user.results.details.text()
+    assert user.results.summary.title.text() == "Cannot train yet"
+    assert "too few rows" in user.results.summary.sentence.text()
     user.set(test_last=40)
     user.settle()
-    assert user.results.headline.text() == "Ready to train"
+    assert user.results.summary.title.text() == "Ready to train"
 
 
 def test_a_warning_stands_beside_the_headline_of_its_run_only(user):
     user.train(method="fixed", lambda_=10, epochs=50)
-    assert user.results.warnings.isVisible()
-    assert "not clearly better than the target's mean" in user.results.warnings.text()
+    assert user.results.summary.warnings[0].isVisible()
+    assert "not clearly better than the target's mean" in user.results.summary.warnings[0].message.text()
     user.train(method="fixed", lambda_=1e-4, epochs=100)
-    assert not user.results.warnings.isVisible()
+    assert not user.results.summary.warnings[0].isVisible()

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
 
-SMALL, HEADING, TITLE, FIGURE = 0.92, 1.1, 1.45, 1.9  # the type scale, in units of the system's font
+SMALL, HEADING, TITLE, FIGURE = 0.92, 1.1, 1.45, 2.2  # the type scale, in units of the system's font
 TIGHT, GAP, MARGIN, WIDE = 4, 8, 16, 32  # pixels
-ICON_PIXELS = 96
+ICON_PIXELS = 128
 
 
 @dataclass(frozen=True)

@@ -99,10 +99,15 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> str
     return f"{text}. {_against_line(choice, run)}"
 
 
+def simple_model(run: Run) -> str:
+    """Name the simple model that Auto set against the networks."""
+    choice, treatment = run.training.choice, run.training.treatment
+    name = (isinstance(choice, ending.CrossValidated) and choice.line_name) or words_for(run).line
+    return f"{name} in the logarithms" if treatment.log_inputs or treatment.log_targets else name
+
+
 def _against_line(choice: ending.CrossValidated, run: Run) -> str:
-    name, guess = choice.line_name or words_for(run).line, words_for(run).guess
-    if run.training.treatment.log_inputs or run.training.treatment.log_targets:
-        name += " in the logarithms"
+    name, guess = simple_model(run), words_for(run).guess
     share = choice.line_share
     if choice.rivalry == Rivalry.BOTH_POOR:
         alone = f" The model is {name}." if share == 1 else ""

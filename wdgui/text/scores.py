@@ -113,14 +113,16 @@ class NumberWords(ScoreWords):
 
     def baselines(self, result: Score) -> str:
         last = "" if result.last_value is None else f", last value: {figure(result.last_value)}"
-        simple = f", {name.removeprefix('a ')}: {figure(result.simple_rmse or 0)}" if (name := _simple(result)) else ""
+        simple = (
+            f", {name.removeprefix('a ')}: {figure(result.simple_rmse or 0)}" if (name := best_simple(result)) else ""
+        )
         return f"straight line: {figure(result.linear)}{simple}{last}"
 
     def more_measures(self, result: Score) -> str:
         found = self._diagnostics(result)
         parts = [f"Bias {figure(found.bias, result.rmse)} {result.unit}".rstrip()]
         if math.isfinite(found.of_spread):
-            parts += [f"R² {_r_squared(found)}", f"error {figure(100 * found.of_spread)}% of the target's SD"]
+            parts += [f"R² {r_squared(found)}", f"error {figure(100 * found.of_spread)}% of the target's SD"]
         chi_squared = "" if found.chi_squared is None else f" χ² per degree of freedom: {figure(found.chi_squared)}."
         return f"{', '.join(parts)}.{chi_squared}"
 
@@ -130,7 +132,7 @@ class NumberWords(ScoreWords):
         last = (
             "" if result.last_value is None else f" and {figure(result.last_value)}{unit} for repeating the last value"
         )
-        simple = f", {figure(result.simple_rmse or 0)}{unit} for {name}" if (name := _simple(result)) else ""
+        simple = f", {figure(result.simple_rmse or 0)}{unit} for {name}" if (name := best_simple(result)) else ""
         text = (
             f"The root-mean-square {self.basis} error of {result.target} was {figure(result.rmse)}{unit}{limits}, "
             f"against {figure(result.linear)}{unit} for a linear fit{simple}{last}."
@@ -177,10 +179,12 @@ class NumberWords(ScoreWords):
             "Target": [with_unit(score.target, score.unit) for score in scores],
             f"{self.basis.capitalize()} RMSE": [figure(score.rmse) for score in scores],
             "95% interval": [self.limits(score) for score in scores],
-            "R²": list(map(_r_squared, found)),
+            "R²": list(map(r_squared, found)),
             "Bias": [figure(each.bias, score.rmse) for each, score in zip(found, scores, strict=True)],
             "Linear fit": [figure(score.linear) for score in scores],
-            "Best simple fit": [f"{figure(s.simple_rmse or 0)} ({_simple(s)})" if _simple(s) else "" for s in scores],
+            "Best simple fit": [
+                f"{figure(s.simple_rmse or 0)} ({best_simple(s)})" if best_simple(s) else "" for s in scores
+            ],
             "Last value": ["" if score.last_value is None else figure(score.last_value) for score in scores],
             "Within 95% prediction intervals": [f"{share:.1%}" for share in coverage],
         }
@@ -222,15 +226,15 @@ class ClassWords(ScoreWords):
         return self._accuracy(result) if result.sought is None else rates.headline(self.run, result, result.sought)
 
     def _accuracy(self, result: Classification) -> str:
-        spread = f" ± {self._percent((result.high - result.low) / 2)}" if math.isfinite(result.low) else ""
-        return f"accuracy {self._percent(result.model.accuracy)}{spread}%"
+        spread = f" ± {self.percent((result.high - result.low) / 2)}" if math.isfinite(result.low) else ""
+        return f"accuracy {self.percent(result.model.accuracy)}{spread}%"
 
     def limits(self, result: Classification) -> str:
-        return f"{self._percent(result.low)}% to {self._percent(result.high)}%" if math.isfinite(result.low) else ""
+        return f"{self.percent(result.low)}% to {self.percent(result.high)}%" if math.isfinite(result.low) else ""
 
     def baselines(self, result: Classification) -> str:
-        logistic, commonest = map(self._percent, (result.logistic.accuracy, result.commonest))
-        own = "" if result.sought is None else f"accuracy: {self._percent(result.model.accuracy)}%, "
+        logistic, commonest = map(self.percent, (result.logistic.accuracy, result.commonest))
+        own = "" if result.sought is None else f"accuracy: {self.percent(result.model.accuracy)}%, "
         return f"{own}logistic regression: {logistic}%, commonest class: {commonest}%"
 
     def lead(self, result: Classification) -> str:
@@ -292,16 +296,16 @@ class ClassWords(ScoreWords):
         assert isinstance(result, Classification)
         return result
 
-    def _percent(self, share: float) -> str:
+    def percent(self, share: float) -> str:
         return f"{100 * share:.{1 if self._result.confusion.sum() <= 2000 else 2}f}"
 
 
-def _simple(result: Score) -> str:
+def best_simple(result: Score) -> str:
     """Name the best simple model, unless it adds nothing to the straight line."""
     return result.simple if result.simple_rmse is not None and result.simple_rmse < BETTER * result.linear else ""
 
 
-def _r_squared(found: Diagnostics) -> str:
+def r_squared(found: Diagnostics) -> str:
     """Write enough decimals to show how far it is from 1."""
     if not math.isfinite(found.r_squared):
         return ""

@@ -98,10 +98,28 @@ def as_text(run: Run) -> str:
     lines += aligned_lines(cells) if (cells := words_for(run).breakdown()) else []
     lines += [f"Warning: {warning.text}" for warning in run_warnings(run)]
     lines += odd_curves.in_words(run)
-    dataset = run.dataset
-    # The dataset's own account does not hold after a refit, or where its folds were stopped.
-    rows = [] if run.evaluation.before_refit or lacks_folds(run) else [description(dataset)]
-    return "\n".join([*lines, *treatment.in_words(run), choice_of(run), ending(run), *rows, *dataset_notes(dataset)])
+    return "\n".join([*lines, *_training(run), *_rows(run)])
+
+
+def sections(run: Run) -> dict[str, list[str]]:
+    """Return the sentences about a run under their headings."""
+    found = {
+        "Result": [f"{title} ({beside}). {measured}" for title, beside, measured in verdicts(run)],
+        "Warnings": [warning.text for warning in run_warnings(run)],
+        "Training": _training(run),
+        "Rows and columns": _rows(run),
+    }
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _training(run: Run) -> list[str]:
+    return [*treatment.in_words(run), choice_of(run), ending(run)]
+
+
+def _rows(run: Run) -> list[str]:
+    """The dataset's own account of the test does not hold after a refit, or where its folds were stopped."""
+    account = [] if run.evaluation.before_refit or lacks_folds(run) else [description(run.dataset)]
+    return [*account, *dataset_notes(run.dataset)]
 
 
 def as_json(run: Run) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from html import escape
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from wdgui.gui.theme import SMALL
+from wdgui.gui.theme import SMALL, icon
+from wdgui.text.flags import without_flags
 
 WITH_COMMA = re.compile(r"[-−+]?\d*,\d+(?:[eE][-−+]?\d+)?")
 
@@ -28,8 +29,14 @@ class Text(QLabel):
             self.hide()
 
     def say(self, text: str) -> None:
-        self.setText(text.replace("λ̂", "λ"))  # common fonts put the hat on the line above
+        self.setText(without_flags(text).replace("λ̂", "λ"))  # common fonts put the hat on the line above
         self.setVisible(bool(text))
+
+    def keep_to_one_line(self) -> None:
+        """Ask for the room that the text needs, though still never at the cost of a wider window."""
+        self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(1)
 
 
 class Caption(Text):
@@ -38,6 +45,16 @@ class Caption(Text):
     def __init__(self, text: str = "") -> None:
         super().__init__(SMALL, text=text)
         self.setProperty("look", "muted")
+
+
+class IconLabel(QLabel):
+    def __init__(self, name: str, pixels: int = 18) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._pixels = pixels
+        self.take(name)
+
+    def take(self, name: str) -> None:
+        self.setPixmap(icon(name).pixmap(self._pixels))
 
 
 class Alert(Text):
@@ -55,12 +72,7 @@ def allow(control: QWidget, unless: str, purpose: str = "") -> None:
 
 def tip(text: str) -> str:
     """Return a tooltip that wraps, and in which no text can become markup."""
-    return f"<p>{escape(text)}</p>"
-
-
-def without_flags(sentence: str) -> str:
-    """Drop the command line's spelling that a sentence gives after a control's name: "Test rows (--split last)"."""
-    return re.sub(r" \(--[a-z][^()]*\)", "", sentence)
+    return f"<p>{escape(without_flags(text))}</p>"
 
 
 def uses_comma() -> bool:

@@ -38,7 +38,7 @@ class FaultDialog(QDialog):
         self.setLayout(vbox(self.headline, self.advice, self.details, buttons, margins=USUAL))
         self.resize(720, 420)
         self._last_seen: dict[tuple[object, ...], float] = {}
-        self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting
+        self._caught.connect(self.tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting
 
     def listen(self) -> None:
         """Take over the program's uncaught exceptions."""
@@ -58,7 +58,7 @@ class FaultDialog(QDialog):
         if before is None or now - before > QUIET_SECONDS:
             self._caught.emit((faults.summary(error), faults.details(error), faults.log(error)))
 
-    def _tell(self, fault: tuple[str, str, object]) -> None:
+    def tell(self, fault: tuple[str, str, object]) -> None:
         summary, details, log = fault
         if not self.isVisible():
             self.headline.say(f"Something went wrong inside wdgui: {summary}")

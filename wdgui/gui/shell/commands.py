@@ -30,6 +30,7 @@ class Commands(QObject):
     def __init__(self, window: QMainWindow, workspace: Workspace, appearance: AppearanceMenu) -> None:
         super().__init__(window)
         self._window, self._workspace, workers = window, workspace, workspace.workers
+        self.new = make_action(self, "&New", "Ctrl+N", "Close the table and the runs, and start from the first screen")
         self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
         self.open_folder = make_action(
             self, "Open &Folder…", "Ctrl+Shift+O", "Read all the files in a folder as one table"
@@ -54,6 +55,7 @@ class Commands(QObject):
             "Repeat this run's method on its training and test rows together",
         )
         for name, action in {
+            "new": self.new,
             "open": self.open,
             "folder": self.open_folder,
             "paste": self.paste,
@@ -76,7 +78,11 @@ class Commands(QObject):
         )
         for menu in (self.file_menu, self.edit_menu, examples, self._run_menu):
             menu.setToolTipsVisible(True)
-        self.file_menu.addActions([self.open, self.open_folder, self.save, self.save_as, self.recover, self.quit])
+        self.file_menu.addActions([self.new, self.open, self.open_folder])
+        self.saving = self.file_menu.addSeparator()
+        self.file_menu.addActions([self.save, self.save_as, self.recover])
+        self.file_menu.addSeparator()
+        self.file_menu.addAction(self.quit)
         self.edit_menu.addAction(self.paste)
         self.view_menu.addMenu(appearance)
         self.reset_layout = self.view_menu.addAction("&Reset layout")

@@ -63,10 +63,11 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._workspace, self._alert = window, workspace, alert
         self._preferences, self.recent = preferences, RecentMenu(window, preferences)
-        commands.file_menu.insertMenu(commands.save, self.recent)
+        commands.file_menu.insertMenu(commands.saving, self.recent)
         self.recent.chosen.connect(self._open_recent)
         workspace.storage.file_used.connect(preferences.add_recent)
         workspace.source_opened.connect(lambda _: self._remember_lines())
+        commands.new.triggered.connect(lambda: self.after_asking(workspace.start_anew))
         commands.open.triggered.connect(self._choose_files)
         commands.open_folder.triggered.connect(self._choose_folder)
         commands.paste.triggered.connect(self._paste)

@@ -68,6 +68,7 @@ class OutputCommands(QObject):
             action.setIcon(icon(name))
         commands.add_group(list(group.values()))
         workspace.source_opened.connect(lambda _: self._drop_outcome())
+        workspace.closed.connect(self._drop_outcome)
         commands.train.triggered.connect(self._drop_outcome)
         workspace.runs.changed.connect(self._update)
         workspace.workers.changed.connect(self._update)

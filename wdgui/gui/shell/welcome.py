@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from wdgui.data.examples import EXAMPLES, RESOURCES
 from wdgui.gui.controls.building import button, configured, hbox, holding, styled, vbox
-from wdgui.gui.controls.labels import Caption, Text
+from wdgui.gui.controls.labels import Caption, IconLabel, Text
 from wdgui.gui.shell.documents import RecentMenu
-from wdgui.gui.theme import FIGURE, GAP, HEADING, MARGIN, TIGHT, TITLE, WIDE, icon
+from wdgui.gui.theme import FIGURE, GAP, HEADING, MARGIN, TIGHT, TITLE, WIDE
 
 RECENT_SHOWN, CARDS_ACROSS = 6, 3
 LEFT_WIDTH, PAGE_WIDTH, PICTURE_HEIGHT = 360, 1240, 88  # pixels
@@ -27,12 +27,6 @@ def _button_for(action: QAction, look: str = "link") -> QPushButton:
     made = button(re.sub("(&&)|&", r"\1", action.text()), action.trigger, action.toolTip())  # Alt+F is the File menu's
     made.setIcon(QIcon() if look == "primary" else action.icon())
     return styled(made, look)
-
-
-def _picture(drawing: QIcon, pixels: int) -> QLabel:
-    label = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-    label.setPixmap(drawing.pixmap(pixels))
-    return label
 
 
 class ExampleCard(QPushButton):
@@ -70,7 +64,7 @@ class Welcome(QScrollArea):
         configured(self, widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._menu, self.recent = recent, QWidget()
         name = vbox(Text(FIGURE, bold=True, text="wdgui"), Caption(PURPOSE), spacing=0)
-        brand = hbox(_picture(QIcon(str(RESOURCES / "icon.svg")), 60), (name, 1), spacing=MARGIN)
+        brand = hbox(IconLabel("../icon", 60), (name, 1), spacing=MARGIN)
         self._left = vbox(brand, self._drop_zone(openers), (None, 1), spacing=MARGIN)
         left = holding(self._left)
         left.setFixedWidth(LEFT_WIDTH)
@@ -94,7 +88,7 @@ class Welcome(QScrollArea):
         first, *others = openers
         row = hbox((None, 1), _button_for(first, "primary"), *(_button_for(each, "") for each in others), (None, 1))
         zone = configured(QFrame(), objectName="drop")
-        zone.setLayout(vbox(_picture(icon("drop"), 44), *texts, row, margins=MARGIN, spacing=GAP))
+        zone.setLayout(vbox(IconLabel("drop", 44), *texts, row, margins=MARGIN, spacing=GAP))
         return zone
 
     def offer(self, action: QAction) -> None:

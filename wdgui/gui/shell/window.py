@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import bring_forward, files_in
-from wdgui.gui.controls.building import holding, split, styled, vbox
+from wdgui.gui.controls.building import configured, holding, split, styled, vbox
 from wdgui.gui.controls.labels import Alert
 from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
@@ -17,6 +17,7 @@ from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.documents import Documents
 from wdgui.gui.shell.output_commands import OutputCommands
 from wdgui.gui.shell.preferences import Preferences, WindowLayout
+from wdgui.gui.shell.remedies import Remedies
 from wdgui.gui.shell.run_table import RunActions, RunTable
 from wdgui.gui.shell.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.gui.shell.welcome import Welcome
@@ -37,7 +38,8 @@ class Window(QMainWindow):
         self._collector = GarbageCollector(self)
         self.commands = commands = Commands(self, workspace, self.appearance)
         self.sidebar = Sidebar(workspace.settings)
-        self.results = Results(workspace, commands.refit)
+        self.results = Results(workspace, commands.resume, commands.refit)
+        self.results.remedy_for = Remedies(workspace, commands, self.sidebar, self.results)
         self.runs = RunTable(workspace.runs)
         self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
         self._data = self.results.data
@@ -59,33 +61,30 @@ class Window(QMainWindow):
         self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
         self.studies.session_asked.connect(self.open)
-        self.sidebar.pause.timeout.connect(workspace.prepare)
+        self.sidebar.follow(workspace)
         self.sidebar.pause.timeout.connect(self._data.follow_target)
         workspace.source_opened.connect(self._opened)
-        workspace.dataset_prepared.connect(self.sidebar.describe)
-        workspace.runs.changed.connect(lambda: self.sidebar.waveform.show_run(workspace.runs.focus))
+        workspace.closed.connect(self._closed)
         workspace.workers.failed.connect(self._show_error)
         workspace.workers.changed.connect(self._update)
         self._update()
 
     def _lay_out(self) -> None:
-        centre = split(styled(self.results, "surface"), self.runs, upright=True)
-        across = split(self.sidebar, centre)
-        for splitter, name, growing in ((centre, "centre", 0), (across, "across", 1)):
-            styled(splitter, "ruled").setObjectName(name)
-            splitter.setStretchFactor(growing, 1)
-            splitter.setChildrenCollapsible(False)
+        centre = styled(holding(vbox((self.results, 1), self.runs, spacing=0)), "surface")
+        across = configured(
+            styled(split(self.sidebar, centre), "ruled"), objectName="across", childrenCollapsible=False
+        )
+        across.setStretchFactor(1, 1)
         self.pages = QStackedWidget()
         openers = (self.commands.open, self.commands.open_folder, self.commands.paste)
         self.welcome = Welcome(openers, self.commands.examples, self._documents.recent)
         self.welcome.offer(self.commands.recover)
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(across)
-        self.setCentralWidget(holding(vbox(self.alert, self.output_commands.job_bar, (self.pages, 1))))
-        self._layout = WindowLayout(self, {centre: [560, 100], across: [340, 1000]}, self.preferences)
+        self.setCentralWidget(holding(vbox(self.alert, self.output_commands.job_bar, (self.pages, 1), spacing=0)))
+        self._layout = WindowLayout(self, {across: [340, 1000]}, self.preferences)
         self._layout.restore()
-        for splitter in (centre, across):  # a saved layout holds its own width
-            splitter.setHandleWidth(1)
+        across.setHandleWidth(1)  # a saved layout holds a width too
 
     def open(self, *paths: Path) -> None:
         self._documents.open(*paths)
@@ -93,7 +92,12 @@ class Window(QMainWindow):
     def _opened(self, settings: Settings | None) -> None:
         self._clear_errors()
         self.pages.setCurrentIndex(1)
-        self.results.tabs.setCurrentIndex((self.results.tabs.currentIndex() or 1) if settings else 0)
+        if settings is None:
+            self.results.turn_to("Data")
+
+    def _closed(self) -> None:
+        self._clear_errors()
+        self.pages.setCurrentWidget(self.welcome)
 
     def _train(self) -> None:
         self._clear_errors()
@@ -101,13 +105,11 @@ class Window(QMainWindow):
             self.workspace.train(self.workspace.settings.complete())
         except UserError as error:
             self._show_error(error)
-        else:
-            self.results.tabs.setCurrentIndex(self.results.tabs.currentIndex() or 1)
 
     def _train_at(self, run: Run, lambda_: float) -> None:
         self._clear_errors()
         self.workspace.train(run.settings_at(lambda_), run.dataset)
-        self.results.tabs.setCurrentIndex(1)
+        self.results.turn_to("Training")
 
     def _choice(self) -> tuple[Source, Settings]:
         if not self.workspace.source:
@@ -125,7 +127,7 @@ class Window(QMainWindow):
         if isinstance(error, Unread) and (error.origin.text or error.origin.entries or error.misfits):
             self.alert.hide()
             self.pages.setCurrentIndex(1)
-            self.results.tabs.setCurrentIndex(0)
+            self.results.turn_to("Data")
             self._data.show_failure(error)
         elif not (self.workspace.source and self.sidebar.show_error(error)):
             self.alert.say(str(error))

@@ -1,31 +1,40 @@
-"""The centre of the window: the headline, and the tabs of plots."""
+"""The centre of the window: the summary, and the tabs of plots."""
 
-from PySide6.QtCore import Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QCursor
-from PySide6.QtWidgets import QComboBox, QMenu, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QTabWidget, QWidget
 
-from wdgui.gui.controls.building import configured, hbox, hidden, refill, timer, vbox
-from wdgui.gui.controls.labels import Alert, Text, tip, without_flags
+from wdgui.gui.controls.building import configured, hbox, refill, timer, vbox
+from wdgui.gui.controls.labels import tip
 from wdgui.gui.controls.tab_order import order_tabs
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.data.tab import DataView
+from wdgui.gui.tabs.details import DetailsView
 from wdgui.gui.tabs.fit import FitTools
 from wdgui.gui.tabs.inputs import InputsTab
 from wdgui.gui.tabs.pages import EXPLANATION, OutputControls, PlotPage, PlotSlot
 from wdgui.gui.tabs.row import RowView
+from wdgui.gui.tabs.summary import Remedy, Summary
 from wdgui.gui.tabs.working_point import WorkingPointControls
+from wdgui.gui.theme import GAP, TIGHT
+from wdgui.notes import Note
 from wdgui.plots.colours import run_colour
+from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.continuing import unfinished
+from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ALL_SETTINGS
-from wdgui.text import summary, treatment
+from wdgui.text import summary
 from wdgui.text.choice import choice_of
-from wdgui.text.notes import run_warnings
+from wdgui.text.verdict import doubts, verdict
+from wdgui.words import typeset
 
 TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with the plots that it may hold
-    "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",), ("confusion", "agreement")]],
+    "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",)]],
     "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
     "Fit": [
         [("confusion", "agreement"), ("roc", "residuals")],
@@ -37,29 +46,25 @@ TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with th
     ],
     "Outputs": [[("outputs",)]],
 }
+READY = "Check the target and the inputs on the left, then press Train."
 JOIN_HINT = "\nIs the value to predict in a workbook or another table? Drop that here, and it is joined to these files."
-LONGEST_HEADLINE = 78  # characters that fit in one line on a small screen
 LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
 
 
-def _how_it_ended(run: Run) -> str:
-    """Auto's networks and epochs are its own affair, and are left to the tooltip unless it was stopped."""
-    if run.settings.regularization.traits.chooses_all and not run.training.cut_short:
-        return ""
-    return f"{summary.ending(run)} Press Continue to train on." if unfinished(run) else summary.ending(run)
+def _stage(progress: Progress) -> str:
+    epoch = max((int(last) for curve in progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0)
+    return f"{progress.stage}, epoch {epoch:,}" if epoch >= LONG_RUN else progress.stage
 
 
 class Results(QWidget):
     training_asked = Signal(object, float)  # a run, and the λ at which to train its network
+    remedy_for: Callable[[Note, Run], Remedy]  # the window sets it, since a remedy may lie in any of its parts
 
-    def __init__(self, workspace: Workspace, refit: QAction) -> None:
+    def __init__(self, workspace: Workspace, resume: QAction, refit: QAction) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.headline, self.details = Text(scale=1.35, bold=True), Text()
-        self.warnings = Alert()
-        self.details.setMinimumHeight(2 * self.details.fontMetrics().lineSpacing())
-        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._workspace, self._resume, self._refit = workspace, resume, refit
+        self.summary, self.details = Summary([resume, refit]), DetailsView()
         self.tabs, self.data, self.row = QTabWidget(), DataView(workspace), RowView()
         self.target = configured(
             QComboBox(), accessibleName="Target shown", sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents
@@ -78,26 +83,22 @@ class Results(QWidget):
         self.pages["Fit"].add_controls(self.working_point)
         self.pages["Fit"].add_controls(self.fit)
         self.tabs.insertTab(self.tabs.indexOf(self.pages["Outputs"]), self.inputs, "Inputs")
-        self._offer_outputs(0)
-        self.tabs.setCurrentIndex(1)
-        self.refit = hidden(QToolButton())
-        self.refit.setDefaultAction(refit)
-        self.refit.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        refit.enabledChanged.connect(self.refit.setVisible)
+        self.tabs.addTab(self.details, "Details")
+        self._offer_outputs(None)
         self.row.setFixedWidth(230)
-        top, beside = hbox((self.headline, 1), self.refit), hbox((self.tabs, 1), self.row)
-        self.setLayout(vbox(top, self.warnings, self.details, (beside, 1), margins=(4, 6, 6, 0)))
+        self.setLayout(vbox(self.summary, (hbox((self.tabs, 1), self.row, margins=(GAP, 0, GAP, 0)), 1), spacing=TIGHT))
 
         self.offer = QMenu(self)
         self.stale: list[PlotSlot] = []
         self._drawn_progress: object = None
+        self._had_focus = False
+        self._earlier: list[Run] | None = None  # during a training, the runs that there were
         self._timer = timer(self, REDRAW_MS, self._redraw_one)
         workspace.runs.changed.connect(self._runs_changed)
-        workspace.workers.changed.connect(self._timer.start)
-        workspace.workers.changed.connect(self._write_headline)
-        workspace.source_opened.connect(lambda _: self._write_headline())
-        workspace.obstacle_changed.connect(self._write_headline)
-        workspace.recipe.changed.connect(self._write_headline)
+        workspace.workers.changed.connect(self._workers_changed)
+        workspace.source_opened.connect(lambda _: self._write_summary())
+        workspace.obstacle_changed.connect(self._write_summary)
+        workspace.recipe.changed.connect(self._write_summary)
         self.tabs.currentChanged.connect(self._refresh)
         self.fit.changed.connect(self._redraw)
         self.outputs.changed.connect(self._redraw)
@@ -108,6 +109,20 @@ class Results(QWidget):
     def plots(self) -> dict[str, list[PlotView]]:
         """Return, by tab, the view that is now in each place, building any that has not been needed."""
         return {title: [place.view for place in page.places] for title, page in self.pages.items()}
+
+    def turn_to(self, title: str) -> None:
+        self.tabs.setCurrentIndex([self.tabs.tabText(index) for index in range(self.tabs.count())].index(title))
+
+    def _workers_changed(self) -> None:
+        """Turn to the curves as a training starts, and from them to its fit. Whoever watches λ is left there."""
+        runs, earlier, page = self._workspace.runs, self._earlier, self.tabs.currentWidget()
+        self._earlier = runs.all if self._workspace.workers.training else None
+        if earlier is None and self._earlier is not None and page is not self.pages["λ"]:
+            self.turn_to("Training")
+        elif earlier is not None and self._earlier is None and page is self.pages["Training"]:
+            self.turn_to("Training" if runs.focus in (None, *earlier) else "Fit")
+        self._timer.start()
+        self._write_summary()
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.row_picked.connect(self.row.show_row)
@@ -138,16 +153,20 @@ class Results(QWidget):
 
     def _runs_changed(self) -> None:
         focus = self._workspace.runs.focus
+        if focus and not self._had_focus and self._earlier is None:  # a session has been opened, or a run picked
+            self.turn_to("Fit")
+        self._had_focus = focus is not None
         refill(self.target, focus.dataset.features.targets if focus else (), self.target.currentText())
         self.target.setVisible(self.target.count() > 1)
-        self._offer_outputs(self.target.count())
+        self._offer_outputs(focus)
         self.row.clear()
         self._refresh()
 
-    def _offer_outputs(self, targets: int) -> None:
-        if targets != 2 and self.tabs.currentWidget() is self.pages["Outputs"]:
+    def _offer_outputs(self, run: Run | None) -> None:
+        applies = bool(run and len(run.evaluation.scores) == 2 and classes_of(run).exact)
+        if not applies and self.tabs.currentWidget() is self.pages["Outputs"]:
             self.tabs.setCurrentWidget(self.pages["Fit"])
-        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Outputs"]), targets == 2)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.pages["Outputs"]), applies)
 
     def _refresh(self) -> None:
         shown, target = self.shown(), max(self.target.currentIndex(), 0)
@@ -160,7 +179,7 @@ class Results(QWidget):
             self.pages["Fit"].arrange(shown, "")
         else:
             self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
-        self._write_headline()
+        self._write_summary()
         self._redraw()
 
     def _redraw(self) -> None:
@@ -183,40 +202,33 @@ class Results(QWidget):
         elif not job:
             self._timer.stop()
 
-    def _write_headline(self) -> None:
-        run = self._workspace.runs.focus
-        self.details.setToolTip(tip(summary.ending(run)) if run and not self._workspace.workers.training else "")
-        warnings = run_warnings(run) if run and not self._workspace.workers.training else []
-        self.warnings.say("\n".join(f"⚠ {without_flags(warning.text)}" for warning in warnings))
-        if job := self._workspace.workers.training:
-            self.headline.say("Paused" if self._workspace.workers.paused else "Training…")
-            epoch = max(
-                (int(last) for curve in job.progress.history.curves[-1:] for last in curve.epochs[-1:]), default=0
-            )
-            self.details.say(f"{job.progress.stage}, epoch {epoch:,}" if epoch >= LONG_RUN else job.progress.stage)
+    def _write_summary(self) -> None:
+        workspace, job = self._workspace, self._workspace.workers.training
+        run = None if job else workspace.runs.focus
+        self.details.take(run)
+        self.pages["λ"].details.say(typeset(f"{choice_of(run)} {summary.ending(run)}") if run else "")
+        if job:
+            self.summary.say("Paused" if workspace.workers.paused else "Training…", _stage(job.progress))
         elif run:
-            title, baselines, basis = summary.verdicts(run)[self.target.currentIndex()]
-            choices = without_flags(" ".join([*treatment.in_words(run), choice_of(run)]))
-            if len(title + baselines) <= LONGEST_HEADLINE:
-                title = f"{title}    ({baselines})"
-            else:
-                basis = f"{basis} For comparison, {baselines}."
-            self.headline.say(title)
-            self.details.say("\n".join(filter(None, (basis, choices, _how_it_ended(run)))))
-        elif obstacle := (self._workspace.recipe.fault and self._workspace.recipe.obstacle) or self._workspace.obstacle:
-            self.headline.say("Cannot train yet")
-            self.details.say(obstacle)
-        elif source := self._workspace.source:
+            target = max(self.target.currentIndex(), 0)
+            _, baselines, basis = summary.verdicts(run)[target]
+            remedied = [(text, self.remedy_for(note, run)) for note, text in doubts(run)]
+            self.summary.show_verdict(verdict(run, target), f"{basis} For comparison, {baselines}.", remedied)
+        elif obstacle := (workspace.recipe.fault and workspace.recipe.obstacle) or workspace.obstacle:
+            self.summary.say("Cannot train yet", obstacle)
+        elif source := workspace.source:
             recipe = source.table.recipe.settings
-            joinable = recipe.row_per == "file" and not recipe.join
-            self.headline.say("Ready to train")
-            self.details.say(f"Check the target and the inputs on the left, then press Train.{JOIN_HINT * joinable}")
+            self.summary.say("Ready to train", READY + JOIN_HINT * (recipe.row_per == "file" and not recipe.join))
+        else:
+            self.summary.say("", "")
+        self.summary.offer(self._resume, bool(run and unfinished(run)))
+        self.summary.offer(self._refit, bool(run and run.can_refit))
 
     def _offer_training(self, log_lambda: float) -> None:
         run = next((each.run for each in self.shown() if each.history.trace), None)
         if run and not self._workspace.workers.training:
             lambda_ = min(float(f"{10 ** min(log_lambda, 300):.2g}"), ALL_SETTINGS["lambda_"].high or 0)
             self.offer.clear()
-            action = self.offer.addAction(f"Train at λ = {summary.power_of_ten(lambda_)} ({lambda_:g})")
+            action = self.offer.addAction(typeset(f"Train at λ = {lambda_:g}"))
             action.triggered.connect(lambda: self.training_asked.emit(run, lambda_))
             self.offer.popup(QCursor.pos())

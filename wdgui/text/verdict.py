@@ -1,0 +1,198 @@
+"""A result to be read at a glance: a few figures, and one sentence that says what they come to."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from wdgui.analysis.residuals import Diagnostics, diagnostics
+from wdgui.analysis.warnings import warnings_of
+from wdgui.model.classification import Classification
+from wdgui.model.likelihoods import TargetKind
+from wdgui.model.likelihoods.gaussian import Score
+from wdgui.notes import Note
+from wdgui.run.record import Run
+from wdgui.text import notes, rates
+from wdgui.text.choice import simple_model
+from wdgui.text.scores import BETTER, ClassWords, best_simple, r_squared
+from wdgui.text.summary import is_line, qualifier
+from wdgui.words import counted, figure, shortened
+
+MOST_FIGURES, LONGEST_NAME = 4, 24
+LITTLE_LEARNED = 0.9  # the error over the target's standard deviation
+MOSTLY_WILD = 0.7  # the error without the wild readings over that with them; below it, they are most of its square
+LAST_VALUE = "repeating the last value"
+
+
+class Standing(StrEnum):
+    GOOD = auto()
+    FAIR = auto()
+    POOR = auto()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Say, "5.12", "± 0.43 MPa" and "test error"."""
+
+    number: str
+    suffix: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    figures: list[Figure]
+    standing: Standing
+    sentence: str
+
+
+def verdict(run: Run, target: int = 0) -> Verdict:
+    found = VERDICTS[run.model.likelihood.kind](run, target)
+    if not run.training.cut_short:
+        return found
+    standing = Standing.FAIR if found.standing == Standing.GOOD else found.standing
+    return replace(found, standing=standing, sentence=f"Training was stopped before its end. {found.sentence}")
+
+
+def doubts(run: Run) -> list[tuple[Note, str]]:
+    """Return the run's warnings with their sentences, and last one for the readings that training discounted."""
+    found = [(note, notes.sentence(note)) for note in warnings_of(run.dataset, run.evaluation)]
+    if count := len(run.training.treatment.wild):
+        text = f"{counted(count, 'reading')} {'looks' if count == 1 else 'look'} wrong, and had no say in training."
+        found.append((Note.warning("wild_readings", count=count), text))
+    return found
+
+
+def _measured(run: Run, name: str) -> str:
+    return f"{run.evaluation.basis} {name} {qualifier(run)}".rstrip()
+
+
+def _kept_simple(run: Run) -> str:
+    return f"A simple fit wins: {simple_model(run)} is as good as any network, so it is the model."
+
+
+# Numbers
+
+
+def _of_numbers(run: Run, target: int) -> Verdict:
+    scores, found = run.evaluation.scores, diagnostics(run.dataset, run.model, run.evaluation, target)
+    standing, sentence = _judge_error(run, scores[target], found)
+    if len(scores) == 1:
+        return Verdict(_error_figures(run, scores[0], found)[:MOST_FIGURES], standing, sentence)
+    in_view = scores[max(target + 1 - MOST_FIGURES, 0) :][:MOST_FIGURES]
+    figures = [_error(run, each, f"error of {shortened(each.target, LONGEST_NAME)}") for each in in_view]
+    name = shortened(scores[target].target, LONGEST_NAME)
+    return Verdict(figures, standing, f'For "{name}", {sentence[0].lower()}{sentence[1:]}')
+
+
+def _error(run: Run, score: Score, name: str) -> Figure:
+    spread = f"± {figure((score.high - score.low) / 2, score.rmse)}" if math.isfinite(score.low) else ""
+    return Figure(figure(score.rmse), f"{spread} {score.unit}".strip(), _measured(run, name))
+
+
+def _error_figures(run: Run, score: Score, found: Diagnostics) -> list[Figure]:
+    figures = [_error(run, score, "error")]
+    if found.without_far_off is not None:
+        without = f"without {counted(found.far_off, 'wild reading')}"
+        figures.append(Figure(figure(found.without_far_off), score.unit, without))
+    if found.relative is not None:
+        figures.append(Figure(figure(100 * found.relative), "%", "relative error"))
+    if _mostly_wild(score, found):  # R² and the simple fits would measure only them
+        return figures
+    if math.isfinite(found.r_squared):
+        figures.append(Figure(r_squared(found), "", "R²"))
+    name, error = _rival(score)
+    if error > 0 and not is_line(run):
+        gain = 1 - score.rmse / error
+        than = f"error than {name if name == LAST_VALUE else 'the best simple fit'}"
+        per_cent = f"{min(100 * gain, 99):.0f}" if gain >= 0 else f"{-100 * gain:,.0f}"
+        figures.append(Figure(per_cent, "%", f"{'less' if gain >= 0 else 'more'} {than}"))
+    return figures
+
+
+def _rival(score: Score) -> tuple[str, float]:
+    """Return the baseline with the lowest error on the scored rows."""
+    errors = {"a straight line": score.linear, LAST_VALUE: score.last_value}
+    errors |= {name: score.simple_rmse} if (name := best_simple(score)) else {}
+    return min(((name, error) for name, error in errors.items() if error is not None), key=lambda each: each[1])
+
+
+def _mostly_wild(score: Score, found: Diagnostics) -> bool:
+    return found.without_far_off is not None and found.without_far_off < MOSTLY_WILD * score.rmse
+
+
+def _judge_error(run: Run, score: Score, found: Diagnostics) -> tuple[Standing, str]:
+    """The model is clearly better or worse than a baseline whose error lies outside the 95% interval of its own."""
+    name, error = _rival(score)
+    rival = f"{name} ({f'{figure(error)} {score.unit}'.rstrip()})"
+    if _mostly_wild(score, found):
+        return Standing.FAIR, "Wild readings make up most of the error, so go by the error without them."
+    if found.of_spread > LITTLE_LEARNED:
+        return Standing.POOR, "The model explains little of how the target varies."
+    if is_line(run) and not (name == LAST_VALUE and error <= score.rmse):
+        return Standing.GOOD, _kept_simple(run)
+    if error < BETTER * score.rmse and error < score.low:
+        return Standing.POOR, f"The model is worse than {rival}."
+    if score.rmse >= BETTER * error:
+        return Standing.FAIR, f"The model is no better than {rival}."
+    if score.high < error:
+        return Standing.GOOD, f"The model is clearly better than {rival}."
+    return Standing.FAIR, f"The model beats {rival}, but the test cannot rule out chance."
+
+
+# Classes
+
+
+def _of_classes(run: Run, _: int) -> Verdict:
+    result, words = run.evaluation.classification, ClassWords(run)
+    assert result
+    spread = f"± {words.percent((result.high - result.low) / 2)} %" if math.isfinite(result.low) else "%"
+    accuracy = Figure(words.percent(result.model.accuracy), spread, _measured(run, "accuracy"))
+    auc = [Figure(f"{result.model.auc:.3f}", "", "AUC")] if math.isfinite(result.model.auc) else []
+    if result.sought is None:
+        logistic = Figure(words.percent(result.logistic.accuracy), "%", "by logistic regression")
+        return Verdict([accuracy, *auc, *[logistic] * (not is_line(run))], *_judge_classes(run, result))
+    name = shortened(run.classes[result.sought], LONGEST_NAME)
+    shares = {
+        f'of "{name}" found (efficiency)': result.efficiency(result.sought).share,
+        "of others taken for it (leakage)": result.leakage(result.sought).share,
+    }
+    figures = [
+        Figure(rates.per_cent(share).removesuffix("%"), "%" * math.isfinite(share), caption)
+        for caption, share in shares.items()
+    ]
+    return Verdict([*figures, *auc, accuracy], *_judge_classes(run, result))
+
+
+def _judge_classes(run: Run, result: Classification) -> tuple[Standing, str]:
+    if any(note.code == "no_better_than_baseline" for note in warnings_of(run.dataset, run.evaluation)):
+        return Standing.POOR, "The model hardly tells the classes apart."
+    if result.sought is not None:
+        return _judge_search(run, result, result.sought)
+    logistic = result.logistic.accuracy
+    if is_line(run):
+        return Standing.GOOD, _kept_simple(run)
+    if logistic > result.high:
+        return Standing.POOR, "The model is worse than logistic regression."
+    if logistic >= result.model.accuracy:
+        return Standing.FAIR, "The model is no better than logistic regression."
+    if logistic < result.low:
+        return Standing.GOOD, "The model is clearly better than logistic regression."
+    return Standing.FAIR, "The model beats logistic regression, but the test cannot rule out chance."
+
+
+def _judge_search(run: Run, result: Classification, place: int) -> tuple[Standing, str]:
+    """Accuracy says little of a rare class. It is good where clearly most are found, and most others are not."""
+    found, leaked = result.efficiency(place), result.leakage(place)
+    sentence = (
+        f'The model finds {found.count:,} of {counted(found.rows)} of "{shortened(run.classes[place], LONGEST_NAME)}", '
+        f"and takes {leaked.count:,} of {leaked.rows:,} others for it."
+    )
+    standing = Standing.GOOD if leaked.limits[1] < 0.5 < found.limits[0] else Standing.FAIR
+    return standing, f"{sentence} It is a simple fit: {simple_model(run)}." if is_line(run) else sentence
+
+
+VERDICTS: dict[TargetKind, Callable[[Run, int], Verdict]] = {
+    TargetKind.NUMBERS: _of_numbers,
+    TargetKind.CLASSES: _of_classes,
+}
