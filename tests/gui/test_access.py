@@ -67,9 +67,9 @@ def test_plots_zoom_together_and_come_back_together(user):
     assert residuals.viewRange()[0] == pytest.approx([0.1, 0.2])
     assert not histogram.zoom.zoomed_in
     user.qtbot.mouseClick(residuals.way_back, Qt.MouseButton.LeftButton)
-    for plot in (agreement, residuals):
-        assert all(plot.plotItem.vb.autoRangeEnabled())
-        assert not plot.way_back.isVisible()
+    assert all(residuals.plotItem.vb.autoRangeEnabled())
+    assert agreement.viewRange()[1] == pytest.approx(agreement.description.y.limits)
+    assert not any(plot.way_back.isVisible() for plot in (agreement, residuals))
 
 
 @pytest.fixture

@@ -132,7 +132,7 @@ def test_categories_classes_and_pages_with_names_that_stay_text(user_of):
     assert "&lt;i&gt;up" in profiler.reading.text()
     for code in (0, 1):
         top.choice.setCurrentIndex(code)
-        user.results.inputs.page.setCurrentIndex(1)
+        user.results.inputs.page.setCurrentIndex(user.results.inputs.page.count() - 1)
         settle(user)
         assert [cell.isVisible() for cell in profiler.cells] == [True] * 2 + [False] * 4
         chances = drawn(top.plot, f"line/{run.classes.index('<i>up')}")

@@ -1,17 +1,18 @@
 import csv
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPalette, QTextDocumentFragment
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from wdgui.gui.plotting.figure_dialog import FigureDialog
 from wdgui.gui.plotting.readout import reading
-from wdgui.gui.plotting.saving import SaveFailureBox
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.colours import BLUE, INK, RED
-from wdgui.plots.description import Axis, Line, Plot, Points, band
+from wdgui.plots.description import COLUMN, Axis, Line, Plot, Points, band
 from wdgui.plots.previews import relation
 from wdgui.tables.table import Column
 
@@ -144,7 +145,7 @@ def test_areas_lie_under_points_and_ink_follows_the_theme(shown, qapp):
     qapp.setPalette(dark)
     try:
         qapp.processEvents()
-        assert [colour_at(view, x, 0) for x in (0, 0.5, 1.05)] == ["#eeeeee", RED, "#202020"]
+        assert [colour_at(view, x, y) for x, y in ((0, 0), (0.5, 0), (1.05, 0.1))] == ["#eeeeee", RED, "#202020"]
     finally:
         qapp.setPalette(palette)
 
@@ -171,16 +172,19 @@ def test_a_title_is_not_markup(shown):
     assert view.plotItem.titleLabel.item.toPlainText() == "<b>a</b> & b"
 
 
-def test_the_menu_saves_the_figure_and_its_numbers(shown, tmp_path, monkeypatch, qtbot):
+def test_the_menu_saves_the_figure_and_its_numbers(shown, tmp_path, monkeypatch, qtbot, qapp):
     def choose(parent, title, name, filters):
         return str(tmp_path / "plot"), filters.split(";;")[-1]
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
     view = shown(Plot(DECADES.series, Axis('"a"\n, b'), Axis("=1+1")))
-    for action in view.menu().actions():
+    for action in view.menu().actions()[1:]:
         action.trigger()
     assert (view.description.x.log, view.description.y.log) == (True, True)
-    qtbot.waitUntil(lambda: not view.findChildren(SaveFailureBox), timeout=60_000)
+    qtbot.waitUntil(lambda: not view.saver.pending, timeout=60_000)
+    assert view.notice.isVisible()
+    assert view.notice.text() in ("Copied the figure.", "Saved plot.png.", "Saved plot.csv.")
+    assert qapp.clipboard().image() == QImage(str(tmp_path / "plot.png"))
     assert QImage(str(tmp_path / "plot.png")).width() == 1004
     with (tmp_path / "plot.csv").open(encoding="utf-8", newline="") as file:
         names, *rows = csv.reader(file)
@@ -195,12 +199,65 @@ def test_errors_that_vanish_or_diverge_can_be_shown_and_pointed_at(shown, height
     assert [text.partition(":")[0] for text in view.readout.text().splitlines()] == ["Epoch", "Error"]
 
 
-def test_a_long_title_is_cut_and_pushes_no_data_out_of_view(shown, qtbot):
+def test_a_long_title_is_broken_and_pushes_no_data_out_of_view(shown, qtbot):
     view = shown(replace(DECADES, title="Validation error on the selected run's table"))
     view.resize(250, 300)
     qtbot.wait(20)
     assert pixel(view, 3, 0).x() < view.width() == 250
-    assert view.plotItem.titleLabel.item.toPlainText().endswith("table")
+    assert view.plotItem.titleLabel.item.toPlainText().split() == view.description.title.split()
     view.resize(600, 300)
     qtbot.wait(20)
     assert view.plotItem.titleLabel.item.toPlainText() == view.description.title
+
+
+def test_the_first_frame_of_another_plot_is_already_laid_out(shown):
+    view = shown(Plot(placeholder="Waiting"))
+    view.draw(replace(DECADES, title="Errors"))
+    first = view.grab().toImage()
+    assert first == view.grab().toImage()
+    title, legend = view.plotItem.titleLabel.item.sceneBoundingRect(), view.legend.sceneBoundingRect()
+    assert title.bottom() <= legend.top() < legend.bottom() <= view.data_area().top()
+
+
+def test_a_lines_symbol_is_drawn_on_it(shown):
+    line, axis = Line("a", np.arange(2), np.zeros(2), RED), Axis(limits=(-1, 2))
+    plain, marked = (shown(Plot((each,), axis, axis)) for each in (line, replace(line, symbol="s")))
+    assert [colour_at(view, 1, 0.02) == RED for view in (plain, marked)] == [False, True]
+
+
+def test_a_figure_is_edited_previewed_and_saved(shown, qtbot, monkeypatch, tmp_path):
+    monkeypatch.setattr(FigureDialog, "_last_size", COLUMN)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    view = shown(replace(DECADES, series=DECADES.series[:2]))
+    view.menu().actions()[0].trigger()
+    dialog, path = view.findChild(FigureDialog), tmp_path / "figure.svg"
+    for box, millimetres in zip(dialog.sizes, (120, 60), strict=True):
+        box.setValue(millimetres)
+    dialog.title.setText("My title")
+    dialog.axes["x"].label.setText("Steps")
+    dialog.legend.item(0).setText("mine")
+    dialog.legend.item(1).setCheckState(Qt.CheckState.Unchecked)
+    for typed, fault in (("0", "cannot reach 0"), ("ten", "needs numbers"), ("inf", "needs numbers")):
+        dialog.axes["x"].ends[0].setText(typed)
+        assert (fault in dialog.alert.text(), dialog.save.isEnabled()) == (True, False)
+    dialog.axes["x"].log.setChecked(False)
+    for end, typed in zip(dialog.axes["x"].ends, ("−200", "600"), strict=True):
+        end.setText(typed)
+    dialog.save.click()
+    qtbot.waitUntil(
+        lambda: not (dialog.saver.pending or dialog.pause.isActive() or dialog.drawer.pending), timeout=60_000
+    )
+    assert dialog.status.text() == "Saved figure.svg."
+    assert dialog.preview.pixmap().width() / dialog.preview.pixmap().height() == pytest.approx(2, abs=0.02)
+    root = ElementTree.parse(path).getroot()
+    texts = {text.strip() for text in root.itertext()}
+    assert float(root.get("width").removesuffix("pt")) * 25.4 / 72 == pytest.approx(120, abs=0.1)
+    assert {"My title", "Steps", "mine", "−200", "600"} <= texts
+    assert not {"Epoch", "800", DECADES.series[1].legend} & texts
+    assert view.description.x.label == "Epoch"
+
+    path = tmp_path / "no folder" / "figure.svg"
+    dialog.save.click()
+    qtbot.waitUntil(lambda: not dialog.saver.pending, timeout=60_000)
+    assert ("no folder" in dialog.findChild(QMessageBox).text(), dialog.status.text()) == (True, "")
+    dialog.close()

@@ -42,6 +42,14 @@ def test_only_the_plots_that_apply_are_shown(user):
     assert (len(on_show(user, "Training")), on_show(user, "λ")) == (2, [])
     assert user.results.pages["λ"].note.isVisible()
     user.workspace.runs.show(fixed, [weighed, estimated])
+    assert on_show(user, "λ") == ["gamma", "evidence", "lambda1"]  # in one row
+    grid = user.results.pages["λ"].grid
+    grid.tabs.setCurrentIndex(1)
+    assert on_show(user, "λ") == ["gamma", "evidence", "lambda2"]
+    grid.singly.trigger()
+    assert (on_show(user, "λ"), grid.tabs.count()) == (["lambda2"], 4)
+    grid.singly.trigger()
+    user.window.resize(1366, 1000)
     assert on_show(user, "λ") == ["gamma", "evidence", "lambda1", "lambda2"]
 
 

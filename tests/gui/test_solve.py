@@ -59,10 +59,11 @@ def test_the_profiler_shows_all_targets_keeps_its_settings_and_maps_limits(user)
         user.wait_until(lambda: not (user.working or tab.profiler.undrawn))
         return list(tab.profiler.values), [cell.name.text() for cell in tab.profiler.cells[:3]]
 
+    user.window.resize(1366, 900)
     user.show_tab("Inputs")
     settle()
     cell = tab.profiler.cells[0]
-    assert [each.description.title for each in cell.plots] == ["yield", "impurity"]
+    assert [each.description.y.label for each in cell.plots] == ["Predicted yield", "Predicted impurity"]
     wide, narrow = (series(cell.plot.description)[key].y for key in ("band", "curve band"))
     assert 0 < narrow[-1] - narrow[0] < (wide[-1] - wide[0]) / 2
     cell.slider.setValue(20)

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from wdgui.data.dataset import prepare
-from wdgui.plots.colours import BLUE
+from wdgui.plots.colours import BLUE, run_colour
 from wdgui.plots.columns import order_axis
 from wdgui.plots.numbers import numbers_of
-from wdgui.plots.paper import rendered
+from wdgui.plots.paper import figure_of, rendered
 from wdgui.plots.previews import relation
 from wdgui.plots.runs.catalogue import PLOTS, describe
 from wdgui.plots.runs.shown import Shown
+from wdgui.plots.scales import rescaled
 from wdgui.run.history import History
 from wdgui.settings import DatasetSettings
 from wdgui.tables.table import Column
@@ -67,3 +68,27 @@ def test_a_rows_place_in_time_does_not_depend_on_which_rows_are_left_out(make_ta
     axis, positions = order_axis(prepare(table, DatasetSettings(("y",), lags=1, exclude="1-9")))
     assert axis.label == "Minutes since 2021-03-01 10:15"
     assert positions[:2] == pytest.approx([5, 5.5])
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_each_series_is_in_the_legend_and_overlaid_runs_differ_without_colour(estimated_run, count):
+    shown = [replace(Shown.of(estimated_run), name=f"run {n}", colour=run_colour(n)) for n in range(count)]
+    for name in ("errors", "weights", "estimates", "agreement", "residuals"):
+        series = describe(name, shown).series
+        explained = {each.colour[:7] for each in series if each.legend}
+        assert {each.key for each in series if each.colour[:7] not in explained} <= {"zero"}
+        if count > 1:
+            symbols = {each.legend[:5]: each.symbol for each in series if each.legend.startswith("run")}
+            assert len(set(symbols.values())) == count
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_predicted_against_measured_has_one_range_on_both_axes(fixed_run, log):
+    plot = rescaled(describe("agreement", [Shown.of(fixed_run)]), x=log, y=log)
+    values = np.append(fixed_run.dataset.targets, fixed_run.evaluation.predicted)
+    values = values[values > 0] if log else values
+    assert plot.x.limits == plot.y.limits
+    assert plot.x.limits[0] < values.min() < values.max() < plot.x.limits[1]
+    frame = (figure := figure_of(plot)).axes[0]
+    figure.draw_without_rendering()
+    assert frame.bbox.width == pytest.approx(frame.bbox.height)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wdgui.plots.description import Axis
-from wdgui.plots.ticks import CHARACTER, ticks
+from wdgui.plots.ticks import CHARACTER, LINE, ticks
 
 
 def labels(axis, low, high, length=300, upright=False):
@@ -17,7 +17,9 @@ def labels(axis, low, high, length=300, upright=False):
     [
         (Axis(), -0.25, 0.65, ["−0.2", "0", "0.2", "0.4", "0.6"]),
         (Axis(), 1e6 + 0.005, 1e6 + 0.025, ["1000000.01", "1000000.02"]),
-        (Axis(log=True), -6.1, -2.9, ["10⁻⁶", "3×10⁻⁶", "10⁻⁵", "3×10⁻⁵", "0.0001", "0.0003", "0.001"]),
+        (Axis(log=True), -6.1, -2.9, ["10⁻⁶", "10⁻⁵", "10⁻⁴", "10⁻³"]),
+        (Axis(log=True), -5.1, -3.4, ["10⁻⁵", "2×10⁻⁵", "5×10⁻⁵", "10⁻⁴", "2×10⁻⁴"]),
+        (Axis(), -1e6, 4.5e7, ["0", "10⁷", "2×10⁷", "3×10⁷", "4×10⁷"]),
         (Axis(log=True), 0.25, 0.72, ["2", "3", "4", "5"]),
         (Axis(categories=("0.0001", "0.001")), -0.5, 1.5, ["0.0001", "0.001"]),
         (Axis(), 1, 1, []),
@@ -37,6 +39,13 @@ def test_a_label_says_where_its_tick_is_and_never_touches_the_next(low, share, l
         assert abs(float(written)) == pytest.approx(abs(position), abs=(high - low) / 1000)
     for (first, label), (second, _) in pairwise(found):
         assert (second - first) / (high - low) * length > CHARACTER * len(label)
+
+
+@given(st.floats(-12, 12), st.floats(-3, 2), st.booleans())
+def test_the_least_upright_axis_has_three_ticks_however_narrow_its_range(low, size, log):
+    found = ticks(Axis(log=log), low, low + 10**size, 150, upright=True)
+    assert 3 <= len(found) == len({label for _, label in found})
+    assert all((second - first) / 10**size * 150 > LINE for (first, _), (second, _) in pairwise(found))
 
 
 def test_categories_are_thinned_and_shortened_until_a_zoom_makes_room():

@@ -4,7 +4,8 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED = "#1a82c4", "#e69f00", "#009e73", "#cc79a
 GREY = "#8c8c8c"
 INK = "#000000"  # on screen, the colour of the theme's text
 RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
-RUN_SYMBOLS = dict(zip(RUN_COLOURS, "osvD^*", strict=True))
+SYMBOLS = "osvD^*x+"  # more than there are colours, so that runs of one colour differ
+RUN_SYMBOLS = dict(zip(RUN_COLOURS, SYMBOLS, strict=False))
 
 
 def run_colour(place: int) -> str:

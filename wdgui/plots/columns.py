@@ -72,8 +72,12 @@ def _along(dataset: Dataset, name: str | None) -> tuple[Axis, np.ndarray]:
 
 @cached_weakly
 def input_axis(dataset: Dataset, index: int) -> tuple[Axis, np.ndarray]:
-    """Place the rows along one input, at its latest lag."""
+    """Place the rows along one input, at its latest lag. The first sample of a waveform stands for its height."""
     features = dataset.features
+    if block := next((each for each in features.waveforms if each.start == index), None):
+        curves, label = dataset.inputs[:, block.places], f"{block.name}, peak to peak"
+        heights = np.fmax.reduce(curves, axis=1) - np.fmin.reduce(curves, axis=1)
+        return Axis(with_unit(label, features.input_units[index])), heights
     name, unit = features.inputs[index], features.input_units[index]
     categories = tuple(replace(each, place=0) for each in features.categories if each.place == index)
     lone = replace(

@@ -11,6 +11,8 @@ from wdgui.run.record import Run
 from wdgui.tables.table import Table
 
 MARGIN = 0.05  # of an axis' range, at each end
+MARKS, MARK_SIZE = 6, 7  # symbols along a line, and their pixels
+COLUMN = 85.0, 70.0  # millimetres: a figure as wide as a journal's column
 
 Coordinates = tuple[np.ndarray, np.ndarray]  # x and y
 
@@ -25,10 +27,13 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] = ()  # by default they suit the range and the room
     dates: tuple[np.datetime64, float] | None = None  # the moment that 0 stands for, and the seconds in one unit
     quantity: str = ""  # axes of one quantity zoom together; by default it is the label
+    own_caption: str | None = None  # the user's
 
     @property
     def caption(self) -> str:
         """Return what is written beside the ticks, which on an axis of dates are no numbers."""
+        if self.own_caption is not None:
+            return self.own_caption
         if not self.dates:
             return self.label
         return f"Time, from {np.datetime_as_string(self.dates[0], unit='D')}"
@@ -73,10 +78,11 @@ class Series:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Line(Series):
-    """It is broken at each NaN."""
+    """It is broken at each NaN. With a `symbol`, as for `Points`, a few of its points are marked."""
 
     dashed: bool = False
     width: int = 2
+    symbol: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -144,9 +150,19 @@ class Plot:
     _: KW_ONLY
     right: Axis | None = None  # it needs limits
     title: str = ""
+    square: bool = False  # its frame is as tall as it is wide
+    size: tuple[float, float] = COLUMN  # on paper
     placeholder: str = ""  # shown while there are no series
     selectable: Points | None = None  # all rows, drawn or not, among which a dragged box selects
     table: Table | None = None  # its numbers, where those of its series would say too little
+
+    def limits(self, side: str) -> tuple[float, float]:
+        """Return those of the axis "x", "y" or "right": its own, or ones that hold its series."""
+        axis: Axis = getattr(self, side)
+        crossing = 90 if side == "x" else 0
+        drawn = [each for each in self.series if not isinstance(each, Guide) or each.angle == crossing]
+        values = (each.x if side == "x" else each.y for each in drawn if side != "y" or not each.on_right)
+        return axis.limits or axis.around(values).limits or (0, 1)
 
 
 def segment(key: str, x: tuple[float, float], y: tuple[float, float], colour: str, legend: str = "") -> Line:
@@ -154,20 +170,20 @@ def segment(key: str, x: tuple[float, float], y: tuple[float, float], colour: st
     return Line(key, np.array(x), np.array(y), colour, legend, dashed=True, width=1)
 
 
-def guide(key: str, x: float = 0, y: float = 0, *, angle: int) -> Guide:
+def guide(key: str, x: float = 0, y: float = 0, *, angle: int, legend: str = "") -> Guide:
     """The point must have a place on both axes, so it is not at 0 on a logarithmic one."""
-    return Guide(key, np.array([x]), np.array([y]), GREY, angle=angle)
+    return Guide(key, np.array([x]), np.array([y]), GREY, legend, angle=angle)
 
 
 def error_bars(key: str, at: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, width: int = 1) -> Line:
     return strokes(key, (at, low), (at, high), colour, width)
 
 
-def strokes(key: str, starts: Coordinates, ends: Coordinates, colour: str, width: int = 1) -> Line:
+def strokes(key: str, starts: Coordinates, ends: Coordinates, colour: str, width: int = 1, legend: str = "") -> Line:
     """Return a straight line from each start to its end."""
     gaps = np.full(len(starts[0]), np.nan)
     x, y = (np.column_stack([start, end, gaps]).ravel() for start, end in zip(starts, ends, strict=True))
-    return Line(key, x, y, colour, width=width)
+    return Line(key, x, y, colour, legend, width=width)
 
 
 def band(key: str, x: Any, low: Any, high: Any, colour: str, legend: str = "") -> Area:
@@ -180,6 +196,22 @@ def band(key: str, x: Any, low: Any, high: Any, colour: str, legend: str = "") -
 def histogram(key: str, edges: np.ndarray, heights: np.ndarray, colour: str, legend: str, dashed: bool = False) -> Area:
     outline = np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1)
     return Area(key, *outline, colour, legend, dashed=dashed, fill=faded(colour, 70))
+
+
+def marked_places(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return the indices of the points of a line that bear its symbol, given their positions: evenly along x."""
+    places = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if len(places) <= MARKS:
+        return places
+    stops = np.linspace(x[places].min(), x[places].max(), MARKS)
+    return np.unique(places[np.abs(x[places] - stops[:, None]).argmin(axis=1)])
+
+
+def with_equal_axes(plot: Plot) -> Plot:
+    """Return a square plot whose axes have one range, which holds all its series."""
+    drawn = [series for series in plot.series if not isinstance(series, Guide)]
+    x = plot.x.around(values for series in drawn for values in (series.x, series.y))
+    return replace(plot, x=x, y=replace(plot.y, limits=x.limits), square=True)
 
 
 def padded(low: float, high: float) -> tuple[float, float]:

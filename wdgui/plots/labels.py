@@ -1,5 +1,8 @@
 """Names and numbers as plots write them."""
 
+import re
+from collections.abc import Sequence
+
 from wdgui.words import typeset
 
 
@@ -23,3 +26,11 @@ def signed(value: float, decimals: int = 2) -> str:
 def numeral(value: float, digits: int = 12) -> str:
     """Write, say, -5e-05 as "−5×10⁻⁵"."""
     return typeset(f"{value:.{digits}g}").replace("-", "−")
+
+
+def numerals(values: Sequence[float], digits: int) -> list[str]:
+    """Write the numbers of one axis alike: with exponents if one needs it, or if that shortens millions."""
+    plain = [f"{value:.{digits}g}" for value in values]
+    short = [typeset(re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")) if value else "0" for value in values]
+    is_shorter = any(abs(value) >= 1e6 for value in values) and max(map(len, short)) <= max(map(len, plain))
+    return short if is_shorter or "e" in "".join(plain) else [text.replace("-", "−") for text in plain]

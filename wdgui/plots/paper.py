@@ -1,8 +1,9 @@
-"""A plot as a matplotlib figure: black on white, one journal column wide. Import it late, as it loads matplotlib."""
+"""A plot as a matplotlib figure: black on white, and of the plot's size. Import it late, as it loads matplotlib."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,14 +14,28 @@ from matplotlib.lines import Line2D
 
 from wdgui.errors import UserError
 from wdgui.files import check_not_hdf5, replacing
-from wdgui.plots.description import Annotation, Area, Axis, Cloud, Guide, Heatmap, Line, Plot, Points, Series
-from wdgui.plots.paper_style import DOTS_AN_INCH, HEIGHT, LARGE, SMALL, WIDTH, fitted, style_for, width_of
+from wdgui.plots.description import (
+    MARK_SIZE,
+    Annotation,
+    Area,
+    Cloud,
+    Guide,
+    Heatmap,
+    Line,
+    Plot,
+    Points,
+    Series,
+    marked_places,
+)
+from wdgui.plots.paper_style import DOTS_AN_INCH, LARGE, SMALL, fitted, points, style_for, width_of
 from wdgui.plots.ticks import ticks
 
 POINTS_A_PIXEL = 0.48  # a series' sizes are pixels of the screen
-MOST_VECTOR_POINTS, MOST_LEGEND_ROWS = 8000, 4
+MOST_VECTOR_POINTS = 8000
+HEIGHT_A_LEGEND_ROW = 45  # points of the figure's
 LEGEND_HANDLE = 3.2 * SMALL  # points beside an entry's text
-TICKED_LIKE = {"x": 310, "y": 230}  # the pixels of screen that hold as many tick labels as an axis does
+PIXELS_A_POINT = 1.6  # so many pixels of an axis on screen hold as many tick labels as a point on paper
+TICKS_AND_LABEL = 34  # points beside an axis
 METADATA: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 MARKERS = {"+": "P", "x": "X"}  # the filled ones
 
@@ -34,30 +49,35 @@ def save_figure(plot: Plot, path: str | Path) -> None:
         temporary.write_bytes(rendered(plot, suffix))
 
 
-def rendered(plot: Plot, suffix: str) -> bytes:
+def rendered(plot: Plot, suffix: str, dots_an_inch: float | None = None) -> bytes:
     """Return the contents of a file that ends in `suffix`."""
     file = BytesIO()
     with style_for(plot):
-        figure_of(plot).savefig(file, format=suffix[1:], metadata=METADATA[suffix])
+        figure_of(plot).savefig(file, format=suffix[1:], dpi=dots_an_inch, metadata=METADATA[suffix])
     return file.getvalue()
 
 
 def figure_of(plot: Plot) -> Figure:
-    figure = Figure((WIDTH / 72, HEIGHT / 72), DOTS_AN_INCH, layout="constrained")
-    axes = figure.add_subplot()
+    width, height = map(points, plot.size)
+    figure = Figure((width / 72, height / 72), DOTS_AN_INCH, layout="constrained")
+    axes = figure.add_subplot(box_aspect=1 if plot.square else None)
     right = axes.twinx() if plot.right else axes
     dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
-    entries = []
+    entries: list[tuple[Any, str]] = []
     for series in plot.series:
-        handle = _draw(right if series.on_right else axes, series, dense)
+        own = right if series.on_right else axes
+        handle: Any = _draw(own, series, dense)
+        if isinstance(series, Line) and series.symbol:
+            handle = handle, _mark(own, series, plot)
         if series.legend:
             entries.append((handle, series.legend))
-    upright = HEIGHT - 3 * LARGE - _heading(figure, plot.title, entries)  # the room for a label beside the frame
-    on_left = [series for series in plot.series if not series.on_right]
-    _describe(axes, "x", plot.x, _limits(plot.x, plot.series, "x"), 0.8 * WIDTH)
-    _describe(axes, "y", plot.y, _limits(plot.y, on_left, "y"), upright)
+    upright = height - 3 * LARGE - _heading(figure, plot.title, entries, width, height)  # the room beside the frame
+    across = width - TICKS_AND_LABEL * (2 if plot.right else 1)
+    lengths = (min(across, upright),) * 2 if plot.square else (across, upright)
+    _describe(axes, plot, "x", lengths[0], 0.8 * width)
+    _describe(axes, plot, "y", lengths[1], upright)
     if plot.right:
-        _describe(right, "y", plot.right, _limits(plot.right, plot.series, "y"), upright)
+        _describe(right, plot, "right", lengths[1], upright)
     return figure
 
 
@@ -92,6 +112,12 @@ def _draw(axes: Axes, series: Series, dense: bool) -> Artist:
     raise TypeError(f"A {type(series).__name__} cannot be drawn.")
 
 
+def _mark(axes: Axes, line: Line, plot: Plot) -> Artist:
+    places = marked_places(plot.x.positions(line.x), plot.y.positions(line.y))
+    marks = Points(line.key, line.x[places], line.y[places], line.colour, size=MARK_SIZE, symbol=line.symbol)
+    return _draw(axes, marks, dense=False)
+
+
 def _stroke(width: int, dashed: bool) -> dict:
     return {"linewidth": POINTS_A_PIXEL * max(width, 1.2), "linestyle": (0, (4, 2)) if dashed else "-"}
 
@@ -107,33 +133,27 @@ def _marker(points: Points, colour: str) -> dict:
     }
 
 
-def _limits(axis: Axis, drawn: Sequence[Series], side: str) -> tuple[float, ...]:
-    """Return the axis' own limits, or else ones that hold the series and the guides that cross it squarely."""
-    crossing = 90 if side == "x" else 0
-    values = [getattr(each, side) for each in drawn if not isinstance(each, Guide) or each.angle == crossing]
-    return axis.limits or tuple(axis.values(axis.extent(values)))
-
-
-def _describe(axes: Axes, side: str, axis: Axis, limits: tuple[float, ...], room: float) -> None:
-    """Give the side "x" or "y" its scale, limits, ticks and label."""
+def _describe(axes: Axes, plot: Plot, side: str, length: float, room: float) -> None:
+    """Give a side of about that `length` its scale, limits and ticks, and a label that fits the `room`."""
 
     def method(name: str) -> Callable:
-        return getattr(axes, name.format(side))
+        return getattr(axes, name.format("x" if side == "x" else "y"))
 
+    axis, limits = getattr(plot, side), plot.limits(side)
     method("set_{}lim")(limits)
     if axis.log:
         method("set_{}scale")("log", nonpositive="mask")
     low, high = sorted(axis.positions(limits).tolist())
-    found = ticks(axis, low, high, TICKED_LIKE[side], upright=side == "y")
-    labels = [fitted(label, WIDTH / 3, SMALL) for _, label in found]
+    found = ticks(axis, low, high, PIXELS_A_POINT * length, upright=side != "x")
+    labels = [fitted(label, points(plot.size[0]) / 3, SMALL) for _, label in found]
     method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
     method("set_{}ticks")([], minor=True)
     method("set_{}label")(fitted(axis.caption, room, LARGE))
 
 
-def _heading(figure: Figure, title: str, entries: list[tuple[Artist, str]]) -> float:
+def _heading(figure: Figure, title: str, entries: list[tuple[Any, str]], width: float, height: float) -> float:
     """Write the title, and under it the legend in as many columns as fit. Return their height."""
-    room = WIDTH - 8
+    room = width - 8
     title = fitted(title, room, LARGE, "bold")
     if not entries:
         figure.suptitle(title, fontsize=LARGE, fontweight="bold", visible=bool(title), in_layout=bool(title))
@@ -142,7 +162,7 @@ def _heading(figure: Figure, title: str, entries: list[tuple[Artist, str]]) -> f
     texts = [fitted(text, room - LEGEND_HANDLE, SMALL) for _, text in entries]
     widths = np.array([LEGEND_HANDLE + width_of(text, SMALL) for text in texts])
     columns = max(n for n in range(1, len(texts) + 1) if n == 1 or sum(map(max, np.array_split(widths, n))) <= room)
-    if len(texts) > (most := MOST_LEGEND_ROWS * max(columns, 2)):
+    if len(texts) > (most := int(height / HEIGHT_A_LEGEND_ROW) * max(columns, 2)):
         handles, texts = [*handles[: most - 1], Line2D([], [], linestyle="none")], [*texts[: most - 1], "…"]
     font = {"size": LARGE, "weight": "bold"}
     legend = figure.legend(

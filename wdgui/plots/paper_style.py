@@ -16,7 +16,6 @@ from wdgui.plots.description import Plot
 from wdgui.plots.labels import elided, one_line
 
 DOTS_AN_INCH = 300
-WIDTH, HEIGHT = 1004 * 72 / DOTS_AN_INCH, 827 * 72 / DOTS_AN_INCH  # 85 × 70 mm
 LARGE, SMALL = 8, 7
 LONGEST_TEXT = 200  # characters; more would never fit
 BUNDLED_FONT, LAST_RESORT = "DejaVu Sans", "Last Resort High-Efficiency"  # both come with matplotlib
@@ -48,7 +47,7 @@ _drawing = Lock()  # matplotlib has one set of settings for all threads
 def style_for(plot: Plot) -> Iterator[None]:
     """Apply these settings, whatever the user's own are, and restore those afterwards."""
     axes = [axis for axis in (plot.x, plot.y, plot.right) if axis]
-    texts = [plot.title, *(series.legend for series in plot.series), *(axis.label for axis in axes)]
+    texts = [plot.title, *(series.legend for series in plot.series), *(axis.caption for axis in axes)]
     characters = set("".join([*texts, *(name for axis in axes for name in axis.categories)]))
     with _drawing:
         others = sorted({_family_with(each) for each in characters if each.isprintable()} - {BUNDLED_FONT})
@@ -83,6 +82,11 @@ def _family_with(character: str) -> str:
     return LAST_RESORT
 
 
+def points(millimetres: float) -> float:
+    """Return a length that is a whole number of dots."""
+    return round(millimetres / 25.4 * DOTS_AN_INCH) * 72 / DOTS_AN_INCH
+
+
 def width_of(text: str, size: float, weight: str = "normal") -> float:
     return text_to_path.get_text_width_height_descent(text, FontProperties(size=size, weight=weight), False)[0]
 
@@ -90,7 +94,7 @@ def width_of(text: str, size: float, weight: str = "normal") -> float:
 def fitted(text: str, room: float, size: float, weight: str = "normal") -> str:
     """Return a text on one line, without as much of its middle as it takes to fit the room."""
     shown, length = one_line(text[: LONGEST_TEXT + 1]), LONGEST_TEXT
-    while (width := width_of(shown, size, weight)) > room:
+    while (width := width_of(shown, size, weight)) > room and length > 1:
         length = min(length - 1, int(len(shown) * room / width))
         shown = elided(text, length)
     return shown

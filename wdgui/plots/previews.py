@@ -36,7 +36,9 @@ def relation(across: Column, up: Column, excluded: np.ndarray, missing: Sequence
     finite = np.isfinite(x) & np.isfinite(y)
     series: list[Series] = []
     if (kept := finite & ~excluded[rows]).any():
-        legend = f"a sample of {MOST_POINTS:,} of {count:,} rows" if count > MOST_POINTS else ""
+        legend = (
+            f"a sample of {MOST_POINTS:,} of {count:,} rows" if count > MOST_POINTS else "rows" * bool(excluded.any())
+        )
         series.append(Cloud("rows", x[kept], y[kept], BLUE, legend, size=5 if count < 2000 else 3, rows=rows[kept]))
     if (crossed := finite & excluded[rows]).any():
         series.append(Points("excluded", x[crossed], y[crossed], RED, "excluded", size=9, symbol="x"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wdgui.plots.description import Area, Axis, Cloud, Guide, Heatmap, Plot, Series
+from wdgui.plots.description import Area, Axis, Cloud, Guide, Heatmap, Plot, Series, with_equal_axes
 
 
 def can_rescale(plot: Plot, side: str) -> bool:
@@ -23,8 +23,10 @@ def rescaled(plot: Plot, **logarithmic: bool) -> Plot:
     sides = [side for side in changed if can_rescale(plot, side)]
     if not sides:
         return plot
+    equal = plot.square and plot.x.limits and plot.x.limits == plot.y.limits
     plot = replace(plot, **{side: replace(getattr(plot, side), log=changed[side], limits=None) for side in sides})
-    return replace(plot, series=tuple(_placed(plot)))
+    plot = replace(plot, series=tuple(_placed(plot)))
+    return with_equal_axes(plot) if equal and plot.x.log == plot.y.log else plot
 
 
 def _placed(plot: Plot) -> Iterator[Series]:

@@ -4,14 +4,42 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QPen, QTransform
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPalette, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
 from wdgui.plots.colours import INK
-from wdgui.plots.description import Annotation, Area, Cloud, Guide, Handle, Heatmap, Line, Points, Series
+from wdgui.plots.description import (
+    MARK_SIZE,
+    Annotation,
+    Area,
+    Cloud,
+    Guide,
+    Handle,
+    Heatmap,
+    Line,
+    Points,
+    Series,
+    marked_places,
+)
 
 SYMBOLS = {"v": "t", "^": "t1", "D": "d", "*": "star"}  # pyqtgraph's names, where they are not matplotlib's
+
+
+class CurveItem(pg.PlotCurveItem):
+    """Bears its line's symbol, if that has one."""
+
+    line: Line
+
+    def paint(self, painter: QPainter, *more: Any) -> None:
+        super().paint(painter, *more)
+        if self.line.symbol:
+            (x, y), transform = self.getData(), painter.transform()
+            for place in marked_places(x, y):
+                centre = transform.map(QPointF(x[place], y[place]))
+                painter.setTransform(QTransform.fromTranslate(centre.x(), centre.y()))
+                paint_symbol(painter, self.line.symbol, MARK_SIZE, self.line.colour)
 
 
 class CloudItem(pg.GraphicsObject):
@@ -66,8 +94,8 @@ class CloudItem(pg.GraphicsObject):
 
 
 ITEMS: dict[type[Series], Any] = {
-    Line: pg.PlotCurveItem,
-    Area: pg.PlotCurveItem,
+    Line: CurveItem,
+    Area: CurveItem,
     Points: pg.ScatterPlotItem,
     Cloud: CloudItem,
     Guide: pg.InfiniteLine,
@@ -82,18 +110,21 @@ def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
     colour = qt_colour(series.colour)
     match series:
         case Area():
+            item.line = series
             filling = {"fillLevel": "enclosed", "brush": qt_colour(series.fill)}
             item.setData(x, y, pen=pen_of(series), antialias=True, **filling)
         case Line():
+            item.line = series
             item.setData(x, y, pen=pen_of(series), antialias=True, connect="finite")
         case Cloud():
             palette, shades = series.colouring()
             item.take(x, y, np.array([qt_colour(each).rgba() for each in palette], np.uint32)[shades], series.size)
         case Points():
             pen, brush = (_pen(colour, 2), None) if series.hollow else (None, colour)
-            item.setData(x=x, y=y, size=series.size, symbol=symbol_of(series), pen=pen, brush=brush)
+            symbol = SYMBOLS.get(series.symbol, series.symbol)
+            item.setData(x=x, y=y, size=series.size, symbol=symbol, pen=pen, brush=brush)
         case Handle():
-            item.setPen(_pen(colour, 3, dashed=True))
+            item.setPen(pen_of(series))
             item.setHoverPen(_pen(colour, 5))
             item.setCursor(Qt.CursorShape.SizeHorCursor)
             if not item.moving:
@@ -101,7 +132,7 @@ def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
         case Guide():
             item.setPos((x[0], y[0]))
             item.setAngle(series.angle)
-            item.setPen(_pen(colour, 1, dashed=True))
+            item.setPen(pen_of(series))
         case Heatmap():
             pixels = np.tile(np.array(colour.getRgb(), np.uint8), (*series.opacity.T.shape, 1))
             pixels[..., 3] = 255 * series.opacity.T
@@ -117,11 +148,15 @@ def qt_colour(colour: str) -> QColor:
     )
 
 
-def symbol_of(points: Points) -> str:
-    return SYMBOLS.get(points.symbol, points.symbol)
+def paint_symbol(painter: QPainter, symbol: str, size: int, colour: str, hollow: bool = False) -> None:
+    """Paint it at the painter's origin, and leave the painter scaled."""
+    pen = _pen(qt_colour(colour), 2) if hollow else QPen(Qt.PenStyle.NoPen)
+    drawSymbol(painter, SYMBOLS.get(symbol, symbol), size, pen, QBrush() if hollow else QBrush(qt_colour(colour)))
 
 
-def pen_of(line: Line) -> QPen:
+def pen_of(line: Line | Guide) -> QPen:
+    if isinstance(line, Guide):
+        return _pen(qt_colour(line.colour), 3 if isinstance(line, Handle) else 1, dashed=True)
     return _pen(qt_colour(line.colour), line.width, line.dashed)
 
 

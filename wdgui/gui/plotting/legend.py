@@ -3,74 +3,81 @@
 from typing import Any
 
 import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter
 
-from wdgui.gui.plotting.items import pen_of, qt_colour, symbol_of
-from wdgui.plots.colours import INK
-from wdgui.plots.description import Area, Line, Points, Series
+from wdgui.gui.controls.labels import tip
+from wdgui.gui.plotting.items import paint_symbol, pen_of, qt_colour
+from wdgui.gui.plotting.style import Ink, small_font
+from wdgui.plots.description import MARK_SIZE, Area, Guide, Line, Points, Series
 from wdgui.plots.labels import one_line
 
-SAMPLE, GAP, MOST_ROWS, LARGEST_SYMBOL = 22, 4, 4, 9
+LINE_SAMPLE, POINT_SAMPLE, LARGEST_SYMBOL = 20, 10, 9
+GAP, APART = 5, 12  # before an entry's text, and after it
 
 
 class Legend(pg.GraphicsWidget):
-    """`entries` holds each series with its text. They flow from row to row, and the strip is as high as they need."""
+    """`entries` holds each series with its text, and `boxes` the places of as many as there is room for."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: pg.GraphicsItem) -> None:
+        super().__init__(parent)
         self.entries: list[tuple[Series, str]] = []
-        self._boxes: list[QRectF] = []
-        self._font = QFont()
-        self._font.setPointSizeF(8)
-        self._metrics = QFontMetricsF(self._font)
-        self.take([])
+        self.boxes: list[QRectF] = []
+        self._metrics = QFontMetricsF(small_font())
+        self.row_height = round(self._metrics.height()) + 2
 
     def take(self, named: list[Series]) -> None:
         # Common fonts put the hat on the line above.
-        self.entries, self._boxes = [(series, one_line(series.legend).replace("λ̂", "λ")) for series in named], []
-        width, height = self.size().width(), self._metrics.height()
-        x, row = 0.0, 0
-        for _, text in self.entries:
-            length = min(SAMPLE + GAP + self._metrics.horizontalAdvance(text) + 1, width)
-            if x and x + length > width:
-                x, row = 0, row + 1
-            if row == MOST_ROWS:
-                break
-            self._boxes.append(QRectF(x, row * height, length, height))
-            x += length + 2 * GAP
-        self.setFixedHeight(self._boxes[-1].bottom() + GAP if self._boxes else 0)
+        self.entries, self.boxes = [(series, one_line(series.legend).replace("λ̂", "λ")) for series in named], []
         self.update()
 
-    def resizeEvent(self, event: Any) -> None:
-        if event.newSize().width() != event.oldSize().width():
-            self.take([series for series, _ in self.entries])
+    def flow(self, width: float, most_rows: int) -> float:
+        """Set the entries from row to row, and return the height that they take."""
+        self.boxes, x, row = [], 0.0, 0
+        for series, text in self.entries:
+            length = min(_sample_width(series) + GAP + self._metrics.horizontalAdvance(text) + 1, width)
+            if x and x + length > width:
+                x, row = 0, row + 1
+            if row == most_rows:
+                break
+            self.boxes.append(QRectF(x, row * self.row_height, length, self.row_height))
+            x += length + APART
+        left_out = [text for _, text in self.entries[len(self.boxes) :]]
+        self.setToolTip(tip(f"Also: {'; '.join(left_out)}") if left_out else "")
+        self.resize(width, self.boxes[-1].bottom() if self.boxes else 0)
+        return self.size().height()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setFont(self._font)
+        painter.setFont(small_font())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for (series, text), box in zip(self.entries, self._boxes, strict=False):
+        for (series, text), box in zip(self.entries, self.boxes, strict=False):
             painter.save()
-            painter.translate(box.left() + SAMPLE / 2, box.center().y())
+            painter.translate(box.left() + _sample_width(series) / 2, box.center().y())
             _paint_sample(painter, series)
             painter.restore()
-            more = ", …" if box is self._boxes[-1] and len(self._boxes) < len(self.entries) else ""
-            room = QRectF(box.left() + SAMPLE + GAP, box.top(), 0, box.height())
+            more = ", …" if box is self.boxes[-1] and len(self.boxes) < len(self.entries) else ""
+            room = box.adjusted(_sample_width(series) + GAP, 0, 0, 0)
             room.setRight(self.size().width())
-            painter.setPen(qt_colour(INK))
-            painter.drawText(room, self._metrics.elidedText(text + more, Qt.TextElideMode.ElideRight, room.width()))
+            painter.setPen(Ink.MUTED.colour)
+            shown = self._metrics.elidedText(text + more, Qt.TextElideMode.ElideMiddle, room.width())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def _sample_width(series: Series) -> int:
+    return POINT_SAMPLE if isinstance(series, Points) else LINE_SAMPLE
 
 
 def _paint_sample(painter: QPainter, series: Series) -> None:
+    half = LINE_SAMPLE / 2
     match series:
         case Points():
-            size, brush = min(series.size + 1, LARGEST_SYMBOL), QBrush(qt_colour(series.colour))
-            drawSymbol(painter, symbol_of(series), size, QPen(Qt.PenStyle.NoPen), brush)
+            paint_symbol(painter, series.symbol, min(series.size + 1, LARGEST_SYMBOL), series.colour, series.hollow)
         case Area():
             painter.setPen(pen_of(series))
             painter.setBrush(qt_colour(series.fill))
-            painter.drawRect(QRectF(-SAMPLE / 2 + 1, -GAP, SAMPLE - 2, 2 * GAP))
-        case Line():
+            painter.drawRect(QRectF(1 - half, -GAP, LINE_SAMPLE - 2, 2 * GAP))
+        case Line() | Guide():
             painter.setPen(pen_of(series))
-            painter.drawLine(QLineF(-SAMPLE / 2, 0, SAMPLE / 2, 0))
+            painter.drawLine(QLineF(-half, 0, half, 0))
+    if isinstance(series, Line) and series.symbol:
+        paint_symbol(painter, series.symbol, MARK_SIZE, series.colour)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from wdgui.gui.controls.building import configured
 from wdgui.gui.controls.labels import localised
+from wdgui.gui.plotting.style import small_font
 from wdgui.plots.description import Axis
 from wdgui.plots.labels import numeral, one_line
 
@@ -57,9 +58,7 @@ class Readout(QLabel):
         configured(self, textFormat=Qt.TextFormat.PlainText, margin=MARGIN, autoFillBackground=True)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFrameShape(QLabel.Shape.StyledPanel)
-        font = self.font()
-        font.setPointSizeF(8)
-        self.setFont(font)
+        self.setFont(small_font())
         self.hide()
 
     def say(self, lines: list[str], pointer: QPoint, area: QRect) -> None:

@@ -1,13 +1,15 @@
-"""Asking where to save a plot, and saving it in another thread."""
+"""Copying and saving a plot. It is drawn in another thread, and `Saver.said` tells how that ended."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from wdgui.errors import UserError
 from wdgui.files import exists
@@ -19,53 +21,82 @@ FIGURE_FILTERS = {"SVG drawing (*.svg)": ".svg", "PDF drawing (*.pdf)": ".pdf", 
 TABLE_FILTERS = {"CSV table (*.csv)": ".csv"}
 
 
-def ask_to_save_figure(parent: QWidget, plot: Plot) -> None:
-    def save(path: str) -> None:
-        from wdgui.plots.paper import save_figure
+def image_of(plot: Plot, dots_an_inch: float | None = None) -> QImage:
+    from wdgui.plots.paper import rendered
 
-        save_figure(plot, path)
-
-    _ask_and_save(parent, FIGURE_FILTERS, save, plot.title)
+    return QImage.fromData(rendered(plot, ".png", dots_an_inch))
 
 
-def ask_to_save_numbers(parent: QWidget, plot: Plot) -> None:
-    _ask_and_save(parent, TABLE_FILTERS, lambda path: write_csv(numbers_of(plot), path), plot.title)
+def _write_figure(plot: Plot, path: str) -> None:
+    from wdgui.plots.paper import save_figure
+
+    save_figure(plot, path)
 
 
-class SaveFailureBox(QMessageBox):
-    """Stays unseen unless a save in another thread ends with a message."""
+class Saver(QObject):
+    """`pending` counts what is under way."""
 
-    ended = Signal(str)
+    said = Signal(str)
+    _ended = Signal(object, object)  # what takes a result, and that result
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(QMessageBox.Icon.Warning, "Not saved", "", parent=parent)
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.ended.connect(self._tell)
+        super().__init__(parent)
+        self._widget, self.pending = parent, 0
+        self._ended.connect(self._deliver)
 
-    def _tell(self, message: str) -> None:
-        self.setText(message)
-        if message:
-            self.open()
-        else:
-            self.deleteLater()
+    def copy(self, plot: Plot) -> None:
+        def copied(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self.said.emit("Copied the figure.")
 
+        self.said.emit("Copying…")
+        self.run(lambda: image_of(plot), copied)
 
-def _ask_and_save(parent: QWidget, filters: dict[str, str], save: Callable[[str], None], title: str) -> None:
-    """Ask for a file, whose name gets the chosen kind's ending if it has none, and save it in another thread."""
-    name = re.sub(r"\W+", "_", title.partition(":")[0].lower()).strip("_") or "plot"
-    chosen, kind = QFileDialog.getSaveFileName(parent, "Save the plot", name, ";;".join(filters))
+    def save_figure(self, plot: Plot) -> None:
+        self._ask_and_save(FIGURE_FILTERS, lambda path: _write_figure(plot, path), plot.title)
 
-    def write(box: SaveFailureBox) -> None:
-        path, message = chosen, ""
-        try:
+    def save_numbers(self, plot: Plot) -> None:
+        self._ask_and_save(TABLE_FILTERS, lambda path: write_csv(numbers_of(plot), path), plot.title)
+
+    def run(self, work: Callable[[], Any], done: Callable[[Any], Any]) -> None:
+        """Do the work in another thread, and give its result to `done` in this one."""
+
+        def in_thread() -> None:
+            outcome: tuple[Callable[[Any], Any], Any] = self.said.emit, ""  # after a fault
+            try:
+                outcome = done, work()
+            except UserError as error:
+                outcome = self._refuse, str(error)
+            finally:
+                with suppress(RuntimeError):  # the plot's window has been closed
+                    self._ended.emit(*outcome)
+
+        self.pending += 1
+        Thread(target=in_thread).start()
+
+    def _deliver(self, take: Callable[[Any], Any], result: Any) -> None:
+        self.pending -= 1
+        take(result)
+
+    def _refuse(self, message: str) -> None:
+        self.said.emit("")
+        box = QMessageBox(QMessageBox.Icon.Warning, "Not saved", message, parent=self._widget)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def _ask_and_save(self, filters: dict[str, str], save: Callable[[str], None], title: str) -> None:
+        """Ask for a file, whose name gets the chosen kind's ending if it has none."""
+        name = re.sub(r"\W+", "_", title.partition(":")[0].lower()).strip("_") or "plot"
+        chosen, kind = QFileDialog.getSaveFileName(self._widget, "Save the plot", name, ";;".join(filters))
+
+        def write() -> str:
+            path = chosen
             if Path(path).suffix.lower() not in filters.values() and exists(path := path + filters[kind]):
                 raise UserError(f"{path} exists already. To replace it, choose it by its whole name.")
             save(path)
-        except UserError as error:
-            message = str(error)
-        with suppress(RuntimeError):  # the plot's window has been closed
-            box.ended.emit(message)
+            return f"Saved {Path(path).name}."
 
-    if chosen:
-        Thread(target=write, args=(SaveFailureBox(parent),)).start()
+        if chosen:
+            self.said.emit("Saving…")
+            self.run(write, self.said.emit)

@@ -13,6 +13,7 @@ from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.row import RowView
 from wdgui.plots.labels import elided
 from wdgui.plots.runs.curve_map import map_of
+from wdgui.plots.runs.levels import levels_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.plots.runs.rows import with_excluded
 from wdgui.plots.runs.shown import MarkedRows, Shown
@@ -85,6 +86,7 @@ class FitTools(QWidget):
         self._subject: tuple[Run | None, int] = (None, 0)
         self._review: FitReview | None = None
         self._rank = -1
+        self._usual = ""  # what the residuals are against, until the user chooses
         self._reviewing, self._predicting = LatestJob(workspace.workers), LatestJob(workspace.workers)
         self.against.currentIndexChanged.connect(self._mark)
         workspace.settings.changed.connect(lambda names: self._mark() if "exclude" in names else None)
@@ -119,16 +121,14 @@ class FitTools(QWidget):
         if run:
             features = run.dataset.features
             order = ("time" if features.time else "the row number", "order")
-            inputs = [(elided(name, 40), index) for index, name in enumerate(features.inputs)]
-            choices = [("the prediction", "prediction"), ("the true value", "measured"), order, *inputs]
-            if run.classes:
-                plain = plain_inputs(run)
-                choices = [
-                    *(inputs[place] for place in plain),
-                    order,
-                    *(each for each in inputs if each[1] not in plain),
-                ]
-            refill(self.against, choices, self.against.currentText())
+            inputs = [(elided(features.inputs[index], 40), index) for index in plain_inputs(run)]
+            curves = [(f"{elided(block.name, 26)}, peak to peak", block.start) for block in features.waveforms]
+            own = [("the prediction", "prediction"), ("the true value", "measured")]
+            choices = [*inputs, order, *curves] if run.classes else [*own, order, *inputs, *curves]
+            # Against their predictions, the residuals of levels would be slanted stripes.
+            untouched, self._usual = self._usual, "the true value" if levels_of(run, target) else choices[0][0]
+            chosen = self.against.currentText()
+            refill(self.against, choices, self._usual if chosen == untouched else chosen)
             self._label.setText("Efficiency against" if run.classes else "Residuals against")
             self.against.setAccessibleName(self._label.text())
             self.each.setText("Each class" if run.classes else "Each level")

@@ -1,4 +1,4 @@
-"""The Inputs tab: the ranking or the contour map on the left, and the profiler on the right."""
+"""The Inputs tab: the importance or the contour map on the left, and the profiler on the right."""
 
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -9,13 +9,12 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from wdgui.analysis.importance import Importance, importance
-from wdgui.gui.controls.building import button, hbox, holding, narrow_list, refill, split, vbox
-from wdgui.gui.controls.labels import Text
+from wdgui.gui.controls.building import button, holding, narrow_list, refill, split, vbox
+from wdgui.gui.controls.labels import Caption, Text, tip
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob, LatestJob, Workers
 from wdgui.gui.tabs.contours import ContourPage
-from wdgui.gui.tabs.profiler import COLUMNS, PAGE, Profiler
-from wdgui.plots.labels import elided
+from wdgui.gui.tabs.profiler import PAGE, Profiler
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.importance import MOST_BARS, along, ranking
 from wdgui.plots.runs.input_space import InputSpace
@@ -29,29 +28,29 @@ class InputsTab(QWidget):
 
     def __init__(self, workers: Workers) -> None:
         super().__init__()
-        self.profiler, self.contours, self.views = (
-            Profiler(workers),
-            ContourPage(workers),
-            QTabWidget(documentMode=True),
-        )
-        self.note, self.caption, self.hint = Text(), Text(scale=0.9), Text(scale=0.9)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.page = narrow_list("Inputs shown in the profiler", 12)
+        self.page = narrow_list("Inputs shown in the profiler", 9)
         self.reset = button("Reset", self._reset, "Put every input back where it started.")
-        self._left = vbox(self.caption, margins=(4, 4, 4, 2))
-        right = vbox((self.profiler, 1), hbox((self.hint, 1), self.page, self.reset), margins=(4, 4, 4, 2))
+        self.profiler, self.contours = Profiler(workers, self.page, self.reset), ContourPage(workers)
+        self.views = QTabWidget(documentMode=True)
+        self.note, self.caption, self.hint = Text(), Caption(), Caption()
+        self.hint.setContentsMargins(8, 0, 8, 2)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._left, self._along = vbox(self.caption, margins=(4, 4, 4, 2)), vbox(margins=4)
+        right = vbox(self.profiler, margins=(4, 2, 4, 0))
         self.views.addTab(holding(self._left), "Importance")
+        self.views.addTab(holding(self._along), "Along the waveform")
         self.views.addTab(self.contours, "Contour map")
         self.views.tabBar().setAccessibleName("Beside the profiler")
         self._body = split(self.views, holding(right), sizes=(4000, 6000))
         self._body.setChildrenCollapsible(False)
-        self.setLayout(vbox((self.note, 1), (self._body, 1)))
+        self.setLayout(vbox((self.note, 1), (self._body, 1), self.hint, spacing=2))
         self._known: WeakKeyDictionary[Run, Importance] = WeakKeyDictionary()
         self._subject: tuple[Run | None, int | None] = (None, None)
-        self._target = 0
+        self._target, self._page_size = 0, PAGE
         self._space: InputSpace | None = None
         self._work = LatestJob(workers)
         self.page.currentIndexChanged.connect(self._turn_page)
+        self.profiler.room_changed.connect(self._fill_pages, Qt.ConnectionType.QueuedConnection)
         self.profiler.moved.connect(self.contours.follow)
         self.contours.values_set.connect(self.profiler.move_to)
         self._start()
@@ -64,7 +63,7 @@ class InputsTab(QWidget):
 
     @cached_property
     def along(self) -> PlotView:
-        self._left.insertWidget(self._left.indexOf(self.caption), plot := PlotView(), 3)
+        self._along.addWidget(plot := PlotView())
         return plot
 
     def take(self, run: Run | None, target: int, place: int | None = None) -> None:
@@ -88,6 +87,7 @@ class InputsTab(QWidget):
         self._work.drop()
         self.profiler.take(None, [])
         self._body.hide()
+        self.hint.hide()
         self.note.say("Shuffling the inputs…" if run else "A trained run shows here which inputs matter, and how.")
         if run and self.isVisible():
             known = self._known.get(run)
@@ -103,27 +103,41 @@ class InputsTab(QWidget):
         self._known[space.run], self._space = result, space
         shares = result.rise[: len(space.ranges)] / np.abs(result.rise).max(axis=0).clip(min=np.finfo(float).tiny)
         self._order = np.argsort(-shares.max(axis=1), kind="stable").tolist()
-        self._page_size = size = COLUMNS if space.run.model.features.targets[1:] else PAGE
         self.note.say("")
         self._body.show()
         self.caption.say(result.caption)
         bands = BANDS * space.run.model.likelihood.has_intervals
-        self.hint.say(f"Started at {space.origin}. Orange: away from the training rows.{bands}")
-        names = [elided(result.inputs[index].name, 12) for index in self._order]
-        firsts = range(0, len(names), size)
-        refill(self.page, (f"{first + 1}–{min(first + size, len(names))}: {names[first]}, …" for first in firsts))
-        self.page.setVisible(self.page.count() > 1)
+        self.hint.say(f"The profiler started at {space.origin}. Orange: away from the training rows.{bands}")
         numbers = [place for place in self._order if space.ranges[place].is_continuous]
-        self.views.setTabVisible(1, len(numbers) > 1)
+        numbers.sort(key=lambda place: space.ranges[place].two_valued)  # the map starts over the first two
+        self.views.setTabVisible(1, bool(result.along))
+        self.views.setTabVisible(2, len(numbers) > 1)
+        if result.along and len(result.inputs) == 1:  # a lone bar says nothing
+            self.views.setCurrentIndex(1)
         self.contours.take(space, numbers)
-        self._show_target()
+        refill(self.page, ())
+        self._fill_pages()
+
+    def _fill_pages(self) -> None:
+        """Offer pages of the size that fits, and stay with the first input on show."""
+        if space := self._space:
+            on_show = self._page_size * max(self.page.currentIndex(), 0)
+            self._page_size = size = self.profiler.page_size(len(space.run.model.features.targets))
+            count = len(self._order)
+            pages = [f"Inputs {first + 1}–{min(first + size, count)}" for first in range(0, count, size)]
+            refill(self.page, pages, pages[on_show // size])
+            for page, index in enumerate(self._order[::size]):
+                first = self._known[space.run].inputs[index].name
+                self.page.setItemData(page, tip(f"From {first}"), Qt.ItemDataRole.ToolTipRole)
+            self.page.setVisible(len(pages) > 1)
+            self._show_target()
 
     def _show_target(self) -> None:
         if space := self._space:
             result, name = self._known[space.run], space.run.model.features.targets[self._target]
             self._ranked = result.ranking(self._target)
-            self.along.setVisible(bool(result.along))
-            self.along.draw(along(result, self._target, target_plots(space.run.history).rise), result)
+            if result.along:
+                self.along.draw(along(result, self._target, target_plots(space.run.history).rise), result)
             self.contours.output.setCurrentText(name)
             self._turn_page()
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget, QWidget
 
-from wdgui.gui.controls.building import configured, hbox, label_for, vbox
+from wdgui.gui.controls.building import configured, hbox, holding, label_for, vbox
 from wdgui.gui.controls.labels import Text
 from wdgui.gui.plotting.view import PlotView
-from wdgui.plots.runs.catalogue import applies, describe
+from wdgui.gui.tabs.plot_grid import GridEntry, PlotGrid
+from wdgui.plots.runs.catalogue import PLOTS, applies, describe
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
 
 MOST_POINTS_A_CLASS = 100_000
 EXPLANATION = (
     "Each point is a held-out row, coloured by its class: its pair of true values, marked +. The overlap is the "
-    "share of these rows, drawn or not, that are predicted nearer to another class than to their own. "
-    "A continuous target is cut into quartiles."
+    "share of these rows, drawn or not, that are predicted nearer to another class than to their own."
 )
 
 
@@ -62,11 +62,17 @@ class PlotPage(QWidget):
         self.details, self.note = Text(), Text()  # above the plots, and in their place
         self.details.setContentsMargins(12, 8, 12, 4)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        lines = (hbox(*((place, 1) for place in places)) for places in self.rows)
-        self._layout = vbox(self.details, *((line, 1) for line in lines), (self.note, 1), spacing=2)
+        self.grid = PlotGrid()
+        # The grid hides a slot's holder, so that a slot is itself hidden only where no plot applies.
+        self._holders = {place: holding(vbox(place)) for place in self.places}
+        for holder in self._holders.values():
+            holder.setParent(self.grid)
+            holder.hide()
+        self._layout = vbox(self.details, (self.grid, 1), (self.note, 1), spacing=2)
         self.setLayout(self._layout)
         for place in self.places:
             place.built.connect(self._adopt)
+        self._fill_grid()
 
     @property
     def places(self) -> list[PlotSlot]:
@@ -74,6 +80,7 @@ class PlotPage(QWidget):
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.zoom.moved.connect(lambda: self._zoom_like(view))
+        view.addAction(self.grid.singly)
         self.built.emit(name, view)
 
     def _zoom_like(self, leader: PlotView) -> None:
@@ -88,9 +95,15 @@ class PlotPage(QWidget):
         """Show the plots that apply. Where none does, say `otherwise`."""
         for place in self.places:
             place.choose(shown)
-        for index, places in enumerate(self.rows, 1):
-            self._layout.setStretch(index, int(not all(place.isHidden() for place in places)))
-        self.note.say(otherwise if all(place.isHidden() for place in self.places) else "")
+        self._fill_grid()
+        self.note.say(otherwise if self.grid.isHidden() else "")
+
+    def _fill_grid(self) -> None:
+        def entry(place: PlotSlot) -> GridEntry:
+            return GridEntry(self._holders[place], PLOTS[place.name].brief, PLOTS[place.name].shape)
+
+        self.grid.take([[entry(place) for place in row if not place.isHidden()] for row in self.rows])
+        self.grid.setVisible(not all(place.isHidden() for place in self.places))
 
 
 class OutputControls(QWidget):

@@ -1,10 +1,10 @@
 """The profiler: each target against each input, a page at a time, with a control under each plot."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from wdgui.gui.controls.building import hbox, refill, timer, vbox
@@ -21,8 +21,9 @@ from wdgui.plots.runs.profile import Profile
 from wdgui.words import with_unit
 
 PAGE, COLUMNS, SLIDER_STEPS = 6, 3, 200
-MOST_TARGETS = 4  # in view at once
-OUTSIDE = "<br><b>These values lie away from the training rows.</b>"
+MOST_TARGETS = 4  # whose values are written at once
+PLOT_HEIGHT, CONTROLS_HEIGHT, CELL_WIDTH = 184, 48, 170  # the least pixels of a cell's parts
+OUTSIDE = " &emsp; <b>These values lie away from the training rows.</b>"
 
 
 class ProfileCell(QWidget):
@@ -35,10 +36,10 @@ class ProfileCell(QWidget):
         self.name, self.box, self.choice = Text(bold=True), QLineEdit(), QComboBox()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.name.setWordWrap(False)
-        self.box.setFixedWidth(92)
+        self.box.setFixedWidth(76)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plots: list[PlotView] = []  # one for each target, made when first needed
-        self._room = vbox(None, spacing=1)
+        self._room = vbox(spacing=0)
         self.setLayout(vbox(self.name, (self._room, 1), hbox(self.slider, self.box, self.choice), spacing=1))
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
@@ -48,14 +49,15 @@ class ProfileCell(QWidget):
     def plot(self) -> PlotView:
         return self.plots[0]
 
-    def draw(self, plots: list[Plot]) -> None:
+    def draw(self, plots: list[Plot], first_in_row: bool) -> None:
+        """Only the first cell of a row says what its plots show."""
         while len(self.plots) < len(plots):
             self.plots.append(view := PlotView(compact=True, labelled=False))
             self._room.addWidget(view, 1)
-            view.setMinimumSize(130, 70)
         for number, view in enumerate(self.plots):
             view.setVisible(number < len(plots))
         for view, plot in zip(self.plots, plots, strict=False):
+            view.y_axis.labelled = first_in_row
             view.draw(plot)
             view.setAccessibleName(f"{plot.y.label} against {self._varied.input.name}")
 
@@ -102,10 +104,20 @@ class ProfileCell(QWidget):
             self._set(value if has_a_place else self._value)
 
 
-class Profiler(QWidget):
-    moved = Signal(object)  # the values of all inputs
+def _around(target: int, count: int, most: int) -> range:
+    """Return at most so many of `count` targets, with this one among them."""
+    first = max(min(target // most * most, count - most), 0)
+    return range(count)[first : first + most]
 
-    def __init__(self, workers: Workers) -> None:
+
+class Profiler(QWidget):
+    """Shows as many inputs and targets as there is room for."""
+
+    moved = Signal(object)  # the values of all inputs
+    room_changed = Signal()  # so that `page_size` or the targets in view may be others
+
+    def __init__(self, workers: Workers, *controls: QWidget) -> None:
+        """The `controls` stand beside the reading."""
         super().__init__()
         self.cells = [ProfileCell() for _ in range(PAGE)]
         self.reading = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
@@ -113,29 +125,51 @@ class Profiler(QWidget):
         self.values: list[float] = []
         self._space: InputSpace | None = None
         self._wanted: list[int] = []
-        self._targets = range(1)
+        self._targets = self._plotted = range(1)  # whose values are written, and whose curves are drawn
+        self._columns, self._room = COLUMNS, (0, 0, 0)
         self._work, self._waiting, self._behind = LatestJob(workers), False, False
         self.undrawn: list[tuple[ProfileCell, list[Plot]]] = []
         self._timer, self._grid = timer(self, 0, self._draw_one, once=True), QGridLayout()
-        self.setLayout(layout := vbox(self.reading))
+        self.setLayout(layout := vbox(hbox((self.reading, 1), *controls), spacing=2))
         layout.addLayout(self._grid, 1)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         for number, cell in enumerate(self.cells):
             self._grid.addWidget(cell, *divmod(number, COLUMNS))
             cell.value_set.connect(lambda value, number=number: self._value_set(number, value))
         self.take(None, [])
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(2 * CELL_WIDTH, self.reading.height() + PLOT_HEIGHT + CONTROLS_HEIGHT)
+
+    def _measured(self) -> tuple[int, int, int]:
+        """Return how many cells fit across, how many of one plot fit down, and how many plots fit in one cell."""
+        height = self.height() - self.reading.height()
+        across = int(np.clip(self.width() // CELL_WIDTH, 1, COLUMNS))
+        down = int(np.clip(height // (PLOT_HEIGHT + CONTROLS_HEIGHT), 1, PAGE // COLUMNS))
+        return across, down, int(np.clip((height - CONTROLS_HEIGHT) // PLOT_HEIGHT, 1, MOST_TARGETS))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (room := self._measured()) != self._room:
+            self._room = room
+            self.room_changed.emit()
+
+    def page_size(self, targets: int) -> int:
+        across, down, _ = self._measured()
+        return across * (down if targets == 1 else 1)
+
     def take(self, space: InputSpace | None, wanted: list[int], target: int = 0) -> None:
         """Show these inputs, and the targets around this one. The inputs' values are kept from page to page."""
-        count = len(space.run.model.features.targets) if space else 1
-        first = max(min(target // MOST_TARGETS * MOST_TARGETS, count - MOST_TARGETS), 0)
-        self._targets = range(count)[first : first + MOST_TARGETS]
-        self.reading.setFixedHeight((len(self._targets) + 1) * self.fontMetrics().lineSpacing() + 4)
+        count, (across, down, stacked) = len(space.run.model.features.targets) if space else 1, self._measured()
+        self._targets, self._plotted = _around(target, count, MOST_TARGETS), _around(target, count, stacked)
+        if space:
+            self.reading.setFixedHeight(max(len(self._targets), 2) * self.fontMetrics().lineSpacing() + 4)
         if space is not self._space:
             self.values = [varied.start for varied in space.ranges] if space else []
             self.reading.clear()
         self._space, self._wanted, self._waiting, self.undrawn = space, wanted, False, []
         self._work.drop()
-        columns = COLUMNS if len(wanted) > 4 else len(wanted) if count > 1 else min(len(wanted), 2)
+        is_square = down > 1 and count == 1 and len(wanted) in (3, 4)
+        self._columns = columns = min(2 if is_square else len(wanted), across)
         for number, cell in enumerate(self.cells):
             self._grid.removeWidget(cell)
             cell.setVisible(number < len(wanted))
@@ -167,12 +201,8 @@ class Profiler(QWidget):
             self.moved.emit(values)
 
     def _answered(self, profiles: list[Profile]) -> None:
-        first, rows = profiles[0], []
-        for target in self._targets:
-            title = first.run.model.features.targets[target] if self._targets[1:] else ""
-            rows.append(
-                [replace(each, title=title) for each in target_plots(first.run.history).profiles(profiles, target)]
-            )
+        first = profiles[0]
+        rows = [target_plots(first.run.history).profiles(profiles, target) for target in self._plotted]
         self.undrawn = list(zip(self.cells, map(list, zip(*rows, strict=True)), strict=False))
         words = "<br>".join(texts_for(first.run).markup(first, target) for target in self._targets)
         self.reading.setText(words + OUTSIDE if first.predicted.outside[first.current] else words)
@@ -182,7 +212,7 @@ class Profiler(QWidget):
         if not self.undrawn:
             return
         cell, plots = self.undrawn.pop(0)
-        cell.draw(plots)
+        cell.draw(plots, self.cells.index(cell) % self._columns == 0)
         self._timer.start()
         self._waiting = bool(self.undrawn)
         if self._behind and not self._waiting:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
+from itertools import cycle
 
 from wdgui.model.likelihoods import TargetKind
+from wdgui.plots.colours import SYMBOLS
 from wdgui.plots.description import Plot
 from wdgui.plots.runs import (
     classification,
@@ -23,46 +26,70 @@ from wdgui.run.record import Run
 from wdgui.words import with_unit
 
 
+class Shape(Enum):
+    """Of the room that suits a plot."""
+
+    ANY = auto()
+    SQUARE = auto()
+    WIDE = auto()
+
+
 @dataclass(frozen=True)
 class RunPlot:
     compose: Callable[[Sequence[Shown]], Plot]
+    brief: str  # its name on a small tab
     title: str
     placeholder: str = "Drawn when training ends."
     needs: str = ""  # the part of a History that it draws, where only some methods leave one
     suits: Callable[[Run, int], object] | None = None  # whether a finished run has it for a target, where not all do
+    shape: Shape = Shape.ANY
 
 
 _ESTIMATES = "Each early-stopped network gives an estimate.", "estimates"
 _EVIDENCE = "The evidence is computed once the fit has settled.", "evidence"
 PLOTS = {
-    "errors": RunPlot(curves.errors, "Error while training", "Press Train to see the errors fall."),
-    "weights": RunPlot(curves.weights, "Size of the weights", "Weight decay holds the weights small."),
+    "errors": RunPlot(curves.errors, "Errors", "Error while training", "Press Train to see the errors fall."),
+    "weights": RunPlot(curves.weights, "Weights", "Size of the weights", "Weight decay holds the weights small."),
     "trace": RunPlot(
-        weight_decay.trace, "Error against λ, with 95% limits", "Networks are trained at each value of λ.", "trace"
+        weight_decay.trace,
+        "Trace",
+        "Error against λ, with 95% limits",
+        "Networks are trained at each value of λ.",
+        "trace",
     ),
-    "estimates": RunPlot(weight_decay.estimates, "Estimates of λ", *_ESTIMATES),
-    "lambda1": RunPlot(partial(weight_decay.estimates, names=["lambda1"]), "λ̂₁ = ‖∇E₀‖ / ‖∇R‖", *_ESTIMATES),
-    "lambda2": RunPlot(partial(weight_decay.estimates, names=["lambda2"]), "λ̂₂ = max(0, −∇E₀·∇R / ‖∇R‖²)", *_ESTIMATES),
-    "gamma": RunPlot(weight_decay.gamma, "γ: the weights that the data determine", *_EVIDENCE),
-    "evidence": RunPlot(weight_decay.evidence, "λ as the evidence re-estimates it", *_EVIDENCE),
-    "agreement": RunPlot(regression.agreement, "Predicted against measured"),
-    "residuals": RunPlot(regression.residuals, "Residuals"),
+    "estimates": RunPlot(weight_decay.estimates, "Estimates", "Estimates of λ", *_ESTIMATES),
+    "lambda1": RunPlot(partial(weight_decay.estimates, names=["lambda1"]), "λ₁", "λ̂₁ = ‖∇E₀‖ / ‖∇R‖", *_ESTIMATES),
+    "lambda2": RunPlot(
+        partial(weight_decay.estimates, names=["lambda2"]), "λ₂", "λ̂₂ = max(0, −∇E₀·∇R / ‖∇R‖²)", *_ESTIMATES
+    ),
+    "gamma": RunPlot(weight_decay.gamma, "γ", "γ: well-determined weights", *_EVIDENCE),
+    "evidence": RunPlot(weight_decay.evidence, "Evidence", "λ by the evidence", *_EVIDENCE),
+    "agreement": RunPlot(regression.agreement, "Agreement", "Predicted against measured", shape=Shape.SQUARE),
+    "residuals": RunPlot(regression.residuals, "Residuals", "Residuals"),
     "course": RunPlot(
-        regression.course, "Measured (points) and predicted (line)", suits=lambda run, _: regression.has_course(run)
+        regression.course,
+        "Fitted line",
+        "Measured and predicted",
+        suits=lambda run, _: regression.has_course(run),
+        shape=Shape.WIDE,
     ),
-    "histogram": RunPlot(regression.distribution, "Histogram of residuals"),
-    "levels": RunPlot(levels.spectrum, "Predictions, and the true levels (dashed)", suits=levels.levels_of),
-    "resolution": RunPlot(levels.resolution, "Bias and width at each level", suits=levels.levels_of),
-    "pulls": RunPlot(regression.pulls, "Pulls", suits=lambda run, _: run.model.features.uncertainty),
+    "histogram": RunPlot(regression.distribution, "Histogram", "Histogram of residuals"),
+    "levels": RunPlot(levels.spectrum, "Levels", "Predictions at each level", suits=levels.levels_of),
+    "resolution": RunPlot(levels.resolution, "Widths", "Bias and width at each level", suits=levels.levels_of),
+    "pulls": RunPlot(regression.pulls, "Pulls", "Pulls", suits=lambda run, _: run.model.features.uncertainty),
     "curve_map": RunPlot(
-        curve_map.distances, "Map of the curves", "Working…", suits=lambda run, _: run.model.features.waveforms
+        curve_map.distances, "Map", "Map of the curves", "Working…", suits=lambda run, _: run.model.features.waveforms
     ),
-    "threshold": RunPlot(working_point.threshold, "Threshold", suits=lambda run, _: working_point.has_threshold(run)),
-    "efficiency": RunPlot(working_point.efficiency, "Efficiency, with 95% limits", suits=lambda run, _: run.classes),
-    "confusion": RunPlot(classification.confusion, "Confusion matrix of held-out rows"),
-    "roc": RunPlot(classification.roc, "ROC curve"),
-    "probabilities": RunPlot(classification.probabilities, "Probabilities, by true class"),
-    "outputs": RunPlot(outputs.outputs, outputs.TITLE),
+    "threshold": RunPlot(
+        working_point.threshold, "Threshold", "Threshold", suits=lambda run, _: working_point.has_threshold(run)
+    ),
+    "efficiency": RunPlot(
+        working_point.efficiency, "Efficiency", "Efficiency, with 95% limits", suits=lambda run, _: run.classes
+    ),
+    "confusion": RunPlot(classification.confusion, "Confusion", "Confusion matrix, held-out rows", shape=Shape.SQUARE),
+    "roc": RunPlot(classification.roc, "ROC", "ROC curve"),
+    "probabilities": RunPlot(classification.probabilities, "Probabilities", "Probabilities, by true class"),
+    "outputs": RunPlot(outputs.outputs, "Outputs", outputs.TITLE),
 }
 
 
@@ -79,7 +106,7 @@ class TargetPlots:
 TARGET_PLOTS = {
     TargetKind.NUMBERS: TargetPlots(
         fit=("agreement", "residuals", "course", "histogram", "levels", "resolution", "pulls", "curve_map"),
-        rise=partial(with_unit, "Rise in error"),
+        rise=lambda unit: with_unit("Rise in error", "percentage points" if unit == "%" else unit),
         profiles=profile.of_values,
         output=lambda target: target,
     ),
@@ -108,5 +135,7 @@ def applies(name: str, shown: Shown) -> bool:
 def describe(name: str, shown: Sequence[Shown]) -> Plot:
     """Return the named plot of runs with one kind of target. It has no series unless it applies to one of them."""
     entry = PLOTS[name]
+    if len(shown) > 1:
+        shown = [replace(each, symbol=symbol) for each, symbol in zip(shown, cycle(SYMBOLS))]
     plot = entry.compose(shown) if any(applies(name, each) for each in shown) else Plot()
     return replace(plot, title=plot.title or entry.title, placeholder=entry.placeholder)

@@ -43,7 +43,9 @@ def confusion(shown: Sequence[Shown]) -> Plot:
     columns = (Column(f"predicted {label}", column) for label, column in zip(run.classes, counts.T, strict=True))
     table = Table("confusion", (Column("true", np.array(run.classes, object)), *columns))
     x = category_axis(f"Predicted {run.model.features.targets[0]}", run.classes)
-    return Plot(tuple(series), x, Axis("True", categories=run.classes, limits=(size - 0.5, -0.5)), table=table)
+    return Plot(
+        tuple(series), x, Axis("True", categories=run.classes, limits=(size - 0.5, -0.5)), square=True, table=table
+    )
 
 
 def roc(shown: Sequence[Shown]) -> Plot:
@@ -54,10 +56,11 @@ def roc(shown: Sequence[Shown]) -> Plot:
     for each in shown:
         if each.run and each.run.classes == run.classes:
             colour = BLUE if len(shown) == 1 else each.colour
-            series += _roc_curve(each.name, each.name, _result(each.run).model, positive, colour)
+            lines = _roc_curve(each.name, each.name, _result(each.run).model, positive, colour)
+            series += (replace(line, symbol=each.symbol) for line in lines)
     colour = ORANGE if len(shown) == 1 else GREY
     series += _roc_curve("/logistic", "logistic regression", result.logistic, positive, colour, True)
-    chance = guide("chance", angle=45)
+    chance = guide("chance", angle=45, legend="chance")
     if positive is None:
         return Plot((*series, chance), Axis("False positive rate (mean over classes)"), Axis("True positive rate"))
     name, others = (
@@ -90,7 +93,7 @@ def _thresholds(run: Run, positive: int, axis: Axis) -> Iterator[Series]:
         place = float(axis.positions(false) / span), float(true)
         if all(math.dist(place, other) > APART for other in marked):
             marked.append(place)
-            yield Points(f"/{threshold}", x, y, INK, size=5)
+            yield Points(f"/{threshold}", x, y, INK, "" if marked[1:] else "thresholds", size=5)
             beside = axis.values(axis.positions(x) + APART * span / 3), y - APART / 2
             yield Annotation(f"/{threshold}/label", *beside, INK, text=f"{100 * threshold:g}%")
 

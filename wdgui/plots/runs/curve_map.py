@@ -34,8 +34,11 @@ def distances(shown: Sequence[Shown]) -> Plot:
         for key, rows, colour, legend, size, symbol in kinds
         if len(rows)
     ]
-    series += guide("score limit", *found.limits, angle=90), guide("residue limit", *found.limits, angle=0)
+    series += (
+        guide("score limit", *found.limits, angle=90),
+        guide("residue limit", *found.limits, angle=0, legend="limits"),
+    )
     if (marked := shown[0].marked) and len(rows := marked.selected[marked.selected < len(x)]):
-        series.append(Points("selected", x[rows], y[rows], ORANGE, size=15, hollow=True))
+        series.append(Points("selected", x[rows], y[rows], ORANGE, "selected", size=15, hollow=True))
     axes = Axis("Distance of the scores (√T²)"), Axis("Unexplained residue (RMS)")
     return Plot(tuple(series), *axes, selectable=Points("all", x, y, BLUE))

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wdgui.plots.colours import BLUE, GREEN, ORANGE, PURPLE, faded
+from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, faded
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, padded
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import Curve, History
 from wdgui.words import figure, with_unit
 
 EPOCHS = Axis("Epoch", log=True)
+NO_POINTS = np.empty(0), np.empty(0)
 LEAST_FALL = 1e-4  # in decades: a λ that moves less gets no axis
 LEAST_SPAN = 0.3  # in decades, of λ's axis
 
@@ -19,10 +20,15 @@ def error_axis(history: History) -> Axis:
     return Axis(with_unit(history.error_name, history.error_unit), log=True)
 
 
+def dash_key(held_out: str) -> tuple[Line, Line]:
+    """Return entries for the legend alone, which say what the solid and the dashed line of each overlaid run are."""
+    return Line("/solid", *NO_POINTS, GREY, held_out), Line("/dashed", *NO_POINTS, GREY, "training", dashed=True)
+
+
 def errors(shown: Sequence[Shown]) -> Plot:
     def line(run: Shown, curve: Curve, kind: str, colour: str, legend: str) -> Line:
         key, heights = f"{run.name}/{curve.name}/{kind}", run.history.as_shown(getattr(curve, kind)[1:])
-        return Line(key, curve.epochs[1:], heights, colour, legend, dashed=kind == "training")
+        return Line(key, curve.epochs[1:], heights, colour, legend, dashed=kind == "training", symbol=run.symbol)
 
     focus, lines = shown[0], []
     if len(shown) == 1:
@@ -32,8 +38,9 @@ def errors(shown: Sequence[Shown]) -> Plot:
     else:
         for run in shown:
             for curve in run.history.curves[-1:]:
-                lines.append(line(run, curve, "validation", run.colour, f"{run.name}, validation"))
-                lines.append(line(run, curve, "training", run.colour, "training" if run is focus else ""))
+                lines.append(line(run, curve, "validation", run.colour, run.name))
+                lines.append(line(run, curve, "training", run.colour, ""))
+        lines += dash_key("validation") if lines else ()
     return Plot(tuple(lines), EPOCHS, error_axis(focus.history))
 
 
@@ -44,11 +51,11 @@ def weights(shown: Sequence[Shown]) -> Plot:
     else:
         drawn = [(run, curve, run.colour, run.name) for run in shown for curve in run.history.curves[-1:]]
     series: list[Series] = [
-        Line(f"{run.name}/{curve.name}", curve.epochs[1:], curve.weight_norm[1:], colour, legend)
+        Line(f"{run.name}/{curve.name}", curve.epochs[1:], curve.weight_norm[1:], colour, legend, symbol=run.symbol)
         for run, curve, colour, legend in drawn
     ]
-    for run in shown:
-        series += _minima(run, ORANGE if alone else run.colour, labelled=run is focus)
+    for place, run in enumerate(each for each in shown if each.history.minima):
+        series += _minima(run, ORANGE if alone else run.colour, labelled=not place)
     right = None
     for curve in focus.history.curves[-1:]:
         if right := _lambda_axis(lambdas := curve.lambda_[1:]):
@@ -61,7 +68,7 @@ def _stages(history: History) -> Iterator[tuple[Curve, int, str]]:
     """Yield the first and last stages, or only the last where it has minima, with an opacity and a name."""
     curves = history.curves[-1:] if history.minima else history.curves
     if len(curves) > 1:
-        yield curves[0], 110, curves[0].name.lower()
+        yield curves[0], 130, curves[0].name.lower()
     if curves:
         yield curves[-1], 255, curves[-1].name.lower() if len(curves) > 1 else ""
 
@@ -79,10 +86,18 @@ def _lambda_axis(lambdas: np.ndarray) -> Axis | None:
 def _minima(run: Shown, colour: str, labelled: bool) -> Iterator[Points]:
     """Mark each network's lowest validation error, and name that of the median one by epoch."""
     if (minima := run.history.minima) and len(minima.epochs):
-        x, y = np.maximum(minima.epochs, 1), minima.weight_norm
+        x, y, symbol = np.maximum(minima.epochs, 1), minima.weight_norm, run.symbol or "o"
         median = np.argsort(minima.epochs, kind="stable")[(len(x) - 1) // 2]
         legend = (
             f"{'best' if len(x) == 1 else 'median best'}: epoch {minima.epochs[median]:,}, ‖W‖ = {figure(y[median])}"
         )
-        yield Points(f"{run.name}/minima", x, y, faded(colour, 150), size=5)
-        yield Points(f"{run.name}/minimum", x[[median]], y[[median]], colour, legend if labelled else "", size=10)
+        yield Points(
+            f"{run.name}/minima",
+            x,
+            y,
+            faded(colour, 150),
+            "each network's best" * (labelled and len(x) > 1),
+            size=5,
+            symbol=symbol,
+        )
+        yield Points(f"{run.name}/minimum", x[[median]], y[[median]], colour, legend * labelled, size=10, symbol=symbol)

@@ -31,8 +31,8 @@ def ranking(importance: Importance, target: int, rise_label: Callable[[str], str
     )
     series = (
         Area("bars", *outline, faded(BLUE, 0), width=1, fill=faded(BLUE, 150)),
-        strokes("margins", (rise - margin, ranks), (rise + margin, ranks), GREY, width=2),
-        Points("rise", rise, ranks, BLUE),
+        strokes("margins", (rise - margin, ranks), (rise + margin, ranks), GREY, width=2, legend="95% limits"),
+        Points("rise", rise, ranks, BLUE, "mean rise"),
         guide("zero", angle=90),
     )
     label = f"Ranks {first + 1}–{first + len(ranks)} of {len(order):,}" if len(ranks) < len(order) else ""
@@ -50,7 +50,11 @@ def along(importance: Importance, target: int, rise_label: Callable[[str], str])
         padding = np.pad(positions, 1, "reflect", reflect_type="odd")
         edges = ((padding[:-1] + padding[1:]) / 2)[windows.edges]  # half-way between two samples
         rise, margin = windows.rise[:, target], windows.margin[:, target]
-        series.append(histogram(f"{number}/rise", edges, rise, colour, elided(windows.name) if several else ""))
+        series.append(
+            histogram(
+                f"{number}/rise", edges, rise, colour, elided(windows.name) if several else "mean rise, 95% limits"
+            )
+        )
         centres = (edges[:-1] + edges[1:]) / 2
         series.append(error_bars(f"{number}/margins", centres, rise - margin, rise + margin, colour))
         if not several:

@@ -28,6 +28,7 @@ class InputRange:
     curves: np.ndarray | None = None  # measured ones, since a made-up curve would mean nothing
     names: tuple[str, ...] = ()  # of the curves, or of the categories
     axis: Axis = field(default_factory=Axis)  # along which the stops lie evenly
+    two_valued: bool = False  # a number such as 0 or 1, between which nothing was measured
 
     @property
     def is_continuous(self) -> bool:
@@ -85,7 +86,8 @@ class InputSpace:
             else:
                 low, high = limits[each.places.start]
                 axis = Axis(log=each.places.start in run.training.treatment.log_inputs and min(low, value) > 0)
-                ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis))
+                two_valued = bool(np.isin(sample[:, each.places.start], (low, high)).all())
+                ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis, two_valued=two_valued))
         return cls(run, tuple(ranges), sample[start], row_name(run, places[start]))
 
     def profiles(self, values: tuple[float, ...], wanted: list[int]) -> list[Profile]:

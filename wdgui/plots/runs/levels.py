@@ -29,10 +29,13 @@ def spectrum(shown: Sequence[Shown]) -> Plot:
     low, high = np.quantile(predicted, [0.001, 0.999], method="nearest")
     narrowest = max(min(level.fwhm for level in found), (high - low) / MOST_BINS) or 1
     low, high = low - narrowest, high + narrowest
-    counts, edges = np.histogram(
-        predicted, int(np.clip(4 * (high - low) / narrowest, FEWEST_BINS, MOST_BINS)), (low, high)
+    per_width = np.clip(np.sqrt(len(predicted) / len(found)) / 4, 1, 4)  # fewer bins where a level has few rows
+    bins = int(np.clip(per_width * (high - low) / narrowest, FEWEST_BINS, MOST_BINS))
+    counts, edges = np.histogram(predicted, bins, (low, high))
+    lines = (
+        guide(f"level {place}", level.value, 1, angle=90, legend="" if place else "true levels")
+        for place, level in enumerate(found)
     )
-    lines = (guide(f"level {place}", level.value, 1, angle=90) for place, level in enumerate(found))
     bars = histogram("predicted", edges, counts, BLUE, f"{run.evaluation.basis} rows")
     return Plot((bars, *lines), Axis(with_unit(f"Predicted {score.target}", score.unit)), Axis("Rows"))
 
@@ -49,8 +52,8 @@ def resolution(shown: Sequence[Shown]) -> Plot:
         error_bars("σ/limits", value, sigma - of_sigma, sigma + of_sigma, BLUE),
         Points("FWHM", value, fwhm, GREEN, "FWHM", size=9, symbol="D"),
         Points("σ", value, sigma, BLUE, "σ", size=8),
-        Points("bias", value, bias, ORANGE, "bias", size=8, symbol="s"),
+        Points("bias", value, bias, ORANGE, "bias (predicted − true)", size=8, symbol="s"),
         guide("zero", x=1, angle=0),
     ]
     x = target_axis(run, shown[0].target, f"Measured {score.target}")
-    return Plot(tuple(series), x, Axis(with_unit("Predicted − measured", score.unit)))
+    return Plot(tuple(series), x, Axis(with_unit("Bias or width", score.unit)))

@@ -39,10 +39,12 @@ def by_class(classes: Classes, names: Sequence[str], limit: int, corner: bool, r
     shades = (across % 3 + 3 * (down % 2))[classes.labels[drawn]]  # unlike those of all eight neighbours
     (x, y), rows = classes.predicted[drawn].T, classes.rows[drawn]
     size = 5 if len(rows) <= 2000 else 3 if len(rows) <= 20_000 else 2
-    series: list[Series] = [Cloud("rows", x, y, BLUE, size=size, rows=rows, run=run, palette=PALETTE, shades=shades)]
+    series: list[Series] = [
+        Cloud("rows", x, y, BLUE, "predicted, by class", size=size, rows=rows, run=run, palette=PALETTE, shades=shades)
+    ]
     if classes.exact:
         x, y = (classes.positions[classes.corner] if corner else classes.positions).T
-        series.append(Points("true", x, y, INK, size=14 if len(x) <= 50 else 7, symbol="+"))
+        series.append(Points("true", x, y, INK, "true", size=14 if len(x) <= 50 else 7, symbol="+"))
     overlap, kind = classes.overlap(corner), "overlap" if classes.exact else "overlap of quartiles"
     title = f"{kind} {overlap:.1%}" if np.isfinite(overlap) else ""
     return Plot(tuple(series), Axis(f"Predicted {names[0]}"), Axis(f"Predicted {names[1]}"), title=title)

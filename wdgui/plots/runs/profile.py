@@ -54,7 +54,7 @@ def fitted_curve(run: Run) -> Profile | None:
 
 def of_values(profiles: Sequence[Profile], target: int) -> list[Plot]:
     """Return a plot of each profile, all over one range of the target."""
-    drawn = [[_prediction(each, target, BLUE), *interval(each, target, BLUE)] for each in profiles]
+    drawn = [[_prediction(each, target, BLUE, "predicted"), *interval(each, target, BLUE)] for each in profiles]
     run = profiles[0].run
     axis = target_axis(run, target, f"Predicted {run.model.features.targets[target]}")
     axis = axis.around(series.y for own in drawn for series in own)
@@ -85,7 +85,8 @@ def interval(profile: Profile, target: int, colour: str) -> Iterator[Series]:
         if not np.isfinite(low).all():
             continue
         if profile.discrete:
-            yield error_bars(f"{prefix}limits", x, low, high, faded(colour, 40 + opacity), width)
+            bars = error_bars(f"{prefix}limits", x, low, high, faded(colour, 40 + opacity), width)
+            yield replace(bars, legend=f"95%: {subject}")
         else:
             yield replace(band(f"{prefix}band", x, low, high, colour, f"95%: {subject}"), fill=faded(colour, opacity))
 
@@ -104,8 +105,11 @@ def _plot(profile: Profile, series: list[Series], y: Axis) -> Plot:
     edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
     spans = edges[np.flatnonzero(np.diff(profile.predicted.outside, prepend=False, append=False))].reshape(-1, 2)
     bottom, top = y.limits or (0, 1)
-    shades = [band(f"outside/{number}", span, bottom, top, ORANGE) for number, span in enumerate(spans)]
-    current = guide("current", x[profile.current], 1, angle=90)
+    shades = [
+        band(f"outside/{number}", span, bottom, top, ORANGE, "" if number else "away from the training rows")
+        for number, span in enumerate(spans)
+    ]
+    current = guide("current", x[profile.current], 1, angle=90, legend="as set")
     return Plot((*shades, *series, current), _input_axis(profile), y)
 
 
@@ -114,5 +118,5 @@ def _input_axis(profile: Profile) -> Axis:
     if varied.labels:
         return category_axis(varied.name, varied.labels)
     if varied.waveform:
-        return Axis(varied.name, ticks=((x.mean(), "measured curves, in order"),)).around([x])
+        return Axis(varied.name, ticks=((x.mean(), "curves, in order"),)).around([x])
     return Axis(with_unit(varied.name, varied.unit), log=profile.logarithmic).around([x])

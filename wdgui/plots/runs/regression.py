@@ -1,6 +1,6 @@
 """How a finished run's predictions compare with what was measured."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from wdgui.analysis.residuals import pulls as pulls_of
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import BLUE, RED
 from wdgui.plots.columns import input_axis, is_logarithmic, natural_axis, order_axis, target_axis
-from wdgui.plots.description import Axis, Coordinates, Line, Plot, Series, guide, histogram
+from wdgui.plots.description import Axis, Coordinates, Line, Plot, Series, guide, histogram, with_equal_axes
 from wdgui.plots.runs.profile import interval
 from wdgui.plots.runs.rows import MOST_POINTS, WILD, plot_of_rows
 from wdgui.plots.runs.shown import Shown
@@ -30,8 +30,9 @@ def agreement(shown: Sequence[Shown]) -> Plot:
         return Plot()
     target = shown[0].target
     x = target_axis(run, target, f"Measured {run.model.features.targets[target]}")
-    y, middle = target_axis(run, target, "Predicted", "predicted"), float(np.median(run.dataset.targets[:, target]))
-    return plot_of_rows(shown, placing, x, y, guide("equal", middle, middle, angle=45))
+    y, first = target_axis(run, target, "Predicted", "predicted"), float(run.dataset.targets[0, target])
+    equal = guide("equal", first, first, angle=45, legend="equal")
+    return _beside_wild_readings(plot_of_rows(shown, placing, x, y, equal), "x", with_equal_axes)
 
 
 def residuals(shown: Sequence[Shown]) -> Plot:
@@ -58,7 +59,7 @@ def residuals(shown: Sequence[Shown]) -> Plot:
         columns = run.dataset.table, run.dataset.features
         shown = [each for each in shown if each.run and (each.run.dataset.table, each.run.dataset.features) == columns]
     x, y = across(run, shown[0].target, np.empty(0))[0], _residual_axis(run, shown[0].target)
-    return _beside_wild_readings(plot_of_rows(shown, placing, x, y, guide("zero", x=1, angle=0), unseen=True))
+    return _beside_wild_readings(plot_of_rows(shown, placing, x, y, guide("zero", x=1, angle=0), unseen=True), "y")
 
 
 def _residuals(measured: np.ndarray, predicted: np.ndarray, relative: bool) -> np.ndarray:
@@ -90,17 +91,22 @@ def _histogram_of_rows(key: str, run: Run, values: np.ndarray, reach: float) -> 
     return histogram(key, edges, counts, BLUE, f"{run.evaluation.basis} rows{beyond}"), edges[1] - edges[0]
 
 
-def _beside_wild_readings(plot: Plot) -> Plot:
-    """Where they would flatten the other rows, fit the upright axis to those, and count what is out of view."""
+def _beside_wild_readings(plot: Plot, side: str, framed: Callable[[Plot], Plot] = lambda plot: plot) -> Plot:
+    """Where they would flatten the other rows along a side, fit it to those, and count what is out of view.
+
+    `framed` gives a plot any limits that it must have.
+    """
     wild = next((series for series in plot.series if series.legend == WILD), None)
     if wild is None:
-        return plot
-    y = plot.y.around(series.y for series in plot.series if not series.key.startswith(wild.key))
-    low, high = y.limits or (0, 0)
-    if not (np.abs(wild.y) > 2 * (high - low)).any():
-        return plot
-    counted = replace(wild, legend=f"{WILD} ({((wild.y < low) | (wild.y > high)).sum():,} beyond)")
-    return replace(plot, y=y, series=tuple(counted if series is wild else series for series in plot.series))
+        return framed(plot)
+    tame = framed(replace(plot, series=tuple(series for series in plot.series if not series.key.startswith(wild.key))))
+    axis, limits = getattr(tame, side), tame.limits(side)
+    (low, high), places = axis.positions(limits), axis.positions(getattr(wild, side))
+    if not (np.abs(places - (low + high) / 2) > 2 * (high - low)).any():
+        return framed(plot)
+    counted = replace(wild, legend=f"{WILD} ({((places < low) | (places > high)).sum():,} beyond)")
+    series = tuple(counted if series is wild else series for series in plot.series)
+    return replace(tame, series=series, **{side: replace(axis, limits=limits)})
 
 
 def pulls(shown: Sequence[Shown]) -> Plot:
@@ -151,7 +157,7 @@ def _predicted_course(run: Run) -> tuple[np.ndarray, np.ndarray, str]:
     order = step * np.argsort(positions[::step], kind="stable")
     groups = run.dataset.grouping.groups * bool(run.dataset.dependence.label and run.model.features.lags)
     order = order[np.argsort(groups[order], kind="stable")]  # each series has a line of its own
-    predicted, legend = run.evaluation.predicted[order], ""
+    predicted, legend = run.evaluation.predicted[order], "predicted"
     if qualifier(run):  # other models predicted the scored rows
         predicted, legend = run.model.predict_values(run.dataset.inputs_at(order)), "fitted on all rows"
     steps = np.diff(positions[order])

@@ -7,7 +7,7 @@ import numpy as np
 
 from wdgui.analysis.residuals import held_out_rows
 from wdgui.data.choosing.rows import excluded_rows
-from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, RUN_SYMBOLS, faded
+from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, faded
 from wdgui.plots.description import Axis, Coordinates, Plot, Points, Series, strokes
 from wdgui.plots.runs.shown import MarkedRows, Shown
 from wdgui.run.record import Run
@@ -60,7 +60,7 @@ def _points(shown: Shown, run: Run, placing: Placing, alone: bool, unseen: bool)
         ]
     else:
         legend = f"{shown.name} {qualifier(run)}".rstrip()
-        kinds = [(basis, legend, scored, faded(shown.colour, 170), 6, RUN_SYMBOLS[shown.colour])]
+        kinds = [(basis, legend, scored, faded(shown.colour, 170), 6, shown.symbol or "o")]
     bars = _ends_of_error_bars(run, placing) if alone else []
     for kind, legend, among, colour, size, symbol in kinds:
         rows, key = np.flatnonzero(among), f"{shown.name}/{kind}"
@@ -84,7 +84,7 @@ def _ends_of_error_bars(run: Run, placing: Placing) -> list[Coordinates]:
 
 def _marks(marked: MarkedRows, x: np.ndarray, y: np.ndarray) -> Iterator[Points]:
     if len(rows := marked.selected):
-        yield Points("selected", x[rows], y[rows], ORANGE, size=15, hollow=True)
+        yield Points("selected", x[rows], y[rows], ORANGE, "selected", size=15, hollow=True)
     kinds = ("excluded", marked.excluded, RED, "x"), ("brought back", marked.restored, GREEN, "+")
     for key, places, colour, symbol in kinds:
         if len(rows := places[np.isfinite(x[places])]):

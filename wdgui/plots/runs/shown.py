@@ -25,7 +25,7 @@ class MarkedRows:
 
 @dataclass(frozen=True)
 class Shown:
-    """One that is still training has only a history. The fields after `target` count only for the run in focus."""
+    """One that is still training has only a history. What is chosen and marked counts only for the run in focus."""
 
     name: str
     colour: str
@@ -38,6 +38,7 @@ class Shown:
     waiting: bool = False  # for a worker, so that what is slow to work out is left undrawn
     points_a_class: int = POINTS_A_CLASS  # of one output against the other
     corner: bool = False  # there, only the four classes that are largest in both targets
+    symbol: str = ""  # `describe` gives one to each of several runs, so that they differ by more than colour
 
     @classmethod
     def of(cls, run: Run, target: int = 0) -> "Shown":

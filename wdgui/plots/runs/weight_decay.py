@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, RUN_SYMBOLS
+from wdgui.plots.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, histogram, segment
 from wdgui.plots.labels import signed
-from wdgui.plots.runs.curves import error_axis
+from wdgui.plots.runs.curves import NO_POINTS, dash_key, error_axis
 from wdgui.plots.runs.shown import Shown
 from wdgui.run.history import Evidence, History, LogSummary, Trace, mean_and_limit
 
@@ -34,9 +35,10 @@ def trace(shown: Sequence[Shown], held_out: str = "validation", best: str = "bes
         series += _landmarks(run, own, np.nanmin(np.hstack(heights)), np.nanmax(np.hstack(heights)))
     else:
         for run, own in traced:
-            series += _with_limits(run, own, "validation", run.colour, f"{run.name}, {held_out}")
-            series += _with_limits(run, own, "training", run.colour, "training" if run is traced[0][0] else "")
-            series.append(_minimum(run, own, run.colour))
+            series += _with_limits(run, own, "validation", run.colour, run.name)
+            series += _with_limits(run, own, "training", run.colour, "")
+            series.append(_minimum(run, own, run.colour, best if run is traced[-1][0] else ""))
+        series += dash_key(held_out)
     return Plot(tuple(series), LOG_LAMBDA, error_axis(traced[0][0].history))
 
 
@@ -49,13 +51,15 @@ def _errors(history: History, errors: np.ndarray) -> np.ndarray:
 
 def _with_limits(run: Shown, own: Trace, kind: str, colour: str, legend: str) -> Iterator[Series]:
     mean, low, high = _errors(run.history, getattr(own, kind))
-    yield Line(f"{run.name}/{kind}", own.log_lambda, mean, colour, legend, dashed=kind == "training")
+    yield Line(f"{run.name}/{kind}", own.log_lambda, mean, colour, legend, dashed=kind == "training", symbol=run.symbol)
     yield error_bars(f"{run.name}/{kind}/limits", own.log_lambda, low, high, colour)
 
 
 def _minimum(run: Shown, own: Trace, colour: str, legend: str = "") -> Points:
     height = _errors(run.history, own.validation)[0, [own.best]]
-    return Points(f"{run.name}/best", own.log_lambda[[own.best]], height, colour, legend, size=10)
+    return Points(
+        f"{run.name}/best", own.log_lambda[[own.best]], height, colour, legend, size=12, symbol=run.symbol or "o"
+    )
 
 
 def _landmarks(run: Shown, own: Trace, bottom: float, top: float) -> Iterator[Series]:
@@ -81,6 +85,8 @@ def estimates(shown: Sequence[Shown], names: Sequence[str] = ("lambda2", "lambda
         else:
             for name in names:
                 series += _histogram(run, name, BLUE if name == "lambda1" else ORANGE, "")
+    if any(each.key.endswith("/mean") for each in series):
+        series.append(Line("/mean", *NO_POINTS, GREY, "mean", dashed=True, width=1))
     return Plot(tuple(series), LOG_LAMBDA, Axis("Networks"))
 
 
@@ -92,9 +98,11 @@ def _histogram(run: Shown, name: str, colour: str, prefix: str) -> Iterator[Seri
     edges = BIN * np.arange(bins.min() - 1, bins.max() + 3)
     counts = np.histogram(logs, edges)[0]
     legend = f"{prefix}{SYMBOLS[name]}: {_in_words(summary)}"
-    yield histogram(f"{run.name}/{name}", edges, counts, colour, legend, dashed=name == "lambda2")
+    bars = histogram(f"{run.name}/{name}", edges, counts, colour, legend, dashed=name == "lambda2")
+    yield replace(bars, symbol=run.symbol)
     if len(logs):
-        yield segment(f"{run.name}/{name}/mean", (summary.mean, summary.mean), (0, 1.1 * counts.max()), colour)
+        mean = segment(f"{run.name}/{name}/mean", (summary.mean, summary.mean), (0, 1.1 * counts.max()), colour)
+        yield replace(mean, symbol=run.symbol)
 
 
 def _in_words(summary: LogSummary) -> str:
@@ -108,28 +116,24 @@ def _in_words(summary: LogSummary) -> str:
 
 def gamma(shown: Sequence[Shown]) -> Plot:
     series: list[Series] = []
-    for name, course, colour, prefix in _courses(shown, PURPLE):
+    for place, (run, course, colour, prefix) in enumerate(_courses(shown, PURPLE)):
         legend, ends = f"{prefix}γ = {course.gamma[-1]:.1f} of {course.weights}", (0, course.epochs[-1])
-        series += _dotted_line(f"{name}/gamma", course.epochs, course.gamma, colour, legend)
-        series.append(segment(f"{name}/all", ends, (course.weights, course.weights), GREY))
-        series.append(segment(f"{name}/none", ends, (0, 0), GREY))
+        series.append(Line(f"{run.name}/gamma", course.epochs, course.gamma, colour, legend, symbol=run.symbol or "o"))
+        series.append(segment(f"{run.name}/all", ends, (course.weights,) * 2, GREY, "" if place else "all and none"))
+        series.append(segment(f"{run.name}/none", ends, (0, 0), GREY))
     return Plot(tuple(series), Axis("Epoch"), Axis("γ"))
 
 
 def evidence(shown: Sequence[Shown]) -> Plot:
     series: list[Series] = []
-    for name, course, colour, prefix in _courses(shown, BLUE):
-        legend = f"{prefix}log₁₀ λ = {signed(course.log_lambda[-1])}"
-        series += _dotted_line(f"{name}/lambda", course.epochs, course.log_lambda, colour, legend)
+    for run, course, colour, prefix in _courses(shown, BLUE):
+        legend, symbol = f"{prefix}log₁₀ λ = {signed(course.log_lambda[-1])}", run.symbol or "o"
+        series.append(Line(f"{run.name}/lambda", course.epochs, course.log_lambda, colour, legend, symbol=symbol))
     return Plot(tuple(series), Axis("Epoch"), LOG_LAMBDA)
 
 
-def _courses(shown: Sequence[Shown], colour: str) -> Iterator[tuple[str, Evidence, str, str]]:
-    """Yield the name of each run that has a course of the evidence, that course, its colour and its legend's start."""
+def _courses(shown: Sequence[Shown], colour: str) -> Iterator[tuple[Shown, Evidence, str, str]]:
+    """Yield each run that has a course of the evidence, that course, its colour and its legend's start."""
     for run in shown:
         if (course := run.history.evidence) and len(course.epochs):
-            yield (run.name, course, colour, "") if len(shown) == 1 else (run.name, course, run.colour, f"{run.name}, ")
-
-
-def _dotted_line(key: str, x: np.ndarray, y: np.ndarray, colour: str, legend: str) -> tuple[Series, Series]:
-    return Line(key, x, y, colour, legend), Points(f"{key}/points", x, y, colour, symbol=RUN_SYMBOLS[colour])
+            yield (run, course, colour, "") if len(shown) == 1 else (run, course, run.colour, f"{run.name}, ")
