@@ -13,7 +13,7 @@ from wdgui.data.examples import RESOURCES
 
 SMALL, HEADING, TITLE, FIGURE = 0.92, 1.1, 1.45, 2.2  # the type scale, in units of the system's font
 TIGHT, GAP, MARGIN, WIDE = 4, 8, 16, 32  # pixels
-ICON_PIXELS = 128
+ICON_PIXELS = 72
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,16 @@ def colours() -> Colours:
 @cache
 def icon(name: str) -> QIcon:
     """Return a drawing of `resources/icons`. Their colours suit both light and dark."""
-    drawing, made = QSvgRenderer(str(RESOURCES / "icons" / f"{name}.svg")), QIcon()
-    for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Selected, 1), (QIcon.Mode.Disabled, 0.4)):
-        pixmap = QPixmap(ICON_PIXELS, ICON_PIXELS)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setOpacity(opacity)  # Qt's own disabled icons are brighter in the dark
-            drawing.render(painter)
-        made.addPixmap(pixmap, mode)
+    plain = QPixmap(ICON_PIXELS, ICON_PIXELS)
+    plain.fill(Qt.GlobalColor.transparent)
+    faint = plain.copy()
+    with QPainter(plain) as painter:
+        QSvgRenderer(str(RESOURCES / "icons" / f"{name}.svg")).render(painter)
+    with QPainter(faint) as painter:
+        painter.setOpacity(0.4)
+        painter.drawPixmap(0, 0, plain)
+    made = QIcon(plain)
+    made.addPixmap(faint, QIcon.Mode.Disabled)  # Qt's own is brighter than the plain one in the dark
     return made
 
 

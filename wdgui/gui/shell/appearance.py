@@ -16,7 +16,7 @@ CHOICES = {
 
 
 class AppearanceMenu(QMenu):
-    """Applies the remembered choice as it is made. `switch` turns to the theme that is not in force."""
+    """`switch` turns to the theme that is not in force."""
 
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
         super().__init__("&Theme", window)
@@ -29,8 +29,10 @@ class AppearanceMenu(QMenu):
             self.choices[name] = action = group.addAction(self.addAction(text))
             action.setCheckable(True)
             action.triggered.connect(lambda _=False, name=name: self.choose(name))
-        self._show(preferences.theme if preferences.theme in CHOICES else "system")
         self._hints.colorSchemeChanged.connect(self._apply)
+
+    def restore(self) -> None:
+        self._show(self._preferences.theme if self._preferences.theme in CHOICES else "system")
 
     def choose(self, name: str) -> None:
         self._preferences.put("theme", name)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from wdgui.data.examples import EXAMPLES, RESOURCES
 from wdgui.gui.controls.building import button, configured, hbox, holding, styled, vbox
@@ -64,7 +64,8 @@ class Welcome(QScrollArea):
         configured(self, widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._menu, self.recent = recent, QWidget()
         name = vbox(Text(FIGURE, bold=True, text="wdgui"), Caption(PURPOSE), spacing=0)
-        brand = hbox(IconLabel("../icon", 60), (name, 1), spacing=MARGIN)
+        logo = QLabel(pixmap=QIcon(str(RESOURCES / "icon.svg")).pixmap(60))
+        brand = hbox(logo, (name, 1), spacing=MARGIN)
         self._left = vbox(brand, self._drop_zone(openers), (None, 1), spacing=MARGIN)
         left = holding(self._left)
         left.setFixedWidth(LEFT_WIDTH)
@@ -88,7 +89,7 @@ class Welcome(QScrollArea):
         first, *others = openers
         row = hbox((None, 1), _button_for(first, "primary"), *(_button_for(each, "") for each in others), (None, 1))
         zone = configured(QFrame(), objectName="drop")
-        zone.setLayout(vbox(IconLabel("drop", 44), *texts, row, margins=MARGIN, spacing=GAP))
+        zone.setLayout(vbox(IconLabel("drop", 36), *texts, row, margins=MARGIN, spacing=GAP))
         return zone
 
     def offer(self, action: QAction) -> None:

@@ -33,7 +33,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences(self)
-        self.appearance = AppearanceMenu(self, self.preferences)  # first, so that no widget is styled twice
+        self.appearance = AppearanceMenu(self, self.preferences)
         self.workspace = workspace = Workspace(lambda: WorkerThread(self), try_lock)
         self._collector = GarbageCollector(self)
         self.commands = commands = Commands(self, workspace, self.appearance)
@@ -49,6 +49,7 @@ class Window(QMainWindow):
         self.output_commands = OutputCommands(self, workspace, commands, lambda: self.preferences.folder)
         self._may_close = False
         self._lay_out()
+        self.appearance.restore()  # only now: under a style sheet, a widget is styled anew for each new parent
         self.setAcceptDrops(True)
 
         commands.cancel.triggered.connect(self._data.show_source)
