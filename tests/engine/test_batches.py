@@ -73,8 +73,9 @@ def test_a_row_of_weight_two_counts_as_two_rows(problem):
 def test_batches_mix_a_sorted_file():
     rows, training = np.arange(1000.0)[:, None], np.arange(1000)[None] < 900
     batches = Batches.of(rows, rows, training, ~training, 100, np.float32)
-    met, checked = batches.targets[batches.training, 0], batches.targets[batches.validation[batches.validation >= 0], 0]
+    met = batches.targets[batches.training[0, : batches.count * batches.size], 0].reshape(9, 100)
+    checked = batches.targets[batches.validation[batches.validation >= 0], 0]
     assert sorted(met.ravel()) == list(range(900))
-    assert (np.ptp(met, axis=2) > 700).all()
+    assert (np.ptp(met, axis=1) > 700).all()
     assert sorted(checked) == list(range(900, 1000))
-    np.testing.assert_array_equal(batches.inputs[:, 0], batches.targets[:, 0])
+    np.testing.assert_array_equal(batches.inputs[:1000, 0], batches.targets[:1000, 0])

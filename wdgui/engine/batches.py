@@ -7,22 +7,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from wdgui.engine.objective import Objective, Point, Rows, dot, select
+from wdgui.engine.objective import Objective, Point, Rows, select
+from wdgui.engine.padding import padded, row_capacity
 from wdgui.model.network import Array
 from wdgui.model.statistics import RowWeights, relative
 
-SMALLEST_BLOCK, VALIDATION_BLOCK = 64, 512
+SMALLEST_BLOCK = 128  # of validation rows
+MOST_EVEN_BATCHES = 32  # that are made smaller, so that hardly a row is repeated to fill them
 STRIDE = 1_610_612_741  # a prime: how far each epoch's first row lies beyond the last one's
 
 
 class Batches(NamedTuple):
     """The data, shuffled once and with rows first so that a batch lies together, and each network's row numbers."""
 
+    count: Array  # of batches in an epoch
+    size: Array  # rows in a batch
+    shares: Array  # [places in a batch]: 1 / size, and 0 in the places that are left over
+    blocks: Array  # of validation rows
     inputs: Array  # [rows, inputs + 1]
     targets: Array  # [rows, targets]
     weights: Array  # [rows], with a mean of 1
-    training: Array  # [networks, batches, rows in a batch]
-    validation: Array  # [networks, blocks, rows in a block]; −1 fills the last
+    training: Array  # [networks, places]: an epoch's rows, and then its first ones again
+    validation: Array  # [networks, places]; −1 fills the rest
 
     @classmethod
     def of(
@@ -36,20 +42,31 @@ class Batches(NamedTuple):
         weights: RowWeights = None,
     ) -> "Batches":
         """Make equal batches of at most `size` rows. A network with too few rows for them repeats some."""
-        most = int(training.sum(axis=1).max())
+        rows, most = len(inputs), int(training.sum(axis=1).max())
         count = math.ceil(most / size)
-        shape = (count, size if count > 32 else math.ceil(most / count))
-        order = np.random.default_rng(0).permutation(len(inputs))
-        batches = np.stack([np.resize(np.flatnonzero(mask[order]), shape) for mask in training])
-        held_out = int(validation.sum(axis=1).max())
-        block = min(VALIDATION_BLOCK, max(SMALLEST_BLOCK, 1 << held_out.bit_length()))
-        blocks = np.full((len(validation), held_out // block + 1, block), -1)
-        for numbers, mask in zip(blocks, validation, strict=True):
-            numbers.flat[: mask.sum()] = np.flatnonzero(mask[order])
-        fed = np.ones((len(inputs), inputs.shape[1] + 1), dtype)
+        filled = size if count > MOST_EVEN_BATCHES else math.ceil(most / count)
+        shares = padded(np.full(filled, 1 / filled, dtype), min(size, 1 << (filled - 1).bit_length()))
+        block, capacity = _block_rows(shares), row_capacity(rows, inputs.shape[1])
+        order = np.random.default_rng(0).permutation(rows)
+        numbers = np.zeros((len(training), capacity + 2 * block), np.int32)
+        held_out = np.full_like(numbers, -1)
+        for own, mask in zip(numbers, training, strict=True):
+            epoch = np.resize(np.flatnonzero(mask[order]), count * filled)
+            own[: len(epoch) + len(shares)] = np.resize(epoch, len(epoch) + len(shares))
+        for own, mask in zip(held_out, validation, strict=True):
+            own[: mask.sum()] = np.flatnonzero(mask[order])
+        fed = np.ones((capacity, inputs.shape[1] + 1), dtype)
         fed[np.argsort(order), :-1] = inputs
-        targets, weights = (array[order].astype(dtype) for array in (targets, relative(weights, len(inputs))))
-        return cls(fed, targets, weights, batches.astype(np.int32), blocks.astype(np.int32))
+        targets, weights = (
+            padded(each[order].astype(dtype), capacity, 0) for each in (targets, relative(weights, rows))
+        )
+        counts = count, filled, math.ceil(validation.sum(axis=1).max() / block)
+        batches, batch_rows, blocks = (np.array(each, np.int32) for each in counts)
+        return cls(batches, batch_rows, shares, blocks, fed, targets, weights, numbers, held_out)
+
+
+def _block_rows(shares: Array) -> int:
+    return max(shares.shape[0], SMALLEST_BLOCK)
 
 
 @dataclass(frozen=True)
@@ -64,21 +81,21 @@ class BatchObjective(Objective):
         The training error is the mean over the batches as they are met. The validation error is measured at
         the end. There is no gradient over all rows, so the point's stays zero.
         """
-        _, count, size = self.rows.training.shape
-        numbers, dtype = tf.reshape(self.rows.training, [-1]), point.weights.dtype
+        count, size, places = self.rows.count, self.rows.size, self.rows.shares.shape[0]
+        numbers, dtype = self.rows.training[0], point.weights.dtype
         epoch, measured = tf.cast(rule.epoch[0], tf.int64), tf.math.is_finite(point.fit)
-        numbers = tf.concat([numbers, numbers], axis=0)
-        first = tf.cast(epoch * STRIDE % (count * size), tf.int32)
+        first = tf.cast(epoch * STRIDE % tf.cast(count * size, tf.int64), tf.int32)
         moving = tf.cast(measured, dtype)
 
         split, join = self.split, self.join
-        decays, factors = split(2 * self.decay), rule.factors(count)
+        most_batches = max(numbers.shape[0] // places, MOST_EVEN_BATCHES)
+        decays, factors = split(2 * self.decay), rule.factors(tf.range(most_batches), count)
         each_weight = {name: split(array) for name, array in rule._asdict().items() if len(array.shape) == 2}
 
         def step(index: Array, pieces: list[Array], memory: dict[str, list[Array]], total: Array) -> tuple:
-            batch = tf.slice(numbers, [first + index * size], [size])
-            weights = tf.gather(self.rows.weights, batch)[None]
-            gradients, losses = self.on_batch(pieces, batch, weights * (1 / size))
+            batch = _window(numbers, tf.truncatemod(first + index * size, count * size), places)
+            shares = (tf.gather(self.rows.weights, batch) * self.rows.shares)[None]
+            gradients, losses = self.on_batch(pieces, batch, shares)
             own = tf.gather(factors, index)
             moved, states = [], []
             for n, piece in enumerate(pieces):
@@ -87,12 +104,12 @@ class BatchObjective(Objective):
                 moved.append(piece + moving * change)
                 states.append(state)
             memory = {name: [getattr(state, name) for state in states] for name in memory}
-            return index + 1, moved, memory, total + weights * losses
+            return index + 1, moved, memory, total + shares * losses
 
-        start = (tf.constant(0), split(point.weights), each_weight, tf.zeros((1, size), dtype))
+        start = (tf.constant(0), split(point.weights), each_weight, tf.zeros((1, places), dtype))
         _, pieces, memory, total = tf.while_loop(lambda index, *_: index < count, step, start)
         swept = rule._replace(epoch=rule.epoch + 1, **{name: join(parts) for name, parts in memory.items()})
-        weights, fit = join(pieces), tf.reduce_mean(total, axis=1) / count
+        weights, fit = join(pieces), tf.reduce_sum(total, axis=1) / tf.cast(count, dtype)
         return select(measured, swept, rule), Point(weights, point.fit_gradient, fit, self._validation_error(pieces))
 
     def split(self, weights: Array) -> list[Array]:
@@ -104,7 +121,7 @@ class BatchObjective(Objective):
 
     def batch(self, numbers: Array) -> list[Array]:
         """Return some rows' inputs and targets, with the rows last."""
-        return [tf.transpose(tf.gather(array, numbers)) for array in self.rows[:2]]
+        return [tf.transpose(tf.gather(array, numbers)) for array in (self.rows.inputs, self.rows.targets)]
 
     def on_batch(self, pieces: list[Array], numbers: Array, shares: Array) -> tuple[list[Array], Array]:
         """Return each piece's part of ∇E₀ on some rows, each with its share of the error, and the rows' losses."""
@@ -114,16 +131,23 @@ class BatchObjective(Objective):
         return _apart(gradients), losses
 
     def _validation_error(self, pieces: list[Array]) -> Array:
-        blocks, dtype = self.rows.validation[0], self.decay.dtype
-        present = tf.cast(blocks >= 0, dtype) * tf.gather(self.rows.weights, tf.maximum(blocks, 0))
+        block, dtype = _block_rows(self.rows.shares), self.decay.dtype
 
-        def step(index: Array, total: Array) -> tuple[Array, Array]:
-            _, losses = self.on_batch(pieces, tf.maximum(blocks[index], 0), present[index][None])
-            return index + 1, total + dot(losses, present[index][None])  # the compiler drops the unused backward pass
+        def step(index: Array, total: Array, weight: Array) -> tuple[Array, Array, Array]:
+            numbers = _window(self.rows.validation[0], index * block, block)
+            rows = tf.maximum(numbers, 0)
+            present = (tf.cast(numbers >= 0, dtype) * tf.gather(self.rows.weights, rows))[None]
+            _, losses = self.on_batch(pieces, rows, present)  # the compiler drops the unused backward pass
+            return index + 1, total + present * losses, weight + present
 
-        start = (tf.constant(0), tf.zeros(1, dtype))
-        _, total = tf.while_loop(lambda index, _: index < blocks.shape[0], step, start)
-        return tf.math.divide_no_nan(total, tf.reduce_sum(present))
+        start = (tf.constant(0), *[tf.zeros((1, block), dtype)] * 2)
+        _, total, weight = tf.while_loop(lambda index, *_: index < self.rows.blocks, step, start)
+        return tf.math.divide_no_nan(tf.reduce_sum(total, axis=1), tf.reduce_sum(weight, axis=1))
+
+
+def _window(numbers: Array, start: Array, length: int) -> Array:
+    """With `tf.slice`, XLA would compile anew for each value of the arguments that `start` comes from."""
+    return tf.gather(numbers, start + tf.range(length))
 
 
 def _apart(layers: list[Array]) -> list[Array]:

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from wdgui.engine import cores
 from wdgui.engine.batches import Batches, BatchObjective
+from wdgui.engine.blocks import BlockObjective, Blocks
 from wdgui.engine.cache import CachedFunction
 from wdgui.engine.callbacks import Callback, Networks, Outcome
 from wdgui.engine.objective import Objective, Rows, dot, select
@@ -38,7 +39,7 @@ def one_epoch(architecture: Architecture, likelihood: Likelihood, rows: Any, sta
     """Update the running networks. One whose error is not finite stays at its last finite point."""
     before = state.networks
     # Until a network is measured it has no gradient, and so its first "update" only measures it.
-    kind = ON_BATCHES[type(architecture)] if isinstance(rows, Batches) else Objective
+    kind = {Batches: ON_BATCHES[type(architecture)], Blocks: BlockObjective, Rows: Objective}[type(rows)]
     objective = kind(architecture, rows, select(before.epoch < 0, 0 * before.decay, before.decay), likelihood)
     rule, point = state.rule.update(before.point, objective)
     finite = tf.math.is_finite(objective.value(point))
@@ -52,21 +53,16 @@ def one_epoch(architecture: Architecture, likelihood: Likelihood, rows: Any, sta
 
 
 def run_chunk(
-    architecture: Architecture, likelihood: Likelihood, rows: Rows | Batches, state: State, epochs: Array
+    architecture: Architecture, likelihood: Likelihood, rows: Any, state: State, epochs: Array
 ) -> tuple[State, Array, Array]:
-    """Run `epochs` epochs, or until no network is running. Here the rows' masks are boolean.
+    """Run `epochs` epochs, or until no network is running. `rows` are `Blocks` or `Batches`.
 
     Return the state, the count of epochs run, and [LONGEST_CHUNK, 4, networks]: for each epoch the training
     error, the validation error, ‖W‖² and λ, which is the last bias's where the weights' differ.
     """
-    dtype = state.networks.decay.dtype
-
-    def shares(mask: Array) -> Array:
-        ones = tf.cast(mask, dtype)
-        return tf.math.divide_no_nan(ones, tf.reduce_sum(ones, axis=1, keepdims=True))
-
-    if isinstance(rows, Rows):
-        rows = rows._replace(training=shares(rows.training), validation=shares(rows.validation))
+    if isinstance(rows, Blocks):
+        rows = rows.with_shares()
+        rows = rows.block(0) if rows.weights.shape[0] == 1 else rows
 
     def unfinished(state: State, count: Array, log: Array) -> Array:
         return (count < epochs) & tf.reduce_any(state.networks.outcome == int(Outcome.RUNNING))
@@ -77,7 +73,7 @@ def run_chunk(
         entry = tf.stack([point.fit, point.validation, dot(point.weights, point.weights), state.networks.decay[:, -1]])
         return state, count + 1, tf.tensor_scatter_nd_update(log, [[count]], [entry])
 
-    log = tf.zeros((LONGEST_CHUNK, 4, rows.training.shape[0]), dtype)
+    log = tf.zeros((LONGEST_CHUNK, 4, rows.training.shape[0]), state.networks.decay.dtype)
     return tf.while_loop(unfinished, step, (state, tf.constant(0), log))
 
 

@@ -7,20 +7,22 @@ length of the chunks, which follows the clock, nor on the number of cores.
 import time
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import tensorflow as tf
 
 from wdgui.engine import cores, loop
 from wdgui.engine.batches import Batches
+from wdgui.engine.blocks import Blocks
 from wdgui.engine.callbacks import Convergence, EarlyStopping, Networks, Outcome
 from wdgui.engine.curve import CurveRecorder, granule
 from wdgui.engine.loop import State
-from wdgui.engine.objective import Point, Rows
+from wdgui.engine.objective import Point
+from wdgui.engine.padding import InputPadding
 from wdgui.errors import UserError
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
-from wdgui.model.network import Architecture, Array, with_ones
+from wdgui.model.network import Architecture, Array
 from wdgui.settings.offers import ALL_OPTIMIZERS
 
 Kind = TypeVar("Kind")
@@ -29,7 +31,7 @@ CHUNK_SECONDS, LONGEST_CHUNK_SECONDS = 0.05, 0.12
 TILE_SECONDS = 0.004  # of a chunk for each tile, so that handing it over (half a millisecond) is the lesser part
 REPACK_EPOCHS = 256
 CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, their derivatives and the rule's state
-FEWEST_ROWS = 64  # the compiler does not vectorise an activation over fewer, which then takes ten times as long
+MANY_NETWORKS, FEW_ROWS = 100, 512
 FIRST_WEIGHT = 0.3
 
 
@@ -48,21 +50,12 @@ def unmeasured(weights: np.ndarray, decay: np.ndarray | float) -> Networks:
 def _tile_size(networks: int, unit_bytes: int) -> int:
     """Choose from a few sizes, so that the stages of a method share a compiled loop.
 
-    Small networks go twenty or eighty to a tile, since a loop's own cost would show. Five give two cores a half each
-    of a committee, and huge networks go one by one, which bounds the memory.
+    Many small networks go twenty or eighty to a tile, since a loop's own cost would show. Five give two cores a half
+    each of a committee, and huge networks go one by one, which bounds the memory.
     """
-    if networks >= 100 and 80 * unit_bytes <= CACHE_BYTES / 2:
-        return 80
-    if networks >= 10 and 20 * unit_bytes <= CACHE_BYTES:
-        return 20
+    if networks >= MANY_NETWORKS and 20 * unit_bytes <= CACHE_BYTES:
+        return 80 if 80 * unit_bytes <= CACHE_BYTES / 2 else 20
     return 5 if networks >= 4 and 5 * unit_bytes <= TILE_BYTES else 1
-
-
-def _padded(inputs: np.ndarray, targets: np.ndarray, training: np.ndarray, validation: np.ndarray, dtype: Any) -> Rows:
-    """Round the rows up to a few sizes, which lets jobs share compiled loops; the masks hide the padding."""
-    padding = max(-training.shape[1] % granule(training.shape[1], 16), FEWEST_ROWS - training.shape[1])
-    arrays = (with_ones(inputs.astype(dtype)), targets.astype(dtype).swapaxes(-1, -2), training, validation)
-    return Rows(*(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, padding)]) for array in arrays))
 
 
 class Population:
@@ -72,6 +65,7 @@ class Population:
     `training` and `validation` are [networks, rows], and mark the rows that each network uses.
     The networks may form equal `groups`, one after another, each with a curve of its own.
     A rule that works on mini-batches needs a `batch_size`.
+    With `padded_inputs`, the loop is that of networks with so many inputs; of `state`, only the rule shows it.
     """
 
     def __init__(
@@ -86,11 +80,11 @@ class Population:
         batch_size: int = 0,
         likelihood: Likelihood = GAUSSIAN,
         row_weights: np.ndarray | None = None,
+        padded_inputs: int = 0,
     ) -> None:
         cores.threads()
         self.architecture, self.held_out = architecture, validation
         self.optimizer = next(each for each in ALL_OPTIMIZERS.values() if each.load() is type(state.rule))
-        self.state: State = tf.nest.map_structure(np.array, state)
         self.epoch = int(state.networks.epoch.max())
         self._chunk = 2  # epochs, until the pace is known
         self.error_divisor = likelihood.error_divisor(architecture.outputs)
@@ -99,31 +93,37 @@ class Population:
         squares = np.einsum("kw,kw->k", point.weights, point.weights)
         self._latest = np.stack([point.fit, point.validation, squares, state.networks.decay[:, -1]])
 
-        dtype = state.networks.decay.dtype
-        if batch_size:
-            rows: Rows | Batches = Batches.of(inputs, targets, training, validation, batch_size, dtype, row_weights)
-        else:
-            if row_weights is not None:
-                training, validation = ((marks * row_weights).astype(dtype) for marks in (training, validation))
-            rows = _padded(inputs, targets, training, validation, dtype)
-        shared = rows[: rows._fields.index("training")] if inputs.ndim == 2 else ()
-        self._shared = [tf.constant(array) for array in shared]
-        self._own_rows = list(rows[len(self._shared) :])
-        self._own_state = tf.nest.flatten(self.state)
+        # No method looks at the rule's state, which may be large. So it is padded once, and the rest for each chunk.
+        self._padding = InputPadding(architecture, padded_inputs or architecture.inputs)
+        example = tf.nest.map_structure(_spec, _example(state, self._padding.architecture.size))
+        self._plain_rule = tf.nest.map_structure(_spec, state.rule)
+        state = state._replace(rule=tf.nest.map_structure(self._padding.resized, state.rule, example.rule))
+        self.state: State = tf.nest.map_structure(np.array, state)
 
-        count, use_xla = rows.training.shape[1], loop.xla_works()
-        unit_bytes = 2 * dtype.itemsize * count * sum(architecture.hidden)
-        rule_bytes = sum(array[0].nbytes for array in tf.nest.flatten(state.rule))
-        # On batches each network fetches rows of its own, so a tile of several would share nothing.
-        self._tile_size = 1 if batch_size else _tile_size(len(training), unit_bytes + rule_bytes)
-        if self.optimizer.uses_jacobian:
-            # Its time goes on large matrices, which XLA factorises forty times slower than TensorFlow's own kernels.
-            jacobian_bytes = dtype.itemsize * architecture.size * (count + architecture.size)
-            self._tile_size, use_xla = min(5, _tile_size(len(training), jacobian_bytes)), False
-        specs = [tf.TensorSpec(array.shape, array.dtype) for array in self._gather(np.arange(1))]
-        nested = tf.nest.pack_sequence_as((rows, self.state), specs)
+        # Levenberg–Marquardt's time goes on large matrices, which XLA factorises forty times slower than TensorFlow.
+        use_xla = loop.xla_works() and not self.optimizer.uses_jacobian
+        data, dtype = (self._padding.inputs(inputs), targets, training, validation), state.networks.decay.dtype
+        if batch_size:
+            rows: Blocks | Batches = Batches.of(*data, batch_size, dtype, row_weights)
+            self._tile_size = 1  # each network fetches rows of its own, so a tile of several would share nothing
+        else:
+            is_crowd = len(training) >= MANY_NETWORKS and training.shape[1] <= FEW_ROWS
+            rows = Blocks.of(*data, dtype, row_weights, single=is_crowd or inputs.ndim == 3 or not use_xla)
+            self._tile_size = self._tile_size_on(rows)
+        own = rows._fields.index("inputs" if inputs.ndim == 3 else "training")
+        self._shared = [tf.constant(array) for array in rows[:own]]
+        self._own_rows, self._own_state = list(rows[own:]), tf.nest.flatten(self.state)
+        self._examples = tf.nest.flatten(example)
+        specs = tf.nest.pack_sequence_as((rows, self.state), [_spec(array) for array in self._gather(np.arange(1))])
         kinds = tuple(type(part).__qualname__ for part in (state.rule, *state.callbacks))
-        self._run_chunk = loop.compiled(architecture, likelihood, nested, kinds, use_xla)
+        self._run_chunk = loop.compiled(self._padding.architecture, likelihood, specs, kinds, use_xla)
+
+    def _tile_size_on(self, rows: Blocks) -> int:
+        shape, row_bytes = self._padding.architecture, rows.weights[0].nbytes
+        if self.optimizer.uses_jacobian:
+            return min(5, _tile_size(len(rows.training), shape.size * (row_bytes + shape.size * rows.weights.itemsize)))
+        rule_bytes = sum(array[0].nbytes for array in tf.nest.flatten(self.state.rule))
+        return _tile_size(len(rows.training), 2 * row_bytes * sum(shape.hidden) + rule_bytes)
 
     @property
     def running(self) -> np.ndarray:
@@ -181,13 +181,14 @@ class Population:
     def _gather(self, tile: np.ndarray) -> list[Array]:
         """Return a tile's rows and state, flat. Copies of its networks fill it up to the compiled size."""
         members = np.resize(tile, self._tile_size)
-        return self._shared + [tf.constant(array[members]) for array in self._own_rows + self._own_state]
+        state = map(self._padding.resized, (array[members] for array in self._own_state), self._examples)
+        return [*self._shared, *(array[members] for array in self._own_rows), *state]
 
     def _run_tile(self, epochs: int, log: np.ndarray, tile: np.ndarray) -> None:
-        count, entries, *state = self._run_chunk(tf.constant(epochs), *self._gather(tile))
+        count, entries, *state = self._run_chunk(np.array(epochs, np.int32), *self._gather(tile))
         for whole, part in zip(self._own_state, state, strict=True):
-            whole[tile] = part.numpy()[: len(tile)]
-        log[:, :, tile] = entries.numpy()[np.minimum(np.arange(epochs), int(count) - 1), :, : len(tile)]
+            whole[tile] = self._padding.resized(part[: len(tile)], whole)
+        log[:, :, tile] = entries[np.minimum(np.arange(epochs), int(count) - 1), :, : len(tile)]
 
     def _advance(self, tiles: list[np.ndarray], epochs: int) -> None:
         log = np.repeat(self._latest[None], epochs, axis=0)
@@ -199,7 +200,22 @@ class Population:
 
     def named_state(self) -> dict[str, np.ndarray]:
         """Return the state's arrays by name, such as "Rprop.step"."""
-        return _by_name(self.state)
+        rule = tf.nest.map_structure(self._padding.resized, self.state.rule, self._plain_rule)
+        return _by_name(self.state._replace(rule=rule))
+
+
+def _spec(array: Array) -> tf.TensorSpec:
+    return tf.TensorSpec(array.shape, array.dtype)
+
+
+def _example(state: State, size: int) -> State:
+    """Return a state like `state` for one network of `size` weights. Callbacks hold weights only in points."""
+    blank = unmeasured(np.zeros((1, size), state.networks.decay.dtype), 0)
+    callbacks = (
+        each._make(blank.point if isinstance(part, Point) else part for part in each)
+        for each in cast(tuple[Any, ...], state.callbacks)
+    )
+    return State(blank, type(state.rule).init(blank.point.weights), tuple(callbacks))
 
 
 def restored(fresh: State, named: dict[str, np.ndarray]) -> State:

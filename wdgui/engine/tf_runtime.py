@@ -57,7 +57,10 @@ def traced(function: Callable[..., Any], specs: list[Any], key: str, use_xla: bo
 
     TensorFlow numbers the functions that it traces as they come, and the names are part of XLA's key. So a compiled
     function would be found again only after the very same history.
+
+    The result takes tensors, or NumPy arrays that nothing changes meanwhile, and gives NumPy arrays.
     """
+    from tensorflow.python.eager import context
     from tensorflow.python.framework import ops
 
     first = int(key, 16) << 16
@@ -67,8 +70,16 @@ def traced(function: Callable[..., Any], specs: list[Any], key: str, use_xla: bo
             concrete = tf.function(function, jit_compile=use_xla, autograph=False).get_concrete_function(*specs)
         finally:
             ops.uid = counting
-    # The public call checks each argument anew, which takes longer than a short chunk.
-    return lambda *arrays: concrete._call_flat(list(arrays), concrete.captured_inputs)
+
+    def call(*arrays: Any) -> list[Any]:
+        """The public calls check and copy each argument, which takes longer than a short chunk."""
+        runtime = context.context()
+        device = runtime.device_name
+        tensors = [each if isinstance(each, tf.Tensor) else ops.EagerTensor(each, device) for each in arrays]
+        results = runtime.call_function(concrete.name, tensors + concrete.captured_inputs, len(concrete.outputs))
+        return [each._numpy() for each in results]
+
+    return call
 
 
 def intra_op_threads() -> int:

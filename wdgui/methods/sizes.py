@@ -1,7 +1,7 @@
 """What follows from a population's size: its optimizer, its epoch ceiling, and whether it can run at all."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,9 @@ HIDDEN = (8,)
 COMMITTEE = 10
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
 BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
+INPUT_LADDER = (8, 16, 32, 48, 64, 96, 128)
+MOST_PADDED_ROWS, MOST_PADDED_BATCH_ROWS, MOST_PADDED_NETWORKS = 4096, 1024, 99
+MOST_PADDED_WEIGHTS, MOST_BFGS_WEIGHTS = 20_000, 600  # of one network
 MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
 MOST_JACOBIAN_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 # Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
@@ -34,6 +37,17 @@ class PopulationSize:
     def weights(self) -> int:
         return self.networks * self.architecture.size
 
+    def padded(self, optimizer: Optimizer) -> Architecture:
+        """Return the shape whose compiled loop to use: one with more inputs, where they cost less than compiling."""
+        shape = self.architecture
+        roomy = replace(shape, inputs=next((each for each in INPUT_LADDER if each >= shape.inputs), shape.inputs))
+        is_small = (
+            self.rows <= (MOST_PADDED_BATCH_ROWS if optimizer.on_batches else MOST_PADDED_ROWS)
+            and self.networks <= MOST_PADDED_NETWORKS
+            and roomy.size <= (MOST_BFGS_WEIGHTS if optimizer.keeps_matrix else MOST_PADDED_WEIGHTS)
+        )
+        return roomy if is_small and not optimizer.uses_jacobian else shape
+
     def epoch_work(self, optimizer: Optimizer) -> float:
         shape = self.architecture
         if optimizer.uses_jacobian:
@@ -51,7 +65,8 @@ class PopulationSize:
             return RPROP
         if self.networks <= 20 and self.epoch_work(LM) <= WORK / 25_000:
             return LM
-        return BFGS if self.networks <= 50 and self.architecture.size <= np.clip(self.rows / 4, 260, 600) else LBFGS
+        most = np.clip(self.rows / 4, 300, MOST_BFGS_WEIGHTS)
+        return BFGS if self.networks <= 50 and self.padded(LBFGS).size <= most else LBFGS
 
     def memory(self, optimizer: Optimizer | None = None) -> int:
         """Estimate the bytes that training adds to the prepared rows; without an optimizer, the least of any."""

@@ -150,7 +150,8 @@ class Trainer:
         if self.earlier:
             state = restored(state, self.earlier.training.state)
         rows = self.samples.inputs, self.samples.targets, ~held_out, held_out
-        return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights)
+        inputs = PopulationSize(architecture, len(held_out), len(self.samples)).padded(optimizer).inputs
+        return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights, inputs)
 
     def ceiling(self, population: Population) -> int:
         size = PopulationSize(population.architecture, len(population.running), len(self.samples))

@@ -33,10 +33,10 @@ class Adam(NamedTuple):
         cosine = (1 + tf.cos(math.pi * done)) / 2
         return LAST_SHARE + (1 - LAST_SHARE) * cosine
 
-    def factors(self, batches: int) -> Array:
-        """Return [batches, 3] for this epoch: the rate with `mean`'s correction, `square`'s, and the rate alone."""
-        dtype = self.rate.dtype
-        done = tf.cast(self.epoch, dtype) * batches + tf.range(batches, dtype=dtype)
+    def factors(self, batch: Array, batches: Array) -> Array:
+        """Return a row for each `batch` of this epoch: the rate with `mean`'s correction, `square`'s, and the rate."""
+        epoch, batch, batches = (tf.cast(each, self.rate.dtype) for each in (self.epoch, batch, batches))
+        done = epoch * batches + batch
         rate = self.rate * self.share_of_rate(tf.minimum(done / (batches * self.horizon), 1))
         return tf.stack([rate / (1 - MEAN_DECAY ** (done + 1)), 1 / (1 - SQUARE_DECAY ** (done + 1)), rate], axis=1)
 

@@ -23,9 +23,9 @@ class Sgd(NamedTuple):
         ones = np.ones_like(weights[:, 0])
         return cls(np.zeros_like(weights), ones * (rate or RATE), ones * momentum, np.zeros(len(weights), np.int32))
 
-    def factors(self, batches: int) -> Array:
-        """Return [batches, 0], since nothing changes from batch to batch."""
-        return np.empty((batches, 0), np.float32)
+    def factors(self, batch: Array, batches: Array) -> Array:
+        """Return an empty row for each `batch`, since nothing changes from one to the next."""
+        return np.empty((batch.shape[0], 0), np.float32)
 
     def change(self, gradient: Array, pull: Array, factors: Array) -> tuple[Self, Array]:
         move = self.momentum[:, None] * self.move - self.rate[:, None] * (gradient + pull)
