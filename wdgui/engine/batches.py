@@ -12,6 +12,7 @@ from wdgui.engine.padding import padded, row_capacity
 from wdgui.model.network import Array
 from wdgui.model.statistics import RowWeights, relative
 
+CAPACITIES = (4096, 65_536)  # in rows
 SMALLEST_BLOCK = 128  # of validation rows
 MOST_EVEN_BATCHES = 32  # that are made smaller, so that hardly a row is repeated to fill them
 STRIDE = 1_610_612_741  # a prime: how far each epoch's first row lies beyond the last one's
@@ -46,7 +47,7 @@ class Batches(NamedTuple):
         count = math.ceil(most / size)
         filled = size if count > MOST_EVEN_BATCHES else math.ceil(most / count)
         shares = padded(np.full(filled, 1 / filled, dtype), min(size, 1 << (filled - 1).bit_length()))
-        block, capacity = _block_rows(shares), row_capacity(rows, inputs.shape[1])
+        block, capacity = _block_rows(shares), row_capacity(rows, inputs.shape[1], CAPACITIES)
         order = np.random.default_rng(0).permutation(rows)
         numbers = np.zeros((len(training), capacity + 2 * block), np.int32)
         held_out = np.full_like(numbers, -1)

@@ -43,7 +43,7 @@ class Blocks(NamedTuple):
         if single:
             capacity = size = max(rounded_up(rows, granule(rows, 16)), FEWEST_ROWS)
         else:
-            capacity = row_capacity(rows, inputs.shape[-1])
+            capacity = row_capacity(rows, inputs.shape[-1], (LONG_TABLE,))
             size = LONG_BLOCK_ROWS if rows > LONG_TABLE else BLOCK_ROWS
 
         def cut(array: np.ndarray) -> np.ndarray:

@@ -14,13 +14,13 @@ from wdgui.engine.curve import granule
 from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.network import Architecture
 
-ROW_CAPACITIES, MOST_PADDED_VALUES = (4096, 65_536), 6_000_000
+MOST_PADDED_VALUES = 6_000_000
 
 
-def row_capacity(rows: int, columns: int) -> int:
-    """Return how many rows to make room for. Unused room costs memory, and no time."""
-    roomy = (each for each in ROW_CAPACITIES if rows <= each <= MOST_PADDED_VALUES // columns)
-    return next(roomy, rounded_up(rows, granule(rows, 512, parts=4)))
+def row_capacity(rows: int, columns: int, ladder: tuple[int, ...]) -> int:
+    """Return how many rows to make room for: the least of `ladder` that suits, or else a little more than enough."""
+    roomy = (each for each in ladder if rows <= each <= MOST_PADDED_VALUES // columns)
+    return next(roomy, rounded_up(rows, granule(rows, 512, parts=2 if rows * columns < MOST_PADDED_VALUES else 8)))
 
 
 def rounded_up(count: int, step: int) -> int:

@@ -17,8 +17,8 @@ COMMITTEE = 10
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
 BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
 INPUT_LADDER = (8, 16, 32, 48, 64, 96, 128)
-MOST_PADDED_ROWS, MOST_PADDED_BATCH_ROWS, MOST_PADDED_NETWORKS = 4096, 1024, 99
-MOST_PADDED_WEIGHTS, MOST_BFGS_WEIGHTS = 20_000, 600  # of one network
+MOST_PADDED_ROWS, MOST_PADDED_NETWORKS, MOST_PADDED_WEIGHTS = 4096, 99, 30_000  # the last of one network
+BFGS_WEIGHTS, MOST_BFGS_WEIGHTS = 300, 600  # of one network: up to which BFGS pays on any table, and on a long one
 MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
 MOST_JACOBIAN_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 # Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
@@ -42,7 +42,7 @@ class PopulationSize:
         shape = self.architecture
         roomy = replace(shape, inputs=next((each for each in INPUT_LADDER if each >= shape.inputs), shape.inputs))
         is_small = (
-            self.rows <= (MOST_PADDED_BATCH_ROWS if optimizer.on_batches else MOST_PADDED_ROWS)
+            self.rows <= MOST_PADDED_ROWS
             and self.networks <= MOST_PADDED_NETWORKS
             and roomy.size <= (MOST_BFGS_WEIGHTS if optimizer.keeps_matrix else MOST_PADDED_WEIGHTS)
         )
@@ -65,7 +65,7 @@ class PopulationSize:
             return RPROP
         if self.networks <= 20 and self.epoch_work(LM) <= WORK / 25_000:
             return LM
-        most = np.clip(self.rows / 4, 300, MOST_BFGS_WEIGHTS)
+        most = np.clip(self.rows / 4, BFGS_WEIGHTS, MOST_BFGS_WEIGHTS)
         return BFGS if self.networks <= 50 and self.padded(LBFGS).size <= most else LBFGS
 
     def memory(self, optimizer: Optimizer | None = None) -> int:
