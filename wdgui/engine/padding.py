@@ -54,7 +54,7 @@ class InputPadding:
     def resized(self, array: np.ndarray, like: Any) -> np.ndarray:
         """Pad or strip each axis, but that of the networks, in which `like` differs: those are axes of weights."""
         for axis in range(1, array.ndim):
-            own = (*[slice(None)] * axis, self._places)
+            own: Any = (*[slice(None)] * axis, self._places)
             if array.shape[axis] > like.shape[axis]:
                 array = array[own]
             elif array.shape[axis] < like.shape[axis]:

@@ -65,6 +65,10 @@ class PopulationSize:
             return RPROP
         if self.networks <= 20 and self.epoch_work(LM) <= WORK / 25_000:
             return LM
+        return self.quasi_newton()
+
+    def quasi_newton(self) -> Optimizer:
+        """Choose by the padded size, so that tables that could share a loop do."""
         most = np.clip(self.rows / 4, BFGS_WEIGHTS, MOST_BFGS_WEIGHTS)
         return BFGS if self.networks <= 50 and self.padded(LBFGS).size <= most else LBFGS
 

@@ -12,6 +12,7 @@ from wdgui.jobs import Job, relayed
 from wdgui.methods.auto.plan import TOLERANCE, TUNINGS, is_hurried
 from wdgui.methods.auto.search import Candidate, search
 from wdgui.methods.estimate import sample_rows
+from wdgui.methods.sizes import PopulationSize
 from wdgui.methods.trainer import Trainer
 from wdgui.model.members.simple import simple_candidates
 from wdgui.model.model import Model
@@ -25,7 +26,6 @@ from wdgui.settings import ModelSettings, Settings, WaveformSettings
 STAGE = "Looking at the noise"
 MOST_ROWS, MOST_VALUES, FEWEST_ROWS = 2000, 60_000, 400  # of a large table's sample
 HIDDEN, FOLDS, EPOCHS = (24,), 5, 200
-MOST_BFGS_WEIGHTS = 260
 COMPONENTS, ROWS_A_COMPONENT = 16, 4  # of a waveform
 NEIGHBOURS, NEAREST, BLOCK_ROWS = 12, 4, 1000
 MISFIT = 0.15  # the correlation of neighbouring residuals
@@ -90,7 +90,7 @@ class Pilot:
     def _networks(self, samples: Samples) -> Job[list[Candidate]]:
         output = self.likelihood.output_activation("linear")
         shape = Architecture(samples.inputs.shape[1], HIDDEN, samples.targets.shape[1], "tanh", output)
-        optimizer = "bfgs" if shape.size <= MOST_BFGS_WEIGHTS else "lbfgs"
+        optimizer = PopulationSize(shape, FOLDS, len(samples)).quasi_newton().name
         settings = Settings(model=ModelSettings(optimizer=optimizer, epochs=EPOCHS, tolerance=TOLERANCE))
         trainer = replace(self._trainer.unseen(), samples=samples, settings=settings, rng=np.random.default_rng(0))
         lambdas = np.array(TUNINGS[self.likelihood.kind].trial_penalties) / len(samples)
