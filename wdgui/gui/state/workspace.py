@@ -286,6 +286,7 @@ class Workspace:
     def train(self, settings: Settings, dataset: Dataset | None = None) -> None:
         """Train on the open table, or on the dataset of an earlier run."""
         if source := self.source:
+            self.set_aside = None
             name = self.runs.free_name(settings.regularization.method)
             self._start(
                 lambda stop, saver: train(dataset or source.prepare(settings.dataset), settings, stop, saver, name),

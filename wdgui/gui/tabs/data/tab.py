@@ -100,6 +100,8 @@ class DataView(QWidget):
             self._take(source.table)
 
     def _take(self, table: Table) -> None:
+        if table.paths != self._table.paths:
+            self.bar.switch.setChecked(False)
         self._table = table
         self.table.take(table)
         self.relation.take(table)
