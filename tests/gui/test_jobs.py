@@ -207,6 +207,8 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
     user = hands.user
     hands.drop(bilinear_file)
     hands.choose_method("schedule")
+    user.sidebar.model.advanced.click()
+    hands.did()
     hands.type("epochs", "100000000")
     hands.train(wait=False)
     user.wait_until(lambda: epoch(user))
@@ -224,7 +226,7 @@ def test_quit_a_long_scheduled_run_and_continue_it(hands, new_user, bilinear_fil
     assert user.results.summary.buttons[user.window.commands.resume].isVisible()
     hands.press(user.window.commands.resume, wait=False)
     user.wait_until(lambda: epoch(user) > stopped.training.epochs)
-    assert hands.actions == 11
+    assert hands.actions == 12
     user.click("stop")
     user.settle()
     (run,) = user.workspace.runs.all

@@ -221,6 +221,17 @@ def test_what_is_entered_or_opened_during_a_training_is_kept(workspace, settle, 
 
 
 @pytest.mark.usefixtures("trains_at_once")
+def test_a_revised_working_point_comes_into_the_settings_beside_the_users_changes(workspace, settle, make_table):
+    a, b = np.random.default_rng(0).normal(size=(2, 50))
+    workspace.open_source(Source.of(make_table(a=a, b=b, y=np.where(a > b, "up", "down"))))
+    run = trained(workspace, settle, method="fixed")
+    workspace.settings.enter(seed=2)
+    model = replace(run.settings.model, positive="up", false_rate=0.1)
+    workspace.runs.revise(run, replace(run, settings=replace(run.settings, model=model)))
+    assert (workspace.settings.complete().model, workspace.changes()) == (replace(model, seed=2), ["seed"])
+
+
+@pytest.mark.usefixtures("trains_at_once")
 def test_starting_anew_leaves_nothing_not_even_of_the_jobs_under_way(workspace, settle):
     trained(workspace, settle, method="fixed", exclude="3", hidden="4")
     workspace.train(workspace.settings.complete())

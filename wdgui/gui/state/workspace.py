@@ -23,7 +23,7 @@ from wdgui.gui.state.storage import RunStorage
 from wdgui.gui.state.workers import BackgroundJob, Work, Worker, Workers
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
-from wdgui.settings import RecipeSettings, Settings
+from wdgui.settings import ModelSettings, RecipeSettings, Settings
 from wdgui.tables.table import Table
 from wdgui.training.job import finish, refit, resume, train
 from wdgui.training.recording import Autosaver, NotSaved
@@ -35,6 +35,7 @@ class Described(NamedTuple):
     """A run, and the edited settings that stand for it: they name outright the columns that it may have left open."""
 
     identifier: str
+    model: ModelSettings  # its working point can be revised without training
     values: dict[str, Any]
 
 
@@ -233,11 +234,15 @@ class Workspace:
             self.open_source(self.set_aside)
 
     def _follow_focus(self) -> None:
-        identifier = self.runs.focus.identifier if self.runs.focus else ""
-        if identifier != self._restoring:
-            self._restoring = ""
-            if not (self._described and self._described.identifier == identifier):
-                self.restore()
+        run, described = self.runs.focus, self._described
+        if run and run.identifier == self._restoring:
+            return
+        self._restoring = ""
+        if not (run and described and described.identifier == run.identifier):
+            self.restore()
+        elif revised := dict(vars(run.settings.model).items() - vars(described.model).items()):
+            self._described = Described(run.identifier, run.settings.model, described.values | revised)
+            self.settings.assign(**revised)
 
     def _has_rows_of(self, run: Run) -> bool:
         """Tell whether the open table, its recipe and the Dataset panel are already those of a run."""
@@ -254,7 +259,7 @@ class Workspace:
         else:
             raw = own.raw if own and own.table is source.table else None
             self._open(replace(source, origin=self._origins.get(source.table), raw=raw), settings)
-        self._described, self._restoring = Described(run.identifier, self.settings.in_effect()), ""
+        self._described, self._restoring = Described(run.identifier, settings.model, self.settings.in_effect()), ""
         self.described.emit()
 
     # Training
@@ -312,7 +317,7 @@ class Workspace:
                 return
             is_open = bool(self.source and self.source.table is table)  # or else the user has moved on to another
             if entered and is_open and self._described is described:
-                self._described = Described(run.identifier, entered)
+                self._described = Described(run.identifier, run.settings.model, entered)
             self.runs.add(run, show=is_open)
 
         self.workers.start_training(lambda job: saver.keep(finish(steps(job.stop, saver), job.report)), done)
