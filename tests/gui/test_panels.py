@@ -61,7 +61,7 @@ def test_the_choices_cover_every_setting():
 def test_controls_reach_the_run(new_user, logger, choice):
     user = new_user()
     user.open(logger)
-    values = user.train(**choice).settings.values()
+    values = user.train(**{"epochs": 9} | choice).settings.values()
     assert {name: values[name] for name in choice} == choice
 
 
