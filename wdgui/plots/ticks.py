@@ -95,7 +95,7 @@ def _by_decades(low: float, high: float) -> Iterator[list[float]]:
     powers = range(math.floor(low), math.ceil(high) + 1)
     for step in (200, 100, 50, 30, 20, 10, 5, 3, 2):
         yield [10.0**power for power in powers if power % step == 0]
-    for digits in ((1,), (1, 3), (1, 2, 5)) if len(powers) < 2 * MOST_TICKS else ():
+    for digits in ((1,), (1, 3), (1, 2, 5), (1, 2, 3, 5, 7)) if len(powers) < 2 * MOST_TICKS else ():
         yield [digit * 10.0**power for power in powers for digit in digits]
 
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui.errors import UserError
-from wdgui.gui.controls.building import button, configured, hbox, label_for, refill, timer, vbox
+from wdgui.gui.controls.building import button, configured, hbox, label_for, refill, styled, timer, vbox
 from wdgui.gui.controls.labels import Alert, Text, allow, localised, with_points
 from wdgui.gui.plotting.saving import Saver, image_of
 from wdgui.plots.description import COLUMN, Plot
@@ -93,6 +93,7 @@ class FigureDialog(QDialog):
         )
         self.copy = button("&Copy", lambda: self.saver.copy(self.figure), "Copy it as an image of 300 dpi")
         self.save = button("&Save…", lambda: self.saver.save_figure(self.figure), "Save it as SVG, PDF or PNG")
+        styled(self.save, "primary")
         self._lay_out()
         self._fill_legend()
         refill(self.preset, SIZES.items())

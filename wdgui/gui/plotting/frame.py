@@ -15,8 +15,8 @@ from wdgui.plots.description import Axis, Heatmap, Plot
 from wdgui.plots.labels import one_line
 
 LEAST_DATA_HEIGHT = 150  # pixels, as all lengths here
-MARGIN, COMPACT_MARGIN, UNDER_HEADING = 10, 3, 7
-USUAL_AXIS_WIDTH, MENU_WIDTH = 60, 16
+MARGIN, COMPACT_MARGIN, UNDER_HEADING = 8, 3, 7
+USUAL_AXIS_WIDTH, MENU_WIDTH, AFTER_TITLE = 60, 24, 20
 UNLIMITED = 1e6  # the room for a text until the plot is arranged
 
 
@@ -36,12 +36,14 @@ class PlotFrame(pg.PlotWidget):
         self._placeholder = pg.LabelItem(parent=self.zoom)
         self._placeholder.anchor((0.5, 0.5), (0.5, 0.5))
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)  # partial ones leave specks
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the background holds the grid
         self.plotItem.hideButtons()
         self.plotItem.layout.removeItem(self._title_item)
         self._title_item.setMaximumHeight(-1)
         del self._title_item.opts["size"]
         self._title_item.item.document().setDocumentMargin(0)
         self._title_item.item.setFont(title_font(compact))
+        self._title_metrics = QFontMetricsF(title_font(compact))
         self._title_item.show()
         for axis in axes.values():
             axis.label.setFont(small_font() if compact else QApplication.font())
@@ -71,6 +73,20 @@ class PlotFrame(pg.PlotWidget):
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
+
+    def height_for(self, width: int) -> int:
+        """Return the height at which the data have their least, and the legend is whole."""
+        room, title = width - 2 * self._margin, self._title_height()
+        rows = 0 if self._fits_beside_title(room) else self.legend.rows_within(room)
+        heading = title + rows * self.legend.row_height + UNDER_HEADING
+        return LEAST_DATA_HEIGHT + round(heading) + self.x_axis.thickness() + 2 * self._margin
+
+    def _title_height(self) -> float:
+        return self._title_item.itemRect().height() + 2 if self.description.title else 0
+
+    def _fits_beside_title(self, room: float) -> bool:
+        taken = self._title_metrics.horizontalAdvance(self.description.title) + AFTER_TITLE + MENU_WIDTH
+        return bool(self.description.title) and self.legend.length() <= room - taken
 
     def data_area(self) -> QRect:
         return self.mapFromScene(self.zoom.sceneBoundingRect()).boundingRect()
@@ -107,7 +123,11 @@ class PlotFrame(pg.PlotWidget):
         _write(self._title_item, plot.title, width - MENU_WIDTH, Ink.TEXT)
         _write(self._placeholder, "" if plot.series else plot.placeholder, width - margin, Ink.MUTED)
         self._title_item.setPos(margin, margin)
-        title = self._title_item.itemRect().height() + 2 if plot.title else 0
+        title = self._title_height()
+        if self._fits_beside_title(width):
+            self.legend.setPos(margin + self._title_item.itemRect().width() + AFTER_TITLE, margin)
+            self.legend.flow(self.legend.length(), 1)
+            return round(title) + UNDER_HEADING
         rows = int(height - title - UNDER_HEADING - LEAST_DATA_HEIGHT) // self.legend.row_height
         self.legend.setPos(margin, margin + title)
         return round(title + self.legend.flow(width, max(rows, 1))) + UNDER_HEADING

@@ -1,5 +1,6 @@
 """A legend in a strip of its own, where it hides no data."""
 
+from math import ceil, inf
 from typing import Any
 
 import pyqtgraph as pg
@@ -31,17 +32,26 @@ class Legend(pg.GraphicsWidget):
         self.entries, self.boxes = [(series, one_line(series.legend).replace("λ̂", "λ")) for series in named], []
         self.update()
 
-    def flow(self, width: float, most_rows: int) -> float:
-        """Set the entries from row to row, and return the height that they take."""
-        self.boxes, x, row = [], 0.0, 0
+    def _laid_out(self, width: float) -> list[QRectF]:
+        boxes, x, row = [], 0.0, 0
         for series, text in self.entries:
-            length = min(_sample_width(series) + GAP + self._metrics.horizontalAdvance(text) + 1, width)
+            length = min(_sample_width(series) + GAP + ceil(self._metrics.horizontalAdvance(text)) + 1, width)
             if x and x + length > width:
                 x, row = 0, row + 1
-            if row == most_rows:
-                break
-            self.boxes.append(QRectF(x, row * self.row_height, length, self.row_height))
+            boxes.append(QRectF(x, row * self.row_height, length, self.row_height))
             x += length + APART
+        return boxes
+
+    def length(self) -> float:
+        """Return that of all entries in one row."""
+        return max((box.right() for box in self._laid_out(inf)), default=0)
+
+    def rows_within(self, width: float) -> int:
+        return len({box.top() for box in self._laid_out(width)})
+
+    def flow(self, width: float, most_rows: int) -> float:
+        """Set the entries from row to row, and return the height that they take."""
+        self.boxes = [box for box in self._laid_out(width) if box.top() < most_rows * self.row_height]
         left_out = [text for _, text in self.entries[len(self.boxes) :]]
         self.setToolTip(tip(f"Also: {'; '.join(left_out)}") if left_out else "")
         self.resize(width, self.boxes[-1].bottom() if self.boxes else 0)

@@ -126,9 +126,11 @@ class FitTools(QWidget):
             own = [("the prediction", "prediction"), ("the true value", "measured")]
             choices = [*inputs, order, *curves] if run.classes else [*own, order, *inputs, *curves]
             # Against their predictions, the residuals of levels would be slanted stripes.
-            untouched, self._usual = self._usual, "the true value" if levels_of(run, target) else choices[0][0]
+            usual = "the true value" if not run.classes and levels_of(run, target) else choices[0][0]
             chosen = self.against.currentText()
-            refill(self.against, choices, self._usual if chosen == untouched else chosen)
+            is_kept = chosen != self._usual and chosen in dict(choices)
+            refill(self.against, choices, chosen if is_kept else usual)
+            self._usual = usual
             self._label.setText("Efficiency against" if run.classes else "Residuals against")
             self.against.setAccessibleName(self._label.text())
             self.each.setText("Each class" if run.classes else "Each level")

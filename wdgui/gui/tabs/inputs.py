@@ -20,7 +20,7 @@ from wdgui.plots.runs.importance import MOST_BARS, along, ranking
 from wdgui.plots.runs.input_space import InputSpace
 from wdgui.run.record import Run
 
-BANDS = " 95% bands: dark for the curve, light for a new measurement."
+BANDS = " 95% bands: the inner for the curve, the outer for a new measurement."
 
 
 class InputsTab(QWidget):

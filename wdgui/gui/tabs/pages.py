@@ -14,6 +14,7 @@ from wdgui.plots.runs.catalogue import PLOTS, applies, describe
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
 
 MOST_POINTS_A_CLASS = 100_000
+USUAL_HEIGHT = 226  # the least pixels of a plot whose legend fits beside its title
 EXPLANATION = (
     "Each point is a held-out row, coloured by its class: its pair of true values, marked +. The overlap is the "
     "share of these rows, drawn or not, that are predicted nearer to another class than to their own."
@@ -24,6 +25,7 @@ class PlotSlot(QStackedWidget):
     """Room for one plot: the first of those named that applies to the run in focus, or else to one overlaid."""
 
     built = Signal(str, object)  # the name of a plot, and its new view
+    drawn = Signal()
 
     def __init__(self, names: tuple[str, ...]) -> None:
         super().__init__()
@@ -49,6 +51,11 @@ class PlotSlot(QStackedWidget):
 
     def draw(self, shown: Sequence[Shown]) -> None:
         self.view.draw(describe(self.name, shown), [(run.name, run.corner) for run in shown])
+        self.drawn.emit()
+
+    def height_for(self, width: int) -> int:
+        view = self.views.get(self.name)
+        return view.height_for(width) if view and view.items_drawn else USUAL_HEIGHT
 
 
 class PlotPage(QWidget):
@@ -72,6 +79,7 @@ class PlotPage(QWidget):
         self.setLayout(self._layout)
         for place in self.places:
             place.built.connect(self._adopt)
+            place.drawn.connect(self.grid.place)
         self._fill_grid()
 
     @property
@@ -100,7 +108,7 @@ class PlotPage(QWidget):
 
     def _fill_grid(self) -> None:
         def entry(place: PlotSlot) -> GridEntry:
-            return GridEntry(self._holders[place], PLOTS[place.name].brief, PLOTS[place.name].shape)
+            return GridEntry(self._holders[place], PLOTS[place.name].brief, PLOTS[place.name].shape, place.height_for)
 
         self.grid.take([[entry(place) for place in row if not place.isHidden()] for row in self.rows])
         self.grid.setVisible(not all(place.isHidden() for place in self.places))

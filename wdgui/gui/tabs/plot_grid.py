@@ -1,7 +1,7 @@
 """Plots in as many rows and columns as there is room for. Those left over share the last place, under small tabs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QRect, QSignalBlocker, QSize
@@ -13,6 +13,7 @@ from wdgui.plots.runs.catalogue import Shape
 
 ROW_HEIGHT, COLUMN_WIDTH, MOST_COLUMNS = 270, 270, 3  # the least of each, in pixels
 SHARES = {Shape.ANY: 1, Shape.SQUARE: 1.3, Shape.WIDE: 1.6}  # of a row's width
+LARGE_SQUARE = 0.45  # of the width: the most for a square plot beside two rows of others
 SQUARE_SHORTFALL = 10  # pixels by which a square plot, with its texts, is less wide than tall
 
 
@@ -21,6 +22,7 @@ class GridEntry:
     widget: QWidget  # a child of the grid
     tab: str
     shape: Shape
+    height_for: Callable[[int], int] = field(compare=False)  # the least, at a width
 
 
 class PlotGrid(QWidget):
@@ -30,9 +32,9 @@ class PlotGrid(QWidget):
         self.tabs = configured(QTabBar(self), accessibleName="More plots", expanding=False, drawBase=False)
         self.tabs.hide()
         self.singly = QAction("One plot at a time", self, checkable=True)
-        self.singly.toggled.connect(self._place)
+        self.singly.toggled.connect(self.place)
         styled(self, "surface")
-        self.tabs.currentChanged.connect(self._place)
+        self.tabs.currentChanged.connect(self.place)
 
     def take(self, rows: Sequence[Sequence[GridEntry]]) -> None:
         """Show these entries and no others, in these rows if they fit."""
@@ -40,31 +42,43 @@ class PlotGrid(QWidget):
         if self._rows != earlier:
             for gone in {*_flat(earlier)} - {*_flat(self._rows)}:
                 gone.widget.hide()
-            self._place()
+            self.place()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(COLUMN_WIDTH, ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        self.place()
 
-    def _place(self) -> None:
-        rows, sharing = self._fitted()
+    def place(self) -> None:
+        boxes, sharing = self._beside_square(), list[GridEntry]()
+        if not boxes:
+            rows, sharing = self._fitted()
+            boxes = _boxes(rows, self.rect())
         self._offer([entry.tab for entry in sharing])
-        for index, entry in enumerate(sharing):
-            entry.widget.setVisible(index == self.tabs.currentIndex())
-        for number, row in enumerate(rows):
-            top, bottom = (self.height() * each // len(rows) for each in (number, number + 1))
-            edges = np.cumsum([0, *_widths(row, self.width(), bottom - top)]).round().astype(int).tolist()
-            for entry, left, right in zip(row, edges, edges[1:], strict=False):
-                box = QRect(left, top, right - left, bottom - top)
-                if entry in sharing:
-                    self.tabs.setGeometry(left, top, box.width(), self.tabs.sizeHint().height())
-                    for each in sharing:
-                        each.widget.setGeometry(box.adjusted(0, self.tabs.height(), 0, 0))
-                else:
-                    entry.widget.setGeometry(box)
-                    entry.widget.show()
+        if sharing:
+            last = boxes[sharing[0]]
+            self.tabs.setGeometry(last.left(), last.top(), last.width(), self.tabs.sizeHint().height())
+            boxes |= dict.fromkeys(sharing, last.adjusted(0, self.tabs.height(), 0, 0))
+        for entry, box in boxes.items():
+            entry.widget.setGeometry(box)
+            entry.widget.setVisible(entry not in sharing or sharing.index(entry) == self.tabs.currentIndex())
+
+    def _beside_square(self) -> dict[GridEntry, QRect]:
+        """Give a first, square plot the whole height, and the others two rows beside it, if they fit there."""
+        entries = _flat(self._rows)
+        if len(entries) < 3 or entries[0].shape is not Shape.SQUARE or self.singly.isChecked():
+            return {}
+        side, middle = (
+            min(self.height() - SQUARE_SHORTFALL, round(LARGE_SQUARE * self.width())),
+            (len(entries) + 1) // 2,
+        )
+        others = _boxes([entries[1:middle], entries[middle:]], self.rect().adjusted(side, 0, 0, 0))
+        if any(
+            box.width() < COLUMN_WIDTH or box.height() < each.height_for(box.width()) for each, box in others.items()
+        ):
+            return {}
+        return {entries[0]: QRect(0, 0, side, self.height()), **others}
 
     def _fitted(self) -> tuple[list[list[GridEntry]], list[GridEntry]]:
         """Return the rows to show, and the entries that share their last place."""
@@ -94,6 +108,16 @@ class PlotGrid(QWidget):
 
 def _flat(rows: list[list[GridEntry]]) -> list[GridEntry]:
     return [entry for row in rows for entry in row]
+
+
+def _boxes(rows: list[list[GridEntry]], room: QRect) -> dict[GridEntry, QRect]:
+    boxes = {}
+    for number, row in enumerate(rows):
+        top, bottom = (room.height() * each // len(rows) for each in (number, number + 1))
+        edges = np.cumsum([room.left(), *_widths(row, room.width(), bottom - top)]).round().astype(int).tolist()
+        for entry, left, right in zip(row, edges, edges[1:], strict=False):
+            boxes[entry] = QRect(left, top, right - left, bottom - top)
+    return boxes
 
 
 def _widths(row: list[GridEntry], width: int, height: int) -> list[float]:

@@ -9,6 +9,7 @@ from itertools import cycle
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.colours import SYMBOLS
 from wdgui.plots.description import Plot
+from wdgui.plots.labels import elided
 from wdgui.plots.runs import (
     classification,
     curve_map,
@@ -91,6 +92,8 @@ PLOTS = {
     "probabilities": RunPlot(classification.probabilities, "Probabilities", "Probabilities, by true class"),
     "outputs": RunPlot(outputs.outputs, "Outputs", outputs.TITLE),
 }
+OF_TRAINING = {"errors", "weights", "trace", "estimates", "lambda1", "lambda2", "gamma", "evidence"}
+OVERLAYING = {*OF_TRAINING, "agreement", "residuals", "roc"}  # the others show only the run in focus
 
 
 @dataclass(frozen=True)
@@ -138,4 +141,5 @@ def describe(name: str, shown: Sequence[Shown]) -> Plot:
     if len(shown) > 1:
         shown = [replace(each, symbol=symbol) for each, symbol in zip(shown, cycle(SYMBOLS))]
     plot = entry.compose(shown) if any(applies(name, each) for each in shown) else Plot()
-    return replace(plot, title=plot.title or entry.title, placeholder=entry.placeholder)
+    whose = f" ({elided(shown[0].name)})" if shown[1:] and name not in OVERLAYING else ""
+    return replace(plot, title=(plot.title or entry.title) + whose, placeholder=entry.placeholder)
