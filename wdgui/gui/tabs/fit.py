@@ -17,7 +17,7 @@ from wdgui.plots.runs.levels import levels_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.plots.runs.rows import with_excluded
 from wdgui.plots.runs.shown import MarkedRows, Shown
-from wdgui.plots.runs.working_point import plain_inputs
+from wdgui.plots.runs.working_point import efficiency, plain_inputs
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 from wdgui.text.scores import words_for
@@ -52,6 +52,8 @@ class FitReview:
         sources = np.pad(sources, ((0, 1), (0, 0)), constant_values=-1)[np.minimum(whole.dataset.rows, len(table))]
         if features.waveforms:
             map_of(run)  # it is kept for the plot
+        if run.classes:
+            efficiency([Shown.of(run)])  # the first one loads SciPy
         worst = np.argsort(-errors, kind="stable")
         return cls(run, whole, fitted_curve(run), worst, sources, words_for(run).breakdown())
 

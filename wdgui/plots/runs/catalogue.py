@@ -85,7 +85,11 @@ PLOTS = {
         working_point.threshold, "Threshold", "Threshold", suits=lambda run, _: working_point.has_threshold(run)
     ),
     "efficiency": RunPlot(
-        working_point.efficiency, "Efficiency", "Efficiency, with 95% limits", suits=lambda run, _: run.classes
+        working_point.efficiency,
+        "Efficiency",
+        "Efficiency, with 95% limits",
+        "Working…",
+        suits=lambda run, _: run.classes,
     ),
     "confusion": RunPlot(classification.confusion, "Confusion", "Confusion matrix, held-out rows", shape=Shape.SQUARE),
     "roc": RunPlot(classification.roc, "ROC", "ROC curve"),

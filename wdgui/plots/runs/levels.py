@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wdgui.analysis.levels import Level, levels
+from wdgui.analysis.levels import Level, level_spans, levels
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import BLUE, GREEN, ORANGE
 from wdgui.plots.columns import target_axis
@@ -14,10 +14,16 @@ from wdgui.run.record import Run
 from wdgui.words import with_unit
 
 FEWEST_BINS, MOST_BINS = 20, 400
+SAMPLE_ROWS = 30_000  # in which a larger table is first searched for levels, which most targets lack
 
 
 @cached_weakly
 def levels_of(run: Run, target: int) -> tuple[Level, ...]:
+    measured = run.dataset.targets[:, target]
+    if len(measured) > SAMPLE_ROWS and not len(
+        level_spans(np.random.default_rng(0).choice(measured, SAMPLE_ROWS, False))
+    ):
+        return ()
     return levels(run.dataset, run.evaluation, target)
 
 
