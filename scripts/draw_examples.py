@@ -47,7 +47,7 @@ def picture(key: str) -> str:
             return drawing([(means[0], means[1])], [(values["concentration"], values["signal"])])
         case "experiment":
             chosen = values["catalyst"] == 1
-            series = by_level(table, "temperature", "yield", np.where(chosen, values["time"], 0))[1:]
+            series = by_level(table, "temperature", "yield", np.where(chosen, values["duration"], 0))[1:]
             return drawing(series, series)
         case "rivers":
             return drawing(curves(np.array([values["jokulsa"][::3]])), [])

@@ -21,6 +21,7 @@ from wdgui.words import counted, figure, shortened
 MOST_FIGURES, LONGEST_NAME = 4, 24
 LITTLE_LEARNED = 0.9  # the error over the target's standard deviation
 MOSTLY_WILD = 0.7  # the error without the wild readings over that with them; below it, they are most of its square
+MOST_RATIO = 1000  # of two errors; beyond it, the lower is that of rounding
 LAST_VALUE = "repeating the last value"
 
 
@@ -102,12 +103,16 @@ def _error_figures(run: Run, score: Score, found: Diagnostics) -> list[Figure]:
     if math.isfinite(found.r_squared):
         figures.append(Figure(r_squared(found), "", "R²"))
     name, error = _rival(score)
-    if error > 0 and not is_line(run):
-        gain = 1 - score.rmse / error
-        than = f"error than {name if name == LAST_VALUE else 'the best simple fit'}"
-        per_cent = f"{min(100 * gain, 99):.0f}" if gain >= 0 else f"{-100 * gain:,.0f}"
-        figures.append(Figure(per_cent, "%", f"{'less' if gain >= 0 else 'more'} {than}"))
+    if score.rmse < MOST_RATIO * error and not is_line(run):
+        figures.append(_gain(score.rmse / error, name if name == LAST_VALUE else "the best simple fit"))
     return figures
+
+
+def _gain(ratio: float, rival: str) -> Figure:
+    if ratio >= 2:
+        return Figure(figure(ratio), "×", f"the error of {rival}")
+    per_cent = min(100 * abs(1 - ratio), 99)  # some error is always left
+    return Figure(f"{per_cent:.0f}", "%", f"{'more' if ratio > 1 else 'less'} error than {rival}")
 
 
 def _rival(score: Score) -> tuple[str, float]:
@@ -127,12 +132,12 @@ def _judge_error(run: Run, score: Score, found: Diagnostics) -> tuple[Standing, 
     rival = f"{name} ({f'{figure(error)} {score.unit}'.rstrip()})"
     if _mostly_wild(score, found):
         return Standing.FAIR, "Wild readings make up most of the error, so go by the error without them."
+    if error < BETTER * score.rmse and error < score.low and not is_line(run):
+        return Standing.POOR, f"The model is worse than {rival}."
     if found.of_spread > LITTLE_LEARNED:
         return Standing.POOR, "The model explains little of how the target varies."
     if is_line(run) and not (name == LAST_VALUE and error <= score.rmse):
         return Standing.GOOD, _kept_simple(run)
-    if error < BETTER * score.rmse and error < score.low:
-        return Standing.POOR, f"The model is worse than {rival}."
     if score.rmse >= BETTER * error:
         return Standing.FAIR, f"The model is no better than {rival}."
     if score.high < error:

@@ -42,14 +42,14 @@ def experiment(seed: int = 0) -> Table:
     """Return a 5 × 4 × 4 factorial in random order, on a reaction whose product decomposes if it goes on too long."""
     rng = np.random.default_rng(seed)
     levels = (60.0, 70, 80, 90, 100), (20, 40, 60, 80), (0.5, 1, 1.5, 2)
-    temperature, time, catalyst = rng.permutation(list(product(*levels))).T
-    forming = 0.045 * catalyst * np.exp((temperature - 80) / 22)  # per minute, like `decomposing`
-    decomposing = 0.003 * catalyst * np.exp((temperature - 80) / 11)
-    share = forming / (forming - decomposing) * (np.exp(-decomposing * time) - np.exp(-forming * time))
+    temperature, duration, catalyst = rng.permutation(list(product(*levels))).T
+    forming = 0.12 * catalyst / (0.8 + catalyst) * np.exp((temperature - 80) / 14)  # per minute, like `decomposing`
+    decomposing = 0.003 + 0.002 * catalyst**2 * np.exp((temperature - 80) / 7)
+    share = forming / (forming - decomposing) * (np.exp(-decomposing * duration) - np.exp(-forming * duration))
     columns = (
         Column("temperature", temperature, "°C"),
-        Column("time", time, "min"),
+        Column("duration", duration, "min"),
         Column("catalyst", catalyst, "mol%"),
-        Column("yield", rng.normal(100 * share, 1.2).round(1), "%"),
+        Column("yield", rng.normal(100 * share, 1.2).clip(0).round(1), "%"),
     )
     return Table("Simulated experiment", columns)

@@ -4,14 +4,15 @@ from functools import cached_property
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QMainWindow, QMenu, QMessageBox, QTextBrowser
 
 from wdgui.data.examples import RESOURCES
 from wdgui.folders import log_folder
 from wdgui.gui.controls.actions import bring_forward, make_action
-from wdgui.gui.controls.building import USUAL, configured, hbox
+from wdgui.gui.controls.building import USUAL, configured, hbox, styled
+from wdgui.gui.theme import WIDE
 from wdgui.version import __version__
 
 PAGES = RESOURCES.parent / "docs"
@@ -28,6 +29,11 @@ licence 2.0, and other libraries under their own licences. The standalone progra
 
 
 class ManualPage(QTextBrowser):
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:  # links keep the colour that they were read with
+            self.reload()
+
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Shrink a screenshot to the page, which Qt does not do."""
         if kind != QTextDocument.ResourceType.ImageResource:
@@ -44,11 +50,11 @@ class Manual(QDialog):
     def __init__(self, parent: QMainWindow) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual – wdgui")
-        self.contents = configured(QListWidget(), accessibleName="Pages", wordWrap=True)
+        self.contents = configured(styled(QListWidget(), "roomy"), accessibleName="Pages", wordWrap=True)
         self.page = configured(ManualPage(), accessibleName="The page", openLinks=False)
         self.contents.setFixedWidth(250)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.page.document().setDocumentMargin(14)
+        self.page.document().setDocumentMargin(WIDE)
         pages = {path.stem: path for path in sorted(PAGES.glob("*.md"))}
         self._paths = [pages.pop(stem) for stem in FIRST_PAGES if stem in pages] + list(pages.values())
         for path in self._paths:
@@ -103,6 +109,7 @@ class HelpMenu(QMenu):
     def _open_about(self) -> None:
         text = ABOUT.format(version=__version__, log=escape(str(log_folder() / "wdgui.log")))
         box = QMessageBox(QMessageBox.Icon.NoIcon, "About wdgui", text, parent=self._window)
+        box.setIconPixmap(self._window.windowIcon().pixmap(64))
         box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()

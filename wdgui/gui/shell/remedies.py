@@ -33,9 +33,9 @@ class Remedies:
                 untick = partial(self._workspace.settings.columns.tick, [values["column"]], INPUT, False)
                 return Remedy("Train without it", partial(self._train_after, untick))
             case "suspect_values" if not values.get("test_file"):
-                return self._showing("Show them", "Data", results.data.show_suspects)
+                return self._showing("Show suspect values", "Data", results.data.show_suspects)
             case "wild_readings":
-                return self._showing("Show them", "Fit", results.fit.next.click)
+                return self._showing("Show the worst row", "Fit", results.fit.next.click)
             case "no_better_than_baseline":
                 return self._for_a_poor_fit(values["baseline"], run)
             case "false_rate_unsupported" | "false_rate_missed":
@@ -49,13 +49,13 @@ class Remedies:
         return self._showing("Show the data", "Data")
 
     def _for_a_poor_fit(self, baseline: str, run: Run) -> Remedy:
+        if not run.settings.regularization.traits.chooses_all:
+            return self._retraining("Train with Auto", method="auto", lambda_=None)
         if baseline == "last_value":
             return Remedy("Change the lags", partial(self._sidebar.point_to, "lags"))
         if baseline != "line":
             return Remedy("Choose other inputs", partial(self._sidebar.point_to, "inputs"))
-        if run.settings.regularization.traits.chooses_all:
-            return self._showing("Show the residuals", "Fit")
-        return self._retraining("Train with Auto", method="auto", lambda_=None)
+        return self._showing("Show the residuals", "Fit")
 
     def _retraining(self, label: str, **settings: Any) -> Remedy:
         return Remedy(label, partial(self._train_after, partial(self._workspace.settings.assign, **settings)))

@@ -86,7 +86,9 @@ class Results(QWidget):
         self.tabs.addTab(self.details, "Details")
         self._offer_outputs(None)
         self.row.setFixedWidth(230)
-        self.setLayout(vbox(self.summary, (hbox((self.tabs, 1), self.row, margins=(GAP, 0, GAP, 0)), 1), spacing=TIGHT))
+        self.setLayout(
+            vbox(self.summary, (hbox((self.tabs, 1), self.row, margins=(GAP, 0, GAP, TIGHT)), 1), spacing=TIGHT)
+        )
 
         self.offer = QMenu(self)
         self.stale: list[PlotSlot] = []
