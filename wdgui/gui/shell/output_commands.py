@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 from wdgui import report
 from wdgui.analysis.solutions import Answer
 from wdgui.gui.controls.actions import allow_action, bring_forward, make_action
+from wdgui.gui.controls.building import styled
 from wdgui.gui.dialogs.export_menu import ExportMenu
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
@@ -20,7 +21,7 @@ from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.theme import icon
+from wdgui.gui.theme import GAP, MARGIN, TIGHT, icon
 from wdgui.prediction.solving import why_unsolvable
 from wdgui.run.record import Run
 
@@ -47,7 +48,8 @@ class OutputCommands(QObject):
         self._writer, self._files, self._typed = self._workers
         self._outputs = OutputFiles(workspace, folder)
         self.job_bar = JobBar(self._writer)
-        self.job_bar.setContentsMargins(8, 4, 8, 4)
+        self.job_bar.setContentsMargins(MARGIN, TIGHT, GAP, TIGHT)
+        styled(self.job_bar, "notice")
         self.dialogs: dict[Run, PredictDialog] = {}
         self.solvers: dict[Run, SolveDialog] = {}
         self._answers: WeakKeyDictionary[Run, Answer | None] = WeakKeyDictionary()  # the latest, for the report

@@ -44,9 +44,16 @@ class Remedies:
                 return self._showing("Show the residuals", "Fit")
             case "shared_rows":
                 return Remedy("Change the test file", partial(self._sidebar.point_to, "test"))
-            case "last_row_may_be_cut" | "file_open_for_writing" if self._workspace.reading.origin:
-                return Remedy("Read it again", self._workspace.read_again)
+            case "last_row_may_be_cut" | "file_open_for_writing":
+                return self._showing("Read it again", "Data", self._read_again)
         return self._showing("Show the data", "Data")
+
+    def _read_again(self) -> None:
+        """A session's table is not tied to its file, which the user then has to pick."""
+        if self._workspace.reading.origin:
+            self._workspace.read_again()
+        else:
+            self._commands.open.trigger()
 
     def _for_a_poor_fit(self, baseline: str, run: Run) -> Remedy:
         if not run.settings.regularization.traits.chooses_all:

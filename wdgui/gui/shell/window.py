@@ -25,6 +25,7 @@ from wdgui.gui.state.origin import Unread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.tabs.results import Results
+from wdgui.gui.theme import GAP
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 
@@ -41,7 +42,7 @@ class Window(QMainWindow):
         self.results = Results(workspace, commands.resume, commands.refit)
         self.results.remedy_for = Remedies(workspace, commands, self.sidebar, self.results)
         self.runs = RunTable(workspace.runs)
-        self.alert, self.studies = Alert(), StudyMenu(self, self._choice)
+        self.alert, self.studies = Alert(padding=GAP), StudyMenu(self, self._choice)
         self._data = self.results.data
         self.help = HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
@@ -147,7 +148,7 @@ class Window(QMainWindow):
         for part in (self.sidebar, self.results.tabs.tabBar()):  # a first file that fails has only the Data tab
             part.setVisible(workspace.source is not None)
         self.results.target.setVisible(self.results.target.count() > 1)
-        self.runs.setVisible(bool(workspace.runs.all or workspace.workers.training))
+        self.runs.setVisible(bool(workspace.runs.all))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files_in(event.mimeData()):

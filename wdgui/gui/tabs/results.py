@@ -87,13 +87,18 @@ class Results(QWidget):
         self._offer_outputs(None)
         self.row.setFixedWidth(230)
         self.setLayout(
-            vbox(self.summary, (hbox((self.tabs, 1), self.row, margins=(GAP, 0, GAP, TIGHT)), 1), spacing=TIGHT)
+            vbox(
+                self.summary,
+                (hbox((self.tabs, 1), self.row, margins=(GAP, 0, GAP, TIGHT), spacing=GAP), 1),
+                spacing=TIGHT,
+            )
         )
 
         self.offer = QMenu(self)
         self.stale: list[PlotSlot] = []
         self._drawn_progress: object = None
         self._had_focus = False
+        self._summed_up: tuple[Run | None, int] = (None, 0)
         self._earlier: list[Run] | None = None  # during a training, the runs that there were
         self._timer = timer(self, REDRAW_MS, self._redraw_one)
         workspace.runs.changed.connect(self._runs_changed)
@@ -207,12 +212,15 @@ class Results(QWidget):
     def _write_summary(self) -> None:
         workspace, job = self._workspace, self._workspace.workers.training
         run = None if job else workspace.runs.focus
+        target = max(self.target.currentIndex(), 0)
+        if run and (run, target) == self._summed_up:  # which takes long for many rows
+            return
+        self._summed_up = run, target
         self.details.take(run)
         self.pages["λ"].details.say(typeset(f"{choice_of(run)} {summary.ending(run)}") if run else "")
         if job:
             self.summary.say("Paused" if workspace.workers.paused else "Training…", _stage(job.progress))
         elif run:
-            target = max(self.target.currentIndex(), 0)
             _, baselines, basis = summary.verdicts(run)[target]
             remedied = [(text, self.remedy_for(note, run)) for note, text in doubts(run)]
             self.summary.show_verdict(verdict(run, target), f"{basis} For comparison, {baselines}.", remedied)
