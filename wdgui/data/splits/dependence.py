@@ -170,11 +170,15 @@ class Survey:
         # Along a drifting path, like rows are neighbours in time or chance. Between categories, nothing lies.
         if course.order == Order.DRIFT or not self._places:
             return
+        equal = repeats.equal_rows(lambda: _comparable(self._features.input_columns(self._table, self._rows)))
+        # Among planned replicates, two readings that happen to be close are no sample of their own.
+        replicated = repeats.are_regular(equal) and np.bincount(equal).max() <= repeats.A_FEW
         if self._features.target.is_continuous:
             for groups in repeats.alike(lambda some: self._target[some, None], repeats.numbered(self._target)):
+                if replicated and groups.max() > equal.max():
+                    continue
                 if repeats.are_usable(groups) and repeats.share_a_reference(*self._sample_of(groups)):
                     yield Repeats.REFERENCE, groups if course.axes else repeats.in_runs(groups)
-        equal = repeats.equal_rows(lambda: _comparable(self._features.input_columns(self._table, self._rows)))
         twins = list(repeats.alike(self._inputs, equal))
         if not course.axes and len(equal) <= repeats.MOST_ROWS and repeats.share_alone(equal) > 0.5:
             runs = repeats.close_successors(self._inputs(ALL))
