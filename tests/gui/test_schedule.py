@@ -30,6 +30,7 @@ def test_the_preset_is_one_click_away_and_can_be_edited(user):
     user.sidebar.regularization.advanced.click()
     user.qtbot.mouseClick(editor.slides, Qt.MouseButton.LeftButton)
     assert 0.6 * previewed(user)[1, [0, -1]] == pytest.approx([2.5e-9, 1e-9], rel=1e-6, abs=0)
+    assert "Stage 1 begins at epoch 2,000, but" in editor.warning.text()
     type_in(user, 0, "1500")
     type_in(user, 4, "3e6", "10", "0.5")
     editor.table.setCurrentCell(1, 0)
@@ -41,6 +42,7 @@ def test_the_preset_is_one_click_away_and_can_be_edited(user):
     user.qtbot.mouseClick(editor.automatic, Qt.MouseButton.LeftButton)
     settings = user.workspace.settings.complete().regularization
     assert (settings.stages, settings.lambda_, settings.floor) == ("", None, None)
+    assert (editor.warning.text(), editor.table.rowCount()) == ("", 1)
 
 
 def test_a_bad_stage_is_explained_and_what_was_typed_stays(user):

@@ -56,6 +56,7 @@ def assert_same(run, whole):
         {"method": "fixed", "optimizer": "adam", "batch_size": 32},
         {"method": "early-stopping", "optimizer": "sgd", "batch_size": 32},
         {"method": "schedule", "optimizer": "rprop"},
+        {"method": "schedule", "optimizer": "rprop", "trigger": "stall"},
     ],
     ids=lambda values: f"{values['method']}-{values.get('optimizer', 'auto')}",
 )

@@ -1,18 +1,26 @@
 import json
 from dataclasses import asdict
+from threading import Event
 
 import numpy as np
 import pytest
 
 import wdgui
 from wdgui.cli import main
+from wdgui.data.dataset import prepare
+from wdgui.data.samples import Samples
+from wdgui.data.splits.grouping import Grouping
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.engine import population
 from wdgui.methods import estimate
-from wdgui.methods.trainer import Trainer
+from wdgui.methods.trainer import Monitor, Trainer
+from wdgui.run.history import History
+from wdgui.settings import Settings
 from wdgui.text.choice import choice_of, why_stopped
+from wdgui.training.job import train
 
 OPTIONS = {"method": "schedule", "epochs": 120, "optimizer": "rprop"}
+METHODS = ("schedule", "early-stopping")
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +28,50 @@ def run():
     return wdgui.fit(bilinear(), "y", **OPTIONS)
 
 
-def test_by_default_it_falls_from_the_estimate_and_trains_to_the_ceiling(run):
+def test_by_default_lambda_is_a_falling_multiple_of_the_ridge_estimate():
+    run = wdgui.fit(bilinear(), "y", networks=1, **OPTIONS)
+    curve, rows, weights = run.history.curves[-1], (~run.training.held_out).sum(), run.model.committee.weights.size
+    expected = [0.002 / rows]
+    for epoch in range(1, 121):
+        best = curve.validation[: epoch + 1].argmin()
+        estimate = weights * curve.validation[best] / (2 * rows * curve.weight_norm[[best, epoch]].max() ** 2)
+        checked = epoch >= 60 and epoch % 2 == 0
+        expected.append(2 * 0.01 ** ((epoch / 120) ** 8) * estimate if checked else expected[-1])
+    np.testing.assert_allclose(curve.lambda_, expected, rtol=1e-5)
+    assert run.training.lambda_ == pytest.approx(expected[curve.validation.argmin() - 1], rel=1e-5)
+    assert "followed the noise" in choice_of(run)
+
+
+def test_the_default_keeps_to_a_floor_and_beats_early_stopping_on_a_small_noisy_table():
+    table, clean = bilinear(100, noise=0.2), bilinear(1000, noise=0, seed=1)
+    decayed, stopped = (wdgui.fit(table, "y", test_share=0, **OPTIONS | {"method": each}) for each in METHODS)
+    errors = [np.mean((run.predict(clean) - clean.column("y").values) ** 2) for run in (decayed, stopped)]
+    assert errors[0] < errors[1]
+    floored = wdgui.fit(table, "y", test_share=0, floor=0.001, **OPTIONS)
+    assert decayed.history.curves[-1].lambda_[-1] < floored.history.curves[-1].lambda_.min() == pytest.approx(0.001)
+
+
+def test_a_stage_past_the_ceiling_is_said_before_training(caplog):
+    settings = Settings.of(target="y", stages="5,1,0.5; 120,1,0.5", **OPTIONS)
+    next(train(prepare(bilinear(), settings.dataset), settings))
+    assert "Stage 2 begins at epoch 120, but training ends at epoch 120, so it will not run" in caplog.text
+
+
+def test_the_slides_shrinkage_of_a_billionth_has_its_effect():
+    """An input that is always 0 gives its weights no gradient, so each update only multiplies them by 1 − 2ηλ."""
+    law = {"optimizer": "sgd", "batch_size": 1, "learning_rate": 0.3, "epochs": 50, "tolerance": 0}
+    inputs = np.column_stack([np.linspace(-1, 1, 40), np.zeros(40)])
+    samples = Samples(inputs, inputs[:, :1] ** 2, Grouping(np.arange(40)))
+    trainer = Trainer(samples, Settings.of(**law), Monitor(Event(), History()), np.random.default_rng(0))
+    networks = trainer.populate(np.arange(40)[None] < 10, 1e-9 / (2 * 0.3))
+    before = networks.architecture.layers(np, networks.point.weights.astype(float))[0][..., 1]
+    list(networks.train(50))
+    after = networks.architecture.layers(np, networks.point.weights.astype(float))[0][..., 1]
+    np.testing.assert_allclose(1 - after / before, 1 - (1 - 1e-9) ** (50 * 30), rtol=1e-5)
+
+
+def test_on_a_stall_it_falls_from_the_estimate_and_trains_to_the_ceiling():
+    run = wdgui.fit(bilinear(), "y", trigger="stall", **OPTIONS)
     course, first = run.history.curves[-1].lambda_, np.exp(np.log(run.history.estimates.lambda1).mean())
     assert course[0] == pytest.approx(first, rel=1e-6)
     assert (np.diff(course) <= 0).all()
@@ -29,7 +80,7 @@ def test_by_default_it_falls_from_the_estimate_and_trains_to_the_ceiling(run):
     assert "(λ̂₁)" in choice_of(run)
 
 
-@pytest.mark.parametrize("method", ["schedule", "early-stopping"])
+@pytest.mark.parametrize("method", METHODS)
 def test_the_marked_minimum_is_the_curves_and_its_weights_are_kept(method):
     more = {"lambda_": 1e-3, "trigger": "always", "stages": "1,1,0.9", "floor": 0} if method == "schedule" else {}
     run = wdgui.fit(bilinear(noise=0.5), "y", networks=1, **OPTIONS | {"method": method} | more)
@@ -58,7 +109,7 @@ def test_a_large_table_is_sampled_for_the_estimate_alone(monkeypatch):
 
     monkeypatch.setattr(Trainer, "populate", spy)
     monkeypatch.setattr(estimate, "MOST_SEARCH_ROWS", 150)
-    wdgui.fit(bilinear(), "y", **OPTIONS)
+    wdgui.fit(bilinear(), "y", trigger="stall", **OPTIONS)
     assert 150 <= rows[0] <= 152
     assert rows[1:] == [160]
 

@@ -3,7 +3,7 @@ import pytest
 
 from wdgui.errors import UserError
 from wdgui.settings import Settings
-from wdgui.settings.stages import StagePlan, given_start, read_stages, scaled_stages
+from wdgui.settings.stages import StagePlan, given_start, late_stages, read_stages, scaled_stages
 
 
 @pytest.mark.parametrize("given", ["100 50 .9;1e3, 200, 1;", [(100, 50, 0.9), ("1000", 200.0, 1)]])
@@ -46,3 +46,17 @@ def test_the_default_stages_fit_any_budget(horizon):
     assert stages[-1].first <= horizon
     if horizon >= 30:
         assert StagePlan.of("", 0.1, None, horizon).fastest(np.array([0, horizon])) == pytest.approx([0.1, 1e-4])
+
+
+@pytest.mark.parametrize(
+    ("stages", "ceiling", "words"),
+    [
+        ("slides", 500, "Stage 1 begins at epoch 2,000, but training ends at epoch 500, so λ will never be lowered"),
+        ("slides", 20_000, "Stage 2 begins at epoch 20,000, but training ends at epoch 20,000, so it and the later"),
+        ("slides", 2_500_001, ""),
+        ("", 1, ""),
+    ],
+)
+def test_stages_that_cannot_act_are_named(stages, ceiling, words):
+    said = late_stages(stages, ceiling)
+    assert said.startswith(words) if words else not said

@@ -1,4 +1,4 @@
-"""Lowering λ in stages as training goes (Vega, Carrillo Calvet and Jiménez Andrade), as a callback."""
+"""Callbacks that change λ as training goes: in stages (Vega, Carrillo Calvet and Jiménez Andrade), or by the noise."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import tensorflow as tf
 from wdgui.engine.callbacks import Networks
 from wdgui.engine.objective import Objective, Point, dot, select
 from wdgui.model.network import Array
-from wdgui.settings.stages import StagePlan, floored
+from wdgui.settings.stages import NoisePlan, StagePlan, floored
 
 
 class Schedule(NamedTuple):
@@ -53,7 +53,45 @@ class Schedule(NamedTuple):
 
     def update(self, networks: Networks, before: Point, objective: Objective) -> tuple["Schedule", Networks]:
         state = self.after(networks.epoch, dot(networks.point.weights, networks.point.weights))
-        decay = tf.cast(state.lambda_(), networks.decay.dtype)[:, None] * tf.ones_like(networks.decay)
         error = tf.cast(networks.point.validation, tf.float64)
         lowest, at_best = select(error < self.lowest, (error, self.lambda_()), (self.lowest, self.at_best))
-        return state._replace(lowest=lowest, at_best=at_best), networks._replace(decay=decay)
+        return state._replace(lowest=lowest, at_best=at_best), _decayed(networks, state.lambda_())
+
+
+class NoiseSchedule(NamedTuple):
+    """At each check, λ becomes a planned multiple of Pσ² / 2M‖W‖² (Hoerl, Kennard and Baldwin, 1975).
+
+    P counts the weights and M the training rows, and σ² is the lowest validation error so far. ‖W‖² is the larger of
+    its value then and now: otherwise decay would shrink the weights, and so raise itself, until none were left.
+    """
+
+    plan: NoisePlan  # of arrays, [networks]
+    scale: Array  # Pσ² / 2M for each unit of the validation loss
+    current: Array  # λ
+    start: Array  # the λ of the first check, or 0 before it
+    lowest: Array  # validation loss so far
+    squares: Array  # ‖W‖² there
+    at_best: Array  # the λ that led to it
+
+    @classmethod
+    def init(cls, plan: NoisePlan, scale: np.ndarray, first_lambda: float) -> "NoiseSchedule":
+        current, start, lowest, squares = np.outer((first_lambda, 0, np.inf, 0), np.ones(len(scale)))
+        plans = NoisePlan(*(np.full(len(scale), value, float) for value in plan))
+        return cls(plans, scale, current, start, lowest, squares, current)
+
+    def update(self, networks: Networks, before: Point, objective: Objective) -> tuple["NoiseSchedule", Networks]:
+        point, plan = networks.point, self.plan
+        measured = (networks.epoch, point.validation, dot(point.weights, point.weights))
+        epoch, loss, squares = (tf.cast(each, tf.float64) for each in measured)
+        best = select(loss < self.lowest, (loss, squares, self.current), (self.lowest, self.squares, self.at_best))
+        lowest, best_squares, at_best = best
+        estimate = tf.math.divide_no_nan(self.scale * lowest, tf.maximum(best_squares, squares))
+        due = (epoch >= plan.first) & ((epoch - plan.first) % plan.every == 0)
+        current = tf.where(due, tf.maximum(plan.multiple(tf, epoch) * estimate, plan.floor), self.current)
+        start = tf.where(epoch == plan.first, current, self.start)
+        state = self._replace(current=current, start=start, lowest=lowest, squares=best_squares, at_best=at_best)
+        return state, _decayed(networks, current)
+
+
+def _decayed(networks: Networks, lambda_: Array) -> Networks:
+    return networks._replace(decay=tf.cast(lambda_, networks.decay.dtype)[:, None] * tf.ones_like(networks.decay))

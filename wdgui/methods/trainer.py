@@ -135,7 +135,8 @@ class Trainer:
         optimizer = self.optimizer_for(len(held_out), optimizer or (RPROP if stops_early else None), architecture)
         optimizer = OPTIMIZERS[self.earlier.training.optimizer] if self.earlier else optimizer
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
-        networks = unmeasured(weights.astype(np.float64 if precise or optimizer.uses_jacobian else np.float32), decay)
+        precise = precise or optimizer.uses_jacobian or (optimizer.tiny_shrinkage and bool(np.any(decay)))
+        networks = unmeasured(weights.astype(np.float64 if precise else np.float32), decay)
         point = networks.point
         tolerance = TOLERANCE if model.tolerance is None else model.tolerance
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))

@@ -12,7 +12,7 @@ from wdgui.plots.colours import BLUE, GREY, PURPLE, RED, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Cloud, Line, Plot, Points, Series, guide
 from wdgui.settings import WaveformSettings
-from wdgui.settings.stages import StagePlan
+from wdgui.settings.stages import NoisePlan, StagePlan
 from wdgui.tables.table import Column
 from wdgui.tables.waveforms import Waveform, spread_rows
 from wdgui.words import with_unit
@@ -97,6 +97,13 @@ def waveform_steps(
         title += f", against {block.axis_unit or block.axis_label}"  # there is no room for a label
     coloured = enumerate(zip(curves, cycle(RUN_COLOURS)))
     return Plot(tuple(Line(str(index), x, curve, colour, width=1) for index, (curve, colour) in coloured), title=title)
+
+
+def noise_schedule(plan: NoisePlan) -> Plot:
+    """Plot λ over its estimate from the noise, from the first check to the epoch ceiling."""
+    epochs = np.linspace(plan.first, plan.horizon, SCHEDULE_POINTS)
+    series = Line("λ", epochs, plan.multiple(np, epochs), PURPLE), guide("ceiling", plan.horizon, 1, angle=90)
+    return Plot(series, Axis(), Axis("λ / estimate", log=True))
 
 
 def schedule(plan: StagePlan, ceiling: int, label: str) -> Plot:

@@ -39,7 +39,15 @@ def migrated(run: Any) -> Any:
     for version in range(run.get("format_version", UNMARKED_VERSION), FORMAT_VERSION):
         for migration in migrations[version]:
             migration(run)
+    _idle_trigger(run)
     return run
+
+
+def _idle_trigger(run: Fields) -> None:
+    """Methods that have no trigger stored "stall", while that was the default. So did early runs of format 3."""
+    regularization = run.get("settings", {}).get("regularization", {})
+    if regularization.get("method") != "schedule" and regularization.get("trigger") == "stall":
+        del regularization["trigger"]
 
 
 def _plain_least_squares(run: Fields) -> None:

@@ -31,6 +31,7 @@ class Optimizer(Registered):
     batch_size: int = 512
     rate: float | None = None  # if not the rule's own
     has_momentum: bool = False
+    tiny_shrinkage: bool = False  # its decay in an update can be less than float32 can add to a weight
     vectors: int = 0  # of its history, each as long as the weights
     keeps_matrix: bool = False  # weights × weights
     uses_jacobian: bool = False  # rows × weights, in float64
@@ -101,6 +102,7 @@ SGD = Optimizer(
     (30, 2000),
     on_batches=True,
     has_momentum=True,
+    tiny_shrinkage=True,
     in_a_paper="stochastic gradient descent",
     source="Rumelhart et al., 1986",
 )

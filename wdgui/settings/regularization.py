@@ -22,7 +22,7 @@ class RegularizationSettings(Section):
         None,
         "λ",
         "The weight decay, such as 0.001: more gives a smoother fit. "
-        "By default Auto chooses it, Fixed λ takes 0.002, and a schedule starts from the quick estimate.",
+        "By default Auto chooses it, Fixed λ takes 0.002, and a schedule estimates it.",
         low=0,
         high=1e6,
         methods=methods_taking("lambda_"),
@@ -67,7 +67,7 @@ class RegularizationSettings(Section):
         "",
         "Stages",
         "For each stage: the epoch of its first check, the epochs between checks, and the ratio by which a check "
-        'lowers λ, such as "100,50,0.9; 1000,200,0.95". By default they are scaled to the epoch ceiling; '
+        'lowers λ, such as "100,50,0.9; 1000,200,0.95". Without them, checks are scaled to the epoch ceiling; '
         '"slides" gives the published table, with its λ and floor.',
         refers_to="stages",
         checked=stages_text,
@@ -75,16 +75,17 @@ class RegularizationSettings(Section):
         advanced=True,
     )
     trigger: str = declare(
-        "stall",
+        "auto",
         "Lower λ",
-        "Whether a check lowers λ only if the weights have not grown since the last one, or always.",
-        choices={"stall": "When ‖W‖ stalls", "always": "At every check"},
+        "Whether a check lowers λ only if the weights have not grown since the last one, or always. Automatic is the "
+        "first if stages or a λ are given; otherwise λ follows the noise that the validation error shows.",
+        choices={"auto": "Automatic", "stall": "When ‖W‖ stalls", "always": "At every check"},
         methods=methods_taking("trigger"),
     )
     floor: float | None = declare(
         None,
         "Floor",
-        "λ goes no lower than this. By default, a thousandth of where it starts.",
+        "λ goes no lower than this. In stages it is by default a thousandth of where λ starts.",
         low=0,
         high=1e6,
         methods=methods_taking("floor"),
@@ -102,6 +103,11 @@ class RegularizationSettings(Section):
                 )
         if "stages" in self.traits.settings:
             check_ends(given_start(self.stages, self.lambda_), self.floor)
+
+    @property
+    def follows_noise(self) -> bool:
+        """Tell whether a schedule is left to itself, and so takes λ from the noise and not from stages."""
+        return self.trigger == "auto" and not self.stages and self.lambda_ is None
 
     @property
     def traits(self) -> Method:

@@ -30,6 +30,9 @@ SLIDES_START, SLIDES_FLOOR = (round(theirs / (2 * SLIDES_RATE), 16) for theirs i
 
 SCALED_STAGES = ((0.02, 0.005, 0.7), (0.2, 0.01, 0.7))  # with epochs as shares of the horizon
 FLOOR_SHARE = 1e-3  # of the starting λ
+FIRST_CHECK, CHECKS = 0.1, 100  # of the default schedule: a share of the horizon, and their count in all of it
+LEARNING_EPOCHS = 100  # before the first check, where the horizon has room for them
+FIRST_MULTIPLE, LAST_MULTIPLE, LATENESS = 2.0, 0.02, 8  # the multiple passes 1 at four fifths of the horizon
 NEAR_FLOOR = 1.001  # published ratios are rounded: 569 steps of 0.998392 end 0.06% short
 MOST_STAGES, LAST_EPOCH = 20, 10**9
 
@@ -56,6 +59,29 @@ class StagePlan:
         return floored(np, lambda_, self.floor)
 
 
+class NoisePlan(NamedTuple):
+    """The default schedule, in which λ is a multiple of an estimate from the noise, renewed at each check.
+
+    Until the first check there is next to no decay, since a network that has learned nothing takes all for noise.
+    The estimate is right only to a factor, so at the end λ falls far below it, and the validation error chooses.
+    """
+
+    first: Any  # epoch of the first check
+    every: Any
+    horizon: Any
+    floor: Any
+
+    @classmethod
+    def of(cls, horizon: int, floor: float | None) -> "NoisePlan":
+        first = max(math.ceil(FIRST_CHECK * horizon), min(LEARNING_EPOCHS, horizon // 2))
+        return cls(first, math.ceil(horizon / CHECKS), horizon, floor or 0.0)
+
+    def multiple(self, xp: Any, epoch: Any) -> Any:
+        """Return λ over its estimate. `xp` is NumPy or TensorFlow."""
+        done = xp.minimum(epoch / self.horizon, 1)
+        return FIRST_MULTIPLE * xp.exp(math.log(LAST_MULTIPLE / FIRST_MULTIPLE) * done**LATENESS)
+
+
 def floored(xp: Any, lambda_: Any, floor: Any) -> Any:
     """Keep λ from passing the floor. `xp` is NumPy or TensorFlow."""
     return xp.where(lambda_ < floor * NEAR_FLOOR, floor, lambda_)
@@ -77,6 +103,18 @@ def scaled_stages(horizon: int) -> tuple[Stage, ...]:
     """Return the default stages for an epoch budget. Of those that would begin together, the last stays."""
     stages = [Stage(math.ceil(at * horizon), math.ceil(gap * horizon), ratio) for at, gap, ratio in SCALED_STAGES]
     return tuple({stage.first: stage for stage in stages}.values())
+
+
+def late_stages(stages: str, ceiling: int) -> str:
+    """Say which of the given stages cannot act before the epoch ceiling; or return ""."""
+    given = read_stages(stages)
+    number = next((number for number, stage in enumerate(given, 1) if stage.first >= ceiling), 0)
+    if not number:
+        return ""
+    late = f"Stage {number} begins at epoch {given[number - 1].first:,}, but training ends at epoch {ceiling:,}"
+    lost = "λ will never be lowered" if number == 1 else "it will not run"
+    lost = "it and the later ones will not run" if 1 < number < len(given) else lost
+    return f"{late}, so {lost}. To change that, raise Epoch ceiling (--epochs)."
 
 
 def read_stages(value: Any) -> tuple[Stage, ...]:

@@ -66,10 +66,14 @@ def _sentence(run: Run, value: str) -> str:
 def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
     settings = run.settings.regularization
     origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
-    if choice.lowered:
-        course = f"fell from {power_of_ten(choice.first)}{origin} to {power_of_ten(choice.last)}"
+    first, last = power_of_ten(choice.first), power_of_ten(choice.last)
+    if settings.follows_noise:
+        followed = f"followed the noise, from {first} at the first check to {last}"
+        course = followed if choice.lowered else f"stayed at {last}, since training ended before the first check"
+    elif choice.lowered:
+        course = f"fell from {first}{origin} to {last}"
     else:
-        course = f"stayed at {power_of_ten(choice.last)}{origin}, since no check lowered it"
+        course = f"stayed at {last}{origin}, since no check lowered it"
     average = " on average" if choice.averaged else ""
     return f"λ {course}. Each network is kept at its lowest validation error, with {value}{average}."
 

@@ -189,8 +189,11 @@ def _reestimated(choice: ending.Reestimated, run: Run, value: str) -> Iterator[s
 def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> Iterator[str]:
     always = run.settings.regularization.trigger == "always"
     when = "at every check" if always else "at checks where the weights had not grown"
+    rule = f"a schedule that lowers it {when} (after {references.SCHEDULE})"
+    if run.settings.regularization.follows_noise:
+        rule = f"a falling multiple of the ridge estimate of {references.RIDGE}, renewed as training went"
     yield (
-        f"The decay followed a schedule that lowers it {when} (after {references.SCHEDULE}); each network was "
+        f"The decay followed {rule}; each network was "
         f"kept at its lowest validation error, where {value} (geometric mean)."
     )
 

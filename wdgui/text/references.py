@@ -4,6 +4,7 @@ DECAY = "Krogh and Hertz, 1992"
 ESTIMATE = "Rögnvaldsson, 1998"
 EVIDENCE = "MacKay, 1992"
 SCHEDULE = "Vega et al., n.d."
+RIDGE = "Hoerl et al., 1975"
 CONFORMAL = "Lei et al., 2018"
 PERIODIC = "Gorishniy et al., 2022"
 DECOUPLED = "Loshchilov and Hutter, 2019"
@@ -12,6 +13,8 @@ WORKS = {
     "deep learning. Advances in Neural Information Processing Systems 35. arXiv:2203.05556.",
     "Hagan and Menhaj, 1994": "Hagan, M. T. and Menhaj, M. B. (1994). Training feedforward networks with the "
     "Marquardt algorithm. IEEE Transactions on Neural Networks 5(6), 989–993.",
+    RIDGE: "Hoerl, A. E., Kennard, R. W. and Baldwin, K. F. (1975). Ridge regression: some simulations. "
+    "Communications in Statistics 4(2), 105–123.",
     "Igel and Hüsken, 2003": "Igel, C. and Hüsken, M. (2003). Empirical evaluation of the improved Rprop learning "
     "algorithms. Neurocomputing 50, 105–123.",
     "Kingma and Ba, 2015": "Kingma, D. P. and Ba, J. (2015). Adam: a method for stochastic optimization. "

@@ -1,5 +1,6 @@
 """The job of training: a generator that yields Progress and returns a Run."""
 
+import logging
 import platform
 import sys
 import uuid
@@ -15,6 +16,7 @@ import numpy as np
 from wdgui.data.dataset import Dataset
 from wdgui.errors import Cancelled, UserError
 from wdgui.jobs import Job, Result, Stopwatch, part, relayed
+from wdgui.methods.sizes import committee_ceiling
 from wdgui.model.threads import one_matrix_thread
 from wdgui.run import continuing
 from wdgui.run.checkpoint import Checkpoint
@@ -22,6 +24,7 @@ from wdgui.run.ending import INTERRUPTED
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import METHODS, OPTIMIZERS, Settings
+from wdgui.settings.stages import late_stages
 from wdgui.training.fitting import Fitted, Fitting
 from wdgui.training.outer_folds import test_in_folds
 from wdgui.version import __version__
@@ -57,6 +60,7 @@ def train(
 ) -> Job[Run]:
     """Train by the chosen method. Once `stop` is set, the job ends with what it has learned so far."""
     stop = stop or Event()
+    _warn_of_late_stages(dataset, settings)
     yield from _start(stop)
     author = _Author(name or settings.regularization.method, settings)
     fitting = Fitting(dataset, ~dataset.test, settings, stop)
@@ -110,6 +114,14 @@ def finish(job: Job[Result], report: Callable[[Progress], Any] = lambda _: None)
             except StopIteration as end:
                 return end.value
             report(progress)
+
+
+def _warn_of_late_stages(dataset: Dataset, settings: Settings) -> None:
+    """The window says the same beside the stages, as they are typed."""
+    if stages := settings.regularization.stages:
+        sizes = int((~dataset.test).sum()), dataset.features.width, dataset.features.outputs
+        if warning := late_stages(stages, committee_ceiling(settings, *sizes)):
+            logging.getLogger("wdgui").warning(warning)
 
 
 def _start(stop: Event) -> Job[None]:

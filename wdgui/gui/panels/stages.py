@@ -9,20 +9,22 @@ from PySide6.QtWidgets import QHeaderView, QPushButton, QTableWidget, QTableWidg
 
 from wdgui.gui.controls.actions import make_action
 from wdgui.gui.controls.building import configured, hbox, set_row_height, vbox
-from wdgui.gui.controls.labels import localised, tip, with_points
+from wdgui.gui.controls.labels import Alert, localised, tip, with_points, without_flags
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.theme import TIGHT
 from wdgui.plots.description import Plot
-from wdgui.plots.previews import schedule
+from wdgui.plots.previews import noise_schedule, schedule
 from wdgui.settings import RegularizationSettings
 from wdgui.settings.stages import (
     SLIDES,
     SLIDES_FLOOR,
     SLIDES_RATE,
     SLIDES_START,
+    NoisePlan,
     Stage,
     StagePlan,
     given_start,
+    late_stages,
     read_stages,
 )
 
@@ -50,7 +52,9 @@ class StagesEditor(QWidget):
         self.table.addAction(remove)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-        self.automatic = self._button("Automatic stages", "", "Stages that are scaled to the epoch ceiling.")
+        self.automatic = self._button(
+            "Automatic stages", "", "λ follows the noise; a given λ falls in stages scaled to the epoch ceiling."
+        )
         self.slides = self._button(
             "The slides' table",
             SLIDES,
@@ -59,14 +63,15 @@ class StagesEditor(QWidget):
         )
         self.automatic.clicked.connect(lambda: self.preset_chosen.emit(None, None))
         self.slides.clicked.connect(lambda: self.preset_chosen.emit(SLIDES_START, SLIDES_FLOOR))
-        self._layout = vbox(hbox(self.automatic, self.slides, spacing=TIGHT), self.table, spacing=TIGHT)
+        self.warning = Alert()
+        self._layout = vbox(hbox(self.automatic, self.slides, spacing=TIGHT), self.table, self.warning, spacing=TIGHT)
         self.setLayout(self._layout)
 
     @cached_property
     def preview(self) -> PlotView:
         self._layout.addWidget(plot := PlotView("Preview of λ against the epoch", compact=True))
         plot.setFixedHeight(PREVIEW_HEIGHT)
-        plot.setToolTip(tip("λ against the epoch, if every check lowers it. The dashed line is the ceiling."))
+        plot.setToolTip(tip("λ against the epoch; in stages, its fastest fall. The dashed line is the ceiling."))
         return plot
 
     def text(self) -> str:
@@ -78,8 +83,13 @@ class StagesEditor(QWidget):
 
     def show_plan(self, settings: RegularizationSettings | None, ceiling: int) -> None:
         """Preview these settings; None stands for settings that are not valid."""
+        self.warning.say(without_flags(late_stages(settings.stages, ceiling)) if settings else "")
         if settings is None:
             self.preview.draw(Plot())
+            return
+        if settings.follows_noise:
+            self.preview.draw(noise_schedule(NoisePlan.of(ceiling, None)))
+            self._fill(())
             return
         start = given_start(settings.stages, settings.lambda_)
         # Until λ̂₁ is known, λ is drawn as a share of it, among which a floor that the user gives has no place.
