@@ -18,8 +18,9 @@ from wdgui.model.members.polynomial import Polynomial
 from wdgui.model.model import Model
 from wdgui.model.transforms import Encoding, Scaling, applied, fit_transforms
 from wdgui.settings import Settings
-from wdgui.studies.bragg.cases import PRESETS, BraggPreset
+from wdgui.studies.bragg.cases import PRESETS, QuickPreset
 from wdgui.studies.bragg.job import study
+from wdgui.studies.bragg.results import BraggStudy
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.csv_file import write_csv
 from wdgui.training.job import finish
@@ -77,7 +78,7 @@ def two_sizes(monkeypatch):
     monkeypatch.setattr("wdgui.studies.size.plan.HALVINGS", 1)
 
 
-TINY_BRAGG = BraggPreset("quick", (60, 30, 60), 2, rows=451)
+TINY_BRAGG = QuickPreset(rows=451, most_epochs=60, networks=2)
 
 
 @pytest.fixture
@@ -87,8 +88,8 @@ def tiny_bragg(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def bragg_results():
-    return finish(study(TINY_BRAGG, None, Event()))
+def bragg_study():
+    return BraggStudy(TINY_BRAGG, finish(study(BraggStudy(TINY_BRAGG), None, Event())))
 
 
 @pytest.fixture(scope="session")

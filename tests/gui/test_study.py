@@ -100,6 +100,23 @@ def test_the_trace_is_drawn_live_and_stop_keeps_what_is_finished(under_way):
     assert "1 of 4 set-ups finished" in window.details.text()
 
 
+def test_a_session_of_its_own_takes_the_study_and_opens_in_the_main_window(student, tmp_path):
+    user, window = student.user, student.window
+    student.click("start")
+    student.wait_for_end()
+    user.file = tmp_path / "study.h5"
+    user.take_dialogs()
+    student.click("session")
+    user.wait_until(lambda: window.path)
+    user.window.studies.shut_down()
+    user.workspace.start_anew()
+    assert not user.workspace.storage.studies
+    user.window.open(user.file)
+    user.wait_until(lambda: user.window.studies.windows)
+    (student.window,) = user.window.studies.windows.values()
+    assert student.filled() == list(TINY.setups)
+
+
 def test_closing_the_main_window_ends_the_study(under_way):
     threads = under_way.window.findChildren(QThread)
     assert any(thread.isRunning() for thread in threads)

@@ -4,10 +4,14 @@ from threading import Event
 import numpy as np
 import pytest
 
+import wdgui
+from wdgui.cli import main
+from wdgui.report.published import lambda_report
+from wdgui.studies import kept
 from wdgui.studies.lambda_ import protocol, summary
 from wdgui.studies.lambda_.job import study
 from wdgui.studies.lambda_.published import TABLE_1
-from wdgui.studies.lambda_.results import PRESETS, LambdaPreset
+from wdgui.studies.lambda_.results import PRESETS, LambdaPreset, LambdaStudy
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.tables.table import Column
 from wdgui.training.job import finish
@@ -17,7 +21,7 @@ TINY = LambdaPreset("tiny", 60, 60, trace_networks=2, estimate_networks=20, setu
 
 @pytest.fixture(scope="module")
 def results():
-    return finish(study(TINY, Event()))
+    return finish(study(LambdaStudy(TINY), Event()))
 
 
 @pytest.fixture
@@ -92,8 +96,23 @@ def test_the_sunspots_give_the_papers_estimates():
 
 def test_stop_keeps_the_finished_setups_as_they_would_have_been(results):
     stop = Event()
-    kept = finish(study(TINY, stop), lambda progress: progress.stage == "A.5: Tracing λ" and stop.set())
-    assert [each.row for each in kept] == [results[0].row]
+    finished = finish(
+        study(LambdaStudy(TINY), stop), lambda progress: progress.stage == "A.5: Tracing λ" and stop.set()
+    )
+    assert [each.row for each in finished] == [results[0].row]
+
+
+def test_a_kept_study_goes_on_and_is_reported_without_training(results, tmp_path, populations):
+    kept.save(path := tmp_path / "s.h5", LambdaStudy(TINY, results[:-1]))
+    begun = kept.furthest(LambdaStudy(TINY), path)
+    assert summary.as_json(begun.results, TINY) == summary.as_json(results[:-1], TINY)
+    assert main(["report", str(path), "--study", "lambda", "--tables", str(tmp_path / "tables")]) == 0
+    table = wdgui.read(tmp_path / "tables" / "table-1.csv")
+    assert table.column("lambda1").values == pytest.approx([each.row.lambda1.value for each in results[:-1]])
+    assert sum(bool(each.plot.series) for each in lambda_report(begun).pictures) == 8
+    assert not populations
+    assert [each.row for each in finish(study(begun, Event()))] == [each.row for each in results]
+    assert len(populations) == 2
 
 
 def test_the_stand_in_is_labelled_and_enters_no_comparison(results):

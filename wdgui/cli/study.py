@@ -3,23 +3,30 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from threading import Event
 
 from wdgui import session
 from wdgui.cli.flags import add_data, add_json
+from wdgui.cli.report import add_points, add_study_outputs, check_study_outputs, write_study_outputs
 from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import dataset_of, settings_of
 from wdgui.jobs import Job
+from wdgui.report.published import bragg_report, lambda_report
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ModelSettings
+from wdgui.studies import kept
 from wdgui.studies.bragg import job as bragg_job
 from wdgui.studies.bragg import summary as bragg_summary
 from wdgui.studies.bragg.cases import PRESETS as BRAGG_PRESETS
+from wdgui.studies.bragg.results import BraggStudy
 from wdgui.studies.lambda_ import job as lambda_job
 from wdgui.studies.lambda_ import summary as lambda_summary
 from wdgui.studies.lambda_.results import PRESETS as LAMBDA_PRESETS
+from wdgui.studies.lambda_.results import LambdaStudy
 from wdgui.studies.size import job as size_job
 from wdgui.studies.size import summary as size_summary
 from wdgui.training.recording import save_or_rescue
@@ -37,19 +44,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     _add_preset_and_out(
         add("lambda", lambda_study),
         "published has the paper's epoch ceilings; quick, the default, shortens them and says how.",
-        "Then train each set-up as an ordinary run, and add those to this session.",
+        "Keep the study in this session, or go on with the one that it holds; then add each set-up as an ordinary run.",
     )
     _add_preset_and_out(
-        add("bragg", bragg_study),
+        bragg := add("bragg", bragg_study),
         "published follows the slides to the letter, and takes days; quick, the default, takes minutes with Adam.",
-        "Keep the cases as runs in this session as they train, and go on with those that it already holds.",
+        "Keep the study in this session, with the three cases as runs, or go on with the one that it holds.",
     )
+    rows = "The training curves of cases 1 and 3; by default 45100. Case 2, and the map's end, have ten times as many."
+    bragg.add_argument("--rows", type=int, metavar="N", help=rows)
+    bragg.add_argument("--epochs", type=int, metavar="N", help="End each training at this epoch, at the latest.")
+    add_points(bragg)
     add_data(add("size", size_study), (DatasetSettings, ModelSettings))
 
 
 def _add_preset_and_out(parser: ArgumentParser, preset_help: str, out_help: str) -> None:
     parser.add_argument("--preset", choices=("quick", "published"), default="quick", help=preset_help)
     parser.add_argument("--out", metavar="SESSION.h5", help=out_help)
+    add_study_outputs(parser)
     add_scheduler(parser)
 
 
@@ -61,16 +73,36 @@ def run(arguments: Namespace) -> int:
 
 def lambda_study(arguments: Namespace) -> int:
     """λ̂ from early stopping against a search for λ, beside the paper's tables."""
-    preset, stop, stop_saving = LAMBDA_PRESETS[arguments.preset], Event(), Event()
+    preset, out, stop, stop_saving = LAMBDA_PRESETS[arguments.preset], arguments.out, Event(), Event()
     as_json, as_text = lambda_summary.as_json, lambda_summary.as_text
+    check_study_outputs(arguments, out)
+    study = kept.furthest(LambdaStudy(preset), out)
+    known = {result.name for result in study.results} & {run.name.partition(" ")[0] for run in _runs_in(out)}
     with executor_of(arguments) as executor:
-        results = follow(lambda_job.study(preset, stop, executor), stop)
-        print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset), flush=True)
-        setups = [each.setup for each in results] if arguments.out else []
-        names = follow(_saving(lambda_job.ordinary_runs(setups, stop_saving, executor), arguments.out), stop_saving)
+        study = replace(study, results=follow(lambda_job.study(study, stop, executor), stop))
+        with _keeping(study, out):
+            results = study.results
+            print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset), flush=True)
+            write_study_outputs(lambda: lambda_report(study), arguments)
+        setups = [each.setup for each in results if out and each.name not in known]
+        names = follow(_saving(lambda_job.ordinary_runs(setups, stop_saving, executor), out), stop_saving)
     if names and not arguments.json:
         print(f"Trained anew as ordinary runs, and saved in {arguments.out}: {', '.join(names)}.")
     return 130 if stop.is_set() or stop_saving.is_set() else 0
+
+
+def _runs_in(out: str | None) -> list[Run]:
+    return session.check_target(out) if out else []
+
+
+@contextmanager
+def _keeping(study: kept.Study, out: str | None) -> Iterator[None]:
+    """Save a study after it is printed and written, and even if that fails: neither may cost the other."""
+    try:
+        yield
+    finally:
+        if out:
+            kept.save(out, study)
 
 
 def _saving(job: Job[Sequence[Run]], out: str) -> Job[list[str]]:
@@ -80,14 +112,23 @@ def _saving(job: Job[Sequence[Run]], out: str) -> Job[list[str]]:
 
 
 def bragg_study(arguments: Namespace) -> int:
-    """Early stopping, ten times the data and weight decay on Bragg curves, beside the slides' tables."""
-    preset, out, stop = BRAGG_PRESETS[arguments.preset], arguments.out, Event()
-    if preset.to_the_letter and not arguments.scheduler:
-        print(bragg_job.forecast(preset, follow(bragg_job.epoch_seconds(preset, stop), stop), out), file=sys.stderr)
+    """Early stopping, more data and weight decay on Bragg curves, by size and noise, beside the slides' tables."""
+    preset = BRAGG_PRESETS[arguments.preset].resized(arguments.rows, arguments.epochs)
+    out, stop = arguments.out, Event()
+    for point in arguments.at:
+        preset.check_point(point)
+    check_study_outputs(arguments, out)
+    study = kept.furthest(BraggStudy(preset), out)
+    if preset.takes_days and not study.complete:
+        print(preset.describe(), file=sys.stderr)
+        if not arguments.scheduler:
+            seconds = follow(bragg_job.epoch_seconds(preset, stop), stop)
+            print(bragg_job.forecast(preset, seconds, out), file=sys.stderr)
     with executor_of(arguments) as executor:
-        results = follow(bragg_job.study(preset, out, stop, executor), stop)
-    as_json, as_text = bragg_summary.as_json, bragg_summary.as_text
-    print(json.dumps(as_json(results, preset)) if arguments.json else as_text(results, preset))
+        study = replace(study, results=follow(bragg_job.study(study, out, stop, executor), stop))
+    with _keeping(study, out):
+        print(json.dumps(bragg_summary.as_json(study)) if arguments.json else bragg_summary.as_text(study), flush=True)
+        write_study_outputs(lambda: bragg_report(study, arguments.at), arguments)
     if out and stop.is_set():
         print(f"The same command goes on from {out}.", file=sys.stderr)
     return 130 if stop.is_set() else 0

@@ -6,14 +6,13 @@ from itertools import cycle
 
 import numpy as np
 
-from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
-from wdgui.plots.colours import BLUE, GREY, ORANGE, RED, RUN_COLOURS, faded
+from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment
-from wdgui.plots.runs import curves, outputs, weight_decay
+from wdgui.plots.runs import weight_decay
+from wdgui.plots.runs.catalogue import describe
 from wdgui.plots.runs.shown import Shown
-from wdgui.run.history import History
-from wdgui.studies.bragg import results as bragg
+from wdgui.run.history import History, Trace
 from wdgui.studies.lambda_ import published
 from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.lambda_.statistics import column
@@ -24,42 +23,16 @@ from wdgui.studies.sweep.plan import label
 from wdgui.studies.sweep.variations import written
 from wdgui.words import with_unit
 
-BRAGG_ERRORS = 2.0  # the top of the axis over the Bayes error, so that the cases compare
-BRAGG_MARGIN = 2.5  # steps between classes
 NUDGE = 1.009  # so that the two methods' limits do not hide each other
-NOT_RUN = "This case has not run yet."
+LAMBDA_FIGURES = ("trace", "true", "lambda1", "lambda2")  # the paper's Figures 1 and 2
+LAMBDA_COMPARISONS = (("true", "trace"), ("true", "lambda1"), ("true", "lambda2"), ("trace", "lambda1"))  # Figure 3
 
 
-def bragg_errors(result: bragg.CaseResult | None, history: History) -> Plot:
-    """Vega et al.'s Figure 1. Here and below, `result` is None until its case has finished."""
-    plot = curves.errors([Shown("case", BLUE, history)])
-    if not result:
-        return replace(plot, placeholder=NOT_RUN)
-    floor, lowest = np.sqrt([result.bayes_error, result.minimum.mean])
-    marks = (
-        segment("bayes", (1, history.curves[-1].epochs[-1]), (floor, floor), GREY, "Bayes error"),
-        Points("minimum", np.array([max(result.minimum.epoch, 1)]), np.array([lowest]), RED, "minimum", size=8),
-    )
-    limits = floor / 1.04, max(floor * BRAGG_ERRORS, lowest * BRAGG_ERRORS**0.5) * 1.04
-    return replace(plot, series=plot.series + marks, y=replace(plot.y, limits=limits))
-
-
-def bragg_outputs(result: bragg.CaseResult | None, history: History, limit: int, corner: bool) -> Plot:
-    """Their Figures 2 and 3: the first network's outputs on its validation curves. All cases have one range."""
-    if not result:
-        return Plot(placeholder="This case has not finished yet.")
-
-    def ranged(axis: Axis, values: np.ndarray) -> Axis:
-        margin = BRAGG_MARGIN * (values[1] - values[0])
-        return replace(axis, limits=(values[-2 if corner else 0] - margin, values[-1] + margin))
-
-    plot = outputs.by_class(result.classes, TARGETS, limit, corner)
-    return replace(plot, x=ranged(plot.x, ENERGIES), y=ranged(plot.y, PEAKS))
-
-
-def bragg_weights(result: bragg.CaseResult | None, history: History) -> Plot:
-    """Their Figure 4."""
-    return replace(curves.weights([Shown("case", BLUE, history)]), placeholder=NOT_RUN)
+def lambda_setup(figure: str, name: str, history: History, test: Trace | None) -> Plot:
+    """Plot one of `LAMBDA_FIGURES` for a set-up. `test` is None until it has finished."""
+    if figure == "true":
+        return true_lambda([Shown(name, BLUE, replace(history, trace=test))] if test else [])
+    return describe(figure, [Shown(name, BLUE, history)] if history.curves else [])
 
 
 def true_lambda(shown: Sequence[Shown]) -> Plot:

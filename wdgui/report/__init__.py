@@ -1,4 +1,4 @@
-"""A run as one HTML page."""
+"""A run, or a study, as one HTML page."""
 
 from pathlib import Path
 

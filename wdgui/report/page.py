@@ -1,13 +1,13 @@
-"""Filling in the page. The template escapes every value."""
+"""Filling in a run's page."""
 
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from wdgui.files import check_not_hdf5, check_suffix, replacing
 from wdgui.report.contents import Contents
 from wdgui.report.figures import MOST_TARGETS, Picture
+from wdgui.report.html import filled, write_html
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.text import solutions, summary, treatment
@@ -26,25 +26,13 @@ FOR_BATCHES = ("batch_size", "learning_rate", "momentum")
 
 
 def write_page(contents: Contents, pictures: Sequence[Picture], path: str | Path) -> None:
-    check_not_hdf5(path)
-    check_suffix(path, (".html", ".htm"))
-    text = page(contents, pictures)
-    with replacing(path) as temporary:
-        temporary.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    write_html(path, lambda: page(contents, pictures))
 
 
 def page(contents: Contents, pictures: Sequence[Picture]) -> str:
-    import jinja2
-
     run, paragraph = contents.run, methods(contents.run)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("page.html.jinja").render(
+    return filled(
+        "page.html.jinja",
         run=run,
         targets=listed(run.model.features.targets, 4),
         results=words_for(run).table(contents.coverage),

@@ -2,5 +2,16 @@
 
 from wdgui.session.file import check_room, check_target, load, pick, same_tables, save, save_in_parts
 from wdgui.session.opening import is_session
+from wdgui.session.studies import load_studies
 
-__all__ = ["check_room", "check_target", "is_session", "load", "pick", "same_tables", "save", "save_in_parts"]
+__all__ = [
+    "check_room",
+    "check_target",
+    "is_session",
+    "load",
+    "load_studies",
+    "pick",
+    "same_tables",
+    "save",
+    "save_in_parts",
+]

@@ -1,4 +1,4 @@
-"""The session file: each table once under /datasets/<hash>, each run under /runs/<name>.
+"""The session file: each table once under /datasets/<hash>, each run under /runs/<name>, and the studies.
 
 h5py is imported only when a session is used, so that the window comes up without it.
 """
@@ -22,6 +22,7 @@ from wdgui.session import checkpoints
 from wdgui.session.edits import Edits, copy_edited, group_name
 from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.parts import write_parts
+from wdgui.session.studies import add_studies
 from wdgui.session.writing import locked
 from wdgui.tables.hdf5 import Damaged, member
 from wdgui.tables.table import Column, Table
@@ -96,16 +97,18 @@ def same_tables(one: Dataset, other: Dataset) -> bool:
     return list(map(table_key, one.tables)) == list(map(table_key, other.tables))
 
 
-def save(path: str | Path, runs: Sequence[Run], edits: Edits | None = None) -> list[str]:
+def save(
+    path: str | Path, runs: Sequence[Run], edits: Edits | None = None, studies: Mapping[str, Any] | None = None
+) -> list[str]:
     """Add the runs that the session at `path` lacks, and return the name that each of `runs` has there.
 
     What the file already holds is kept, so a run that another program has added since is not lost.
     A run that has been continued, or given another working point, takes the name and place of its earlier self.
-    Only `edits` renames or deletes.
+    Only `edits` renames or deletes. Each of `studies` takes the place of one of its name.
     """
     check_output(path)
     with _saving, locked(path):
-        names, deleted = _write(path, runs, edits or Edits())
+        names, deleted = _write(path, runs, edits or Edits(), studies or {})
         for run in (*runs, *deleted):
             checkpoints.remove(path, run)
     return names
@@ -125,7 +128,9 @@ def _keys(runs: Sequence[Run]) -> dict[Table, str]:
     return {table: table_key(table) for table in {table for run in runs for table in run.dataset.tables}}
 
 
-def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[str], list[Run]]:
+def _write(
+    path: str | Path, runs: Sequence[Run], edits: Edits, studies: Mapping[str, Any]
+) -> tuple[list[str], list[Run]]:
     """Return the names of `runs`, and the runs that were deleted."""
     keys = _keys(runs)
     found = check_target(path, {key: table for table, key in keys.items()})
@@ -138,6 +143,7 @@ def _write(path: str | Path, runs: Sequence[Run], edits: Edits) -> tuple[list[st
         if edited:
             _copy_kept(path, file, kept, edits)
         names = _add(file, runs, keys, stored)
+        add_studies(file, studies)
     return names, list(deleted.values())
 
 

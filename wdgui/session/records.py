@@ -22,8 +22,6 @@ from wdgui.model.likelihoods import LIKELIHOODS, Likelihood
 from wdgui.model.members import MEMBERS, Member
 from wdgui.model.transforms import INPUT_TRANSFORMS, TARGET_TRANSFORMS, Transform
 from wdgui.notes import Note, Severity
-from wdgui.run.checkpoint import Checkpoint
-from wdgui.run.record import Run
 from wdgui.session.consistency import check
 from wdgui.session.migrations import FORMAT_VERSION, migrated
 from wdgui.session.stored import TIME_UNITS, Stored
@@ -69,7 +67,7 @@ def note_from_stored(text: str) -> Note:
     return note
 
 
-def write_record(group: h5py.Group, record: Run | Checkpoint | Table, tables: dict[Table, str]) -> None:
+def write_record(group: h5py.Group, record: Any, tables: dict[Table, str]) -> None:
     """Write a record in the newest format. A table within it is written as its key in `tables`."""
     group.attrs["format_version"] = FORMAT_VERSION
     _write_fields(group, record, tables)
@@ -81,7 +79,7 @@ def read_run(group: h5py.Group, kind: type, tables: dict[str, Table]) -> Any:
 
 
 def read_record(group: h5py.Group, kind: type) -> Any:
-    """Read a table or a column, which all formats store alike."""
+    """Read a table, a column or a study, which all formats store alike."""
     return _read_fields(Stored(group), kind, {})
 
 

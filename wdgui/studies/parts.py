@@ -31,11 +31,13 @@ def run_parts(
     costs: Sequence[float] = (),
     executor: JobExecutor | None = None,
     receive: Callable[[str, Future], Any] = lambda name, future: future.result(),
+    earlier: Sequence[Any] = (),
 ) -> Job[tuple[Any, ...]]:
     """Hand the named parts to an executor. Once `stop` is set, return the results of those that had finished.
 
     `costs` gives each part's share of the progress, where they are not equal. `receive` makes a part's result from its
     future, on this machine. The executor sees the arguments of a part that is a `partial`, so that it can share them.
+    The results that a study has from `earlier` come first.
     """
     executor = executor or Local()
     cost = dict(zip(parts, costs or [1] * len(parts), strict=True))
@@ -44,12 +46,12 @@ def run_parts(
     pending = {executor.submit(call.func, *call.args, **call.keywords): name for name, call in calls.items()}
 
     def finished() -> tuple[Any, ...]:
-        return tuple(results[name] for name in parts if name in results)
+        return (*earlier, *(results[name] for name in parts if name in results))
 
-    def of_the_whole(name: str, done: float, earlier: tuple[Any, ...], progress: Progress) -> StudyProgress:
+    def of_the_whole(name: str, done: float, so_far: tuple[Any, ...], progress: Progress) -> StudyProgress:
         stage = ": ".join(filter(None, (name, progress.stage)))
         fraction = (done + cost.get(name, 0) * progress.fraction) / sum(cost.values())
-        return StudyProgress(stage, fraction, progress.history, name, earlier)
+        return StudyProgress(stage, fraction, progress.history, name, so_far)
 
     try:
         while pending and not stop.is_set():

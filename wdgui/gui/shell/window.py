@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.results = Results(workspace, commands.resume, commands.refit)
         self.results.remedy_for = Remedies(workspace, commands, self.sidebar, self.results)
         self.runs = RunTable(workspace.runs)
-        self.alert, self.studies = Alert(padding=GAP), StudyMenu(self, self._choice)
+        self.alert, self.studies = Alert(padding=GAP), StudyMenu(self, self._choice, workspace.storage.studies)
         self._data = self.results.data
         self.help = HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
@@ -62,6 +62,7 @@ class Window(QMainWindow):
         commands.resume.triggered.connect(commands.continue_run)
         self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
+        workspace.studies_opened.connect(self.studies.open_kept)
         self.studies.session_asked.connect(self.open)
         self.sidebar.follow(workspace)
         self.sidebar.pause.timeout.connect(self._data.follow_target)

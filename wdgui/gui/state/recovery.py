@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from wdgui import session
 from wdgui.errors import UserError
@@ -15,6 +15,7 @@ from wdgui.run.checkpoint import advance
 from wdgui.run.record import Run, unique_name
 from wdgui.session.autosave import Autosave
 from wdgui.session.edits import Edits
+from wdgui.studies import kept
 
 
 def folder() -> Path:
@@ -30,11 +31,12 @@ class OpenedRuns:
     saved: set[Run] = field(default_factory=set)
     warning: str = ""
     edits: Edits = field(default_factory=Edits)
+    studies: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def session(cls, path: Path) -> "OpenedRuns":
         runs = session.load(path)
-        return cls(runs, path, set(runs))
+        return cls(runs, path, set(runs), studies=kept.load(path))
 
     @classmethod
     def left_at(cls, place: Path) -> "OpenedRuns":
@@ -67,7 +69,7 @@ class OpenedRuns:
             if key in names
         ]
         deleted = {key: value for key, value in edits.deleted.items() if key not in names}
-        return cls(kept, base.path, base.saved, warning, Edits(edits.names, deleted))
+        return cls(kept, base.path, base.saved, warning, Edits(edits.names, deleted), base.studies)
 
 
 class FileLock(Protocol):

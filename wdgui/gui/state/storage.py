@@ -19,6 +19,7 @@ class RunStorage:
         self.file_used: Notifier[[Path]] = Notifier()  # a table or a session has been opened or saved
         self.path: Path | None = None  # of the session
         self.recovery = recovery
+        self.studies: dict[str, Any] = {}  # by name; the studies' windows share this very dictionary
         self._runs = runs
         self._workers = workers
         runs.edited.connect(self._keep_edits)
@@ -47,8 +48,8 @@ class RunStorage:
             then()
 
         if runs or own:
-            kept = edits if own else Edits(edits.names)
-            self._workers.submit(lambda _: session.save(path, runs, kept), self._workers.on_success(saved))
+            kept, studies = edits if own else Edits(edits.names), dict(self.studies)
+            self._workers.submit(lambda _: session.save(path, runs, kept, studies), self._workers.on_success(saved))
         else:
             then()
 
@@ -61,6 +62,8 @@ class RunStorage:
         if places := recovery.places_but(recovered):
             workers.trainer.submit(lambda _: list(map(remove, places)), lambda *_: recovery.release(places))
         self.path = opened.path
+        self.studies.clear()
+        self.studies.update(opened.studies)
         self._runs.reset(opened.runs, UnsavedChanges(opened.saved, opened.edits))
 
     def _keep_edits(self, restored: tuple[Run, ...]) -> None:

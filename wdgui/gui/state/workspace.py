@@ -44,6 +44,7 @@ class Workspace:
         self.source_opened: Notifier[[Settings | None]] = Notifier()  # it passes those of a run, if it came with one
         self.dataset_prepared: Notifier[[Dataset | None]] = Notifier()
         self.obstacle_changed: Notifier[[]] = Notifier()
+        self.studies_opened: Notifier[[]] = Notifier()  # from a session that has no runs
         self.closed: Notifier[[]] = Notifier()
         self.described: Notifier[[]] = Notifier()  # the settings have come to stand for a run
         self.workers = Workers(new_worker)
@@ -192,9 +193,14 @@ class Workspace:
         if not self.workers.succeeded(result):
             return
         source, opened = result
-        self.set_aside, self._restoring = None, opened.runs[-1].identifier
-        self.storage.replace_runs(opened, recovered)
-        self._describe(opened.runs[-1], source)
+        if source is None:
+            self.start_anew()
+            self.storage.replace_runs(opened, recovered)
+            self.studies_opened.emit()
+        else:
+            self.set_aside, self._restoring = None, opened.runs[-1].identifier
+            self.storage.replace_runs(opened, recovered)
+            self._describe(opened.runs[-1], source)
         if opened.path:
             self.storage.file_used.emit(opened.path)
         if opened.warning:
@@ -338,5 +344,6 @@ def _with_caches(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def _with_source(opened: OpenedRuns) -> tuple[Source, OpenedRuns]:
-    return Source.of_run(session.pick(opened.runs)), opened
+def _with_source(opened: OpenedRuns) -> tuple[Source | None, OpenedRuns]:
+    only_studies = opened.studies and not opened.runs
+    return None if only_studies else Source.of_run(session.pick(opened.runs)), opened

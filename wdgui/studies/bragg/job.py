@@ -1,4 +1,4 @@
-"""The study as a job. Each case is an ordinary run, which a session can hold and continue."""
+"""The study as a job. Each of the three cases is an ordinary run, which a session can hold and continue."""
 
 import time
 from concurrent.futures import Future
@@ -7,16 +7,19 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+import numpy as np
+
 from wdgui import session
-from wdgui.data.bragg import bragg
+from wdgui.data.bragg import bayes_error, bragg
 from wdgui.data.dataset import Dataset, prepare
 from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
+from wdgui.run.record import Run
 from wdgui.session import checkpoints
-from wdgui.studies.bragg.cases import CASES, NOISE, BraggPreset, Case
-from wdgui.studies.bragg.results import CaseResult
+from wdgui.studies.bragg.cases import CASES, BraggPreset, Experiment, MapPoint
+from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.executors import JobExecutor
-from wdgui.studies.parts import run_parts
+from wdgui.studies.parts import Part, run_parts
 from wdgui.studies.payload import RunPayload, completed
 from wdgui.text.time_left import duration
 from wdgui.training.job import Job, train
@@ -25,69 +28,108 @@ from wdgui.training.recording import save_or_rescue, train_or_resume
 TIMED_SECONDS, MOST_TIMED_EPOCHS = 2.0, 200
 
 
-def study(
-    preset: BraggPreset, out: str | Path | None, stop: Event, executor: JobExecutor | None = None
-) -> Job[tuple[CaseResult, ...]]:
-    """Train the cases, or go on with those in the session `out`. After `stop`, return those that are finished."""
-    cases, costs = {f"Case {case.number}": case for case in CASES}, [preset.work(case) for case in CASES]
-    if not (executor and executor.remote):
-        parts = {name: partial(measure, case, preset, out) for name, case in cases.items()}
-        return (yield from run_parts(parts, stop, costs, executor))
+class CurveSource:
+    """The curves of one point at a time. Both methods get the same, and the same halves of them."""
 
-    def receive(name: str, future: Future) -> CaseResult:
+    def __init__(self, preset: BraggPreset) -> None:
+        self.preset = preset
+        self._datasets: dict[MapPoint, Dataset] = {}
+        self._bayes_errors: dict[MapPoint, float] = {}
+
+    def dataset(self, experiment: Experiment) -> Dataset:
+        """Return curves to train on and as many to validate."""
+        point = experiment.point
+        if point not in self._datasets:
+            self._datasets.clear()
+            table = bragg(2 * point.rows, point.noise, seed=point.rows // self.preset.rows)
+            self._datasets[point] = prepare(table, self.preset.settings(experiment).dataset)
+        return self._datasets[point]
+
+    def result(self, experiment: Experiment, run: Run) -> ExperimentResult:
+        point, validating = experiment.point, np.flatnonzero(run.training.held_out.any(axis=0))
+        if point not in self._bayes_errors:
+            self._bayes_errors[point] = bayes_error(run.dataset.table, point.noise, validating)
+        return ExperimentResult.of(experiment, self.preset, run, self._bayes_errors[point])
+
+
+def study(
+    begun: BraggStudy, out: str | Path | None, stop: Event, executor: JobExecutor | None = None
+) -> Job[tuple[ExperimentResult, ...]]:
+    """Run the experiments that `begun` lacks. After `stop`, return those that are finished.
+
+    The three cases are kept as runs in the session `out` as they train, and go on from there.
+    """
+    preset, curves = begun.preset, CurveSource(begun.preset)
+    experiments, remote = {part_name(each): each for each in preset.experiments}, executor and executor.remote
+    earlier = {part_name(result.experiment) for result in begun.results}
+
+    def part(experiment: Experiment) -> Part:
+        if remote:
+            return partial(_measure_afar, experiment, preset, _stored(experiment, curves, out))
+        return partial(measure, experiment, curves, out)
+
+    def receive(name: str, future: Future) -> ExperimentResult:
+        if not remote:
+            return future.result()
         result, packed = future.result()
-        if out:
-            save_or_rescue(out, [packed.run(dataset_of(cases[name], preset))])
+        if out and preset.case_of(experiments[name]):
+            save_or_rescue(out, [packed.run(curves.dataset(experiments[name]))])
         return result
 
-    afar = {name: partial(_measure_afar, case, preset, _earlier(case, preset, out)) for name, case in cases.items()}
-    results = yield from run_parts(afar, stop, costs, executor, receive)
-    # Each case is compared with those before it, so one that has overtaken them waits in the session.
-    return tuple(result for result, case in zip(results, CASES, strict=False) if result.case == case)
+    parts = {name: part(experiment) for name, experiment in experiments.items() if name not in earlier}
+    costs = [preset.work(experiments[name]) for name in parts]
+    return (yield from run_parts(parts, stop, costs, executor, receive, begun.results))
 
 
-def _earlier(case: Case, preset: BraggPreset, out: str | Path | None) -> RunPayload | None:
-    name = preset.run_name(case)
-    run = next((run for run in session.check_target(out) if run.name == name), None) if out else None
+def part_name(experiment: Experiment) -> str:
+    return experiment.label.capitalize()
+
+
+def _run_name(experiment: Experiment, preset: BraggPreset) -> str:
+    """Return "" for an experiment that is none of the cases, of which a session holds only the result."""
+    case = preset.case_of(experiment)
+    return f"Bragg case {case.number} ({case.name})" if case else ""
+
+
+def _stored(experiment: Experiment, curves: CurveSource, out: str | Path | None) -> RunPayload | None:
+    name = _run_name(experiment, curves.preset)
+    run = next((run for run in session.check_target(out) if run.name == name), None) if out and name else None
     if not (out and run):
         return None
-    if run.settings != preset.settings(case) or not session.same_tables(run.dataset, dataset_of(case, preset)):
+    same_settings = run.settings == curves.preset.settings(experiment)
+    if not (same_settings and session.same_tables(run.dataset, curves.dataset(experiment))):
         raise UserError(f'{out} already has a run "{name}" with other settings or data; choose another session.')
     return RunPayload.of(checkpoints.latest(out, run))
 
 
 def _measure_afar(
-    case: Case, preset: BraggPreset, earlier: RunPayload | None, stop: Event
-) -> Job[tuple[CaseResult, RunPayload]]:
+    experiment: Experiment, preset: BraggPreset, earlier: RunPayload | None, stop: Event
+) -> Job[tuple[ExperimentResult, RunPayload]]:
     """The curves are generated on both sides, which is quicker than sending them."""
-    dataset = dataset_of(case, preset)
-    packed = yield from completed(dataset, preset.settings(case), preset.run_name(case), earlier, stop)
-    return CaseResult.of(case, preset, packed.run(dataset)), packed
+    curves = CurveSource(preset)
+    dataset = curves.dataset(experiment)
+    packed = yield from completed(dataset, preset.settings(experiment), _run_name(experiment, preset), earlier, stop)
+    return curves.result(experiment, packed.run(dataset)), packed
 
 
-def dataset_of(case: Case, preset: BraggPreset) -> Dataset:
-    """Return curves to train on and as many to validate. Cases 1 and 3 get the same, and case 2 others."""
-    return prepare(bragg(2 * preset.rows_of(case), NOISE, seed=case.multiple), preset.settings(case).dataset)
-
-
-def measure(case: Case, preset: BraggPreset, out: str | Path | None, stop: Event) -> Job[CaseResult]:
+def measure(experiment: Experiment, curves: CurveSource, out: str | Path | None, stop: Event) -> Job[ExperimentResult]:
     yield Progress("Generating curves", 0)
-    dataset, settings = dataset_of(case, preset), preset.settings(case)
-    if out:
-        run = yield from train_or_resume(out, preset.run_name(case), dataset, settings, stop)
+    dataset, settings = curves.dataset(experiment), curves.preset.settings(experiment)
+    if out and (name := _run_name(experiment, curves.preset)):
+        run = yield from train_or_resume(out, name, dataset, settings, stop)
     else:
         run = yield from train(dataset, settings, stop)
     if stop.is_set():
         raise Cancelled
-    return CaseResult.of(case, preset, run)
+    return curves.result(experiment, run)
 
 
 def epoch_seconds(preset: BraggPreset, stop: Event) -> Job[float]:
     """Time some epochs of case 1, after the first chunk, which compiles."""
-    case, marks = CASES[0], []
+    first_case, marks = CASES[0].at(preset.home), []
     yield Progress("Timing an epoch", 0)
-    settings = replace(preset, epochs=(MOST_TIMED_EPOCHS,) * 3).settings(case)
-    for progress in train(dataset_of(case, preset), settings, stop):
+    settings = replace(preset, most_epochs=MOST_TIMED_EPOCHS).settings(first_case)
+    for progress in train(CurveSource(preset).dataset(first_case), settings, stop):
         marks += [(time.perf_counter(), int(curve.epochs[-1])) for curve in progress.history.curves]
         yield Progress("Timing an epoch", 0)
         if marks and marks[-1][0] - marks[0][0] > TIMED_SECONDS:
@@ -100,7 +142,7 @@ def epoch_seconds(preset: BraggPreset, stop: Event) -> Job[float]:
 
 def forecast(preset: BraggPreset, seconds: float, out: str | Path | None) -> str:
     """Say how long the study takes, if an epoch of case 1 takes `seconds`."""
-    times = [seconds * preset.work(case) / preset.rows for case in CASES]
+    times = [seconds * preset.work(each) / preset.rows for each in preset.experiments]
     keeping = "Without a session, a stop loses the case under way."
     if out:
         keeping = f"It is kept in {out} as it goes, and what is already there is not repeated."

@@ -1,14 +1,14 @@
-"""What a case's run comes to. Errors are mean squared, over each target's variance, averaged over the targets."""
+"""What each experiment comes to. Errors are mean squared, over each target's variance, averaged over the targets."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wdgui.analysis.overlap import Classes
-from wdgui.data.bragg import CLASSES, bayes_error
+from wdgui.data.bragg import CLASSES
 from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
-from wdgui.studies.bragg.cases import NOISE, BraggPreset, Case
+from wdgui.studies.bragg.cases import CASES, BraggPreset, Case, Experiment, MapPoint, PublishedPreset, QuickPreset
 from wdgui.text.choice import choice_of
 
 FEWEST_ENTRIES = 5
@@ -39,21 +39,21 @@ class Minimum:
 
 
 @dataclass(frozen=True, eq=False)
-class CaseResult:
-    """It keeps no curves, so that a case's data are freed before the next."""
+class ExperimentResult:
+    """It keeps no curves, so that its data are freed before the next, and a session holds it in little room."""
 
-    case: Case
-    rows: int
+    experiment: Experiment
     history: History
     minimum: Minimum  # of the mean curve over the networks
     lowest: np.ndarray  # each network's error at its own minimum
     bayes_error: float  # on the curves that validate
     classes: Classes  # the first network's outputs on its validation curves
+    lambda_: float  # at the kept weights
     choice: str
     seconds: float
 
     @classmethod
-    def of(cls, case: Case, preset: BraggPreset, run: Run) -> "CaseResult":
+    def of(cls, experiment: Experiment, preset: BraggPreset, run: Run, bayes_error: float) -> "ExperimentResult":
         held_out, targets = run.training.held_out, run.dataset.targets
         predicted = [_predict(run, network, np.flatnonzero(rows)) for network, rows in enumerate(held_out)]
         squares = [(each - targets[rows]) ** 2 for each, rows in zip(predicted, held_out, strict=True)]
@@ -64,13 +64,13 @@ class CaseResult:
         minimum = Minimum.of(curve, preset)
         mark = Minima(np.array([minimum.epoch]), np.array([minimum.weight_norm]))
         return cls(
-            case,
-            preset.rows_of(case),
+            experiment,
             replace(run.history, curves=(curve,), minima=mark, error_unit="SD"),
             minimum,
             lowest,
-            bayes_error(run.dataset.table, NOISE, np.flatnonzero(held_out.any(axis=0))),
-            Classes.of(targets[held_out[0]], predicted[0]),
+            bayes_error,
+            _compact(Classes.of(targets[held_out[0]], predicted[0])),
+            run.training.lambda_,
             choice_of(run),
             run.seconds,
         )
@@ -79,6 +79,40 @@ class CaseResult:
     def at_the_end(self) -> bool:
         """Tell whether the window reaches the last epoch, so that no rise of the error was seen."""
         return self.minimum.last == self.history.curves[-1].epochs[-1]
+
+    @property
+    def overtraining(self) -> float:
+        """Return the last validation error of the mean curve over its lowest."""
+        errors = self.history.curves[-1].validation
+        return float(errors[-1] / errors.min())
+
+
+@dataclass(frozen=True, eq=False)
+class BraggStudy:
+    preset: QuickPreset | PublishedPreset
+    results: tuple[ExperimentResult, ...] = ()
+
+    @property
+    def name(self) -> str:
+        ceiling = f", {self.preset.most_epochs} epochs" if self.preset.most_epochs else ""
+        return f"bragg ({self.preset.name}, {self.preset.rows} curves{ceiling})"
+
+    @property
+    def complete(self) -> bool:
+        return len(self.results) == len(self.preset.experiments)
+
+    def result(self, experiment: Experiment) -> ExperimentResult | None:
+        return next((each for each in self.results if each.experiment == experiment), None)
+
+    def cases(self, point: MapPoint | None = None) -> dict[Case, ExperimentResult]:
+        """Return the finished ones of the three cases, at any point of the map or at the slides'."""
+        found = {case: self.result(case.at(point or self.preset.home)) for case in CASES}
+        return {case: result for case, result in found.items() if result}
+
+
+def _compact(classes: Classes) -> Classes:
+    kinds = {"rows": np.int32, "predicted": np.float32, "labels": np.int16, "turns": np.int16}
+    return replace(classes, **{name: getattr(classes, name).astype(kind) for name, kind in kinds.items()})
 
 
 def _predict(run: Run, network: int, rows: np.ndarray) -> np.ndarray:

@@ -1,15 +1,17 @@
 """The study in words, tables and JSON, the same in the window and the terminal."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from wdgui.studies.bragg import sizes
 from wdgui.studies.bragg.cases import CASES, BraggPreset, Case
-from wdgui.studies.bragg.results import FEWEST_ENTRIES, CaseResult
-from wdgui.studies.confidence import IntervalEstimate, ratio
+from wdgui.studies.bragg.results import FEWEST_ENTRIES, BraggStudy, ExperimentResult
+from wdgui.studies.bragg.sizes import error_ratio
 from wdgui.text.summary import without_nan
 from wdgui.words import Cells, aligned, figure, plural
 
+TITLE = "The Bragg study"
+QUESTION = "Early stopping, ten times the curves, or weight decay: which gives the lowest error?"
 SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 TABLE_1_CAPTION = (
     "Table 1: the validation error around its minimum (mean squared, over each target's variance). It is the mean "
@@ -22,110 +24,110 @@ TABLE_2_CAPTION = (
 
 
 def title(case: Case, preset: BraggPreset) -> str:
-    return f"{case.number}: {case.name}, {preset.rows_of(case):,} curves"
+    return f"{case.number}: {case.name}, {preset.rows * case.multiple:,} curves"
 
 
-def table_1(results: Sequence[CaseResult], preset: BraggPreset) -> Cells:
+def table_1(study: BraggStudy) -> Cells:
     """Return a line for each case. Our cells are empty where it is not finished."""
     cells = [["Case", "Window (entries)", "Error", "Bayes error", "Over Bayes", "Over case 1", "slides"]]
+    found = study.cases()
     for case in CASES:
         ours = [""] * 5
-        for result in results[case.number - 1 : case.number]:
+        if result := found.get(case):
             at = result.minimum
             ours = [
                 f"{at.first:,} to {at.last:,} ({at.entries})",
                 f"{figure(at.mean, at.mean / 10)} ± {figure(at.spread, at.mean / 10)}",
                 figure(result.bayes_error, at.mean / 10),
                 f"{at.mean / result.bayes_error:.3f}",
-                f"{at.mean / results[0].minimum.mean:.3f}",
+                f"{at.mean / found[CASES[0]].minimum.mean:.3f}" if CASES[0] in found else "",
             ]
         published = (value / CASES[0].published.error for value in (case.published.error, case.published.spread))
-        cells.append([title(case, preset), *ours, "{:.3f} ± {:.3f}".format(*published)])
+        cells.append([title(case, study.preset), *ours, "{:.3f} ± {:.3f}".format(*published)])
     return cells
 
 
-def table_2(results: Sequence[CaseResult], preset: BraggPreset) -> Cells:
+def table_2(study: BraggStudy) -> Cells:
     cells = [["Case", "Epoch", "slides", "‖w‖", "slides", "‖w‖ over case 1", "slides"]]
+    found = study.cases()
     for case in CASES:
         epoch = norm = share = ""
-        for at in (result.minimum for result in results[case.number - 1 : case.number]):
+        if case in found:
+            at = found[case].minimum
             epoch, norm = f"{at.epoch:,}", f"{at.weight_norm:.1f}"
-            share = f"{at.weight_norm / results[0].minimum.weight_norm:.2f}"
+            share = f"{at.weight_norm / found[CASES[0]].minimum.weight_norm:.2f}" if CASES[0] in found else ""
         theirs = case.published
         their_share = f"{theirs.weight_norm / CASES[0].published.weight_norm:.2f}"
         line = [epoch, f"{theirs.epoch:,}", norm, f"{theirs.weight_norm:.1f}", share, their_share]
-        cells.append([title(case, preset), *line])
+        cells.append([title(case, study.preset), *line])
     return cells
 
 
-def ranked(results: Sequence[CaseResult]) -> list[CaseResult]:
-    return sorted(results, key=lambda result: result.lowest.mean())
+def ranked(study: BraggStudy) -> list[Case]:
+    found = study.cases()
+    return sorted(found, key=lambda case: found[case].lowest.mean())
 
 
-def _over(above: CaseResult, below: CaseResult) -> IntervalEstimate:
-    seeds = min(len(above.lowest), len(below.lowest))  # one that diverged is left out of its run
-    return ratio(above.lowest[:seeds], below.lowest[:seeds])
-
-
-def order_sentence(results: Sequence[CaseResult]) -> str:
-    if len(results) < len(CASES):
+def order_sentence(study: BraggStudy) -> str:
+    found, order = study.cases(), ranked(study)
+    if len(found) < len(CASES):
         return ""
-    order = ranked(results)
-    several = all(len(result.lowest) > 1 for result in results)
-    signs = [" ≈ " if several and not _over(*pair).side else " < " for pair in pairwise(order)]
-    ours = "".join(result.case.name + sign for result, sign in zip(order, [*signs, ""], strict=True))
+    several = all(len(result.lowest) > 1 for result in found.values())
+    signs = [" ≈ " if several and not error_ratio(found[a], found[b]).side else " < " for a, b in pairwise(order)]
+    ours = "".join(case.name + sign for case, sign in zip(order, [*signs, ""], strict=True))
     theirs = " < ".join(case.name for case in SLIDES_ORDER)
-    return f"Validation error: {ours}. " + (
-        "That is the slides' order." if ours == theirs else f"The slides: {theirs}."
-    )
+    comparison = "That is the slides' order." if ours == theirs else f"The slides: {theirs}."
+    return f"Validation error at {study.preset.home.label}: {ours}. {comparison}"
 
 
-def limits_sentence(results: Sequence[CaseResult]) -> str:
-    pairs = [
-        (results[above], results[below])
-        for above, below in ((1, 0), (2, 0), (1, 2))
-        if len(results) > max(above, below)
-    ]
+def limits_sentence(study: BraggStudy) -> str:
+    found, (first, second, third) = study.cases(), CASES
+    pairs = [pair for pair in ((second, first), (third, first), (second, third)) if set(pair) <= set(found)]
     if not pairs:
         return ""
-    ratios = "; ".join(f"{a.case.name} over {b.case.name} {_over(a, b).written(3)}" for a, b in pairs)
-    seeds = min(len(result.lowest) for result in results)
+    ratios = "; ".join(f"{a.name} over {b.name} {error_ratio(found[a], found[b]).written(3)}" for a, b in pairs)
+    seeds = min(len(result.lowest) for result in found.values())
     if seeds == 1:
         return f"Ratios of the lowest errors, from one seed and so without limits: {ratios}."
     return f"Ratios of the lowest errors, with 95% limits over {seeds} seeds (≈ where they include 1): {ratios}."
 
 
-def ending(results: Sequence[CaseResult], preset: BraggPreset) -> str:
-    text = f"{len(results)} of {len(CASES)} cases finished ({preset.name})."
-    if late := [str(result.case.number) for result in results if result.at_the_end]:
-        cases = f"{plural('case', len(late))} {', '.join(late)}"
-        text += f" The minimum lies at the end of training in {cases}: no overtraining was seen there."
+def ending(study: BraggStudy) -> str:
+    preset = study.preset
+    text = f"{len(study.results)} of {len(preset.experiments)} trainings finished ({preset.name})."
+    if late := [str(case.number) for case, result in study.cases().items() if result.at_the_end]:
+        text += f" The minimum lies at the end of training in {plural('case', len(late))} {', '.join(late)}."
     return text
 
 
-def notes(results: Sequence[CaseResult], preset: BraggPreset) -> list[str]:
-    decay = (f"Case 3: {result.choice}" for result in results[2:])
-    found = (order_sentence(results), limits_sentence(results), ending(results, preset), *decay, preset.describe())
-    return list(filter(None, found))
+def headline(study: BraggStudy) -> str:
+    return sizes.headline(study) or order_sentence(study) or QUESTION
 
 
-def as_text(results: Sequence[CaseResult], preset: BraggPreset) -> str:
-    first, second = (aligned(table(results, preset)) for table in (table_1, table_2))
-    return "\n\n".join([TABLE_1_CAPTION, first, TABLE_2_CAPTION, second, "\n".join(notes(results, preset))])
+def notes(study: BraggStudy) -> list[str]:
+    decay = (f"Case 3: {result.choice}" for case, result in study.cases().items() if case == CASES[2])
+    cases = (order_sentence(study), limits_sentence(study), ending(study), *decay)
+    return list(filter(None, (sizes.headline(study), *sizes.sentences(study), *cases, study.preset.describe())))
 
 
-def _case_as_json(result: CaseResult, first: CaseResult) -> dict[str, Any]:
-    at, case = result.minimum, result.case
+def as_text(study: BraggStudy) -> str:
+    tables = ((sizes.CAPTION, sizes.table), (TABLE_1_CAPTION, table_1), (TABLE_2_CAPTION, table_2))
+    parts = [part for caption, table in tables for part in (caption, aligned(table(study)))]
+    return "\n\n".join([*parts, "\n".join(notes(study))])
+
+
+def _case_as_json(case: Case, result: ExperimentResult, first: ExperimentResult | None) -> dict[str, Any]:
+    at = result.minimum
     return {
         "name": case.name,
-        "rows": result.rows,
+        "rows": result.experiment.point.rows,
         "validation_error": at.mean,
         "weight_norm": at.weight_norm,
         "best_epoch": at.epoch,
         "spread": at.spread,
         "window": [at.first, at.last],
         "lowest": result.lowest.tolist(),
-        "lowest_over_case_1": vars(_over(result, first)),
+        "lowest_over_case_1": first and vars(error_ratio(result, first)),
         "bayes_error": result.bayes_error,
         "overlap": result.classes.overlap(),
         "published": vars(case.published) | {"over_case_1": case.published.error / CASES[0].published.error},
@@ -133,15 +135,17 @@ def _case_as_json(result: CaseResult, first: CaseResult) -> dict[str, Any]:
     }
 
 
-def as_json(results: Sequence[CaseResult], preset: BraggPreset) -> dict[str, Any]:
-    """Return what `wdgui study bragg --json` prints. The Bayes error at the top is that of the largest sample."""
+def as_json(study: BraggStudy) -> dict[str, Any]:
+    """Return what `wdgui study bragg --json` prints. The Bayes error at the top is that of the largest case."""
+    found = study.cases()
     return without_nan(
         {
-            "cases": [_case_as_json(result, results[0]) for result in results],
-            "bayes_error": max(results, key=lambda result: result.rows).bayes_error if results else None,
-            "order": [result.case.name for result in ranked(results)],
-            "preset": preset.name,
-            "complete": len(results) == len(CASES),
-            "notes": notes(results, preset),
+            "cases": [_case_as_json(case, result, found.get(CASES[0])) for case, result in found.items()],
+            "sizes": sizes.records(study),
+            "bayes_error": found[max(found, key=lambda case: case.multiple)].bayes_error if found else None,
+            "order": [case.name for case in ranked(study)],
+            "preset": study.preset.name,
+            "complete": study.complete,
+            "notes": notes(study),
         }
     )

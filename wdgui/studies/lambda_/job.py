@@ -7,15 +7,17 @@ from threading import Event
 
 from wdgui.run.record import Run
 from wdgui.studies.executors import JobExecutor
-from wdgui.studies.lambda_.results import LambdaPreset, SetupResult
+from wdgui.studies.lambda_.results import LambdaPreset, LambdaStudy, SetupResult
 from wdgui.studies.lambda_.setups import SETUPS, Setup
 from wdgui.studies.parts import run_parts
 from wdgui.training.job import Job, train
 
 
-def study(preset: LambdaPreset, stop: Event, executor: JobExecutor | None = None) -> Job[tuple[SetupResult, ...]]:
-    """Measure the preset's set-ups. Once `stop` is set, the job ends with those that are finished."""
-    return run_parts({name: partial(_measure, SETUPS[name], preset) for name in preset.setups}, stop, (), executor)
+def study(begun: LambdaStudy, stop: Event, executor: JobExecutor | None = None) -> Job[tuple[SetupResult, ...]]:
+    """Measure the set-ups that `begun` lacks. Once `stop` is set, the job ends with those that are finished."""
+    preset, earlier = begun.preset, {result.name for result in begun.results}
+    parts = {name: partial(_measure, SETUPS[name], preset) for name in preset.setups if name not in earlier}
+    return run_parts(parts, stop, executor=executor, earlier=begun.results)
 
 
 def ordinary_runs(setups: Iterable[Setup], stop: Event, executor: JobExecutor | None = None) -> Job[tuple[Run, ...]]:

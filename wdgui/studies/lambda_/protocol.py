@@ -114,4 +114,4 @@ def measure(setup: Setup, preset: LambdaPreset, stop: Event) -> Job[SetupResult]
         trainer, traced, "Tracing λ", (ESTIMATING, 1), lambda: replace(trainer.history, trace=trace_of(traced, GRID))
     )
     test = replace(trace_of(traced, GRID), validation=errors_on_test(traced, sample).reshape(len(GRID), -1))
-    return SetupResult(setup, trainer.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))
+    return SetupResult(setup.name, trainer.history, test, estimate_seconds, trace_seconds, int(traced.running.sum()))

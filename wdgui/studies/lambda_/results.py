@@ -37,12 +37,16 @@ PRESETS = {preset.name: preset for preset in (LambdaPreset("quick", trace_epochs
 class SetupResult:
     """One set-up. `test` is the history's trace, with test errors in the place of its validation errors."""
 
-    setup: Setup
+    name: str
     history: History
     test: Trace
     estimate_seconds: float
     trace_seconds: float
     unconverged: int  # networks of the trace that reached the ceiling
+
+    @property
+    def setup(self) -> Setup:
+        return SETUPS[self.name]
 
     @cached_property
     def row(self) -> PublishedRow:
@@ -51,6 +55,20 @@ class SetupResult:
         assert trace is not None
         first, second = (LogLambda(summary.mean, summary.sd) for summary in (estimates.log1, estimates.log2))
         return PublishedRow(_lowest(trace), first, second, _lowest(self.test))
+
+
+@dataclass(frozen=True, eq=False)
+class LambdaStudy:
+    preset: LambdaPreset
+    results: tuple[SetupResult, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"lambda ({self.preset.name})"
+
+    @property
+    def complete(self) -> bool:
+        return len(self.results) == len(self.preset.setups)
 
 
 def _lowest(trace: Trace) -> LogLambda:

@@ -12,6 +12,8 @@ from wdgui.studies.lambda_.statistics import agreement, public_rows, quality, sp
 from wdgui.text.summary import without_nan
 from wdgui.words import Cells, aligned
 
+TITLE = "The λ study"
+QUESTION = "Rögnvaldsson's 20 set-ups: estimating λ, or searching"
 COLUMNS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "true": "True"}
 ESTIMATORS = {"trace": "Trace", "lambda1": "λ̂₁", "lambda2": "λ̂₂", "constant": "Always 10^−2.7"}
 FIGURE_SETUP = "B.2"  # the one in the paper's Figures 1 and 2, and in its timing
@@ -90,8 +92,12 @@ def ending(results: Sequence[SetupResult], preset: LambdaPreset) -> str:
     return f"{finished} {unconverged:,} of {networks:,} trace networks reached the ceiling." if results else finished
 
 
+def remarks(results: Sequence[SetupResult], preset: LambdaPreset) -> list[str]:
+    return [speed_sentence(results), ending(results, preset), preset.describe()]
+
+
 def as_text(results: Sequence[SetupResult], preset: LambdaPreset) -> str:
-    sentences = (agreement_sentence(results), speed_sentence(results), ending(results, preset), preset.describe())
+    sentences = (agreement_sentence(results), *remarks(results, preset))
     tables = (TABLE_1_CAPTION, aligned(table_1(results)), table_2_caption(results), aligned(table_2(results)))
     return "\n\n".join([*tables, "\n".join(filter(None, sentences))])
 

@@ -1,113 +1,138 @@
-"""The Bragg study's window: the slides' two tables and four figures, filling in as the cases finish."""
+"""The Bragg study's window: the map, the slides' two tables, and their four figures at any point of the map."""
 
-import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Any
 
-from wdgui.gui.controls.actions import ask_for_session
-from wdgui.gui.controls.building import button, vbox
-from wdgui.gui.controls.labels import Text, allow
-from wdgui.gui.dialogs.studies.window import SESSION_TITLE, CellTable, FigureTabs, StudyWindow
+from PySide6.QtWidgets import QComboBox, QSpinBox
+
+from wdgui.gui import theme
+from wdgui.gui.controls.building import configured, hbox, holding, label_for, refill, vbox
+from wdgui.gui.controls.labels import Caption, Text, allow
+from wdgui.gui.dialogs.studies.kept import KeptStudyWindow
+from wdgui.gui.dialogs.studies.window import CellTable
 from wdgui.gui.plotting.view import PlotView
-from wdgui.plots.description import Plot
-from wdgui.plots.runs.shown import POINTS_A_CLASS
-from wdgui.plots.studies import bragg_errors, bragg_outputs, bragg_weights
-from wdgui.run.history import History
-from wdgui.studies.bragg import summary
-from wdgui.studies.bragg.cases import CASES, PRESETS, BraggPreset, Case
-from wdgui.studies.bragg.job import epoch_seconds, forecast, study
-from wdgui.studies.bragg.results import CaseResult
+from wdgui.jobs import Job
+from wdgui.plots.bragg import FIGURES, Subfigure, error_map
+from wdgui.report.published import bragg_report
+from wdgui.report.study import StudyReport
+from wdgui.studies.bragg import sizes, summary
+from wdgui.studies.bragg.cases import CASES, FEWEST_CURVES, LOW_NOISE, MOST_CURVES, NOISE, PRESETS, MapPoint
+from wdgui.studies.bragg.job import epoch_seconds, forecast, part_name, study
+from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.parts import Part, StudyProgress
-from wdgui.training.job import Job
 
-QUESTION = "Early stopping, ten times the curves, or weight decay: which gives the lowest error?"
-SCATTERS = (
-    ("a", CASES[0], POINTS_A_CLASS),
-    ("b (all curves)", CASES[1], sys.maxsize),
-    ("c", CASES[2], POINTS_A_CLASS),
-    (f"d ({POINTS_A_CLASS} a class)", CASES[1], POINTS_A_CLASS),
-)
-SESSION_PURPOSE = "Keep the cases as runs in a session, or go on with those that it holds"
+CURVES_PURPOSE = "The training curves of cases 1 and 3. Case 2, and the map's end, have ten times as many"
+EPOCHS_PURPOSE = "End each training at this epoch, at the latest"
 
 
-class CaseView(PlotView):
-    """One panel of a figure."""
-
-    def __init__(self, case: Case, label: str, compose: Callable[[CaseResult | None, History], Plot]) -> None:
-        super().__init__()
-        self.case, self._title, self._compose = case, f"{label}: {case.name}", compose
-        self._result: CaseResult | None = None
-
-    def draw_case(self, result: CaseResult | None, live: History) -> None:
-        if result is None or result is not self._result:
-            self._result, plot = result, self._compose(result, result.history if result else live)
-            self.draw(replace(plot, title=f"{self._title}: {plot.title}" if plot.title else self._title))
-
-
-class BraggStudyWindow(StudyWindow):
+class BraggStudyWindow(KeptStudyWindow):
     def __init__(self) -> None:
-        super().__init__("The Bragg study", PRESETS)
-        self._latest, self._forecast = StudyProgress("", 0), ""
-        self.path: Path | None = None
-        self.session = button("S&ession…", self._choose_session, SESSION_PURPOSE)
-        self.bar.addWidget(self.session)
+        super().__init__(summary.TITLE, PRESETS)
+        self._forecast = ""
+        self._drawn: dict[PlotView, object] = {}
+        usual = self.preset.currentData()
+        self.rows = self._add_number("&Curves", FEWEST_CURVES, MOST_CURVES, usual.rows)
+        self.epochs = self._add_number("Epoch cei&ling", 0, 10**9, usual.most_epochs or 0)
+        self.epochs.setSpecialValueText("Preset's")
+        self._allow_choices()
 
-        preset = PRESETS[self.preset.currentText()]
-        self.headline, self.details, self.keeping = Text(scale=1.2, bold=True), Text(), Text()
-        self.table_1 = CellTable("Table 1", summary.table_1((), preset))
-        self.table_2 = CellTable("Table 2", summary.table_2((), preset))
-        lettered = list(zip("abc", CASES, strict=True))
-        self.figures = {
-            1: [CaseView(case, f"1{letter}", bragg_errors) for letter, case in lettered],
-            2: [CaseView(case, f"2{x}", partial(bragg_outputs, limit=n, corner=False)) for x, case, n in SCATTERS],
-            3: [CaseView(case, f"3{x}", partial(bragg_outputs, limit=n, corner=True)) for x, case, n in SCATTERS],
-            4: [CaseView(case, f"4{letter}", bragg_weights) for letter, case in lettered],
-        }
-        self.tabs = FigureTabs(self._draw)
-        captioned = Text(text=summary.TABLE_1_CAPTION), self.table_1, Text(text=summary.TABLE_2_CAPTION), self.table_2
-        self.tabs.add("Tables 1 and 2", captioned, 1)
-        for number, subject in enumerate(("errors", "outputs", "four classes", "weights"), 1):
-            plots = self.figures[number]
-            self.tabs.add(f"Figure {number}: {subject}", plots, 2 if len(plots) == len(SCATTERS) else len(plots))
-        self.body.addLayout(vbox(self.keeping, self.headline, self.details, (self.tabs, 1)), 1)
-        self.headline.say(QUESTION)
+        empty = self.chosen()
+        self.headline, self.findings, self.details = Text(theme.HEADING, bold=True), Text(), Text()
+        self.map_table = CellTable("The map", sizes.table(empty))
+        self.table_1, self.table_2 = (
+            CellTable("Table 1", summary.table_1(empty)),
+            CellTable("Table 2", summary.table_2(empty)),
+        )
+        self.maps = {PlotView(): noise for noise in (NOISE, LOW_NOISE)}
+        self.tabs.add("Map", [holding(vbox(self.findings, (hbox(*((view, 1) for view in self.maps)), 1)))], 1)
+        self.tabs.add("Map's table", (Caption(sizes.CAPTION), self.map_table), 1)
+        first, second = Caption(summary.TABLE_1_CAPTION), Caption(summary.TABLE_2_CAPTION)
+        self.tabs.add("Tables 1 and 2", (self.details, first, self.table_1, second, self.table_2), 1)
+        self.subfigures: dict[PlotView, Subfigure] = {}
+        for number, (subject, parts) in enumerate(FIGURES.items(), 1):
+            views = {PlotView(): part for part in parts}
+            self.subfigures |= views
+            self.tabs.add(f"Figure {number}: {subject}", list(views), 3 if len(views) == 3 else 2)
+        self.point = QComboBox()
+        self.point.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.point.currentIndexChanged.connect(self.tabs.refresh)
+        self.tabs.setCornerWidget(holding(hbox(label_for(self.point, "&Figures at"), self.point)))
+        self.map_table.currentItemChanged.connect(self._row_chosen)
+        self.body.addLayout(vbox(self.headline, (self.tabs, 1)), 1)
+        self.begin()
 
-    def steps(self, preset: BraggPreset) -> Part[tuple[CaseResult, ...]]:
-        path, self._forecast = self.path, ""
+    def chosen(self) -> BraggStudy:
+        return BraggStudy(self.preset.currentData().resized(self.rows.value(), self.epochs.value() or None))
 
-        def timed_and_run(stop: Event) -> Job[tuple[CaseResult, ...]]:
-            if preset.to_the_letter:
-                self._forecast = forecast(preset, (yield from epoch_seconds(preset, stop)), path)
-            return (yield from study(preset, path, stop))
+    def choose(self, study: BraggStudy) -> None:
+        super().choose(study)
+        self.rows.setValue(study.preset.rows)
+        self.epochs.setValue(study.preset.most_epochs or 0)
+
+    def work(self, begun: BraggStudy, path: Path | None) -> Part[tuple[ExperimentResult, ...]]:
+        def timed_and_run(stop: Event) -> Job[tuple[ExperimentResult, ...]]:
+            if begun.preset.takes_days and not begun.complete:
+                self._forecast = forecast(begun.preset, (yield from epoch_seconds(begun.preset, stop)), path)
+            return (yield from study(begun, path, stop))
 
         return timed_and_run
 
-    def present(self, progress: StudyProgress, preset: BraggPreset) -> None:
-        earlier, self._latest, results = self._latest, progress, progress.finished
-        changed = results != earlier.finished or not progress.part
-        allow(self.session, self.why_fixed, SESSION_PURPOSE)
-        self._say_where()
-        if changed:
-            self.table_1.fill(summary.table_1(results, preset))
-            self.table_2.fill(summary.table_2(results, preset))
-            self.headline.say(summary.order_sentence(results) or QUESTION)
-            self.details.say(f"{summary.limits_sentence(results)} {summary.ending(results, preset)}".strip())
-        if changed or not self.tabs.stale:
-            self.tabs.refresh()
+    def report_of(self) -> Callable[[], StudyReport]:
+        return partial(bragg_report, self.study, [self.study.preset.home, self._point])
 
-    def _draw(self, view: PlotView) -> None:
-        assert isinstance(view, CaseView)
-        finished, index = self._latest.finished, CASES.index(view.case)
-        live = self._latest.history if self._latest.part and index == len(finished) else History()
-        view.draw_case(finished[index] if index < len(finished) else None, live)
+    def present(self, progress: StudyProgress, preset: Any) -> None:
+        super().present(progress, preset)
+        self._allow_choices()
+        if self._forecast:
+            self.keeping.say(self._forecast)
+            self._forecast = ""
 
-    def _choose_session(self) -> None:
-        if path := ask_for_session(self, SESSION_TITLE, self.path or Path("bragg.h5")):
-            self.path, self._forecast = path, ""
-            self._say_where()
+    def write(self) -> None:
+        shown, labels = self.study, [point.label for point in self.study.preset.points]
+        if labels != [self.point.itemText(index) for index in range(self.point.count())]:
+            refill(self.point, labels, shown.preset.clearest.label)
+        for view, noise in self.maps.items():
+            view.setVisible(noise in sizes.noises(shown))
+        self.map_table.fill(sizes.table(shown))
+        self.table_1.fill(summary.table_1(shown))
+        self.table_2.fill(summary.table_2(shown))
+        self.headline.say(summary.headline(shown))
+        self.findings.say("\n".join(sizes.sentences(shown)))
+        cases = (summary.order_sentence(shown), summary.limits_sentence(shown), summary.ending(shown))
+        self.details.say(" ".join(filter(None, cases)))
 
-    def _say_where(self) -> None:
-        self.keeping.say(self._forecast or (f"The cases are kept in {self.path}." if self.path else ""))
+    def shows_part(self, part: str) -> bool:
+        return any(part == part_name(case.at(self._point)) for case in CASES)
+
+    def draw(self, view: PlotView) -> None:
+        if view in self.maps:
+            view.draw(error_map(self.study, self.maps[view]))
+            return
+        part = self.subfigures[view]
+        live = self.live(part_name(part.case.at(self._point)))
+        content = (self.study, self._point, live if live.curves else None)
+        if content != self._drawn.get(view):  # while one case trains, another's half a million points are left alone
+            self._drawn[view] = content
+            view.draw(part.plot(*content), self._point)
+
+    @property
+    def _point(self) -> MapPoint:
+        return self.study.preset.points[self.point.currentIndex()]
+
+    def _row_chosen(self, item: Any) -> None:
+        if item in self.map_table.lines:
+            self.point.setCurrentIndex(self.map_table.lines.index(item))
+
+    def _add_number(self, label: str, low: int, high: int, value: int) -> QSpinBox:
+        box = configured(QSpinBox(), minimum=low, maximum=high, keyboardTracking=False, showGroupSeparator=True)
+        box.setValue(value)
+        box.valueChanged.connect(lambda: self.show_chosen())
+        self.bar.insertLayout(self.bar.count() - 1, hbox(label_for(box, label), box))
+        return box
+
+    def _allow_choices(self) -> None:
+        allow(self.rows, self.why_fixed, CURVES_PURPOSE)
+        allow(self.epochs, self.why_fixed, EPOCHS_PURPOSE)

@@ -1,36 +1,34 @@
 """The λ study's window: the paper's two tables and three figures, filling in as the set-ups finish."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QTreeWidget
 
 from wdgui.gui.controls.building import button, refill, vbox
 from wdgui.gui.controls.labels import Text
-from wdgui.gui.dialogs.studies.window import CellTable, FigureTabs, StudyWindow
+from wdgui.gui.dialogs.studies.kept import KeptStudyWindow
+from wdgui.gui.dialogs.studies.window import CellTable
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
-from wdgui.plots.colours import BLUE
-from wdgui.plots.runs.catalogue import describe
-from wdgui.plots.runs.shown import Shown
-from wdgui.plots.studies import lambda_comparison, true_lambda
+from wdgui.plots.studies import LAMBDA_COMPARISONS, LAMBDA_FIGURES, lambda_comparison, lambda_setup
+from wdgui.report.published import lambda_report
+from wdgui.report.study import StudyReport
 from wdgui.studies.lambda_ import summary
 from wdgui.studies.lambda_.job import study
-from wdgui.studies.lambda_.results import PRESETS, LambdaPreset, SetupResult
+from wdgui.studies.lambda_.results import PRESETS, LambdaStudy, SetupResult
 from wdgui.studies.lambda_.setups import SETUPS
-from wdgui.studies.parts import Part, StudyProgress
+from wdgui.studies.parts import Part
 
-FIGURES_1_AND_2 = ("trace", "true", "lambda1", "lambda2")
-FIGURE_3 = (("true", "trace"), ("true", "lambda1"), ("true", "lambda2"), ("trace", "lambda1"))
+INVITATION = "Press Start to measure them here. Figures 1 and 2 show the set-up that you choose."
 
 
-class LambdaStudyWindow(StudyWindow):
+class LambdaStudyWindow(KeptStudyWindow):
     def __init__(self) -> None:
-        super().__init__("The λ study", PRESETS)
-        self._latest = StudyProgress("", 0)
+        super().__init__(summary.TITLE, PRESETS)
         purpose = "Load this set-up in the main window, and train it as an ordinary run"
         self.setup, self.open_run = QComboBox(), button("&Open as a run", self._open_run, purpose)
         refill(self.setup, ((f"{setup.name} {setup.title}", setup) for setup in SETUPS.values()))
@@ -41,9 +39,8 @@ class LambdaStudyWindow(StudyWindow):
         self.table_1 = CellTable("Table 1", summary.table_1(()))
         self.table_2, self.caption_2 = CellTable("Table 2", summary.table_2(())), Text()
         self.table_2.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setup_plots = {PlotView(): name for name in FIGURES_1_AND_2}
-        self.comparisons = {PlotView(): columns for columns in FIGURE_3}
-        self.tabs = FigureTabs(self._draw)
+        self.setup_plots = {PlotView(): name for name in LAMBDA_FIGURES}
+        self.comparisons = {PlotView(): columns for columns in LAMBDA_COMPARISONS}
         self.tabs.add("Table 1", (Text(text=summary.TABLE_1_CAPTION), self.table_1), 1)
         self.tabs.add("Table 2", (self.caption_2, self.table_2), 1)
         self.tabs.add("Figures 1 and 2", list(self.setup_plots), 2)
@@ -55,48 +52,41 @@ class LambdaStudyWindow(StudyWindow):
             lambda item, _: self.setup.setCurrentIndex(self.table_1.lines.index(item))
         )
         self.setup.setCurrentIndex(list(SETUPS).index(summary.FIGURE_SETUP))
-        self._write((), "Press Start to measure them here. Figures 1 and 2 show the set-up that you choose.")
+        self.begin()
 
-    def steps(self, preset: LambdaPreset) -> Part[tuple[SetupResult, ...]]:
-        return partial(study, preset)
+    def chosen(self) -> LambdaStudy:
+        return LambdaStudy(self.preset.currentData())
 
-    def present(self, progress: StudyProgress, preset: LambdaPreset) -> None:
-        earlier, self._latest = self._latest, progress
-        results, changed = progress.finished, progress.finished != earlier.finished or not progress.part
-        if changed:
-            self._write(results, f"{summary.ending(results, preset)} {summary.speed_sentence(results)}")
-        if changed or (progress.part == self.setup.currentData().name and not self.tabs.stale):
-            self.tabs.refresh()
+    def work(self, begun: LambdaStudy, path: Path | None) -> Part[tuple[SetupResult, ...]]:
+        return partial(study, begun)
 
-    def _write(self, results: Sequence[SetupResult], details: str) -> None:
+    def report_of(self) -> Callable[[], StudyReport]:
+        return partial(lambda_report, self.study, self.setup.currentData().name)
+
+    def write(self) -> None:
+        results = self.study.results
         self.table_1.fill(summary.table_1(results))
         self.table_2.fill(summary.table_2(results))
         self.caption_2.say(summary.table_2_caption(results))
-        self.headline.say(
-            summary.agreement_sentence(results) or "Rögnvaldsson's 20 set-ups: estimating λ, or searching"
-        )
-        self.details.say(details)
+        self.headline.say(summary.agreement_sentence(results) or summary.QUESTION)
+        details = f"{summary.ending(results, self.study.preset)} {summary.speed_sentence(results)}"
+        self.details.say(details if results or self.job else INVITATION)
+
+    def shows_part(self, part: str) -> bool:
+        return part == self.setup.currentData().name
 
     def _setup_chosen(self, index: int) -> None:
         self.table_1.setCurrentItem(self.table_1.lines[index])
         self.tabs.refresh()
 
-    def _draw(self, view: PlotView) -> None:
-        setup = self.setup.currentData().name
+    def draw(self, view: PlotView) -> None:
+        name, results = self.setup.currentData().name, {result.name: result for result in self.study.results}
         if view in self.comparisons:
-            rows = {result.setup.name: result.row for result in self._latest.finished}
-            view.draw(lambda_comparison(rows, *self.comparisons[view]))
-        elif self.setup_plots[view] == "true":
-            view.draw(true_lambda(self._shown(on_test=True)), setup)
+            view.draw(lambda_comparison({name: each.row for name, each in results.items()}, *self.comparisons[view]))
+        elif result := results.get(name):
+            view.draw(lambda_setup(self.setup_plots[view], name, result.history, result.test), name)
         else:
-            view.draw(describe(self.setup_plots[view], self._shown(on_test=False)), setup)
-
-    def _shown(self, on_test: bool) -> list[Shown]:
-        name, latest = self.setup.currentData().name, self._latest
-        for result in latest.finished:
-            if result.setup.name == name:
-                return [Shown(name, BLUE, replace(result.history, trace=result.test) if on_test else result.history)]
-        return [Shown(name, BLUE, latest.history)] if latest.part == name and not on_test else []
+            view.draw(lambda_setup(self.setup_plots[view], name, self.live(name), None), name)
 
     def _open_run(self) -> None:
         setup = self.setup.currentData()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -12,6 +13,8 @@ from wdgui.gui.dialogs.studies.lambda_ import LambdaStudyWindow
 from wdgui.gui.dialogs.studies.size import TITLE, SizeStudyWindow
 from wdgui.gui.dialogs.studies.sweep import SweepWindow
 from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
+from wdgui.studies.bragg.results import BraggStudy
+from wdgui.studies.lambda_.results import LambdaStudy
 
 STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     "The λ study…": lambda _: LambdaStudyWindow(),
@@ -19,6 +22,7 @@ STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     TITLE: SizeStudyWindow,
     "Sweep settings…": SweepWindow,
 }
+KEPT = {LambdaStudy: "The λ study…", BraggStudy: "The Bragg study…"}
 
 
 class StudyMenu(QMenu):
@@ -27,13 +31,18 @@ class StudyMenu(QMenu):
     run_asked = Signal(object, object)  # a Source and its Settings
     session_asked = Signal(object)  # its Path
 
-    def __init__(self, window: QMainWindow, choice: Choice) -> None:
+    def __init__(self, window: QMainWindow, choice: Choice, kept: dict[str, Any]) -> None:
         super().__init__("S&tudies", window)
-        self._choice = choice
+        self._choice, self._kept = choice, kept
         self.windows: dict[str, StudyWindow] = {}
         for title in STUDIES:
             self.addAction(title, partial(self._open, title))
         window.menuBar().addMenu(self)
+
+    def open_kept(self) -> None:
+        """Show the studies of the session that has been opened."""
+        for title in {KEPT[type(study)] for study in self._kept.values()}:
+            self._open(title)
 
     def shut_down(self) -> None:
         while self.windows:
@@ -44,6 +53,7 @@ class StudyMenu(QMenu):
     def _open(self, title: str) -> None:
         if title not in self.windows:
             window = self.windows[title] = STUDIES[title](self._choice)
+            window.kept = self._kept
             window.resize(window.size().boundedTo(window.screen().availableSize()))
             window.run_asked.connect(self.run_asked)
             window.session_asked.connect(self.session_asked)

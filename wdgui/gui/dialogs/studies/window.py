@@ -8,20 +8,20 @@ from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wdgui.errors import UserError
+from wdgui.gui import theme
 from wdgui.gui.controls.actions import PROGRESS_STEPS, ProgressBar
-from wdgui.gui.controls.building import USUAL, button, configured, hbox, label_for, refill, timer, vbox
+from wdgui.gui.controls.building import USUAL, button, configured, hbox, label_for, refill, styled, timer, vbox
 from wdgui.gui.controls.labels import Alert, Text, allow
+from wdgui.gui.dialogs.studies.export import ExportButton
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
-from wdgui.plots.colours import GREY
+from wdgui.report.study import StudyReport
 from wdgui.settings import Settings
-from wdgui.studies.bragg.cases import BraggPreset
-from wdgui.studies.lambda_.results import LambdaPreset
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.training.job import finish
-from wdgui.words import Cells
+from wdgui.words import Cells, typeset
 
 REFRESH_MS = 100
 SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
@@ -36,14 +36,17 @@ class StudyWindow(QWidget):
     run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
     session_asked = Signal(object)  # a Path, for the main window to open
 
-    def __init__(self, title: str, presets: Mapping[str, LambdaPreset | BraggPreset] | str) -> None:
+    def __init__(self, title: str, presets: Mapping[str, Any] | str) -> None:
         """A study that takes its table and settings from the main window has a description in place of presets."""
         super().__init__(windowTitle=f"{title} – wdgui")  # no parent, or it would always cover the main window
         self.job: BackgroundJob | None = None
+        self.kept: dict[str, Any] = {}  # the studies that the main window saves with its runs, by name
         self._worker, self.files = WorkerThread(self), WorkerThread(self)
         self._timer = timer(self, REFRESH_MS, self._show_progress)
         self.preset, self.progress, self.alert, self.description = QComboBox(), ProgressBar(), Alert(), Text()
-        self.start, self.stop = button("▶ &Start", self._start), button("■ S&top", self._stop)
+        self.start, self.stop = styled(button("&Start", self._start), "primary"), button("S&top", self._stop)
+        self.start.setIcon(theme.icon("train"))
+        self.stop.setIcon(theme.icon("stop"))
         self.stop.setShortcut("Esc")
         self.start.setAccessibleName("Start")
         self.stop.setAccessibleName("Stop")
@@ -58,7 +61,6 @@ class StudyWindow(QWidget):
             self.add_choice("&Preset", self.preset)
         self.bar.addLayout(hbox(self.start, self.stop, self.progress))
         self.resize(1340, 720)
-        self.preset.currentTextChanged.connect(self._update)
         self._update()
 
     @property
@@ -76,6 +78,15 @@ class StudyWindow(QWidget):
     def present(self, progress: StudyProgress, preset: Any) -> None:
         """Show the finished parts, and the one under way. After the end, `progress.part` is empty."""
         raise NotImplementedError
+
+    def report(self) -> Callable[[], StudyReport]:
+        """Return what a worker is to call for the report of the results on show, or raise UserError."""
+        raise NotImplementedError
+
+    def add_export(self) -> None:
+        self.export = ExportButton(self.report, self.files)
+        self.bar.addWidget(self.export)
+        self.body.insertWidget(1, self.export.job_bar)
 
     def add_choice(self, text: str, choice: QComboBox) -> None:
         self.bar.addLayout(hbox(label_for(choice, text), choice))
@@ -129,8 +140,6 @@ class StudyWindow(QWidget):
             self.present(shown, self.preset.currentData())
 
     def _update(self) -> None:
-        if preset := self.preset.currentData():
-            self.description.say(preset.describe())
         allow(self.preset, self.why_fixed)
         allow(self.start, self.why_fixed)
         idle = "" if self.job else "The study is not running."
@@ -145,7 +154,7 @@ class CellTable(QTreeWidget):
     def __init__(self, name: str, cells: Cells) -> None:
         super().__init__()
         configured(self, accessibleName=name, rootIsDecorated=False, alternatingRowColors=True)
-        self.setStyleSheet("QTreeView::item { padding: 4px 6px }")
+        styled(self, "roomy")
         self.lines: list[QTreeWidgetItem] = []
         self.fill(cells)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -160,9 +169,9 @@ class CellTable(QTreeWidget):
             self.lines = [QTreeWidgetItem(self) for _ in lines]
         for item, line in zip(self.lines, lines, strict=True):
             for place, text in enumerate(line):
-                item.setText(place, text)
+                item.setText(place, typeset(text))
                 if headings[place] in PUBLISHED or line[1].startswith(PUBLISHED):
-                    item.setForeground(place, QColor(GREY))
+                    item.setForeground(place, QColor(theme.colours().muted))
 
 
 class FigureTabs(QTabWidget):

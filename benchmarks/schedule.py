@@ -1,0 +1,94 @@
+"""The default schedule over the Bragg study's map, against early stopping and the best fixed λ in hindsight.
+
+All methods train the same networks on the same halves. Each network is then tested on curves that none has seen.
+The search for the best λ starts at the schedule's, and steps by half decades until the error rises on both sides.
+"""
+
+import argparse
+import json
+import math
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from wdgui.data.bragg import CLASSES, SAMPLES, bragg
+from wdgui.run.record import Run
+from wdgui.studies.bragg.cases import DECAY, STOPPING, Experiment, MapPoint, QuickPreset
+from wdgui.studies.bragg.job import CurveSource
+from wdgui.studies.confidence import ratio
+from wdgui.training.job import finish, train
+
+TEST_CURVES, TEST_SEED = 45_100, 1_000_003
+STEP, MOST_STEPS = 0.5, 8
+
+
+@cache
+def unseen_curves(noise: float) -> list[np.ndarray]:
+    table = bragg(TEST_CURVES, noise, TEST_SEED)
+    return np.hsplit(np.column_stack([column.values for column in table.columns]), [len(SAMPLES)])
+
+
+def tested(run: Run, noise: float) -> dict:
+    (curves, truth), committee = unseen_curves(noise), run.model.committee
+    singles = (replace(run.model, members=(replace(committee, weights=each[None]),)) for each in committee.weights)
+    errors = [np.mean((model.predict_values(curves) - truth) ** 2 / CLASSES.var(axis=0)) for model in singles]
+    return {"errors": errors, "lambda": run.training.lambda_}
+
+
+class Trials:
+    """Trains each method once at a point. What is in the file `kept` is not repeated."""
+
+    def __init__(self, preset: QuickPreset, kept: Path | None) -> None:
+        self.curves, self.kept = CurveSource(preset), kept
+        self.found = json.loads(kept.read_text()) if kept and kept.exists() else {}
+
+    def result(self, point: MapPoint, method: str, log_lambda: float | None = None) -> dict:
+        key = f"{point.label}: {method} {log_lambda}"
+        if key not in self.found:
+            experiment = Experiment(point, method)
+            settings = self.curves.preset.settings(experiment)
+            if log_lambda is not None:
+                settings = replace(settings, regularization=replace(settings.regularization, lambda_=10**log_lambda))
+            self.keep(key, tested(finish(train(self.curves.dataset(experiment), settings)), point.noise))
+        return self.found[key]
+
+    def keep(self, key: str, result: dict) -> None:
+        self.found[key] = result
+        if self.kept:
+            self.kept.write_text(json.dumps(self.found))
+
+    def errors(self, point: MapPoint, method: str, log_lambda: float | None = None) -> np.ndarray:
+        return np.array(self.result(point, method, log_lambda)["errors"])
+
+    def best_fixed(self, point: MapPoint) -> float:
+        best = STEP * round(math.log10(self.result(point, DECAY)["lambda"]) / STEP)
+        for _ in range(MOST_STEPS):
+            lowest = min((best, best + STEP, best - STEP), key=lambda each: self.errors(point, "fixed", each).mean())
+            if lowest == best:
+                break
+            best = lowest
+        return best
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="*", help="Only these sizes of the map.")
+    parser.add_argument("--keep", type=Path, metavar="FILE.json", help="Keep each result here, and go on from it.")
+    arguments, preset = parser.parse_args(), QuickPreset()
+    trials = Trials(preset, arguments.keep)
+    print("| Noise | Curves | Schedule's test error | Best fixed log λ | Over the best fixed λ | Over early stopping |")
+    print("| --- " * 6 + "|")
+    for point in sorted(preset.points, key=lambda each: each.rows):
+        if point.rows in (arguments.rows or [point.rows]):
+            own, best = trials.errors(point, DECAY), trials.best_fixed(point)
+            rivals = trials.errors(point, "fixed", best), trials.errors(point, STOPPING)
+            ratios = " | ".join(ratio(own, rival).written(3) for rival in rivals)
+            print(f"| {point.noise:g} | {point.rows:,} | {own.mean():.3g} | {best:g} | {ratios} |", flush=True)
+    print(f"{time.process_time():.0f} processor seconds")
+
+
+if __name__ == "__main__":
+    main()
