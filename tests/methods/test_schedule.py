@@ -29,8 +29,10 @@ def run():
 
 
 def test_by_default_lambda_is_a_falling_multiple_of_the_ridge_estimate():
-    run = wdgui.fit(bilinear(), "y", networks=1, **OPTIONS)
+    run = wdgui.fit(bilinear(noise=0.5), "y", networks=1, **OPTIONS)
     curve, rows, weights = run.history.curves[-1], (~run.training.held_out).sum(), run.model.committee.weights.size
+    falls = [np.log(errors[:31].min() / errors[:61].min()) for errors in (curve.validation, curve.training)]
+    assert falls[0] < falls[1] / 3
     expected = [0.002 / rows]
     for epoch in range(1, 121):
         best = curve.validation[: epoch + 1].argmin()
@@ -40,6 +42,14 @@ def test_by_default_lambda_is_a_falling_multiple_of_the_ridge_estimate():
     np.testing.assert_allclose(curve.lambda_, expected, rtol=1e-5)
     assert run.training.lambda_ == pytest.approx(expected[curve.validation.argmin() - 1], rel=1e-5)
     assert "followed the noise" in choice_of(run)
+
+
+def test_the_default_leaves_alone_a_network_that_does_not_overtrain():
+    table = bilinear(noise=0)
+    decayed, stopped = (wdgui.fit(table, "y", networks=1, **OPTIONS | {"method": each}) for each in METHODS)
+    assert np.ptp(decayed.history.curves[-1].lambda_) == 0
+    assert decayed.training.validation_error < 2 * stopped.training.validation_error
+    assert "since no overtraining set in" in choice_of(decayed)
 
 
 def test_the_default_keeps_to_a_floor_and_beats_early_stopping_on_a_small_noisy_table():

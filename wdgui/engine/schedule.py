@@ -10,6 +10,8 @@ from wdgui.engine.objective import Objective, Point, dot, select
 from wdgui.model.network import Array
 from wdgui.settings.stages import NoisePlan, StagePlan, floored
 
+GENERALISING = 1 / 3  # a network overtrains if no more than this share of its progress shows on validation rows
+
 
 class Schedule(NamedTuple):
     """At each check, λ is multiplied by the stage's ratio if ‖W‖ has not grown since the last, down to a floor.
@@ -59,7 +61,7 @@ class Schedule(NamedTuple):
 
 
 class NoiseSchedule(NamedTuple):
-    """At each check, λ becomes a planned multiple of Pσ² / 2M‖W‖² (Hoerl, Kennard and Baldwin, 1975).
+    """Once a network overtrains, each check sets λ to a planned multiple of Pσ² / 2M‖W‖² (Hoerl et al., 1975).
 
     P counts the weights and M the training rows, and σ² is the lowest validation error so far. ‖W‖² is the larger of
     its value then and now: otherwise decay would shrink the weights, and so raise itself, until none were left.
@@ -68,29 +70,43 @@ class NoiseSchedule(NamedTuple):
     plan: NoisePlan  # of arrays, [networks]
     scale: Array  # Pσ² / 2M for each unit of the validation loss
     current: Array  # λ
-    start: Array  # the λ of the first check, or 0 before it
+    start: Array  # the λ with which decay began, or 0 until it has
     lowest: Array  # validation loss so far
     squares: Array  # ‖W‖² there
     at_best: Array  # the λ that led to it
+    lowest_fit: Array  # training loss so far
+    next_review: Array  # the epoch at which to look for overtraining; it doubles
+    reviewed: Array  # `lowest` at the last review
+    reviewed_fit: Array
 
     @classmethod
     def init(cls, plan: NoisePlan, scale: np.ndarray, first_lambda: float) -> "NoiseSchedule":
-        current, start, lowest, squares = np.outer((first_lambda, 0, np.inf, 0), np.ones(len(scale)))
         plans = NoisePlan(*(np.full(len(scale), value, float) for value in plan))
-        return cls(plans, scale, current, start, lowest, squares, current)
+        current, zero, unknown = np.outer((first_lambda, 0, np.inf), np.ones(len(scale)))
+        return cls(plans, scale, current, zero, unknown, zero, current, unknown, plans.first / 2, unknown, unknown)
 
     def update(self, networks: Networks, before: Point, objective: Objective) -> tuple["NoiseSchedule", Networks]:
         point, plan = networks.point, self.plan
-        measured = (networks.epoch, point.validation, dot(point.weights, point.weights))
-        epoch, loss, squares = (tf.cast(each, tf.float64) for each in measured)
+        measured = (networks.epoch, point.fit, point.validation, dot(point.weights, point.weights))
+        epoch, fit, loss, squares = (tf.cast(each, tf.float64) for each in measured)
         best = select(loss < self.lowest, (loss, squares, self.current), (self.lowest, self.squares, self.at_best))
-        lowest, best_squares, at_best = best
-        estimate = tf.math.divide_no_nan(self.scale * lowest, tf.maximum(best_squares, squares))
-        due = (epoch >= plan.first) & ((epoch - plan.first) % plan.every == 0)
+        state = self._replace(lowest=best[0], squares=best[1], at_best=best[2])
+        state, overtrains = state._replace(lowest_fit=tf.minimum(fit, self.lowest_fit)).review(epoch)
+
+        begins = overtrains & (self.start == 0)
+        due = begins | ((self.start > 0) & (epoch % plan.every == 0))
+        estimate = tf.math.divide_no_nan(self.scale * state.lowest, tf.maximum(state.squares, squares))
         current = tf.where(due, tf.maximum(plan.multiple(tf, epoch) * estimate, plan.floor), self.current)
-        start = tf.where(epoch == plan.first, current, self.start)
-        state = self._replace(current=current, start=start, lowest=lowest, squares=best_squares, at_best=at_best)
-        return state, _decayed(networks, current)
+        return state._replace(current=current, start=tf.where(begins, current, self.start)), _decayed(networks, current)
+
+    def review(self, epoch: Array) -> tuple["NoiseSchedule", Array]:
+        """Mark the networks whose validation loss has followed little of the training loss's fall since half way."""
+        due = epoch >= self.next_review
+        fall, fit_fall = tf.math.log(self.reviewed / self.lowest), tf.math.log(self.reviewed_fit / self.lowest_fit)
+        overtrains = due & (epoch >= self.plan.first) & (fall <= GENERALISING * fit_fall)
+        renewed = (2 * self.next_review, self.lowest, self.lowest_fit)
+        next_review, reviewed, reviewed_fit = select(due, renewed, (self.next_review, self.reviewed, self.reviewed_fit))
+        return self._replace(next_review=next_review, reviewed=reviewed, reviewed_fit=reviewed_fit), overtrains
 
 
 def _decayed(networks: Networks, lambda_: Array) -> Networks:

@@ -18,7 +18,7 @@ from wdgui.run.ending import Scheduled
 from wdgui.settings.stages import NoisePlan, StagePlan, given_start
 
 ESTIMATING_NETWORKS, LEAST_START = 20, 1e-9
-FIRST_DECAY = 0.002  # λ times the rows, until the noise is measured: enough only to keep the weights finite
+FIRST_DECAY = 0.002  # λ times the rows, until a network overtrains: enough only to keep the weights finite
 ESTIMATING_COST = 500  # in epochs of the schedule, for its share of the progress
 
 
@@ -73,8 +73,11 @@ def _estimated_start(trainer: Trainer, span: tuple[float, float]) -> Job[float]:
 
 def _noise_verdict(population: Population) -> Verdict:
     state, kept = population.callback(NoiseSchedule), population.not_diverged
-    first, last, at_best = (_geometric_mean(values[kept]) for values in (state.start, state.current, state.at_best))
-    return population.best_point, at_best, Scheduled(first or last, last, first > 0, averaged=bool(kept.sum() > 1))
+    decayed = kept & (state.start > 0)
+    ends = (state.start[decayed], state.current[decayed]) if decayed.any() else (state.current[kept],) * 2
+    first, last = map(_geometric_mean, ends)
+    choice = Scheduled(first, last, bool(decayed.any()), averaged=bool(kept.sum() > 1))
+    return population.best_point, _geometric_mean(state.at_best[kept]), choice
 
 
 def _staged_verdict(population: Population) -> Verdict:

@@ -62,18 +62,18 @@ class StagePlan:
 class NoisePlan(NamedTuple):
     """The default schedule, in which λ is a multiple of an estimate from the noise, renewed at each check.
 
-    Until the first check there is next to no decay, since a network that has learned nothing takes all for noise.
+    Until a network overtrains there is next to no decay: what it has not yet learned would be taken for noise.
     The estimate is right only to a factor, so at the end λ falls far below it, and the validation error chooses.
     """
 
-    first: Any  # epoch of the first check
+    first: Any  # the earliest epoch at which decay may begin
     every: Any
     horizon: Any
     floor: Any
 
     @classmethod
     def of(cls, horizon: int, floor: float | None) -> "NoisePlan":
-        first = max(math.ceil(FIRST_CHECK * horizon), min(LEARNING_EPOCHS, horizon // 2))
+        first = max(math.ceil(FIRST_CHECK * horizon), min(LEARNING_EPOCHS, horizon // 2), 2)
         return cls(first, math.ceil(horizon / CHECKS), horizon, floor or 0.0)
 
     def multiple(self, xp: Any, epoch: Any) -> Any:

@@ -68,8 +68,8 @@ def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
     origin = "" if settings.lambda_ is not None else " (the slides')" if settings.stages == SLIDES else " (λ̂₁)"
     first, last = power_of_ten(choice.first), power_of_ten(choice.last)
     if settings.follows_noise:
-        followed = f"followed the noise, from {first} at the first check to {last}"
-        course = followed if choice.lowered else f"stayed at {last}, since training ended before the first check"
+        followed = f"followed the noise, from {first} where overtraining set in to {last}"
+        course = followed if choice.lowered else f"stayed at {last}, since no overtraining set in"
     elif choice.lowered:
         course = f"fell from {first}{origin} to {last}"
     else:

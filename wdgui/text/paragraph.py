@@ -191,7 +191,7 @@ def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> Iterator[str]:
     when = "at every check" if always else "at checks where the weights had not grown"
     rule = f"a schedule that lowers it {when} (after {references.SCHEDULE})"
     if run.settings.regularization.follows_noise:
-        rule = f"a falling multiple of the ridge estimate of {references.RIDGE}, renewed as training went"
+        rule = f"a falling multiple of the ridge estimate of {references.RIDGE}, once a network overtrained"
     yield (
         f"The decay followed {rule}; each network was "
         f"kept at its lowest validation error, where {value} (geometric mean)."
