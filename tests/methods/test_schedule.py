@@ -44,12 +44,11 @@ def test_by_default_lambda_is_a_falling_multiple_of_the_ridge_estimate():
     assert "followed the noise" in choice_of(run)
 
 
-def test_the_default_leaves_alone_a_network_that_does_not_overtrain():
-    table = bilinear(noise=0)
-    decayed, stopped = (wdgui.fit(table, "y", networks=1, **OPTIONS | {"method": each}) for each in METHODS)
-    assert np.ptp(decayed.history.curves[-1].lambda_) == 0
-    assert decayed.training.validation_error < 2 * stopped.training.validation_error
-    assert "since no overtraining set in" in choice_of(decayed)
+def test_the_default_adds_no_decay_while_the_validation_error_follows_the_training_error():
+    curve = wdgui.fit(bilinear(noise=0), "y", networks=1, **OPTIONS).history.curves[-1]
+    falls = [np.log(errors[:31].min() / errors[:61].min()) for errors in (curve.validation, curve.training)]
+    assert falls[0] > falls[1] / 3
+    assert (np.diff(curve.lambda_[:120]) <= 0).all()
 
 
 def test_the_default_keeps_to_a_floor_and_beats_early_stopping_on_a_small_noisy_table():

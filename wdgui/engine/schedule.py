@@ -94,9 +94,11 @@ class NoiseSchedule(NamedTuple):
         state, overtrains = state._replace(lowest_fit=tf.minimum(fit, self.lowest_fit)).review(epoch)
 
         begins = overtrains & (self.start == 0)
-        due = begins | ((self.start > 0) & (epoch % plan.every == 0))
+        due = begins | (epoch % plan.every == 0)
         estimate = tf.math.divide_no_nan(self.scale * state.lowest, tf.maximum(state.squares, squares))
-        current = tf.where(due, tf.maximum(plan.multiple(tf, epoch) * estimate, plan.floor), self.current)
+        waiting = tf.minimum(self.current, estimate)  # on clean data even the first λ can be too much
+        wanted = tf.where(begins | (self.start > 0), plan.multiple(tf, epoch) * estimate, waiting)
+        current = tf.where(due, tf.maximum(wanted, plan.floor), self.current)
         return state._replace(current=current, start=tf.where(begins, current, self.start)), _decayed(networks, current)
 
     def review(self, epoch: Array) -> tuple["NoiseSchedule", Array]:

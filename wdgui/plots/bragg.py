@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from wdgui.data.bragg import ENERGIES, PEAKS, TARGETS
-from wdgui.plots.colours import BLUE, GREY, ORANGE, RED
+from wdgui.plots.colours import BLUE, GREY, ORANGE, RED, RUN_SYMBOLS
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment
 from wdgui.plots.runs import curves, outputs
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
@@ -38,7 +38,7 @@ def error_map(study: BraggStudy, noise: float) -> Plot:
             series += [
                 Line(method, x, value, colour, METHOD_NAMES[method]),
                 error_bars(f"{method}/limits", x, low, high, colour),
-                Points(f"{method}/points", x, value, colour, size=7),
+                Points(f"{method}/points", x, value, colour, size=7, symbol=RUN_SYMBOLS[colour]),
             ]
     sizes = sorted({point.rows for point in study.preset.points})
     ends, bayes = (sizes[0] / 1.5, sizes[-1] * 1.5), rows[-1].bayes_error

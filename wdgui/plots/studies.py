@@ -8,7 +8,7 @@ import numpy as np
 
 from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS, faded
 from wdgui.plots.columns import category_axis
-from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment
+from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment, with_equal_axes
 from wdgui.plots.runs import weight_decay
 from wdgui.plots.runs.catalogue import describe
 from wdgui.plots.runs.shown import Shown
@@ -46,7 +46,7 @@ def true_lambda(shown: Sequence[Shown]) -> Plot:
 
 def lambda_comparison(ours: Mapping[str, published.PublishedRow], across: str, up: str) -> Plot:
     """Plot two columns of Rögnvaldsson's Table 1 against each other, with a point for each set-up."""
-    series: list[Series] = [segment("equal", (-4.5, -1.5), (-4.5, -1.5), GREY)]
+    series: list[Series] = [segment("equal", (-4.5, -1.5), (-4.5, -1.5), GREY, "equal")]
     for legend, rows, stand_in, colour, symbol in (
         ("paper", published.TABLE_1, False, faded(GREY, 150), "s"),
         ("ours", ours, False, faded(BLUE, 200), "o"),
@@ -56,7 +56,8 @@ def lambda_comparison(ours: Mapping[str, published.PublishedRow], across: str, u
             x, y = column(chosen, across), column(chosen, up)
             series.append(Points(legend, x, y, colour, legend, size=8, symbol=symbol))
     x_axis, y_axis = (Axis(f"{COLUMNS[name]}, log₁₀ λ") for name in (across, up))
-    return Plot(tuple(series), x_axis, y_axis, title=f"{COLUMNS[up]} against {COLUMNS[across].lower()}")
+    title = f"{COLUMNS[up]} against {COLUMNS[across].lower()}"
+    return with_equal_axes(Plot(tuple(series), x_axis, y_axis, title=title))
 
 
 def training_size(results: Sequence[size.SizeResult]) -> Plot:

@@ -69,7 +69,7 @@ def _scheduled(choice: ending.Scheduled, run: Run, value: str) -> str:
     first, last = power_of_ten(choice.first), power_of_ten(choice.last)
     if settings.follows_noise:
         followed = f"followed the noise, from {first} where overtraining set in to {last}"
-        course = followed if choice.lowered else f"stayed at {last}, since no overtraining set in"
+        course = followed if choice.lowered else f"stayed as low as {last}, since no overtraining set in"
     elif choice.lowered:
         course = f"fell from {first}{origin} to {last}"
     else:
