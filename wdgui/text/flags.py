@@ -6,13 +6,8 @@ It names a setting by its control, and gives the command line's spelling after i
 
 import re
 
-from wdgui.settings import SECTIONS, ReadingSettings, RecipeSettings, declarations
-
-BY_FLAG = {
-    each.flag: each for section in (*SECTIONS, ReadingSettings, RecipeSettings) for each in declarations(section)
-}
-# A name in quotes is the user's, and is matched only so that it is passed over.
-ASIDE = re.compile(rf'("[^"\n]*")| \((?:{"|".join(BY_FLAG)}|wdgui)(?:[ =][^()]*)?\)')
+# A name in quotes is the user's, and is matched only so that it is passed over. So is what a file's ending follows.
+ASIDE = re.compile(r'("[^"\n]*")| \((?:--[a-z]|wdgui )[^()]*\)(?!\.?\w)')
 
 
 def without_flags(message: str) -> str:

@@ -45,7 +45,7 @@ class StagesEditor(QWidget):
         self.table.setToolTip(tip("Type in the last row to add a stage, and press Delete to remove one."))
         self.table.setHorizontalHeaderLabels(HEADINGS)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        set_row_height(self.table, self.fontMetrics().height() + 2).hide()
+        set_row_height(self.table, self.fontMetrics().height() + TIGHT).hide()
         self.table.itemChanged.connect(self._edited)
         remove = make_action(self.table, "Remove the stage", "Del", "Remove the stage", self._remove)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -11,6 +11,7 @@ from wdgui.gui.controls.labels import tip
 from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.state.runs import RunList
 from wdgui.gui.state.workspace import Workspace
+from wdgui.gui.theme import MARGIN
 from wdgui.plots.colours import run_colour
 from wdgui.run.record import Run
 from wdgui.text.run_list import cells
@@ -38,7 +39,7 @@ class RunTable(QTreeWidget):
         for column, meaning in enumerate(HEADINGS.values()):
             self.headerItem().setToolTip(column, tip(meaning))
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setMinimumSectionSize(100)
+        self.header().setMinimumSectionSize(80)
         self._runs = runs
         self._listed: list[Run] = []
         runs.changed.connect(self._refill)
@@ -47,6 +48,9 @@ class RunTable(QTreeWidget):
         self.itemChanged.connect(lambda *_: later.start())
         self.itemSelectionChanged.connect(later.start)
         self._fit_height()
+
+    def sizeHintForColumn(self, column: int) -> int:
+        return super().sizeHintForColumn(column) + MARGIN
 
     def _refill(self) -> None:
         runs, focus, overlaid = self._runs.all, self._runs.focus, self._runs.overlaid
