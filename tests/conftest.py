@@ -17,7 +17,7 @@ from wdgui.model.likelihoods import likelihood_for
 from wdgui.model.members.polynomial import Polynomial
 from wdgui.model.model import Model
 from wdgui.model.transforms import Encoding, Scaling, applied, fit_transforms
-from wdgui.settings import Settings
+from wdgui.settings import METHODS, Settings
 from wdgui.studies.bragg.cases import PRESETS, QuickPreset
 from wdgui.studies.bragg.job import study
 from wdgui.studies.bragg.results import BraggStudy
@@ -76,6 +76,13 @@ def fixed_run():
 def two_sizes(monkeypatch):
     """Compare two sizes and not four, each of which has to be compiled."""
     monkeypatch.setattr("wdgui.studies.size.plan.HALVINGS", 1)
+
+
+@pytest.fixture
+def two_methods(monkeypatch):
+    """Compare only the two quickest methods."""
+    quickest = {name: METHODS[name] for name in ("fixed", "early-stopping")}
+    monkeypatch.setattr("wdgui.studies.sweep.methods.METHODS", quickest)
 
 
 TINY_BRAGG = QuickPreset(rows=451, most_epochs=60, networks=2)

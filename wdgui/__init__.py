@@ -3,11 +3,11 @@
 import importlib.util
 from typing import Any
 
-from wdgui.api import fit, load, predict, read, sweep
+from wdgui.api import compare, fit, load, predict, read, sweep
 from wdgui.errors import UserError
 from wdgui.version import __version__
 
-__all__ = ["UserError", "__version__", "fit", "load", "predict", "read", "sweep"]
+__all__ = ["UserError", "__version__", "compare", "fit", "load", "predict", "read", "sweep"]
 
 
 def __getattr__(name: str) -> Any:

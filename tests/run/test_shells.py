@@ -16,7 +16,7 @@ NAMES = [
     'a="b"',
     "r = `a b` * $HOME",
     "50%",
-    "%PATH% to %",
+    "% of all (%)",
     "C:\\my data\\",
     "--x=4,8",
     "1e-05",
@@ -41,14 +41,14 @@ def as_cmd_passes(text):
 
 def test_cmd_passes_any_name_whole():
     assert as_cmd_passes("\n".join(Cmd().lines([["wdgui"], *([name] for name in NAMES)]))) == ["wdgui", *NAMES]
-    assert Cmd().lines([["wdgui", "a\nb"]])[0].startswith("rem A name holds a line break")
+    assert all(Cmd().lines([["wdgui", name]])[0].endswith("use PowerShell.") for name in ("a\nb", "%PATH%"))
 
 
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
 @pytest.mark.parametrize("passing", ["Legacy", "Standard"])
 @pytest.mark.parametrize("escaped", [False, True])
 def test_powershell_passes_any_name_whole(passing, escaped, tmp_path):
-    names = [name for name in [*NAMES, "a\tb\nc"] if escaped or not PowerShell.NEEDS_ESCAPING.search(name)]
+    names = [name for name in [*NAMES, "a\tb\nc", "%PATH%"] if escaped or not PowerShell.NEEDS_ESCAPING.search(name)]
     show = ["show", "-I", "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
     setting = f"Set-Alias show '{sys.executable}'; $PSNativeCommandArgumentPassing = '{passing}'"
     lines = PowerShell().lines([show, *([name] for name in names)])

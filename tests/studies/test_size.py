@@ -6,6 +6,7 @@ from threading import Event
 import numpy as np
 import pytest
 
+import wdgui
 from wdgui.cli import main
 from wdgui.data.dataset import prepare
 from wdgui.data.splits.grouping import Grouping, Sampling
@@ -111,13 +112,15 @@ def test_a_target_over_decades_with_wild_readings_is_measured_at_its_noise(make_
     assert all(words in largest.protocol for words in ("5 repeats took logarithms", "repeats discounted wild readings"))
 
 
-def test_the_command_finds_the_noise_of_the_bilinear_problem(capsys, bilinear_file):
-    assert (
-        main(["study", "size", str(bilinear_file), "--target", "y", "--hidden", "8", "--epochs", "100", "--json"]) == 0
-    )
+def test_the_command_finds_the_noise_of_the_bilinear_problem(capsys, bilinear_file, tmp_path):
+    words = ["study", "size", str(bilinear_file), "--target", "y", "--hidden", "8", "--epochs", "100", "--json"]
+    assert main([*words, "--tables", str(tmp_path / "tables")]) == 0
     found = json.loads(capsys.readouterr().out)
     assert ([size["rows"] for size in found["sizes"]], found["complete"]) == ([64, 128], True)
     error = found["sizes"][-1]["weight_decay"]
     assert error["low"] < error["value"] < error["high"]
     assert error["value"] == pytest.approx(0.1, rel=0.25)
     assert "early stopping on 64 rows, going to 128 rows" in found["verdict"]
+    assert wdgui.read(tmp_path / "tables" / "sizes.csv").column("weight_decay").values[-1] == pytest.approx(
+        error["value"]
+    )

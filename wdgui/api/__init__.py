@@ -8,6 +8,7 @@ from threading import Event
 from typing import Any
 
 from wdgui import session
+from wdgui.api.comparison import ComparedMethods
 from wdgui.api.run import TrainedRun
 from wdgui.data.dataset import prepare
 from wdgui.data.recipe import apply_recipe
@@ -19,13 +20,14 @@ from wdgui.settings import ReadingSettings, RecipeSettings, Settings, declaratio
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.sweep import plan
 from wdgui.studies.sweep.job import Sweep
+from wdgui.studies.sweep.methods import MethodSweep
 from wdgui.studies.sweep.results import RankedTrial
 from wdgui.studies.sweep.variations import Variation
 from wdgui.tables import readers
 from wdgui.tables.table import Table
 from wdgui.training.job import finish, train, train_and_refit
 
-__all__ = ["fit", "load", "predict", "read", "sweep"]
+__all__ = ["compare", "fit", "load", "predict", "read", "sweep"]
 
 
 def read(path: Any, **settings: Any) -> Table:
@@ -98,6 +100,28 @@ def sweep(
     with executor_at(scheduler) as executor:
         rows = finish(Sweep(finish(plan.trials(tables, wanted, stop)), out).run(executor, stop))
     return [replace(row, run=row.run and TrainedRun.of(row.run)) for row in rows]
+
+
+def compare(
+    data: Any,
+    target: Any,
+    *,
+    test: Any = None,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> ComparedMethods:
+    """Train by every method that applies, on one split. The arguments are as for `fit` and `wdgui compare`."""
+    if "method" in settings:
+        raise UserError("wdgui.compare tries every method; leave method out.", "method")
+    table = _table(data, settings)
+    test_table = None if test is None else readers.as_table(test, like=table.reading)
+    methods = MethodSweep({"target": target, "test": test_table.source if test_table else "", **settings}, out)
+    if out:
+        check_output(out, [*table.paths, *(test_table.paths if test_table else ())])
+    dataset = prepare(table, methods.common.dataset, test_table)
+    with executor_at(scheduler) as executor:
+        return ComparedMethods(finish(methods.run(dataset, executor, Event())))
 
 
 def load(path: str | Path, run: str | None = None) -> TrainedRun:

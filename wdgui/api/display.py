@@ -34,14 +34,18 @@ def plot_names(run: Run) -> list[str]:
 
 
 def figure(run: Run, name: str, target: str | None, against: str) -> "Figure":
-    from wdgui.plots.paper import figure_of, style_for
-
     features = run.model.features
     place = 0 if target is None else _place_of(target, features.targets, "target")
     axis: Any = against if against in AGAINST else _place_of(against, features.inputs, "input")
     plot = _described(run, name, replace(Shown.of(run, place), against=axis))
     if not plot.series:
         raise UserError(f'The run "{run.name}" has no plot "{name}"; it has {", ".join(plot_names(run))}.')
+    return notebook_figure(plot)
+
+
+def notebook_figure(plot: Plot) -> "Figure":
+    from wdgui.plots.paper import figure_of, style_for
+
     with style_for(plot):
         drawn = figure_of(plot)
     vars(drawn)["_repr_png_"] = partial(_as_png, drawn)  # Jupyter would show no figure before pyplot has made one

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from wdgui import crash_log as faults
 from wdgui.cli import (
+    compare,
     convert,
     export,
     generate,
@@ -41,6 +42,7 @@ COMMANDS = {
     "inspect": inspect,
     "convert": convert,
     "generate": generate,
+    "compare": compare,
     "sweep": sweep,
     "study": study,
     "self-test": self_test,

@@ -79,9 +79,13 @@ def files_of(arguments: Namespace) -> list[str]:
 
 
 def run_of(arguments: Namespace, *outputs: str | None) -> Run:
-    """Return the chosen run, and refuse outputs that would replace its session or the data of any of its runs."""
+    return session.pick(runs_of(arguments, *outputs), arguments.run)
+
+
+def runs_of(arguments: Namespace, *outputs: str | None) -> list[Run]:
+    """Return the session's runs, and refuse outputs that would replace it or the data of any of them."""
     runs = session.load(arguments.session)
     for path in filter(None, outputs):
         check_output(path, [arguments.session])
         check_not_source(path, (table for each in runs for table in each.dataset.tables))
-    return session.pick(runs, arguments.run)
+    return runs

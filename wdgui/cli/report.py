@@ -5,7 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from wdgui.cli.flags import add_session, run_of
+from wdgui import session
+from wdgui.cli.flags import add_session, runs_of
 from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.report import write_report
@@ -111,11 +112,12 @@ def _report_run(arguments: Namespace) -> None:
         raise UserError("Say what to write: --out REPORT.html, --rows ROWS.csv, or both.")
     if len({Path(path).resolve() for path in outputs}) < len(outputs):
         raise UserError("--out and --rows name the same file; give each its own.")
-    trained = run_of(arguments, *outputs)
+    runs = runs_of(arguments, *outputs)
+    trained = session.pick(runs, arguments.run)
     if arguments.rows:
         check_table_place(arguments.rows)
     if arguments.out:
-        write_report(trained, arguments.out)
+        write_report(trained, arguments.out, others=runs)
         print(f"Wrote the report to {arguments.out}.", file=sys.stderr)
     if arguments.rows:
         table = split_rows(trained)

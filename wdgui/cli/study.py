@@ -9,12 +9,13 @@ from dataclasses import replace
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_data, add_json
+from wdgui.cli.flags import add_data, add_json, files_of
 from wdgui.cli.report import add_points, add_study_outputs, check_study_outputs, write_study_outputs
 from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import dataset_of, settings_of
 from wdgui.jobs import Job
+from wdgui.report.own_table import size_report
 from wdgui.report.published import bragg_report, lambda_report
 from wdgui.run.record import Run
 from wdgui.settings import DatasetSettings, ModelSettings
@@ -55,7 +56,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     bragg.add_argument("--rows", type=int, metavar="N", help=rows)
     bragg.add_argument("--epochs", type=int, metavar="N", help="End each training at this epoch, at the latest.")
     add_points(bragg)
-    add_data(add("size", size_study), (DatasetSettings, ModelSettings))
+    add_study_outputs(size := add("size", size_study))
+    add_data(size, (DatasetSettings, ModelSettings))
 
 
 def _add_preset_and_out(parser: ArgumentParser, preset_help: str, out_help: str) -> None:
@@ -137,6 +139,11 @@ def bragg_study(arguments: Namespace) -> int:
 def size_study(arguments: Namespace) -> int:
     """More data or more regularization? The error of both against the number of training rows, for any table."""
     settings, stop = settings_of(arguments), Event()
-    results = follow(size_job.study(dataset_of(arguments, settings), settings, stop), stop)
+    check_study_outputs(arguments, *files_of(arguments), settings.dataset.test)
+    dataset = dataset_of(arguments, settings)
+    results = follow(size_job.study(dataset, settings, stop), stop)
     print(json.dumps(size_summary.as_json(results)) if arguments.json else size_summary.as_text(results))
+    if results:
+        subject = size_summary.subject(dataset.features.targets, dataset.table.source)
+        write_study_outputs(lambda: size_report(results, subject), arguments)
     return 130 if stop.is_set() else 0

@@ -46,6 +46,12 @@ def executor_of(arguments: Namespace) -> JobExecutor:
     return executor
 
 
+def say_stopped(ended: int, planned: int, out: str | None) -> int:
+    going_on = f"The same command goes on from {out}." if out else "With --out, a sweep can go on later."
+    print(f"Stopped after {ended} of {planned} runs. {going_on}", file=sys.stderr)
+    return 130
+
+
 def run(arguments: Namespace) -> int:
     given = {name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS}
     variations, out, stop = [Variation.typed(text) for text in arguments.vary], arguments.out, Event()
@@ -68,9 +74,7 @@ def run(arguments: Namespace) -> int:
             rows = sweep.rows
             print(json.dumps(results.as_json(rows, len(trials))) if arguments.json else results.as_text(rows))
     if stop.is_set():
-        going_on = f"The same command goes on from {out}." if out else "With --out, a sweep can go on later."
-        print(f"Stopped after {len(rows)} of {len(trials)} runs. {going_on}", file=sys.stderr)
-        return 130
+        return say_stopped(len(rows), len(trials), out)
     if not any(row.run for row in rows):
         raise UserError(f"Every run failed. The first: {rows[0].failure}")
     if out and not arguments.json:

@@ -42,17 +42,22 @@ def chance_gain(groups: int, reach: float) -> float:
     return 1.02 + (reach / groups) ** 2
 
 
-def bootstrap(
-    residuals: np.ndarray, groups: np.ndarray, in_blocks: bool, weights: RowWeights = None
-) -> tuple[float, float]:
-    """Return 95% limits of the RMSE, resampling whole groups or, for a series, about √n blocks of them."""
+def error_blocks(groups: np.ndarray, in_blocks: bool, rng: np.random.Generator) -> np.ndarray:
+    """Number the rows by blocks with independent errors: whole groups or, for a series, about √n stretches of them."""
     groups = np.unique(groups, return_inverse=True)[1]
     total = groups.max() + 1
     count = min(math.ceil(math.sqrt(total)) if in_blocks else total, MOST_BLOCKS)
-    if count < 2:
-        return math.nan, math.nan
+    return (groups if in_blocks else rng.permutation(total)[groups]) * count // total
+
+
+def bootstrap(
+    residuals: np.ndarray, groups: np.ndarray, in_blocks: bool, weights: RowWeights = None
+) -> tuple[float, float]:
+    """Return 95% limits of the RMSE, resampling `error_blocks`."""
     rng = np.random.default_rng(0)
-    blocks = (groups if in_blocks else rng.permutation(total)[groups]) * count // total
+    blocks = error_blocks(groups, in_blocks, rng)
+    if (count := blocks.max() + 1) < 2:
+        return math.nan, math.nan
     scale = rms(residuals) or 1.0
     squares = np.bincount(blocks, relative(weights, len(blocks)) * (residuals / scale) ** 2)
     sizes = np.bincount(blocks, relative(weights, len(blocks)))

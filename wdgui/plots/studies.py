@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
-from itertools import cycle
 
 import numpy as np
 
-from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS, faded
-from wdgui.plots.columns import category_axis
+from wdgui.plots.colours import BLUE, GREY, ORANGE, faded
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, error_bars, segment, with_equal_axes
 from wdgui.plots.runs import weight_decay
 from wdgui.plots.runs.catalogue import describe
@@ -18,9 +16,6 @@ from wdgui.studies.lambda_.setups import SETUPS
 from wdgui.studies.lambda_.statistics import column
 from wdgui.studies.lambda_.summary import COLUMNS
 from wdgui.studies.size import results as size
-from wdgui.studies.sweep import results as sweep
-from wdgui.studies.sweep.plan import label
-from wdgui.studies.sweep.variations import written
 from wdgui.words import with_unit
 
 NUDGE = 1.009  # so that the two methods' limits do not hide each other
@@ -75,33 +70,3 @@ def training_size(results: Sequence[size.SizeResult]) -> Plot:
         ]
     y_axis = Axis(with_unit("RMSE", results[0].error_unit), log=True)
     return Plot(tuple(series), Axis("Training rows", log=True), y_axis, title=title)
-
-
-def sweep_errors(rows: Sequence[sweep.RankedTrial], chosen: sweep.RankedTrial | None, along: str) -> Plot:
-    """Plot a line for each combination of the other settings. Runs that cannot be compared are not joined."""
-    title = "Validation error on the selected run's table"
-    rows = [row for row in rows if chosen and row.run and _measured(row) == _measured(chosen)]
-    rows.sort(key=lambda row: row.trial.number)
-    if not (rows and (first := rows[0].run)):
-        return Plot(title=title, placeholder="Each finished run adds a point.")
-    values = tuple(dict.fromkeys(written(row.trial.values.get(along)) for row in rows))
-    lines: dict[str, list[sweep.RankedTrial]] = {}
-    for row in rows:
-        others = {word: value for word, value in row.trial.values.items() if word != along}
-        lines.setdefault(label(others), []).append(row)
-    series: list[Series] = []
-    for (name, line), colour in zip(lines.items(), cycle(RUN_COLOURS)):
-        x = np.array([values.index(written(row.trial.values.get(along))) for row in line])
-        y = np.array([row.validation_error for row in line])
-        if len({row.set for row in line}) == 1:
-            series.append(Line(f"{name}/line", x, y, colour))
-        series.append(Points(name or "runs", x, y, colour, name if len(lines) <= len(RUN_COLOURS) else "", size=9))
-        if chosen in line:
-            selected = [line.index(chosen)]
-            series.append(Points("selected", x[selected], y[selected], colour, size=15))
-    y_axis = Axis(with_unit(first.history.error_name, first.history.error_unit))
-    return Plot(tuple(series), category_axis(along or "Run", values), y_axis, title=title)
-
-
-def _measured(row: sweep.RankedTrial) -> tuple[object, ...]:
-    return row.trial.data, row.trial.dataset.features.targets, row.unit

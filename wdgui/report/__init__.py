@@ -1,5 +1,6 @@
 """A run, or a study, as one HTML page."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from wdgui.prediction.solving import Fix, Want, solve
@@ -11,7 +12,7 @@ from wdgui.run.record import Run
 __all__ = ["Contents", "Picture", "gather", "pictures", "write_page", "write_report"]
 
 
-def write_report(run: Run, path: str | Path, want: Want = (), fix: Fix = None) -> None:
-    """With `want`, the page holds what `run.solve(want, fix)` finds."""
-    contents = gather(run, answer=solve(run, want, fix) if want else None)
+def write_report(run: Run, path: str | Path, want: Want = (), fix: Fix = None, others: Sequence[Run] = ()) -> None:
+    """With `want`, the page holds what `run.solve(want, fix)` finds. `others` are compared as in `gather`."""
+    contents = gather(run, others, solve(run, want, fix) if want else None)
     write_page(contents, list(pictures(contents)), path)

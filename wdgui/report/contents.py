@@ -1,7 +1,7 @@
 """All that a report has to compute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wdgui.analysis.importance import Importance, importance
 from wdgui.analysis.solutions import Answer
@@ -9,6 +9,7 @@ from wdgui.plots.runs.curve_map import map_of
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
 from wdgui.run.record import Run
+from wdgui.studies.sweep.comparison import Comparison
 from wdgui.text.reproduce import Reproduction
 
 
@@ -24,6 +25,7 @@ class Contents:
     curve: Profile | None  # where there is one input
     compared: tuple[Run, ...] = ()  # with the run itself, the lowest validation error first
     answer: Answer | None = None  # what was solved for
+    methods: Comparison = field(default_factory=Comparison)  # with the runs that differ only by their method
 
 
 def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -> Contents:
@@ -34,8 +36,10 @@ def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -
         map_of(run)  # likewise
     ranked = importance(run.model, run.dataset, run.evaluation)
     recipe, coverage = Reproduction.of(run, folders=False), run.calibration.coverage()
-    compared = _compared(run, others)
-    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), compared, answer)
+    compared, methods = _compared(run, others), Comparison.among(run, others)
+    if set(compared) <= set(methods.runs):  # they would be listed twice
+        compared = ()
+    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), compared, answer, methods)
 
 
 def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:

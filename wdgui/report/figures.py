@@ -9,6 +9,7 @@ from wdgui.plots.runs.catalogue import describe, target_plots
 from wdgui.plots.runs.importance import along, ranking
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
 from wdgui.plots.runs.solutions import solution_plot
+from wdgui.plots.sweeps import method_choices
 from wdgui.report.contents import Contents
 
 MOST_TARGETS = 4  # that get figures of their own
@@ -31,6 +32,7 @@ CAPTIONS = {
     "errors": "Error while training, without the penalty: the mean over the networks.",
     "weights": "Norm of the weights while training: the mean over the networks.",
     "trace": "Training and validation error against the weight decay λ, with 95% limits.",
+    "methods": "Validation error against λ, with each method's choice. One without a λ is a level line.",
     "estimates": "Estimates of λ from the early-stopped networks. Dashed lines mark the means.",
     "gamma": "The effective number of parameters γ, between 0 and the number of weights (dashed).",
     "evidence": "The weight decay λ as the evidence re-estimates it.",
@@ -72,5 +74,6 @@ def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
     if contents.answer:
         plot = solution_plot(run, contents.answer)
         yield plot, f"{plot.title or plot.y.label} around the inputs that were solved for, with any others held there."
+    yield method_choices(contents.methods), CAPTIONS["methods"]
     for name in OF_THE_RUN:
         yield describe(name, [Shown.of(run)]), CAPTIONS[name].format(rows=rows)

@@ -10,6 +10,8 @@ from wdgui.report.figures import MOST_TARGETS, Picture
 from wdgui.report.html import filled, write_html
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
+from wdgui.studies.sweep import comparison_summary
+from wdgui.studies.sweep.comparison import Comparison
 from wdgui.text import solutions, summary, treatment
 from wdgui.text.choice import choice_of
 from wdgui.text.notes import dataset_notes, run_warnings
@@ -18,7 +20,7 @@ from wdgui.text.references import cited_in
 from wdgui.text.reproduce import SETTINGS
 from wdgui.text.scores import words_for
 from wdgui.text.split import description
-from wdgui.words import with_unit
+from wdgui.words import typeset, with_unit
 
 MOST_NAMED, MOST_NOTES = 40, 30
 POWER = re.compile(r"(?<=10)\^(−?[0-9]+\.[0-9]+)")
@@ -41,6 +43,7 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         warnings=[warning.text for warning in run_warnings(run)],
         remarks=_remarks(contents),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
+        methods_compared=contents.methods.runs and _methods_compared(contents.methods),
         solved=contents.answer and solutions.in_words(run, contents.answer),
         data=_data(run),
         notes=_notes(run),
@@ -67,6 +70,16 @@ def _remarks(contents: Contents) -> list[list[str]]:
         contents.interval_note,
     ]
     return [POWER.split(remark) for remark in remarks if remark]
+
+
+def _methods_compared(found: Comparison) -> dict[str, object]:
+    headings, *lines = comparison_summary.table(found)
+    return {
+        "verdict": comparison_summary.verdict(found),
+        "headings": headings,
+        "lines": [list(map(typeset, line)) for line in lines],
+        "remarks": " ".join(comparison_summary.remarks(found)),
+    }
 
 
 def _compared_cells(run: Run) -> list[list[str]]:

@@ -44,15 +44,12 @@ class Cmd(Shell):
     def quoted(self, word: str) -> str:
         if re.fullmatch(r"[\w.,:=+/\\-]+", word):
             return word
-        word = CONTROL.sub(" ", word).replace("\n", " ")
-        if word.count("%") < 2:
-            return _in_double_quotes(word)
-        return "^%".join(part and _in_double_quotes(part) for part in word.split("%"))  # or %name% would be a variable
+        return _in_double_quotes(re.sub(r"[\x01-\x1f\x7f]", " ", word))
 
     def lines(self, phrases: Sequence[Sequence[str]]) -> list[str]:
-        lost = any(CONTROL.search(word) or "\n" in word for phrase in phrases for word in phrase)
-        remark = "rem A name holds a line break or a tab, which Command Prompt cannot pass on: use PowerShell."
-        return [remark] * lost + super().lines(phrases)
+        changed = any(re.search(r"[\x01-\x1f\x7f]|%\w+%", word) for phrase in phrases for word in phrase)
+        remark = "rem Command Prompt would change a name with a line break, a tab or a variable in it: use PowerShell."
+        return [remark] * changed + super().lines(phrases)
 
 
 class PowerShell(Shell):

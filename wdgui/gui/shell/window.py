@@ -64,6 +64,7 @@ class Window(QMainWindow):
         self.studies.run_asked.connect(self._open_and_train)
         workspace.studies_opened.connect(self.studies.open_kept)
         self.studies.session_asked.connect(self.open)
+        self.studies.runs_trained.connect(workspace.runs.add_all)
         self.sidebar.follow(workspace)
         self.sidebar.pause.timeout.connect(self._data.follow_target)
         workspace.source_opened.connect(self._opened)

@@ -11,6 +11,7 @@ from wdgui.studies.size.results import METHODS, SizeResult
 from wdgui.text.summary import without_nan
 from wdgui.words import Cells, aligned, figure, power_of_ten
 
+TITLE = "More data or more regularization?"
 CAPTION = "Validation RMSE, with 95% limits over the repeats. Test rows take no part."
 
 
@@ -75,6 +76,22 @@ def table(results: Sequence[SizeResult]) -> Cells:
         errors = (written(result.rmse(method)) for method in METHODS)
         cells.append([f"{result.rows:,}", *errors, power_of_ten(10 ** np.median(result.log_lambda))])
     return cells
+
+
+def records(results: Sequence[SizeResult]) -> list[dict[str, float]]:
+    """Return the table as plain numbers."""
+    lines = []
+    for result in results:
+        line = {"rows": result.rows, "log10_lambda": float(np.median(result.log_lambda))}
+        for method in METHODS:
+            found = result.rmse(method)
+            line |= {method: found.value, f"{method}_low": found.low, f"{method}_high": found.high}
+        lines.append(line)
+    return lines
+
+
+def subject(targets: Sequence[str], source: str) -> str:
+    return f"{', '.join(targets)} from {source}."
 
 
 def complete(results: Sequence[SizeResult]) -> bool:

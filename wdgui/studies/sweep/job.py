@@ -1,7 +1,7 @@
 """The sweep as a job. Only this side of the executor touches the session."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -27,10 +27,15 @@ SAVING_SHARE = 0.2  # of the time, at most: each save rewrites the session, so q
 
 
 class Sweep:
-    """`rows` holds what has ended, ranked, also where the job as a whole then fails."""
+    """`rows` holds what has ended, ranked, also where the job as a whole then fails. `watch` sees each change."""
 
-    def __init__(self, trials: Sequence[Trial], out: str | Path | None = None) -> None:
-        self._trials, self._out = trials, out
+    def __init__(
+        self,
+        trials: Sequence[Trial],
+        out: str | Path | None = None,
+        watch: Callable[[tuple[RankedTrial, ...]], None] = lambda rows: None,
+    ) -> None:
+        self._trials, self._out, self._watch = trials, out, watch
         self.rows: tuple[RankedTrial, ...] = ()
         self._rows: dict[Trial, RankedTrial] = {}
         self._unsaved: dict[Trial, Run] = {}
@@ -107,6 +112,7 @@ class Sweep:
     def _list(self, rows: Iterable[RankedTrial]) -> None:
         self._rows |= {row.trial: row for row in rows}
         self.rows = tuple(ranked([self._rows[trial] for trial in self._trials if trial in self._rows]))
+        self._watch(self.rows)
 
     def _save(self) -> None:
         if not (self._out and self._unsaved):

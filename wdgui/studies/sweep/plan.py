@@ -88,13 +88,13 @@ def trials(tables: Mapping[str, Preparer], wanted: Sequence[Combination], stop: 
             try:
                 dataset = dataset_for(each.settings.dataset)
                 found.append(Trial(len(found) + 1, data, each.values, each.settings, dataset))
-                _check_size(found[-1], stop)
+                check_size(found[-1], stop)
             except UserError as error:
                 raise _refusal(f"{label(each.values)} on {data}", error) from error
     return found
 
 
-def _check_size(trial: Trial, stop: Event) -> None:
+def check_size(trial: Trial, stop: Event) -> None:
     """Ask about a population that the method is sure to need. Its scaling and waveform steps are checked on the way."""
     settings, networks = trial.settings, trial.settings.regularization.networks or COMMITTEE
     dataset, method = replace(trial.dataset), settings.regularization.traits  # the copy takes its caches with it

@@ -56,6 +56,10 @@ def written(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
+def has_named_values(word: str) -> bool:
+    return any(word_for(setting) == word and setting.choices for setting in ALL_SETTINGS.values())
+
+
 def _setting(name: str) -> Setting:
     words = {word_for(setting): setting for setting in ALL_SETTINGS.values()}
     name = name.strip().removeprefix("--")

@@ -1,16 +1,23 @@
 """The window that asks of the open table: more data or more regularization?"""
 
+from collections.abc import Callable
+from functools import partial
+
+from wdgui.errors import UserError
+from wdgui.gui import theme
 from wdgui.gui.controls.building import vbox
-from wdgui.gui.controls.labels import Text
+from wdgui.gui.controls.labels import Caption, Text
 from wdgui.gui.dialogs.studies.window import CellTable, Choice, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.plots.studies import training_size
+from wdgui.report.own_table import size_report
+from wdgui.report.study import StudyReport
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
 from wdgui.studies.size.results import SizeResult
 
-TITLE = "More data or more regularization?"
+TITLE = summary.TITLE
 DESCRIPTION = "Start takes the table, its split and the model from the main window. Test rows take no part."
 
 
@@ -18,12 +25,13 @@ class SizeStudyWindow(StudyWindow):
     def __init__(self, choice: Choice) -> None:
         super().__init__(TITLE, DESCRIPTION)
         self._choice, self._subject = choice, ""
-        self.headline, self.outlook, self.details = Text(scale=1.2, bold=True), Text(scale=1.1), Text()
+        self.headline, self.outlook, self.details = Text(theme.HEADING, bold=True), Text(), Caption()
         self.plot, self.table = PlotView(), CellTable(summary.CAPTION, summary.table(()))
         self._drawn: tuple[SizeResult, ...] = ()
         self.plot.draw(training_size(()))
         self.table.setFixedHeight(9 * self.fontMetrics().height() + 10)
         self.body.addLayout(vbox(self.headline, self.outlook, (self.plot, 1), self.table, self.details), 1)
+        self.add_export()
         self.resize(960, 680)
 
     def opened(self) -> None:
@@ -31,8 +39,13 @@ class SizeStudyWindow(StudyWindow):
 
     def steps(self, preset: None) -> Part[tuple[SizeResult, ...]]:
         source, settings = self._choice()
-        self._subject = f"{', '.join(settings.dataset.target)} from {source.table.source}."
+        self._subject = summary.subject(settings.dataset.target, source.table.source)
         return lambda stop: study(source.prepare(settings.dataset), settings, stop)
+
+    def report(self) -> Callable[[], StudyReport]:
+        if not self._drawn:
+            raise UserError("No size is finished yet; start the study first.")
+        return partial(size_report, self._drawn, self._subject)
 
     def present(self, progress: StudyProgress, preset: None) -> None:
         results, ended = progress.finished, self.job is None

@@ -8,80 +8,43 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
-    QGridLayout,
     QHeaderView,
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QWidget,
 )
 
 from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.controls.actions import ask_for_session
-from wdgui.gui.controls.building import button, configured, hbox, refill, split, vbox
+from wdgui.gui.controls.building import button, configured, hbox, split, vbox
 from wdgui.gui.controls.labels import Text, allow, tip
+from wdgui.gui.dialogs.studies.variations import Variations
 from wdgui.gui.dialogs.studies.window import SESSION_TITLE, Choice, StudyWindow
+from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
-from wdgui.plots.studies import sweep_errors
+from wdgui.plots.sweeps import sweep_errors
 from wdgui.run.history import Progress
-from wdgui.settings import ALL_SETTINGS
 from wdgui.studies.cluster import executor_at
 from wdgui.studies.parts import Part, StudyProgress
 from wdgui.studies.sweep import plan, results
 from wdgui.studies.sweep.job import Sweep
 from wdgui.studies.sweep.results import RankedTrial, table
-from wdgui.studies.sweep.variations import Variation, word_for
+from wdgui.studies.sweep.variations import word_for
 from wdgui.tables.readers import read_like
+from wdgui.words import typeset
 
-HINT = "Values parted by commas; bracket one that holds commas, as in 4, 8, [9,9]"
 TITLE = "Sweep settings"
 DESCRIPTION = "Start trains a run for each combination. The table and all other settings are the main window's."
-
-
-class Variations(QWidget):
-    """A line for each setting to vary. One without values is passed over."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: list[tuple[QComboBox, QLineEdit]] = []
-        self.more = button("Vary a&nother", lambda: self.add("seed"))
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setColumnStretch(1, 1)
-        self._grid.addWidget(self.more, 0, 2)
-        self.add("hidden", "4, 8, 16")
-        self.add("lambda_")
-
-    def add(self, name: str, text: str = "") -> None:
-        choice, values = (
-            configured(QComboBox(), accessibleName="Setting to vary"),
-            configured(QLineEdit(text), accessibleName="Its values"),
-        )
-        refill(choice, ((setting.label, setting.name) for setting in ALL_SETTINGS.values()))
-
-        def explain() -> None:
-            setting = ALL_SETTINGS[choice.currentData()]
-            values.setPlaceholderText(", ".join(setting.choices) if setting.choices else HINT)
-            values.setToolTip(tip(f"{setting.help} {HINT}."))
-
-        choice.currentIndexChanged.connect(explain)
-        choice.setCurrentIndex(choice.findData(name))
-        for place, widget in enumerate((choice, values)):
-            self._grid.addWidget(widget, len(self.lines), place)
-        self.lines.append((choice, values))
-
-    def read(self) -> list[Variation]:
-        return [Variation.of(choice.currentData(), text.text()) for choice, text in self.lines if text.text().strip()]
 
 
 class RowItem(QTreeWidgetItem):
     """It sorts by the values behind its texts."""
 
     def __init__(self, row: RankedTrial, texts: list[str], place: int) -> None:
-        super().__init__(texts)
+        super().__init__([*texts[:-4], *map(typeset, texts[-4:-1]), texts[-1]])  # the measured ones
         self.row, self.place = row, place
         run = row.run
         measured = (row.validation_error, run.training.lambda_, run.seconds) if run else (None,) * 3
@@ -145,9 +108,13 @@ class SweepWindow(StudyWindow):
         self.where, self.headline = Text(), Text(scale=1.1, bold=True)
         self.table, self.plot = RowTable(), PlotView()
         self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
+        self.advanced = Disclosure("Advanced")
+        self.advanced.toggled.connect(lambda on: self.scheduler.setVisible(on or bool(self.scheduler.text())))
+        self.scheduler.hide()
         self.add_choice("Plot a&gainst", self.along)
         self.bar.addWidget(self.open_runs)
-        places, views = hbox(self.tables, self.session, self.scheduler), split(self.table, self.plot, sizes=(820, 460))
+        places = hbox(self.tables, self.session, self.advanced, (self.scheduler, 1), None)
+        views = split(self.table, self.plot, sizes=(820, 460))
         self.body.addLayout(vbox(self.variations, places, self.where, self.headline, (views, 1)), 1)
         self.resize(1300, 680)
         self.table.currentItemChanged.connect(self._draw)
