@@ -19,6 +19,8 @@ BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
 INPUT_LADDER = (8, 16, 32, 48, 64, 96, 128)
 MOST_PADDED_ROWS, MOST_PADDED_NETWORKS, MOST_PADDED_WEIGHTS = 4096, 99, 30_000  # the last of one network
 BFGS_WEIGHTS, MOST_BFGS_WEIGHTS = 300, 600  # of one network: up to which BFGS pays on any table, and on a long one
+LBFGS_WEIGHTS = 20_000  # of one network; with more, and few rows, its history costs several times its gradient
+OVERTRAINING_ROWS = 30  # for each weight; on more, a network hardly overtrains
 MOST_REFINED_WEIGHTS = 12_000  # in a population for which the full matrix is worth its cost on noise-free data
 MOST_JACOBIAN_WEIGHTS, MOST_JACOBIAN = 2000, 50_000_000  # of one network
 # Measured peaks, in bytes: for each value of the table, unit on a row, entry of a Jacobian, and weight,
@@ -61,11 +63,16 @@ class PopulationSize:
         """Choose for training to convergence. ReLU's kinks mislead the rules that measure curvature."""
         if self.rows >= BATCH_ROWS:
             return ADAM
-        if self.architecture.activation == "relu" or self.weights > LBFGS.most_values:
+        is_huge = self.weights > LBFGS.most_values or self.architecture.size > max(LBFGS_WEIGHTS, 20 * self.rows)
+        if self.architecture.activation == "relu" or is_huge:
             return RPROP
         if self.networks <= 20 and self.epoch_work(LM) <= WORK / 25_000:
             return LM
         return self.quasi_newton()
+
+    def stopping_optimizer(self) -> Optimizer | None:
+        """Early stopping needs RPROP's small steps. But where there is no minimum to stop at, they only take long."""
+        return RPROP if self.rows < min(BATCH_ROWS, OVERTRAINING_ROWS * self.architecture.size) else None
 
     def quasi_newton(self) -> Optimizer:
         """Choose by the padded size, so that tables that could share a loop do."""

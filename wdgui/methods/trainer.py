@@ -16,7 +16,7 @@ from wdgui.engine.objective import Point
 from wdgui.engine.population import Population, first_weights, restored, unmeasured
 from wdgui.errors import UserError
 from wdgui.jobs import Job
-from wdgui.methods.sizes import BATCH_ROWS, PopulationSize, architecture_of
+from wdgui.methods.sizes import PopulationSize, architecture_of
 from wdgui.model.likelihoods import GAUSSIAN, Likelihood
 from wdgui.model.members import Committee, Member
 from wdgui.model.network import Architecture
@@ -24,7 +24,7 @@ from wdgui.run.ending import Choice, Stop, StopReason, Stops
 from wdgui.run.history import History, Progress
 from wdgui.run.record import Run, Training
 from wdgui.settings import OPTIMIZERS, Settings
-from wdgui.settings.offers import RPROP, Optimizer
+from wdgui.settings.offers import Optimizer
 
 Fit = tuple[tuple[Member, ...], Training]
 Verdict = tuple[Point, float, Choice]  # the weights to keep, their λ, and how it came about
@@ -131,8 +131,9 @@ class Trainer:
         `precise` asks for float64.
         """
         model, architecture = self.settings.model, architecture or self.architecture()
-        stops_early = patience != NEVER and len(self.samples) < BATCH_ROWS
-        optimizer = self.optimizer_for(len(held_out), optimizer or (RPROP if stops_early else None), architecture)
+        size = PopulationSize(architecture, len(held_out), len(self.samples))
+        preferred = optimizer or (None if patience == NEVER else size.stopping_optimizer())
+        optimizer = self.optimizer_for(len(held_out), preferred, architecture)
         optimizer = OPTIMIZERS[self.earlier.training.optimizer] if self.earlier else optimizer
         weights = first_weights(architecture, len(held_out), self.rng) if weights is None else weights
         precise = precise or optimizer.uses_jacobian or (optimizer.tiny_shrinkage and bool(np.any(decay)))
@@ -142,7 +143,7 @@ class Trainer:
         callbacks = (EarlyStopping.init(point, patience), Convergence.init(point, tolerance))
         options, batch_size = {}, 0
         if optimizer.on_batches:
-            horizon = model.epochs or PopulationSize(architecture, len(held_out), len(self.samples)).ceiling(optimizer)
+            horizon = model.epochs or size.ceiling(optimizer)
             rate = model.learning_rate or optimizer.rate
             options = {"rate": rate, "momentum": model.momentum, "horizon": horizon}
             batch_size = model.batch_size or optimizer.batch_size
@@ -151,7 +152,7 @@ class Trainer:
         if self.earlier:
             state = restored(state, self.earlier.training.state)
         rows = self.samples.inputs, self.samples.targets, ~held_out, held_out
-        inputs = PopulationSize(architecture, len(held_out), len(self.samples)).padded(optimizer).inputs
+        inputs = size.padded(optimizer).inputs
         return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights, inputs)
 
     def ceiling(self, population: Population) -> int:
