@@ -9,7 +9,7 @@ from wdgui.data.dataset import Dataset
 from wdgui.data.geometry import squared_distances
 from wdgui.data.samples import Samples
 from wdgui.jobs import Job, relayed
-from wdgui.methods.auto.plan import TOLERANCE, TUNINGS, is_hurried
+from wdgui.methods.auto.plan import TOLERANCE, TUNINGS, VERY_MANY_INPUTS, is_hurried
 from wdgui.methods.auto.search import Candidate, search
 from wdgui.methods.estimate import sample_rows
 from wdgui.methods.sizes import PopulationSize
@@ -69,7 +69,7 @@ class Pilot:
         candidate = simple_candidates(self.likelihood, samples, self._folds)[0]
         model = prepared.model((candidate.fit(self.likelihood, samples),))
         simple = PilotFit(self, treatment, model, np.ones(width), candidate.predictions)
-        if width <= MOST_SEEN_INPUTS and not simple.is_misfit:
+        if width > VERY_MANY_INPUTS or (width <= MOST_SEEN_INPUTS and not simple.is_misfit):
             return simple
 
         def error(predictions: np.ndarray) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.methods.estimate import sample_rows
-from wdgui.methods.sizes import BATCH_ROWS
+from wdgui.methods.sizes import BATCH_ROWS, HIDDEN
 from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.network import Architecture
@@ -17,7 +17,7 @@ TOLERANCE = 1e-8
 RECTIFIED_EPOCHS = 300
 FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
-MANY_INPUTS = 50
+MANY_INPUTS, VERY_MANY_INPUTS = 50, 1000
 HURRIED_ROWS, HURRIED_WIDE_ROWS = 1500, 10_000  # that small networks search; beyond which wide ones train no longer
 FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
@@ -127,6 +127,8 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     if not trainer.settings.model.hidden and trainer.settings.model.activation == "tanh":
         epochs = budgeted(trainer, RECTIFIED_EPOCHS).settings.model.epochs
         plan = replace(plan, rectified=tuning.rectified, rectified_epochs=epochs)
+    if trainer.samples.inputs.shape[1] > VERY_MANY_INPUTS:  # each unit has more weights than the rows can fix
+        return replace(plan, shapes=(HIDDEN,), rectified=())
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     if is_hurried(trainer):

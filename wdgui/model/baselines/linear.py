@@ -25,6 +25,18 @@ def linear_fit(
     inputs: np.ndarray, targets: np.ndarray, new_inputs: np.ndarray, weights: RowWeights = None
 ) -> np.ndarray:
     """Predict by least squares or, with few rows for the inputs, by ridge regression."""
+    scaling, slopes, mean = _scaled_line(inputs, targets, weights)
+    return scaling.apply(new_inputs) @ slopes + mean
+
+
+def line_weights(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None) -> np.ndarray:
+    """Return those of `linear_fit`, [targets, inputs + 1], with the intercept last."""
+    scaling, slopes, mean = _scaled_line(inputs, targets, weights)
+    slopes = slopes / scaling.scale[:, None]
+    return np.vstack([slopes, mean - scaling.mean @ slopes]).T
+
+
+def _scaled_line(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights) -> tuple[Scaling, np.ndarray, np.ndarray]:
     rows, width = inputs.shape
     scaling = Scaling(np.average(inputs, axis=0, weights=weights), Scaling.of(inputs).scale)
     mean = np.average(targets, axis=0, weights=weights)
@@ -33,4 +45,4 @@ def linear_fit(
     needed = (ROWS_AN_INPUT if width > ROWS_AN_INPUT else FEWEST_ROWS_AN_INPUT) * width
     plain = rows >= needed or width < min(rows, FEW_INPUTS + 1)
     slopes = np.linalg.lstsq(x, y, rcond=None)[0] if plain else ridge.by_leave_one_out(x, y)
-    return scaling.apply(new_inputs) @ slopes + mean
+    return scaling, slopes, mean

@@ -20,7 +20,11 @@ def _solutions(
 
 def by_leave_one_out(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return the weights, [inputs, targets], at the penalty with the lowest leave-one-out error."""
-    left, singular, right = np.linalg.svd(x, full_matrices=False)
+    if is_wide := x.shape[1] > len(x):  # the rows' products have the same left vectors, and take a tenth of the time
+        eigenvalues, left = np.linalg.eigh(x @ x.T)
+        singular = np.sqrt(eigenvalues.clip(min=0))
+    else:
+        left, singular, right = np.linalg.svd(x, full_matrices=False)
     standard, squares = Scaling.of(y).apply(y), left * left
     projected = left.T @ standard
 
@@ -30,6 +34,8 @@ def by_leave_one_out(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return float(np.mean(((standard - left @ (kept[:, None] * projected)) / (1 - leverage[:, None])) ** 2))
 
     penalty = min(len(x) * np.logspace(-10, 3, 27), key=error)
+    if is_wide:
+        return x.T @ _solutions(left, singular**2, left.T @ y, penalty)
     return _solutions(right.T, singular**2, singular[:, None] * (left.T @ y), penalty)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
-from wdgui.model.baselines.linear import linear_fit, linear_fold
+from wdgui.model.baselines.linear import line_weights, linear_fold
 from wdgui.model.likelihoods.likelihood import Likelihood, TargetKind
 from wdgui.model.network import ACTIVATIONS, Array, sum_over
 from wdgui.model.statistics import RowWeights, bootstrap, rms, weights_at
@@ -74,9 +74,7 @@ class Gaussian(Likelihood):
         return measured.std(axis=0)
 
     def linear_weights(self, inputs: np.ndarray, measured: np.ndarray, weights: RowWeights = None) -> np.ndarray:
-        width = inputs.shape[1]
-        values = linear_fit(inputs, measured, np.eye(width + 1, width), weights)  # at each unit vector, and at 0
-        return np.vstack([values[:-1] - values[-1], values[-1:]]).T
+        return line_weights(inputs, measured, weights)
 
     def baseline(
         self, inputs: np.ndarray, measured: np.ndarray, fold: np.ndarray, weights: RowWeights = None

@@ -7,6 +7,7 @@ import numpy as np
 from wdgui.model.transforms.encoding import Encoding
 from wdgui.model.transforms.transform import FitContext, LinearForm, Operation, Transform
 
+BLOCK_VALUES = 50_000  # that are measured at a time, so that a large table is not copied
 INDICATOR_SCALE = 0.5  # at least: by its own deviation, a rare category's few rows would dominate
 WORDS = {"standard": "standardised", "unit": "scaled to the range 0 to 1"}
 
@@ -35,8 +36,10 @@ class Scaling(Transform):
         mean, span = values.mean(axis=0), np.ptp(values, axis=0)
         constant = span == 0
         span[constant] = np.inf
-        # Over the span, so that no square overflows; column by column, so that a large table is not copied.
-        deviation = np.array([((values[:, n] - mean[n]) / span[n]).std() for n in range(len(span))])
+        deviation, step = np.empty(len(span)), 1 + BLOCK_VALUES // len(values)
+        for block in (slice(start, start + step) for start in range(0, len(span), step)):
+            centred = np.subtract(values[:, block].T, mean[block, None], order="C")
+            deviation[block] = (centred / span[block, None]).std(axis=1)  # over the span, so that no square overflows
         return cls(mean, np.where(constant, 1, deviation) * span)
 
     @classmethod
