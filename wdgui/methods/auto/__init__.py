@@ -19,7 +19,7 @@ from wdgui.model.members.simple import simple_candidates
 from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
 
-ESTIMATING_NETWORKS, ESTIMATING_EPOCHS = 40, 800
+ESTIMATING_EPOCHS = 800
 NEARBY = (-1.0, -0.3, 0.4)  # from the best log λ, for the second shape
 RECTIFIED_OFFSETS = (-1.5, -0.8, -0.2, 0.4)
 
@@ -30,13 +30,14 @@ def auto(whole: Trainer) -> Job[Fit]:
     sample = sample_rows(whole, HURRIED_ROWS if is_hurried(whole) else 0)
     plan, tuning = plan_for(whole, sample), TUNINGS[whole.likelihood.kind]
     estimating = budgeted(whole, ESTIMATING_EPOCHS).on_rows(sample)
-    trainer = budgeted(whole, plan.search_epochs).on_rows(plan.rows)
+    batched = whole.with_model(batch_size=model.batch_size or plan.batch_size)
+    trainer = budgeted(batched, plan.search_epochs).on_rows(plan.rows)
     folds = trainer.folds(max(plan.folds, fixed.networks or 0), 1 / plan.folds)
     for shape in (*plan.architectures(trainer), *plan.rectified_architectures(trainer)):
         trainer.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
         whole.optimizer_for(len(folds), architecture=shape)
 
-    early = yield from estimate_lambda(estimating, ESTIMATING_NETWORKS, (0, 0.1))
+    early = yield from estimate_lambda(estimating, plan.estimators, (0, 0.1))
     estimated = whole.history
     start = max(first_estimate(trainer), 1e-9) * len(sample) / len(plan.rows)
     small = yield from _small_networks(trainer, plan, folds, max(start, tuning.least_penalty / len(plan.rows)))
@@ -58,7 +59,7 @@ def auto(whole: Trainer) -> Job[Fit]:
         shares = blend(best, [*small, *wide, *rivals], trainer.samples, trainer.likelihood)
     wide_curves = [each.curve for each in wide if shares.get(each)][:1]
     whole.record(curves=(trainer.history.curves[0], best.curve, *wide_curves), trace=best.trace)
-    final = budgeted(whole, plan.final_epochs).unseen()
+    final = budgeted(batched, plan.final_epochs).unseen()
     members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.75, 1))
     blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     predictions = np.full_like(trainer.samples.targets, np.nan)

@@ -19,6 +19,7 @@ FEW_ROWS, SMALL_ROWS, MIDDLING_ROWS = 50, 1000, 2000
 LARGE_VALUES, MOST_BATCH_ROWS = 1_500_000, 60_000
 MANY_INPUTS, VERY_MANY_INPUTS = 50, 1000
 HURRIED_ROWS, HURRIED_WIDE_ROWS = 1500, 10_000  # that small networks search; beyond which wide ones train no longer
+HURRIED_BATCH, HURRIED_EPOCHS = 128, 40  # on mini-batches; the epochs before the effort is applied
 FEWEST_WIDE_ROWS, MOST_WIDE_INPUTS, ROWS_MET = 200, 256, 1300
 FINAL_WORK = 6e10  # weights × rows × epochs of each network in a large table's last stage
 
@@ -94,6 +95,8 @@ class SearchPlan:
     search_epochs: int = 800
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
+    estimators: int = 40  # networks that give λ̂₁
+    batch_size: int | None = None  # if not the optimizer's own
     rectified: tuple[int, ...] = ()
     rectified_epochs: int | None = None  # with the effort applied
 
@@ -120,8 +123,13 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     if on_batches(trainer):
         size = replace(trainer.architecture(), hidden=trainer.settings.model.hidden or (32, 32)).size
         final = int(np.clip(FINAL_WORK / (size * count), 10, 100))
-        rows = sample_rows(trainer, MOST_BATCH_ROWS)
-        return SearchPlan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
+        rows = sample_rows(trainer, BATCH_ROWS if is_hurried(trainer) else MOST_BATCH_ROWS)
+        plan = SearchPlan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
+        if is_hurried(trainer):  # a few epochs of small batches teach most of what so many rows can
+            epochs = {"search_epochs": HURRIED_EPOCHS // 2, "final_epochs": min(final, HURRIED_EPOCHS)}
+            batch_size = None if trainer.settings.model.chosen_optimizer else HURRIED_BATCH
+            return replace(plan, members=1, estimators=10, batch_size=batch_size, **epochs)
+        return plan
     tuning = TUNINGS[trainer.likelihood.kind]
     plan = SearchPlan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)
     if not trainer.settings.model.hidden and trainer.settings.model.activation == "tanh":

@@ -1,4 +1,4 @@
-"""Least squares on a table too large to copy, a block of rows at a time."""
+"""Least squares, also on a table too large to copy, a block of rows at a time."""
 
 from collections.abc import Iterator
 
@@ -23,18 +23,35 @@ def predict_fold(inputs: np.ndarray, targets: np.ndarray, fold: np.ndarray) -> n
     for block in rows():
         with np.errstate(over="ignore", invalid="ignore"):  # in the targets' squares, which are dropped
             products += (block.T @ block)[:width]
-    norms = np.sqrt(products.diagonal())[:, None]
-    norms[norms == 0] = 1
-    gram = products[:, :width] / norms / norms.T
-    if np.linalg.cond(gram) <= WORST_CONDITION:
-        weights = np.linalg.solve(gram, products[:, width:] / norms)
-    else:  # a QR factorisation, updated with each block, is slower but does not square the condition
+    norms = _norms(products)
+    weights = _by_normal_equations(products)
+    if weights is None:  # a QR factorisation, updated with each block, is slower but does not square the condition
         triangle = products[:0]
         for block in rows():
             triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
         cutoff = np.finfo(float).eps * (~fold).sum()
-        weights = np.linalg.lstsq(triangle[:, :width] / norms.T, triangle[:, width:], rcond=cutoff)[0]
-    return np.vstack([scaling.apply(inputs[block]) @ (weights / norms) + mean for block in _blocks(fold, width)])
+        weights = np.linalg.lstsq(triangle[:, :width] / norms.T, triangle[:, width:], rcond=cutoff)[0] / norms
+    return np.vstack([scaling.apply(inputs[block]) @ weights + mean for block in _blocks(fold, width)])
+
+
+def solve(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Return the least-squares weights, [inputs, targets], for scaled inputs that fit in memory."""
+    weights = _by_normal_equations(np.hstack([inputs.T @ inputs, inputs.T @ targets]))
+    return np.linalg.lstsq(inputs, targets, rcond=None)[0] if weights is None else weights
+
+
+def _norms(products: np.ndarray) -> np.ndarray:
+    norms = np.sqrt(products.diagonal())[:, None]
+    return np.where(norms == 0, 1, norms)
+
+
+def _by_normal_equations(products: np.ndarray) -> np.ndarray | None:
+    """Solve from [XᵀX, XᵀY], in a tenth of the time of a factorisation; None where too many digits would be lost."""
+    width, norms = len(products), _norms(products)
+    gram = products[:, :width] / norms / norms.T
+    if not width or not np.isfinite(products).all() or np.linalg.cond(gram) > WORST_CONDITION:
+        return None
+    return np.linalg.solve(gram, products[:, width:] / norms) / norms
 
 
 def _blocks(marked: np.ndarray, width: int) -> list[np.ndarray]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wdgui.model.baselines import ridge
-from wdgui.model.baselines.least_squares import predict_fold
+from wdgui.model.baselines.least_squares import predict_fold, solve
 from wdgui.model.statistics import RowWeights, relative, weights_at
 from wdgui.model.transforms.scaling import Scaling
 
@@ -36,7 +36,9 @@ def line_weights(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = 
     return np.vstack([slopes, mean - scaling.mean @ slopes]).T
 
 
-def _scaled_line(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights) -> tuple[Scaling, np.ndarray, np.ndarray]:
+def _scaled_line(
+    inputs: np.ndarray, targets: np.ndarray, weights: RowWeights
+) -> tuple[Scaling, np.ndarray, np.ndarray]:
     rows, width = inputs.shape
     scaling = Scaling(np.average(inputs, axis=0, weights=weights), Scaling.of(inputs).scale)
     mean = np.average(targets, axis=0, weights=weights)
@@ -44,5 +46,5 @@ def _scaled_line(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights) -
     x, y = scaling.apply(inputs) * roots, (targets - mean) * roots
     needed = (ROWS_AN_INPUT if width > ROWS_AN_INPUT else FEWEST_ROWS_AN_INPUT) * width
     plain = rows >= needed or width < min(rows, FEW_INPUTS + 1)
-    slopes = np.linalg.lstsq(x, y, rcond=None)[0] if plain else ridge.by_leave_one_out(x, y)
+    slopes = solve(x, y) if plain else ridge.by_leave_one_out(x, y)
     return scaling, slopes, mean

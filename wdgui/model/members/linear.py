@@ -1,6 +1,6 @@
 """The likelihood's linear model: a linear fit or a logistic regression."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,9 +29,9 @@ class Linear(DirectFit):
 
     @classmethod
     def cross_validate(
-        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, order: int
-    ) -> Iterator[np.ndarray]:
-        return likelihood.baseline_in_folds(samples.inputs, samples.targets, folds, samples.weights)
+        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, orders: Sequence[int]
+    ) -> Iterator[Iterable[np.ndarray]]:
+        yield likelihood.baseline_in_folds(samples.inputs, samples.targets, folds, samples.weights)
 
     def describe(self) -> str:
         return NAMES[self.activation]

@@ -1,7 +1,7 @@
 """What every member provides, and the forward pass in NumPy."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -104,14 +104,16 @@ class DirectFit(Member):
 
     @classmethod
     def cross_validate(
-        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, order: int
-    ) -> Iterator[np.ndarray]:
-        """Yield the predictions of each fold's rows by a fit to the others."""
-        for fold in folds:
+        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, orders: Sequence[int]
+    ) -> Iterator[Iterable[np.ndarray]]:
+        """Yield, for each order, the predictions of each fold's rows by a fit to the others."""
+
+        def predictions(fold: np.ndarray, order: int) -> np.ndarray:
             others = samples.take(~fold)
-            yield cls.fit(likelihood, others.inputs, others.targets, others.weights, order).predict(
-                samples.inputs[fold]
-            )
+            member = cls.fit(likelihood, others.inputs, others.targets, others.weights, order)
+            return member.predict(samples.inputs[fold])
+
+        return ([predictions(fold, order) for fold in folds] for order in orders)
 
 
 def outputs_in_blocks(

@@ -1,14 +1,16 @@
 """Partial least squares: the linear model on the few directions of the inputs that covary most with the targets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from wdgui.data.samples import Samples
 from wdgui.model.likelihoods import Likelihood
+from wdgui.model.members.linear import Linear
 from wdgui.model.members.member import DirectFit, Layer
-from wdgui.model.statistics import RowWeights, relative
+from wdgui.model.statistics import RowWeights, relative, weights_at
 from wdgui.words import counted
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24)
@@ -32,13 +34,26 @@ class PartialLeastSquares(DirectFit):
     def fit(
         cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 1
     ) -> Self:
-        roots = np.sqrt(relative(weights, len(inputs)))[:, None]
-        x, y = (roots * (each - np.average(each, axis=0, weights=weights)) for each in (inputs, targets))
-        rotation = _rotation(x, y, order)
+        rotation = _rotation(inputs, targets, weights, order)
         on_scores = likelihood.linear_weights(inputs @ rotation, targets, weights)
         return cls(
             np.column_stack([on_scores[:, :-1] @ rotation.T, on_scores[:, -1]]), order, likelihood.linear_activation
         )
+
+    @classmethod
+    def cross_validate(
+        cls, likelihood: Likelihood, samples: Samples, folds: np.ndarray, orders: Sequence[int]
+    ) -> Iterator[Iterable[np.ndarray]]:
+        """Each order keeps the components of the one before, so they are found once."""
+        parts = (samples.take(~fold) for fold in folds)
+        by_fold = [samples.inputs @ _rotation(each.inputs, each.targets, each.weights, max(orders)) for each in parts]
+
+        def predictions(fold: np.ndarray, scores: np.ndarray) -> np.ndarray:
+            line = Linear.fit(likelihood, scores[~fold], samples.targets[~fold], weights_at(samples.weights, ~fold))
+            return line.predict(scores[fold])
+
+        for order in orders:
+            yield [predictions(fold, scores[:, :order]) for fold, scores in zip(folds, by_fold, strict=True)]
 
     def describe(self) -> str:
         return f"partial least squares with {counted(self.components, 'component')}"
@@ -48,19 +63,22 @@ class PartialLeastSquares(DirectFit):
         return (Layer(np.ascontiguousarray(self.weights[None], float), self.activation),)
 
 
-def _rotation(inputs: np.ndarray, targets: np.ndarray, count: int) -> np.ndarray:
+def _rotation(inputs: np.ndarray, targets: np.ndarray, weights: RowWeights, count: int) -> np.ndarray:
     """Return [inputs, count], which turns centred inputs into orthonormal scores, as NIPALS finds them."""
-    rotation, scores = np.zeros((inputs.shape[1], count)), np.zeros((len(inputs), count))
+    roots = np.sqrt(relative(weights, len(inputs)))[:, None]
+    inputs, targets = (roots * (each - np.average(each, axis=0, weights=weights)) for each in (inputs, targets))
+    rotation, scores = np.zeros((inputs.shape[1], count)), np.zeros((count, len(inputs)))
+    moments = targets.T @ inputs
     first = 0.0
     for place in range(count):
-        direction = np.linalg.svd(inputs.T @ targets, full_matrices=False)[0][:, 0]
+        direction = np.linalg.svd(moments, full_matrices=False)[2][0]
         score = inputs @ direction
-        shared = scores.T @ score
-        score, direction = score - scores @ shared, direction - rotation @ shared
+        shared = scores[:place] @ score
+        score, direction = score - shared @ scores[:place], direction - rotation[:, :place] @ shared
         size = float(np.linalg.norm(score))
         first = first or size
         if not size > EXHAUSTED * first:
             break
-        scores[:, place], rotation[:, place] = score / size, direction / size
-        targets = targets - np.outer(scores[:, place], scores[:, place] @ targets)
+        scores[place], rotation[:, place] = score / size, direction / size
+        moments -= np.outer(scores[place] @ targets, scores[place] @ inputs)
     return rotation

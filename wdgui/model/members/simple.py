@@ -1,5 +1,6 @@
 """Cross-validating the simple models, which are both Auto's candidates and the baselines beside its error."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,12 +27,20 @@ class SimpleCandidate:
     def of(
         cls, kind: type[DirectFit], likelihood: Likelihood, samples: Samples, folds: np.ndarray, order: int = 0
     ) -> "SimpleCandidate":
-        predictions = np.empty_like(samples.targets)
-        for fold, own in zip(folds, kind.cross_validate(likelihood, samples, folds, order), strict=True):
-            predictions[fold] = own
-        predictions = predictions[samples.grouping.testable]
-        error = likelihood.mean_error(predictions, samples.validation_targets, samples.validation_weights)
-        return cls(kind, order, predictions, error)
+        return next(cls.of_orders(kind, likelihood, samples, folds, [order]))
+
+    @classmethod
+    def of_orders(
+        cls, kind: type[DirectFit], likelihood: Likelihood, samples: Samples, folds: np.ndarray, orders: Sequence[int]
+    ) -> Iterator["SimpleCandidate"]:
+        """Yield one for each order, as it is asked for."""
+        for order, by_fold in zip(orders, kind.cross_validate(likelihood, samples, folds, orders), strict=False):
+            predictions = np.empty_like(samples.targets)
+            for fold, own in zip(folds, by_fold, strict=True):
+                predictions[fold] = own
+            predictions = predictions[samples.grouping.testable]
+            error = likelihood.mean_error(predictions, samples.validation_targets, samples.validation_weights)
+            yield cls(kind, order, predictions, error)
 
     def fit(self, likelihood: Likelihood, samples: Samples) -> DirectFit:
         return self.kind.fit(likelihood, samples.inputs, samples.targets, samples.weights, self.order)
@@ -44,8 +53,8 @@ def simple_candidates(likelihood: Likelihood, samples: Samples, folds: np.ndarra
     gain = chance_gain(samples.validation_groups, REACH)
     for kind in (each for each in MEMBERS if issubclass(each, DirectFit)):
         best, misses = None, 0
-        for order in kind.orders(distinct, samples.inputs.shape[1]):
-            candidate = SimpleCandidate.of(kind, likelihood, samples, folds, order)
+        orders = kind.orders(distinct, samples.inputs.shape[1])
+        for candidate in SimpleCandidate.of_orders(kind, likelihood, samples, folds, orders):
             best, misses = (candidate, 0) if not best or gain * candidate.error < best.error else (best, misses + 1)
             if misses == PATIENCE:
                 break
