@@ -1,6 +1,6 @@
 """How soon Auto with quick effort reaches scikit-learn's error on 45,100 Bragg curves.
 
-wdgui's time is a whole warm `fit`: the split, the search, the test and the intervals. scikit-learn's is its `fit` alone,
+wdgui's time is a whole warm `fit`: with the split, the test and the intervals. scikit-learn's is its `fit` alone,
 on rows that are already standardised. Errors are mean squared on the same test rows, over each target's variance.
 """
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 # From fann_data.h, fann.h and fann_train.h of FANN 2.2.0.
-TRAIN_INCREMENTAL, TRAIN_RPROP, LINEAR, SIGMOID_SYMMETRIC, ERRORFUNC_LINEAR = 0, 2, 0, 5, 0
+TRAIN_RPROP, LINEAR, SIGMOID_SYMMETRIC, ERRORFUNC_LINEAR = 2, 0, 5, 0
 SIGNATURES = {
     "fann_create_standard_array": (c_void_p, c_uint, POINTER(c_uint)),
     "fann_read_train_from_file": (c_void_p, c_char_p),
@@ -19,8 +19,6 @@ SIGNATURES = {
     "fann_set_activation_function_output": (None, c_void_p, c_int),
     "fann_set_activation_steepness_hidden": (None, c_void_p, c_float),
     "fann_set_activation_steepness_output": (None, c_void_p, c_float),
-    "fann_set_learning_rate": (None, c_void_p, c_float),
-    "fann_set_learning_momentum": (None, c_void_p, c_float),
     "fann_randomize_weights": (None, c_void_p, c_float, c_float),
     "fann_train_on_data": (None, c_void_p, c_void_p, c_uint, c_uint, c_float),
     "fann_test_data": (c_float, c_void_p, c_void_p),
@@ -43,9 +41,9 @@ def load_fann(library: str) -> ctypes.CDLL:
     return fann
 
 
-def new_network(fann: ctypes.CDLL, layers: tuple[int, ...], algorithm: int = TRAIN_RPROP) -> int:
+def new_network(fann: ctypes.CDLL, layers: tuple[int, ...]) -> int:
     network = fann.fann_create_standard_array(len(layers), (c_uint * len(layers))(*layers))
-    fann.fann_set_training_algorithm(network, algorithm)
+    fann.fann_set_training_algorithm(network, TRAIN_RPROP)
     fann.fann_set_train_error_function(network, ERRORFUNC_LINEAR)
     fann.fann_set_activation_function_hidden(network, SIGMOID_SYMMETRIC)  # tanh, at a steepness of 1
     fann.fann_set_activation_function_output(network, LINEAR)

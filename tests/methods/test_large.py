@@ -11,7 +11,7 @@ def test_auto_learns_a_large_table_on_batches():
     run = wdgui.fit(table, ["energy", "peak"], effort="quick")
     errors = [(score.rmse / score.linear) ** 2 for score in run.evaluation.scores]
     ours = np.mean([score.rmse**2 for score in run.evaluation.scores] / run.dataset.targets.var(axis=0))
-    assert (run.training.optimizer, run.training.epochs) == ("adam", 10)
+    assert (run.training.optimizer, run.training.epochs) == ("adam", 5)
     assert max(errors) < 0.6
     assert ours > bayes_error(table, rows=run.dataset.rows[run.dataset.test])
 
