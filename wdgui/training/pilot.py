@@ -18,7 +18,7 @@ from wdgui.model.members.simple import simple_candidates
 from wdgui.model.model import Model
 from wdgui.model.network import Architecture
 from wdgui.model.preparation import Preparation
-from wdgui.model.statistics import capped_mean, relative
+from wdgui.model.statistics import capped_mean
 from wdgui.model.treatment import Treatment
 from wdgui.model.uncertainty.noise import Noise
 from wdgui.settings import ModelSettings, Settings, WaveformSettings
@@ -73,19 +73,15 @@ class Pilot:
             return simple
 
         def error(predictions: np.ndarray) -> float:
-            errors = self.likelihood.row_errors(predictions, samples.validation_targets)
-            return float(
-                np.nan_to_num(capped_mean(errors * relative(samples.validation_weights, len(errors))), nan=np.inf)
-            )
+            errors = self.likelihood.validation_errors(predictions, samples)
+            return float(np.nan_to_num(capped_mean(errors), nan=np.inf))
 
         best = min((yield from self._networks(samples)), key=lambda each: error(each.predictions))
         model = prepared.model((best.committee,))
         networks = PilotFit(self, treatment, model, model.ensemble.reliance(width), best.predictions)
-        return (
-            networks
-            if error(best.predictions) < error(simple.held_out)
-            else replace(simple, relevance=networks.relevance)
-        )
+        if error(best.predictions) < error(simple.held_out):
+            return networks
+        return replace(simple, relevance=networks.relevance)
 
     def _networks(self, samples: Samples) -> Job[list[Candidate]]:
         output = self.likelihood.output_activation("linear")
@@ -101,6 +97,11 @@ class Pilot:
 def _fed_width(dataset: Dataset) -> int:
     features = dataset.features
     return features.width - sum(max(block.length - COMPONENTS, 0) for block in features.waveforms)
+
+
+def _log_density(residuals: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Return that of Student's t with these scales, up to a constant."""
+    return -(TAILS + 1) / 2 * np.log1p((residuals / levels) ** 2 / TAILS) - np.log(levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,8 +168,7 @@ class PilotFit:
             return -self.model.likelihood.row_errors(own.predicted, measured)
         transformed = own.predicted + own.values
         per_level = self.model.unscaled(transformed + 1e-4) - self.model.unscaled(transformed - 1e-4)  # the Jacobian
-        densities = -(TAILS + 1) / 2 * np.log1p((own.values / self.levels) ** 2 / TAILS)
-        return np.sum(densities - np.log(self.levels) - np.log(per_level.clip(min=1e-300)), axis=1)
+        return np.sum(_log_density(own.values, self.levels) - np.log(per_level.clip(min=1e-300)), axis=1)
 
     @cached_property
     def levels(self) -> np.ndarray:
@@ -234,6 +234,5 @@ class PilotFit:
         excesses = EXCESSES * np.median(stated)
         shapes = np.hypot(stated, excesses).clip(min=LEAST_LEVEL)
         factors = (np.median(sizes / shapes, axis=0) / MEDIAN_SIZE).clip(min=1e-30)
-        levels = factors * shapes
-        best = np.argmin(np.sum((TAILS + 1) / 2 * np.log1p((sizes / levels) ** 2 / TAILS) + np.log(levels), axis=0))
+        best = np.argmax(_log_density(sizes, factors * shapes).sum(axis=0))
         return float(factors[best]), float(excesses[best])

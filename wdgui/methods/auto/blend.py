@@ -14,7 +14,7 @@ from wdgui.methods.trainer import Trainer
 from wdgui.model.likelihoods import Likelihood
 from wdgui.model.members import Member, Polynomial
 from wdgui.model.members.simple import SimpleCandidate
-from wdgui.model.statistics import chance_gain, relative
+from wdgui.model.statistics import chance_gain
 
 DRAWS = 10
 NEAR = 1.25  # a ratio of mean squared errors
@@ -38,12 +38,10 @@ def blend(
     strays = [each for each in simple if each.kind is Polynomial and each.error > NEAR * best.error]
     usable = [each for each in usable if each not in strays]
     counts: Shares = {best: 0}
-    targets, weights = samples.validation_targets, samples.validation_weights
-    total = np.zeros_like(targets)
+    total = np.zeros_like(samples.validation_targets)
 
     def error_of(predictions: np.ndarray) -> float:
-        errors = likelihood.row_errors(predictions, targets) * relative(weights, len(targets))
-        return TUNINGS[likelihood.kind].average(errors)
+        return TUNINGS[likelihood.kind].average(likelihood.validation_errors(predictions, samples))
 
     gains = {each: each.averaging_gain * error_of(each.predictions) for each in usable if isinstance(each, Candidate)}
 
@@ -57,9 +55,8 @@ def blend(
         drawn = min(usable, key=error_with, default=best)
         counts[drawn] = counts.get(drawn, 0) + 1
         total += drawn.predictions
-    if simple and error_of(simple[0].predictions) <= chance_gain(samples.validation_groups, REACH) * error_of(
-        total / DRAWS
-    ):
+    margin = chance_gain(samples.validation_groups, REACH)
+    if simple and error_of(simple[0].predictions) <= margin * error_of(total / DRAWS):
         return {best: 0.0, simple[0]: 1.0}
     return {each: count / DRAWS for each, count in counts.items()}
 

@@ -7,7 +7,7 @@ from wdgui.methods.auto.search import PERIOD, Candidate
 from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Linear, Member
 from wdgui.model.members.simple import SimpleCandidate
-from wdgui.model.statistics import is_clear_gain, relative
+from wdgui.model.statistics import is_clear_gain
 from wdgui.run.ending import CrossValidated, Rivalry
 
 FADED = 100  # times λ
@@ -74,6 +74,6 @@ def rivalry(trainer: Trainer, best: Candidate, line: SimpleCandidate) -> Rivalry
     targets, likelihood = trainer.samples.validation_targets, trainer.likelihood
     if min(best.error, line.error) * CLOSE >= trainer.error_of(targets.mean(axis=0)):
         return Rivalry.BOTH_POOR
-    gains = likelihood.row_errors(line.predictions, targets) - likelihood.row_errors(best.predictions, targets)
-    margin = CLOSE if is_clear_gain(gains * relative(trainer.samples.validation_weights, len(gains))) else NEAR
+    simple, networks = (likelihood.validation_errors(each.predictions, trainer.samples) for each in (line, best))
+    margin = CLOSE if is_clear_gain(simple - networks) else NEAR
     return Rivalry.EQUAL if line.error <= best.error * margin else Rivalry.NETWORKS_BETTER

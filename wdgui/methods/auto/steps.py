@@ -12,7 +12,7 @@ from wdgui.methods.auto.search import search
 from wdgui.methods.trainer import Trainer
 from wdgui.model.members import Linear
 from wdgui.model.members.simple import SimpleCandidate
-from wdgui.model.statistics import capped_mean, is_clear_gain, relative
+from wdgui.model.statistics import capped_mean, is_clear_gain
 from wdgui.model.transforms.waveform import polarity_of
 from wdgui.run.ending import StepTrial
 from wdgui.settings import ModelSettings, WaveformSettings
@@ -68,13 +68,12 @@ def _error(trainer: Trainer, inputs: np.ndarray, width: int, folds: np.ndarray) 
     line = SimpleCandidate.of(Linear, trainer.likelihood, trainer.on_inputs(inputs).samples, folds)
     padded = np.pad(inputs, [(0, 0), (0, max(width - inputs.shape[1], 0))])
     trainer = replace(trainer.unseen().on_inputs(padded), rng=np.random.default_rng(trainer.settings.model.seed))
-    tuning, targets = TUNINGS[trainer.likelihood.kind], trainer.samples.validation_targets
+    tuning = TUNINGS[trainer.likelihood.kind]
     shape = replace(trainer.architecture(), hidden=tuning.trial_hidden, activation=tuning.trial_activation)
     lambdas = np.array(tuning.trial_penalties) / len(inputs)
     found = yield from search(trainer, shape, lambdas, folds, (0, 1), fading=tuning.trial_fades)
     usable = [line.predictions, *(each.predictions for each in found if np.isfinite(each.error))]
-    weights = relative(trainer.samples.validation_weights, len(targets))
-    return min((weights * trainer.likelihood.row_errors(each, targets) for each in usable), key=capped_mean)
+    return min((trainer.likelihood.validation_errors(each, trainer.samples) for each in usable), key=capped_mean)
 
 
 def is_smooth(curves: np.ndarray) -> bool:

@@ -9,8 +9,9 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.data.features import Features
+from wdgui.data.samples import Samples
 from wdgui.model.network import Array
-from wdgui.model.statistics import RowWeights
+from wdgui.model.statistics import RowWeights, relative
 from wdgui.model.transforms import Transform
 from wdgui.settings import Settings
 
@@ -75,6 +76,11 @@ class Likelihood(ABC):
 
     def mean_error(self, predicted: np.ndarray, measured: np.ndarray, weights: RowWeights = None) -> float:
         return float(np.average(self.row_errors(predicted, measured), weights=weights))
+
+    def validation_errors(self, predicted: np.ndarray, samples: Samples) -> np.ndarray:
+        """Return each validation row's error, times its relative weight."""
+        errors = self.row_errors(predicted, samples.validation_targets)
+        return errors * relative(samples.validation_weights, len(errors))
 
     def magnitudes(self, measured: np.ndarray) -> np.ndarray:
         """Return what to divide each target by, so that its errors cannot overflow."""
