@@ -78,6 +78,7 @@ class WidePlan:
     batch_size: int = 128
     rate: float = 0.022
     entrants: int = 5
+    decay: float = 1.0  # times each entrant's first λ
     patient: bool = True  # with the first entrant
     kept: int = 8  # candidates for the blend
     heat: float = 0.15
@@ -158,7 +159,7 @@ def wide_plan_for(trainer: Trainer) -> WidePlan | None:
     counted = min(count, HURRIED_WIDE_ROWS if is_hurried(trainer) else MOST_BATCH_ROWS)
     plan = WidePlan(EFFORTS[fixed.effort] * ROWS_MET * counted**0.75)
     if is_hurried(trainer):
-        plan = replace(plan, entrants=1, finish=1.0)
+        plan = replace(plan, entrants=1, decay=0.5, cycle=1.0, finish=0.6)
     elif count < SMALL_ROWS:
         plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=4, patient=False, kept=2, heat=0.3)
     elif count >= BATCH_ROWS:

@@ -16,7 +16,6 @@ from wdgui.methods.trainer import Trainer
 from wdgui.model.members import WideCommittee
 from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.network import SILU
-from wdgui.model.statistics import relative
 from wdgui.settings.offers import ADAMW
 
 MOST_ROWS = 60_000
@@ -85,7 +84,10 @@ class WideSearch:
     def starts(self) -> list[Start]:
         trainer, warp = self.trainer, warp_for(self.trainer.samples.inputs)
         return [
-            (each.lambda_on(self.all_rows), each.first_weights(trainer, self.shape, warp, self.held_out))
+            (
+                self.plan.decay * each.lambda_on(self.all_rows),
+                each.first_weights(trainer, self.shape, warp, self.held_out),
+            )
             for each in ENTRANTS[: self.plan.entrants]
         ]
 
@@ -125,18 +127,19 @@ class WideSearch:
 
     def _judged(self, committee: WideCommittee) -> tuple[np.ndarray, float]:
         """Return the out-of-fold predictions, and the share of their error that the networks' mean would lack."""
-        samples, likelihood, first = self.judge.samples, self.judge.likelihood, self.folds[0]
-        each_fold, twin = (replace(committee, weights=part) for part in np.split(committee.weights, [-1]))
-        predictions = each_fold.out_of_fold(samples.inputs, self.folds)
-        pair, weights = (predictions[first], twin.predict(samples.inputs[first])), relative(samples.weights, len(first))
+        each_fold, twin = np.split(committee.weights, [-1])
+        predictions = replace(committee, weights=each_fold).out_of_fold(self.judge.samples.inputs, self.folds)
+        samples, likelihood = self.trainer.samples, self.judge.likelihood
+        samples = samples.take(np.flatnonzero(self.held_out[0] & samples.grouping.testable))
+        pair = replace(committee, weights=np.vstack([each_fold[0], twin])).each_output(samples.inputs)
         one, other, both = (
-            TUNINGS[likelihood.kind].average(likelihood.row_errors(each, samples.targets[first]) * weights[first])
-            for each in (*pair, np.mean(pair, axis=0))
+            TUNINGS[likelihood.kind].average(likelihood.validation_errors(each, samples))
+            for each in (*pair, pair.mean(axis=0))
         )
         # The mean of n networks keeps 1/n of their variance, so the pair's loses half of it.
         share = np.clip((1 - both / ((one + other) / 2 or 1)) * 2, 0, 1) * (1 - 1 / committee.count)
-        trust = first.sum() / (first.sum() + HALF_TRUSTED)
-        return predictions[samples.grouping.testable], float(np.nan_to_num(trust * share))
+        trust = len(samples) / (len(samples) + HALF_TRUSTED)
+        return predictions[self.judge.samples.grouping.testable], float(np.nan_to_num(trust * share))
 
 
 def extended(folds: np.ndarray, groups: np.ndarray, more: np.ndarray) -> np.ndarray:
