@@ -83,6 +83,14 @@ def test_one_enormous_reading_moves_not_even_the_scaling():
     assert error(fit(truth(X) + 0.02 * NOISE + 1e7 * (np.arange(ROWS) == 3), test_share=0)) < 0.015
 
 
+@pytest.mark.filterwarnings("error")
+def test_nor_does_one_enormous_input():
+    a = np.where(np.arange(ROWS) == 3, 5000, X[:, 0])
+    run = fit(np.exp(4 * truth(X) + 0.02 * NOISE), {"a": a}, test_share=0)
+    assert 3 in run.training.treatment.wild
+    assert np.median(np.abs(np.log(run.predict(NEW)) - 4 * truth(NEW))) < 0.04
+
+
 def test_a_narrow_peak_is_not_taken_for_wild_readings():
     x = np.random.default_rng(1).uniform(-1, 1, ROWS)
     y = 3 / (1 + ((x - 0.3) / 0.03) ** 2) + 0.02 * NOISE
@@ -176,3 +184,14 @@ def test_with_none_in_training_a_test_row_is_called_wild_only_if_it_is_nearly_al
     row = spoilt.dataset.rows[spoilt.dataset.test][0]
     run = fit(truth(X) + 0.02 * NOISE + size * (np.arange(ROWS) == row))
     assert as_json(run)["diagnostics"]["y"]["far_off"] == far_off
+
+
+def test_the_simple_baseline_gets_the_models_waveform_steps():
+    """Only once the curves are normalised is the target linear in them."""
+    rng, axis = np.random.default_rng(0), np.linspace(0, 1, 24)
+    bands = np.exp(-(((axis - np.array([[0.3], [0.7]])) / 0.1) ** 2))
+    share = rng.random(ROWS)
+    curves = rng.uniform(1, 5, (ROWS, 1)) * (np.column_stack([share, 1 - share]) @ bands)
+    table = {f"s{place}": column for place, column in enumerate(curves.T)} | {"y": share}
+    (score,) = wdgui.fit(table, "y", normalise="area", **FIXED | PLAIN_LEAST_SQUARES).evaluation.scores
+    assert score.simple_rmse < 0.01 * score.linear

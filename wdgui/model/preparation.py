@@ -29,10 +29,9 @@ class Preparation:
     def of(
         cls, dataset: Dataset, rows: np.ndarray, settings: Settings, likelihood: Likelihood, treatment: Treatment
     ) -> "Preparation":
-        features, measured = dataset.features, treatment.cleaned(dataset.targets[rows])
-        before, inputs = fit_transforms(
-            INPUT_TRANSFORMS, dataset.inputs_at(rows), features, settings, treatment.log_inputs
-        )
+        features, inputs, measured = dataset.features, dataset.inputs_at(rows), dataset.targets[rows]
+        treatment.clean(inputs, measured)
+        before, inputs = fit_transforms(INPUT_TRANSFORMS, inputs, features, settings, treatment.log_inputs)
         after, targets = fit_transforms(
             likelihood.target_transforms, measured, features, settings, treatment.log_targets
         )

@@ -39,12 +39,18 @@ class Treatment:
         """Return the places of the wild readings among the training rows."""
         return np.empty(0, int) if self.weights is None else np.flatnonzero(self.weights == 0)
 
-    def cleaned(self, targets: np.ndarray) -> np.ndarray:
+    def clean(self, inputs: np.ndarray, targets: np.ndarray) -> None:
+        """Put the stand-ins in, and hold their rows within the others' range, since an input may be what was wild."""
         if self.stand_ins is None:
-            return targets
-        targets = targets.copy()
-        targets[self.wild] = self.stand_ins
-        return targets
+            return
+        wild = self.wild
+        targets[wild], sound = self.stand_ins, ~np.isin(range(len(targets)), wild)[:, None]
+        for values in (inputs, targets):
+            low, high = (
+                np.fmin.reduce(values, where=sound, initial=np.nan),
+                np.fmax.reduce(values, where=sound, initial=np.nan),
+            )
+            values[wild] = np.clip(values[wild], low, high)
 
     def times(self, weights: np.ndarray) -> "Treatment":
         return replace(self, weights=weights if self.weights is None else self.weights * weights)

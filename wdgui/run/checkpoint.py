@@ -81,7 +81,7 @@ def _evaluate(dataset: Dataset, model: Model, training: Training) -> Evaluation:
     predicted = _predictions(dataset, model, training, ~dataset.test)
     if dataset.test.any():
         evaluation = evaluate(model.likelihood, dataset, "test", predicted, dataset.test[None])
-        return with_simple_fit(evaluation, model.likelihood, dataset, dataset.test[None], [training.treatment])
+        return with_simple_fit(evaluation, dataset, dataset.test[None], [(model, training.treatment)])
     first_fold = training.held_out & (np.cumsum(training.held_out, axis=0) == 1)
     unsplit = replace(dataset, split=SplitKind.NONE)  # these are not its outer folds
     return evaluate(model.likelihood, unsplit, "validation", predicted, first_fold[first_fold.any(axis=1)])

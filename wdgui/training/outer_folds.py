@@ -20,7 +20,7 @@ def test_in_folds(
     if (folds := dataset.folds) is None:
         return None
     predicted = np.full_like(dataset.targets, np.nan)
-    treatments = []
+    fitted = []
     for number, fold in enumerate(folds, 1):
         if stop.is_set():
             return None
@@ -28,8 +28,8 @@ def test_in_folds(
         job = Fitting(dataset, dataset.training_rows(fold), settings, stop, total).fit()
         model, training, _ = yield from part(job, number, 1 + len(folds), stage=stage, history=history)
         predicted[fold] = model.predict_values(dataset.inputs[fold])
-        treatments.append(training.treatment)
+        fitted.append((model, training.treatment))
     if stop.is_set():
         return None
     evaluation = evaluate(history.likelihood, dataset, "test", predicted, folds)
-    return with_simple_fit(evaluation, history.likelihood, dataset, folds, treatments)
+    return with_simple_fit(evaluation, dataset, folds, fitted)
