@@ -6,9 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon, QImage
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
+from wdgui.gui import theme
 from wdgui.gui.dialogs.fault import FaultDialog
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.precompiler import Precompiler
@@ -55,9 +57,12 @@ def run_window(file: str | None, example: str | None) -> int:
 
 
 def draws(run: Run) -> bool:
-    """Tell whether a run's plots put ink on the page that empty plots do not."""
+    """Tell whether the theme and the icons are there, and a run's plots put ink on the page that empty plots do not."""
     if QApplication.instance() is None:  # there may be no display
         QApplication(["wdgui", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    theme.apply(theme.LIGHT)
+    if not QSvgRenderer(str(RESOURCES / "icons/train.svg")).isValid():
+        return False
     for name in ("errors", "agreement"):
         plot = PlotView()
         plot.draw(describe(name, [Shown.of(run)]))

@@ -104,7 +104,7 @@ def _error_figures(run: Run, score: Score, found: Diagnostics) -> list[Figure]:
         figures.append(Figure(r_squared(found), "", "R²"))
     name, error = _rival(score)
     if score.rmse < MOST_RATIO * error and not is_line(run):
-        figures.append(_gain(score.rmse / error, name if name == LAST_VALUE else "the best simple fit"))
+        figures.append(_gain(score.rmse / error, name if len(name) <= LONGEST_NAME else "a simple fit"))
     return figures
 
 

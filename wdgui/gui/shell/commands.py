@@ -124,7 +124,7 @@ class Commands(QObject):
         self.toolbar.setMovable(False)
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.setIconSize(QSize(18, 18))
+        self.toolbar.setIconSize(QSize(24, 18))  # the spare width parts an icon from its text
         examples = QAction(icon("examples"), "Examples", self)  # the menu bar would show the menu's icon for its title
         self.toolbar.addActions([self.open, examples, self.save])
         self.toolbar.addSeparator()
