@@ -76,7 +76,7 @@ def test_open_train_watch_save_and_reopen(user, new_user, bilinear_file, tmp_pat
     other.open(tmp_path / "work.h5")
     np.testing.assert_equal(other.everything_drawn(), drawn)
     np.testing.assert_array_equal(TrainedRun.of(other.workspace.runs.focus).predict(rows), predicted)
-    assert other.results.summary.text() == user.results.headline.text()
+    assert other.results.summary.text() == user.results.summary.text()
     assert other.workspace.settings.complete() == run.settings
     assert other.train().evaluation.scores == run.evaluation.scores
 
