@@ -134,3 +134,12 @@ def test_errors_that_vanish_or_diverge_are_drawn_without_a_warning(heights, log)
     line = Line("error", 1.0 + np.arange(len(heights)), np.array(heights, float), BLUE, "error")
     with warnings.catch_warnings(action="error"):
         assert "Error" in texts(Plot((line,), Axis("Epoch", log=log), Axis("Error", log=log)))
+
+
+@pytest.mark.parametrize("size", [(50, 70), (130, 50)])
+def test_a_square_figure_of_any_size_has_its_whole_texts_on_the_page(size):
+    label = "Measured compressive strength (MPa)"
+    plot = replace(dots(), x=Axis(label), y=Axis(label), title="Predicted against measured, by run", square=True)
+    image = pixels(plot := replace(plot, size=size))
+    assert min(image[[0, -1]].min(), image[:, [0, -1]].min()) == 255
+    assert "…" not in "".join(texts(plot))

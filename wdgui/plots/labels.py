@@ -1,7 +1,7 @@
 """Names and numbers as plots write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from wdgui.words import typeset
 
@@ -17,6 +17,16 @@ def elided(name: str, length: int = 18) -> str:
     """Return a name on one line. A long one loses its middle, since its end often tells it from the others."""
     name = " ".join(one_line(name).split())
     return name if len(name) <= length else f"{name[: (length - 1) // 2]}…{name[len(name) - length // 2 :]}"
+
+
+def broken(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Return a text's lines: one if it fits, or else two, parted before its unit or near its middle."""
+    spaces = [] if fits(text) else [place for place, character in enumerate(text) if character == " "]
+    before_unit = [place for place in spaces if text.startswith("(", place + 1) and fits(text[:place])]
+    if not (breaks := before_unit or spaces):
+        return [text]
+    place = min(breaks, key=lambda place: abs(2 * place - len(text)))
+    return [text[:place], text[place + 1 :]]
 
 
 def signed(value: float, decimals: int = 2) -> str:

@@ -27,7 +27,7 @@ from wdgui.plots.description import (
     Series,
     marked_places,
 )
-from wdgui.plots.paper_style import DOTS_AN_INCH, LARGE, SMALL, fitted, points, style_for, width_of
+from wdgui.plots.paper_style import DOTS_AN_INCH, LARGE, SMALL, fitted, points, style_for, width_of, wrapped
 from wdgui.plots.ticks import ticks
 
 POINTS_A_PIXEL = 0.48  # a series' sizes are pixels of the screen
@@ -148,24 +148,25 @@ def _describe(axes: Axes, plot: Plot, side: str, length: float, room: float) -> 
     labels = [fitted(label, points(plot.size[0]) / 3, SMALL) for _, label in found]
     method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
     method("set_{}ticks")([], minor=True)
-    method("set_{}label")(fitted(axis.caption, room, LARGE))
+    method("set_{}label")(wrapped(axis.caption, room, LARGE))
 
 
 def _heading(figure: Figure, title: str, entries: list[tuple[Any, str]], width: float, height: float) -> float:
     """Write the title, and under it the legend in as many columns as fit. Return their height."""
     room = width - 8
-    title = fitted(title, room, LARGE, "bold")
+    title = wrapped(title, room, LARGE, "bold")
     if not entries:
         figure.suptitle(title, fontsize=LARGE, fontweight="bold", visible=bool(title), in_layout=bool(title))
-        return 2 * LARGE
+        return (2 + title.count("\n")) * LARGE
     handles = [handle for handle, _ in entries]
     texts = [fitted(text, room - LEGEND_HANDLE, SMALL) for _, text in entries]
     widths = np.array([LEGEND_HANDLE + width_of(text, SMALL) for text in texts])
     columns = max(n for n in range(1, len(texts) + 1) if n == 1 or sum(map(max, np.array_split(widths, n))) <= room)
-    if len(texts) > (most := int(height / HEIGHT_A_LEGEND_ROW) * max(columns, 2)):
+    if len(texts) > (most := round(height / HEIGHT_A_LEGEND_ROW) * max(columns, 2)):
         handles, texts = [*handles[: most - 1], Line2D([], [], linestyle="none")], [*texts[: most - 1], "…"]
     font = {"size": LARGE, "weight": "bold"}
     legend = figure.legend(
         handles, texts, loc="outside upper center", ncols=columns, title=title, title_fontproperties=font
     )
+    legend.get_title().set_multialignment("center")
     return legend.get_window_extent().height * 72 / DOTS_AN_INCH

@@ -13,7 +13,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
 from wdgui.plots.description import Plot
-from wdgui.plots.labels import elided, one_line
+from wdgui.plots.labels import broken, elided, one_line
 
 DOTS_AN_INCH = 300
 LARGE, SMALL = 8, 7
@@ -98,3 +98,13 @@ def fitted(text: str, room: float, size: float, weight: str = "normal") -> str:
         length = min(length - 1, int(len(shown) * room / width))
         shown = elided(text, length)
     return shown
+
+
+def wrapped(text: str, room: float, size: float, weight: str = "normal") -> str:
+    """Return a text on two lines if it then fits whole, or else `fitted` on one."""
+
+    def fits(line: str) -> bool:
+        return len(line) <= LONGEST_TEXT and width_of(line, size, weight) <= room
+
+    lines = broken(one_line(text), fits)
+    return "\n".join(lines) if all(map(fits, lines)) else fitted(text, room, size, weight)

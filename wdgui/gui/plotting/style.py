@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
+from wdgui.plots.labels import broken
+
 
 class Ink(Enum):
     """The opacity of the theme's text over its background."""
@@ -33,11 +35,5 @@ def title_font(compact: bool) -> QFont:
 
 def fitted_lines(text: str, metrics: QFontMetricsF, room: float) -> list[str]:
     """Return the lines of a text. One that is too long is broken in two, and if need be cut in the middle."""
-    lines = [text]
-    if metrics.horizontalAdvance(text) > room:
-        spaces = [place for place, character in enumerate(text) if character == " "]
-        before_unit = [p for p in spaces if text[p + 1 : p + 2] == "(" and metrics.horizontalAdvance(text[:p]) <= room]
-        if breaks := before_unit or spaces:
-            place = min(breaks, key=lambda place: abs(2 * place - len(text)))
-            lines = [text[:place], text[place + 1 :]]
+    lines = broken(text, lambda line: metrics.horizontalAdvance(line) <= room)
     return [metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines]

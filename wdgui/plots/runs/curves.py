@@ -59,8 +59,10 @@ def weights(shown: Sequence[Shown]) -> Plot:
     right = None
     for curve in focus.history.curves[-1:]:
         if right := _lambda_axis(lambdas := curve.lambda_[1:]):
-            key, legend = f"{focus.name}/λ", "λ (right axis)"
-            series.append(Line(key, curve.epochs[1:], lambdas, PURPLE, legend, dashed=True, on_right=True))
+            colour, legend = (PURPLE, "λ (right axis)") if alone else (focus.colour, f"{focus.name}, λ (right axis)")
+            series.append(
+                Line(f"{focus.name}/λ", curve.epochs[1:], lambdas, colour, legend, dashed=True, on_right=True)
+            )
     return Plot(tuple(series), EPOCHS, Axis("‖W‖", log=True), right=right)
 
 
