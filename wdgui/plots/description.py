@@ -22,6 +22,7 @@ class Axis:
     label: str = ""
     _: KW_ONLY
     log: bool = False
+    counts: bool = False  # so its ticks are whole numbers
     limits: tuple[float, float] | None = None  # from left to right, or bottom to top; by default the data's
     categories: tuple[str, ...] = ()  # what 0, 1, 2, … stand for
     ticks: tuple[tuple[float, str], ...] = ()  # by default they suit the range and the room

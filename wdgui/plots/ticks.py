@@ -72,6 +72,7 @@ def _of_numbers(axis: Axis, low: float, high: float, length: float, upright: boo
     def labelled(choices: Iterable[list[float]]) -> Iterator[Ticks]:
         for choice in choices:
             values = [value for value, at in zip(choice, axis.positions(choice), strict=True) if low <= at <= high]
+            values = [value for value in values if value % 1 == 0 or not axis.counts]
             digits = 5 if axis.log and high - low > 1 else 8 if last - first > 1e-5 * abs(last) else 15
             yield list(zip(axis.positions(values).tolist(), numerals(values, digits), strict=True))
 
@@ -116,7 +117,7 @@ def _best(usual: Iterable[Ticks], others: Iterable[Ticks], scale: float, upright
     if ample and len(ample[-1]) >= FEWEST_TICKS:
         return ample[-1]
     fitting = (choice for choice in [*usual, *others] if gap(choice) >= LEAST_GAP)
-    return max(fitting, key=lambda choice: min(len(choice), FEWEST_TICKS), default=[])
+    return max(fitting, key=lambda choice: (min(len(choice), FEWEST_TICKS), gap(choice)), default=[])
 
 
 def _of_categories(names: tuple[str, ...], low: float, high: float, pitch: float, upright: bool) -> Ticks:

@@ -13,7 +13,7 @@ from wdgui.plots.runs.catalogue import Shape
 
 ROW_HEIGHT, COLUMN_WIDTH, MOST_COLUMNS = 270, 270, 3  # the least of each, in pixels
 SHARES = {Shape.ANY: 1, Shape.SQUARE: 1.3, Shape.WIDE: 1.6}  # of a row's width
-LARGE_SQUARE = 0.45  # of the width: the most for a square plot beside two rows of others
+FIRST_SHARE = 0.45  # of the width, for a plot beside two rows of others
 SQUARE_SHORTFALL = 10  # pixels by which a square plot, with its texts, is less wide than tall
 
 
@@ -51,7 +51,7 @@ class PlotGrid(QWidget):
         self.place()
 
     def place(self) -> None:
-        boxes, sharing = self._beside_square(), list[GridEntry]()
+        boxes, sharing = self._beside_first(), list[GridEntry]()
         if not boxes:
             rows, sharing = self._fitted()
             boxes = _boxes(rows, self.rect())
@@ -64,15 +64,14 @@ class PlotGrid(QWidget):
             entry.widget.setGeometry(box)
             entry.widget.setVisible(entry not in sharing or sharing.index(entry) == self.tabs.currentIndex())
 
-    def _beside_square(self) -> dict[GridEntry, QRect]:
-        """Give a first, square plot the whole height, and the others two rows beside it, if they fit there."""
+    def _beside_first(self) -> dict[GridEntry, QRect]:
+        """Give the first plot the whole height, and the others two rows beside it, if they fit there."""
         entries = _flat(self._rows)
-        if len(entries) < 3 or entries[0].shape is not Shape.SQUARE or self.singly.isChecked():
+        if len(entries) < 3 or self.singly.isChecked():
             return {}
-        side, middle = (
-            min(self.height() - SQUARE_SHORTFALL, round(LARGE_SQUARE * self.width())),
-            (len(entries) + 1) // 2,
-        )
+        side, middle = round(FIRST_SHARE * self.width()), (len(entries) + 1) // 2
+        if entries[0].shape is Shape.SQUARE:
+            side = min(side, self.height() - SQUARE_SHORTFALL)
         others = _boxes([entries[1:middle], entries[middle:]], self.rect().adjusted(side, 0, 0, 0))
         if any(
             box.width() < COLUMN_WIDTH or box.height() < each.height_for(box.width()) for each, box in others.items()

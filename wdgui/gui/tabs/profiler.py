@@ -14,7 +14,7 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import LatestJob, Workers
 from wdgui.gui.tabs.contours import typed_value
 from wdgui.plots.description import Plot
-from wdgui.plots.labels import elided
+from wdgui.plots.labels import one_line
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.input_space import InputRange, InputSpace
 from wdgui.plots.runs.profile import Profile
@@ -36,6 +36,7 @@ class ProfileCell(QWidget):
         self.name, self.box, self.choice = Text(bold=True), QLineEdit(), QComboBox()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.name.setWordWrap(False)
+        self._heading = ""
         self.box.setFixedWidth(76)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plots: list[PlotView] = []  # one for each target, made when first needed
@@ -63,7 +64,8 @@ class ProfileCell(QWidget):
 
     def take(self, varied: InputRange, value: float, lagged: bool) -> None:
         self._varied, label = varied, with_unit(varied.input.name, "" if varied.names else varied.input.unit)
-        self.name.say(elided(f"{label}, latest" if lagged else label, 26))
+        self._heading = one_line(f"{label}, latest" if lagged else label)
+        self._write_heading()
         self.name.setToolTip(tip(f"{label}: the earlier values move with the latest." if lagged else label))
         for control in (self.slider, self.box, self.choice):
             control.setAccessibleName(label)
@@ -75,6 +77,12 @@ class ProfileCell(QWidget):
         for view in self.plots:
             view.draw(Plot())
         self.put(value)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_heading()
+
+    def _write_heading(self) -> None:
+        self.name.say(self.name.fontMetrics().elidedText(self._heading, Qt.TextElideMode.ElideMiddle, self.width() - 4))
 
     def put(self, value: float) -> None:
         self._value, varied = value, self._varied
@@ -149,6 +157,12 @@ class Profiler(QWidget):
         return across, down, int(np.clip((height - CONTROLS_HEIGHT) // PLOT_HEIGHT, 1, MOST_TARGETS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The reading grows with its text, but does not shrink, or the plots would jump as a slider moves."""
+        if self.isVisible() and self.reading.text():
+            self.reading.setFixedHeight(max(self.reading.height(), self.reading.heightForWidth(self.reading.width())))
         if (room := self._measured()) != self._room:
             self._room = room
             self.room_changed.emit()
@@ -161,9 +175,8 @@ class Profiler(QWidget):
         """Show these inputs, and the targets around this one. The inputs' values are kept from page to page."""
         count, (across, down, stacked) = len(space.run.model.features.targets) if space else 1, self._measured()
         self._targets, self._plotted = _around(target, count, MOST_TARGETS), _around(target, count, stacked)
-        if space:
-            self.reading.setFixedHeight(max(len(self._targets), 2) * self.fontMetrics().lineSpacing() + 4)
         if space is not self._space:
+            self.reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
             self.values = [varied.start for varied in space.ranges] if space else []
             self.reading.clear()
         self._space, self._wanted, self._waiting, self.undrawn = space, wanted, False, []
@@ -206,6 +219,7 @@ class Profiler(QWidget):
         self.undrawn = list(zip(self.cells, map(list, zip(*rows, strict=True)), strict=False))
         words = "<br>".join(texts_for(first.run).markup(first, target) for target in self._targets)
         self.reading.setText(words + OUTSIDE if first.predicted.outside[first.current] else words)
+        self._fit()
         self._timer.start()
 
     def _draw_one(self) -> None:

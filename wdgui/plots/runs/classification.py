@@ -120,5 +120,5 @@ def probabilities(shown: Sequence[Shown]) -> Plot:
         for number, (label, counts) in enumerate(named)
     )
     subject = elided(run.classes[1]) if len(run.classes) == 2 else "the true class"
-    plot = Plot(tuple(series), Axis(f"Predicted probability of {subject}"), Axis("Held-out rows"))
+    plot = Plot(tuple(series), Axis(f"Predicted probability of {subject}"), Axis("Held-out rows", counts=True))
     return rescaled(plot, y=result.sought is not None)

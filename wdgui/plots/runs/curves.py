@@ -70,7 +70,7 @@ def _stages(history: History) -> Iterator[tuple[Curve, int, str]]:
     """Yield the first and last stages, or only the last where it has minima, with an opacity and a name."""
     curves = history.curves[-1:] if history.minima else history.curves
     if len(curves) > 1:
-        yield curves[0], 130, curves[0].name.lower()
+        yield curves[0], 150, curves[0].name.lower()
     if curves:
         yield curves[-1], 255, curves[-1].name.lower() if len(curves) > 1 else ""
 

@@ -43,7 +43,7 @@ def spectrum(shown: Sequence[Shown]) -> Plot:
         for place, level in enumerate(found)
     )
     bars = histogram("predicted", edges, counts, BLUE, f"{run.evaluation.basis} rows")
-    return Plot((bars, *lines), Axis(with_unit(f"Predicted {score.target}", score.unit)), Axis("Rows"))
+    return Plot((bars, *lines), Axis(with_unit(f"Predicted {score.target}", score.unit)), Axis("Rows", counts=True))
 
 
 def resolution(shown: Sequence[Shown]) -> Plot:

@@ -80,7 +80,7 @@ def distribution(shown: Sequence[Shown]) -> Plot:
     values = _residuals(measured, predicted, target in run.model.log_targets)
     reach = min(np.abs(values).max(), FAR * np.quantile(np.abs(values), 0.9)) or 1
     bars = _histogram_of_rows("residuals", run, values, reach)[0]
-    return Plot((bars, guide("zero", y=1, angle=90)), _residual_axis(run, target), Axis("Rows"))
+    return Plot((bars, guide("zero", y=1, angle=90)), _residual_axis(run, target), Axis("Rows", counts=True))
 
 
 def _histogram_of_rows(key: str, run: Run, values: np.ndarray, reach: float) -> tuple[Series, float]:
@@ -119,7 +119,7 @@ def pulls(shown: Sequence[Shown]) -> Plot:
     x = np.linspace(-LEAST_PULL, LEAST_PULL, 101)
     normal = len(values) * width * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
     series = bars, Line("normal", x, normal, RED, "standard normal", dashed=True)
-    return Plot(series, Axis("(Measured − predicted) / uncertainty"), Axis("Rows"))
+    return Plot(series, Axis("(Measured − predicted) / uncertainty"), Axis("Rows", counts=True))
 
 
 def has_course(run: Run) -> bool:

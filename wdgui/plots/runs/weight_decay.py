@@ -87,7 +87,7 @@ def estimates(shown: Sequence[Shown], names: Sequence[str] = ("lambda2", "lambda
                 series += _histogram(run, name, BLUE if name == "lambda1" else ORANGE, "")
     if any(each.key.endswith("/mean") for each in series):
         series.append(Line("/mean", *NO_POINTS, GREY, "mean", dashed=True, width=1))
-    return Plot(tuple(series), LOG_LAMBDA, Axis("Networks"))
+    return Plot(tuple(series), LOG_LAMBDA, Axis("Networks", counts=True))
 
 
 def _histogram(run: Shown, name: str, colour: str, prefix: str) -> Iterator[Series]:
