@@ -1,5 +1,6 @@
 """Every tab and dialog on a screen of 1366 × 768: no label is clipped, and no plot's data get under 150 pixels."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from wdgui import session
+from wdgui.gui.dialogs.studies.size import SizeStudyWindow
 from wdgui.gui.plotting.view import PlotView
-from wdgui.studies.parts import StudyProgress
+from wdgui.studies import kept
 
 pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen
 
@@ -109,7 +111,8 @@ class Walk:
         self.settle(window)
         for fault in faults_of(window):
             self.faults.setdefault(fault, place)
-        self.plots |= {view.accessibleName() for view in window.findChildren(PlotView) if view.isVisible()}
+        views = window.findChildren(PlotView)
+        self.plots |= {view.accessibleName() for view in views if view.isVisible() and view.items_drawn}
 
     def through(self, window, place, outer=()):
         self.look(window, place)
@@ -131,7 +134,7 @@ class Walk:
         act()
         opened = [window for window in QApplication.topLevelWidgets() if window.isVisible() and window not in earlier]
         for window in opened:
-            fills_screen = window.width() == window.screen().availableSize().width()  # which here is a narrower one
+            fills_screen = window.width() >= window.screen().availableSize().width()  # which here is a narrower one
             window.resize(ROOM if fills_screen else window.size().boundedTo(ROOM))
         return opened
 
@@ -187,11 +190,13 @@ def test_every_tab_and_dialog_of_a_run_fits(walk, released, tmp_path):
     } <= walk.plots
 
 
-def test_the_studies_the_help_and_the_figures_dialog_fit(walk, bragg_results, tiny_bragg):
+def test_the_studies_the_help_and_the_figures_dialog_fit(walk, released, bragg_study, tmp_path, monkeypatch):
+    study = replace(bragg_study, preset=replace(bragg_study.preset, networks=4))  # as the window's own preset
+    session.save(tmp_path / "kept.h5", [released["format-2.h5"]["fixed"]], studies=kept.by_name([study]))
+    walk.user.open(tmp_path / "kept.h5")
+    monkeypatch.setattr(SizeStudyWindow, "opened", lambda _: None)  # it would start to train
     for action in [*walk.user.window.studies.actions(), *walk.user.window.help.actions()]:
         for window in walk.open_windows(action.trigger):
-            if "Bragg" in action.text():
-                window.present(StudyProgress("Ended", 1, finished=bragg_results), tiny_bragg)
             walk.through(window, action.text())
             for view in [view for view in window.findChildren(PlotView) if view.description.right][:1]:
                 (dialog,) = walk.open_windows(view.menu().actions()[0].trigger)

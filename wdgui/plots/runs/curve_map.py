@@ -24,7 +24,7 @@ def distances(shown: Sequence[Shown]) -> Plot:
         return Plot()
     found = map_of(run)
     x, y, odd = found.score_distance, found.residue, found.odd
-    usual = np.setdiff1d(np.arange(len(x)), odd)
+    usual = np.delete(np.arange(len(x)), odd)
     kinds = [
         ("usual", usual[spread_rows(len(usual), MOST_POINTS)], faded(BLUE, 150), "curves", 5, "o"),
         ("odd", odd[:MOST_POINTS], RED, f"odd curves ({len(odd):,})", 9, "D"),
