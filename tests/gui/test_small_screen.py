@@ -65,7 +65,7 @@ def faults_of_plot(view):
         if "…" in text.toPlainText() or not view.sceneRect().contains(box) or any(map(box.intersects, others)):
             yield f'"{text.toPlainText()}" is clipped in "{name}"'
     for axis in (view.x_axis, view.y_axis):
-        if len(axis.ticks) < 2 and not (axis.axis.categories or axis.axis.ticks):
+        if len(axis.ticks) < min(2, len(axis.axis.categories or axis.axis.ticks) or 2):
             yield f'an axis of "{name}" has too few ticks'
 
 

@@ -23,6 +23,7 @@ def labels(axis, low, high, length=300, upright=False):
         (Axis(log=True), 0.25, 0.72, ["2", "3", "4", "5"]),
         (Axis(categories=("0.0001", "0.001")), -0.5, 1.5, ["0.0001", "0.001"]),
         (Axis(counts=True), -0.1, 2.2, ["0", "1", "2"]),
+        (Axis(log=True, ticks=((451, "few"), (45_100, "many"))), 2, 4, ["few"]),
         (Axis(), 1, 1, []),
     ],
 )

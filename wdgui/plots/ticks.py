@@ -35,7 +35,7 @@ def ticks(axis: Axis, low: float, high: float, length: float, upright: bool) -> 
     if not (length > 0 and 0 < high - low < 1e300):
         return []
     if axis.ticks:
-        found = list(axis.ticks)
+        found = [(float(axis.positions(value)), label) for value, label in axis.ticks]
     elif axis.categories:
         found = _of_categories(axis.categories, low, high, length / (high - low), upright)
     elif axis.dates:
