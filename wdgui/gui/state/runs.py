@@ -81,7 +81,8 @@ class RunList:
     def add(self, new: Run, show: bool = True) -> None:
         """Put a run in the list: in the place of its earlier self, or else at the end."""
         earlier = self._find(new.identifier)
-        new = replace(new, name=earlier.name if earlier else self.free_name(new.name))
+        name = earlier.name if earlier else self.free_name(new.name)
+        new = new if name == new.name else replace(new, name=name)  # a copy has lost what was cached for the run
         if earlier:
             self._replace(earlier, new)
         else:

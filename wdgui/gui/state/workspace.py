@@ -21,6 +21,7 @@ from wdgui.gui.state.settings import EditedReading, EditedSettings
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.storage import RunStorage
 from wdgui.gui.state.workers import BackgroundJob, Work, Worker, Workers
+from wdgui.plots.runs.outputs import classes_of
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ModelSettings, RecipeSettings, Settings
@@ -326,7 +327,9 @@ class Workspace:
                 self._described = Described(run.identifier, run.settings.model, entered)
             self.runs.add(run, show=is_open)
 
-        self.workers.start_training(lambda job: saver.keep(finish(steps(job.stop, saver), job.report)), done)
+        self.workers.start_training(
+            lambda job: _ready_to_show(saver.keep(finish(steps(job.stop, saver), job.report))), done
+        )
 
     def _set_dataset(self, dataset: Dataset | None) -> None:
         self.dataset = dataset
@@ -344,6 +347,13 @@ def _with_caches(dataset: Dataset) -> Dataset:
     return dataset
 
 
+def _ready_to_show(run: Run) -> Run:
+    """Work out now what the tabs would otherwise ask for in the window's thread."""
+    if len(run.evaluation.scores) == 2:
+        classes_of(run)
+    return run
+
+
 def _with_source(opened: OpenedRuns) -> tuple[Source | None, OpenedRuns]:
     only_studies = opened.studies and not opened.runs
-    return None if only_studies else Source.of_run(session.pick(opened.runs)), opened
+    return None if only_studies else Source.of_run(_ready_to_show(session.pick(opened.runs))), opened

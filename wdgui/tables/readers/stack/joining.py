@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -51,7 +52,10 @@ def join_tables(source: str, tables: list[FileTable], skipped: Skipped) -> Table
     stacked_by = FILE_COLUMN
     while stacked_by in map(str.casefold, names):
         stacked_by = f"source_{stacked_by}"
-    labels = np.repeat(np.array([file.label for file in records], object), [file.rows for file in records])
+    edges = np.cumsum([0, *(file.rows for file in records)])
+    labels = np.empty(edges[-1], object)
+    for file, (start, end) in zip(records, pairwise(edges), strict=True):  # np.repeat would hold up the window
+        labels[start:end] = file.label
     notes = (Note.info("stacked", count=len(records), column=stacked_by), *skipped.notes, *_notes(stack, columns))
     table = Table(source, (Column(stacked_by, labels), *columns), notes, stacked_by=stacked_by)
     return replace(table, files=records, left_out=tuple(skipped.labels))
