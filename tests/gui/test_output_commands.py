@@ -174,7 +174,8 @@ def test_typed_values_answer_in_plain_text(new_user, make_table, tmp_path):
     enter("0.5")
     value, interval = page.result.text().removeprefix(f"{HOSTILE[2]} = ").split(" mV\n95% interval: ")
     low, high = map(float, interval.removesuffix(" mV").split(" to "))
-    assert float(value) == pytest.approx(TrainedRun.of(run).predict([[0.5, 0.25]])[0], abs=(high - low) / 100)
+    places = 1 - int(np.floor(np.log10((high - low) / 2)))
+    assert float(value) == round(TrainedRun.of(run).predict([[0.5, 0.25]])[0], places)
     assert low < float(value) < high
     assert not page.warning.text()
     enter("500")

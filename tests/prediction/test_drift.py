@@ -8,7 +8,8 @@ import wdgui
 from wdgui.plots.predictions import prediction_plots
 from wdgui.prediction import drift
 from wdgui.prediction.drift import ResidualLog, drift_or_bias
-from wdgui.prediction.shown import decimals, identifying_columns, with_decimals
+from wdgui.prediction.shown import identifying_columns
+from wdgui.text.digits import to_width
 
 ROWS = np.linspace(0, 1, 400)
 
@@ -70,4 +71,4 @@ def test_a_serial_number_identifies_and_a_measurement_does_not(fixed_run, fresh)
     [(4.5, 0.31, "4.50"), (123456.7, 2400, "123500"), (-0.001, 3, "0.0"), (1.23456e-12, 2e-14, "1.235e-12")],
 )
 def test_digits_follow_the_interval(value, half, text):
-    assert with_decimals(value, int(decimals(np.array(value - half), np.array(value + half)))) == text
+    assert to_width(value, 2 * half) == text

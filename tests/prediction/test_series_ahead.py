@@ -35,6 +35,7 @@ def test_rows_after_the_last_target_are_the_forecasts(run, plant):
     assert list(frame.forecast) == [0] * KNOWN + [1] * 3
     assert (frame.load_low[KNOWN:] < frame.load_high[KNOWN:]).all()
     assert sum(note.startswith("Forecast for time 2024-01-29") for note in prediction.notes) == 3
+    np.testing.assert_array_equal([run.predict(plant), *run.intervals(plant)], frame.filter(like="load_").T)
 
 
 def test_without_such_rows_it_says_what_to_add(run, plant):

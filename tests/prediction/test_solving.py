@@ -211,6 +211,6 @@ def test_the_command_prints_what_python_returns(fixed_run, tmp_path, capsys):
 def test_the_report_holds_the_answer_and_its_map(process_run, tmp_path):
     write_report(process_run, tmp_path / "report.html", ["yield=max", "impurity<2"], {"c": 0})
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "1 solution for yield=max, impurity&lt;2." in page
+    assert "The highest yield with impurity &lt; 2 is " in page
     assert re.search(r"<td>yield, predicted</td><td>(78\.9|79)", page)
     assert "Predicted yield around the inputs that were solved for" in page

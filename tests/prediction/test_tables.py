@@ -78,7 +78,8 @@ def test_a_series_is_forecast_on_its_calendar(frequency):
     frame = wdgui.predict(run, data[:203]).to_frame()
     assert list(frame.date) == list(times)
     assert list(frame.forecast) == [0] * 203 + [1, 1]
-    np.testing.assert_allclose(frame.y_predicted[-2:], run.predict([values[[201, 200]], values[[202, 201]]]))
+    np.testing.assert_allclose(frame.y_predicted.iloc[-1], run.predict(values[[202, 201]]))
+    assert frame.y_predicted.iloc[-2] == pytest.approx(values[203], abs=0.01)
     assert list(frame.prediction_note[2:4]) == ["the lags reach across the start or a gap", ""]
     assert len(wdgui.predict(run, data[:203], forecast=False).table) == 203
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wdgui import session
 from wdgui.errors import ResultWarning, UserError
-from wdgui.prediction.arrays import inputs_of
+from wdgui.prediction.arrays import GivenRows
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.solving import Fix, Want, solve
 from wdgui.prediction.sources import source_names
@@ -63,7 +63,7 @@ class TrainedRun(Run):
         `rows` is a table, a DataFrame, a mapping or a path, whose columns are matched by name; or an array
         [rows, inputs] in the order of `inputs`. For classes the result is each row's label, by any working point.
         """
-        outputs = Predictor(self).mean(inputs_of(self, rows))
+        outputs = GivenRows.of(self, rows).mean()
         return _flattened(self.model.likelihood.decode(self.model.features, outputs))
 
     def intervals(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -72,18 +72,18 @@ class TrainedRun(Run):
             raise UserError(f'The run "{self.name}" predicts classes, which have probabilities and no intervals.')
         if self.calibration.intervals is None:
             raise UserError(self.calibration.note)
-        _, low, high = Predictor(self).limits(inputs_of(self, rows))
+        _, low, high = GivenRows.of(self, rows).limits()
         return _flattened(low), _flattened(high)
 
     def outside_range(self, rows: Any) -> np.ndarray:
         """Mark those of the rows that `predict` takes which lie away from the training rows."""
-        return Predictor(self).outside(inputs_of(self, rows))
+        return Predictor(self).outside(GivenRows.of(self, rows).inputs)
 
     def probabilities(self, rows: Any) -> np.ndarray:
         """Return [rows, classes], in the order of `classes`, for the rows that `predict` takes."""
         if not self.classes:
             raise UserError(f'The run "{self.name}" predicts numbers, so it has no probabilities of classes.')
-        return Predictor(self).mean(inputs_of(self, rows))
+        return GivenRows.of(self, rows).mean()
 
     def solve(self, want: Want, fix: Fix = None) -> dict:
         """Return what `wdgui solve --json` prints, as in `run.solve(["yield=max", "impurity<2"], {"time": 30})`."""

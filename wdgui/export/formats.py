@@ -44,7 +44,7 @@ def refusal(run: Run, key: str) -> str:
         names, flags = " and ".join(f'"{name}"' for name in steps), " ".join(f"--{name} none" for name in steps)
         return (
             f"{label} cannot hold the waveform step{'s' * (len(steps) > 1)} {names}. "
-            f"Export to C or NumPy, or train again with --steps given {flags}."
+            f"Export to C or NumPy, or train again without them, with Steps at Only as set (--steps given {flags})."
         )
     if model.filling and model.waveforms and key in ("onnx", "keras"):
         return (

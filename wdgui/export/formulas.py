@@ -18,6 +18,7 @@ IN_C |= {name: f"{{a}} {sign} {{b}}" for name, sign in SIGNS.items()}
 IN_C |= {"minimum": "fmin({a}, {b})", "maximum": "fmax({a}, {b})", "remainder": "fmod(fmod({a}, {b}) + {b}, {b})"}
 # NumPy before 2.0 has only the longer names.
 IN_NUMPY = {name: f"np.{each.__name__}({{a}}{', {b}' * (each.nin - 1)})" for name, each in UFUNCS.items()}
+CONVERTED = "the table that the recipe makes (wdgui convert writes it)"
 EXPRESSIONS = {
     "c": {name: f"known({text}, {{a}}, {{b}})" for name, text in IN_C.items()}
     | {
@@ -103,7 +104,7 @@ def formula_refusal(run: Run, key: str, label: str) -> str:
         if features.lags or uses_labels or key not in EXPRESSIONS:
             why = " with lags" if features.lags else ", which deals in labels" if uses_labels else ""
             other = "Train" if why else "Export to C or NumPy, or train"
-            return f'{label} cannot hold the formula of "{name}"{why}. {other} on the table that wdgui convert writes.'
+            return f'{label} cannot hold the formula of "{name}"{why}. {other} on {CONVERTED}.'
     return ""
 
 

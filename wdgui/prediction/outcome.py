@@ -25,15 +25,11 @@ class PredictedRows:
         return self.predicted.values[:, target], self.measured[:, target]
 
     def on_rows(self, rows: np.ndarray) -> "PredictedRows":
-        return PredictedRows._from([each[rows] for each in self._arrays()])
+        return PredictedRows(self.predicted.on_rows(rows), self.measured[rows], self.unseen[rows], self.forecast[rows])
 
     def followed_by(self, other: "PredictedRows") -> "PredictedRows":
-        return PredictedRows._from(list(map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True))))
+        *predicted, measured, unseen, forecast = map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True))
+        return PredictedRows(PredictedValues(*predicted), measured, unseen, forecast)
 
     def _arrays(self) -> list[np.ndarray]:
         return [*vars(self.predicted).values(), self.measured, self.unseen, self.forecast]
-
-    @classmethod
-    def _from(cls, arrays: list[np.ndarray]) -> "PredictedRows":
-        *predicted, measured, unseen, forecast = arrays
-        return cls(PredictedValues(*predicted), measured, unseen, forecast)

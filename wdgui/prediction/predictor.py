@@ -31,6 +31,9 @@ class PredictedValues:
     high: np.ndarray
     outside: np.ndarray  # [rows]: whether the row lies outside the training domain
 
+    def on_rows(self, rows: np.ndarray | slice) -> "PredictedValues":
+        return PredictedValues(self.values[rows], self.low[rows], self.high[rows], self.outside[rows])
+
 
 @dataclass(frozen=True, eq=False)
 class Predictor:

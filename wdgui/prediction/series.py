@@ -7,6 +7,7 @@ import numpy as np
 from wdgui.data.columns.calendar import DAY, past_days_off
 from wdgui.data.columns.series import direction, group_numbers, time_order, times_of
 from wdgui.data.features import Features
+from wdgui.prediction.nearer_steps import DEPTH
 from wdgui.tables.table import GAPS, Column, Table
 from wdgui.tables.writers.csv_file import with_coarsest_times
 
@@ -34,13 +35,13 @@ def time_column(features: Features, table: Table) -> Column | None:
 
 
 def last_rows(features: Features, table: Table) -> np.ndarray:
-    """Return the rows of each group's latest times, in order: as many times as the lags reach, and one more."""
+    """Return the rows of each group's latest times, in order: those that the next rows and their forecasts need."""
     groups, times = _groups(features, table), _times(features, table)
     order = time_order(table, features.time, groups)
     order = order[(groups[order] >= 0) & np.isfinite(times[order])]
     moments = np.cumsum(np.diff(times[order], prepend=np.nan) != 0)
     ends = np.searchsorted(groups[order], groups[order], side="right") - 1
-    return order[moments[ends] - moments <= features.layout.reach[-1] + 1]
+    return order[moments[ends] - moments <= features.layout.reach[-1] + DEPTH]
 
 
 def goes_on(features: Features, table: Table, carried: int) -> bool:
@@ -53,6 +54,8 @@ def goes_on(features: Features, table: Table, carried: int) -> bool:
 
 def awaited_rows(features: Features, table: Table) -> np.ndarray:
     """Mark the rows that follow their group's last known target: they hold what is known ahead."""
+    if not features.ahead:
+        return np.zeros(len(table), bool)
     groups, times = _groups(features, table), _times(features, table)
     known = np.zeros(len(table), bool)
     for column in filter(None, map(table.find, features.targets)):

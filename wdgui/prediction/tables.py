@@ -9,16 +9,17 @@ import numpy as np
 from wdgui.data.quality.corrections import Corrections
 from wdgui.errors import ResultWarning, UserError
 from wdgui.prediction.columns import Matched, matched
+from wdgui.prediction.nearer_steps import with_nearer_steps
 from wdgui.prediction.outcome import PredictedRows
 from wdgui.prediction.predictor import PredictedValues, Predictor
 from wdgui.prediction.reasons import reasons, unpredictable
 from wdgui.prediction.series import awaited_rows, future, goes_on, joined, last_rows
-from wdgui.prediction.shown import rounded
 from wdgui.prediction.sources import repetition_for
 from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import with_coarsest_times
+from wdgui.text.digits import with_interval
 from wdgui.text.notes import sentence, table_remarks
 from wdgui.text.scores import words_for
 from wdgui.words import counted, listed
@@ -83,7 +84,8 @@ class TablePredictor:
             raise OutOfOrder
         if self.features.lags:
             self.carried = both.on_rows(last_rows(self.features, found.table))
-        predicted, lacking, remarks = self._predicted(found, carried, watch)
+        awaited = awaited_rows(self.features, found.table)
+        predicted, lacking, remarks = self._predicted(found, awaited, own, watch)
         self.corrections.add(found.table.on_rows(own))
         self.remarks |= dict.fromkeys(map(sentence, found.notes))
         self.source = table.source
@@ -94,11 +96,9 @@ class TablePredictor:
             filled=int((remarks[~lacking] != "").sum()),
             outside=int(predicted.outside[~lacking].sum()),
         )
-        awaited = awaited_rows(self.features, found.table)[own] if self.features.ahead else np.zeros(len(table), bool)
-        self._tell_forecasts(table, predicted, remarks, np.flatnonzero(awaited))
-        outcome = self.score.add(
-            found.table, own, found.inputs[own], PredictedRows.unmeasured(predicted, awaited & ~lacking)
-        )
+        self._tell_forecasts(table, predicted, remarks, np.flatnonzero(awaited[own]))
+        unmeasured = PredictedRows.unmeasured(predicted, awaited[own] & ~lacking)
+        outcome = self.score.add(found.table, own, found.inputs[own], unmeasured)
         return self._with_columns(table, predicted, remarks, outcome.forecast), outcome
 
     def past_the_end(self) -> tuple[Table, PredictedRows] | None:
@@ -109,7 +109,9 @@ class TablePredictor:
         if self.features.ahead or not self.carried:
             return None
         rows = future(self.features, self.carried, matched(self.run, self.carried).table)
-        predicted, lacking, remarks = self._predicted(matched(self.run, joined(self.carried, rows)), len(self.carried))
+        found, carried = matched(self.run, joined(self.carried, rows)), len(self.carried)
+        awaited = np.arange(len(found.table)) >= carried
+        predicted, lacking, remarks = self._predicted(found, awaited, slice(carried, None))
         self._tell_forecasts(rows, predicted, remarks, np.arange(len(rows)))
         if not self.adds_rows or lacking.all():
             return None
@@ -121,10 +123,8 @@ class TablePredictor:
         lacking = ~np.isfinite(predicted.values[rows]).all(axis=1)
         made, failed = rows[~lacking], rows[lacking]
         self.counts["forecast"] += len(made)
-        told = [
-            f"Forecast for {self._when(table, row, rows[0])}: {in_words(self.run, rounded(predicted), row)}."
-            for row in made[:FORECASTS_TOLD]
-        ]
+        first = made[:FORECASTS_TOLD]
+        told = [f"Forecast for {self._when(table, row, rows[0])}: {self._told(predicted, row)}." for row in first]
         if len(made) > FORECASTS_TOLD:
             told.append(f"There are {len(made):,} forecasts in all.")
         if len(failed):
@@ -149,12 +149,14 @@ class TablePredictor:
         return [*notes, *filter(None, [self.predictor.note]), *self.remarks]
 
     def _predicted(
-        self, found: Matched, carried: int, watch: ProgressCallback = ignore_progress
+        self, found: Matched, awaited: np.ndarray, own: slice, watch: ProgressCallback = ignore_progress
     ) -> tuple[PredictedValues, np.ndarray, np.ndarray]:
-        """Return, for the rows after those `carried`, the predictions, which of them are lacking, and why."""
-        predicted = self.predictor.values(found.inputs[carried:], watch)
-        lacking = ~np.isfinite(predicted.values).all(axis=1)
-        return predicted, lacking, reasons(self.features, found, np.pad(lacking, (carried, 0)))[carried:]
+        """Return, for the `own` rows, the predictions, which of them are lacking, and why."""
+        direct = self.predictor.values(found.inputs, watch)
+        values, low, high = with_nearer_steps(self.run, found.table, (direct.values, direct.low, direct.high), awaited)
+        lacking = ~np.isfinite(values).all(axis=1)
+        predicted = PredictedValues(values, low, high, direct.outside)
+        return predicted.on_rows(own), lacking[own], reasons(self.features, found, lacking)[own]
 
     def _with_columns(
         self, table: Table, predicted: PredictedValues, remarks: np.ndarray, forecasts: np.ndarray
@@ -178,9 +180,20 @@ class TablePredictor:
 
     def _when(self, rows: Table, row: int, first: int) -> str:
         columns = [rows.find(name) for name in (self.features.group, self.features.time) if name]
-        where = [f"{c.name} {with_coarsest_times(c.values)[row]}" for c in columns if c]
+        where = [f"{c.name} {_as_read(c, row)}" for c in columns if c]
         where += [] if self.features.time else [f"step {(row - first) % self.features.horizon + 1} past the end"]
         return ", ".join(where)
+
+    def _told(self, predicted: PredictedValues, row: int) -> str:
+        if self.features.classes:
+            return in_words(self.run, predicted, row)
+        targets = map(self.run.dataset.table.column, self.features.targets)
+        return "; ".join(map(with_interval, targets, predicted.values[row], predicted.low[row], predicted.high[row]))
+
+
+def _as_read(column: Column, row: int) -> str:
+    text = str(with_coarsest_times(column.values)[row])
+    return text.replace("T", " ") if column.kind == "time" else text
 
 
 def output_columns(run: Run, predicted: PredictedValues) -> dict[str, np.ndarray]:

@@ -1,16 +1,17 @@
 """What the model answers when it is asked backwards, as a table and sentences."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from wdgui.analysis.solutions import Answer, Interval, Relation, Solution
+from wdgui.analysis.solutions import Answer, Goal, Interval, Relation, Solution
 from wdgui.run.record import Run
-from wdgui.words import Cells, counted, figure, listed, with_unit
+from wdgui.tables.table import Column
+from wdgui.text.digits import to_width, with_interval
+from wdgui.words import Cells, counted, listed, with_unit
 
-AT_THE_END = 1e-6  # of a range
+AT_THE_END, SETTING_WIDTH = 1e-6, 0.02  # of a range
 
 
 @dataclass(frozen=True)
@@ -21,52 +22,77 @@ class AnswerText:
 
 
 def in_words(run: Run, answer: Answer) -> AnswerText:
-    return AnswerText(_headline(answer), _cells(run, answer), _remarks(run, answer))
+    return AnswerText(_headline(run, answer), _cells(run, answer), _remarks(run, answer))
 
 
-def _headline(answer: Answer) -> str:
-    goals, count = ", ".join(map(str, answer.goals)), len(answer.solutions)
+def _column(run: Run, name: str) -> Column:
+    """A class's probability is no column of the table."""
+    table = run.dataset.table
+    return table.column(name) if name in table.names else Column(name, np.empty(0))
+
+
+def spelled(run: Run, goal: Goal) -> str:
+    """Return, say, "the highest yield" or "impurity < 2 %"."""
+    column = _column(run, goal.name)
+    if goal.is_extremum:
+        return f"the {'highest' if goal.relation == Relation.MAXIMUM else 'lowest'} {column.bare_name}"
+    value = _as_date(goal.value, 0) if column.kind == "time" else f"{goal.value:.10g} {column.unit}".rstrip()
+    return f"{column.bare_name} {goal.relation.value} {value}"
+
+
+def _headline(run: Run, answer: Answer) -> str:
+    """State the answer itself, where it is one number."""
+    count, extremum = len(answer.solutions), next((goal for goal in answer.goals if goal.is_extremum), None)
+    goals = " and ".join(spelled(run, goal) for goal in answer.goals if goal is not extremum)
     if not count:
         return f"No inputs within the training data give {goals}."
+    best = answer.solutions[0]
+    if extremum:
+        column, value = _column(run, extremum.name), (best.inputs | best.predicted)[extremum.name]
+        shown = f"{_writer(column)(value, _width(answer, best, column.name))} {column.unit}".rstrip()
+        return f"T{spelled(run, extremum)[1:]}{f' with {goals}' if goals else ''} is {shown}."
     if answer.endless:
         return f"Many inputs give {goals}; here {'is one' if count == 1 else f'are {count}'}."
+    for name, interval in best.input_intervals.items():
+        if count == 1 and _column(run, name).kind != "time":
+            return f"{with_interval(_column(run, name), float(best.inputs[name]), *interval)} gives {goals}."
     return f"{counted(count, 'solution')} for {goals}."
+
+
+def _width(answer: Answer, solution: Solution, name: str) -> float:
+    """Return the width that sets a number's digits: that of its narrowest interval, or else a share of its range."""
+    for intervals in (solution.input_intervals, solution.curve_intervals, solution.measurement_intervals):
+        if name in intervals:
+            return float(np.ptp(intervals[name]))
+    return SETTING_WIDTH * float(np.ptp(answer.ranges.get(name, (0, 0))))
 
 
 def _cells(run: Run, answer: Answer) -> Cells:
     """Return a line for each input and target, with a column for each solution, or for the nearest miss."""
     shown = answer.shown
     titles = [f"Solution {number + 1}" for number in range(len(answer.solutions))] or ["Nearest"]
-    first, table, lines = shown[0], run.dataset.table, [["", *titles]]
-
-    def label(name: str) -> str:
-        return with_unit(name, table.column(name).unit if name in table.names else "")
-
-    for name in first.inputs:
-        intervals = [each.input_intervals.get(name) for each in shown]
-        least, most = answer.ranges.get(name, (0, 0))
-        widths = [ends[1] - ends[0] if ends else (most - least) / 10 for ends in intervals]
-        values, is_fixed = (each.inputs[name] for each in shown), name in answer.fixed
-        write = _as_date if table.column(name).kind == "time" else _as_given if is_fixed else _written
-        lines.append([label(name) + ", fixed" * is_fixed, *map(write, values, widths)])
-        lines += _interval_line("95% interval", intervals, widths, write)
-    for name in first.predicted:
-        intervals = [each.measurement_intervals.get(name) for each in shown]
-        widths = [ends[1] - ends[0] if ends else 0 for ends in intervals]
-        lines.append([f"{label(name)}, predicted", *map(_written, (each.predicted[name] for each in shown), widths)])
+    lines = [["", *titles]]
+    for name in shown[0].inputs:
+        column, is_fixed = _column(run, name), name in answer.fixed
+        values, widths = (each.inputs[name] for each in shown), [_width(answer, each, name) for each in shown]
+        write = _writer(column, is_fixed)
+        lines.append([with_unit(name, column.unit) + ", fixed" * is_fixed, *map(write, values, widths)])
+        lines += _interval_line("95% interval", [each.input_intervals.get(name) for each in shown], widths, write)
+    for name in shown[0].predicted:
+        values, widths = (each.predicted[name] for each in shown), [_width(answer, each, name) for each in shown]
+        lines.append([f"{with_unit(name, _column(run, name).unit)}, predicted", *map(_written, values, widths)])
         lines += _interval_line("95% for the curve", [each.curve_intervals.get(name) for each in shown], widths)
-        lines += _interval_line("95% for a new measurement", intervals, widths)
+        measurements = [each.measurement_intervals.get(name) for each in shown]
+        lines += _interval_line("95% for a new measurement", measurements, widths)
     return lines
 
 
+def _writer(column: Column, is_fixed: bool = False) -> Callable[[float | str, float], str]:
+    return _as_date if column.kind == "time" else _as_given if is_fixed else _written
+
+
 def _written(value: float | str, width: float) -> str:
-    """Write a number to three digits, or further, down to the third digit of a width."""
-    if isinstance(value, str):
-        return value
-    if not (width and value):
-        return f"{value:.5g}"
-    digits = max(3 + math.floor(math.log10(abs(value))) - math.floor(math.log10(width)), 3)
-    return figure(value, min(width, abs(value))) if 1e-4 <= min(width, abs(value)) < 1e6 else f"{value:.{digits}g}"
+    return value if isinstance(value, str) else to_width(value, width)
 
 
 def _as_given(value: float | str, _: float) -> str:
@@ -86,7 +112,7 @@ def _interval_line(
 
 def _remarks(run: Run, answer: Answer) -> list[str]:
     """Return what the reader should know before acting on the answer."""
-    found = [remark for each in answer.solutions for remark in _on_solution(answer, each)]
+    found = [remark for each in answer.solutions for remark in _on_solution(run, answer, each)]
     equalities = [goal for goal in answer.goals if goal.relation == Relation.EQUAL]
     if answer.endless and equalities:
         found.append("Fix all inputs but one to get every solution, with its interval.")
@@ -96,11 +122,11 @@ def _remarks(run: Run, answer: Answer) -> list[str]:
     for goal in (each for each in equalities if each.name in reachable):
         low, high = reachable[goal.name]
         if low < goal.value < high:
-            found.append(f"A single measurement at the nearest inputs could give {goal} all the same, by its noise.")
+            found.append(f"By its noise, a single measurement at the nearest inputs could give {spelled(run, goal)}.")
     return list(dict.fromkeys(found))
 
 
-def _on_solution(answer: Answer, solution: Solution) -> list[str]:
+def _on_solution(run: Run, answer: Answer, solution: Solution) -> list[str]:
     found = []
     if solution.outside_range:
         found.append("These inputs lie away from the training rows, so this is an extrapolation.")
@@ -117,5 +143,5 @@ def _on_solution(answer: Answer, solution: Solution) -> list[str]:
     for goal in (each for each in answer.goals if each.is_limit and each.name in solution.measurement_intervals):
         low, high = solution.measurement_intervals[goal.name]
         if low < goal.value < high:
-            found.append(f"The prediction keeps {goal}, but a single measurement may not; tighten it for a margin.")
+            found.append(f"A single measurement may break {spelled(run, goal)}; tighten the limit for a margin.")
     return found

@@ -1,6 +1,5 @@
 """One row's prediction as the window writes it, for each kind of target."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -16,8 +15,9 @@ from wdgui.plots.labels import elided
 from wdgui.plots.runs.profile import Profile, classes_drawn
 from wdgui.prediction.predictor import PredictedValues
 from wdgui.run.record import Run
+from wdgui.tables.table import Column
+from wdgui.text.digits import to_width
 from wdgui.text.scores import words_for
-from wdgui.words import figure
 
 MOST_CLASSES_IN_A_ROW, MOST_CLASSES_TYPED = 5, 10
 
@@ -26,8 +26,8 @@ Lines = list[tuple[str, str]]
 
 def _written(run: Run, target: int, value: float) -> str:
     """Write a value as finely as its error, which for a logarithmic target is a share of it."""
-    error = abs(value) / 10 if target in run.model.log_targets else run.evaluation.scores[target].rmse
-    return localised(figure(value, error))
+    error = abs(value) / 40 if target in run.model.log_targets else run.evaluation.scores[target].rmse
+    return localised(to_width(value, 4 * error))
 
 
 def _value_lines(run: Run, place: int, measured: Sequence[str], again: PredictedValues | None) -> Lines:
@@ -58,7 +58,8 @@ def _value_markup(profile: Profile, target: int) -> str:
     value, low, high = (
         _written(profile.run, target, each[cell]) for each in (predicted.values, predicted.low, predicted.high)
     )
-    words = f"{escape(elided(score.target, 30))} <b>{escape(f'{value} {score.unit}'.strip())}</b>"
+    name = profile.run.dataset.table.column(score.target).bare_name
+    words = f"{escape(elided(name, 30))} <b>{escape(f'{value} {score.unit}'.strip())}</b>"
     return f"{words}, 95% interval {low} to {high}" if np.isfinite(predicted.low[cell]) else words
 
 
@@ -73,9 +74,8 @@ def _class_markup(profile: Profile, target: int) -> str:
 
 
 def _typed_values(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
-    features = run.model.features
-    each = zip(features.targets, features.target_units, outputs[::3], outputs[1::3], outputs[2::3], strict=True)
-    return "\n\n".join(_with_interval(*target) for target in each), []
+    targets = map(run.dataset.table.column, run.model.features.targets)
+    return "\n\n".join(map(_with_interval, targets, outputs[::3], outputs[1::3], outputs[2::3])), []
 
 
 def _typed_class(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
@@ -85,18 +85,10 @@ def _typed_class(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
     return result, [f"{label}: {chance:.1%}" for chance, label in ranked]
 
 
-def _with_interval(name: str, unit: str, value: float, low: float, high: float) -> str:
-    if not (math.isfinite(high - low) and high > low):
-        return f"{name} = {value:.6g} {unit}".rstrip()
-    shown = [_rounded(number, high - low) for number in (value, low, high)]
-    return f"{name} = {shown[0]} {unit}".rstrip() + f"\n95% interval: {shown[1]} to {shown[2]} {unit}".rstrip()
-
-
-def _rounded(number: float, width: float) -> str:
-    """Write a number down to the third digit of its interval's width."""
-    if 1e-4 <= width < 1e6:
-        return figure(number, beside=width)
-    return f"{number:.{3 + math.ceil(math.log10(max(abs(number) / width, 1)))}g}"
+def _with_interval(target: Column, value: float, low: float, high: float) -> str:
+    middle, lower, upper = (to_width(each, high - low) for each in (value, low, high))
+    interval = f"\n95% interval: {lower} to {upper} {target.unit}".rstrip() if np.isfinite(high - low) else ""
+    return f"{target.bare_name} = {middle} {target.unit}".rstrip() + interval
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from wdgui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, fade
 from wdgui.plots.description import Annotation, Area, Axis, Line, Plot, Points, Series
 from wdgui.plots.labels import elided
 from wdgui.run.record import Run
+from wdgui.text.solutions import spelled
 from wdgui.words import with_unit
 
 GRID, LEVELS = 61, 9
@@ -38,9 +39,9 @@ def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = ()) -> Pl
     series += _contours(surface, surface.quantities[name], output in model.log_targets)
     for number, goal in enumerate(each for each in goals if not each.is_extremum):
         values, colour = surface.quantities[goal.name], GOAL_COLOURS[number % len(GOAL_COLOURS)]
-        label = elided(str(goal), 24)
+        label = elided(spelled(surface.run, goal), 24)
         if goal.is_limit:
-            series += _region(surface, f"limit/{number}", goal.excess(values), colour, f"Not {label}")
+            series += _region(surface, f"limit/{number}", goal.excess(values), colour, f"Breaks {label}")
         if lines := _generator(surface, values).lines(goal.value):
             series.append(Line(f"goal/{number}", *_joined(lines), colour, "" if goal.is_limit else label))
     x, y = surface.current

@@ -13,10 +13,11 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.tabs.data.grid import DISPLAY, Grid, TableModel
 from wdgui.plots.description import Plot
 from wdgui.plots.predictions import prediction_plots
-from wdgui.prediction.shown import decimals_by_column, identifying_columns, with_decimals
+from wdgui.prediction.shown import decimals_by_column, identifying_columns
 from wdgui.prediction.tables import Prediction
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
+from wdgui.text.digits import with_decimals
 
 NO_ROWS = Table("", ())
 
