@@ -84,12 +84,16 @@ class ExportContents:
     @property
     def size(self) -> str:
         """Return, say, "10 networks (330 weights)"."""
-        members, projection = self.folded.members, self.folded.projection
+        members = self.folded.members
         networks = sum(each.count for each in members if len(each.layers) > 1)
         parts = [counted(networks, "network")] if networks else []
         parts += ["a linear model" for each in members if len(each.layers) == 1]
-        weights = sum(each.weights.size for each in members) + (0 if projection is None else projection.size)
-        return f"{' and '.join(parts)} ({weights:,} weights)"
+        return f"{' and '.join(parts)} ({self.weights:,} weights)"
+
+    @property
+    def weights(self) -> int:
+        members, projection = self.folded.members, self.folded.projection
+        return sum(each.weights.size for each in members) + (0 if projection is None else projection.size)
 
     def lines(self) -> list[str]:
         """Describe the model and its columns. No line holds a line break or a control character."""

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from wdgui.errors import UserError
+from wdgui.export.bounds import Bounds
 from wdgui.export.contents import ExportContents, Precision, precision_needed
 from wdgui.export.float32 import with_float32_loss
 from wdgui.export.formulas import formula_refusal
@@ -12,6 +15,8 @@ from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
 from wdgui.run.record import Run
 from wdgui.tables.writers.sources import check_not_source
 from wdgui.text.summary import verdicts
+
+RANGE_ROOM, LEAST_RANGE_ROOM = 4000, 200  # numbers for the C file's range flag: beside a whole model, and a small one
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,9 @@ def export(
     contents = ExportContents.of(run, model, [*errors, *_on_calling(precision, key)], precision)
     if float32:
         contents = with_float32_loss(contents, run, model)
+    room = int(np.clip(contents.weights, LEAST_RANGE_ROOM, RANGE_ROOM)) if model is not run.model else RANGE_ROOM
     with replacing(path) as temporary:
-        temporary.write_bytes(_encoded(contents, key, run))
+        temporary.write_bytes(_encoded(contents, key, run, room))
     return " ".join([f"Wrote {contents.size} to {path}.", *contents.remarks])
 
 
@@ -108,7 +114,7 @@ def _check_place(run: Run, key: str, path: str | Path) -> None:
     check_suffix(path, [FORMATS[key].suffix])
 
 
-def _encoded(contents: ExportContents, key: str, run: Run) -> bytes:
+def _encoded(contents: ExportContents, key: str, run: Run, room: int) -> bytes:
     """Each writer is imported late, with its library."""
     if key == "onnx":
         from wdgui.export.onnx_file import as_onnx
@@ -120,4 +126,4 @@ def _encoded(contents: ExportContents, key: str, run: Run) -> bytes:
         return as_keras(contents)
     from wdgui.export.programs import as_c, as_numpy
 
-    return (as_c(contents, run.domain) if key == "c" else as_numpy(contents)).encode()
+    return (as_c(contents, Bounds.of(run, room, contents.float32)) if key == "c" else as_numpy(contents)).encode()

@@ -15,7 +15,6 @@ from wdgui.export.contents import ExportContents
 from wdgui.export.float32 import in_float32
 from wdgui.model.transforms import shaping
 from wdgui.model.transforms.waveform import WaveformSteps
-from wdgui.model.uncertainty.domain import TrainingDomain
 from wdgui.settings import WaveformSettings
 
 NUMBERS_IN_A_LINE = 4
@@ -28,10 +27,9 @@ IN_C = {
 ACTIVE_IN_C = re.compile(r"(?<=\*)/|/(?=\*)|(?<=\?)\?(?=[=/'()!<>-])|\\(?=\s*$)")
 
 
-def as_c(contents: ExportContents, domain: TrainingDomain) -> str:
+def as_c(contents: ExportContents, bounds: Bounds) -> str:
     units = [each.units for each in contents.folded.members]
     sizes = {"widest": max(map(max, units)), "deepest": max(map(len, units))}
-    bounds = Bounds.of(domain, contents.float32)
     source = _rendered("model.c.jinja", contents, statements=IN_C, bounds=bounds, kernel=_kernel, **sizes)
     return in_float32(source) if contents.float32 else source
 

@@ -19,6 +19,7 @@ from wdgui.text.summary import verdicts
 MOST_LOSS = 1000  # per cent
 PROBES, NEIGHBOURS = 2000, 5
 CAUTION = 2  # times the divergence, which may go with the errors that the model makes already
+CHANCE = 2  # standard errors of a rise as the test measures it
 
 
 def one_network(run: Run) -> tuple[Model, list[str]]:
@@ -42,7 +43,8 @@ def smallest_within(run: Run, percent: float) -> tuple[Model, list[str]]:
     """Return the candidate of fewest weights whose error should be at most `percent` higher, and that in sentences.
 
     A model's error is the whole one's plus its divergence from it (Krogh and Vedelsby's decomposition). The first is
-    known from held-out training rows. The second needs no targets, and is measured on made-up rows.
+    known from held-out training rows. The second needs no targets, and is measured on made-up rows. A margin for
+    chance lets the rise hold on as few rows as the test has.
     """
     if not 0 <= percent <= MOST_LOSS:
         raise UserError(f"The loss of accuracy must be from 0 to {MOST_LOSS} per cent, not {percent:g}.")
@@ -55,8 +57,9 @@ def smallest_within(run: Run, percent: float) -> tuple[Model, list[str]]:
         if _size(members) >= whole_size:
             break
         outputs = np.sum([each.share * each.predict(probes) for each in members], axis=0)
-        added = CAUTION * divergences(outputs, whole, members[0].layers[-1].activation)
-        loss = 100 * float(np.max((1 + added / errors) ** model.likelihood.error_power) - 1)
+        added = divergences(outputs, whole, members[0].layers[-1].activation) / errors
+        rise = CAUTION * added + CHANCE * 2 * np.sqrt(added / run.evaluation.scored.sum())
+        loss = 100 * float(np.max((1 + rise) ** model.likelihood.error_power) - 1)
         if loss <= percent:
             small = replace(model, members=members)
             measure = "log loss" if run.classes else "error"
