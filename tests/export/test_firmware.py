@@ -5,6 +5,7 @@ import re
 import runpy
 import subprocess
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from wdgui.cli import main
 from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.export import export
+from wdgui.export.bounds import Bounds
 from wdgui.export.smaller import smallest_within
+from wdgui.model.members import MEMBERS, DirectFit
 from wdgui.settings import RecipeSettings
 
 STRICT = ["gcc", "-Wall", "-Wextra", "-Wdouble-promotion", "-Wfloat-conversion", "-Werror", "-std=c99", "-pedantic"]
@@ -47,7 +50,7 @@ def columns():
 
 
 @pytest.mark.parametrize("float32", [False, True])
-def test_the_range_flag_is_wdguis_but_for_holes(float32, random_run, make_table, columns, tmp_path):
+def test_the_range_flag_is_wdguis(float32, random_run, make_table, columns, tmp_path):
     run = random_run(make_table(**columns))
     compiled, rng = Compiled(run, tmp_path / "m.c", float32), np.random.default_rng(1)
     rows = run.dataset.inputs.copy()
@@ -56,8 +59,41 @@ def test_the_range_flag_is_wdguis_but_for_holes(float32, random_run, make_table,
     rows[60:100, 2] *= rng.choice([-1, 1e-3, 30], 40)
     flags = compiled.each("wdgui_outside_range", rows)
     assert 40 < flags.sum() < 100
-    np.testing.assert_array_equal(flags, replace(run.domain, reach=np.inf).outside(rows))
+    assert flags[replace(run.domain, reach=np.inf).outside(rows)].all()
+    assert np.mean(flags == run.domain.outside(rows)) > 0.95
     assert compiled.each("wdgui_outside_range", [[np.nan, 5, 1, 0], [0, 5, 1, 7]]).tolist() == [-1, -1]
+
+
+def test_the_range_flag_finds_a_hole_without_holding_a_row(random_run, make_table, tmp_path):
+    rng = np.random.default_rng(0)
+    angles = rng.uniform(0, 2 * np.pi, 3 * ROWS)
+    ring = rng.normal(np.column_stack([np.cos(angles), np.sin(angles)]), 0.05)
+    run = random_run(make_table(a=ring[:ROWS, 0], b=ring[:ROWS, 1], y=rng.normal(size=ROWS)))
+    compiled = Compiled(run, tmp_path / "m.c")
+    assert compiled.each("wdgui_outside_range", ring / 3).all()
+    assert compiled.each("wdgui_outside_range", ring[ROWS:]).mean() < 0.03
+    assert not compiled.each("wdgui_outside_range", run.dataset.inputs[~run.dataset.test]).any()
+    assert not np.isin(Bounds.of(run, 4000, False).centres, run.domain.anchors).any()
+
+
+def test_the_range_flag_passes_values_between_set_points(random_run, make_table, columns, tmp_path):
+    run = random_run(make_table(a=columns["a"], b=np.tile([10.0, 20, 30, 40], ROWS // 4), y=columns["y"]))
+    rows = [[0, 15], [0.5, 26], [0, 50]]
+    assert Compiled(run, tmp_path / "m.c").each("wdgui_outside_range", rows).tolist() == [0, 0, 1]
+    assert run.domain.outside(np.array(rows)).tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("kind", [each for each in MEMBERS if issubclass(each, DirectFit)])
+def test_c_holds_each_simple_model_that_auto_may_choose(kind, random_run, make_table, tmp_path):
+    """The networks, the transforms and the waveform steps are in `test_agreement.py`."""
+    *inputs, noise = np.random.default_rng(0).normal(size=(4 if kind.orders(ROWS, 3) else 27, ROWS))
+    named = {2 * letter: values for letter, values in zip(ascii_uppercase, inputs, strict=False)}
+    run = random_run(make_table(**named, y=inputs[0] * inputs[1] + noise))
+    model, rows = run.model, run.dataset.inputs
+    order = kind.orders(ROWS, len(inputs))[-1]
+    member = kind.fit(model.likelihood, model.scaled(rows), model.scaled_targets(run.dataset.targets), order=order)
+    run = replace(run, model=replace(model, members=(replace(model.committee, share=0.0), member)))
+    np.testing.assert_allclose(Compiled(run, tmp_path / "m.c").predict(rows), run.model.predict_values(rows), atol=1e-9)
 
 
 def assert_loses_what_it_says(compiled, run, rows):

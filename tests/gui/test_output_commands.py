@@ -184,7 +184,7 @@ def test_typed_values_answer_in_plain_text(new_user, make_table, tmp_path):
     assert '"<i>much" is not a number' in page.alert.text()
     assert not page.result.text()
     labels = [label for label in dialog.findChildren(QLabel) if "<" in label.text()]
-    assert len(labels) == 3
+    assert len(labels) == 4
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
 
@@ -219,7 +219,7 @@ def test_a_series_opens_with_its_forecast(new_user, make_table, tmp_path):
     assert view.plots[0].items_drawn["forecast 0"].getData()[1] == pytest.approx([expected])
     dialog.typed.controls["level"].setText(f"{level[-2]}; {level[-1]}")
     user.settle()
-    assert float(dialog.typed.result.text().split()[2]) == pytest.approx(expected, abs=0.01)
+    assert dialog.typed.result.text().split()[2] == text
 
 
 def test_exports_hold_the_committee_or_one_network(trained, fixed_run, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
+import wdgui
 from wdgui.plots.runs.solutions import solution_plot
 from wdgui.prediction.solving import solve
 
@@ -99,3 +100,19 @@ def test_a_calibration_is_drawn_with_each_solutions_interval(process_run):
     drawn = series(solution_plot(process_run, answer))
     assert drawn["current"].x == pytest.approx(0.3 + np.sqrt(0.32) * np.array([-1, 1]), abs=0.02)
     assert tuple(drawn["intervals"].x[:2]) == answer.solutions[0].input_intervals["b"]
+
+
+def test_a_series_hour_has_a_bar_but_no_place_in_the_profiler(new_user):
+    times = np.arange("2024-01-01T00", "2024-01-09T10", dtype="M8[h]")
+    load = 3.0 * (np.arange(len(times)) % 24 > 11) + np.random.default_rng(0).normal(size=len(times))
+    run = wdgui.fit({"time": times, "load": load}, "load", lags=1, calendar="try", method="fixed", epochs=20)
+    user = new_user()
+    user.workspace.runs.add(run)
+    user.show_tab("Inputs")
+    tab = user.results.inputs
+    user.wait_until(lambda: not (user.working or tab.profiler.undrawn))
+    user.settle()
+    assert tab.ranking.description.y.categories == ("hour", "load")
+    tab.ranking.clicked.emit(0.0, 0.0)
+    user.settle()
+    assert [cell.name.text() for cell in tab.profiler.cells if cell.isVisible()] == ["load, latest"]

@@ -6,6 +6,7 @@ import pytest
 from scipy.signal import lfilter
 
 import wdgui
+from wdgui.report import gather, pictures
 
 MEMORY, HORIZON, PAST = 0.9, 4, 10
 LEAST = np.sqrt(np.cumsum(MEMORY ** (2 * np.arange(HORIZON))))
@@ -44,3 +45,9 @@ def test_a_series_too_short_for_the_correction_gets_the_models_own_forecasts(run
     short = series(1, HORIZON + 1, 2)
     latest_first = [short.level[[step + 1, step]] for step in range(HORIZON)]
     np.testing.assert_allclose(forecasts(run, short).level_predicted, run.predict(latest_first))
+
+
+def test_the_report_draws_the_forecasts(run):
+    (picture,) = (each for each in pictures(gather(run)) if "its forecast" in each.caption)
+    drawn = next(each for each in picture.plot.series if each.key == "forecast 0")
+    np.testing.assert_allclose(drawn.y, forecasts(run, run.dataset.table).level_predicted[:HORIZON])

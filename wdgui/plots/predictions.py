@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from wdgui.data.columns.series import group_numbers, times_of
+from wdgui.errors import UserError
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS
 from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram
 from wdgui.prediction.drift import FEWEST_ROWS, block_means
 from wdgui.prediction.outcome import PredictedRows
-from wdgui.prediction.series import time_column
-from wdgui.prediction.tables import Prediction
+from wdgui.prediction.series import last_rows, time_column
+from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import spread_rows
 from wdgui.words import with_unit
@@ -30,6 +31,24 @@ def prediction_plots(run: Run, prediction: Prediction, target: int = 0) -> list[
         return [class_counts(run, prediction)]
     first = forecast(run, prediction, outcome, target) if run.model.features.lags else spectrum(run, outcome, target)
     return [plot for plot in (first, residuals(run, prediction, outcome, target)) if plot.series]
+
+
+def forecasts_of(run: Run) -> list[Plot]:
+    """Return each numeric target's forecast past the end of the run's own table, if it has one."""
+    features, table = run.model.features, run.dataset.table
+    if not features.lags or features.classes:
+        return []
+    try:
+        prediction = predict_table(run, table.on_rows(last_rows(features, table, _steps_shown(run))))
+    except UserError:  # none of the last rows can be predicted
+        return []
+    if not (outcome := prediction.outcome) or not outcome.forecast.any():
+        return []
+    return [forecast(run, prediction, outcome, target) for target in range(len(features.targets))]
+
+
+def _steps_shown(run: Run) -> int:
+    return max(FEWEST_STEPS, HORIZONS_SHOWN * run.model.features.horizon)
 
 
 def spectrum(run: Run, outcome: PredictedRows, target: int) -> Plot:
@@ -67,7 +86,7 @@ def forecast(run: Run, prediction: Prediction, outcome: PredictedRows, target: i
     numbers, series = np.unique(groups[groups >= 0]), list[Series]()
     for number, colour in zip(numbers, RUN_COLOURS, strict=False):
         rows = np.flatnonzero((groups == number) & np.isfinite(positions))
-        rows = rows[np.argsort(positions[rows], kind="stable")][-max(FEWEST_STEPS, HORIZONS_SHOWN * features.horizon) :]
+        rows = rows[np.argsort(positions[rows], kind="stable")][-_steps_shown(run) :]
         name = (
             str(table.column(features.group).on_rows(rows[:1]).as_text()[0]) if len(numbers) > 1 and len(rows) else ""
         )

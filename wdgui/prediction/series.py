@@ -34,14 +34,14 @@ def time_column(features: Features, table: Table) -> Column | None:
     return own if own and own.kind != "text" else next((c for c in table.columns if c.kind == "time"), None)
 
 
-def last_rows(features: Features, table: Table) -> np.ndarray:
-    """Return the rows of each group's latest times, in order: those that the next rows and their forecasts need."""
+def last_rows(features: Features, table: Table, count: int = DEPTH) -> np.ndarray:
+    """Return, in order, the rows of each group's latest `count` times, and those that their lags reach."""
     groups, times = _groups(features, table), _times(features, table)
     order = time_order(table, features.time, groups)
     order = order[(groups[order] >= 0) & np.isfinite(times[order])]
     moments = np.cumsum(np.diff(times[order], prepend=np.nan) != 0)
     ends = np.searchsorted(groups[order], groups[order], side="right") - 1
-    return order[moments[ends] - moments <= features.layout.reach[-1] + DEPTH]
+    return order[moments[ends] - moments <= features.layout.reach[-1] + count]
 
 
 def goes_on(features: Features, table: Table, carried: int) -> bool:

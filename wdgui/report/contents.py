@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from wdgui.analysis.importance import Importance, importance
 from wdgui.analysis.solutions import Answer
+from wdgui.plots.description import Plot
+from wdgui.plots.predictions import forecasts_of
 from wdgui.plots.runs.curve_map import map_of
 from wdgui.plots.runs.outputs import classes_of
 from wdgui.plots.runs.profile import Profile, fitted_curve
@@ -26,6 +28,7 @@ class Contents:
     compared: tuple[Run, ...] = ()  # with the run itself, the lowest validation error first
     answer: Answer | None = None  # what was solved for
     methods: Comparison = field(default_factory=Comparison)  # with the runs that differ only by their method
+    forecasts: Sequence[Plot] = ()  # of a series, for each target
 
 
 def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -> Contents:
@@ -39,7 +42,8 @@ def gather(run: Run, others: Sequence[Run] = (), answer: Answer | None = None) -
     compared, methods = _compared(run, others), Comparison.among(run, others)
     if set(compared) <= set(methods.runs):  # they would be listed twice
         compared = ()
-    return Contents(run, recipe, ranked, coverage, run.calibration.note, fitted_curve(run), compared, answer, methods)
+    curve, note = fitted_curve(run), run.calibration.note
+    return Contents(run, recipe, ranked, coverage, note, curve, compared, answer, methods, forecasts_of(run))
 
 
 def _compared(run: Run, others: Sequence[Run]) -> tuple[Run, ...]:

@@ -71,6 +71,8 @@ def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
             yield ranking(importance, index, kind.rise), f"Permutation importance for {target}. {importance.caption}"
         caption = f"Permutation importance for {target} along the waveform, with 95% error bars."
         yield along(importance, index, kind.rise), caption
+    for target, plot in zip(features.targets[:MOST_TARGETS], contents.forecasts, strict=False):
+        yield plot, f"The last values of {target}, and its forecast with the 95% interval of each step."
     if contents.answer:
         plot = solution_plot(run, contents.answer)
         yield plot, f"{plot.title or plot.y.label} around the inputs that were solved for, with any others held there."

@@ -1,4 +1,4 @@
-"""Try every reader, optimizer and export, to show that this installation works."""
+"""Try every reader, optimizer and export, the recipe and Solve, to show that this installation works."""
 
 import tempfile
 import traceback

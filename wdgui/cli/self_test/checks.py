@@ -17,6 +17,8 @@ from wdgui.data.examples import EXAMPLES
 from wdgui.data.synthetic.bilinear import bilinear
 from wdgui.data.synthetic.scintillator import TARGET, scintillator
 from wdgui.export import FORMATS, export
+from wdgui.plots.runs.solutions import solution_plot
+from wdgui.prediction.solving import solve
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.tables.table import Table
@@ -32,6 +34,7 @@ class Checks:
         return {
             **{f"read {name}": partial(self.reads, name) for name in WRITERS},
             "examples": lambda: all(each.load().find(each.settings.target[0]) for each in EXAMPLES.values()),
+            "recipe": self.follows_a_recipe,
             "train": lambda: _explains(self.trained),
             "compile": self.compiles,
             **{f"optimizer {name}": partial(self.optimizes, name) for name in OPTIMIZERS},
@@ -39,7 +42,9 @@ class Checks:
             "save and reopen": lambda: self.reopened.evaluation.scores == self.trained.evaluation.scores,
             "predict": lambda: np.array_equal(self.reopened.predict(self.table), self.trained.predict(self.table)),
             "intervals": self.covers,
+            "solve": self.solves,
             **{f"export {key}": getattr(self, f"exports_{key}") for key in FORMATS},
+            "export a small model in float32": self.exports_small,
             "report": self.reports,
             "draw": self.draws,
             "figures": self.saves_figures,
@@ -70,6 +75,15 @@ class Checks:
         found = [column.values.tolist() for column in read(path).columns]
         return all(values.tolist() in found for values in COLUMNS.values())
 
+    def follows_a_recipe(self) -> bool:
+        """Take a curve from each file and a number from its name, join a table on that, and compute a column."""
+        (curves := self.folder / "curves").mkdir()
+        for shot in range(1, 5):
+            (curves / f"shot_{shot}.csv").write_text("t,U\n" + "".join(f"{t},{shot * t**2}\n" for t in range(20)))
+        (log := self.folder / "log.csv").write_text("shot,gain\n4,40\n3,30\n2,20\n1,10\n")
+        steps = {"name_pattern": "shot_{shot}.csv", "join": log, "on": "shot", "derive": "twice = 2 * gain"}
+        return read(curves, row_per="file", where="shot > 1", **steps).column("twice").values.tolist() == [40, 60, 80]
+
     def compiles(self) -> bool:
         """Without XLA, training still works but slowly."""
         from wdgui.engine.loop import xla_works
@@ -89,8 +103,15 @@ class Checks:
         covered, width = np.mean((low < measured) & (measured < high)), np.mean(high - low)
         return bool(covered > 0.85 and width < 2 * measured.std())
 
-    def exported(self, run: Run, key: str) -> Path:
-        export(run, key, path := self.folder / f"model{FORMATS[key].suffix}")
+    def solves(self) -> bool:
+        """The contour map has a library of its own."""
+        answer = solve(self.reopened, "y=0.5")
+        inputs = [list(each.inputs.values()) for each in answer.solutions]
+        has_contours = any(each.key == "contours" for each in solution_plot(self.reopened, answer).series)
+        return has_contours and np.allclose(self.reopened.predict(inputs), 0.5)
+
+    def exported(self, run: Run, key: str, **options: Any) -> Path:
+        export(run, key, path := self.folder / f"model{FORMATS[key].suffix}", **options)
         return path
 
     def exports_onnx(self) -> bool:
@@ -104,6 +125,11 @@ class Checks:
     def exports_c(self) -> bool:
         """There may be no compiler here to try it with."""
         return "self_check" in self.exported(self.trained, "c").read_text(encoding="utf-8")
+
+    def exports_small(self) -> bool:
+        whole = self.exported(self.trained, "c").stat().st_size
+        small = self.exported(self.trained, "c", within=10, float32=True).read_text(encoding="utf-8")
+        return "wdgui_predict(const float" in small and len(small) < whole
 
     def exports_numpy(self) -> bool:
         return runpy.run_path(str(self.exported(self.classifier, "numpy")))["self_check"]()

@@ -18,6 +18,7 @@ from wdgui.run.record import Run
 from wdgui.tables.table import Column
 from wdgui.text.digits import to_width
 from wdgui.text.scores import words_for
+from wdgui.words import typeset
 
 MOST_CLASSES_IN_A_ROW, MOST_CLASSES_TYPED = 5, 10
 
@@ -27,7 +28,7 @@ Lines = list[tuple[str, str]]
 def _written(run: Run, target: int, value: float) -> str:
     """Write a value as finely as its error, which for a logarithmic target is a share of it."""
     error = abs(value) / 40 if target in run.model.log_targets else run.evaluation.scores[target].rmse
-    return localised(to_width(value, 4 * error))
+    return localised(typeset(to_width(value, 4 * error)))
 
 
 def _value_lines(run: Run, place: int, measured: Sequence[str], again: PredictedValues | None) -> Lines:
@@ -86,7 +87,7 @@ def _typed_class(run: Run, outputs: Sequence[Any]) -> tuple[str, list[str]]:
 
 
 def _with_interval(target: Column, value: float, low: float, high: float) -> str:
-    middle, lower, upper = (to_width(each, high - low) for each in (value, low, high))
+    middle, lower, upper = (localised(typeset(to_width(each, high - low))) for each in (value, low, high))
     interval = f"\n95% interval: {lower} to {upper} {target.unit}".rstrip() if np.isfinite(high - low) else ""
     return f"{target.bare_name} = {middle} {target.unit}".rstrip() + interval
 

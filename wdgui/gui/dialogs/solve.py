@@ -31,9 +31,10 @@ from wdgui.gui.controls.building import (
     timer,
     vbox,
 )
-from wdgui.gui.controls.labels import Alert, Text, localised, tip, with_points
+from wdgui.gui.controls.labels import Alert, Caption, Text, localised, tip, with_points
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob, Work, Worker
+from wdgui.gui.theme import TITLE
 from wdgui.plots.description import Plot
 from wdgui.plots.labels import elided, one_line
 from wdgui.plots.runs.solutions import solution_plot
@@ -111,7 +112,7 @@ class SolveDialog(QDialog):
         self._answer: Answer | None = None
         self._outputs: tuple[str, ...] = ()
         self.rows: dict[str, GoalRow] = {}
-        self.headline, self.remarks, self.alert = Text(1.15, bold=True), Text(scale=0.9), Alert()
+        self.headline, self.remarks, self.alert = Text(TITLE, bold=True), Text(), Alert()
         self.table, self.plot = configured(QTableWidget(), accessibleName="Solutions"), PlotView("Around the solution")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
@@ -125,7 +126,7 @@ class SolveDialog(QDialog):
         goals.setWidget(form)
         self._result = split(self.table, holding(vbox((self.plot, 1), self._axes)))
         right = vbox(self.headline, self.alert, (self._result, 100), (None, 1), self.remarks, margins=(6, 0, 0, 0))
-        heading = Text(text=f'By the run "{run.name}" on {run.dataset.table.source}. Its report will hold this answer.')
+        heading = Caption(f'By the run "{run.name}" on {run.dataset.table.source}. Its report will hold this answer.')
         self.setLayout(vbox(heading, (split(goals, holding(right), sizes=(3000, 7000)), 1), margins=USUAL))
         self.resize(1200, 600)
         self.pause = timer(self, PAUSE, self._ask, once=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import configured, hbox, label_for, narrow_list, refill, vbox
-from wdgui.gui.controls.labels import Alert, localised, tip, with_points, without_flags
+from wdgui.gui.controls.labels import Alert, localised, tip, with_points
 from wdgui.gui.state.workers import LatestJob
 from wdgui.gui.state.workspace import Workspace
 from wdgui.plots.labels import elided
@@ -75,7 +75,7 @@ class WorkingPointControls(QWidget):
             try:
                 return with_working_point(run, positive, **asked)
             except UserError as error:
-                return without_flags(str(error))
+                return str(error)
 
         def done(result: Run | str) -> None:
             if isinstance(result, str):

@@ -9,7 +9,7 @@ import numpy as np
 from wdgui.analysis.solutions import Goal
 from wdgui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, faded
 from wdgui.plots.description import Annotation, Area, Axis, Line, Plot, Points, Series
-from wdgui.plots.labels import elided
+from wdgui.plots.labels import elided, numeral
 from wdgui.run.record import Run
 from wdgui.text.solutions import spelled
 from wdgui.words import with_unit
@@ -32,7 +32,8 @@ class Surface:
     current: tuple[float, float]
 
 
-def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = ()) -> Plot:
+def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = (), marked: str = "As set") -> Plot:
+    """`marked` names the current point in the legend."""
     model = surface.run.model
     name, unit = model.likelihood.outputs(model.features)[output]
     series: list[Series] = [*_region(surface, "outside", surface.outside - 0.5, ORANGE, "Away from the data")]
@@ -45,7 +46,7 @@ def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = ()) -> Pl
         if lines := _generator(surface, values).lines(goal.value):
             series.append(Line(f"goal/{number}", *_joined(lines), colour, "" if goal.is_limit else label))
     x, y = surface.current
-    series.append(Points("current", np.array([x]), np.array([y]), INK, size=11, symbol="+"))
+    series.append(Points("current", np.array([x]), np.array([y]), INK, marked, size=11, symbol="+"))
     return Plot(tuple(series), *surface.axes, title=with_unit(f"Predicted {name}", unit))
 
 
@@ -64,9 +65,9 @@ def _contours(surface: Surface, values: np.ndarray, log: bool) -> Iterator[Serie
         if inner := [each for each in (_inner(surface, line) for line in lines) if len(each)]:
             longest = max(inner, key=len)
             x, y = longest[len(longest) * (2 + number % 3) // 6, :, None]
-            yield Annotation(f"level/{number}", x, y, INK, text=f"{level:.10g}")
+            yield Annotation(f"level/{number}", x, y, INK, text=numeral(level, 6))
     if drawn:
-        yield Line("contours", *_joined(drawn), faded(BLUE, 170), width=1)
+        yield Line("contours", *_joined(drawn), BLUE, "Contours", width=1)
 
 
 def _levels(values: np.ndarray, log: bool) -> np.ndarray:

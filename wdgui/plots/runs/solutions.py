@@ -32,10 +32,16 @@ def solution_plot(run: Run, answer: Answer, number: int = 0, across: tuple[str, 
 
     names = tuple(dict.fromkeys(across or sorted(answer.ranges, key=effect)[-2:]))
     if len(names) == 2:
-        return contour_map(_surface(freeing(*names), names if across else (), values), output, answer.goals)
+        return contour_map(
+            _surface(freeing(*names), names if across else (), values), output, answer.goals, _marked(answer)
+        )
     if names:
         return _curve(freeing(*names), output, answer, number)
     return Plot(placeholder="No free input is a number.")
+
+
+def _marked(answer: Answer) -> str:
+    return "Solution" if answer.solutions else "Nearest"
 
 
 def _axis(variable: Variable) -> Axis:
@@ -67,10 +73,10 @@ def _curve(space: Space, output: int, answer: Answer, number: int) -> Plot:
     series: list[Series] = [Line("line", stops, profile.predicted.values[:, output], BLUE)]
     series += interval(profile, output, BLUE)
     goals = (goal for goal in answer.goals if goal.name == name and not goal.is_extremum)
-    series += (guide(f"goal/{place}", 1, goal.value, angle=0) for place, goal in enumerate(goals))
+    series += (guide(f"goal/{place}", 1, goal.value, angle=0, legend="Wanted") for place, goal in enumerate(goals))
     if all(varied.name in each.input_intervals for each in marked):
         low, high = np.array([each.input_intervals[varied.name] for each in marked]).T
-        series.append(strokes("intervals", (low, y), (high, y), PURPLE, 4))
-    series.append(Points("current", x, y, INK, "Solution" if answer.solutions else "Nearest"))
+        series.append(strokes("intervals", (low, y), (high, y), PURPLE, 4, legend="Its 95% interval"))
+    series.append(Points("current", x, y, INK, _marked(answer)))
     upright = Axis(name) if run.classes else target_axis(run, output, f"Predicted {name}")
     return Plot(tuple(series), _axis(varied), upright)

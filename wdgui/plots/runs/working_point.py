@@ -60,7 +60,7 @@ def threshold(shown: Sequence[Shown]) -> Plot:
 
 def efficiency(shown: Sequence[Shown]) -> Plot:
     """Plot the scored rows in bins of equal counts, with binomial 95% limits."""
-    if not (run := shown[0].run):
+    if not (run := shown[0].run) or shown[0].waiting:
         return Plot()
     axis, positions = _across(run, shown[0].against)
     rows = run.evaluation.scored & np.isfinite(positions)

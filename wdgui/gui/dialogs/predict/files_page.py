@@ -4,25 +4,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
+from wdgui.analysis.importance import inputs_of
 from wdgui.data.recipe.applying import read_reference
 from wdgui.data.recipe.suggestions import split_drop
 from wdgui.files import is_a_folder
-from wdgui.gui.controls.building import USUAL, button, hbox, vbox
+from wdgui.gui.controls.building import USUAL, button, hbox, styled, vbox
 from wdgui.gui.controls.labels import Text, allow
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
 from wdgui.gui.dialogs.predict.result import Result, ResultView
 from wdgui.gui.state.workers import BackgroundJob, Worker
+from wdgui.gui.theme import HEADING
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
 from wdgui.tables.readers import read_like
 from wdgui.tables.table import Table
 from wdgui.tables.writers import write_table
+from wdgui.text.flags import without_flags
+from wdgui.words import listed
 
 MOST_BYTES_SHOWN = 32 * 2**20
 NOTE_LINES = 4
@@ -41,6 +45,14 @@ def _reference(run: Run, path: str) -> Table | None:
     return read_reference(replace(trained.recipe.settings, join=path), trained.reading) if path else None
 
 
+def _hint(run: Run) -> str:
+    """Say what new files must hold."""
+    needs = f"They need the columns {listed([each.name for each in inputs_of(run.model.features)])}."
+    if run.dataset.table.recipe.settings:
+        needs = "They go through the run's recipe, so give them as the training files were."
+    return f"Drop files or a folder here.\n\n{needs}"
+
+
 class FilesPage(QWidget):
     def __init__(self, run: Run, worker: Worker, outputs: OutputFiles) -> None:
         super().__init__()
@@ -48,22 +60,19 @@ class FilesPage(QWidget):
         self._paths: Sequence[Path] = ()
         self._join = ""  # a newer table to join, which came with them
         self.prediction: Prediction | None = None
-        self.files, self.folder = (
-            button("&Open files…", self._choose_files),
-            button("Open fol&der…", self._choose_folder),
-        )
+        self.files = styled(button("&Open files…", self._choose_files), "primary")
+        self.folder = button("Open fol&der…", self._choose_folder)
         self.save = button("&Save…", self._save)
         self.caption, self.job_bar, self.view = Text(), JobBar(worker), ResultView(run)
+        self.hint = styled(Text(HEADING, text=_hint(run)), "muted")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes on the predictions")
         self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
         above = hbox(self.files, self.folder, (self.caption, 1), self.save)
-        self.setLayout(vbox(above, self.job_bar, (self.view, 1), self.notes, margins=USUAL))
+        self.setLayout(vbox(above, self.job_bar, (self.hint, 1), (self.view, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
-        needs = (
-            "They go through the run's recipe." if run.dataset.table.recipe.settings else "They need the run's inputs."
-        )
-        self._clear(f"Or drop files or a folder here. {needs}")
+        self._clear("")
 
     @property
     def _inputs(self) -> list[str | Path]:
@@ -89,7 +98,7 @@ class FilesPage(QWidget):
 
     def forecast(self) -> None:
         run, table = self._run, self._run.dataset.table
-        self._clear(name := f"{table.source}, continued past its end")
+        self._clear(name := table.source if run.model.features.ahead else f"{table.source}, continued past its end")
         self.job_bar.start(
             "Forecasting…", lambda _: Result.of(run, predict_table(run, table)), lambda found: self._show(name, found)
         )
@@ -106,6 +115,7 @@ class FilesPage(QWidget):
         self.prediction = None
         self.caption.say(caption)
         self.view.take(None)
+        self.hint.show()
         self._note(())
         self._update()
 
@@ -116,12 +126,13 @@ class FilesPage(QWidget):
             allow(control, busy)
 
     def _note(self, notes: Sequence[str]) -> None:
-        self.notes.setPlainText("\n".join(notes))
+        self.notes.setPlainText(without_flags("\n".join(notes)))
         self.notes.setVisible(bool(notes))
 
     def _show(self, name: str, result: Result) -> None:
         prediction = self.prediction = result.prediction
         self.caption.say(f"{name}: {len(prediction.table):,} rows")
+        self.hint.hide()
         self.view.take(result)
         above = {f"Warning: {warning.text}" for warning in prediction.warnings}
         self._note([note for note in prediction.notes if note not in above])

@@ -89,6 +89,7 @@ class ResultView(QWidget):
 
     def take(self, result: Result | None) -> None:
         self._result = result
+        self.setVisible(result is not None)
         self.warning.say("\n".join(each.text for each in result.prediction.warnings) if result else "")
         self._rows.decimals = result.decimals if result else {}
         self._rows.take(result.others if result else NO_ROWS)

@@ -13,6 +13,7 @@ from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.state.overview import value_text
 from wdgui.gui.state.workers import BackgroundJob, Worker
+from wdgui.gui.theme import TITLE
 from wdgui.prediction.sources import source_layout, source_names
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
@@ -102,7 +103,7 @@ class TypedPage(QWidget):
         super().__init__()
         self._run, self._worker = run, worker
         self.controls: dict[str, QLineEdit | QComboBox] = {}
-        self.result, self.warning, self.alert, self.notes = Text(1.25, bold=True), Alert(), Alert(), Text()
+        self.result, self.warning, self.alert, self.notes = Text(TITLE, bold=True), Alert(), Alert(), Text()
         self._form = QFormLayout(form := QWidget())
         if len(run.model.features.layout.reach) > 1:
             self._form.addRow(QLabel('The values at so many steps back, oldest first, with ";" between them:'))
