@@ -79,6 +79,13 @@ def test_groups_are_paired_whole(fitted):
     assert "paired over whole groups" in summary.as_text(found)
 
 
+def test_runs_without_common_rows_are_listed_but_not_compared(fitted):
+    one, other = fitted("auto", 3), fitted("fixed", 3)
+    other = replace(other, evaluation=replace(other.evaluation, scored=~other.evaluation.scored))
+    text = summary.as_text(Comparison.of([one, other], {}))
+    assert ("no rows in common" in text, "Fixed λ" in text, "Against" in text) == (True, True, False)
+
+
 def test_a_run_is_compared_only_with_those_that_differ_by_their_method(fitted):
     own, rival = fitted("auto", 3), fitted("fixed", 2)
     others = [fitted("fixed", 4), rival, fitted("trace", 3, hidden=3), fitted("schedule", 3, test_share=0.3)]
@@ -88,10 +95,10 @@ def test_a_run_is_compared_only_with_those_that_differ_by_their_method(fitted):
 
 def test_the_plot_marks_each_choice_on_the_trace(fitted):
     traced, stopped = fitted("trace", 3, 0.01), fitted("early-stopping", 2, 0)
-    errors = np.array([[0.04, 0.04], [0.01, 0.01], [np.nan, np.nan], [1, 1]])
-    traced = replace(traced, history=replace(traced.history, trace=Trace(np.arange(-3.0, 1), errors, errors)))
+    errors = np.array([[0.04, 0.04], [np.nan, np.nan], [0.01, 0.01], [1, 1], [2, 2]])
+    traced = replace(traced, history=replace(traced.history, trace=Trace(np.arange(-4.0, 1), errors, errors)))
     drawn = {series.key: series for series in method_choices(Comparison.of([stopped, traced], {})).series}
-    assert drawn["trace/mean"].x == pytest.approx([0.001, 0.01, 1])
+    assert drawn["trace/mean"].x == pytest.approx([0.0001, 0.01, 0.1])  # it ends once far above every choice
     assert drawn["trace/mean"].y == pytest.approx(traced.history.error_scale * np.array([0.2, 0.1, 1]))
     assert (drawn["trace"].x, drawn["trace"].y, drawn["trace"].legend) == (0.01, traced.validation_rmse, "Trace")
     assert list(drawn["early-stopping"].y) == [stopped.validation_rmse] * 2

@@ -20,6 +20,7 @@ from wdgui.text.summary import is_line
 from wdgui.words import with_unit
 
 METHOD_MARKS = dict(zip(METHODS, cycle(zip((*RUN_COLOURS, INK), SYMBOLS, strict=False))))
+FOOTROOM = 1.05
 HEADROOM = 1.6  # the top of the axis over the worst method's error: too much decay would flatten all else
 
 
@@ -64,7 +65,8 @@ def method_choices(found: Comparison) -> Plot:
     history = found.runs[0].history
     named = zip(found.runs, found.labels, strict=True)
     runs = {run: name for run, name in named if run.history.error_unit == history.error_unit}
-    curve = list(_widest_trace(list(runs)))
+    top = HEADROOM * max(run.validation_rmse for run in runs)
+    curve = list(_widest_trace(list(runs), top))
     chosen = [np.array([run.training.lambda_]) for run in runs if _has_lambda(run)]
     x_axis = Axis("Weight decay λ", log=True).around([*chosen, *(each.x for each in curve)] or [np.array([1e-6, 1])])
     assert x_axis.limits is not None
@@ -78,10 +80,9 @@ def method_choices(found: Comparison) -> Plot:
         else:
             marks.append(segment(method, x_axis.limits, (error, error), colour, name))
     y_axis = Axis(with_unit(history.error_name, history.error_unit), log=True)
-    heights = np.concatenate([each.y for each in (*curve, *marks)])
-    top = min(np.nanmax(heights), HEADROOM * max(each.y[0] for each in marks))
-    lowest = min(np.nanmin(each.y) for each in (*curve[1:], *marks))
-    return Plot((*curve, *marks), x_axis, y_axis.around([np.array([lowest / HEADROOM**0.2, top])]), title=title)
+    heights = np.concatenate([each.y for each in (*curve[1:], *marks)])
+    y_axis = y_axis.around([np.array([heights.min() / FOOTROOM, min(heights.max() * FOOTROOM, top)])])
+    return Plot((*curve, *marks), x_axis, y_axis, title=title)
 
 
 def _has_lambda(run: Run) -> bool:
@@ -90,16 +91,17 @@ def _has_lambda(run: Run) -> bool:
     return run.training.lambda_ > 0 and not (is_line(run) or is_wide)
 
 
-def _widest_trace(runs: Sequence[Run]) -> Iterator[Series]:
-    """Yield the 95% band of a search's validation error, and then its mean."""
+def _widest_trace(runs: Sequence[Run], top: float) -> Iterator[Series]:
+    """Yield the 95% band of a search's validation error, and then its mean, up to where that passes `top`."""
     traces = {run: run.history.trace for run in runs if run.history.trace}
     if traces:
         run = max(traces, key=lambda each: np.ptp(traces[each].log_lambda))
         mean, limit = mean_and_limit(traces[run].validation)
-        finite = np.isfinite(mean)
-        lambdas = 10 ** traces[run].log_lambda[finite]
+        last = np.flatnonzero(run.history.as_shown(mean) <= top).max(initial=0)
+        shown = np.isfinite(mean) & (np.arange(len(mean)) <= last + 1)
+        lambdas = 10 ** traces[run].log_lambda[shown]
         low, middle, high = run.history.as_shown(
-            np.array([np.maximum(mean - limit, mean / 10), mean, mean + limit])[:, finite]
+            np.array([np.maximum(mean - limit, mean / 10), mean, mean + limit])[:, shown]
         )
         yield band("trace/limits", lambdas, low, high, GREY)
         yield Line("trace/mean", lambdas, middle, GREY, "At each λ, with 95% limits")

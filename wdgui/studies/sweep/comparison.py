@@ -42,6 +42,8 @@ class Comparison:
         scored = np.logical_and.reduce([run.evaluation.scored for run in runs])
         wild = scored & np.logical_and.reduce([run.evaluation.wild_rows for run in runs])
         rows = scored & ~wild
+        if not rows.any():  # without test rows, each method may have held out others
+            return cls(tuple(runs), (math.nan,) * len(runs), left_out=left_out)
         measured = model.scaled_targets(dataset.targets[rows])
         predicted = (model.scaled_targets(run.evaluation.predicted[rows]) for run in runs)
         errors = np.array([model.likelihood.row_errors(each, measured) for each in predicted])

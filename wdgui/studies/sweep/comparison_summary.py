@@ -20,6 +20,8 @@ def verdict(found: Comparison) -> str:
     if len(found.runs) < 2:
         return ""
     rows, labels = counted(found.rows, f"{found.basis} row"), found.labels
+    if not found.rows:
+        return "The methods held out no rows in common, so they cannot be compared. Keep some test rows."
     if found.blocks < FEWEST_BLOCKS:
         return f"The {rows} are all of one group, so no difference can be told from chance."
     winners: dict[tuple[int, ...], list[str]] = {}
@@ -43,27 +45,29 @@ def _joined(names: Sequence[str]) -> str:
 
 def table(found: Comparison) -> Cells:
     if not found.runs:
-        return [["Method", "λ", "Hidden units", "Validation error", "Test error", "Against Auto", "Seconds"]]
+        return [["Method", "λ", "Hidden units", "Validation error", "Test error", "Seconds"]]
     history = found.runs[0].history
     name = history.error_name if history.error_name.isupper() else history.error_name.lower()
     validation = with_unit(f"Validation {name}", history.error_unit)
     tested = with_unit(f"{'Test' if found.basis == 'test' else 'Held-out'} {name}", history.unweighted_unit)
     accuracy = ["Accuracy"] if found.runs[0].classes else []
-    cells = [["Method", "λ", "Hidden units", validation, tested, f"Against {found.labels[0]}", *accuracy, "Seconds"]]
+    references = sorted({0, len(found.runs) - 1}) if found.ratios else []  # the default, and no decay at all
+    against = [f"Against {found.labels[each]}" for each in references]
+    cells = [["Method", "λ", "Hidden units", validation, tested, *against, *accuracy, "Seconds"]]
     for place, (run, label) in enumerate(zip(found.runs, found.labels, strict=True)):
         _, _, lambda_, hidden, _ = summary.listing(run)
         own_unit = "" if run.history.error_unit == history.error_unit else f" {run.history.error_unit}"
-        errors = [figure(run.validation_rmse) + own_unit, figure(found.errors[place])]
-        against = found.ratios[place, 0].as_change() if place else ""
+        errors = [figure(run.validation_rmse) + own_unit, figure(found.errors[place]) if found.rows else ""]
+        changes = ["" if each == place else found.ratios[place, each].as_change() for each in references]
         right = [f"{classes.model.accuracy:.1%}"] if (classes := run.evaluation.classification) else []
-        cells.append([label, lambda_, hidden, *errors, against, *right, f"{run.seconds:.1f}"])
+        cells.append([label, lambda_, hidden, *errors, *changes, *right, f"{run.seconds:.1f}"])
     return cells
 
 
 def remarks(found: Comparison) -> list[str]:
     """Say how the table is to be read, and which methods it lacks."""
     lacking = [f"{method_label(name)} is left out: {reason}" for name, reason in found.left_out.items()]
-    if len(found.runs) < 2:
+    if not found.ratios:
         return lacking
     dataset = found.runs[0].dataset
     if found.basis == "test":

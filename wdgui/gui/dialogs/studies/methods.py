@@ -6,6 +6,7 @@ from functools import partial
 from threading import Event
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView
 
 from wdgui.errors import UserError
 from wdgui.gui import theme
@@ -39,10 +40,13 @@ class MethodsWindow(StudyWindow):
         self.headline, self.details = Text(theme.HEADING, bold=True), Caption()
         self.plot, self.table = PlotView(), CellTable(summary.TITLE, summary.table(self._drawn))
         self.plot.draw(method_choices(self._drawn))
+        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.header().setStretchLastSection(True)
+        self.table.header().setMinimumSectionSize(6 * self.fontMetrics().height())
         self.table.setFixedHeight((len(METHODS) + 1) * (self.fontMetrics().height() + 9) + 6)
         self.body.addLayout(vbox(self.headline, self.table, (self.plot, 1), self.details), 1)
         self.add_export()
-        self.resize(1080, 700)
+        self.resize(1200, 700)
 
     def opened(self) -> None:
         """Start, unless the comparison on show is of the same table and settings."""

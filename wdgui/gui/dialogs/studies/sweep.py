@@ -114,7 +114,7 @@ class SweepWindow(StudyWindow):
         self.add_choice("Plot a&gainst", self.along)
         self.bar.addWidget(self.open_runs)
         places = hbox(self.tables, self.session, self.advanced, (self.scheduler, 1), None)
-        views = split(self.table, self.plot, sizes=(820, 460))
+        views = split(self.table, self.plot, sizes=(680, 600))
         self.body.addLayout(vbox(self.variations, places, self.where, self.headline, (views, 1)), 1)
         self.resize(1300, 680)
         self.table.currentItemChanged.connect(self._draw)

@@ -19,7 +19,7 @@ class Values(QWidget):
         self.typed = configured(QLineEdit(), accessibleName="Its values", placeholderText=HINT)
         self.ticks: dict[str, QCheckBox] = {}
         self._grid = QGridLayout()
-        self.setLayout(layout := vbox(self.typed, spacing=0))
+        self.setLayout(layout := vbox(self.typed))
         layout.addLayout(self._grid)
 
     def offer(self, setting: Setting) -> None:
