@@ -3,8 +3,10 @@
 import errno
 import io
 import json
+import os
 import sys
 
+import numpy as np
 import pytest
 
 from wdgui.cli import inspect, main
@@ -53,3 +55,15 @@ def test_a_windowed_program_needs_no_streams(monkeypatch, bilinear_file):
     for name in ("stdout", "stderr"):
         monkeypatch.setattr(sys, name, None)
     assert main(["inspect", str(bilinear_file)]) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes a name that is not UTF-8")
+def test_tensorflow_never_sees_the_name_of_the_cache(monkeypatch, tmp_path):
+    """Windows would hand it over in a code page, which TensorFlow reads as UTF-8."""
+    from wdgui.engine import cache
+
+    folder = tmp_path / os.fsdecode("Müller".encode("cp1252"))
+    monkeypatch.setattr(cache, "folder", lambda: folder)
+    doubled = cache.CachedFunction(lambda x: 2 * x, [cache.tf.TensorSpec(())], tmp_path, use_xla=True)
+    assert np.ravel(doubled(cache.tf.constant(3.0))) == [6]
+    assert ([*tmp_path.iterdir()], len([*folder.glob("*.pb")])) == ([folder], 1)
