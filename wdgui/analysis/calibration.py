@@ -19,9 +19,14 @@ BLOCKS = 10  # of a series, whose neighbouring rows are near twins
 
 
 class Calibration:
-    """What a run's training rows say about new rows. `predictions` are theirs when held out, transformed."""
+    """What a run's training rows say about new rows. `predictions` are theirs when held out, transformed.
 
-    def __init__(self, dataset: Dataset, model: Model, predictions: np.ndarray, evaluation: Evaluation) -> None:
+    `choices` counts the degrees of freedom that the method spent on choosing by them.
+    """
+
+    def __init__(
+        self, dataset: Dataset, model: Model, predictions: np.ndarray, choices: int, evaluation: Evaluation
+    ) -> None:
         self._dataset, self._model, self._evaluation = dataset, model, evaluation
         self._trained = np.flatnonzero(~dataset.test | evaluation.before_refit)
         self.intervals: Intervals | None = None
@@ -38,8 +43,8 @@ class Calibration:
         residuals[evaluation.wild_rows] = np.nan  # the intervals are for sound readings
         self._rows = rows = self._sample(np.flatnonzero(np.isfinite(residuals).all(axis=1)))
         if len(rows) >= FEWEST_RESIDUALS:
-            inner = not self._by_outer_folds
-            self.intervals = Intervals.of(model, dataset.inputs_at(rows), residuals[rows], self._groups(rows), inner)
+            inputs, single = dataset.inputs_at(rows), not self._by_outer_folds
+            self.intervals = Intervals.of(model, inputs, residuals[rows], self._groups(rows), single, single * choices)
         if len(rows) < CONFORMAL_RESIDUALS:
             instead = "the limits are Student's, which assume normal noise" if self.intervals else "it has no limits"
             self.note = (

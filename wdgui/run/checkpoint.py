@@ -47,7 +47,7 @@ class Checkpoint:
         if not evaluation.before_refit:
             evaluation = counting_excluded(evaluation, dataset, model)
             if evaluation.basis == "test":
-                evaluation = Calibration(dataset, model, training.predictions, evaluation).tested()
+                evaluation = Calibration(dataset, model, training.predictions, training.choices, evaluation).tested()
         run = Run(**vars(replace(self, training=training)), dataset=dataset, evaluation=evaluation)
         asked = self.settings.model
         return with_working_point(run, asked.positive, asked.false_rate, asked.threshold) if asked.positive else run

@@ -35,6 +35,7 @@ class Training:
     total: int | None = None  # the ceiling given when the run was continued, in place of its settings'
     step_trial: StepTrial | None = None
     treatment: Treatment = field(default_factory=Treatment)
+    choices: int = 0  # degrees of freedom that choosing a blend by the `predictions` took
     recorded_choice: str = ""  # the sentence on λ, in a run of format 1 or 2
 
     @property
@@ -81,7 +82,7 @@ class Run:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration(self.dataset, self.model, self.training.predictions, self.evaluation)
+        return Calibration(self.dataset, self.model, self.training.predictions, self.training.choices, self.evaluation)
 
     @cached_property
     def domain(self) -> TrainingDomain:

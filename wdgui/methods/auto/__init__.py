@@ -20,6 +20,7 @@ from wdgui.run.ending import BY_USER
 from wdgui.run.record import Training
 
 ESTIMATING_EPOCHS = 800
+CHOICES = 4  # degrees of freedom: on simulations, held-out residuals are too small by this over their number
 NEARBY = (-1.0, -0.3, 0.4)  # from the best log λ, for the second shape
 RECTIFIED_OFFSETS = (-1.5, -0.8, -0.2, 0.4)
 
@@ -73,6 +74,7 @@ def auto(whole: Trainer) -> Job[Fit]:
         validation_error=trainer.error_of(blended),
         held_out=folds,
         predictions=predictions,
+        choices=CHOICES,
         optimizer=best.optimizer.name if best.optimizer else "",
     )
     return members, _spread(training, plan.rows, whole)

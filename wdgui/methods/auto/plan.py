@@ -127,9 +127,9 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
         rows = sample_rows(trainer, BATCH_ROWS if is_hurried(trainer) else MOST_BATCH_ROWS)
         plan = SearchPlan(rows, ((32, 32),), 2, (-1.8, -0.6, 0.3, 1.0), min(40, 4 * final), final, 2)
         if is_hurried(trainer):  # a few epochs of small batches teach most of what so many rows can
-            epochs = {"search_epochs": HURRIED_EPOCHS // 2, "final_epochs": min(final, HURRIED_EPOCHS)}
             batch_size = None if trainer.settings.model.chosen_optimizer else HURRIED_BATCH
-            return replace(plan, members=1, estimators=10, batch_size=batch_size, **epochs)
+            plan = replace(plan, search_epochs=HURRIED_EPOCHS // 2, final_epochs=min(final, HURRIED_EPOCHS))
+            return replace(plan, members=1, estimators=10, batch_size=batch_size)
         return plan
     tuning = TUNINGS[trainer.likelihood.kind]
     plan = SearchPlan(sample, offsets=tuning.offsets, members=5 if len(sample) == count else 2)

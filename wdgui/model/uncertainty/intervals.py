@@ -13,7 +13,6 @@ LEVEL = 0.95
 STUDENT_SERIES = (2.556, 2.823, 2.372, 1.960)  # its 97.5% quantile in powers of 1/ν (Cornish–Fisher)
 CONFORMAL_RESIDUALS = 19  # the largest of so many is passed by one new residual in twenty
 FEWEST_RESIDUALS = 3  # for Student's t
-CHOICES = 4  # degrees of freedom that choosing λ, a shape or a blend takes from the residuals that it was chosen by
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +25,22 @@ class Intervals:
 
     @classmethod
     def of(
-        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, inner: bool
+        cls, model: Model, inputs: np.ndarray, residuals: np.ndarray, groups: np.ndarray, single: bool, choices: int
     ) -> "Intervals":
         """Learn from raw inputs in random order, and their transformed targets' residuals when they were held out.
 
-        `inner` residuals are from the method's own folds, and not from outer ones. They are those of single networks,
-        so they hold each one's straying from its committee too. And they guided the method, so they are a little small.
+        `single` residuals are those of one network of each member. They hold its straying too, which the model's own
+        errors lack. Where they chose the blend, at a cost of `choices` degrees of freedom, they are a little small,
+        and hold only the straying within each member.
         """
         scaled = model.scaled(inputs)
         mean, variance = model.ensemble.moments(scaled)
         noise, levels = Noise.fit(model.ensemble.reliance(scaled.shape[1]), scaled, mean, residuals, groups)
-        straying = sum(each.share * each.each_output(scaled).var(axis=0) for each in model.members if each.share)
-        scores = residuals / np.sqrt(variance + inner * straying + levels**2)
-        factors = np.array([_conformal_quantile(column, groups, inner * CHOICES) for column in scores.T])
+        straying = single * variance
+        if choices:
+            straying = np.sum([each.share * each.each_output(scaled).var(axis=0) for each in model.members], axis=0)
+        scores = residuals / np.sqrt(variance + straying + levels**2)
+        factors = np.array([_conformal_quantile(column, groups, choices) for column in scores.T])
         return cls(noise, factors, factors * np.sqrt(variance + levels**2))
 
     def half_widths(self, scaled: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
