@@ -25,6 +25,7 @@ from wdgui.plots.description import (
 )
 
 SYMBOLS = {"v": "t", "^": "t1", "D": "d", "*": "star"}  # pyqtgraph's names, where they are not matplotlib's
+MOST_SMOOTHED = 2500  # points of a line; one with more is slow to smooth, and too dense for it to show
 
 
 class CurveItem(pg.PlotCurveItem):
@@ -115,7 +116,7 @@ def update(item: Any, series: Series, x: np.ndarray, y: np.ndarray) -> None:
             item.setData(x, y, pen=pen_of(series), antialias=True, **filling)
         case Line():
             item.line = series
-            item.setData(x, y, pen=pen_of(series), antialias=True, connect="finite")
+            item.setData(x, y, pen=pen_of(series), antialias=len(x) <= MOST_SMOOTHED, connect="finite")
         case Cloud():
             palette, shades = series.colouring()
             item.take(x, y, np.array([qt_colour(each).rgba() for each in palette], np.uint32)[shades], series.size)
