@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.data.geometry import group_means, squared_distances
-from wdgui.model.threads import one_matrix_thread
 from wdgui.model.transforms.encoding import Indicators
-from wdgui.model.uncertainty.domain import FAR_SHARE, ROUNDING, TrainingDomain
+from wdgui.model.uncertainty.domain import FAR_SHARE, LARGEST, ROUNDING, TrainingDomain
 from wdgui.run.record import Run
 
 FLOAT32_ROUNDING = 8 * float(np.finfo(np.float32).eps)
@@ -40,8 +39,7 @@ class Bounds:
         slack = FLOAT32_ROUNDING * np.concatenate([sizes, np.full(len(sizes), np.linalg.norm(sizes))]) * float32
         _, groups = run.calibration.domain_rows()
         count = int(np.clip(room // (len(sizes) + 1), FEWEST_BALLS, MOST_BALLS))
-        with one_matrix_thread():
-            centres, reaches = _balls(domain.anchors, groups[: len(domain.anchors)], count)
+        centres, reaches = _balls(domain.anchors, groups[: len(domain.anchors)], count)
         reaches = (np.sqrt(reaches) + slack[-1]) ** 2
         slack, plain = slack[: len(domain.low)], encoding.plain(domain.model.features.width)
         return cls(domain, plain, encoding.categories, domain.low - slack, domain.high + slack, centres, reaches)
@@ -62,13 +60,15 @@ class Bounds:
 def _balls(points: np.ndarray, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Return centres and squared radii. They hold all points, and as many of a held-out group as the domain does."""
     folds = np.unique(groups, return_inverse=True)[1] % FOLDS
-    centres = _centres(points, count)
+    if not folds.any():  # a single group cannot tell how far another lies
+        return np.zeros_like(points[:1]), np.array([LARGEST])
     held_out = [
         squared_distances(points[folds == fold], _centres(points[folds != fold], count)).min(axis=1)
-        for fold in range(folds.max() + 1 if folds.any() else 0)
+        for fold in np.unique(folds)
     ]
-    reach = np.quantile(np.concatenate(held_out), 1 - FAR_SHARE, method="higher") if held_out else np.inf
-    distances, reaches = squared_distances(points, centres), np.full(len(centres), min(reach, np.finfo(np.float32).max))
+    centres = _centres(points, count)
+    reaches = np.full(len(centres), np.quantile(np.concatenate(held_out), 1 - FAR_SHARE, method="higher"))
+    distances = squared_distances(points, centres)
     np.maximum.at(reaches, distances.argmin(axis=1), distances.min(axis=1))
     return centres, reaches * (1 + ROUNDING) + ROUNDING
 

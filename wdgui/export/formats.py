@@ -12,6 +12,7 @@ from wdgui.export.float32 import with_float32_loss
 from wdgui.export.formulas import formula_refusal
 from wdgui.export.smaller import one_network, smallest_within
 from wdgui.files import check_not_hdf5, check_output, check_suffix, replacing
+from wdgui.model.threads import one_matrix_thread
 from wdgui.run.record import Run
 from wdgui.tables.writers.sources import check_not_source
 from wdgui.text.summary import verdicts
@@ -59,6 +60,7 @@ def refusal(run: Run, key: str) -> str:
     return ""
 
 
+@one_matrix_thread()
 def export(
     run: Run, key: str, path: str | Path, single: bool = False, within: float | None = None, float32: bool = False
 ) -> str:

@@ -82,7 +82,7 @@ def _size(members: tuple[Network, ...]) -> int:
 def _held_out_errors(run: Run) -> np.ndarray:
     """Return each target's mean error over the sound training rows, each predicted by networks that held it out."""
     model, training = run.model, run.training
-    measured = run.dataset.targets[~run.dataset.test | run.evaluation.before_refit]
+    measured = run.dataset.targets[run.trained]
     errors = model.likelihood.errors(training.predictions, model.scaled_targets(measured))
     return np.nanmean(np.delete(errors, training.treatment.wild, axis=0), axis=0).clip(min=1e-30)
 

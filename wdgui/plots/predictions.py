@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.data.columns.series import group_numbers, times_of
+from wdgui.data.columns.series import times_of
 from wdgui.errors import UserError
 from wdgui.model.likelihoods import TargetKind
 from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS
@@ -12,14 +12,14 @@ from wdgui.plots.columns import category_axis, numeric_axis
 from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram
 from wdgui.prediction.drift import FEWEST_ROWS, block_means
 from wdgui.prediction.outcome import PredictedRows
-from wdgui.prediction.series import last_rows, time_column
+from wdgui.prediction.series import groups_of, last_rows, time_column
 from wdgui.prediction.tables import Prediction, predict_table
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import spread_rows
 from wdgui.words import with_unit
 
 MOST_POINTS, MOST_BINS, FEWEST_BINS = 5000, 500, 10
-FEWEST_STEPS, HORIZONS_SHOWN = 120, 5  # of the end of a series
+FEWEST_STEPS, HORIZONS_SHOWN = 60, 5  # of the end of a series
 
 
 def prediction_plots(run: Run, prediction: Prediction, target: int = 0) -> list[Plot]:
@@ -82,7 +82,7 @@ def forecast(run: Run, prediction: Prediction, outcome: PredictedRows, target: i
     """Draw the end of each group's series, as far as the colours go."""
     features, table = run.model.features, prediction.table
     axis, positions = _time_axis(run, prediction)
-    groups = group_numbers(table, features.group if table.find(features.group) else "", features.groups_by_case)
+    groups = groups_of(features, table)
     numbers, series = np.unique(groups[groups >= 0]), list[Series]()
     for number, colour in zip(numbers, RUN_COLOURS, strict=False):
         rows = np.flatnonzero((groups == number) & np.isfinite(positions))

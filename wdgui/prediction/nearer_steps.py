@@ -105,7 +105,7 @@ class TrainingRows:
     @classmethod
     def of(cls, run: Run) -> "TrainingRows":
         model, dataset, held_out = run.model, run.dataset, run.training.predictions
-        places = np.flatnonzero(~dataset.test | run.evaluation.before_refit)
+        places = np.flatnonzero(run.trained)
         sound = np.isfinite(held_out).all(axis=1) & ~run.evaluation.wild_rows[places]
         sound &= dataset.rows[places] < len(dataset.table)
         predicted = np.full((len(dataset.table), model.features.outputs), np.nan)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wdgui.model.threads import in_parts
+from wdgui.model.threads import in_parts, one_matrix_thread
 from wdgui.model.uncertainty.curve import ConfidenceBand
 from wdgui.model.uncertainty.intervals import bounded
 from wdgui.run.record import Run
@@ -52,20 +52,24 @@ class Predictor:
     def mean(self, inputs: np.ndarray) -> np.ndarray:
         return self.run.model.predict_values(inputs)
 
+    @one_matrix_thread()
     def limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
         """Return the predictions, and their lower and upper limits."""
         return in_parts(partial(bounded, self.run.model, self.run.calibration.intervals), inputs)
 
+    @one_matrix_thread()
     def curve_limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
         """Return the limits of the curve itself, without a measurement's noise; NaN where the run has none."""
         if band := _confidence_band(self.run):
             return in_parts(band.limits, inputs)
         return tuple(np.full((2, len(inputs), self.run.model.features.outputs), np.nan))
 
+    @one_matrix_thread()
     def outside(self, inputs: np.ndarray) -> np.ndarray:
         domain = self.run.domain
         return in_parts(lambda part: (domain.outside(part),), inputs)[0]
 
+    @one_matrix_thread()
     def values(self, inputs: np.ndarray, watch: ProgressCallback = ignore_progress) -> PredictedValues:
         """Predict with limits and flags, telling `watch` the share that is done."""
         model, intervals, domain = self.run.model, self.run.calibration.intervals, self.run.domain
@@ -79,7 +83,7 @@ class Predictor:
 
 def _confidence_band(run: Run) -> ConfidenceBand | None:
     if run not in _bands and (intervals := run.calibration.intervals):
-        trained = np.flatnonzero(~run.dataset.test | run.evaluation.before_refit)
+        trained = np.flatnonzero(run.trained)
         most = min(BAND_ROWS, max(VALUES_AT_ONCE // run.model.features.width, 1))
         inputs = run.dataset.inputs_at(trained[spread_rows(len(trained), most)])
         _bands[run] = ConfidenceBand.of(run.model, intervals, inputs, len(trained))

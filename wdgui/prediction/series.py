@@ -20,7 +20,7 @@ def joined(first: Table, second: Table) -> Table:
     return replace(second, columns=tuple(replace(b, values=np.concatenate([a.values, b.values])) for a, b in pairs))
 
 
-def _groups(features: Features, table: Table) -> np.ndarray:
+def groups_of(features: Features, table: Table) -> np.ndarray:
     return group_numbers(table, features.group if table.find(features.group) else "", features.groups_by_case)
 
 
@@ -36,7 +36,7 @@ def time_column(features: Features, table: Table) -> Column | None:
 
 def last_rows(features: Features, table: Table, count: int = DEPTH) -> np.ndarray:
     """Return, in order, the rows of each group's latest `count` times, and those that their lags reach."""
-    groups, times = _groups(features, table), _times(features, table)
+    groups, times = groups_of(features, table), _times(features, table)
     order = time_order(table, features.time, groups)
     order = order[(groups[order] >= 0) & np.isfinite(times[order])]
     moments = np.cumsum(np.diff(times[order], prepend=np.nan) != 0)
@@ -46,7 +46,7 @@ def last_rows(features: Features, table: Table, count: int = DEPTH) -> np.ndarra
 
 def goes_on(features: Features, table: Table, carried: int) -> bool:
     """Tell whether no row after the first `carried` is earlier than one of those in its group."""
-    groups, times = _groups(features, table), _times(features, table)
+    groups, times = groups_of(features, table), _times(features, table)
     latest = np.full(groups.max() + 2, -np.inf)
     np.maximum.at(latest, groups[:carried], times[:carried])
     return direction(times, groups) >= 0 and not (times[carried:] < latest[groups[carried:]]).any()
@@ -56,7 +56,7 @@ def awaited_rows(features: Features, table: Table) -> np.ndarray:
     """Mark the rows that follow their group's last known target: they hold what is known ahead."""
     if not features.ahead:
         return np.zeros(len(table), bool)
-    groups, times = _groups(features, table), _times(features, table)
+    groups, times = groups_of(features, table), _times(features, table)
     known = np.zeros(len(table), bool)
     for column in filter(None, map(table.find, features.targets)):
         known |= ~column.missing
@@ -70,7 +70,7 @@ def future(features: Features, given: Table, read: Table) -> Table:
 
     `given` holds the `last_rows`, and `read` the same with its bad cells mended.
     """
-    groups = _groups(features, read)
+    groups = groups_of(features, read)
     ends = np.flatnonzero(np.diff(groups, append=-1))
     rows = np.repeat(ends, features.horizon)
     kept = [given.find(features.group), given.find(given.stacked_by)]

@@ -53,8 +53,7 @@ class StreamingScore:
         """Return the sorted hashes of the rows that the model was trained on."""
         dataset, features = self.run.dataset, self.features
         each = [_hashes(chain(features.input_columns(t), features.target_columns(t))) for t in dataset.tables]
-        rows = dataset.rows if self.run.evaluation.before_refit else dataset.rows[~dataset.test]
-        return np.sort(np.concatenate(each)[rows])
+        return np.sort(np.concatenate(each)[dataset.rows[self.run.trained]])
 
     def add(self, table: Table, own: slice, inputs: np.ndarray, outcome: PredictedRows) -> PredictedRows:
         """Return the outcome with the truth. It and `inputs` are those of the table's `own` rows."""

@@ -71,6 +71,11 @@ class Run:
         return float(np.log10(self.training.lambda_)) if self.training.lambda_ else None
 
     @property
+    def trained(self) -> np.ndarray:
+        """Mark the dataset's rows that the model was trained on: after a refit, all."""
+        return ~self.dataset.test | self.evaluation.before_refit
+
+    @property
     def can_refit(self) -> bool:
         """Tell whether there are test rows that the model has not been trained on."""
         return bool(self.dataset.test.any()) and not self.evaluation.before_refit

@@ -33,7 +33,7 @@ def with_working_point(
 def held_out_training_rows(run: Run) -> tuple[np.ndarray, np.ndarray]:
     """Return the places of the training rows that were ever held out, and what was then predicted for them."""
     held_out = np.isfinite(run.training.predictions).all(axis=1)
-    return np.flatnonzero(_trained(run))[held_out], run.training.predictions[held_out]
+    return np.flatnonzero(run.trained)[held_out], run.training.predictions[held_out]
 
 
 def _working_point(run: Run) -> WorkingPoint | None:
@@ -45,10 +45,6 @@ def _working_point(run: Run) -> WorkingPoint | None:
     rows, held_out = held_out_training_rows(run)
     negative = run.dataset.targets[:, positive] == 0
     held_out = held_out[negative[rows], positive]
-    final = run.model.predict_values(run.dataset.inputs_at(negative & _trained(run)))[:, positive]
+    final = run.model.predict_values(run.dataset.inputs_at(negative & run.trained))[:, positive]
     threshold = threshold_for(settings.false_rate, held_out, final)
     return WorkingPoint(positive, threshold, settings.false_rate, len(held_out))
-
-
-def _trained(run: Run) -> np.ndarray:
-    return ~run.dataset.test | run.evaluation.before_refit

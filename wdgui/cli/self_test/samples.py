@@ -3,7 +3,7 @@
 import gzip
 import json
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +19,7 @@ from wdgui.tables.writers.workbook import writing_workbook
 COLUMNS: dict[str, Any] = {"x": np.arange(300.0), "y": np.arange(300.0) ** 2 % 7}  # enough for ROOT to compress
 ROWS = np.column_stack(list(COLUMNS.values())).astype(int).tolist()
 FILTERS = ("Blosc", "Blosc2", "Bitshuffle", "BZip2", "LZ4", "Zstd")
+OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 OPEN_DOCUMENT = "urn:oasis:names:tc:opendocument:xmlns"
 
 
@@ -140,6 +141,28 @@ def excel_97(path: Path) -> None:
     path.write_bytes(start + stream.ljust(512 * sectors, b"\0"))
 
 
+def excel_binary(path: Path) -> None:
+    """BIFF12 records, each led by its kind and its length in groups of seven bits."""
+
+    def record(kind: int, layout: str = "", *values: Any, texts: tuple[str, ...] = ()) -> bytes:
+        body = struct.pack(f"<{layout}", *values)
+        body += b"".join(struct.pack("<I", len(each)) + each.encode("utf-16-le") for each in texts)
+        return bytes([kind | 0x80, kind >> 7] if kind > 0x7F else [kind]) + bytes([len(body)]) + body
+
+    lines = [[record(6, "2I", place, 0, texts=(name,)) for place, name in enumerate(COLUMNS)]]
+    lines += [[record(5, "2Id", place, 0, value) for place, value in enumerate(row)] for row in ROWS]
+    cells = b"".join(record(0, "I13x", number) + b"".join(line) for number, line in enumerate(lines))
+    start = record(0x81) + record(0x94, "4I", 0, len(ROWS), 0, 1) + record(0x91)
+    link = f'<Relationships><Relationship Id="a" Type="{OFFICE}/{{}}" Target="{{}}"/></Relationships>'.format
+    members = {
+        "_rels/.rels": link("officeDocument", "xl/workbook.bin"),
+        "xl/_rels/workbook.bin.rels": link("worksheet", "worksheets/sheet1.bin"),
+        "xl/workbook.bin": record(0x9C, "2I", 0, 1, texts=("a", "log")) + record(0x90) + record(0x84),
+        "xl/worksheets/sheet1.bin": start + cells + record(0x92) + record(0x82),
+    }
+    _zipped(path, members)
+
+
 def open_document(path: Path) -> None:
     name = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
     number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
@@ -152,6 +175,10 @@ def open_document(path: Path) -> None:
         "META-INF/manifest.xml": "<manifest/>",
         "content.xml": f"<office:document-content {spaces}>{sheet}</office:document-content>",
     }
+    _zipped(path, members)
+
+
+def _zipped(path: Path, members: Mapping[str, Any]) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         for member, content in members.items():
             archive.writestr(member, content)
@@ -166,6 +193,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "gzip": packed_text,
     "Excel, as wdgui writes it": excel,
     "Excel 97": excel_97,
+    "Excel binary": excel_binary,
     "OpenDocument": open_document,
     "HDF5": hdf5,
     **{f"HDF5 in {name}": partial(hdf5, plugin=name) for name in FILTERS},

@@ -127,7 +127,7 @@ class SolveDialog(QDialog):
         self._result = split(self.table, holding(vbox((self.plot, 1), self._axes)))
         right = vbox(self.headline, self.alert, (self._result, 100), (None, 1), self.remarks, margins=(6, 0, 0, 0))
         heading = Caption(f'By the run "{run.name}" on {run.dataset.table.source}. Its report will hold this answer.')
-        self.setLayout(vbox(heading, (split(goals, holding(right), sizes=(3000, 7000)), 1), margins=USUAL))
+        self.setLayout(vbox(heading, (split(goals, holding(right), sizes=(3300, 6700)), 1), margins=USUAL))
         self.resize(1200, 600)
         self.pause = timer(self, PAUSE, self._ask, once=True)
         self._job = worker.submit(lambda _: Space.of(run), self._ended)

@@ -97,7 +97,7 @@ class Space:
         if reason := why_unsolvable(run):
             raise UserError(reason)
         dataset, features, table = run.dataset, run.model.features, run.dataset.table
-        rows = dataset.rows[(~dataset.test | run.evaluation.before_refit) & (dataset.rows < len(table))]
+        rows = dataset.rows[run.trained & (dataset.rows < len(table))]
         inputs = dict(zip(features.inputs, features.input_columns(table, rows), strict=True))
         columns = {
             name: inputs[name] if name in inputs else numbers(table.column(name), table.source)[rows]

@@ -72,7 +72,7 @@ class FilesPage(QWidget):
         above = hbox(self.files, self.folder, (self.caption, 1), self.save)
         self.setLayout(vbox(above, self.job_bar, (self.hint, 1), (self.view, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
-        self._clear("")
+        self._clear("No file yet")
 
     @property
     def _inputs(self) -> list[str | Path]:
