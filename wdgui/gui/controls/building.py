@@ -64,8 +64,8 @@ def split(*parts: QWidget, sizes: Sequence[int] = (1000, 1000), upright: bool = 
 def configured(widget: Widget, **properties: Any) -> Widget:
     """Set Qt properties. A constructor takes them too, but its type hints lack the inherited ones."""
     for name, value in properties.items():
-        if not widget.setProperty(name, value):
-            raise AttributeError(f"{type(widget).__name__} cannot take {name}={value!r}.")
+        if not widget.setProperty(name, value):  # PySide6 6.9 takes an enum only through its setter
+            getattr(widget, f"set{name[0].upper()}{name[1:]}")(value)
     return widget
 
 
