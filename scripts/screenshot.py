@@ -133,7 +133,10 @@ def views(window: Window, sessions: list[Path]) -> Iterator[tuple[str, QWidget]]
         outputs = [window.output_commands.predict, window.output_commands.solve]
         for found in (pages(window, window.results.tabs), opened_by(window, outputs)):
             yield from ((f"{Path(source).stem} {title}", widget) for title, widget in found)
-    yield from opened_by(window, [*window.studies.actions(), *window.help.actions()])
+    window.results.turn_to("Fit")
+    settle(window)
+    edit = window.results.plots["Fit"][0].menu().actions()[0]
+    yield from opened_by(window, [edit, *window.studies.actions(), *window.help.actions()])
     (fault := FaultDialog(window)).tell(("ValueError: an example", "Traceback (most recent call last): …", "wdgui.log"))
     yield "fault", fault
     fault.close()

@@ -2,17 +2,18 @@
 
 from functools import cached_property
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QMainWindow, QMenu, QMessageBox, QTextBrowser
 
 from wdgui.data.examples import RESOURCES
 from wdgui.folders import log_folder
 from wdgui.gui.controls.actions import bring_forward, make_action
 from wdgui.gui.controls.building import USUAL, configured, hbox, styled
-from wdgui.gui.theme import WIDE
+from wdgui.gui.theme import GAP, MARGIN, WIDE
 from wdgui.version import __version__
 
 PAGES = RESOURCES.parent / "docs"
@@ -33,6 +34,20 @@ class ManualPage(QTextBrowser):
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:  # links keep the colour that they were read with
             self.reload()
+            self._space_out()
+
+    def show_page(self, path: Path) -> None:
+        self.setSource(QUrl.fromLocalFile(path), QTextDocument.ResourceType.MarkdownResource)
+        self._space_out()
+
+    def _space_out(self) -> None:
+        """Qt leaves no room above a heading of Markdown."""
+        document, room = self.document(), QTextBlockFormat()
+        room.setTopMargin(MARGIN + GAP)
+        room.setBottomMargin(GAP)
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            if block.blockFormat().headingLevel():
+                QTextCursor(block).mergeBlockFormat(room)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Shrink a screenshot to the page, which Qt does not do."""
@@ -66,7 +81,7 @@ class Manual(QDialog):
         self.contents.setCurrentRow(0)
 
     def _show_page(self, row: int) -> None:
-        self.page.setSource(QUrl.fromLocalFile(self._paths[row]), QTextDocument.ResourceType.MarkdownResource)
+        self.page.show_page(self._paths[row])
 
     def _follow(self, link: QUrl) -> None:
         names = [path.name for path in self._paths]
