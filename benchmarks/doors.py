@@ -14,6 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+ROWS = 1000
 METHODS = ("auto", "estimate", "trace", "evidence", "early-stopping", "fixed", "schedule")
 WDGUI = (sys.executable, str(Path(__file__).parents[1] / "main.py"))
 
@@ -59,7 +60,7 @@ def window_steps(data: Path) -> dict[str, Callable[[], object]]:
     from driving import Driver
 
     driver = Driver()
-    using = driver.window.using
+    using = driver.window.output_commands
     steps = {"open": partial(driver.open, data)}
     steps |= {method: lambda method=method: (driver.choose(method=method), driver.train()) for method in METHODS}
     return steps | {
@@ -99,7 +100,8 @@ def through(door: str, data: Path) -> tuple[dict[str, list[float]], float]:
 
 
 def main() -> None:
-    for rows in (1000, 10_000):
+    warm = []
+    for rows in (ROWS, 10 * ROWS):
         with tempfile.TemporaryDirectory() as folder:
             write_table(rows, data := Path(folder) / "table.csv")
             doors = {door: through(door, data) for door in ("Python", "command", "window")}
@@ -108,6 +110,11 @@ def main() -> None:
             cells = (" / ".join(f"{value:.2f}" for value in times.get(name, ())) for times, _ in doors.values())
             print(f"| {name} | {' | '.join(cells)} |")
         print(f"| Peak GB | {' | '.join(f'{peak:.2f}' for _, peak in doors.values())} |", flush=True)
+        warm.append({f"{name} ({door})": both[1] for door, (times, _) in doors.items() for name, both in times.items()})
+    growth = sorted(((warm[1][name] / seconds, name) for name, seconds in warm[0].items()), reverse=True)
+    print(
+        "\nWarm, ten times the rows take at most", ", ".join(f"{ratio:.1f}× for {name}" for ratio, name in growth[:3])
+    )
 
 
 if __name__ == "__main__":

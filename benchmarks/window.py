@@ -1,13 +1,18 @@
-"""How soon the window is up, how soon it answers, and its longest turns on 451,000 curves. Run it under a display."""
+"""How soon the window is up, how soon it answers, and its longest turns on 10,000 files and on 451,000 curves.
+
+Run it under a display.
+"""
 
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from doors import WDGUI, process
 
+TABS = ("Data", "Training", "λ", "Inputs", "Fit")
 EMPTY = """
 import pyqtgraph
 app = pyqtgraph.mkQApp()
@@ -26,8 +31,19 @@ def start_up(folder: str) -> None:
         started = time.time()
         return float(process((sys.executable, "-c", program + CLOCK), folder)[2]) - started
 
-    empty, ours = np.median([[seconds(EMPTY), seconds(OURS)] for _ in range(7)], axis=0)
+    empty, ours = np.median([[seconds(EMPTY), seconds(OURS)] for _ in range(5)], axis=0)
     print(f"On screen in {ours:.2f} s; an empty window with one plot in {empty:.2f} s: {empty / ours:.2f} as fast")
+
+
+def write_shots(folder: Path) -> None:
+    """Write 10,000 files of 1,000 points."""
+    folder.mkdir()
+    times, rng = np.arange(1000), np.random.default_rng(0)
+    for energy in range(50):
+        pulse = np.exp(-((times - 400 - energy) ** 2) / 5000) + rng.normal(0, 0.01, len(times))
+        text = "time,volts\n" + "".join(f"{time},{value:.4f}\n" for time, value in zip(times, pulse, strict=True))
+        for shot in range(200):
+            (folder / f"C1_{energy}keV_{shot}.csv").write_text(text)
 
 
 def session(folder: Path) -> None:
@@ -43,14 +59,30 @@ def session(folder: Path) -> None:
         job = workspace.workers.training
         return bool(job and job.progress.history.curves and window.results.plots["Training"][0].items_drawn)
 
+    def each_tab() -> np.ndarray:
+        def idle() -> bool:
+            return not (window.results.stale or workspace.workers.computing)
+
+        return np.concatenate([driver.do(partial(window.results.turn_to, name), idle) for name in TABS])
+
+    def loaded() -> bool:
+        return "wdgui.engine" in sys.modules and not workspace.workers.trainer.pending
+
+    report("Load TensorFlow", driver.do(lambda: None, loaded))
     report("Open the rivers", driver.do(lambda: workspace.open_example("rivers")))
-    report("Load TensorFlow and compile", driver.rest(6))
+    report(
+        "Compile", np.concatenate([driver.rest(1), driver.do(lambda: None, lambda: not workspace.workers.computing)])
+    )
     report("Train", driver.train())
+    report("Each tab", each_tab())
+    window.results.turn_to("Training")
     report("Train, to the first curve", driver.train(drawn))
     driver.rest(0.2)
     report("Stop", driver.do(window.commands.stop.trigger))
+    report("Open 10,000 files", driver.open(folder / "shots"))
     report("Open 451,000 curves", driver.open(folder / "curves.h5"))
     report("Train", driver.train())
+    report("Each tab", each_tab())
     report("Save", driver.write(window.commands.save.trigger, folder / "s.h5"))
     report("Export ONNX", driver.write(window.output_commands.menu.formats["onnx"].trigger, folder / "m.onnx"))
     report("Export the rows", driver.write(window.output_commands.menu.rows.trigger, folder / "rows.csv"))
@@ -62,6 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         start_up(folder)
         process((*WDGUI, "generate", "bragg", "--rows", "451000", "--out", "curves.h5"), folder)
+        write_shots(Path(folder) / "shots")
         _, peak, printed = process((sys.executable, str(Path(__file__).resolve()), folder), folder)
     print(f"{printed}Peak memory {peak:.2f} GB")
 

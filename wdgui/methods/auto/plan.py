@@ -137,7 +137,7 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
         epochs = budgeted(trainer, RECTIFIED_EPOCHS).settings.model.epochs
         plan = replace(plan, rectified=tuning.rectified, rectified_epochs=epochs)
     if trainer.samples.inputs.shape[1] > VERY_MANY_INPUTS:  # each unit has more weights than the rows can fix
-        return replace(plan, shapes=(HIDDEN,), rectified=())
+        return replace(plan, shapes=(HIDDEN,), rectified=(), estimators=10)
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     if is_hurried(trainer):
