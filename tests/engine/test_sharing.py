@@ -51,3 +51,10 @@ def test_a_padded_wide_network_predicts_the_same():
     predicted = WideCommittee(padding.architecture, roomy).predict(padding.inputs(x))
     np.testing.assert_allclose(predicted, WideCommittee(shape, weights).predict(x), rtol=1e-5, atol=1e-6)
     np.testing.assert_array_equal(padding.resized(roomy, weights), weights)
+
+
+def test_compiling_ahead_leaves_a_population_as_it_is():
+    ahead = population("adam", 300, 2, 4)
+    ahead.compile_ahead()
+    for name, array in state_after(2, population("adam", 300, 2, 4)).items():
+        np.testing.assert_array_equal(state_after(2, ahead)[name], array)

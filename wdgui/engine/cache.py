@@ -10,7 +10,7 @@ import platform
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -23,25 +23,31 @@ from wdgui.engine.tf_runtime import XLA_FOLDER, digest, traced
 
 MOST_BYTES = 200_000_000
 
+_copying = Lock()  # functions may compile side by side, and none must meet a file that is half written
+
 
 class CachedFunction:
     """A function of flat tensors. `what` is all that tells it from others, in any process."""
 
     def __init__(self, function: Callable[..., Any], specs: list[Any], what: object, use_xla: bool) -> None:
         self._key = digest((what, tf.__version__))
-        self._call = traced(function, specs, self._key, use_xla)
-        self._is_compiled, self._compiling = not use_xla, Lock()
+        self._trace = partial(traced, function, specs, self._key, use_xla)
+        self._call: Callable[..., Any] | None = None
+        self._compiling = Lock()
 
     def __call__(self, *arrays: Any) -> Any:
         """The first call goes alone, so that the other devices find the function compiled."""
         with self._compiling:
-            if not self._is_compiled:
-                _load(self._key)
-                known = _in_memory()
-                result = self._call(*arrays)
-                self._is_compiled = True
-                for name in _in_memory() - known:
-                    _store(self._key, name)
+            if self._call is None:
+                call = self._trace()
+                with _copying:
+                    _load(self._key)
+                    known = _in_memory()
+                result = call(*arrays)
+                self._call = call
+                with _copying:  # another function's file may be among the new ones, and is then kept twice
+                    for name in _in_memory() - known:
+                        _store(self._key, name)
                 return result
         return self._call(*arrays)
 
@@ -79,9 +85,9 @@ def _load(key: str) -> None:
                 code = path.read_bytes()
             if path != _place(key, name, code):
                 path.unlink()
-                continue
-            with tf.io.gfile.GFile(f"{XLA_FOLDER}/{name}", "wb") as file:
-                file.write(code)
+            elif name not in _in_memory():
+                with tf.io.gfile.GFile(f"{XLA_FOLDER}/{name}", "wb") as file:
+                    file.write(code)
 
 
 def _store(key: str, name: str) -> None:

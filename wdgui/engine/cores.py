@@ -8,7 +8,7 @@ import itertools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import tensorflow as tf
@@ -35,8 +35,14 @@ def _started() -> ThreadPoolExecutor:
 
 
 def side_by_side(work: Callable[[np.ndarray], None], tiles: Sequence[np.ndarray]) -> None:
-    def on_own_device(tile: np.ndarray) -> None:
-        with tf.device(_own.device):
-            work(tile)
+    list(threads().map(partial(_on_own_device, work), tiles))
 
-    list(threads().map(on_own_device, tiles))
+
+def in_background(work: Callable[[np.ndarray], object], tile: np.ndarray) -> None:
+    """Take one of the threads for work whose result, or failure, nobody needs."""
+    threads().submit(_on_own_device, work, tile)
+
+
+def _on_own_device(work: Callable[[np.ndarray], object], tile: np.ndarray) -> None:
+    with tf.device(_own.device):
+        work(tile)

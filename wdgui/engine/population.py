@@ -155,6 +155,10 @@ class Population:
     def callback(self, kind: type[Kind]) -> Kind:
         return next(callback for callback in self.state.callbacks if isinstance(callback, kind))
 
+    def compile_ahead(self) -> None:
+        """Have the loop compiled beside other work, for a later population like this one."""
+        cores.in_background(lambda tile: self._run_chunk(np.array(0, np.int32), *self._gather(tile)), np.arange(1))
+
     def train(self, ceiling: int, chunk: int | None = None) -> Iterator[None]:
         """Train until every network has stopped or has had `ceiling` epochs, and yield after each chunk.
 

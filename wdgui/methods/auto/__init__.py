@@ -11,7 +11,7 @@ from wdgui.methods.auto.blend import Shares, blend, train_on_all_rows
 from wdgui.methods.auto.findings import findings
 from wdgui.methods.auto.plan import HURRIED_ROWS, TUNINGS, SearchPlan, budgeted, is_hurried, plan_for, wide_plan_for
 from wdgui.methods.auto.search import Candidate, refine, search
-from wdgui.methods.auto.wide import race
+from wdgui.methods.auto.wide import compile_ahead, race
 from wdgui.methods.estimate import estimate_lambda, first_estimate, sample_rows, stopped_estimating
 from wdgui.methods.trainer import Fit, Trainer
 from wdgui.model.members import Committee
@@ -37,6 +37,8 @@ def auto(whole: Trainer) -> Job[Fit]:
     for shape in (*plan.architectures(trainer), *plan.rectified_architectures(trainer)):
         trainer.optimizer_for(len(folds) * len(plan.offsets), architecture=shape)
         whole.optimizer_for(len(folds), architecture=shape)
+    if wide_plan := wide_plan_for(whole):
+        compile_ahead(whole, wide_plan)
 
     early = yield from estimate_lambda(estimating, plan.estimators, (0, 0.1))
     estimated = whole.history
@@ -51,7 +53,7 @@ def auto(whole: Trainer) -> Job[Fit]:
 
     simple, wide = simple_candidates(trainer.likelihood, trainer.samples, folds), []
     to_beat = min(best.error, simple[0].error)
-    if (wide_plan := wide_plan_for(whole)) and to_beat > tuning.low_noise and not trainer.stopped:
+    if wide_plan and to_beat > tuning.low_noise and not trainer.stopped:
         wide = yield from race(whole, wide_plan, plan.rows, folds, to_beat, (0.5, 0.75))
     # Simple models join the blend only if the user has fixed nothing that they would go against.
     rivals = [] if model.hidden or fixed.lambda_ is not None else simple

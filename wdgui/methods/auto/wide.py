@@ -16,7 +16,7 @@ from wdgui.methods.trainer import Trainer
 from wdgui.model.members import WideCommittee
 from wdgui.model.members.wide import WideArchitecture
 from wdgui.model.network import SILU
-from wdgui.settings.offers import ADAMW
+from wdgui.settings.offers import ADAMW, Optimizer
 
 MOST_ROWS = 60_000
 FEATURES, MOST_FEATURES = 8, 256  # of each input, and of all
@@ -55,6 +55,24 @@ def race(
     return sorted([*heat, *found], key=_mean_error)[: plan.kept]
 
 
+def compile_ahead(whole: Trainer, plan: WidePlan) -> None:
+    """Their loop is the slowest to compile, so that is done while the small networks train."""
+    if len(whole.samples) <= MOST_ROWS:
+        shape, held_out = _shape(whole, plan), np.zeros((1, len(whole.samples)), bool)
+        blank = np.zeros((1, shape.size))
+        whole.populate(held_out, 0, weights=blank, architecture=shape, optimizer=_optimizer(plan)).compile_ahead()
+
+
+def _shape(whole: Trainer, plan: WidePlan) -> WideArchitecture:
+    usual = whole.architecture()
+    features = int(np.clip(MOST_FEATURES // usual.inputs, 1, FEATURES))
+    return WideArchitecture(usual.inputs, plan.hidden, usual.outputs, SILU, usual.output_activation, features)
+
+
+def _optimizer(plan: WidePlan) -> Optimizer:
+    return replace(ADAMW, batch_size=plan.batch_size, rate=plan.rate)
+
+
 @dataclass(frozen=True, eq=False)
 class WideSearch:
     """Each candidate has a network for each fold, and a second one for the first fold.
@@ -75,9 +93,7 @@ class WideSearch:
     def of(cls, whole: Trainer, plan: WidePlan, rows: np.ndarray, folds: np.ndarray) -> "WideSearch":
         whole = replace(whole, rng=whole.rng.spawn(1)[0])
         pool, groups = np.union1d(rows, sample_rows(whole, MOST_ROWS)), whole.samples.grouping.groups
-        held_out, usual = extended(folds, groups[rows], groups[pool]), whole.architecture()
-        features = int(np.clip(MOST_FEATURES // usual.inputs, 1, FEATURES))
-        shape = WideArchitecture(usual.inputs, plan.hidden, usual.outputs, SILU, usual.output_activation, features)
+        held_out, shape = extended(folds, groups[rows], groups[pool]), _shape(whole, plan)
         held_out = np.vstack([held_out, held_out[:1]])
         return cls(whole.on_rows(pool), held_out, whole.on_rows(rows), folds, shape, plan, len(whole.samples))
 
@@ -96,7 +112,7 @@ class WideSearch:
         trainer = self.trainer.with_model(epochs=self.epochs(length, len(self.trainer.samples)))
         lambdas, weights = zip(*starts, strict=True)
         factors, earlier = np.tile(decay_factors(self.shape), (len(self.held_out), 1)), trainer.history.curves[:2]
-        optimizer = replace(ADAMW, batch_size=self.plan.batch_size, rate=self.plan.rate)
+        optimizer = _optimizer(self.plan)
         population = trainer.populate(
             np.tile(self.held_out, (len(starts), 1)),
             np.vstack([lambda_ * factors for lambda_ in lambdas]),
