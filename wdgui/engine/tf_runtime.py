@@ -65,6 +65,7 @@ def traced(function: Callable[..., Any], specs: list[Any], key: str, use_xla: bo
 
     first = int(key, 16) << 16
     with _tracing:
+        ops.get_default_graph()  # a thread makes it on first use, which takes a number
         counting, ops.uid = ops.uid, _counters.setdefault(first, itertools.count(first)).__next__
         try:
             concrete = tf.function(function, jit_compile=use_xla, autograph=False).get_concrete_function(*specs)
