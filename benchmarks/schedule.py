@@ -2,6 +2,7 @@
 
 All methods train the same networks on the same halves. Each network is then tested on curves that none has seen.
 The search for the best λ starts at the schedule's, and steps by half decades until the error rises on both sides.
+With --tables, the same is asked of ordinary small tables, with the default committee and optimizer.
 """
 
 import argparse
@@ -13,9 +14,12 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from problems import PROBLEMS, split
 
+import wdgui
 from wdgui.data.bragg import CLASSES, SAMPLES, bragg
 from wdgui.run.record import Run
+from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.studies.bragg.cases import DECAY, STOPPING, Experiment, MapPoint, QuickPreset
 from wdgui.studies.bragg.job import CurveSource
 from wdgui.studies.confidence import ratio
@@ -23,6 +27,8 @@ from wdgui.training.job import finish, train
 
 TEST_CURVES, TEST_SEED = 45_100, 1_000_003
 STEP, MOST_STEPS = 0.5, 8
+TABLE_ROWS, TABLE_GRID = 300, (-7, -6, -5, -4, -3.5, -3, -2.5, -2, -1.5)
+TABLES = ("concrete", "airfoil", "yacht", "power_plant", "nist_hahn1", "friedman", "ripple", "arm", "ringing")
 
 
 @cache
@@ -73,20 +79,49 @@ class Trials:
         return best
 
 
+def table_error(problem: str, number: int, **settings) -> float:
+    x, y, test_x, test_y = split(PROBLEMS[problem], number)
+    columns = {f"x{index}": column for index, column in enumerate(x[:TABLE_ROWS].T)} | {"y": y[:TABLE_ROWS]}
+    run = wdgui.fit(columns, "y", test_share=0, split="random", **PLAIN_LEAST_SQUARES, **settings)
+    return np.mean((run.model.predict_values(test_x)[:, 0] - test_y) ** 2)
+
+
+def on_tables(splits: int) -> None:
+    """Print test errors over that of the best fixed λ, as geometric means over the splits."""
+
+    def error(problem: str, **settings) -> float:
+        return np.exp(np.mean([np.log(table_error(problem, number, **settings)) for number in range(splits)]))
+
+    print("| Table | Default schedule | Schedule on a stall | Early stopping |\n| --- | --- | --- | --- |")
+    methods, ratios = ({"method": DECAY}, {"method": DECAY, "trigger": "stall"}, {"method": STOPPING}), []
+    for problem in TABLES:
+        best = min(error(problem, method="fixed", lambda_=10.0**each) for each in TABLE_GRID)
+        ratios.append([error(problem, **settings) / best for settings in methods])
+        print(f"| {problem} | {' | '.join(f'{each:.2f}' for each in ratios[-1])} |", flush=True)
+    print(f"| Geometric mean | {' | '.join(f'{each:.2f}' for each in np.exp(np.log(ratios).mean(axis=0)))} |")
+
+
+def on_the_map(trials: Trials, points: list[MapPoint]) -> None:
+    print("| Noise | Curves | Schedule's test error | Best fixed log λ | Over the best fixed λ | Over early stopping |")
+    print("| --- " * 6 + "|")
+    for point in sorted(points, key=lambda each: each.rows):
+        own, best = trials.errors(point, DECAY), trials.best_fixed(point)
+        rivals = trials.errors(point, "fixed", best), trials.errors(point, STOPPING)
+        ratios = " | ".join(ratio(own, rival).written(3) for rival in rivals)
+        print(f"| {point.noise:g} | {point.rows:,} | {own.mean():.3g} | {best:g} | {ratios} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="*", help="Only these sizes of the map.")
     parser.add_argument("--keep", type=Path, metavar="FILE.json", help="Keep each result here, and go on from it.")
+    parser.add_argument("--tables", type=int, metavar="SPLITS", help="Try small tables instead, on so many splits.")
     arguments, preset = parser.parse_args(), QuickPreset()
-    trials = Trials(preset, arguments.keep)
-    print("| Noise | Curves | Schedule's test error | Best fixed log λ | Over the best fixed λ | Over early stopping |")
-    print("| --- " * 6 + "|")
-    for point in sorted(preset.points, key=lambda each: each.rows):
-        if point.rows in (arguments.rows or [point.rows]):
-            own, best = trials.errors(point, DECAY), trials.best_fixed(point)
-            rivals = trials.errors(point, "fixed", best), trials.errors(point, STOPPING)
-            ratios = " | ".join(ratio(own, rival).written(3) for rival in rivals)
-            print(f"| {point.noise:g} | {point.rows:,} | {own.mean():.3g} | {best:g} | {ratios} |", flush=True)
+    if arguments.tables:
+        on_tables(arguments.tables)
+    else:
+        points = [point for point in preset.points if point.rows in (arguments.rows or [point.rows])]
+        on_the_map(Trials(preset, arguments.keep), points)
     print(f"{time.process_time():.0f} processor seconds")
 
 

@@ -42,6 +42,7 @@ def test_start_fills_in_the_map_the_tables_and_the_figures_at_any_point(new_user
     noisy = drawn_on(user, window, "Map")[0]
     assert 10 ** noisy["early-stopping"].getData()[1] == pytest.approx([each.lowest.mean() for each in cases[:2]])
     assert 10 ** noisy["bayes"].getData()[1] == pytest.approx(cases[1].bayes_error)
+    window.point.setCurrentText(tiny_bragg.home.label)
     marked = [10 ** (2 * each["minimum"].getData()[1][0]) for each in drawn_on(user, window, "Figure 1")]
     assert marked == pytest.approx([each.minimum.mean for each in cases])
     assert [len(each["rows"].getData()[0]) for each in drawn_on(user, window, "Figure 2")] == [451, 4510, 451, 4510]

@@ -17,11 +17,12 @@ from wdgui.studies.bragg.cases import CASES, DECAY, METHOD_NAMES, STOPPING, Case
 from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.bragg.sizes import map_rows
 from wdgui.studies.confidence import mean
+from wdgui.words import typeset
 
 ROOM = 1.6  # of Figure 1's axis, around the validation errors of all cases
 FURTHEST_BAYES = 30  # times below the lowest error; beyond that it would flatten the map
 CLASS_MARGIN = 2.5  # steps between classes
-NUDGE = 1.03  # so that the two methods' limits do not hide each other
+NUDGE = 1.02  # so that the two methods' limits do not hide each other
 
 
 def error_map(study: BraggStudy, noise: float) -> Plot:
@@ -45,8 +46,8 @@ def error_map(study: BraggStudy, noise: float) -> Plot:
     if bayes * FURTHEST_BAYES > min(np.nanmin(each.y) for each in series if isinstance(each, Points)):
         series.append(segment("bayes", ends, (bayes, bayes), GREY, "Bayes error"))
     else:
-        title += f": the Bayes error, {bayes:.1e}, lies far below"
-    x_axis = Axis("Training curves", log=True, limits=ends, ticks=tuple((size, f"{size:,}") for size in sizes))
+        title += typeset(f" (Bayes error {bayes:.1e}, far below)")
+    x_axis = Axis("Training curves", log=True, limits=ends)
     return Plot(tuple(series), x_axis, Axis("Validation error (MSE over variance)", log=True), title=title)
 
 

@@ -113,8 +113,7 @@ class BraggPreset:
     @property
     def clearest(self) -> MapPoint:
         """Return where the figures begin: with few curves and separate classes, the cases differ to the eye."""
-        point = MapPoint(self.rows // MORE_DATA, LOW_NOISE)
-        return point if point in self.points else self.home
+        return min(self.points, key=lambda point: (point.rows, point.noise))
 
     def check_point(self, point: MapPoint) -> None:
         if point not in self.points:

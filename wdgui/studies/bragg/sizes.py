@@ -16,7 +16,7 @@ OVERTRAINED = 1.02  # the last validation error over the lowest
 CAPTION = (
     "The map: each network's lowest validation error (mean squared, over each target's variance), with 95% limits "
     "over the seeds. Overtraining is the last error over the lowest, without decay. Worth is how many times the "
-    "curves early stopping needs to match decay."
+    "curves early stopping needs to match decay. Class overlap is without decay, then with it."
 )
 
 
