@@ -175,6 +175,12 @@ def test_what_cannot_be_done_is_refused_before_training(flags, words, tmp_path, 
     assert words in capsys.readouterr().err
 
 
+def test_a_session_with_another_presets_cases_is_refused_at_once(fixed_run, tmp_path):
+    session.save(path := tmp_path / "s.h5", [replace(fixed_run, name="Bragg case 2 (more data)")])
+    with pytest.raises(UserError, match="other settings or data"):
+        next(job.study(BraggStudy(QuickPreset()), path, Event()))
+
+
 def test_errors_are_over_the_variances_whatever_the_scaling(tmp_path):
     preset, path = PUBLISHED.resized(451, 20), tmp_path / "bragg.h5"
     assert finish(job.epoch_seconds(preset, Event())) > 0

@@ -98,6 +98,10 @@ class BraggPreset:
         return replace(self, rows=rows or self.rows, most_epochs=ceiling)
 
     @property
+    def size_in_words(self) -> str:
+        return f"{self.rows} curves" + (f", {self.most_epochs} epochs" if self.most_epochs else "")
+
+    @property
     def home(self) -> MapPoint:
         """Return the point of cases 1 and 3."""
         return MapPoint(self.rows, NOISE)

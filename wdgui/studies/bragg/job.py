@@ -16,7 +16,7 @@ from wdgui.errors import Cancelled, UserError
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.session import checkpoints
-from wdgui.studies.bragg.cases import CASES, BraggPreset, Experiment, MapPoint
+from wdgui.studies.bragg.cases import CASES, PRESETS, BraggPreset, Experiment, MapPoint
 from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.parts import Part, run_parts
@@ -26,6 +26,7 @@ from wdgui.training.job import Job, train
 from wdgui.training.recording import save_or_rescue, train_or_resume
 
 TIMED_SECONDS, MOST_TIMED_EPOCHS = 2.0, 200
+OTHER_RUN = '{} already has a run "{}" with other settings or data; choose another session.'
 
 
 class CurveSource:
@@ -62,6 +63,8 @@ def study(
     preset, curves = begun.preset, CurveSource(begun.preset)
     experiments, remote = {part_name(each): each for each in preset.experiments}, executor and executor.remote
     earlier = {part_name(result.experiment) for result in begun.results}
+    if out and not begun.complete:
+        _check_session(out, preset)
 
     def part(experiment: Experiment) -> Part:
         if remote:
@@ -88,7 +91,16 @@ def part_name(experiment: Experiment) -> str:
 def _run_name(experiment: Experiment, preset: BraggPreset) -> str:
     """Return "" for an experiment that is none of the cases, of which a session holds only the result."""
     case = preset.case_of(experiment)
-    return f"Bragg case {case.number} ({case.name})" if case else ""
+    size = "" if preset == PRESETS[preset.name] else f", {preset.size_in_words}"
+    return f"Bragg case {case.number} ({case.name}{size})" if case else ""
+
+
+def _check_session(out: str | Path, preset: BraggPreset) -> None:
+    """Refuse at once a session whose cases are another preset's, and not when the map has reached them."""
+    wanted = {_run_name(each, preset): preset.settings(each) for each in preset.experiments}
+    for run in session.check_target(out):
+        if run.settings != wanted.get(run.name, run.settings):
+            raise UserError(OTHER_RUN.format(out, run.name))
 
 
 def _stored(experiment: Experiment, curves: CurveSource, out: str | Path | None) -> RunPayload | None:
@@ -96,9 +108,8 @@ def _stored(experiment: Experiment, curves: CurveSource, out: str | Path | None)
     run = next((run for run in session.check_target(out) if run.name == name), None) if out and name else None
     if not (out and run):
         return None
-    same_settings = run.settings == curves.preset.settings(experiment)
-    if not (same_settings and session.same_tables(run.dataset, curves.dataset(experiment))):
-        raise UserError(f'{out} already has a run "{name}" with other settings or data; choose another session.')
+    if not session.same_tables(run.dataset, curves.dataset(experiment)):
+        raise UserError(OTHER_RUN.format(out, name))
     return RunPayload.of(checkpoints.latest(out, run))
 
 

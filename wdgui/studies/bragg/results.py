@@ -94,8 +94,7 @@ class BraggStudy:
 
     @property
     def name(self) -> str:
-        ceiling = f", {self.preset.most_epochs} epochs" if self.preset.most_epochs else ""
-        return f"bragg ({self.preset.name}, {self.preset.rows} curves{ceiling})"
+        return f"bragg ({self.preset.name}, {self.preset.size_in_words})"
 
     @property
     def complete(self) -> bool:

@@ -106,7 +106,9 @@ class KeptStudyWindow(StudyWindow):
     def present(self, progress: StudyProgress, preset: Any) -> None:
         self._latest, ended = progress, self.job is None
         allow(self.session, self.why_fixed, SESSION_PURPOSE)
-        if ended or (progress.part and progress.finished != self.study.results):
+        if ended and not progress.finished:  # it failed or was stopped at once, so what was kept still holds
+            self.show_chosen()
+        elif ended or (progress.part and progress.finished != self.study.results):
             self._show(replace(self.study, results=progress.finished))
         elif self.shows_part(progress.part) and not self.tabs.stale:
             self.tabs.refresh()
