@@ -1,7 +1,7 @@
 """The default schedule over the Bragg study's map, against early stopping and the best fixed λ in hindsight.
 
 All methods train the same networks on the same halves. Each network is then tested on curves that none has seen.
-The search for the best λ starts at the schedule's, and steps by half decades until the error rises on both sides.
+The fixed λ are five half decades, from a thirtieth to three times (noise / 0.1)² / curves.
 With --tables, the same is asked of ordinary small tables, with the default committee and optimizer.
 """
 
@@ -26,7 +26,7 @@ from wdgui.studies.confidence import ratio
 from wdgui.training.job import finish, train
 
 TEST_CURVES, TEST_SEED = 45_100, 1_000_003
-STEP, MOST_STEPS = 0.5, 8
+OFFSETS = (-1.5, -1.0, -0.5, 0.0, 0.5)  # of log λ
 TABLE_ROWS, TABLE_GRID = 300, (-7, -6, -5, -4, -3.5, -3, -2.5, -2, -1.5)
 TABLES = ("concrete", "airfoil", "yacht", "power_plant", "nist_hahn1", "friedman", "ripple", "arm", "ringing")
 
@@ -70,13 +70,8 @@ class Trials:
         return np.array(self.result(point, method, log_lambda)["errors"])
 
     def best_fixed(self, point: MapPoint) -> float:
-        best = STEP * round(math.log10(self.result(point, DECAY)["lambda"]) / STEP)
-        for _ in range(MOST_STEPS):
-            lowest = min((best, best + STEP, best - STEP), key=lambda each: self.errors(point, "fixed", each).mean())
-            if lowest == best:
-                break
-            best = lowest
-        return best
+        usual = round(2 * math.log10((point.noise / 0.1) ** 2 / point.rows)) / 2
+        return min((usual + offset for offset in OFFSETS), key=lambda each: self.errors(point, "fixed", each).mean())
 
 
 def table_error(problem: str, number: int, **settings) -> float:

@@ -47,7 +47,7 @@ def error_map(study: BraggStudy, noise: float) -> Plot:
         series.append(segment("bayes", ends, (bayes, bayes), GREY, "Bayes error"))
     else:
         title += typeset(f" (Bayes error {bayes:.1e}, far below)")
-    x_axis = Axis("Training curves", log=True, limits=ends)
+    x_axis = Axis("Training curves", log=True, limits=ends, ticks=tuple((size, f"{size:,}") for size in sizes))
     return Plot(tuple(series), x_axis, Axis("Validation error (MSE over variance)", log=True), title=title)
 
 
