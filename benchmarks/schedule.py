@@ -10,35 +10,28 @@ import json
 import math
 import time
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from problems import PROBLEMS, split
 
 import wdgui
-from wdgui.data.bragg import CLASSES, SAMPLES, bragg
+from wdgui.data.bragg import CLASSES
 from wdgui.run.record import Run
 from wdgui.settings.model import PLAIN_LEAST_SQUARES
 from wdgui.studies.bragg.cases import DECAY, STOPPING, Experiment, MapPoint, QuickPreset
 from wdgui.studies.bragg.job import CurveSource
+from wdgui.studies.bragg.results import fresh_curves
 from wdgui.studies.confidence import ratio
 from wdgui.training.job import finish, train
 
-TEST_CURVES, TEST_SEED = 45_100, 1_000_003
 OFFSETS = (-1.5, -1.0, -0.5, 0.0, 0.5)  # of log λ
 TABLE_ROWS, TABLE_GRID = 300, (-7, -6, -5, -4, -3.5, -3, -2.5, -2, -1.5)
 TABLES = ("concrete", "airfoil", "yacht", "power_plant", "nist_hahn1", "friedman", "ripple", "arm", "ringing")
 
 
-@cache
-def unseen_curves(noise: float) -> list[np.ndarray]:
-    table = bragg(TEST_CURVES, noise, TEST_SEED)
-    return np.hsplit(np.column_stack([column.values for column in table.columns]), [len(SAMPLES)])
-
-
 def tested(run: Run, noise: float) -> dict:
-    (curves, truth), committee = unseen_curves(noise), run.model.committee
+    (curves, truth), committee = fresh_curves(noise), run.model.committee
     singles = (replace(run.model, members=(replace(committee, weights=each[None]),)) for each in committee.weights)
     errors = [np.mean((model.predict_values(curves) - truth) ** 2 / CLASSES.var(axis=0)) for model in singles]
     return {"errors": errors, "lambda": run.training.lambda_}

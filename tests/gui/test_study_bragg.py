@@ -45,7 +45,7 @@ def test_start_fills_in_the_map_the_tables_and_the_figures_at_any_point(new_user
     window.point.setCurrentText(tiny_bragg.home.label)
     marked = [10 ** (2 * each["minimum"].getData()[1][0]) for each in drawn_on(user, window, "Figure 1")]
     assert marked == pytest.approx([each.minimum.mean for each in cases])
-    assert [len(each["rows"].getData()[0]) for each in drawn_on(user, window, "Figure 2")] == [451, 4510, 451, 4510]
+    assert [len(each["rows"].getData()[0]) for each in drawn_on(user, window, "Figure 2")] == [451 * 100] * 4
     assert [len(each["true"].getData()[0]) for each in drawn_on(user, window, "Figure 3")] == [4] * 4
 
     window.map_table.setCurrentItem(window.map_table.lines[3])

@@ -1,18 +1,29 @@
 """What each experiment comes to. Errors are mean squared, over each target's variance, averaged over the targets."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from wdgui.analysis.overlap import Classes
-from wdgui.data.bragg import CLASSES
+from wdgui.data.bragg import CLASSES, SAMPLES, bragg
 from wdgui.run.history import Curve, History, Minima
 from wdgui.run.record import Run
-from wdgui.studies.bragg.cases import CASES, BraggPreset, Case, Experiment, MapPoint, PublishedPreset, QuickPreset
+from wdgui.studies.bragg.cases import (
+    CASES,
+    SLIDES_ROWS,
+    BraggPreset,
+    Case,
+    Experiment,
+    MapPoint,
+    PublishedPreset,
+    QuickPreset,
+)
 from wdgui.text.choice import choice_of
 
 FEWEST_ENTRIES = 5
 BLOCK = 20_000  # curves predicted at a time
+FRESH_SEED = 1_000_003  # beyond those of the training curves
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,7 @@ class ExperimentResult:
     minimum: Minimum  # of the mean curve over the networks
     lowest: np.ndarray  # each network's error at its own minimum
     bayes_error: float  # on the curves that validate
-    classes: Classes  # the first network's outputs on its validation curves
+    classes: Classes  # the first network's outputs on curves that it has not learned from
     lambda_: float  # at the kept weights
     choice: str
     seconds: float
@@ -55,7 +66,9 @@ class ExperimentResult:
     @classmethod
     def of(cls, experiment: Experiment, preset: BraggPreset, run: Run, bayes_error: float) -> "ExperimentResult":
         held_out, targets = run.training.held_out, run.dataset.targets
-        predicted = [_predict(run, network, np.flatnonzero(rows)) for network, rows in enumerate(held_out)]
+        predicted = [
+            _predict(run, network, run.dataset.inputs, np.flatnonzero(rows)) for network, rows in enumerate(held_out)
+        ]
         squares = [(each - targets[rows]) ** 2 for each, rows in zip(predicted, held_out, strict=True)]
         lowest = np.array([np.mean(each / CLASSES.var(axis=0)) for each in squares])
         # A curve is in the units that the targets were scaled to. This factor is exact at the kept weights.
@@ -69,7 +82,7 @@ class ExperimentResult:
             minimum,
             lowest,
             bayes_error,
-            _compact(Classes.of(targets[held_out[0]], predicted[0])),
+            _compact(_classes(run, experiment.point, predicted[0])),
             run.training.lambda_,
             choice_of(run),
             run.seconds,
@@ -109,13 +122,28 @@ class BraggStudy:
         return {case: result for case, result in found.items() if result}
 
 
+def _classes(run: Run, point: MapPoint, on_validation: np.ndarray) -> Classes:
+    """A small point has too few validation curves to show a class, so it gets fresh ones, 100 a class."""
+    if point.rows >= SLIDES_ROWS:
+        return Classes.of(run.dataset.targets[run.training.held_out[0]], on_validation)
+    curves, truth = fresh_curves(point.noise)
+    return Classes.of(truth, _predict(run, 0, curves, np.arange(len(curves))))
+
+
+@cache
+def fresh_curves(noise: float) -> list[np.ndarray]:
+    """Return curves that take no part in any training, and their targets."""
+    table = bragg(SLIDES_ROWS, noise, FRESH_SEED)
+    return np.hsplit(np.column_stack([column.values for column in table.columns]), [len(SAMPLES)])
+
+
 def _compact(classes: Classes) -> Classes:
     kinds = {"rows": np.int32, "predicted": np.float32, "labels": np.int16, "turns": np.int16}
     return replace(classes, **{name: getattr(classes, name).astype(kind) for name, kind in kinds.items()})
 
 
-def _predict(run: Run, network: int, rows: np.ndarray) -> np.ndarray:
+def _predict(run: Run, network: int, inputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
     committee = run.model.committee
     model = replace(run.model, members=(replace(committee, weights=committee.weights[[network]]),))
     blocks = np.split(rows, range(BLOCK, len(rows), BLOCK))
-    return np.vstack([model.predict_values(run.dataset.inputs[block]) for block in blocks])
+    return np.vstack([model.predict_values(inputs[block]) for block in blocks])
