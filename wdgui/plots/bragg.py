@@ -67,7 +67,7 @@ def error_curves(result: ExperimentResult, cases: Collection[ExperimentResult]) 
 
 
 def class_outputs(result: ExperimentResult, cases: Collection[ExperimentResult], limit: int, corner: bool) -> Plot:
-    """Their Figures 2 and 3: the first network's outputs on curves that it has not learned from. All cases have one range."""
+    """Their Figures 2 and 3: the first network's outputs on unseen curves. All cases have one range."""
 
     def ranged(axis: Axis, values: np.ndarray) -> Axis:
         margin = CLASS_MARGIN * (values[1] - values[0])

@@ -17,6 +17,7 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
+from wdgui.plots.colours import GREY
 from wdgui.report.study import StudyReport
 from wdgui.settings import Settings
 from wdgui.studies.parts import Part, StudyProgress
@@ -171,7 +172,7 @@ class CellTable(QTreeWidget):
             for place, text in enumerate(line):
                 item.setText(place, typeset(text))
                 if headings[place] in PUBLISHED or line[1].startswith(PUBLISHED):
-                    item.setForeground(place, QColor(theme.colours().muted))
+                    item.setForeground(place, QColor(GREY))
 
 
 class FigureTabs(QTabWidget):
