@@ -77,9 +77,10 @@ class WidePlan:
     hidden: tuple[int, ...] = (64, 64, 64)
     batch_size: int = 128
     rate: float = 0.022
-    entrants: int = 5
+    entrants: int = 4
     decay: float = 1.0  # times each entrant's first λ
     patient: bool = True  # with the first entrant
+    promising: float = np.inf  # the error after the heat, over the others', up to which the long cycle follows
     kept: int = 8  # candidates for the blend
     heat: float = 0.15
     cycle: float = 0.6
@@ -161,7 +162,8 @@ def wide_plan_for(trainer: Trainer) -> WidePlan | None:
     if is_hurried(trainer):
         plan = replace(plan, entrants=1, decay=0.5, cycle=1.0, finish=0.6)
     elif count < SMALL_ROWS:
-        plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=4, patient=False, kept=2, heat=0.3)
+        plan = WidePlan(plan.rows_met / 2, (32, 32, 32), rate=0.04, entrants=3, heat=0.3)
+        plan = replace(plan, patient=False, promising=1.1, kept=2)
     elif count >= BATCH_ROWS:
         plan = replace(plan, hidden=(128, 128, 128), batch_size=256, rate=0.013)
     return None if model.epochs and model.epochs * count < plan.cycle * plan.rows_met else plan

@@ -43,7 +43,7 @@ def race(
     leader = min(heat, key=_mean_error)
     if not leader.mean_error < HOPELESS * to_beat:
         return []
-    if whole.stopped:
+    if whole.stopped or leader.mean_error > plan.promising * to_beat:
         return [leader]
     starts = [(factor * leader.lambda_, leader.committee.weights) for factor in NEARBY]
     if plan.patient and heat[0] is not leader:  # its fine detail takes longer than the heat to pay
