@@ -2,7 +2,7 @@
 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
-BENCHMARKS := population nnet trace bragg racing small_tables new_shapes doors window opening reading predicting accuracy honesty measurements intervals waveforms classes leaderboard solving working_point estimators
+BENCHMARKS := population nnet trace bragg racing small_tables new_shapes doors window opening reading predicting accuracy honesty measurements intervals waveforms classes leaderboard solving working_point estimators series answers firmware schedule
 
 .PHONY: run test lint bench app wheel qt
 

@@ -1,6 +1,6 @@
 """The regression problems of the accuracy benchmark: public tables, and formulas.
 
-Auto was developed on the first half, and on further formulas. README.md has the results.
+Auto was developed on the first half, and on further formulas. docs/performance.md has the results.
 """
 
 from collections.abc import Callable
