@@ -56,8 +56,8 @@ def session(folder: Path) -> None:
     window, workspace = driver.window, driver.workspace
 
     def drawn() -> bool:
-        job = workspace.workers.training
-        return bool(job and job.progress.history.curves and window.results.plots["Training"][0].items_drawn)
+        job, plot = workspace.workers.training, window.results.pages["Training"].places[0].view
+        return bool(job and job.progress.history.curves and plot.items_drawn)
 
     def each_tab() -> np.ndarray:
         def idle() -> bool:
