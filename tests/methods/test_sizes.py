@@ -50,6 +50,11 @@ def test_ridge_on_more_inputs_than_rows_equals_that_on_their_rotation():
     np.testing.assert_allclose(ridge.by_leave_one_out(x @ rotation.T, y), rotation @ ridge.by_leave_one_out(x, y))
 
 
+def test_partial_least_squares_is_tried_only_where_a_plain_line_would_overfit():
+    assert PartialLeastSquares.orders(rows=500, inputs=80)
+    assert not PartialLeastSquares.orders(rows=5000, inputs=80)
+
+
 def test_partial_least_squares_shares_its_components_between_orders_without_changing_them(fixed_run):
     rng = np.random.default_rng(0)
     x, folds = rng.normal(size=(60, 25)), np.arange(60) % 3 == np.arange(3)[:, None]

@@ -15,6 +15,7 @@ from wdgui.words import counted
 
 COMPONENTS = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24)
 FEWEST_INPUTS, ROWS_A_COMPONENT = 20, 3
+MOST_ROWS_AN_INPUT = 40  # from which no line is more than a fortieth better than plain least squares
 EXHAUSTED = 1e-9  # of the first score's size
 
 
@@ -27,7 +28,11 @@ class PartialLeastSquares(DirectFit):
 
     @classmethod
     def orders(cls, rows: int, inputs: int) -> Sequence[int]:
-        most = min(rows // ROWS_A_COMPONENT, inputs - 1) if inputs >= FEWEST_INPUTS else 0
+        most = (
+            min(rows // ROWS_A_COMPONENT, inputs - 1)
+            if inputs >= FEWEST_INPUTS and rows < MOST_ROWS_AN_INPUT * inputs
+            else 0
+        )
         return [count for count in COMPONENTS if count <= most]
 
     @classmethod
