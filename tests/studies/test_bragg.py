@@ -99,6 +99,7 @@ def test_the_map_says_where_decay_pays_and_what_it_is_worth(bragg_study):
         "lowest; there is none at 45,100 and 451,000. Decay pays at 451 curves, lowering the error by 61%. It is worth "
         "3.0 times the curves at 451. At 4,510, 45,100 and 451,000 curves decay cannot be told from early stopping."
     )
+    assert sizes.sentences(study)[-1].endswith("< early stopping, holds at 451 curves, noise 0.1.")
     assert "at 1 of 8 points and raises it at none" in sizes.headline(study)
     assert sizes.records(study)[0]["worth"] == pytest.approx(3)
 

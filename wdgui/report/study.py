@@ -43,7 +43,7 @@ class StudyReport:
     headline: str
     paragraphs: Sequence[str]
     tables: Sequence[StudyTable]
-    pictures: Sequence[Picture]
+    pictures: Sequence[Picture]  # the first two stand with the result, before the tables
 
 
 def _column(name: str, values: list[float | str | None]) -> Column:

@@ -80,6 +80,7 @@ CASES = (
     Case(2, "more data", STOPPING, MORE_DATA, 360_000, Published(0.6254337, 0.02702884, 176_000, 398.264)),
     Case(3, "weight decay", DECAY, 1, 3_340_000, Published(0.7877160, 0.02483593, 3_330_000, 51.8853)),
 )
+SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 
 
 @dataclass(frozen=True)

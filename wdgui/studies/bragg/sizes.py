@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from wdgui.studies.bragg.cases import DECAY, STOPPING, Experiment, MapPoint
+from wdgui.studies.bragg.cases import CASES, DECAY, SLIDES_ORDER, STOPPING, Experiment, MapPoint
 from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.confidence import IntervalEstimate, mean, ratio
 from wdgui.words import Cells, figure
@@ -91,7 +92,7 @@ def table(study: BraggStudy) -> Cells:
 def _cells(row: MapRow) -> list[str]:
     def error(result: ExperimentResult) -> str:
         value, low, high = vars(mean(result.lowest)).values()
-        return figure(value) + (f" ± {figure((high - low) / 2, value)}" if math.isfinite(low) else "")
+        return figure(value) + (f" ±{(high - low) / 2 / value:.0%}" if math.isfinite(low) else "")
 
     stopping, decay, gain = row.stopping, row.decay, row.gain
     overlaps = [f"{result.classes.overlap():.0%}" for result in (stopping, decay) if result]
@@ -147,11 +148,25 @@ def _decay(rows: Sequence[MapRow]) -> Iterator[str]:
 def sentences(study: BraggStudy) -> list[str]:
     """Say for each noise where overtraining sets in, where decay pays, and how many more curves it is worth."""
     found = {noise: map_rows(study, noise) for noise in noises(study)}
-    return [
+    by_noise = [
         " ".join([f"At noise {noise:g}, {overtraining}", *_decay(rows)])
         for noise, rows in found.items()
         if (overtraining := _overtraining(rows))
     ]
+    return list(filter(None, [*by_noise, order_sentence(study)]))
+
+
+def order_sentence(study: BraggStudy) -> str:
+    """Say where the three cases surely fall in the slides' order."""
+
+    def in_order(point: MapPoint) -> bool:
+        found = study.cases(point)
+        pairs = pairwise(found[case] for case in SLIDES_ORDER)
+        return len(found) == len(CASES) and all(error_ratio(*pair).side < 0 for pair in pairs)
+
+    places = "; ".join(point.label for point in study.preset.points if in_order(point))
+    order = " < ".join(case.name for case in SLIDES_ORDER)
+    return f"The slides' order, {order}, holds at {places}." if places else ""
 
 
 def headline(study: BraggStudy) -> str:

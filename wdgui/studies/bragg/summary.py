@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from wdgui.studies.bragg import sizes
-from wdgui.studies.bragg.cases import CASES, BraggPreset, Case
+from wdgui.studies.bragg.cases import CASES, SLIDES_ORDER, BraggPreset, Case
 from wdgui.studies.bragg.results import FEWEST_ENTRIES, BraggStudy, ExperimentResult
 from wdgui.studies.bragg.sizes import error_ratio
 from wdgui.text.summary import without_nan
@@ -12,7 +12,6 @@ from wdgui.words import Cells, aligned, figure, plural
 
 TITLE = "The Bragg study"
 QUESTION = "Early stopping, ten times the curves, or weight decay: which gives the lowest error?"
-SLIDES_ORDER = sorted(CASES, key=lambda case: case.published.error)
 TABLE_1_CAPTION = (
     "Table 1: the validation error around its minimum (mean squared, over each target's variance). It is the mean "
     f"± standard deviation of the curve's recorded entries in the window, which holds at least {FEWEST_ENTRIES}. "
