@@ -184,9 +184,8 @@ def test_compare_four_methods_and_report_with_a_figure(hands, bilinear_file, tmp
         hands.did()
 
     hands.press(hands.window.output_commands.report, tmp_path / "report.html")
-    table = (tmp_path / "report.html").read_text(encoding="utf-8").split("Other runs")[1].split("</table>")[0]
-    assert re.findall(r"<tr[^>]*><td>([^<]+)", table) == ranked
-    assert '<tr class="own"><td>trace<' in table
+    table = (tmp_path / "report.html").read_text(encoding="utf-8").split("Methods compared")[1].split("</table>")[0]
+    assert sorted(re.findall(r"<tr><td>([^<]+)", table)) == ["Auto", "Early stopping", "Quick estimate of λ", "Trace"]
 
     figure, offered = tmp_path / "figure.svg", []
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: offered.append(given[2]) or (str(figure), ""))

@@ -57,11 +57,10 @@ def verdict(run: Run, target: int = 0) -> Verdict:
 
 def doubts(run: Run) -> list[tuple[Note, str]]:
     """Return the run's warnings with their sentences, and last one for the readings that training discounted."""
-    found = [(note, notes.sentence(note)) for note in warnings_of(run.dataset, run.evaluation)]
+    found = list(warnings_of(run.dataset, run.evaluation))
     if count := len(run.training.treatment.wild):
-        text = f"{counted(count, 'reading')} {'looks' if count == 1 else 'look'} wrong, and had no say in training."
-        found.append((Note.warning("wild_readings", count=count), text))
-    return found
+        found.append(Note.warning("wild_readings", count=count))
+    return [(note, notes.sentence(note)) for note in found]
 
 
 def _measured(run: Run, name: str) -> str:

@@ -85,6 +85,9 @@ SENTENCES: Sentences = {
         f"The false rate on the test rows is {100 * found:.3g}%, clearly over the {100 * asked:.3g}% that was asked "
         "for. Ask for a lower rate, or train on rows that are more like them."
     ),
+    "wild_readings": lambda count: (  # only in the window; the JSON lists their rows
+        f"{counted(count, 'reading')} {'looks' if count == 1 else 'look'} wrong, and had no say in training."
+    ),
     "low_coverage": lambda target, share: (
         f"The 95% intervals{_of(target)} cover only {share:.0%} of the test rows, which differ from the training "
         "rows. Do not rely on them; measure more groups, or for longer."
