@@ -30,6 +30,7 @@ COMPONENTS, ROWS_A_COMPONENT = 16, 4  # of a waveform
 NEIGHBOURS, NEAREST, BLOCK_ROWS = 12, 4, 1000
 MISFIT = 0.15  # the correlation of neighbouring residuals
 MOST_SEEN_INPUTS = 5  # among more, neighbours are too far apart to show a misfit
+MOST_LEVELS = 12  # of a target that is a grade
 STANDS_OUT = 8  # times the median residual of the neighbours
 MEDIAN_SIZE = 0.6745  # of a standard normal variable
 TAILS = 4  # degrees of freedom of the Student's t by which fits are compared
@@ -62,6 +63,12 @@ class Pilot:
     def stopped(self) -> bool:
         return self._trainer.stopped
 
+    @property
+    def confuses_levels(self) -> bool:
+        """A grade that a sample of the rows cannot tell from many inputs is off by whole levels, but is not wild."""
+        is_coarse = 2 * len(self.rows) < len(self.training_rows) and _fed_width(self.dataset) > MOST_SEEN_INPUTS
+        return is_coarse and len(np.unique(self.dataset.targets[self.rows], axis=0)) <= MOST_LEVELS
+
     def fit(self, treatment: Treatment) -> Job["PilotFit"]:
         """Return the best simple model or, if that leaves something to explain, the networks where they do better."""
         prepared = Preparation.of(self.dataset, self.rows, self._settings, self.likelihood, treatment)
@@ -89,7 +96,7 @@ class Pilot:
         optimizer = PopulationSize(shape, FOLDS, len(samples)).quasi_newton().name
         settings = Settings(model=ModelSettings(optimizer=optimizer, epochs=EPOCHS, tolerance=TOLERANCE))
         trainer = replace(self._trainer.unseen(), samples=samples, settings=settings, rng=np.random.default_rng(0))
-        lambdas = np.array(TUNINGS[self.likelihood.kind].trial_penalties) / len(samples)
+        lambdas = np.array(TUNINGS[self.likelihood.kind].pilot_penalties) / len(samples)
         job = search(trainer, shape, lambdas, self._folds, (0, 0))
         return relayed(job, lambda progress: replace(progress, stage=STAGE, history=self._trainer.history))
 

@@ -31,8 +31,9 @@ def choose_treatment(pilot: Pilot, scales: list[Treatment], settings: ModelSetti
             best = fit if _is_better_scale(fit, best) else best
     if not pilot.likelihood.has_intervals:
         return best.treatment
-    if settings.wild != "keep" and pilot.testable.sum() >= FEWEST_ROWS:
-        best = yield from _without_wild(best, insists=settings.wild == "discount")
+    insists = settings.wild == "discount"
+    if settings.wild != "keep" and pilot.testable.sum() >= FEWEST_ROWS and (insists or not pilot.confuses_levels):
+        best = yield from _without_wild(best, insists)
     weighting = best.treatment.weighting
     is_open = weighting == Weighting.EQUAL and settings.noise != "constant" and pilot.testable.sum() >= FEWEST_ROWS
     if is_open and (settings.noise == "varying" or (yield from _weights_pay(best))):

@@ -33,6 +33,7 @@ class Tuning:
     low_noise: float  # the error under which far smaller λ are tried
     rectified: tuple[int, ...]  # one more shape, of ReLU units and without fading
     average: Callable[[np.ndarray], float]  # of rows' errors, when candidates are blended
+    pilot_penalties: tuple[float, ...]  # λ × rows, for clean and for noisy data
     # For the trial of waveform steps:
     trial_hidden: tuple[int, ...]
     trial_activation: str
@@ -48,6 +49,7 @@ TUNINGS = {
         low_noise=1e-4,
         rectified=(),
         average=capped_mean,
+        pilot_penalties=(1e-3, 0.3),
         trial_hidden=(8,),
         trial_activation="tanh",
         trial_penalties=(1e-4, 3e-3, 0.1, 2),
@@ -60,6 +62,7 @@ TUNINGS = {
         low_noise=0,
         rectified=(32,),
         average=np.mean,
+        pilot_penalties=(0.15, 1.5),
         trial_hidden=(16,),
         trial_activation="relu",
         trial_penalties=(0.03, 0.15, 0.7, 3),
@@ -97,7 +100,7 @@ class SearchPlan:
     search_epochs: int = 800
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
-    estimators: int = 40  # networks that give λ̂₁
+    estimators: int = 20  # networks that give λ̂₁
     batch_size: int | None = None  # if not the optimizer's own
     rectified: tuple[int, ...] = ()
     rectified_epochs: int | None = None  # with the effort applied
@@ -142,7 +145,7 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
     if count <= FEW_ROWS:  # a fifth is too much to hold out, and a few units often do
         return replace(plan, shapes=((3,), (12,)), folds=10)
     if is_hurried(trainer):
-        return replace(plan, shapes=((14, 14),), rectified=())
+        return replace(plan, shapes=((14, 14),), rectified=(), estimators=10, members=5, final_epochs=400)
     return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
 
 

@@ -20,7 +20,7 @@ from wdgui.run.history import Curve, Trace
 from wdgui.settings.offers import Optimizer
 
 PERIOD, FADING_EPOCHS = 100, 500
-SURVIVORS = {100: 5, 200: 3, 400: 2}  # epoch: how many values of λ go on from it
+SURVIVORS = {100: 4, 200: 2}  # epoch: how many values of λ go on from it
 MOST_FADING = 100_000  # times λ
 GUIDES = 3  # values of λ whose networks say which inputs matter
 REFINING_OFFSETS = np.array([-4.0, -3.0, -2.0, -1.0])
