@@ -26,9 +26,9 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.perf_counter() - started
 
 
-def race(table: Any, seed: int) -> list[tuple[float, float]]:
+def race(table: Any, seed: int, effort: str) -> list[tuple[float, float]]:
     """Return the error over the Bayes error, and the seconds: wdgui's, and then each peer's."""
-    run, seconds = timed(partial(wdgui.fit, table, TARGETS, effort="quick", seed=seed))
+    run, seconds = timed(partial(wdgui.fit, table, TARGETS, effort=effort, seed=seed))
     dataset, model, test = run.dataset, run.model, run.dataset.test
     results = [(run.evaluation.predicted[test], seconds)]
     x, y = model.scaled(dataset.inputs).astype(np.float32), model.scaled_targets(dataset.targets).astype(np.float32)
@@ -43,13 +43,15 @@ def race(table: Any, seed: int) -> list[tuple[float, float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    seeds = parser.parse_args().seeds
+    parser.add_argument("--effort", default="quick")
+    arguments = parser.parse_args()
+    seeds, effort = arguments.seeds, arguments.effort
     warnings.simplefilter("ignore")  # scikit-learn's convergence warnings
     table = bragg(ROWS)
-    wdgui.fit(table, TARGETS, effort="quick")
-    ours, *theirs = results = np.median([race(table, seed) for seed in range(seeds)], axis=0)
+    wdgui.fit(table, TARGETS, effort=effort)
+    ours, *theirs = results = np.median([race(table, seed, effort) for seed in range(seeds)], axis=0)
     print(f"Medians of {seeds} seeds")
-    names = ("wdgui, quick effort", *(f"scikit-learn {hidden}" for hidden in PEERS))
+    names = (f"wdgui, {effort} effort", *(f"scikit-learn {hidden}" for hidden in PEERS))
     for name, (error, seconds) in zip(names, results, strict=True):
         print(f"  {name:<30}{error:.2f}× the Bayes error in {seconds:.2f} s")
     error, seconds = min(theirs, key=lambda result: result[0])

@@ -13,6 +13,7 @@ import wdgui
 from wdgui import report
 from wdgui.cli import main
 from wdgui.data.synthetic.bilinear import bilinear
+from wdgui.report.page import page as page_of
 from wdgui.run.ending import BY_USER
 from wdgui.text.paragraph import listed, methods, scientific
 from wdgui.text.references import cited_in
@@ -40,6 +41,17 @@ def test_the_command_needs_no_qt_and_no_tensorflow(tmp_path, bilinear_file):
     assert str(tmp_path.parent) not in page
     assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
     assert wdgui.read(tmp_path / "rows.csv").column("split").values.tolist().count("test") == 40
+
+
+def test_runs_of_one_method_are_listed_by_their_validation_error(fixed_run):
+    def copy(name, factor):
+        error = factor * fixed_run.training.validation_error
+        return replace(fixed_run, name=name, training=replace(fixed_run.training, validation_error=error))
+
+    contents = report.gather(copy("own", 1), [copy("worse", 2), copy("better", 0.5)])
+    table = page_of(contents, []).split("Other runs")[1].split("</table>")[0]
+    assert re.findall(r"<tr[^>]*><td>([^<]+)", table) == ["better", "own", "worse"]
+    assert '<tr class="own"><td>own<' in table
 
 
 def test_names_stay_text(tmp_path, bilinear_columns):
