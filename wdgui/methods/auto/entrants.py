@@ -11,6 +11,7 @@ from wdgui.model.transforms import Scaling
 
 MONOTONE = 0.1  # the frequency of each input's first feature, which has under half a period
 GENTLE, DAMPING = 0.3, 0.6  # a feature of a higher frequency starts out weaker, by this power of it
+RIDGE = 1e-4  # of the correlations, in whitening
 SCALE_DECAY = 0.25  # over λ, so that useless features fade
 WARP_ROWS, WARP_CENTRES, WARP_WIDTHS = 400, (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1), (1, 1.5, 2, 4)
 
@@ -20,6 +21,7 @@ class Entrant:
     highest: float  # of the first frequencies, in periods for each standard deviation of a warped input
     at_thousand: float  # its first λ on a thousand rows
     linear_path: bool = False
+    whitened: bool = False  # for inputs that are nearly collinear
 
     def lambda_on(self, rows: int) -> float:
         return self.at_thousand * (1000 / rows) ** 0.4
@@ -29,7 +31,7 @@ class Entrant:
     ) -> np.ndarray:
         """Return [folds, weights]. A linear path is fitted without the fold, and the network learns what it leaves."""
         likelihood, rng, weights = trainer.likelihood, trainer.rng, np.zeros((len(folds), shape.size))
-        mixing = _standardising(np.tanh(warp[0] * trainer.samples.inputs + warp[1]))
+        mixing = _mixing(np.tanh(warp[0] * trainer.samples.inputs + warp[1]), self.whitened)
         for own, fold in zip(weights, folds, strict=True):
             parts = shape.parts(np, own)
             places = np.maximum(np.arange(shape.features)[:, None] - rng.random(parts.frequency.shape), 0)
@@ -55,6 +57,7 @@ ENTRANTS = (
     Entrant(3, 0.2),
     Entrant(0.7, 0.1, linear_path=True),
     Entrant(0.7, 0.1),
+    Entrant(0.7, 0.1, whitened=True),
 )
 
 
@@ -85,7 +88,12 @@ def _warp_of(column: np.ndarray) -> np.ndarray:
     return slopes[best] * np.array([1, -centres[best]])
 
 
-def _standardising(warped: np.ndarray) -> np.ndarray:
-    """Return the affine map that standardises the warped inputs, [inputs, inputs + 1]."""
+def _mixing(warped: np.ndarray, whitened: bool) -> np.ndarray:
+    """Return [inputs, inputs + 1], which standardises the warped inputs, and may whiten them too (ZCA)."""
     scaling = Scaling.of(warped)
-    return np.column_stack([np.diag(1 / scaling.scale), -scaling.mean / scaling.scale])
+    matrix = np.diag(1 / scaling.scale)
+    if whitened:
+        standard = scaling.apply(warped)
+        variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
+        matrix = axes / np.sqrt(variances + RIDGE) @ axes.T @ matrix
+    return np.column_stack([matrix, -matrix @ scaling.mean])

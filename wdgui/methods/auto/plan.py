@@ -80,7 +80,7 @@ class WidePlan:
     hidden: tuple[int, ...] = (64, 64, 64)
     batch_size: int = 128
     rate: float = 0.022
-    entrants: int = 4
+    entrants: int = 5
     decay: float = 1.0  # times each entrant's first λ
     patient: bool = True  # with the first entrant
     promising: float = np.inf  # the error after the heat, over the others', up to which the long cycle follows
