@@ -65,11 +65,11 @@ def test_a_weak_input_that_still_moves_the_predictions_has_not_faded_out():
 
 
 def test_useless_inputs_fade_and_the_error_nears_the_noise():
-    run = wdgui.fit(columns(), "y", method="auto", epochs=300)
+    run = wdgui.fit(columns(), "y", method="auto")  # fading goes on to epoch 500
     assert "3 of 5 inputs faded out" in choice_of(run)
     assert "× as large" in choice_of(run)
     assert run.evaluation.scores[0].rmse < 0.07
-    unfaded = wdgui.fit(columns(), "y", method="auto", epochs=300, lambda_=run.training.lambda_)
+    unfaded = wdgui.fit(columns(), "y", method="auto", lambda_=run.training.lambda_)
     sway, unfaded_sway = (np.std(each.predict(X) - each.predict(X * [1, 1, -1, -1, -1])) for each in (run, unfaded))
     assert sway < unfaded_sway / 2
     assert run.history.estimates is not None

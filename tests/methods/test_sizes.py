@@ -31,7 +31,8 @@ def test_a_huge_network_on_few_rows_keeps_no_history():
     [
         (size(3, 24, 500), BFGS, 8),
         (size(9, 24, 500), LBFGS, 16),
-        (size(1, 100, 500), BFGS, 1),
+        (size(1, 24, 500), BFGS, 2),
+        (size(3, 100, 500), BFGS, 3),
         (size(3, 8, 500), LM, 3),
         (size(3, 8, 50_000), RPROP, 3),
         (size(3, 8, 500, networks=160), RPROP, 3),
