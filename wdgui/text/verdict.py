@@ -14,7 +14,8 @@ from wdgui.notes import Note
 from wdgui.run.record import Run
 from wdgui.text import notes, rates
 from wdgui.text.choice import simple_model
-from wdgui.text.scores import BETTER, ClassWords, best_simple, r_squared
+from wdgui.text.scores.classes import ClassWords
+from wdgui.text.scores.numbers import BETTER, best_simple, r_squared
 from wdgui.text.summary import is_line, qualifier
 from wdgui.words import counted, figure, shortened
 

@@ -1,94 +1,18 @@
-"""The words for a run's results and predictions, which depend on what its likelihood predicts."""
+"""The words for errors in numbers."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from wdgui.analysis.levels import Level, levels
 from wdgui.analysis.residuals import Diagnostics, diagnostics
-from wdgui.model.classification import Classification, Measures
-from wdgui.model.likelihoods import TargetKind
 from wdgui.model.likelihoods.gaussian import Score
-from wdgui.model.working_point import votes
-from wdgui.run.record import Run
-from wdgui.text import rates
+from wdgui.text.scores.wording import ScoreWords
 from wdgui.words import Cells, counted, figure, with_unit
 
 BETTER = 0.98
-
-
-@dataclass(frozen=True)
-class ScoreWords(ABC):
-    """A `result` is one of the run's `evaluation.results`."""
-
-    run: Run
-
-    measure: ClassVar[str]  # the headline score's name
-    line: ClassVar[str]  # the linear baseline's
-    guess: ClassVar[str]  # what predicts without any input
-
-    @property
-    def basis(self) -> str:
-        return self.run.evaluation.basis
-
-    @property
-    def error_unit(self) -> str:
-        """Return what follows the figure of a validation error."""
-        return self.run.history.error_unit
-
-    def targets(self, names: str) -> str:
-        return names
-
-    @abstractmethod
-    def headline(self, result: Any) -> str:
-        """Return, say, "error 5.12 ± 0.43 MPa". The ± is half the width of the 95% interval."""
-
-    @abstractmethod
-    def limits(self, result: Any) -> str:
-        """Return the score's 95% interval, or "" where it has none."""
-
-    @abstractmethod
-    def baselines(self, result: Any) -> str: ...
-
-    def lead(self, result: Any) -> str:
-        """Say what the headline stands on, where it is not the score that `measure` names."""
-        return ""
-
-    @abstractmethod
-    def more_measures(self, result: Any) -> str: ...
-
-    @abstractmethod
-    def in_a_paper(self, result: Any) -> str: ...
-
-    @abstractmethod
-    def table(self, coverage: Sequence[float]) -> list[list[str]]:
-        """Return the rows of a table of all results, the headings first."""
-
-    @abstractmethod
-    def breakdown(self) -> Cells:
-        """Return a table of the result for each class or level, the headings first; or no rows."""
-
-    def json_keys(self) -> dict[str, Any]:
-        """Return what the JSON holds beside the keys that every run has."""
-        return {}
-
-    @abstractmethod
-    def score(self, value: float) -> str: ...
-
-    @abstractmethod
-    def scores(self, values: Sequence[float]) -> str:
-        """Return, say, "an error of 5.12 MPa", for the likelihood's `scores`."""
-
-    @abstractmethod
-    def mean_row_score(self, mean: float, unit: str) -> str: ...
-
-    @abstractmethod
-    def prediction(self, values: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> str:
-        """Describe one row's outputs."""
 
 
 class NumberWords(ScoreWords):
@@ -210,96 +134,6 @@ class NumberWords(ScoreWords):
         )
 
 
-class ClassWords(ScoreWords):
-    measure = "Accuracy"
-    line = "logistic regression"
-    guess = "the classes' shares"
-
-    @property
-    def error_unit(self) -> str:
-        return "cross-entropy"
-
-    def targets(self, names: str) -> str:
-        return f"{names} ({len(self.run.classes)} classes)"
-
-    def headline(self, result: Classification) -> str:
-        return self._accuracy(result) if result.sought is None else rates.headline(self.run, result, result.sought)
-
-    def _accuracy(self, result: Classification) -> str:
-        spread = f" ± {self.percent((result.high - result.low) / 2)}" if math.isfinite(result.low) else ""
-        return f"accuracy {self.percent(result.model.accuracy)}{spread}%"
-
-    def limits(self, result: Classification) -> str:
-        return f"{self.percent(result.low)}% to {self.percent(result.high)}%" if math.isfinite(result.low) else ""
-
-    def baselines(self, result: Classification) -> str:
-        logistic, commonest = map(self.percent, (result.logistic.accuracy, result.commonest))
-        own = "" if result.sought is None else f"accuracy: {self.percent(result.model.accuracy)}%, "
-        return f"{own}logistic regression: {logistic}%, commonest class: {commonest}%"
-
-    def lead(self, result: Classification) -> str:
-        return "" if result.sought is None else rates.in_short(self.run, result, result.sought)
-
-    def breakdown(self) -> Cells:
-        return [] if self._result.sought is None else rates.table(self.run, self._result)
-
-    def more_measures(self, result: Classification) -> str:
-        own, other = result.model, result.logistic
-        return f"AUC {own.auc:.3f}, log loss {own.log_loss:.3f} (logistic: {other.auc:.3f}, {other.log_loss:.3f})."
-
-    def in_a_paper(self, result: Classification) -> str:
-        limits = f" (95% confidence interval {self.limits(result)})" if self.limits(result) else ""
-        found = "" if result.sought is None else rates.found_and_leaked(self.run, result, result.sought)
-        return (
-            f"The {self.basis} accuracy was {result.model.accuracy:.1%}{limits}, against "
-            f"{result.logistic.accuracy:.1%} for a logistic regression and {result.commonest:.1%} "
-            f"for the commonest class. {found} {rates.working_point(self.run)}"
-        ).rstrip()
-
-    def table(self, coverage: Sequence[float]) -> list[list[str]]:
-        result = self._result
-        fits = (("Model", result.model, self.limits(result)), ("Logistic regression", result.logistic, ""))
-        return [
-            ["", f"{self.basis.capitalize()} accuracy", "95% interval", "AUC", "Log loss"],
-            *([name, f"{fit.accuracy:.1%}", span, f"{fit.auc:.3f}", f"{fit.log_loss:.3f}"] for name, fit, span in fits),
-            ["Commonest class", f"{result.commonest:.1%}", "", "", ""],
-        ]
-
-    def json_keys(self) -> dict[str, Any]:
-        result = self._result
-        return {
-            "classes": list(self.run.classes),
-            **_measures(result.model),
-            "accuracy_interval": [result.low, result.high],
-            "confusion": result.confusion.tolist(),
-            "baselines": {"logistic": _measures(result.logistic), "commonest": {"accuracy": result.commonest}},
-            **rates.as_json(self.run, result),
-        }
-
-    def score(self, value: float) -> str:
-        return f"{value:.1%}"
-
-    def scores(self, values: Sequence[float]) -> str:
-        return f"an accuracy of {values[0]:.1%}"
-
-    def mean_row_score(self, mean: float, unit: str) -> str:
-        return f"accuracy {mean:.1%}"
-
-    def prediction(self, values: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> str:
-        target = self.run.model.features.targets[0]
-        place = votes(values[None], self.run.model.working_point).argmax()
-        return f"{target} = {self.run.classes[place]} (probability {values[place]:.1%})"
-
-    @property
-    def _result(self) -> Classification:
-        (result,) = self.run.evaluation.results
-        assert isinstance(result, Classification)
-        return result
-
-    def percent(self, share: float) -> str:
-        return f"{100 * share:.{1 if self._result.confusion.sum() <= 2000 else 2}f}"
-
-
 def best_simple(result: Score) -> str:
     """Name the best simple model, unless it adds nothing to the straight line."""
     return result.simple if result.simple_rmse is not None and result.simple_rmse < BETTER * result.linear else ""
@@ -311,14 +145,3 @@ def r_squared(found: Diagnostics) -> str:
         return ""
     decimals = 1 - math.floor(math.log10(max(1 - found.r_squared, 1e-7)))
     return f"{found.r_squared:.{max(decimals, 3)}f}"
-
-
-def _measures(measured: Measures) -> dict[str, float]:
-    return {"accuracy": measured.accuracy, "auc": measured.auc, "log_loss": measured.log_loss}
-
-
-WORDS: dict[TargetKind, type[ScoreWords]] = {TargetKind.NUMBERS: NumberWords, TargetKind.CLASSES: ClassWords}
-
-
-def words_for(run: Run) -> ScoreWords:
-    return WORDS[run.model.likelihood.kind](run)
