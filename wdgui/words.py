@@ -56,6 +56,12 @@ def shortened(text: str, longest: int = 50) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
+def joined(words: Iterable[str]) -> str:
+    """Write "a, b and c"."""
+    words = list(words)
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def quoted(names: Iterable[str]) -> str:
     return ", ".join(f'"{name}"' for name in names)
 

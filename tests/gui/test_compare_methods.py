@@ -13,7 +13,7 @@ def test_one_action_compares_the_methods_and_lists_their_runs(user, two_methods)
     assert window.headline.text() == "On the 40 test rows, Early stopping beats Fixed λ."
     stopped, fixed = user.workspace.runs.all
     assert [line.text(0) for line in window.table.lines] == ["Fixed λ", "Early stopping"]
-    shown = [float(line.text(4)) for line in window.table.lines]
+    shown = [float(line.text(5)) for line in window.table.lines]
     assert shown == pytest.approx([run.evaluation.scores[0].rmse for run in (fixed, stopped)], rel=0.01)
     assert [10 ** each[0] for each in window.plot.items_drawn["fixed"].getData()] == pytest.approx(
         [1, fixed.validation_rmse]

@@ -73,6 +73,22 @@ def test_the_verdict_names_the_real_differences_and_no_others(fitted):
     assert summary.verdict(Comparison.of(runs[::2], {})) == "On the 80 test rows, Auto beats Early stopping."
 
 
+def test_validation_errors_are_paired_on_the_training_rows_that_all_methods_held_out(fitted):
+    one, other = fitted("auto", 3), fitted("fixed", 2)
+    measured = one.model.scaled_targets(one.dataset.targets[one.trained])
+    residuals = np.random.default_rng(0).normal(size=measured.shape)
+
+    def predicting(run, residuals):
+        return replace(run, training=replace(run.training, predictions=measured + residuals))
+
+    half_held_out = np.where(np.arange(len(measured))[:, None] % 2, np.nan, 2 * residuals)
+    found = Comparison.of([predicting(one, residuals), predicting(other, half_held_out)], {})
+    headings, _, line = summary.table(found)
+    assert headings[3:6] == ["Validation RMSE", "Against Auto", "Test RMSE"]
+    assert line[4] == "+100.0% (+100.0% to +100.0%)"  # unpaired, the limits would be wide
+    assert summary.records(found)[1]["validation_ratio_low"] == pytest.approx(2)
+
+
 def test_groups_are_paired_whole(fitted):
     found = Comparison.of([fitted(method, 3, group="batch") for method in ("auto", "fixed")], {})
     assert (found.rows, found.blocks) == (80, 16)

@@ -7,7 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from wdgui.model.statistics import error_blocks
+from wdgui.data.dataset import Dataset
+from wdgui.model.statistics import error_blocks, relative
 from wdgui.run.record import Run
 from wdgui.settings import METHODS
 from wdgui.studies.confidence import IntervalEstimate, ratio
@@ -16,22 +17,26 @@ DOUBT = 0.05  # the chance that any pair of equally good runs is called differen
 SHARED_SECTIONS = ("dataset", "model", "waveform")
 LEAST_ERROR = 1e-30  # so that a perfect fit has a ratio
 
+Ratios = Mapping[tuple[int, int], IntervalEstimate]
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """`runs` has one run of each method, in the order of METHODS.
 
     `errors` are measured as the validation errors are, but with all rows weighed alike. `ratios[a, b]` is that of
-    two of them, with limits that hold for all pairs at once.
+    two of them, with limits that hold for all pairs at once. `validation_ratios` are those of the validation errors,
+    where `errors` are not those themselves.
     """
 
     runs: tuple[Run, ...] = ()
     errors: tuple[float, ...] = ()
-    ratios: Mapping[tuple[int, int], IntervalEstimate] = field(default_factory=dict)
+    ratios: Ratios = field(default_factory=dict)
     rows: int = 0
     blocks: int = 0  # the independent parts of those rows
     wild: int = 0  # rows that were left out, since every run finds them wild
     left_out: Mapping[str, str] = field(default_factory=dict)  # why a method has no run, by its name
+    validation_ratios: Ratios = field(default_factory=dict)
 
     @classmethod
     def of(cls, runs: Sequence[Run], left_out: Mapping[str, str]) -> "Comparison":
@@ -47,10 +52,11 @@ class Comparison:
         measured = model.scaled_targets(dataset.targets[rows])
         predicted = (model.scaled_targets(run.evaluation.predicted[rows]) for run in runs)
         errors = np.array([model.likelihood.row_errors(each, measured) for each in predicted])
-        blocks = error_blocks(dataset.grouping.groups[rows], dataset.in_blocks, np.random.default_rng(0))
+        blocks = _blocks(dataset, rows)
         ratios = paired_ratios(errors, blocks, model.likelihood.error_power)
         shown = tuple(history.as_shown(errors.mean(axis=1)).tolist())
-        return cls(tuple(runs), shown, ratios, int(rows.sum()), len(np.unique(blocks)), int(wild.sum()), left_out)
+        counts = int(rows.sum()), len(np.unique(blocks)), int(wild.sum())
+        return cls(tuple(runs), shown, ratios, *counts, left_out, _validation_ratios(runs))
 
     @classmethod
     def among(cls, run: Run, others: Sequence[Run]) -> "Comparison":
@@ -84,7 +90,24 @@ def method_label(name: str) -> str:
     return METHODS[name].label.partition(":")[0].partition(",")[0]
 
 
-def paired_ratios(errors: np.ndarray, blocks: np.ndarray, power: float) -> dict[tuple[int, int], IntervalEstimate]:
+def _blocks(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
+    return error_blocks(dataset.grouping.groups[rows], dataset.in_blocks, np.random.default_rng(0))
+
+
+def _validation_ratios(runs: Sequence[Run]) -> Ratios:
+    """Pair the runs on the training rows that all of them held out, if their validation errors measure one thing."""
+    first = runs[0]
+    held_out = np.logical_and.reduce([np.isfinite(run.training.predictions).all(axis=1) for run in runs])
+    if first.evaluation.basis != "test" or not held_out.any() or not all(map(first.is_comparable, runs)):
+        return {}
+    rows, likelihood = np.flatnonzero(first.trained)[held_out], first.model.likelihood
+    measured = first.model.scaled_targets(first.dataset.targets[rows])
+    errors = np.array([likelihood.row_errors(run.training.predictions[held_out], measured) for run in runs])
+    weights = relative(first.training.treatment.weights, len(held_out))[held_out]
+    return paired_ratios(errors * weights, _blocks(first.dataset, rows), likelihood.error_power)
+
+
+def paired_ratios(errors: np.ndarray, blocks: np.ndarray, power: float) -> Ratios:
     """Return the ratio of mean errors, to `power`, for each ordered pair of the rows of `errors`, [runs, rows].
 
     Each block counts as one observation, and Bonferroni's rule shares the doubt among the pairs.

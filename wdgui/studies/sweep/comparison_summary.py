@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from wdgui.studies.confidence import IntervalEstimate
-from wdgui.studies.sweep.comparison import Comparison, method_label
+from wdgui.studies.sweep.comparison import Comparison, Ratios, method_label
 from wdgui.text import summary
 from wdgui.text.split import group_noun, how_drawn
-from wdgui.words import Cells, aligned, counted, figure, with_unit
+from wdgui.words import Cells, aligned, counted, figure, joined, with_unit
 
 TITLE = "Compare methods"
 CAPTION = "Each method's λ and errors. Limits are at 95%, paired on the same rows."
@@ -33,14 +33,10 @@ def verdict(found: Comparison) -> str:
     clauses = []
     for beaten in sorted(winners, key=len, reverse=True):
         is_all = 1 < len(beaten) == len(labels) - len(winners[beaten])
-        losers = "all the others" if is_all else _joined([labels[place] for place in beaten])
-        clauses.append(f"{_joined(winners[beaten])} {'beat' if winners[beaten][1:] else 'beats'} {losers}")
+        losers = "all the others" if is_all else joined([labels[place] for place in beaten])
+        clauses.append(f"{joined(winners[beaten])} {'beat' if winners[beaten][1:] else 'beats'} {losers}")
     is_open = any(not each.side for each in found.ratios.values())
     return f"On the {rows}, {'; '.join(clauses)}." + " The other differences may be chance." * is_open
-
-
-def _joined(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def table(found: Comparison) -> Cells:
@@ -52,15 +48,23 @@ def table(found: Comparison) -> Cells:
     tested = with_unit(f"{'Test' if found.basis == 'test' else 'Held-out'} {name}", history.unweighted_unit)
     accuracy = ["Accuracy"] if found.runs[0].classes else []
     references = sorted({0, len(found.runs) - 1}) if found.ratios else []  # the default, and no decay at all
-    against = [f"Against {found.labels[each]}" for each in references]
-    cells = [["Method", "λ", "Hidden units", validation, tested, *against, *accuracy, "Seconds"]]
+    validated_against = [0] if found.validation_ratios else []
+
+    def against(places: Sequence[int]) -> list[str]:
+        return [f"Against {found.labels[each]}" for each in places]
+
+    def changes(ratios: Ratios, place: int, places: Sequence[int]) -> list[str]:
+        return ["" if each == place else ratios[place, each].as_change() for each in places]
+
+    headings = [validation, *against(validated_against), tested, *against(references)]
+    cells = [["Method", "λ", "Hidden units", *headings, *accuracy, "Seconds"]]
     for place, (run, label) in enumerate(zip(found.runs, found.labels, strict=True)):
         _, _, lambda_, hidden, _ = summary.listing(run)
         own_unit = "" if run.history.error_unit == history.error_unit else f" {run.history.error_unit}"
-        errors = [figure(run.validation_rmse) + own_unit, figure(found.errors[place]) if found.rows else ""]
-        changes = ["" if each == place else found.ratios[place, each].as_change() for each in references]
+        errors = [figure(run.validation_rmse) + own_unit, *changes(found.validation_ratios, place, validated_against)]
+        errors += [figure(found.errors[place]) if found.rows else "", *changes(found.ratios, place, references)]
         right = [f"{classes.model.accuracy:.1%}"] if (classes := run.evaluation.classification) else []
-        cells.append([label, lambda_, hidden, *errors, *changes, *right, f"{run.seconds:.1f}"])
+        cells.append([label, lambda_, hidden, *errors, *right, f"{run.seconds:.1f}"])
     return cells
 
 
@@ -98,24 +102,27 @@ def as_text(found: Comparison) -> str:
 
 
 def records(found: Comparison) -> list[dict[str, Any]]:
-    """Return the table as plain numbers. `ratio` is of a method's error to the first one's."""
+    """Return the table as plain numbers. A ratio is of a method's error to the first one's."""
     lines = []
     for place, run in enumerate(found.runs):
-        ratio = found.ratios.get((place, 0), IntervalEstimate(1, math.nan, math.nan))
         lines.append(
             {
                 "method": run.settings.regularization.method,
                 "lambda": run.training.lambda_,
                 "validation_error": run.validation_rmse,
                 "validation_unit": run.history.error_unit,
+                **_ratio_record("validation_ratio", found.validation_ratios, place),
                 "error": found.errors[place],
-                "ratio": ratio.value,
-                "ratio_low": ratio.low,
-                "ratio_high": ratio.high,
+                **_ratio_record("ratio", found.ratios, place),
                 "seconds": run.seconds,
             }
         )
     return lines
+
+
+def _ratio_record(key: str, ratios: Ratios, place: int) -> dict[str, float]:
+    found = ratios.get((place, 0), IntervalEstimate(math.nan if place else 1, math.nan, math.nan))
+    return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
 
 
 def as_json(found: Comparison) -> dict[str, Any]:
