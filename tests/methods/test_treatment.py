@@ -179,6 +179,11 @@ def test_an_impossible_uncertainty_is_refused(make_table, unit, first, message):
         prepare(table, Settings.of(target="y", uncertainty="u").dataset)
 
 
+def test_a_number_that_stands_for_no_reading_is_no_uncertainty(make_table):
+    table = make_table(a=X[:, 0], y=truth(X), u=np.append(-1, np.full(ROWS - 1, 0.5)))
+    assert set(prepare(table, Settings.of(target="y", uncertainty="u", missing=-1).dataset).uncertainties) == {0.5}
+
+
 @pytest.mark.parametrize(("size", "far_off"), [(3, 1), (0.25, 0)])
 def test_with_none_in_training_a_test_row_is_called_wild_only_if_it_is_nearly_all_of_the_error(spoilt, size, far_off):
     row = spoilt.dataset.rows[spoilt.dataset.test][0]

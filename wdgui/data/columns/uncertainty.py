@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.data.choosing.quantities import conversion, unit_of, words_of
 from wdgui.data.choosing.uncertainties import NO_UNIT, RELATIVE, uncertainties
-from wdgui.data.columns.codes import without_codes
+from wdgui.data.columns.codes import is_sentinel, without_codes
 from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
 from wdgui.errors import UserError
@@ -60,6 +60,7 @@ def _as_stated(features: Features, tables: tuple[Table, ...]) -> np.ndarray:
 def _in_unit(features: Features, table: Table) -> np.ndarray:
     column, target = without_codes(table).column(features.uncertainty), table.column(features.targets[0])
     values = numbers(column, table.source, "uncertainty")
+    values[is_sentinel(values, features.sentinels)] = np.nan
     unit, wanted = None if NO_UNIT.fullmatch(column.unit) else unit_of(column), unit_of(target)
     in_shares = bool(unit and unit.dimension == "fraction" and unit != wanted)
     if in_shares or not RELATIVE.isdisjoint(words := words_of(column.bare_name)):
