@@ -3,6 +3,7 @@
 from wdgui.errors import UserError
 from wdgui.run.record import Run, Training
 from wdgui.settings import ALL_SETTINGS, METHODS
+from wdgui.words import joined
 
 
 def still_learning(training: Training) -> bool:
@@ -19,8 +20,8 @@ def obstacle(run: Run) -> str:
     """Say why a run cannot be continued to any total of epochs; or return ""."""
     method, name = run.settings.regularization.method, f'The run "{run.name}"'
     if not METHODS[method].continuable:
-        *others, last = (each.name for each in METHODS.values() if each.continuable)
-        return f"{name} used the method {method}; only {', '.join(others)} and {last} can be continued."
+        continuable = joined(each.name for each in METHODS.values() if each.continuable)
+        return f"{name} used the method {method}; only {continuable} can be continued."
     if run.evaluation.before_refit:
         return f"{name} is a refit, which cannot be continued; continue the run that it came from, and refit that."
     if not run.training.ceiling:

@@ -32,6 +32,7 @@ MISFIT = 0.15  # the correlation of neighbouring residuals
 MOST_SEEN_INPUTS = 5  # among more, neighbours are too far apart to show a misfit
 MOST_LEVELS = 12  # of a target that is a grade
 STANDS_OUT = 8  # times the median residual of the neighbours
+FAR = 100  # times the range of the middle nine tenths, by which an input is off
 MEDIAN_SIZE = 0.6745  # of a standard normal variable
 TAILS = 4  # degrees of freedom of the Student's t by which fits are compared
 EXCESSES = np.array([0, 0.03, 0.1, 0.3, 1, 3, 10, 100])  # scatter beyond the stated uncertainties, over their median
@@ -131,6 +132,12 @@ class Residuals:
             positive = np.where(measured > 0, measured, np.abs(model.unscaled(predicted)))  # for a logarithm
             stated = model.scaled_targets(positive + dataset.uncertainties[rows, None]) - model.scaled_targets(positive)
         return cls(inputs, predicted, np.sqrt(variance), targets - predicted, stated, dataset.grouping.groups[rows])
+
+    @cached_property
+    def have_far_inputs(self) -> np.ndarray:
+        """One such reading squeezes all the others of its input together, and has no residual to show for it."""
+        low, middle, high = np.quantile(self.inputs, [0.05, 0.5, 0.95], axis=0)
+        return ((np.abs(self.inputs - middle) > FAR * (high - low)) & (high > low)).any(axis=1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,6 @@ from wdgui.training.pilot import NEAREST, Pilot, PilotFit, Residuals
 
 SUSPECT, WILD = 4.5, 5.0  # noise levels by which a reading is off
 BEYOND_NEIGHBOURS, BEYOND_SPREAD = 4, 4  # times their residuals, and times the networks' spread
-FAR = 100  # times the range of the middle nine tenths, by which an input is off
 CHANCE = 0.1  # the expected number of wild readings that pass for structure
 MOST_ROUNDS, FEWEST_ROWS, MOST_WILD = 3, 12, 0.3
 LEAST_VARIATION = 2.5  # of the noise level, for weights to be worth a trial
@@ -109,13 +108,7 @@ def _helps_the_others(fit: PilotFit, plain: PilotFit) -> bool:
 
 
 def _are_off(rows: Residuals, levels: np.ndarray, by: float) -> np.ndarray:
-    return (np.abs(rows.values) > by * levels).any(axis=1) | _have_far_inputs(rows)
-
-
-def _have_far_inputs(rows: Residuals) -> np.ndarray:
-    """One such reading squeezes all the others of its input together, and has no residual to show for it."""
-    low, middle, high = np.quantile(rows.inputs, [0.05, 0.5, 0.95], axis=0)
-    return ((np.abs(rows.inputs - middle) > FAR * (high - low)) & (high > low)).any(axis=1)
+    return (np.abs(rows.values) > by * levels).any(axis=1) | rows.have_far_inputs
 
 
 def _are_wild(fit: PilotFit, rows: Residuals, levels: np.ndarray) -> np.ndarray:
@@ -130,7 +123,7 @@ def _are_wild(fit: PilotFit, rows: Residuals, levels: np.ndarray) -> np.ndarray:
     telling = next((n for n in counts if len(places) * math.comb(NEAREST, n) * share**n < CHANCE), NEAREST)
     limits = WILD * levels[places], BEYOND_SPREAD * rows.spread[places], BEYOND_NEIGHBOURS * near[:, -telling]
     wild[places] = (np.abs(rows.values[places]) > np.maximum.reduce(limits)).any(axis=1)
-    return wild | _have_far_inputs(rows)
+    return wild | rows.have_far_inputs
 
 
 def _weights_pay(fit: PilotFit) -> Job[bool]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from wdgui.data.columns.calendar import Cycle
+from wdgui.data.geometry import standardised
 
 BLOCKS = 5
 FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 40, 5000, 300
@@ -20,7 +21,8 @@ def helpful_cycles(
 
     The rows are training rows, in the order of their times.
     """
-    inputs, targets = _standardised(inputs[:, :: 1 + inputs.shape[1] // MOST_INPUTS]), _standardised(targets)
+    inputs = inputs[:, :: 1 + inputs.shape[1] // MOST_INPUTS]
+    inputs, targets = standardised(inputs, inputs), standardised(targets, targets)
     errors, chosen = _block_errors(inputs, targets), []
     for cycle in cycles:
         wider = np.column_stack([inputs, *cycle.columns(times)])
@@ -29,12 +31,6 @@ def helpful_cycles(
             inputs, errors = wider, new
             chosen.append(cycle)
     return tuple(chosen)
-
-
-def _standardised(values: np.ndarray) -> np.ndarray:
-    values = values / np.maximum(np.abs(values).max(axis=0), np.finfo(float).tiny)  # so that no square overflows
-    spread = values.std(axis=0)
-    return (values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
 def _block_errors(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:

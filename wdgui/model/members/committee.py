@@ -10,7 +10,7 @@ import numpy as np
 from wdgui.model.members.member import Layer, Member
 from wdgui.model.network import Architecture
 from wdgui.settings.model import ACTIVATIONS
-from wdgui.words import counted
+from wdgui.words import counted, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +20,8 @@ class Committee(Member):
     share: float = 1.0
 
     def describe(self) -> str:
-        *first, last = map(str, self.architecture.hidden)
-        layers = f"hidden layers of {', '.join(first)} and {last}" if first else f"a hidden layer of {last}"
+        hidden = self.architecture.hidden
+        layers = f"{'hidden layers' if hidden[1:] else 'a hidden layer'} of {joined(map(str, hidden))}"
         return f"{counted(self.count, 'network')} with {layers} {ACTIVATIONS[self.architecture.activation]} units"
 
     @property

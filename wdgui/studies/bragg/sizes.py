@@ -1,7 +1,7 @@
 """The two methods side by side at each size and noise: as numbers, as a table and in sentences."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from wdgui.studies.bragg.cases import CASES, DECAY, SLIDES_ORDER, STOPPING, Experiment, MapPoint
 from wdgui.studies.bragg.results import BraggStudy, ExperimentResult
 from wdgui.studies.confidence import IntervalEstimate, mean, ratio
-from wdgui.words import Cells, figure
+from wdgui.words import Cells, figure, joined
 
 OVERTRAINED = 1.02  # the last validation error over the lowest
 CAPTION = (
@@ -112,13 +112,8 @@ def _pays(row: MapRow) -> bool:
     return row.gain is not None and row.gain.side < 0
 
 
-def _joined(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _sizes(rows: Sequence[MapRow]) -> str:
-    return f"{_joined(f'{row.point.rows:,}' for row in rows)} curves"
+    return f"{joined(f'{row.point.rows:,}' for row in rows)} curves"
 
 
 def _overtraining(rows: Sequence[MapRow]) -> str:
@@ -126,9 +121,9 @@ def _overtraining(rows: Sequence[MapRow]) -> str:
     over = [row for row, rise in rises.items() if rise > OVERTRAINED]
     if not over:
         return f"no overtraining is seen at {_sizes(list(rises))}." if rises else ""
-    amounts = _joined(f"{rises[row] - 1:.0%}" for row in over)
+    amounts = joined(f"{rises[row] - 1:.0%}" for row in over)
     free = [row for row in rises if row not in over]
-    beyond = f"; there is none at {_joined(f'{row.point.rows:,}' for row in free)}" if free else ""
+    beyond = f"; there is none at {joined(f'{row.point.rows:,}' for row in free)}" if free else ""
     return f"overtraining sets in at {_sizes(over)}, where the error ends {amounts} above its lowest{beyond}."
 
 
@@ -136,10 +131,10 @@ def _decay(rows: Sequence[MapRow]) -> Iterator[str]:
     gains = {row: gain for row in rows if (gain := row.gain)}
     for side, verb in ((-1, "pays"), (1, "costs")):
         if sure := [row for row, gain in gains.items() if gain.side == side]:
-            changes = _joined(f"{abs(gains[row].value - 1):.0%}" for row in sure)
+            changes = joined(f"{abs(gains[row].value - 1):.0%}" for row in sure)
             yield f"Decay {verb} at {_sizes(sure)}, {'lowering' if side < 0 else 'raising'} the error by {changes}."
     if worth := [row for row in gains if _pays(row) and math.isfinite(row.worth)]:
-        times = _joined(f"{row.worth:.1f} times the curves at {row.point.rows:,}" for row in worth)
+        times = joined(f"{row.worth:.1f} times the curves at {row.point.rows:,}" for row in worth)
         yield f"It is worth {times}."
     if unsure := [row for row, gain in gains.items() if not gain.side and math.isfinite(gain.low)]:
         yield f"At {_sizes(unsure)} decay cannot be told from early stopping."

@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from wdgui import crash_log as faults
-from wdgui import session
+from wdgui import crash_log, session
 from wdgui.errors import Cancelled, UserError
 from wdgui.jobs import Job, relayed
 from wdgui.run import continuing
@@ -105,8 +104,8 @@ class Sweep:
         except UserError as error:
             row = RankedTrial(trial, failure=str(error))
         except Exception as error:  # such as a job that runs every worker out of memory
-            faults.log(error)
-            row = RankedTrial(trial, failure=" ".join(f"{type(error).__name__}: {error}".split()))
+            crash_log.log(error)
+            row = RankedTrial(trial, failure=crash_log.summary(error))
         self._list([row])
 
     def _list(self, rows: Iterable[RankedTrial]) -> None:
