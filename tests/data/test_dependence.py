@@ -280,3 +280,11 @@ def test_a_setting_of_two_values_is_no_sweep():
     x = np.c_[np.repeat(rng.choice([10, 20], 57), 3), rng.random((171, 2))]
     dataset = prepared(x, np.repeat(rng.random(57), 3), {"sample": np.repeat(np.arange(57), 3)})
     assert (dataset.dependence.order, dataset.keeps_samples) == (Order.NONE, True)
+
+
+@pytest.mark.parametrize(("years", "order"), [(3, Order.NONE), (12, Order.TIME)])
+def test_a_few_years_are_a_factor_and_many_a_time(years, order):
+    rng, year = np.random.default_rng(0), 1988 + np.arange(360) * years // 360
+    x = rng.random((360, 2))
+    dataset = prepared(x, x.sum(axis=1) + rng.normal(0, 0.1, 360), {"year": year})
+    assert (dataset.dependence.order, len(set(year[dataset.rows[dataset.test]]))) == (order, 3)

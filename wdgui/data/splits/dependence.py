@@ -60,7 +60,8 @@ class Survey:
 
     def __init__(self, table: Table, features: Features, rows: np.ndarray, label: str = "") -> None:
         self._table, self._features, self._rows = table, features, rows
-        self._timed = bool(features.time or unread_dates(table))
+        self._clock = _clock(table, features, rows)
+        self._timed = bool(self._clock or unread_dates(table))
         self._named = splits_by_group(table, features)
         self._target = features.target.scalar(features.target_columns(table, rows))
         self._strata = features.target.strata(features.target_columns(table, rows))
@@ -117,7 +118,7 @@ class Survey:
         columns = enumerate(features.input_columns(self._table, sample))
         places = [p for p, column in columns if p not in categories and np.fmax.reduce(column) > np.fmin.reduce(column)]
         named = {place: self._table.column(features.inputs[place]) for place in places}
-        places = [p for p, each in named.items() if each.name != features.time and not counts_repeats(each)] or places
+        places = [p for p, each in named.items() if each.name != self._clock and not counts_repeats(each)] or places
         count = min(np.clip(MOST_VALUES // len(sample), FEWEST_COLUMNS, MOST_COLUMNS), len(places))
         return [places[index] for index in np.linspace(0, len(places) - 1, count).astype(int)]
 
@@ -145,7 +146,7 @@ class Survey:
         features, some = self._features, slice(None, None, self._step)
         if not self._places:
             return Course(Order.TIME if self._timed else Order.NONE)
-        if features.inputs[self._places[0]] == features.time:  # a curve against time alone
+        if features.inputs[self._places[0]] == self._clock:  # a curve against time alone
             return Course(Order.SWEEP, (0,))
         conditions, target = self._categories[some], self._target[some]
         conditions = repeats.numbered(conditions * features.outputs + self._strata[some])
@@ -230,6 +231,13 @@ class Survey:
         means = ranks(group_means(ranks(np.column_stack([inputs, target])), groups))
         following = levelled * np.abs(_correlations(means[:, :-1], means[:, -1]))
         return Course(Order.SWEEP, (int(following.argmax()),)) if following.max() > MONOTONE else course
+
+
+def _clock(table: Table, features: Features, rows: np.ndarray) -> str:
+    """Return the time column, unless it is one input of several and has few values: a factor, as a trial's year is."""
+    is_one_of_several = features.time in features.inputs and len(features.inputs) > 1
+    is_factor = is_one_of_several and len(np.unique(table.column(features.time).values[rows])) < repeats.FEWEST_GROUPS
+    return "" if is_factor else features.time
 
 
 def _corners(places: np.ndarray) -> np.ndarray:
