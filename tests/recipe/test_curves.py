@@ -104,6 +104,16 @@ def test_the_settings_that_differ_between_headers_become_columns(tmp_path, write
     assert (table.column("Gain").values.tolist(), table.column("Gain").unit) == ([0.5, 1.5, 2.5], "dB")
 
 
+def test_beside_curves_only_a_header_with_a_unit_is_an_input_by_default(tmp_path, write_curves):
+    rng = np.random.default_rng(0)
+    raw = wdgui.read(write_curves(tmp_path / "a", {f"{n}.csv": {"x": AXIS, "y": rng.random(50)} for n in range(30)}))
+    headers = ((("Cell", f"{a:.2f} K"), ("SRT", f"{b:.2f}"), ("fat", f"{c:.2f}")) for a, b, c in rng.random((30, 3)))
+    files = tuple(replace(file, header=header) for file, header in zip(raw.files, headers, strict=True))
+    table = wdgui.read(replace(raw, files=files), row_per="file")
+    assert {"Cell", "SRT"} & set(prepare(table, DatasetSettings("fat")).features.inputs) == {"Cell"}
+    assert "SRT" in prepare(table, DatasetSettings("fat", inputs=("SRT", "Cell"))).features.inputs
+
+
 def test_a_stack_of_lines_gains_only_the_settings_that_a_formula_names(tmp_path):
     for n in (1, 2):
         (tmp_path / f"{n}.csv").write_text(f"# Gain: {n}\n# a: {n}\n# P: {n}\nx,y\n1,2\n3,4\n5,7\n")

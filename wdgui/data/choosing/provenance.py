@@ -12,7 +12,7 @@ from wdgui.data.recipe.names import file_records
 from wdgui.tables.table import Column, Provenance, Table
 
 FROM_TARGET, IN_TARGET = "computed from the target", "a part of the target's formula"
-KEY, IDENTIFIERS = "the key of the join", "identifiers"
+KEY, IDENTIFIERS, HEADERS = "the key of the join", "identifiers", "from the headers"
 BESIDE_TARGET = {  # a new sample's target is unknown, and so is what comes with it
     Provenance.JOIN: "from the same table as the target",
     Provenance.NAME: "from the same name as the target",
@@ -28,7 +28,8 @@ def leaks(table: Table, targets: Collection[str]) -> dict[str, str]:
     parts = with_sources(table, targets)
     origins = {table.column(name).provenance for name in parts}
     made = (c for c in table.columns if c.provenance in (Provenance.NAME, Provenance.HEADER))
-    reasons = dict.fromkeys([c.name for c in made if _identifies(table, c)], IDENTIFIERS)
+    reasons = dict.fromkeys(_housekeeping(table) if targets else (), HEADERS)
+    reasons |= dict.fromkeys([c.name for c in made if _identifies(table, c)], IDENTIFIERS)
     reasons |= dict.fromkeys(sample_names(table, targets), IDENTIFIERS)
     if key := table.find(table.recipe.key):
         is_category = key.kind == "text" or (bool(key.unit) and not Keys(key, key).are_times)
@@ -38,6 +39,12 @@ def leaks(table: Table, targets: Collection[str]) -> dict[str, str]:
         beside = (column.name for column in table.columns if column.provenance == origin)
         reasons = dict.fromkeys(with_results(table, beside), BESIDE_TARGET[origin]) | reasons
     return reasons | dict.fromkeys(with_results(table, parts), FROM_TARGET) | dict.fromkeys(parts, IN_TARGET)
+
+
+def _housekeeping(table: Table) -> list[str]:
+    """Return what the headers of curves hold without a unit: clocks and counters, which follow the order of samples."""
+    are_curves = table.recipe.settings.row_per == "file"
+    return [c.name for c in table.columns if are_curves and c.provenance == Provenance.HEADER and not c.unit]
 
 
 def _identifies(table: Table, column: Column) -> bool:
