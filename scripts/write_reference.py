@@ -15,12 +15,15 @@ TOPICS = {
     "wdgui": "window.md",
     "wdgui train": "tutorial.md",
     "wdgui resume": "sessions.md",
+    "wdgui threshold": "classes.md",
     "wdgui predict": "predict.md",
+    "wdgui solve": "solve.md",
     "wdgui export": "exports.md",
     "wdgui report": "exports.md",
     "wdgui inspect": "files.md",
     "wdgui convert": "files.md",
     "wdgui generate": "data.md",
+    "wdgui compare": "studies.md",
     "wdgui sweep": "studies.md",
     "wdgui study lambda": "studies.md",
     "wdgui study bragg": "studies.md",
@@ -30,8 +33,8 @@ TOPICS = {
 COMMANDS_INTRODUCTION = """\
 # Commands
 
-`scripts/write_reference.py` writes this page from the commands' declarations. In a checkout, `python main.py` is the
-same as `wdgui`. `--json` prints [these keys](programming.md#json).
+`wdgui COMMAND --help` gives the same in a terminal. In the source's folder, `python main.py` is the same as `wdgui`.
+`--json` prints [these keys](programming.md#json).
 
 `--out` may not name one of the command's inputs, and `convert` and `predict` do not write into a folder that they read.
 A session never replaces another kind of file.
@@ -48,13 +51,12 @@ SETTINGS_INTRODUCTION = """\
 # Settings
 
 Each setting is a control in the window, a flag of `wdgui train` and a keyword of `wdgui.fit`.
-`scripts/write_reference.py` writes this page from their declarations.
 """
 READING_INTRODUCTION = """\
-These override [what the reader finds](files.md), and are also the keywords of
-`wdgui.read`. They apply to DATA. The `--test` file, and DATA in `predict`, are read as on their own, with two
-exceptions: the training table's `--select` is used if the file has it, and its `--decimal` and `--dates` settle what
-the file leaves open. Flags given to `predict` come before both.
+These override [what the reader finds](files.md), and are also keywords of `wdgui.read`. They apply to the table that
+you train on. A test file, or a file to predict, is read afresh, with two exceptions. The training table's `--select` is
+used if the file has that table too, and its `--decimal` and `--dates` settle what the file leaves open. Flags given to
+`predict` come before both.
 """
 
 
