@@ -87,6 +87,7 @@ def test_validation_errors_are_paired_on_the_training_rows_that_all_methods_held
     assert headings[3:6] == ["Validation RMSE", "Against Auto", "Test RMSE"]
     assert line[4] == "+100.0% (+100.0% to +100.0%)"  # unpaired, the limits would be wide
     assert summary.records(found)[1]["validation_ratio_low"] == pytest.approx(2)
+    assert "on the 160 training rows" in summary.as_text(found)
 
 
 def test_groups_are_paired_whole(fitted):

@@ -77,6 +77,10 @@ class Comparison:
         return self.runs[0].evaluation.basis if self.runs else "test"
 
     @property
+    def validation_rows(self) -> int:
+        return int(_held_out_by_all(self.runs).sum())
+
+    @property
     def labels(self) -> list[str]:
         return [method_label(run.settings.regularization.method) for run in self.runs]
 
@@ -94,10 +98,14 @@ def _blocks(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
     return error_blocks(dataset.grouping.groups[rows], dataset.in_blocks, np.random.default_rng(0))
 
 
+def _held_out_by_all(runs: Sequence[Run]) -> np.ndarray:
+    return np.logical_and.reduce([np.isfinite(run.training.predictions).all(axis=1) for run in runs])
+
+
 def _validation_ratios(runs: Sequence[Run]) -> Ratios:
     """Pair the runs on the training rows that all of them held out, if their validation errors measure one thing."""
     first = runs[0]
-    held_out = np.logical_and.reduce([np.isfinite(run.training.predictions).all(axis=1) for run in runs])
+    held_out = _held_out_by_all(runs)
     if first.evaluation.basis != "test" or not held_out.any() or not all(map(first.is_comparable, runs)):
         return {}
     rows, likelihood = np.flatnonzero(first.trained)[held_out], first.model.likelihood

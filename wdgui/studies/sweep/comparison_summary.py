@@ -83,6 +83,9 @@ def remarks(found: Comparison) -> list[str]:
         "The 95% limits hold for all pairs of methods at once, and leave out what another seed would change.",
         "A validation error flatters a method that chooses by it, most of all one that picks its best epoch.",
     ]
+    if found.validation_ratios:
+        common = counted(found.validation_rows, "training row")
+        sentences.append(f"Validation errors are set against each other on the {common} that every method held out.")
     if found.wild:
         sentences.append(f"The errors are without {counted(found.wild, 'wild reading')}.")
     if len({summary.listing(run)[3] for run in found.runs}) > 1:
