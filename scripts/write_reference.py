@@ -1,6 +1,7 @@
 """Write docs/commands.md and docs/settings.md from their declarations. A test checks that they are current."""
 
 from argparse import Action, ArgumentParser, _SubParsersAction
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -101,13 +102,19 @@ def as_typed(action: Action) -> str:
     return " ".join(words)
 
 
-def command_lines(parser: ArgumentParser) -> list[str]:
-    own, sections = [], []
-    for group in parser._action_groups:
-        if (section := str(group.title).capitalize()) in TITLES.values():
-            sections.append(section)
-        else:
-            own += [action for action in group._group_actions if action.dest not in ("help", "version")]
+def own_actions(parser: ArgumentParser) -> list[Action]:
+    """Return the arguments that are not settings."""
+    groups = (group for group in parser._action_groups if str(group.title).capitalize() not in TITLES.values())
+    return [action for group in groups for action in group._group_actions if action.dest not in ("help", "version")]
+
+
+def argument_rows(parser: ArgumentParser) -> list[tuple[str, str]]:
+    return [(f"`{as_typed(each)}`", each.help.replace("%%", "%")) for each in own_actions(parser) if each.help]
+
+
+def command_lines(parser: ArgumentParser, common: list[tuple[str, str]]) -> list[str]:
+    own = own_actions(parser)
+    sections = [title for group in parser._action_groups if (title := str(group.title).capitalize()) in TITLES.values()]
     usage = [parser.prog, *(as_typed(each) if each.required else f"[{as_typed(each)}]" for each in own)]
     if sections:
         usage.append("[settings]")
@@ -116,7 +123,7 @@ def command_lines(parser: ArgumentParser) -> list[str]:
         title = (DOCS / TOPICS[parser.prog]).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
         text += f" See [{title}]({TOPICS[parser.prog]})."
     lines = [f"## {parser.prog}", "", text, "", "```text", " ".join(usage), "```", ""]
-    rows = [(f"`{as_typed(each)}`", each.help.replace("%%", "%")) for each in own if each.help]
+    rows = [row for row in argument_rows(parser) if row not in common]
     if sections:
         rows.append(("settings", ", ".join(f"[{title}](settings.md#{title.lower()})" for title in sections)))
     return lines + table(("Argument", "Meaning"), *rows) if rows else lines
@@ -124,7 +131,10 @@ def command_lines(parser: ArgumentParser) -> list[str]:
 
 def commands_page() -> str:
     parsers = [leaf for word in ("", *COMMANDS) for leaf in leaves(parser_for(word))]
-    return "\n".join([COMMANDS_INTRODUCTION, *(line for parser in parsers for line in command_lines(parser))])
+    counts = Counter(row for parser in parsers for row in argument_rows(parser))
+    common = [row for row, count in counts.items() if count > 2]
+    lines = [COMMANDS_INTRODUCTION, *table(("In several commands", "Meaning"), *common)]
+    return "\n".join(lines + [line for parser in parsers for line in command_lines(parser, common)])
 
 
 PAGES = {DOCS / "commands.md": commands_page, DOCS / "settings.md": settings_page}
