@@ -250,6 +250,13 @@ def test_curves_of_specimens_without_a_label_are_told_by_their_properties():
     assert_whole(prepared(x, x.sum(axis=1) + rng.normal(size=40)[groups]), groups)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_specimens_stay_whole_though_some_of_their_readings_are_nearly_twins(seed):
+    rng, groups = np.random.default_rng(seed), np.arange(180) // 6
+    x = np.column_stack([rng.random((30, 2))[groups], rng.random(180)]).round(3)
+    assert_whole(prepared(x, x.sum(axis=1) + rng.normal(size=30)[groups] + rng.normal(0, 0.05, 180)), groups)
+
+
 def test_numbered_days_are_groups():
     rng, days = np.random.default_rng(0), np.arange(300) // 25
     assert_whole(prepared(rng.random((300, 2)), rng.random(300), {"day": [f"D{each}" for each in days]}), days)

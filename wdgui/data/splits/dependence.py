@@ -184,12 +184,20 @@ class Survey:
         if not course.axes and len(equal) <= repeats.MOST_ROWS and repeats.share_alone(equal) > 0.5:
             runs = repeats.close_successors(self._inputs(ALL))
             twins += [] if runs is None else [runs]
+        specimens = self._specimens()
         for groups in sorted(twins, key=repeats.share_alone):
             groups = repeats.numbered(groups * len(groups) + self._categories) if self._categories.any() else groups
             if repeats.are_usable(groups) and repeats.are_readings(*self._sample_of(groups)):
+                if specimens is not None and specimens.max() < groups.max():  # the twins are only parts of them
+                    yield Repeats.INPUTS, specimens
                 yield Repeats.INPUTS, groups
-        if pair := [self._places[each] for each in repeats.shared_properties(self._inputs(slice(repeats.MOST_ROWS)))]:
-            yield Repeats.INPUTS, repeats.equal_rows(lambda: _comparable(self._columns(ALL, pair)))
+        if specimens is not None:
+            yield Repeats.INPUTS, specimens
+
+    def _specimens(self) -> np.ndarray | None:
+        """Group the rows by two inputs that describe their sample, if there are such."""
+        pair = [self._places[each] for each in repeats.shared_properties(self._inputs(slice(repeats.MOST_ROWS)))]
+        return repeats.equal_rows(lambda: _comparable(self._columns(ALL, pair))) if pair else None
 
     def _sample_of(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the groups, inputs and target of the rows of some whole groups, or of all."""
