@@ -75,3 +75,12 @@ def test_any_text_is_taken_or_refused(text):
         except UserError:
             continue
         assert setting.parse(value) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("epochs", 10**400), ("hidden", 2j), ("exclude", 3.5)], ids=["huge", "complex", "half"]
+)
+def test_a_python_value_of_any_type_is_refused_by_name(name, value):
+    with pytest.raises(UserError) as refusal:
+        Settings.of(**{name: value})
+    assert refusal.value.setting == name

@@ -1,10 +1,9 @@
 """What a setting is: its type, range, label and help, on a dataclass field."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from numbers import Real
 from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
@@ -51,7 +50,7 @@ class Setting:
             return self._parse_one(value)
         if isinstance(value, str) and self.type is not str:
             value = value.replace(",", " ").split()
-        items = [value] if isinstance(value, str | Real) else value
+        items = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
         return tuple(self._parse_one(item) for item in items) or self.default
 
     def _parse_one(self, value: Any) -> Any:
@@ -64,7 +63,7 @@ class Setting:
             return self.checked(value)
         try:
             number = float(value.replace("−", "-") if isinstance(value, str) else value)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             number = math.nan
         assert self.low is not None
         assert self.high is not None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ SPAN = re.compile(r"([0-9]{1,12})(?:[-–:]([0-9]{1,12}))?")
 
 def tidy_rows(value: Any) -> str:
     """Return typed rows, or a list of their numbers from 1, in order and with neighbours joined."""
-    text = str(value) if isinstance(value, str | Integral) else ",".join(map(str, value))
+    text = ",".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else str(value)
     return _written(_spans(text))
 
 
