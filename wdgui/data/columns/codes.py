@@ -1,10 +1,10 @@
-"""Missing-value codes (sentinels), such as -9999 and 9.9e37: the usual ones, and when one is evidently no measurement.
+"""Missing-value codes (sentinels), such as -9999 and 9.9e37: the usual ones, a table's own, and when one is no measurement.
 
 That depends only on the range of its column's readings in the training table. So a row is judged alike in any file.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -26,6 +26,7 @@ with np.errstate(over="ignore"):  # the largest reach to infinity
     STARTS, ENDS = CODES - ROUNDINGS, CODES + ROUNDINGS
 MOST_CODES = 4  # in one column
 FEW_LEVELS = 12
+FEWEST_REPEATS = 3  # of a number that is no usual code, for it to look like one
 
 Channel = Waveform | Column  # a waveform's samples are judged together
 
@@ -72,7 +73,7 @@ class Readings:
         if not len(rows):
             return rows
         beyond = values[rows].astype(float)
-        return rows[is_evident(beyond, low, high) & ~is_sentinel(beyond, self.measured)]
+        return rows[is_evident(beyond, low, high, self.found) & ~is_sentinel(beyond, self.measured)]
 
 
 def is_sentinel(values: np.ndarray, sentinels: Sequence[float]) -> np.ndarray:
@@ -83,12 +84,12 @@ def is_sentinel(values: np.ndarray, sentinels: Sequence[float]) -> np.ndarray:
     return marked
 
 
-def is_code(values: np.ndarray) -> np.ndarray:
-    """Mark the numbers that instruments and programs write for no reading."""
-    return STARTS.searchsorted(values, "right") > ENDS.searchsorted(values)
+def is_code(values: np.ndarray, own: Sequence[float] = ()) -> np.ndarray:
+    """Mark the numbers that instruments and programs write for no reading, and a table's `own`."""
+    return (STARTS.searchsorted(values, "right") > ENDS.searchsorted(values)) | is_sentinel(values, own)
 
 
-def is_evident(values: np.ndarray, low: float, high: float) -> np.ndarray:
+def is_evident(values: np.ndarray, low: float, high: float, own: Sequence[float] = ()) -> np.ndarray:
     """Mark the codes that lie far from all readings, or are negative where those hardly are.
 
     99 and 99.9 are never evident, since a percentage or a setting takes them too.
@@ -98,7 +99,7 @@ def is_evident(values: np.ndarray, low: float, high: float) -> np.ndarray:
         ranges = np.where(np.isin(values, TYPE_LIMITS), 3, 1) * (high - low)
         far = gaps > np.maximum(ranges, np.abs(values) / 2)
         wrong_sign = (values < 0) & (low > values / 20)
-    return is_code(values) & (far | wrong_sign) & ~((values > 0) & (values < 100))
+    return is_code(values, own) & (far | wrong_sign) & ~((values > 0) & (values < 100))
 
 
 _known_ranges: WeakKeyDictionary[Table, dict[tuple[float, ...], dict[Channel, ValueRange]]] = WeakKeyDictionary()
@@ -111,10 +112,35 @@ def value_ranges(table: Table, measured: tuple[float, ...] = ()) -> dict[Channel
         samples = {column for waveform in waveforms(table) for column in waveform.columns}
         singles = [column for column in table.columns if column.kind == "number" and column not in samples]
         channels: list[Channel] = [*waveforms(table), *singles]
-        known[measured] = {
-            channel: _value_range([column.values for column in columns_of(channel)], measured) for channel in channels
-        }
+        ranges = {each: _value_range([column.values for column in columns_of(each)], measured) for each in channels}
+        known[measured] = ranges | dict(_with_own_codes({column: ranges[column] for column in singles}, measured))
     return known[measured]
+
+
+def _with_own_codes(
+    ranges: dict[Column, ValueRange], measured: tuple[float, ...]
+) -> Iterator[tuple[Column, ValueRange]]:
+    """Yield the new ranges of the columns that hold a code of the logger's own, such as -200 or -127.
+
+    It is evident if several columns hold it. In a single one it may be a setting, such as -78 °C, and is doubtful.
+    """
+    for code in sorted({each.low for column, each in ranges.items() if _ends_in_a_code(column, each)}):
+        holders = (column for column, each in ranges.items() if each.low == code)
+        without = {column: _value_range([column.values], measured, (code,)) for column in holders}
+        evident = {column: each for column, each in without.items() if code in each.evident}
+        for column, each in evident.items():
+            usual = ranges[column]
+            yield column, each if len(evident) > 1 else replace(usual, doubtful=(*usual.doubtful, code))
+
+
+def _ends_in_a_code(column: Column, usual: ValueRange) -> bool:
+    """Tell whether the lowest value is a negative whole number that recurs, far below readings that vary freely."""
+    low = usual.low
+    if low >= 0 or low % 1 or is_code(np.array(low)) or np.count_nonzero(column.values == low) < FEWEST_REPEATS:
+        return False
+    rest = column.values[(column.values > low) & (column.values <= usual.high)]
+    is_far = usual.high > 0 and float(rest.min()) - low > usual.high - float(rest.min())
+    return is_far and len(np.unique(rest)) > FEW_LEVELS
 
 
 def ranges_by_column(table: Table, measured: tuple[float, ...]) -> dict[Column, ValueRange]:
@@ -149,12 +175,12 @@ def limits(arrays: Sequence[np.ndarray]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _value_range(arrays: list[np.ndarray], measured: tuple[float, ...]) -> ValueRange:
+def _value_range(arrays: list[np.ndarray], measured: tuple[float, ...], own: tuple[float, ...] = ()) -> ValueRange:
     """Take codes off the ends of the values, and put back those that may be readings."""
     low, high = limits(arrays)
     ends: list[float] = []
     rest = arrays
-    while len(ends) < MOST_CODES and (codes := [end for end in {low, high} if is_code(np.array(end))]):
+    while len(ends) < MOST_CODES and (codes := [end for end in {low, high} if is_code(np.array(end), own)]):
         ends += codes
         rest = [blanked(values, codes) for values in rest]
         low, high = limits(rest)
@@ -168,7 +194,7 @@ def _value_range(arrays: list[np.ndarray], measured: tuple[float, ...]) -> Value
     clear = (gaps > np.maximum(high - low, np.abs(found) / 10)) & ~is_measured & ~only_codes
     kept = is_measured | [_is_level(end, arrays) for end in ends]
     for _ in ends:  # each one that is kept widens the range
-        kept |= ~is_evident(found, low, high)
+        kept |= ~is_evident(found, low, high, own)
         low, high = min([low, *found[kept].tolist()]), max([high, *found[kept].tolist()])
     return ValueRange(low, high, tuple(found[~kept].tolist()), tuple(found[kept & clear].tolist()))
 
