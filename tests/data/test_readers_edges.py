@@ -13,7 +13,7 @@ def test_the_unit_tells_minutes_and_seconds_from_hours_and_minutes(unit, seconds
 
 def test_the_formats_of_dates_count_as_units():
     table = read_pasted("Day,Clock,Level,Tilt\nDD.MM.YYYY,hh:mm:ss,cm,steps\n" + "31.01.2026,07:00:00,1.5,2\n" * 6)
-    assert (table.names, table.warnings) == (("Day", "Clock", "Level", "Tilt"), ())
+    assert (table.names, table.warnings) == (("Day", "Clock", "Level", "Tilt", "Day and Clock"), ())
 
 
 def test_names_above_unknown_units_are_never_lost_silently():

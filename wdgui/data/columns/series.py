@@ -8,6 +8,7 @@ from wdgui.data.columns.calendar import DAY, working_steps
 from wdgui.data.columns.categories import as_labels
 from wdgui.errors import UserError
 from wdgui.tables.readers.values.cells import MOMENT
+from wdgui.tables.stamps import stamps_of
 from wdgui.tables.table import FILE_COLUMN, Column, Table
 
 TIME_NAME = re.compile(
@@ -87,7 +88,7 @@ def find_time(table: Table, group: str = "", lagged: bool = False, targets: tupl
     themselves, so for them a shuffled column will do. A target is an outcome, never the axis.
     """
     named = [c for c in table.columns if c.kind == "number" and (TIME_NAME.search(c.name) or c.name == "t")]
-    candidates = [c for c in table.columns if c.kind == "time"] + named
+    candidates = [_finest(table, c) for c in table.columns if c.kind == "time"] + named
     candidates = [c for c in candidates if c.name not in (group, *targets) and c.missing.mean() < 0.5]
     for groups in (group_numbers(table, ""), group_numbers(table, group)):
         for column in candidates:
@@ -99,6 +100,16 @@ def find_time(table: Table, group: str = "", lagged: bool = False, targets: tupl
             if plainly_time and len(np.unique(column.values)) > 1:
                 return column.name
     return ""
+
+
+def _finest(table: Table, dates: Column) -> Column:
+    """Dates that repeat give way to their time stamps. A daily reading keeps its step, whatever its hour."""
+    stamps = stamps_of(table, dates)
+    return stamps if stamps and _distinct(stamps) > 1.5 * _distinct(dates) else dates
+
+
+def _distinct(column: Column) -> int:
+    return len(np.unique(column.values))
 
 
 def time_order(table: Table, time: str, groups: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from typing import TypeGuard
 from wdgui.errors import UserError
 from wdgui.files import is_a_folder
 from wdgui.settings import ReadingSettings
+from wdgui.tables.stamps import with_time_stamps
 from wdgui.tables.table import Entry, ProgressCallback, Table, ignore_progress
 
 __all__ = ["Entry", "are_paths", "as_table", "contents", "read", "read_like", "read_pasted"]
@@ -36,7 +37,8 @@ def read(paths: Paths, reading: ReadingSettings = AS_FOUND, watch: ProgressCallb
         table = read_stack([Path(path) for path in given], reading, _read_file, watch)
     else:
         table = _read_file(Path(given[0]), reading, watch)
-    return replace(table, paths=given, reading=replace(reading, lines=table.reading.lines or reading.lines))
+    reading = replace(reading, lines=table.reading.lines or reading.lines)
+    return replace(with_time_stamps(table), paths=given, reading=reading)
 
 
 def read_like(
@@ -89,7 +91,7 @@ def read_pasted(text: str, reading: ReadingSettings = AS_FOUND) -> Table:
     if not text.strip():
         raise UserError("There is no text to paste; copy a table first.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").removesuffix("\n")
-    return parse(text + "\n", "the pasted table", reading)
+    return with_time_stamps(parse(text + "\n", "the pasted table", reading))
 
 
 def as_table(data: object, like: ReadingSettings = AS_FOUND) -> Table:
@@ -100,7 +102,7 @@ def as_table(data: object, like: ReadingSettings = AS_FOUND) -> Table:
         return data
     from wdgui.tables.readers.frames import read_frame
 
-    return read_frame(data)
+    return with_time_stamps(read_frame(data))
 
 
 def are_paths(data: object) -> TypeGuard[Paths]:

@@ -13,6 +13,7 @@ from wdgui.tables.readers import read_like
 from wdgui.tables.readers.formats import format_of
 from wdgui.tables.readers.stack import read_stack, with_landmarks
 from wdgui.tables.readers.text.streaming import NeedsWhole, ReadAgain, TextStream
+from wdgui.tables.stamps import with_time_stamps
 from wdgui.tables.table import GAPS, Column, ProgressCallback, Table, step_progress
 
 WHOLE_BYTES = 20_000_000  # up to here, the data is read in one go
@@ -49,7 +50,9 @@ class Pieces:
         if size_of(path) <= WHOLE_BYTES or format_of(path) or selects:
             yield read_like(path, self.earlier, self.reading, step_progress(watch, 0, 2))
         else:
-            yield from self.texts.setdefault(path, TextStream(path, self.reading, self.earlier)).tables(watch)
+            stream = self.texts.setdefault(path, TextStream(path, self.reading, self.earlier))
+            with closing(stream.tables(watch)) as tables:
+                yield from map(with_time_stamps, tables)
 
     def _stacked(self, watch: ProgressCallback) -> Iterator[Table]:
         """The first rows of all files are stacked as usual, which settles the columns and the files to skip."""

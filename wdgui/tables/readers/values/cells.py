@@ -42,14 +42,19 @@ CLOCK = (
     r"(?P<hours>\d\d?|\d{3,6}(?=:\d\d:)):(?P<minutes>[0-5]\d)"
     r"(?::(?P<seconds>[0-5]\d)(?:(?:[.,]|:(?=\d{3}))(?P<fraction>\d+))?)? {0,3}(?P<half>[ap]m)?"
 )
-UNPADDED_CLOCK = CLOCK.replace("[0-5]", "[0-5]?")  # `6:5:3` is a time only after a date
+CLOCK_AFTER_A_DATE = (  # where `6:5:3` and `18.00.00` are times too
+    CLOCK.replace("[0-5]", "[0-5]?")
+    .replace(":(?P<minutes>", r"(?::|\.(?=\d\d\.\d\d))(?P<minutes>")
+    .replace(":(?P<seconds>", r"(?::|(?<=\.\d\d)\.)(?P<seconds>")
+)
+DOTTED_CLOCK = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)\.([0-5]\d)")
 DURATION = re.compile(
     rf"(?:(?P<days>\d{{1,5}})(?:\.(?=\d\d:\d\d:)| ?d | days?,? ))?{CLOCK}"
     r"|(?P<whole_minutes>\d{1,4}):(?P<split_seconds>[0-5]\d\.\d+)",
     re.IGNORECASE,
 )
 ZONE = r"(?:Z|UTC|GMT)?(?P<zone>[+-]\d\d(?::?\d\d)?)?"
-MOMENT = re.compile(rf"(?P<date>{DATE})(?:(?:T|,? +)(?P<clock>{UNPADDED_CLOCK}) ?{ZONE})?", re.IGNORECASE)
+MOMENT = re.compile(rf"(?P<date>{DATE})(?:(?:T|,? +)(?P<clock>{CLOCK_AFTER_A_DATE}) ?{ZONE})?", re.IGNORECASE)
 
 
 def is_missing(cell: str) -> bool:

@@ -15,8 +15,9 @@ from wdgui.tables.readers.values import cells as spelling
 from wdgui.tables.readers.values.cells import unguarded
 from wdgui.tables.readers.values.numbers import are_strays, narrowed, shared_unit, to_numbers, without_unit
 from wdgui.tables.readers.values.texts import SAMPLE_CELLS, Texts
-from wdgui.tables.readers.values.times import TIME, clock_seconds, read_times, split_moments
+from wdgui.tables.readers.values.times import TIME, are_dotted_clocks, clock_seconds, read_times, split_moments
 from wdgui.tables.readers.values.units import unit_in_name
+from wdgui.tables.stamps import CLOCK_NAME
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.words import shortened
 
@@ -98,6 +99,8 @@ class TableBuilder:
             return Column(name, np.full(len(self.positions), np.nan))
         if unit := shared_unit(sample):
             return self.numbers(texts, unit)
+        if CLOCK_NAME.fullmatch(name) and are_dotted_clocks(sample):
+            return self.clock_times(texts)
         for resembles, convert in (
             (spelling.MOMENT.fullmatch, self.times),
             (spelling.DURATION.fullmatch, self.clock_times),
@@ -155,6 +158,8 @@ class TableBuilder:
 
     def clock_times(self, texts: Texts) -> Column:
         def spelled_out(cell: str) -> str:
+            if spelling.DOTTED_CLOCK.fullmatch(cell):
+                return cell.replace(".", ":")
             return f"{cell}.0" if self.counts_minutes and TWO_FIELDS.fullmatch(cell) else cell
 
         seconds = texts.converted(lambda cells: np.array([clock_seconds(spelled_out(cell)) for cell in cells]))

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wdgui.tables.readers.values.cells import DURATION, MOMENT
+from wdgui.tables.readers.values.cells import DOTTED_CLOCK, DURATION, MOMENT
 
 TIME = np.dtype("datetime64[us]")
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
@@ -178,6 +178,13 @@ def likeliest(readings: list[DateReading]) -> list[DateReading]:
         return readings[:1]
     in_order = [reading for reading in readings if reading.is_sorted]
     return [reading for reading in in_order if reading.is_regular] or in_order or readings
+
+
+def are_dotted_clocks(cells: list[str]) -> bool:
+    """Tell whether all cells are times such as 18.00.00, and most could not be dates."""
+    matches = [match for match in map(DOTTED_CLOCK.fullmatch, cells) if match]
+    dates = sum(int(match[1]) > 0 and 1 <= int(match[2]) <= 12 for match in matches)
+    return len(matches) == len(cells) > 2 * dates
 
 
 def clock_seconds(cell: str) -> float:

@@ -5,7 +5,8 @@ from unicodedata import normalize
 
 BRACKETED = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)$|\[([^\[\]]*)\]$")
 SYMBOL = (
-    r"(?:[fpnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|Pa|Hz|F|H|T|S|C|L|l|M|eV|Wh|Ah|Ω|[Oo]hms?|mol|bar|rad|Bq|Gy|Sv)"
+    r"(?:(?!G[ACFHKLMST]\b)"  # more often initials than giga-anything
+    r"[fpnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|Pa|Hz|F|H|T|S|C|L|l|M|eV|Wh|Ah|Ω|[Oo]hms?|mol|bar|rad|Bq|Gy|Sv)"
     r"|[°º] ?[CF]?|%|‰|h|d|Å|dBm?|pp[mbt]|rpm|psi|atm|m?[Tt]orr|mmHg|Nm|ft|lbf?|a\.u\."
     r"|k?Oe|emu|[kM]?cps|[kM]?cpm|m?AU|mdeg|arb\.?(?: ?units?)?|k[sg]f|ksi|kip|[km]?cal|mAh"
     r"|(?:CCD )?cts|RFU|NTU|PSU|sccm|slm|cP|mph|ADC|LSB"
@@ -17,6 +18,7 @@ SYMBOL = (
 KNOWN_UNIT = re.compile(rf"(?:rel\. )?(?:1/)?{SYMBOL}(?:[/*·. ]{SYMBOL})*")
 # `Freq/Hz`, `Time / s` or `Temp, °C`, but not the ratio `d/L`
 AFTER_A_MARK = re.compile(rf"(?:(?<=\w\w)/|(?<=\S)/(?=\S\S)| / |, )({KNOWN_UNIT.pattern})$")
+ONLY_A_UNIT = re.compile(r"[nuµμmk](?:g|m|mol|S|V)/")  # `mg/L` is not the quantity mg, in litres
 UNIT_MARKS = re.compile(r"^/ ?|^in (?=\S)|^<(?=.*>$)|(?<=\S)>$")  # `/mW`, `in kN` and `<m>`
 UNIT_LABEL = re.compile(r"\[?(?:units?|einheit(?:en)?)\]?:?", re.IGNORECASE)
 UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμΩ²³^]|[a-z]/[a-z])\S{0,8}")
@@ -28,7 +30,7 @@ def unit_in_name(name: str) -> str:
     match = BRACKETED.search(name)
     if not match:
         after = AFTER_A_MARK.search(name)
-        return after[1] if after else ""
+        return after[1] if after and not ONLY_A_UNIT.match(name) else ""
     unit = (match[1] or match[2] or "").strip()
     set_apart = match[2] or name[: match.start()].endswith(" ")
     plausible = len(unit) <= (40 if match[2] else 16) and not unit.isdigit() and unit != "-"
