@@ -1,4 +1,4 @@
-"""Missing-value codes (sentinels), such as -9999 and 9.9e37: the usual ones, a table's own, and when one is no measurement.
+"""Missing-value codes (sentinels), such as -9999: the usual ones, a table's own, and when one is no measurement.
 
 That depends only on the range of its column's readings in the training table. So a row is judged alike in any file.
 """
