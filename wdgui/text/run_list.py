@@ -1,5 +1,6 @@
 """A run as a line of the window's list."""
 
+from wdgui.analysis.residuals import diagnostics
 from wdgui.run.record import Run
 from wdgui.text.summary import listing
 from wdgui.words import figure, typeset
@@ -9,7 +10,15 @@ def cells(run: Run, comparable: bool) -> list[str]:
     """Return its name, test error, validation error, λ, hidden units, method and data."""
     name, _, lambda_, hidden, validation = listing(run)
     method = run.settings.regularization.traits.label
-    return [name, _test_error(run), typeset(validation), typeset(lambda_), hidden, method, _data(run, comparable)]
+    return [
+        name,
+        _test_error(run),
+        typeset(validation.replace(" %", "%")),
+        typeset(lambda_),
+        hidden,
+        method,
+        _data(run, comparable),
+    ]
 
 
 def _test_error(run: Run) -> str:
@@ -20,6 +29,9 @@ def _test_error(run: Run) -> str:
         return f"{typeset(figure(100 * (1 - classes.model.accuracy)))}% wrong"
     first, *others = evaluation.scores
     shown = [f"{typeset(figure(each.rmse))} {each.unit}".rstrip() for each in (first, *others[:1])]
+    relative = None if others else diagnostics(run.dataset, run.model, evaluation, 0).relative
+    if relative is not None:  # the validation error beside it is in per cent too
+        return f"{typeset(figure(100 * relative))}% ({shown[0]})"
     return ", ".join(shown + ["…"] * (len(others) > 1))
 
 
