@@ -140,6 +140,18 @@ def test_categories_classes_and_pages_with_names_that_stay_text(user_of):
         user.results.inputs.page.setCurrentIndex(0)
 
 
+def test_an_input_of_0_and_1_is_a_switch(user_of):
+    rng = np.random.default_rng(0)
+    x, fan = rng.normal(size=80), rng.integers(2, size=80)
+    user = user_of(x=x, fan=fan, y=x + 5 * fan)
+    run, top = train(user), profiler_of(user).cells[0]
+    assert (top.name.text(), top.choice.isVisible(), top.slider.isVisible()) == ("fan", True, False)
+    held = user.results.inputs.profiler.values[0]
+    positions, predicted = drawn(top.plot, "values/0")
+    assert positions.tolist() == [0, 1]
+    assert predicted == pytest.approx(TrainedRun.of(run).predict([[held, 0], [held, 1]]).ravel())
+
+
 def test_a_series_moves_whole_and_excludes_the_rows_that_lag_it(user_of):
     user = user_of(year=np.arange(1800, 2002), y=np.sin(np.arange(202) / 3) + np.arange(202) / 200)
     run = train(user, lags=2)

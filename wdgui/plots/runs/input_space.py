@@ -28,7 +28,7 @@ class InputRange:
     curves: np.ndarray | None = None  # measured ones, since a made-up curve would mean nothing
     names: tuple[str, ...] = ()  # of the curves, or of the categories
     axis: Axis = field(default_factory=Axis)  # along which the stops lie evenly
-    two_valued: bool = False  # a number such as 0 or 1, between which nothing was measured
+    two_valued: bool = False  # a factor at two levels, between which nothing was measured
 
     @property
     def is_continuous(self) -> bool:
@@ -41,10 +41,12 @@ class InputRange:
     def set_in(self, rows: np.ndarray, values: np.ndarray) -> None:
         """Set this input in raw rows. A series keeps its shape: all its lags move with the latest."""
         own = rows[:, self.input.places]
-        if self.curves is None:
-            own[:] = own - own[:, :1] + values[:, None]
-        else:
+        if self.curves is not None:
             own[:] = self.curves[values.astype(int)]
+        elif self.input.labels:  # a switch that is thrown has been so all along
+            own[:] = np.where(own[:, :1] == values[:, None], own, values[:, None])
+        else:
+            own[:] = own - own[:, :1] + values[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +71,16 @@ class InputSpace:
         typical = np.abs(scaled - np.median(scaled, axis=0)).sum(axis=1).argmin()
         start = int(typical if place is None else np.searchsorted(places, place))
         columns = model.features.input_columns(dataset.table, dataset.rows[training])
-        limits = np.array([(np.fmin.reduce(column), np.fmax.reduce(column)) for column in columns])
+        spans = [_span(column) for column in columns]
         order = np.argsort(run.evaluation.predicted[places, target_plots(run.history).output(target)], kind="stable")
         chosen = order[np.union1d(spread_rows(len(order), STOPS), np.flatnonzero(order == start))]
         names, ranges = tuple(row_name(run, each) for each in places[chosen]), []
         for each in inputs_of(model.features):
-            value = float(sample[start, each.places.start])
+            value, (low, high, two_valued) = float(sample[start, each.places.start]), spans[each.places.start]
+            if (
+                two_valued and (low, high) == (0, 1) and not (each.labels or each.waveform)
+            ):  # off and on, with nothing between
+                each = replace(each, labels=("0", "1"))
             if each.waveform:
                 value = float(np.argmax(chosen == start))
                 ranges.append(
@@ -84,9 +90,7 @@ class InputSpace:
                 value = np.clip(np.round(value), 0, len(each.labels) - 1)
                 ranges.append(InputRange(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
             else:
-                low, high = limits[each.places.start]
                 axis = Axis(log=each.places.start in run.training.treatment.log_inputs and min(low, value) > 0)
-                two_valued = bool(np.isin(sample[:, each.places.start], (low, high)).all())
                 ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis, two_valued=two_valued))
         return cls(run, tuple(ranges), sample[start], row_name(run, places[start]))
 
@@ -120,6 +124,12 @@ class InputSpace:
             if value != varied.start:
                 varied.set_in(row, np.array([value]))
         return row
+
+
+def _span(column: np.ndarray) -> tuple[float, float, bool]:
+    """Return the lowest and the highest value, and whether there are no others."""
+    low, high = np.fmin.reduce(column), np.fmax.reduce(column)
+    return low, high, not ((column > low) & (column < high)).any()
 
 
 def row_name(run: Run, place: int) -> str:
