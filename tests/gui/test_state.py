@@ -168,7 +168,7 @@ def trains_at_once(monkeypatch, fixed_run):
         yield from ()
         return replace(fixed_run, name=name, identifier=name, settings=settings, dataset=dataset)
 
-    monkeypatch.setattr("wdgui.gui.state.workspace.train", train)
+    monkeypatch.setattr("wdgui.gui.state.trainings.train", train)
     monkeypatch.setattr("wdgui.training.recording.Autosaver.keep", lambda _, run: run)
 
 
@@ -188,14 +188,14 @@ def test_the_settings_follow_the_selected_run_and_tell_what_has_changed_since(wo
     for run in (first, third, second, first):
         workspace.runs.show(run, [])
         settle()
-        assert (workspace.settings.complete(), workspace.changes()) == (run.settings, [])
+        assert (workspace.settings.complete(), workspace.following.changes()) == (run.settings, [])
     assert workspace.source.origin.paths[0].name == "bilinear.csv"
     workspace.settings.enter(lambda_=".50", seed="3", epochs="many", patience="7")  # Fixed λ has no patience
     workspace.runs.rename(first.identifier, "best")
-    assert workspace.changes() == ["epochs", "seed"]
-    workspace.restore()
+    assert workspace.following.changes() == ["epochs", "seed"]
+    workspace.following.revert()
     settle()
-    assert (workspace.settings.complete(), workspace.changes()) == (first.settings, [])
+    assert (workspace.settings.complete(), workspace.following.changes()) == (first.settings, [])
     workspace.runs.delete()
     settle()
     assert workspace.settings.complete() == second.settings
@@ -206,7 +206,7 @@ def test_what_is_entered_or_opened_during_a_training_is_kept(workspace, settle, 
     workspace.train(workspace.settings.complete())
     workspace.settings.enter(hidden="5")
     settle()
-    assert (workspace.settings.entries["hidden"], workspace.changes()) == ("5", ["hidden"])
+    assert (workspace.settings.entries["hidden"], workspace.following.changes()) == ("5", ["hidden"])
     workspace.train(workspace.settings.complete())
     a, b, y = np.random.default_rng(0).normal(size=(3, 50))
     workspace.open_source(Source.of(other := make_table(a=a, b=b, y=y)))
@@ -216,8 +216,36 @@ def test_what_is_entered_or_opened_during_a_training_is_kept(workspace, settle, 
     workspace.runs.show(run := workspace.runs.all[0], [])
     settle()
     assert (workspace.source.table, workspace.settings.complete()) == (run.dataset.table, run.settings)
-    workspace.go_back()
+    workspace.following.go_back()
     assert (workspace.runs.focus, workspace.source.table, workspace.settings.dataset().inputs) == (None, other, ("b",))
+
+
+@pytest.mark.usefixtures("trains_at_once")
+def test_changes_that_are_not_yet_trained_outlast_a_look_at_other_runs(workspace, settle):
+    runs, following = [trained(workspace, settle, hidden=str(units)) for units in (2, 3, 4)], workspace.following
+    workspace.settings.enter(hidden="7", seed="5")
+    workspace.settings.columns.tick(["x2"], INPUT, False)
+    edited, changes = workspace.settings.complete(), following.changes()
+    for run in runs[:2]:
+        workspace.runs.show(run, [])
+        settle()
+        assert (workspace.settings.complete(), [each.changes for each in following.drafts]) == (run.settings, [changes])
+    following.go_back()
+    settle()
+    assert (workspace.runs.focus, workspace.settings.complete(), following.changes()) == (runs[2], edited, changes)
+    following.revert()
+    settle()
+    assert (workspace.settings.complete(), following.drafts) == (runs[2].settings, [])
+
+
+@pytest.mark.usefixtures("trains_at_once")
+def test_what_is_being_trained_is_not_set_aside(workspace, settle):
+    first, _ = (trained(workspace, settle, hidden=str(units)) for units in (2, 3))
+    workspace.settings.enter(hidden="7")
+    workspace.train(workspace.settings.complete())
+    workspace.runs.show(first, [])
+    settle()
+    assert (workspace.settings.complete().model.hidden, workspace.following.drafts) == ((7,), [])
 
 
 @pytest.mark.usefixtures("trains_at_once")
@@ -228,7 +256,7 @@ def test_a_revised_working_point_comes_into_the_settings_beside_the_users_change
     workspace.settings.enter(seed=2)
     model = replace(run.settings.model, positive="up", false_rate=0.1)
     workspace.runs.revise(run, replace(run, settings=replace(run.settings, model=model)))
-    assert (workspace.settings.complete().model, workspace.changes()) == (replace(model, seed=2), ["seed"])
+    assert (workspace.settings.complete().model, workspace.following.changes()) == (replace(model, seed=2), ["seed"])
 
 
 @pytest.mark.usefixtures("trains_at_once")

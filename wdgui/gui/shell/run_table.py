@@ -104,7 +104,7 @@ class RunActions(QObject):
         self.rename.triggered.connect(self._ask_name)
         self.delete.triggered.connect(workspace.runs.delete)
         self.undo.triggered.connect(workspace.runs.undo_delete)
-        self.restore.triggered.connect(workspace.restore)
+        self.restore.triggered.connect(workspace.following.revert)
         workspace.runs.changed.connect(self._update)
         self._update()
 

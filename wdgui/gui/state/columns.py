@@ -76,6 +76,12 @@ class ColumnRoles:
             self._update_reasons()
         self.changed.emit()
 
+    def choose(self, chosen: dict[int, set[str]]) -> None:
+        """Give all columns their roles at once."""
+        self.chosen = chosen
+        self.reasons = self._find_reasons()
+        self.changed.emit()
+
     def set_group(self, name: str) -> None:
         self._group = name
         self.tick([name], INPUT, False)

@@ -80,7 +80,7 @@ class RunList:
 
     def add(self, new: Run, show: bool = True) -> None:
         """Put a run in the list: in the place of its earlier self, or else at the end."""
-        earlier = self._find(new.identifier)
+        earlier = self.find(new.identifier)
         name = earlier.name if earlier else self.free_name(new.name)
         new = new if name == new.name else replace(new, name=name)  # a copy has lost what was cached for the run
         if earlier:
@@ -101,7 +101,7 @@ class RunList:
 
     def rename(self, identifier: str, typed: str) -> None:
         name = _checked_name(typed, {run.name for run in self.all if run.identifier != identifier})
-        if (run := self._find(identifier)) and run.name != name:
+        if (run := self.find(identifier)) and run.name != name:
             renamed = replace(run, name=name)
             self._replace(run, renamed)
             self.unsaved.note_name(renamed)
@@ -133,7 +133,7 @@ class RunList:
             self.focus = run
             self._edited(run)
 
-    def _find(self, identifier: str) -> Run | None:
+    def find(self, identifier: str) -> Run | None:
         return next((run for run in self.all if run.identifier == identifier), None)
 
     def _replace(self, earlier: Run, new: Run) -> None:

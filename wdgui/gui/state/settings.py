@@ -1,7 +1,7 @@
 """The settings being edited. An entry is anything that `Setting.parse` takes, so it may be half typed."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,11 @@ from wdgui.tables.table import Table
 
 COLUMN_SETTINGS = {"target", "inputs", "ignore", "categories"}  # which `columns` holds
 NO_GROUP = " "  # not even a stack's files; a blank entry stands for the default
+
+
+class Snapshot(NamedTuple):
+    values: dict[str, Any]
+    chosen: dict[int, set[str]]  # the columns in each role
 
 
 class EditedSettings:
@@ -77,6 +82,15 @@ class EditedSettings:
         """Change settings by other means than their controls."""
         self.assigned.emit(values)
         self.enter(**values)
+
+    def snapshot(self) -> Snapshot:
+        """An entry that is half typed counts as its default."""
+        values = {name: self.parsed(name) for name in self.entries} | {"group": self.entries["group"]}
+        return Snapshot(values, {role: set(names) for role, names in self.columns.chosen.items()})
+
+    def put_back(self, snapshot: Snapshot) -> None:
+        self.assign(**snapshot.values)
+        self.columns.choose(snapshot.chosen)
 
     def learn_from(self, dataset: Dataset | None) -> None:
         """Take what only the prepared rows show: that a table without times is a series."""

@@ -47,7 +47,7 @@ class RunStorage:
             self.file_used.emit(path)
             then()
 
-        if runs or own:
+        if runs or own or self.studies:
             kept, studies = edits if own else Edits(edits.names), dict(self.studies)
             self._workers.submit(lambda _: session.save(path, runs, kept, studies), self._workers.on_success(saved))
         else:
