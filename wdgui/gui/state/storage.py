@@ -20,6 +20,7 @@ class RunStorage:
         self.path: Path | None = None  # of the session
         self.recovery = recovery
         self.studies: dict[str, Any] = {}  # by name; the studies' windows share this very dictionary
+        self._saved_studies: dict[str, Any] = {}
         self._runs = runs
         self._workers = workers
         runs.edited.connect(self._keep_edits)
@@ -29,6 +30,10 @@ class RunStorage:
         """Count the runs that are under way, or differ from the session's by being new, renamed or deleted."""
         return len(self._workers.trainings) + self._runs.unsaved.count(self._runs.all)
 
+    @property
+    def unsaved_studies(self) -> int:
+        return sum(study is not self._saved_studies.get(name) for name, study in self.studies.items())
+
     def autosaver(self) -> Autosaver:
         return Autosaver(self.recovery.autosave(), self.path and self.path.absolute())
 
@@ -37,18 +42,18 @@ class RunStorage:
         if any(job.stop.is_set() for job in self._workers.trainings):
             self._workers.trainer.submit(lambda _: None, lambda *_: self.save(path, then))
             return
-        runs, edits = list(self._runs.all), self._runs.unsaved.edits
+        runs, edits, studies = list(self._runs.all), self._runs.unsaved.edits, dict(self.studies)
         own = self.path is not None and path.absolute() == self.path.absolute()  # another session loses no run
 
         def saved(_: object) -> None:
-            self.path = path
+            self.path, self._saved_studies = path, studies
             self._runs.unsaved.note_saved(runs, edits)
             self._forget_saved()
             self.file_used.emit(path)
             then()
 
-        if runs or own or self.studies:
-            kept, studies = edits if own else Edits(edits.names), dict(self.studies)
+        if runs or studies or own:
+            kept = edits if own else Edits(edits.names)
             self._workers.submit(lambda _: session.save(path, runs, kept, studies), self._workers.on_success(saved))
         else:
             then()
@@ -61,7 +66,7 @@ class RunStorage:
         recovery.start_anew(recovered)
         if places := recovery.places_but(recovered):
             workers.trainer.submit(lambda _: list(map(remove, places)), lambda *_: recovery.release(places))
-        self.path = opened.path
+        self.path, self._saved_studies = opened.path, dict(opened.studies)
         self.studies.clear()
         self.studies.update(opened.studies)
         self._runs.reset(opened.runs, UnsavedChanges(opened.saved, opened.edits))
