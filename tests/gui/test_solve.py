@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.path import Path
+from PySide6.QtGui import QGuiApplication
 
 import wdgui
 from wdgui.plots.runs.solutions import solution_plot
@@ -45,6 +46,10 @@ def test_the_dialog_follows_its_goals_and_the_report_holds_its_answer(user, tmp_
     assert "is not a number" in dialog.alert.text()
     assert not dialog.table.isVisible()
     assert ask("c", "Fixed at", "0.5")["c, fixed"] == "0.5"
+    dialog.copy.click()
+    assert "c, fixed\t0.5" in QGuiApplication.clipboard().text().splitlines()
+    least = dialog.rows["impurity"].boxes[0]
+    assert least.width() > least.fontMetrics().horizontalAdvance(least.placeholderText()) + 20
     dialog.reject()
     user.file = tmp_path / "report.html"
     user.take_dialogs()

@@ -59,6 +59,19 @@ def test_roots_that_the_noise_cannot_part_share_an_interval(parabola):
     assert one[0] < -0.2 < 0.2 < one[1]
 
 
+def test_several_readings_get_a_line_each_in_their_order(parabola):
+    answer = solve(parabola, ["y=2.25; 1\r\n9\n1\n", "x>0"])
+    titles, *lines = in_words(parabola, answer).cells
+    assert (titles, [line[0] for line in lines]) == (["y", "x", "95% from", "95% to"], ["2.25", "1", "9", "1"])
+    assert (float(lines[0][1]), lines[2][1]) == (pytest.approx(1.5, abs=0.01), "out of range")
+    assert answer.solutions[1] == answer.solutions[2] == solve(parabola, ["y=1", "x>0"]).solutions[0]
+
+
+def test_several_readings_need_one_free_number(process_run):
+    with pytest.raises(UserError, match="fix the others"):
+        solve(process_run, "impurity=1;2")
+
+
 def test_a_limit_on_the_input_chooses_among_roots(parabola):
     assert inputs(parabola, ["y=1", "x>0"]) == [{"x": pytest.approx(1, abs=0.01)}]
 

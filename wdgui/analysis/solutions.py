@@ -67,6 +67,7 @@ class Answer:
     solutions: tuple[Solution, ...]
     nearest: Solution | None = None
     endless: bool = False  # the solutions are examples of a continuum
+    readings: tuple[tuple[Goal, tuple[Solution, ...]], ...] = ()  # the solutions of each of a target's several values
 
     @property
     def shown(self) -> tuple[Solution, ...]:

@@ -12,7 +12,10 @@ from wdgui.words import aligned
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_session(parser, "ask")
-    want = 'One of "COL=max", "COL=min", "COL=VALUE", "COL<VALUE" and "COL>VALUE", in quotes. Repeat it for each.'
+    want = (
+        'One of "COL=max", "COL=min", "COL=VALUE", "COL<VALUE" and "COL>VALUE", in quotes. Repeat it for each. '
+        '"COL=3;4.5" reads several values back through a calibration.'
+    )
     parser.add_argument("--want", metavar="GOAL", action="extend", nargs="+", required=True, help=want)
     fix = "Hold an input at a value. Repeat it for each; the others are free."
     parser.add_argument("--fix", metavar="COL=VALUE", action="extend", nargs="+", help=fix)

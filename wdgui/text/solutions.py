@@ -12,6 +12,7 @@ from wdgui.text.digits import to_width, with_interval
 from wdgui.words import Cells, counted, listed, with_unit
 
 AT_THE_END, SETTING_WIDTH = 1e-6, 0.02  # of a range
+OUT_OF_RANGE = "out of range"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class AnswerText:
 
 
 def in_words(run: Run, answer: Answer) -> AnswerText:
+    if answer.readings:
+        return AnswerText(_readings_headline(run, answer), _readings_cells(run, answer), _remarks(run, answer))
     return AnswerText(_headline(run, answer), _cells(run, answer), _remarks(run, answer))
 
 
@@ -57,6 +60,28 @@ def _headline(run: Run, answer: Answer) -> str:
         if count == 1 and _column(run, name).kind != "time":
             return f"{with_interval(_column(run, name), float(best.inputs[name]), *interval)} gives {goals}."
     return f"{counted(count, 'solution')} for {goals}."
+
+
+def _readings_headline(run: Run, answer: Answer) -> str:
+    (name,), target = answer.ranges, _column(run, answer.readings[0][0].name)
+    missed = sum(not found for _, found in answer.readings)
+    beyond = f", of which {missed:,} {'is' if missed == 1 else 'are'} {OUT_OF_RANGE}" if missed else ""
+    return f"{_column(run, name).bare_name} for {len(answer.readings):,} values of {target.bare_name}{beyond}."
+
+
+def _readings_cells(run: Run, answer: Answer) -> Cells:
+    """Return a line for each solution of each value, in the order in which they were given."""
+    (name,), inputs = answer.ranges, answer.shown[0].inputs
+    labels = [each for each, value in inputs.items() if isinstance(value, str) and each not in answer.fixed]
+    target, found = (with_unit(each, _column(run, each).unit) for each in (answer.readings[0][0].name, name))
+    lines, write = [[target, found, "95% from", "95% to", *labels]], _writer(_column(run, name))
+    for goal, solutions in answer.readings:
+        given = _as_given(goal.value, 0)
+        for each in solutions:
+            values = each.inputs[name], *each.input_intervals.get(name, ("", "")), *map(each.inputs.__getitem__, labels)
+            lines.append([given, *(write(value, _width(answer, each, name)) for value in values)])
+        lines += [] if solutions else [[given, OUT_OF_RANGE, "", "", *("" for _ in labels)]]
+    return lines
 
 
 def _width(answer: Answer, solution: Solution, name: str) -> float:
@@ -114,6 +139,11 @@ def _remarks(run: Run, answer: Answer) -> list[str]:
     """Return what the reader should know before acting on the answer."""
     found = [remark for each in answer.solutions for remark in _on_solution(run, answer, each)]
     equalities = [goal for goal in answer.goals if goal.relation == Relation.EQUAL]
+    if answer.readings and answer.fixed:
+        held = (
+            f"{name} = {_writer(_column(run, name), True)(answer.shown[0].inputs[name], 0)}" for name in answer.fixed
+        )
+        found.append(f"Fixed: {', '.join(held)}.")
     if answer.endless and equalities:
         found.append("Fix all inputs but one to get every solution, with its interval.")
     if run.calibration.note:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -20,6 +20,7 @@ from wdgui.analysis.solutions import Answer
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import (
     USUAL,
+    button,
     configured,
     hbox,
     holding,
@@ -42,11 +43,12 @@ from wdgui.prediction.solving import solve
 from wdgui.prediction.solving.space import Space
 from wdgui.run.record import Run
 from wdgui.text.solutions import AnswerText, in_words
-from wdgui.words import with_unit
+from wdgui.words import Cells, with_unit
 
 PAUSE = 250  # milliseconds after the last key
-TABLE_MARGIN = 28  # pixels, for a scroll bar
+MARGIN = 28  # pixels, for a scroll bar or the frame of a box
 PROMPT = "Say on the left what you want of a target."
+READINGS = "Type a measured value on the left. For several, part them by semicolons, or paste a column."
 # The text of each choice, and what follows the name in its goals: one that ends in a sign takes a box's value.
 OF_NUMBERS = (("Maximise", ("=max",)), ("Minimise", ("=min",)), ("Within", (">", "<")))
 OF_TARGETS = (("Anything", ()), ("Equal to", ("=",)), *OF_NUMBERS)
@@ -68,7 +70,7 @@ class GoalRow(QWidget):
         self.choice.currentIndexChanged.connect(self._chosen)
         for box in self.boxes:
             box.textChanged.connect(self.changed)
-            box.setMinimumWidth(50)
+            box.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, HINTS.values())) + MARGIN)
         self._chosen()
 
     @property
@@ -100,6 +102,13 @@ def shown_for(run: Run, goals: list[str]) -> SolvedView:
     return SolvedView(answer, in_words(run, answer), solution_plot(run, answer))
 
 
+def _localised(answer: Answer, cells: Cells) -> Cells:
+    """Give the numbers the user's decimal mark, and leave names and labels as they are."""
+    found = (value for each in answer.shown for value in (*each.inputs.values(), *each.predicted.values()))
+    words = {*found, *cells[0], *(() if answer.readings else (line[0] for line in cells))}
+    return [[cell if cell in words else localised(cell) for cell in line] for line in cells]
+
+
 class SolveDialog(QDialog):
     """It stays with its run, whichever comes into focus later."""
 
@@ -111,6 +120,7 @@ class SolveDialog(QDialog):
         self._run, self._worker = run, worker
         self._answer: Answer | None = None
         self._outputs: tuple[str, ...] = ()
+        self._prompt = PROMPT
         self.rows: dict[str, GoalRow] = {}
         self.headline, self.remarks, self.alert = Text(TITLE, bold=True), Text(), Alert()
         self.table, self.plot = configured(QTableWidget(), accessibleName="Solutions"), PlotView("Around the solution")
@@ -121,10 +131,14 @@ class SolveDialog(QDialog):
         x, y = self.across
         self._axes = holding(hbox(label_for(x, "&Map over"), (x, 1), label_for(y, "&and"), (y, 1)))
         self._form = QFormLayout(form := QWidget())
-        goals = QScrollArea(widgetResizable=True)
+        goals = self._goals = QScrollArea(widgetResizable=True)
         goals.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         goals.setWidget(form)
-        self._result = split(self.table, holding(vbox((self.plot, 1), self._axes)))
+        self.copy = button("Copy the table", self._copy, "Copy it for a spreadsheet (Ctrl+C).")
+        self.copy.setShortcut(QKeySequence.StandardKey.Copy)
+        self._result = split(
+            holding(vbox((self.table, 1), hbox(self.copy, None))), holding(vbox((self.plot, 1), self._axes))
+        )
         right = vbox(self.headline, self.alert, (self._result, 100), (None, 1), self.remarks, margins=(6, 0, 0, 0))
         heading = Caption(f'By the run "{run.name}" on {run.dataset.table.source}. Its report will hold this answer.')
         self.setLayout(vbox(heading, (split(goals, holding(right), sizes=(3300, 6700)), 1), margins=USUAL))
@@ -137,12 +151,10 @@ class SolveDialog(QDialog):
         self.finished.connect(self._abandon)
         self._result.hide()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy) and self._answer:
-            lines = in_words(self._run, self._answer).cells
-            QApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
-        else:
-            super().keyPressEvent(event)
+    def _copy(self) -> None:
+        if self._answer:
+            lines = _localised(self._answer, in_words(self._run, self._answer).cells)
+            QApplication.clipboard().setText("\n".join(map("\t".join, lines)))
 
     def _abandon(self) -> None:
         self.pause.stop()
@@ -173,7 +185,12 @@ class SolveDialog(QDialog):
         for each in space.variables:
             labels = tuple((one_line(label), (f"= {label}",)) for label in each.labels)
             self._add(each.name, each.unit, GoalRow(each.name, (OF_INPUTS[0], *labels) if labels else OF_INPUTS))
-        self.rows[space.outputs[0]].choice.setCurrentText("Maximise" if space.variables[1:] else "Equal to")
+        first, is_curve = self.rows[space.outputs[0]], len(space.variables) == 1
+        first.choice.setCurrentText("Within")  # which needs the most room
+        self._goals.setMinimumWidth(self._form.minimumSize().width() + MARGIN)
+        first.choice.setCurrentText("Equal to" if is_curve else "Maximise")
+        first.boxes[0].setFocus()
+        self._prompt = READINGS if is_curve else PROMPT
         self._ask()
 
     def _add(self, name: str, unit: str, row: GoalRow) -> None:
@@ -189,7 +206,7 @@ class SolveDialog(QDialog):
         if any(self.rows[name].goals for name in self._outputs):
             self._submit(lambda _: shown_for(run, goals))
         else:
-            self._clear(headline=PROMPT)
+            self._clear(headline=self._prompt)
 
     def _clear(self, headline: str = "", alert: str = "") -> None:
         self.headline.say(headline)
@@ -199,16 +216,15 @@ class SolveDialog(QDialog):
         self.answered.emit(None)
 
     def _show(self, shown: SolvedView) -> None:
-        (titles, *lines), answer = shown.words.cells, shown.answer
+        (titles, *lines), answer = _localised(shown.answer, shown.words.cells), shown.answer
         self.headline.say(shown.words.headline)
         self.alert.say("")
         self.remarks.say("\n".join(shown.words.remarks))
         self.table.clear()
         configured(self.table, rowCount=len(lines), columnCount=len(titles)).setHorizontalHeaderLabels(titles)
-        for row, (label, *values) in enumerate(lines):
-            for column, text in enumerate((label, *values)):
-                is_label = not column or isinstance(answer.shown[0].inputs.get(label), str)
-                self.table.setItem(row, column, QTableWidgetItem(text if is_label else localised(text)))
+        for row, line in enumerate(lines):
+            for column, text in enumerate(line):
+                self.table.setItem(row, column, QTableWidgetItem(text))
         self.table.resizeColumnsToContents()
         self._axes.setVisible(len(answer.ranges) > 2)
         table = self._run.dataset.table
@@ -218,7 +234,7 @@ class SolveDialog(QDialog):
         self.plot.draw(shown.plot, answer)
         self._result.show()
         room = self._result.width()
-        needed = min(self.table.horizontalHeader().length() + TABLE_MARGIN, room * 3 // 5)
+        needed = min(self.table.horizontalHeader().length() + MARGIN, room * 3 // 5)
         self._result.setSizes([needed, room - needed])
         self._answer = answer
         self.answered.emit(answer)
@@ -226,6 +242,6 @@ class SolveDialog(QDialog):
     def _redraw(self) -> None:
         """Draw the model around the selected solution."""
         if answer := self._answer:
-            run, number = self._run, max(self.table.currentColumn() - 1, 0)
+            run, number = self._run, 0 if answer.readings else max(self.table.currentColumn() - 1, 0)
             across = tuple(box.currentData() for box in self.across) if len(answer.ranges) > 2 else ()
             self._submit(lambda _: solution_plot(run, answer, number, across))

@@ -72,7 +72,7 @@ def _curve(space: Space, output: int, answer: Answer, number: int) -> Plot:
     profile = Profile.of(run, Input(varied.name, varied.unit, slice(0, 0)), stops, inputs)
     series: list[Series] = [Line("line", stops, profile.predicted.values[:, output], BLUE)]
     series += interval(profile, output, BLUE)
-    goals = (goal for goal in answer.goals if goal.name == name and not goal.is_extremum)
+    goals = (goal for goal in answer.goals if goal.name == name and not (goal.is_extremum or answer.readings))
     series += (guide(f"goal/{place}", 1, goal.value, angle=0, legend="Wanted") for place, goal in enumerate(goals))
     if all(varied.name in each.input_intervals for each in marked):
         low, high = np.array([each.input_intervals[varied.name] for each in marked]).T

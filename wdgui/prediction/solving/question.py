@@ -22,14 +22,15 @@ Fix = Want | None
 SIGN = re.compile(r"<=|>=|==|[<>=≤≥]")
 RELATIONS = {"=": Relation.EQUAL, "<": Relation.BELOW, "≤": Relation.BELOW, ">": Relation.ABOVE, "≥": Relation.ABOVE}
 EXTREMA = {"max": Relation.MAXIMUM, "min": Relation.MINIMUM}
+BETWEEN_READINGS = re.compile(r"\s*[;\t\r\n]\s*")
 MOST_TEXTS = 200
 
 
 def parsed(space: Space, want: Want, fix: Fix) -> tuple[tuple[Goal, ...], dict[str, float]]:
     """Return the goals, and the value of each fixed input. To want a value of an input is to fix it."""
-    variables, goals, fixed = {each.name: each for each in space.variables}, [], {}
+    variables, goals, fixed = {each.name: each for each in space.variables}, list[Goal](), {}
     for setting, given in (("want", want), ("fix", fix)):
-        for text in _texts(given, setting):
+        for text in dict.fromkeys(_texts(given, setting)):
             name, relation, value = _parts(space, text, setting)
             if name in variables and relation == Relation.EQUAL:
                 if name in fixed:
@@ -40,9 +41,11 @@ def parsed(space: Space, want: Want, fix: Fix) -> tuple[tuple[Goal, ...], dict[s
                     f'"{text}" cannot be fixed; want it, or give NAME=VALUE for {listed(variables)}.', setting
                 )
             else:
-                goals.append(_goal(space, name, relation, value))
+                is_reading = relation == Relation.EQUAL and name not in space.run.model.features.labels
+                values = BETWEEN_READINGS.split(value.rstrip("; ")) if is_reading else [value]
+                goals += (_goal(space, name, relation, each) for each in values)
     _check(space, goals, fixed)
-    return tuple(dict.fromkeys(goals)), fixed
+    return tuple(goals), fixed
 
 
 def _texts(given: Fix, setting: str) -> list[str]:
@@ -117,5 +120,7 @@ def _check(space: Space, goals: list[Goal], fixed: dict[str, float]) -> None:
         raise UserError(f'Say what is wanted of a target, such as "{name}=max", "{name}=0.5" or "{name}<0.5".', "want")
     if len(extrema := {str(goal): goal for goal in goals if goal.is_extremum}) > 1:
         raise UserError(f'Only one of {listed(extrema)} can be sought at a time; limit the others with "<" or ">".')
+    if len(goals) > MOST_TEXTS:
+        raise UserError(f"There are {len(goals):,} wanted values; give up to {MOST_TEXTS} at a time.", "want")
     if len(fixed) == len(space.variables):
         raise UserError("Every input is fixed, so there is nothing to solve for; leave one free, or predict.", "fix")
