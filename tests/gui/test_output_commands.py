@@ -90,6 +90,8 @@ def test_a_file_is_shown_with_its_predictions_in_view_and_saved(trained, fixed_r
     assert "160" in page.notes.toPlainText()  # the rows trained on
     choose(trained, page.save.click, tmp_path / "out")
     assert np.array(column(tmp_path / "out.csv", "y_predicted"), float) == pytest.approx(expected)
+    choose(trained, page.report.click, tmp_path / "out")
+    assert f"<tr><td>4</td><td>{model.index(3, 0).data()}</td>" in (tmp_path / "out.html").read_text("utf-8")
 
 
 def test_predictions_go_to_a_workbook_but_not_over_the_training_file(user, bilinear_file, tmp_path, monkeypatch):
@@ -178,6 +180,7 @@ def test_typed_values_answer_in_plain_text(new_user, make_table, tmp_path):
     assert float(value) == round(TrainedRun.of(run).predict([[0.5, 0.25]])[0], places)
     assert low < float(value) < high
     assert not page.warning.text()
+    assert page.plots[0].items_drawn["interval"].getData()[0][:2] == pytest.approx([low, high], abs=10**-places)
     enter("500")
     assert "away from the training rows" in page.warning.text()
     enter("<i>much")

@@ -5,10 +5,13 @@ import pytest
 from scipy.signal import lfilter
 
 import wdgui
+from wdgui.api.run import TrainedRun
+from wdgui.cli import main
 from wdgui.plots.predictions import prediction_plots
 from wdgui.prediction import drift
 from wdgui.prediction.drift import ResidualLog, drift_or_bias
 from wdgui.prediction.shown import identifying_columns
+from wdgui.tables.writers import write_table
 from wdgui.text.digits import to_width
 
 ROWS = np.linspace(0, 1, 400)
@@ -60,6 +63,24 @@ def test_a_bias_is_warned_of_and_plotted(fixed_run, fresh):
     histogram, residuals = prediction_plots(fixed_run, prediction)
     assert histogram.series[0].y.sum() == 2 * len(fresh)  # each bar has two corners
     assert residuals.series[1].y == pytest.approx(np.full(60, 3 * fixed_run.evaluation.scores[0].rmse))
+
+
+def test_a_few_rows_are_drawn_each_with_its_interval(fixed_run, fresh):
+    prediction = wdgui.predict(fixed_run, fresh.on_rows(slice(5)))
+    series = {each.key: each for each in prediction_plots(fixed_run, prediction)[0].series}
+    assert series["predicted"].y == pytest.approx(prediction.table.column("y_predicted").values)
+    assert series["limits predicted"].y[1::3] == pytest.approx(prediction.table.column("y_high").values)
+    assert series["measured"].y == pytest.approx(fresh.column("y").values[:5])
+
+
+def test_the_command_writes_a_page_with_the_rows_their_plots_and_the_warning(fixed_run, fresh, tmp_path):
+    session, new, page = (tmp_path / name for name in ("run.h5", "new.csv", "new.html"))
+    TrainedRun.of(fixed_run).save(session)
+    write_table(fresh, new)
+    assert main(["predict", str(session), str(new), "--report", str(page)]) == 0
+    text = page.read_text("utf-8")
+    assert (text.count("<img"), "<tr><td>60</td><td>A59</td>" in text, "too low" in text) == (2, True, True)
+    assert main(["predict", str(session), str(new), "--report", str(new)]) != 0
 
 
 def test_a_serial_number_identifies_and_a_measurement_does_not(fixed_run, fresh):

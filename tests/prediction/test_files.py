@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import wdgui
 from wdgui.cli import main
 from wdgui.errors import Cancelled
 from wdgui.prediction import files
@@ -103,5 +102,6 @@ def test_the_command_adds_the_forecasts_unless_told_not_to(stations_run, station
 def test_the_command_takes_typed_values(fixed_run, tmp_path, capsys):
     fixed_run.save(tmp_path / "s.h5")
     assert main(["predict", str(tmp_path / "s.h5"), "--value", "x2=0,5", "--value", "X1=-0.25"]) == 0
-    assert capsys.readouterr().out.startswith(f"y = {wdgui.load(tmp_path / 's.h5').predict([-0.25, 0.5])[0]:.6g} (95%")
+    (value,), ((low,), (high,)) = fixed_run.predict([[-0.25, 0.5]]), fixed_run.intervals([[-0.25, 0.5]])
+    assert capsys.readouterr().out.startswith(f"y = {value:.2f} (95%: {low:.2f} to {high:.2f})\n")
     assert main(["predict", str(tmp_path / "s.h5")]) == 2

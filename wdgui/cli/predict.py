@@ -8,12 +8,14 @@ from wdgui.cli.flags import add_section, add_session, files_of, reading_of, run_
 from wdgui.cli.terminal import progress_bar
 from wdgui.data.recipe.applying import read_reference
 from wdgui.errors import UserError
-from wdgui.files import check_table_output
+from wdgui.files import check_output, check_table_output
 from wdgui.prediction.files import predict_files
+from wdgui.prediction.tables import predict_table
 from wdgui.prediction.typed import predict_typed, typed_names
 from wdgui.run.history import Progress
 from wdgui.run.record import Run
 from wdgui.settings import ReadingSettings
+from wdgui.tables.readers import read_like
 from wdgui.tables.writers import check_table_place, write_table
 
 
@@ -30,6 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "classes get a COL_p_CLASS for each in place of the limits. CSV, or .tsv or .xlsx."
     )
     parser.add_argument("--out", metavar="OUT.csv", help=added)
+    page = "Write the plots, the rounded predictions and the model's error as one page. DATA is then read whole."
+    parser.add_argument("--report", metavar="REPORT.html", help=page)
     typed = "An input's value, in place of DATA. Repeat it for each; with lags, give the past values as 1;2;3."
     parser.add_argument("--value", metavar="NAME=VALUE", action="append", help=typed)
     parser.add_argument("--no-forecast", action="store_true", help="Add no rows past the end of a series.")
@@ -38,9 +42,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if bool(arguments.data) == bool(arguments.value):
         raise UserError("Give either DATA, or a --value NAME=VALUE for each input.")
-    if arguments.data and not arguments.out:
+    if arguments.data and not (arguments.out or arguments.report):
         raise UserError("Give the file to write with --out OUT.csv.")
-    trained = run_of(arguments, arguments.out)
+    if arguments.value and arguments.report:
+        raise UserError("A report is of the rows of a table; give DATA in place of --value.")
+    trained = run_of(arguments, arguments.out, arguments.report)
+    if arguments.report:
+        check_output(arguments.report, files_of(arguments))
     if arguments.out:
         check_table_output(arguments.out, [*files_of(arguments), arguments.session])
         check_table_place(arguments.out)
@@ -76,4 +84,13 @@ def of_files(trained: Run, arguments: Namespace) -> tuple[str, ...]:
         def watch(share: float) -> None:
             show(Progress("Predicting", share))
 
-        return predict_files(trained, arguments.data, arguments.out, reading, watch, forecast, reference)
+        if not arguments.report:
+            return predict_files(trained, arguments.data, arguments.out, reading, watch, forecast, reference)
+        table = read_like(arguments.data, trained.dataset.table.reading, reading, watch)
+    from wdgui.report.predictions import write_predictions_report
+
+    prediction = predict_table(trained, table, forecast, reference)
+    write_predictions_report(trained, prediction, arguments.report)
+    if arguments.out:
+        write_table(prediction.table, arguments.out, plain_wholes=True)
+    return prediction.notes

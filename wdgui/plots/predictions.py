@@ -1,15 +1,16 @@
-"""What was predicted for new rows: the forecast or the histogram, and the residuals where the truth is known."""
+"""What was predicted for new rows: the forecast, each row or the histogram, and any residuals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from wdgui.data.columns.series import times_of
 from wdgui.errors import UserError
 from wdgui.model.likelihoods import TargetKind
-from wdgui.plots.colours import BLUE, GREY, ORANGE, RUN_COLOURS
-from wdgui.plots.columns import category_axis, numeric_axis
-from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram
+from wdgui.plots.colours import BLUE, GREY, INK, ORANGE, RUN_COLOURS
+from wdgui.plots.columns import category_axis, numeric_axis, target_axis
+from wdgui.plots.description import Axis, Line, Plot, Points, Series, band, error_bars, guide, histogram, strokes
 from wdgui.prediction.drift import FEWEST_ROWS, block_means
 from wdgui.prediction.outcome import PredictedRows
 from wdgui.prediction.series import groups_of, last_rows, time_column
@@ -19,17 +20,21 @@ from wdgui.tables.waveforms import spread_rows
 from wdgui.words import with_unit
 
 MOST_POINTS, MOST_BINS, FEWEST_BINS = 5000, 500, 10
+MOST_APART = 50  # rows that are drawn one by one
 FEWEST_STEPS, HORIZONS_SHOWN = 60, 5  # of the end of a series
 
 
 def prediction_plots(run: Run, prediction: Prediction, target: int = 0) -> list[Plot]:
-    """Return the forecast of a series, or else the histogram; and the residuals, if there are any."""
+    """Return the forecast of a series, each of a few rows, or the histogram of many; and any residuals."""
     outcome = prediction.outcome
     if outcome is None:
         return []
     if run.model.likelihood.kind == TargetKind.CLASSES:
         return [class_counts(run, prediction)]
-    first = forecast(run, prediction, outcome, target) if run.model.features.lags else spectrum(run, outcome, target)
+    if run.model.features.lags:
+        first = forecast(run, prediction, outcome, target)
+    else:
+        first = (each_row if len(prediction.table) <= MOST_APART else distribution)(run, outcome, target)
     return [plot for plot in (first, residuals(run, prediction, outcome, target)) if plot.series]
 
 
@@ -51,7 +56,44 @@ def _steps_shown(run: Run) -> int:
     return max(FEWEST_STEPS, HORIZONS_SHOWN * run.model.features.horizon)
 
 
-def spectrum(run: Run, outcome: PredictedRows, target: int) -> Plot:
+def each_row(run: Run, outcome: PredictedRows, target: int) -> Plot:
+    (values, measured), predicted = outcome.of(target), outcome.predicted
+    rows, series = np.arange(1.0, len(values) + 1), list[Series]()
+    kinds = ("predicted", ~predicted.outside, BLUE), ("outside the range", predicted.outside, ORANGE)
+    for name, chosen, colour in kinds:
+        if (own := chosen & np.isfinite(values)).any():
+            limits = predicted.low[own, target], predicted.high[own, target]
+            series.append(error_bars(f"limits {name}", rows[own], *limits, colour))
+            series.append(Points(name, rows[own], values[own], colour, name))
+    if np.isfinite(measured).any():
+        series.append(Points("measured", rows, measured, INK, "measured", symbol="x", size=7))
+    across = Axis("Row", counts=True, limits=(0.5, len(rows) + 0.5))
+    upright = target_axis(run, target, run.model.features.targets[target])
+    return Plot(tuple(series), across, upright, title="Predictions with their 95% intervals")
+
+
+def typed_plots(run: Run, outputs: Sequence[Any]) -> list[Plot]:
+    """`outputs` are one row's added cells: the class and its probabilities, or each prediction and its limits."""
+    if run.classes:
+        return [_class_bars(run, np.array(outputs[1:]), Axis("Probability", limits=(0, 1)), "")]
+    return [_among_training_rows(run, target, *each) for target, each in enumerate(np.reshape(outputs, (-1, 3)))]
+
+
+def _among_training_rows(run: Run, target: int, value: float, low: float, high: float) -> Plot:
+    """Mark one prediction above the histogram of the values that the model learned from."""
+    axis, dataset = target_axis(run, target, run.model.features.targets[target]), run.dataset
+    known = axis.positions(dataset.targets[run.trained, target])
+    counts, edges = np.histogram(known[np.isfinite(known)], int(np.clip(np.sqrt(len(known)), FEWEST_BINS, 50)))
+    height = np.array([1.1 * counts.max()])
+    series = (
+        histogram("trained", axis.values(edges), counts, GREY, "training rows"),
+        strokes("interval", (np.array([low]), height), (np.array([high]), height), BLUE, 3, "95% interval"),
+        Points("predicted", np.array([value]), height, BLUE, "predicted", size=10),
+    )
+    return Plot(series, axis, Axis("Rows", counts=True))
+
+
+def distribution(run: Run, outcome: PredictedRows, target: int) -> Plot:
     """Bins are half the model's error wide where the rows allow it, so that a line shows its shape."""
     predicted, measured = (each[np.isfinite(each)] for each in outcome.of(target))
     if not len(predicted):
@@ -70,12 +112,15 @@ def spectrum(run: Run, outcome: PredictedRows, target: int) -> Plot:
 
 
 def class_counts(run: Run, prediction: Prediction) -> Plot:
-    name, places = run.model.features.targets[0], np.arange(len(run.classes))
-    labels = prediction.table.column(f"{name}_predicted").values
+    labels = prediction.table.column(f"{run.model.features.targets[0]}_predicted").values
     counts = np.array([np.count_nonzero(labels == label) for label in run.classes])
-    edges, heights = np.add.outer(places, [-0.4, 0.4]).ravel(), np.outer(counts, [1, 0]).ravel()[:-1]
-    bars = histogram("predicted", edges, heights, BLUE, "")
-    return Plot((bars,), category_axis(name, run.classes), Axis("Rows"), title="Rows predicted in each class")
+    return _class_bars(run, counts, Axis("Rows"), "Rows predicted in each class")
+
+
+def _class_bars(run: Run, heights: np.ndarray, upright: Axis, title: str) -> Plot:
+    edges = np.add.outer(np.arange(len(run.classes)), [-0.4, 0.4]).ravel()
+    bars = histogram("predicted", edges, np.outer(heights, [1, 0]).ravel()[:-1], BLUE, "")
+    return Plot((bars,), category_axis(run.model.features.targets[0], run.classes), upright, title=title)
 
 
 def forecast(run: Run, prediction: Prediction, outcome: PredictedRows, target: int) -> Plot:

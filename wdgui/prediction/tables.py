@@ -124,7 +124,9 @@ class TablePredictor:
         made, failed = rows[~lacking], rows[lacking]
         self.counts["forecast"] += len(made)
         first = made[:FORECASTS_TOLD]
-        told = [f"Forecast for {self._when(table, row, rows[0])}: {self._told(predicted, row)}." for row in first]
+        told = [
+            f"Forecast for {self._when(table, row, rows[0])}: {in_words(self.run, predicted, row)}." for row in first
+        ]
         if len(made) > FORECASTS_TOLD:
             told.append(f"There are {len(made):,} forecasts in all.")
         if len(failed):
@@ -184,12 +186,6 @@ class TablePredictor:
         where += [] if self.features.time else [f"step {(row - first) % self.features.horizon + 1} past the end"]
         return ", ".join(where)
 
-    def _told(self, predicted: PredictedValues, row: int) -> str:
-        if self.features.classes:
-            return in_words(self.run, predicted, row)
-        targets = map(self.run.dataset.table.column, self.features.targets)
-        return "; ".join(map(with_interval, targets, predicted.values[row], predicted.low[row], predicted.high[row]))
-
 
 def _as_read(column: Column, row: int) -> str:
     text = str(with_coarsest_times(column.values)[row])
@@ -201,4 +197,7 @@ def output_columns(run: Run, predicted: PredictedValues) -> dict[str, np.ndarray
 
 
 def in_words(run: Run, predicted: PredictedValues, row: int) -> str:
-    return words_for(run).prediction(predicted.values[row], predicted.low[row], predicted.high[row])
+    cells = predicted.values[row], predicted.low[row], predicted.high[row]
+    if run.classes:
+        return words_for(run).prediction(*cells)
+    return "; ".join(map(with_interval, map(run.dataset.table.column, run.model.features.targets), *cells))

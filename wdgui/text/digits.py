@@ -28,6 +28,12 @@ def to_width(value: float, width: float) -> str:
     return with_decimals(value, int(places)) if np.isfinite(places + value) else f"{value:.5g}"
 
 
+def value_text(value: object, digits: int = 10) -> str:
+    if isinstance(value, np.datetime64):
+        return "" if np.isnat(value) else str(np.datetime_as_string(value, unit="auto")).replace("T", " ")
+    return "" if value != value else f"{value:.{digits}g}" if isinstance(value, float) else str(value)
+
+
 def with_interval(column: Column, value: float, low: float, high: float) -> str:
     """Return, say, "yield = 92.4 % (95%: 91.3 to 93.5)"."""
     middle, lower, upper = (to_width(each, high - low) for each in (value, low, high))

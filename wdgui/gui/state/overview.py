@@ -8,6 +8,7 @@ import numpy as np
 from wdgui.data.quality.suspects import Suspect, suspects
 from wdgui.gui.state.columns import ColumnEntry, entries_of
 from wdgui.tables.table import Column, ProgressCallback, Table
+from wdgui.text.digits import value_text
 
 MOST_LABELS = 1000  # that are counted
 LABELS_NAMED = 3
@@ -43,12 +44,6 @@ def overview(table: Table, watch: ProgressCallback) -> TableOverview:
 
 def height_name(waveform: ColumnEntry) -> str:
     return f"{waveform.name}, peak to peak"
-
-
-def value_text(value: object, digits: int = 10) -> str:
-    if isinstance(value, np.datetime64):
-        return "" if np.isnat(value) else str(np.datetime_as_string(value, unit="auto")).replace("T", " ")
-    return "" if value != value else f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
 def _limits(low: np.ndarray, high: np.ndarray) -> str:

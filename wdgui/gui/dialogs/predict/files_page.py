@@ -21,6 +21,7 @@ from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.gui.theme import HEADING
 from wdgui.prediction.files import predict_files
 from wdgui.prediction.tables import Prediction, predict_table
+from wdgui.report.predictions import write_predictions_report
 from wdgui.run.record import Run
 from wdgui.tables.readers import read_like
 from wdgui.tables.table import Table
@@ -63,13 +64,13 @@ class FilesPage(QWidget):
         self.files = styled(button("&Open files…", self._choose_files), "primary")
         self.folder = button("Open fol&der…", self._choose_folder)
         self.save = button("&Save…", self._save)
+        self.report = button("&Report…", self._report)
         self.caption, self.job_bar, self.view = Text(), JobBar(worker), ResultView(run)
         self.hint = styled(Text(HEADING, text=_hint(run)), "muted")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes on the predictions")
-        self.notes.setFixedHeight(NOTE_LINES * self.fontMetrics().lineSpacing() + 12)
-        above = hbox(self.files, self.folder, (self.caption, 1), self.save)
+        above = hbox(self.files, self.folder, (self.caption, 1), self.save, self.report)
         self.setLayout(vbox(above, self.job_bar, (self.hint, 1), (self.view, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
         self._clear("No file yet")
@@ -121,12 +122,15 @@ class FilesPage(QWidget):
 
     def _update(self) -> None:
         busy = "Wait for the file under way, or cancel it." if self.job_bar.busy else ""
-        allow(self.save, busy or ("" if self.prediction else "There are no predictions yet: open a file first."))
+        lacking = busy or ("" if self.prediction else "There are no predictions yet: open a file first.")
+        allow(self.save, lacking, "Write the rows with their predictions as a table.")
+        allow(self.report, lacking, "Write the plots, the rounded predictions and the model's error as one HTML page.")
         for control in (self.files, self.folder):
             allow(control, busy)
 
     def _note(self, notes: Sequence[str]) -> None:
         self.notes.setPlainText(without_flags("\n".join(notes)))
+        self.notes.setFixedHeight(min(len(notes) + 1, NOTE_LINES) * self.fontMetrics().lineSpacing() + 12)
         self.notes.setVisible(bool(notes))
 
     def _show(self, name: str, result: Result) -> None:
@@ -144,8 +148,8 @@ class FilesPage(QWidget):
         self.notes.moveCursor(QTextCursor.MoveOperation.End)
         self.view.grid.scrollToBottom()
 
-    def _output_name(self) -> str:
-        return f"{self._paths[0].stem}_predicted.csv" if self._paths else file_name(self._run, "_forecast.csv")
+    def _output_name(self, suffix: str = ".csv") -> str:
+        return f"{self._paths[0].stem}_predicted{suffix}" if self._paths else file_name(self._run, f"_forecast{suffix}")
 
     def _save(self) -> None:
         if prediction := self.prediction:
@@ -155,6 +159,18 @@ class FilesPage(QWidget):
                 self._output_name(),
                 lambda path, job: write_table(prediction.table, path, job.watch, plain_wholes=True),
                 lambda path, _: self.job_bar.say(f"Wrote {len(prediction.table):,} rows to {path}."),
+                self._inputs,
+                self._run,
+            )
+
+    def _report(self) -> None:
+        if prediction := self.prediction:
+            self._outputs.write(
+                self.job_bar,
+                "Write the report of the predictions",
+                self._output_name(".html"),
+                lambda path, _: write_predictions_report(self._run, prediction, path),
+                lambda path, _: self.job_bar.say(f"Wrote the report to {path}.", offered=path),
                 self._inputs,
                 self._run,
             )

@@ -1,9 +1,8 @@
 """The result of predicting a file: its warnings, its plots and its rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -13,54 +12,34 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.tabs.data.grid import DISPLAY, Grid, TableModel
 from wdgui.plots.description import Plot
 from wdgui.plots.predictions import prediction_plots
-from wdgui.prediction.shown import decimals_by_column, identifying_columns
+from wdgui.prediction.shown import ShownRows
 from wdgui.prediction.tables import Prediction
 from wdgui.run.record import Run
 from wdgui.tables.table import Table
-from wdgui.text.digits import with_decimals
-
-NO_ROWS = Table("", ())
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """All that is shown, made in a worker. `others` starts with the added columns."""
+    """All that is shown, made in a worker."""
 
     prediction: Prediction
-    identifying: Table
-    others: Table
-    decimals: dict[str, np.ndarray]  # of each row, by column
+    rows: ShownRows
     plots: list[list[Plot]]  # for each target
 
     @classmethod
     def of(cls, run: Run, prediction: Prediction) -> "Result":
-        table, targets = prediction.table, run.model.features.targets
-        first = table.names.index(f"{targets[0]}_predicted")
-        given, added = table.columns[:first], table.columns[first:]
-        identifying = tuple(identifying_columns(run, replace(table, columns=given)))
-        measured = tuple(column for column in map(table.find, targets) if column in given)
-        others = dict.fromkeys((*added[:-1], *measured, *given, added[-1]))  # the last holds the reasons
-        return cls(
-            prediction,
-            Table(table.source, identifying),
-            Table(table.source, tuple(column for column in others if column not in identifying)),
-            decimals_by_column(run, added),
-            [prediction_plots(run, prediction, target) for target in range(len(targets))],
-        )
+        plots = [prediction_plots(run, prediction, target) for target in range(len(run.model.features.targets))]
+        return cls(prediction, ShownRows.of(run, prediction), plots)
 
 
 class RoundedModel(TableModel):
-    """Shows some columns to the digits that each row supports."""
+    """Shows the predictions to the digits that each row supports."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.decimals: dict[str, np.ndarray] = {}
+    shown: ShownRows | None = None
 
     def data(self, index: Any, role: int = DISPLAY) -> Any:
-        column, row = self._columns[index.column()], index.row()
-        if role == DISPLAY and column.name in self.decimals and np.isfinite(places := self.decimals[column.name][row]):
-            return localised(with_decimals(column.values[row], int(places)))
-        return super().data(index, role)
+        text = role == DISPLAY and self.shown and self.shown.rounded(self._columns[index.column()], index.row())
+        return localised(text) if text else super().data(index, role)
 
 
 class ResultView(QWidget):
@@ -91,9 +70,9 @@ class ResultView(QWidget):
         self._result = result
         self.setVisible(result is not None)
         self.warning.say("\n".join(each.text for each in result.prediction.warnings) if result else "")
-        self._rows.decimals = result.decimals if result else {}
-        self._rows.take(result.others if result else NO_ROWS)
-        self._keys.take(result.identifying if result else NO_ROWS)
+        rows = self._rows.shown = result.rows if result else None
+        self._rows.take(Table("", (*rows.results, *rows.others, rows.reasons) if rows else ()))
+        self._keys.take(Table("", rows.identifying if rows else ()))
         has_keys = self._keys.columnCount() > 0
         self.keys.setVisible(has_keys)
         self.grid.verticalHeader().setVisible(not has_keys)

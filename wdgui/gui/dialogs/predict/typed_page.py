@@ -1,26 +1,30 @@
 """Predicting one row as it is typed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
 from wdgui.data.places import locate
 from wdgui.errors import UserError
-from wdgui.gui.controls.building import USUAL, configured, holding, narrow_list, refill, vbox
+from wdgui.gui.controls.building import USUAL, configured, hbox, holding, narrow_list, refill, vbox
 from wdgui.gui.controls.labels import Alert, Text, tip
 from wdgui.gui.controls.predictions import texts_for
-from wdgui.gui.state.overview import value_text
+from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob, Worker
 from wdgui.gui.theme import TITLE
+from wdgui.plots.description import Plot
+from wdgui.plots.predictions import typed_plots
 from wdgui.prediction.sources import source_layout, source_names
 from wdgui.prediction.typed import predict_typed
 from wdgui.run.record import Run
 from wdgui.tables.waveforms import samples_of
+from wdgui.text.digits import value_text
 from wdgui.words import with_unit
 
-MOST_FIELDS = 200
+MOST_FIELDS, MOST_PLOTS = 200, 3
 MOST_ROWS_SAMPLED = 5000
 LABEL_WIDTH = 280  # pixels
 
@@ -30,6 +34,7 @@ class TypedResult:
     result: str = ""
     warning: str = ""
     notes: str = ""
+    plots: Sequence[Plot] = ()
 
 
 def answer(run: Run, typed: dict[str, str]) -> TypedResult:
@@ -40,7 +45,7 @@ def answer(run: Run, typed: dict[str, str]) -> TypedResult:
         [f"This is {features.horizon:,} steps after the target's last known value."] if features.horizon > 1 else []
     )
     notes += [] if outside else ["These values lie among the training rows."]
-    return TypedResult(result, "\n".join(prediction.notes[1:]), "\n".join(notes))
+    return TypedResult(result, "\n".join(prediction.notes[1:]), "\n".join(notes), typed_plots(run, added))
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,12 @@ def _spelled(value: float, labels: tuple[str, ...]) -> str:
     return "" if np.isnan(value) else labels[int(value)] if labels else f"{value:.15g}"
 
 
+def _scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(widget)
+    return configured(area, frameShape=QScrollArea.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+
+
 class TypedPage(QWidget):
     def __init__(self, run: Run, worker: Worker) -> None:
         super().__init__()
@@ -107,13 +118,9 @@ class TypedPage(QWidget):
         self._form = QFormLayout(form := QWidget())
         if len(run.model.features.layout.reach) > 1:
             self._form.addRow(QLabel('The values at so many steps back, oldest first, with ";" between them:'))
-        words = holding(vbox(self.result, self.warning, self.alert, self.notes, None, margins=USUAL))
-        across = QHBoxLayout(self)
-        for half in (form, words):
-            across.addWidget(area := QScrollArea(widgetResizable=True), 1)
-            area.setFrameShape(QScrollArea.Shape.NoFrame)
-            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            area.setWidget(half)
+        self.plots = [PlotView(f"The prediction of {name}") for name in run.model.features.targets[:MOST_PLOTS]]
+        words = holding(vbox(self.result, self.warning, self.alert, self.notes, (hbox(*self.plots), 1), margins=USUAL))
+        self.setLayout(hbox((_scrolling(form), 2), (_scrolling(words), 3), margins=USUAL))
         self._job = worker.submit(lambda _: fields_of(run), self._ended)
 
     def abandon(self) -> None:
@@ -131,6 +138,8 @@ class TypedPage(QWidget):
         self.result.say(shown.result)
         self.warning.say(shown.warning)
         self.notes.say(shown.notes)
+        for place, view in enumerate(self.plots):
+            view.draw(shown.plots[place] if shown.plots else Plot())
         self.alert.say(str(result) if isinstance(result, UserError) else "")
 
     def _add(self, field: TypedInput) -> None:

@@ -11,8 +11,9 @@ from wdgui.data.columns.codes import is_sentinel
 from wdgui.gui.controls.building import configured, set_row_height
 from wdgui.gui.controls.labels import localised, tip
 from wdgui.gui.state.columns import ColumnEntry, entries_of
-from wdgui.gui.state.overview import TableOverview, value_text
+from wdgui.gui.state.overview import TableOverview
 from wdgui.tables.table import Column, Table
+from wdgui.text.digits import value_text
 from wdgui.words import with_unit
 
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
