@@ -43,6 +43,13 @@ def test_inputs_are_padded_only_where_that_is_cheap(job, optimizer, inputs):
     assert job.padded(optimizer).inputs == inputs
 
 
+def test_brief_stages_share_a_loop_from_9_to_32_inputs():
+    assert {size(inputs, 24, 500).padded(LBFGS, epochs=800).inputs for inputs in range(9, 33)} == {32}
+    assert size(9, 24, 500).padded(LBFGS, epochs=5000).inputs == 16
+    assert size(9, 24, 3000).padded(LBFGS, epochs=800).inputs == 16
+    assert size(9, 8, 500).padded(BFGS, epochs=800).inputs == 16
+
+
 def test_ridge_on_more_inputs_than_rows_equals_that_on_their_rotation():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(40, 6)) @ rng.normal(size=(6, 30)) + 0.1 * rng.normal(size=(40, 30))

@@ -152,7 +152,7 @@ class Trainer:
         if self.earlier:
             state = restored(state, self.earlier.training.state)
         rows = self.samples.inputs, self.samples.targets, ~held_out, held_out
-        inputs = size.padded(optimizer).inputs
+        inputs = size.padded(optimizer, model.epochs).inputs
         return Population(architecture, *rows, state, groups, batch_size, self.likelihood, self.samples.weights, inputs)
 
     def ceiling(self, population: Population) -> int:
