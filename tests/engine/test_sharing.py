@@ -58,3 +58,11 @@ def test_compiling_ahead_leaves_a_population_as_it_is():
     ahead.compile_ahead()
     for name, array in state_after(2, population("adam", 300, 2, 4)).items():
         np.testing.assert_array_equal(state_after(2, ahead)[name], array)
+
+
+@pytest.mark.parametrize("rule", ["bfgs", "adam"])
+def test_rows_that_are_copied_in_pieces_train_alike(rule, monkeypatch):
+    whole = state_after(2, population(rule, 300, 2, 4))
+    monkeypatch.setattr("wdgui.engine.population.COPIED_BYTES", 3000)
+    for name, array in state_after(2, population(rule, 300, 2, 4)).items():
+        np.testing.assert_array_equal(array, whole[name])

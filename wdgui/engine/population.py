@@ -33,6 +33,7 @@ REPACK_EPOCHS = 256
 CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, their derivatives and the rule's state
 MANY_NETWORKS, FEW_ROWS = 100, 512
 FIRST_WEIGHT = 0.3
+COPIED_BYTES = 8_000_000
 
 
 def first_weights(architecture: Architecture, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -111,7 +112,7 @@ class Population:
             rows = Blocks.of(*data, dtype, row_weights, single=is_crowd or inputs.ndim == 3 or not use_xla)
             self._tile_size = self._tile_size_on(rows)
         own = rows._fields.index("inputs" if inputs.ndim == 3 else "training")
-        self._shared = [tf.constant(array) for array in rows[:own]]
+        self._shared = [_resident(array) for array in rows[:own]]
         self._own_rows, self._own_state = list(rows[own:]), tf.nest.flatten(self.state)
         self._examples = tf.nest.flatten(example)
         specs = tf.nest.pack_sequence_as((rows, self.state), [_spec(array) for array in self._gather(np.arange(1))])
@@ -206,6 +207,13 @@ class Population:
         """Return the state's arrays by name, such as "Rprop.step"."""
         rule = tf.nest.map_structure(self._padding.resized, self.state.rule, self._plain_rule)
         return _by_name(self.state._replace(rule=rule))
+
+
+def _resident(array: np.ndarray) -> tf.Tensor:
+    """Copy a large array in pieces: no other thread runs while TensorFlow copies, and so the window would stand."""
+    if array.nbytes <= COPIED_BYTES:
+        return tf.constant(array)
+    return tf.concat([tf.constant(piece) for piece in np.array_split(array, array.nbytes // COPIED_BYTES + 1)], 0)
 
 
 def _spec(array: Array) -> tf.TensorSpec:
