@@ -2,9 +2,10 @@
 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
-BENCHMARKS := population nnet trace bragg racing small_tables new_shapes doors window opening reading predicting accuracy honesty measurements intervals waveforms classes leaderboard solving working_point estimators series answers firmware schedule
+SPEED := population nnet trace bragg racing small_tables new_shapes doors window opening drawing reading predicting answers leaderboard
+ACCURACY := accuracy honesty measurements intervals waveforms classes solving working_point estimators series firmware schedule
 
-.PHONY: run test lint bench app wheel qt
+.PHONY: run test lint bench bench-speed bench-accuracy app wheel qt
 
 run: qt
 	$(BIN)/wdgui --example sunspots
@@ -18,8 +19,14 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: qt
-	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+bench: bench-speed bench-accuracy
+
+bench-speed: $(SPEED:%=bench/%)
+
+bench-accuracy: $(ACCURACY:%=bench/%)
+
+bench/%: qt
+	$(BIN)/python benchmarks/$*.py
 
 app: qt
 	$(BIN)/python -m pip install -c constraints.txt -e ".[app]"

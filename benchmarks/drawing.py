@@ -1,11 +1,10 @@
-"""The longest turns of the event loop while the plots of 450,000 rows are drawn: python benchmarks/drawing.py FOLDER
+"""The longest turns of the event loop while the plots of 450,000 rows are drawn.
 
-It trains three small runs, and keeps them in the folder for the next time. Each turn is given by the clock and in
-processor time of the window's thread, which other programs do not lengthen.
+Each turn is given by the clock and in processor time of the window's thread, which other programs do not lengthen.
 """
 
 import os
-import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -31,8 +30,7 @@ def make_sessions(folder: Path) -> list[Path]:
         "classes": ({"a": a, "b": b, "y": np.where(y > 0, "up", "down").astype(object)}, {}),
     }
     for name, (columns, settings) in cases.items():
-        if not (path := folder / f"{name}.h5").exists():
-            wdgui.fit(columns, "y", **QUICK, **settings).save(path)
+        wdgui.fit(columns, "y", **QUICK, **settings).save(folder / f"{name}.h5")
     return [folder / f"{name}.h5" for name in cases]
 
 
@@ -80,4 +78,5 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
