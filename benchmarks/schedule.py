@@ -19,13 +19,14 @@ import wdgui
 from wdgui.data.bragg import CLASSES
 from wdgui.run.record import Run
 from wdgui.settings.model import PLAIN_LEAST_SQUARES
-from wdgui.studies.bragg.cases import DECAY, STOPPING, Experiment, MapPoint, QuickPreset
+from wdgui.studies.bragg.cases import DECAY, LOW_NOISE, NOISE, STOPPING, Experiment, MapPoint, QuickPreset
 from wdgui.studies.bragg.job import CurveSource
 from wdgui.studies.bragg.results import fresh_curves
 from wdgui.studies.confidence import ratio
 from wdgui.training.job import finish, train
 
 OFFSETS = (-1.5, -1.0, -0.5, 0.0, 0.5)  # of log λ
+NETWORKS = {NOISE: 4, LOW_NOISE: 16}  # at low noise they differ by a tenth, so four cannot show 5%
 TABLE_ROWS, TABLE_GRID = 300, (-7, -6, -5, -4, -3.5, -3, -2.5, -2, -1.5)
 TABLES = ("concrete", "airfoil", "yacht", "power_plant", "nist_hahn1", "friedman", "ripple", "arm", "ringing")
 
@@ -48,7 +49,7 @@ class Trials:
         key = f"{point.label}: {method} {log_lambda}"
         if key not in self.found:
             experiment = Experiment(point, method)
-            settings = self.curves.preset.settings(experiment)
+            settings = replace(self.curves.preset, networks=NETWORKS[point.noise]).settings(experiment)
             if log_lambda is not None:
                 settings = replace(settings, regularization=replace(settings.regularization, lambda_=10**log_lambda))
             self.keep(key, tested(finish(train(self.curves.dataset(experiment), settings)), point.noise))
