@@ -1,5 +1,6 @@
 import pytest
 
+from wdgui import session
 from wdgui.gui.dialogs.studies.size import TITLE
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)  # offscreen
@@ -12,7 +13,9 @@ def ask(user):
     return window
 
 
-def test_one_action_compares_sizes_of_the_open_table(user, two_sizes):
+def test_one_action_compares_sizes_of_the_open_table_and_a_session_shows_them_again(
+    user, new_user, two_sizes, tmp_path
+):
     user.set(hidden=(8,), epochs=40)
     window = ask(user)
     rows, errors = window.plot.items_drawn["weight_decay"].getData()
@@ -21,6 +24,10 @@ def test_one_action_compares_sizes_of_the_open_table(user, two_sizes):
     assert "going to 128 rows" in window.headline.text()
     assert "the last doubling" in window.outlook.text()
     assert all(part in window.details.text() for part in ("y from bilinear.csv", "2-8-1"))
+    session.save(tmp_path / "kept.h5", (), studies=user.window.workspace.storage.studies)
+    (later := new_user()).open(tmp_path / "kept.h5")
+    again = later.window.studies.windows[TITLE]
+    assert (again.headline.text(), again.details.text()) == (window.headline.text(), window.details.text())
 
 
 def test_without_a_table_it_says_to_open_one(new_user):

@@ -12,6 +12,7 @@ from wdgui.data.dataset import prepare
 from wdgui.data.splits.grouping import Grouping, Sampling
 from wdgui.errors import UserError
 from wdgui.settings import Settings
+from wdgui.studies import kept
 from wdgui.studies.size import summary
 from wdgui.studies.size.job import study
 from wdgui.studies.size.plan import SizePlan, repeats
@@ -110,6 +111,25 @@ def test_a_target_over_decades_with_wild_readings_is_measured_at_its_noise(make_
     largest = finish(study(prepare(make_table(x1=x1, x2=x2, y=y), settings.dataset), settings, Event()))[-1]
     assert (largest.rmse("weight_decay").value, largest.error_unit) == (pytest.approx(5, rel=0.3), "%")
     assert all(words in largest.protocol for words in ("5 repeats took logarithms", "repeats discounted wild readings"))
+
+
+def test_a_session_keeps_the_study_and_the_command_goes_on_from_it(capsys, bilinear_file, tmp_path):
+    out, page = tmp_path / "kept.h5", tmp_path / "size.html"
+
+    def printed(session, epochs=40):
+        words = f"--target y --hidden 8 --wild keep --noise constant --epochs {epochs} --json".split()
+        assert main(["study", "size", str(bilinear_file), *words, "--out", str(session)]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    whole = printed(out)
+    (found,) = kept.load(out).values()
+    assert (found.name, summary.as_json(found.results)) == ("size (y from bilinear.csv)", whole)
+    assert main(["report", str(out), "--study", "size", "--out", str(page)]) == 0
+    assert whole["verdict"] in page.read_text(encoding="utf-8")
+    kept.save(half := tmp_path / "half.h5", replace(found, results=(replace(found.results[0], rows=63),)))
+    assert printed(half)["sizes"] == [whole["sizes"][0] | {"rows": 63}, whole["sizes"][1]]
+    assert printed(half, epochs=5)["sizes"][0]["rows"] == 64
+    assert kept.load(half)[found.name].preset.settings.model.epochs == 5
 
 
 def test_the_command_finds_the_noise_of_the_bilinear_problem(capsys, bilinear_file, tmp_path):

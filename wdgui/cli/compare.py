@@ -4,15 +4,13 @@ import json
 from argparse import ArgumentParser, Namespace
 from threading import Event
 
-from wdgui import session
-from wdgui.cli.flags import add_data, add_json, files_of
+from wdgui.cli.flags import add_data, add_json, check_session, files_of, given_settings
 from wdgui.cli.report import add_study_outputs, check_study_outputs, write_study_outputs
 from wdgui.cli.sweep import add_scheduler, executor_of, say_stopped
 from wdgui.cli.terminal import follow
 from wdgui.cli.train import dataset_of
-from wdgui.files import check_output
 from wdgui.report.own_table import methods_report
-from wdgui.settings import ALL_SETTINGS, SECTIONS
+from wdgui.settings import SECTIONS
 from wdgui.studies.sweep import comparison_summary as summary
 from wdgui.studies.sweep.methods import MethodSweep
 
@@ -26,13 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    given = {name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS}
-    sweep, out, stop = MethodSweep(given, arguments.out), arguments.out, Event()
-    inputs = [*files_of(arguments), *filter(None, [arguments.test])]
-    check_study_outputs(arguments, out, *inputs)
-    if out:
-        check_output(out, inputs)
-        session.check_target(out)
+    sweep, out, stop = MethodSweep(given_settings(arguments), arguments.out), arguments.out, Event()
+    check_study_outputs(arguments, out, *files_of(arguments))
+    check_session(arguments)
     dataset = dataset_of(arguments, sweep.common)
     with executor_of(arguments) as executor:
         try:

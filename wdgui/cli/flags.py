@@ -4,12 +4,13 @@ import glob
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 from wdgui import session
 from wdgui.data.recipe import apply_recipe
 from wdgui.files import check_output, exists
 from wdgui.run.record import Run
-from wdgui.settings import ReadingSettings, RecipeSettings, Setting, declarations
+from wdgui.settings import ALL_SETTINGS, ReadingSettings, RecipeSettings, Setting, declarations
 from wdgui.tables.readers import read
 from wdgui.tables.table import Table
 from wdgui.tables.writers.sources import check_not_source
@@ -75,7 +76,19 @@ def expanded(paths: Sequence[str]) -> list[str]:
 
 def files_of(arguments: Namespace) -> list[str]:
     """Return the paths that the command reads its data from."""
-    return [*(arguments.data or ()), *filter(None, [arguments.join])]
+    given = vars(arguments)
+    return [*(given.get("data") or ()), *filter(None, map(given.get, ("join", "test")))]
+
+
+def given_settings(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS}
+
+
+def check_session(arguments: Namespace) -> None:
+    """Refuse, before any training, an --out that is one of the inputs or that no session can be saved to."""
+    if arguments.out:
+        check_output(arguments.out, files_of(arguments))
+        session.check_target(arguments.out)
 
 
 def run_of(arguments: Namespace, *outputs: str | None) -> Run:

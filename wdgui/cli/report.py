@@ -11,12 +11,14 @@ from wdgui.errors import UserError
 from wdgui.files import check_output
 from wdgui.report import write_report
 from wdgui.report.html import check_page_place
+from wdgui.report.own_table import size_report
 from wdgui.report.published import bragg_report, lambda_report
 from wdgui.report.study import StudyReport, check_folder, write_study_report, write_study_tables
 from wdgui.run.split_rows import split_rows
 from wdgui.studies import kept
 from wdgui.studies.bragg.cases import MapPoint
 from wdgui.studies.bragg.results import BraggStudy
+from wdgui.studies.size.results import SizeStudy
 from wdgui.tables.writers import check_table_place, write_table
 from wdgui.words import listed
 
@@ -28,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="REPORT.html", help="The page to write.")
     rows = "Write the table with a column that says train, test, the outer fold, excluded or unused."
     parser.add_argument("--rows", metavar="ROWS.csv", help=rows)
-    study = "Report a study that the session keeps, and not a run: bragg, lambda, or its full name if it keeps several."
+    study = "Report a study that the session keeps, and not a run: bragg, lambda, size, or its full name among several."
     parser.add_argument("--study", metavar="NAME", help=study)
     parser.add_argument("--tables", metavar="FOLDER", help=TABLES_HELP)
     add_points(parser)
@@ -103,7 +105,8 @@ def _report_study(arguments: Namespace) -> None:
     elif arguments.at:
         raise UserError("--at is for the Bragg study; leave it out.")
     else:
-        write_study_outputs(lambda: lambda_report(study), outputs)
+        describe = size_report if isinstance(study, SizeStudy) else lambda_report
+        write_study_outputs(lambda: describe(study), outputs)
 
 
 def _report_run(arguments: Namespace) -> None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_data, add_json, files_of
+from wdgui.cli.flags import add_data, add_json, check_session, files_of
 from wdgui.cli.report import add_points, add_study_outputs, check_study_outputs, write_study_outputs
 from wdgui.cli.sweep import add_scheduler, executor_of
 from wdgui.cli.terminal import follow
@@ -30,6 +30,7 @@ from wdgui.studies.lambda_.results import PRESETS as LAMBDA_PRESETS
 from wdgui.studies.lambda_.results import LambdaStudy
 from wdgui.studies.size import job as size_job
 from wdgui.studies.size import summary as size_summary
+from wdgui.studies.size.results import SizePreset, SizeStudy
 from wdgui.training.recording import save_or_rescue
 
 
@@ -56,7 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     bragg.add_argument("--rows", type=int, metavar="N", help=rows)
     bragg.add_argument("--epochs", type=int, metavar="N", help="End each training at this epoch, at the latest.")
     add_points(bragg)
-    add_study_outputs(size := add("size", size_study))
+    size = add("size", size_study)
+    size.add_argument("--out", metavar="SESSION.h5", help="Keep the study in this session, or go on from it.")
+    add_study_outputs(size)
     add_data(size, (DatasetSettings, ModelSettings))
 
 
@@ -68,8 +71,7 @@ def _add_preset_and_out(parser: ArgumentParser, preset_help: str, out_help: str)
 
 
 def run(arguments: Namespace) -> int:
-    if getattr(arguments, "out", None):
-        session.check_target(arguments.out)
+    check_session(arguments)
     return arguments.study(arguments)
 
 
@@ -138,12 +140,15 @@ def bragg_study(arguments: Namespace) -> int:
 
 def size_study(arguments: Namespace) -> int:
     """More data or more regularization? The error of both against the number of training rows, for any table."""
-    settings, stop = settings_of(arguments), Event()
-    check_study_outputs(arguments, *files_of(arguments), settings.dataset.test)
+    settings, out, stop = settings_of(arguments), arguments.out, Event()
+    check_study_outputs(arguments, out, *files_of(arguments))
     dataset = dataset_of(arguments, settings)
-    results = follow(size_job.study(dataset, settings, stop), stop)
-    print(json.dumps(size_summary.as_json(results)) if arguments.json else size_summary.as_text(results))
-    if results:
-        subject = size_summary.subject(dataset.features.targets, dataset.table.source)
-        write_study_outputs(lambda: size_report(results, subject), arguments)
+    study = kept.furthest(SizeStudy(SizePreset.of(dataset, settings)), out)
+    if not study.complete:
+        study = replace(study, results=follow(size_job.study(dataset, settings, stop, study.results), stop))
+    with _keeping(study, out):
+        found = study.results
+        print(json.dumps(size_summary.as_json(found)) if arguments.json else size_summary.as_text(found), flush=True)
+        if found:
+            write_study_outputs(lambda: size_report(study), arguments)
     return 130 if stop.is_set() else 0

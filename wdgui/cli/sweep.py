@@ -7,11 +7,11 @@ from pathlib import Path
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_json, add_section, files_of, table_of
+from wdgui.cli.flags import add_json, add_section, files_of, given_settings, table_of
 from wdgui.cli.terminal import follow
 from wdgui.errors import UserError
 from wdgui.files import check_output
-from wdgui.settings import ALL_SETTINGS, SECTIONS, ReadingSettings, RecipeSettings
+from wdgui.settings import SECTIONS, ReadingSettings, RecipeSettings
 from wdgui.studies.cluster import Cluster, executor_at
 from wdgui.studies.executors import JobExecutor
 from wdgui.studies.sweep import plan, results
@@ -53,7 +53,7 @@ def say_stopped(ended: int, planned: int, out: str | None) -> int:
 
 
 def run(arguments: Namespace) -> int:
-    given = {name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS}
+    given = given_settings(arguments)
     variations, out, stop = [Variation.typed(text) for text in arguments.vary], arguments.out, Event()
     if not (variations or arguments.data[1:]):
         raise UserError("There is nothing to sweep; add, say, --vary hidden=4,8,16, or more tables.")

@@ -5,13 +5,12 @@ from argparse import ArgumentParser, Namespace
 from threading import Event
 
 from wdgui import session
-from wdgui.cli.flags import add_data, add_json, files_of, table_of
+from wdgui.cli.flags import add_data, add_json, check_session, given_settings, table_of
 from wdgui.cli.terminal import follow
 from wdgui.data.dataset import Dataset, prepare
-from wdgui.files import check_output
 from wdgui.run.continuing import unfinished
 from wdgui.run.record import Run
-from wdgui.settings import ALL_SETTINGS, SECTIONS, Settings
+from wdgui.settings import SECTIONS, Settings
 from wdgui.tables.readers import read_like
 from wdgui.text.shells import one_line
 from wdgui.text.summary import as_json, as_text
@@ -29,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def settings_of(arguments: Namespace) -> Settings:
-    return Settings.of(**{name: value for name, value in vars(arguments).items() if name in ALL_SETTINGS})
+    return Settings.of(**given_settings(arguments))
 
 
 def dataset_of(arguments: Namespace, settings: Settings) -> Dataset:
@@ -39,10 +38,7 @@ def dataset_of(arguments: Namespace, settings: Settings) -> Dataset:
 
 def run(arguments: Namespace) -> int:
     settings = settings_of(arguments)
-    test = settings.dataset.test
-    if arguments.out:
-        check_output(arguments.out, [*files_of(arguments), *filter(None, [test])])
-        session.check_target(arguments.out)
+    check_session(arguments)
     return train_and_print(dataset_of(arguments, settings), settings, arguments.out, arguments.json, arguments.refit)
 
 

@@ -1,6 +1,5 @@
 """The reports of the studies that are made on the user's own table."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from wdgui.plots.studies import training_size
@@ -8,7 +7,7 @@ from wdgui.plots.sweeps import method_choices
 from wdgui.report.figures import CAPTIONS, Picture
 from wdgui.report.study import StudyReport, StudyTable
 from wdgui.studies.size import summary as size
-from wdgui.studies.size.results import SizeResult
+from wdgui.studies.size.results import SizeStudy
 from wdgui.studies.sweep import comparison_summary as methods
 from wdgui.studies.sweep.comparison import Comparison
 from wdgui.text.paragraph import listed
@@ -24,7 +23,8 @@ def methods_report(found: Comparison) -> StudyReport:
     return StudyReport(title, methods.verdict(found), paragraphs, [table], [picture])
 
 
-def size_report(results: Sequence[SizeResult], subject: str) -> StudyReport:
+def size_report(study: SizeStudy) -> StudyReport:
+    results, subject = study.results, f"{study.preset.subject}."
     plot = training_size(results)
     table = StudyTable("Sizes", size.CAPTION, size.table(results), size.records(results))
     paragraphs = list(filter(None, (subject, size.outlook(results), size.ending(results))))

@@ -1,6 +1,6 @@
 """Sessions: runs and their data in one HDF5 file."""
 
-from wdgui.session.file import check_room, check_target, load, pick, same_tables, save, save_in_parts
+from wdgui.session.file import check_room, check_target, load, pick, same_tables, save, save_in_parts, table_keys
 from wdgui.session.opening import is_session
 from wdgui.session.studies import load_studies
 
@@ -14,4 +14,5 @@ __all__ = [
     "same_tables",
     "save",
     "save_in_parts",
+    "table_keys",
 ]

@@ -94,7 +94,11 @@ def check_room(path: str | Path, dataset: Dataset) -> None:
 
 
 def same_tables(one: Dataset, other: Dataset) -> bool:
-    return list(map(table_key, one.tables)) == list(map(table_key, other.tables))
+    return table_keys(one) == table_keys(other)
+
+
+def table_keys(dataset: Dataset) -> tuple[str, ...]:
+    return tuple(map(table_key, dataset.tables))
 
 
 def save(

@@ -7,8 +7,9 @@ from typing import Any, Protocol
 from wdgui import session
 from wdgui.studies.bragg.results import BraggStudy
 from wdgui.studies.lambda_.results import LambdaStudy
+from wdgui.studies.size.results import SizeStudy
 
-KINDS: list[type] = [BraggStudy, LambdaStudy]
+KINDS: list[type] = [BraggStudy, LambdaStudy, SizeStudy]
 
 
 class Study(Protocol):
@@ -16,7 +17,7 @@ class Study(Protocol):
 
     @property
     def name(self) -> str:
-        """A session holds one study of a name, so it tells apart whatever the user can choose."""
+        """A session holds one study of a name. One with another preset takes its place."""
 
     @property
     def preset(self) -> Any: ...

@@ -11,7 +11,6 @@ from wdgui.model.treatment import Treatment
 
 VALIDATION_SHARE, SERIES_SHARE = 0.2, 0.3  # of one repeat; of all the repeats of a series together
 HALVINGS, FEWEST_ROWS, FEWEST_GROUPS = 3, 10, 2
-HIDDEN = (16,)
 SMALL = 300_000  # weights × rows
 WORK = 2e11  # weights × rows × networks × epochs, in the whole comparison
 

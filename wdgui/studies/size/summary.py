@@ -90,10 +90,6 @@ def records(results: Sequence[SizeResult]) -> list[dict[str, float]]:
     return lines
 
 
-def subject(targets: Sequence[str], source: str) -> str:
-    return f"{', '.join(targets)} from {source}."
-
-
 def complete(results: Sequence[SizeResult]) -> bool:
     return any(result.largest for result in results)
 

@@ -16,6 +16,7 @@ from wdgui.gui.dialogs.studies.sweep import SweepWindow
 from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
 from wdgui.studies.bragg.results import BraggStudy
 from wdgui.studies.lambda_.results import LambdaStudy
+from wdgui.studies.size.results import SizeStudy
 
 STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     "The λ study…": lambda _: LambdaStudyWindow(),
@@ -24,7 +25,7 @@ STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
     TITLE: SizeStudyWindow,
     "Sweep settings…": SweepWindow,
 }
-KEPT = {LambdaStudy: "The λ study…", BraggStudy: "The Bragg study…"}
+KEPT = {LambdaStudy: "The λ study…", BraggStudy: "The Bragg study…", SizeStudy: TITLE}
 
 
 class StudyMenu(QMenu):
