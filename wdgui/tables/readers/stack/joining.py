@@ -15,6 +15,8 @@ from wdgui.tables.readers.stack.listing import Skipped
 from wdgui.tables.table import FILE_COLUMN, GAPS, Column, FileRecord, Table
 from wdgui.tables.waveforms import waveforms
 
+ROWS_A_STEP = 2**19
+
 
 class MismatchedFilesError(UserError):
     """Some `files` do not fit the others. They can be given as `leave_out`."""
@@ -52,13 +54,20 @@ def join_tables(source: str, tables: list[FileTable], skipped: Skipped) -> Table
     stacked_by = FILE_COLUMN
     while stacked_by in map(str.casefold, names):
         stacked_by = f"source_{stacked_by}"
-    edges = np.cumsum([0, *(file.rows for file in records)])
-    labels = np.empty(edges[-1], object)
-    for file, (start, end) in zip(records, pairwise(edges), strict=True):  # np.repeat would hold up the window
-        labels[start:end] = file.label
     notes = (Note.info("stacked", count=len(records), column=stacked_by), *skipped.notes, *_notes(stack, columns))
-    table = Table(source, (Column(stacked_by, labels), *columns), notes, stacked_by=stacked_by)
+    table = Table(source, (Column(stacked_by, _label_of_each_row(records)), *columns), notes, stacked_by=stacked_by)
     return replace(table, files=records, left_out=tuple(skipped.labels))
+
+
+def _label_of_each_row(files: Sequence[FileRecord]) -> np.ndarray:
+    """The array grows in steps, since NumPy holds the GIL, and so the window, for as long as it fills in objects."""
+    edges = np.cumsum([0, *(file.rows for file in files)])
+    labels = np.empty(0, object)
+    for file, (start, end) in zip(files, pairwise(edges), strict=True):
+        while len(labels) < end:
+            labels.resize(min(len(labels) + ROWS_A_STEP, edges[-1]), refcheck=False)
+        labels[start:end] = file.label
+    return labels
 
 
 def _labels(tables: Sequence[FileTable]) -> list[str]:
