@@ -25,19 +25,18 @@ class Diagnostics:
 
 def diagnostics(dataset: Dataset, model: Model, evaluation: Evaluation, target: int) -> Diagnostics:
     """The relative error and χ² leave out the far-off rows, which would be all that they measure."""
-    usual = evaluation.scored & ~evaluation.wild_rows
-    far_off = int(evaluation.scored.sum() - usual.sum())
-    measured, predicted = dataset.targets[usual, target], evaluation.predicted[usual, target]
-    positive = measured > 0
+    rows = np.flatnonzero(evaluation.scored)
+    measured, predicted = dataset.targets[:, target].take(rows), evaluation.predicted[:, target].take(rows)
+    errors, usual = predicted - measured, ~evaluation.wild_rows[rows]
+    far_off = int((~usual).sum())
+    positive = usual & (measured > 0)
     has_ratios = target in model.log_targets and positive.any()
-    scored = dataset.targets[evaluation.scored, target]
-    errors = evaluation.predicted[evaluation.scored, target] - scored
-    of_spread = rms(errors) / rms(scored - scored.mean()) if np.ptp(scored) else np.nan
+    of_spread = rms(errors) / rms(measured - measured.mean()) if np.ptp(measured) else np.nan
     return Diagnostics(
         far_off,
-        rms(measured - predicted) if far_off else None,
+        rms(errors[usual]) if far_off else None,
         float(np.expm1(rms(np.log(measured[positive] / predicted[positive])))) if has_ratios else None,
-        None if dataset.uncertainties is None else rms(pulls(dataset, evaluation)[usual]) ** 2,
+        None if dataset.uncertainties is None else rms(pulls(dataset, evaluation)[rows[usual]]) ** 2,
         1 - of_spread * of_spread,
         float(errors.mean()),
         of_spread,
