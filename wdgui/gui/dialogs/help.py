@@ -17,7 +17,8 @@ from wdgui.gui.theme import GAP, MARGIN, WIDE
 from wdgui.version import __version__
 
 PAGES = RESOURCES.parent / "docs"
-FIRST_PAGES = ("tutorial", "window", "settings")
+READING_ORDER = """tutorial window results files formats recipe data series classes measurements testing predict solve
+exports sessions methods studies programming glossary settings commands limits install performance architecture"""
 PICTURE_SHARE = 0.68  # of the manual's width
 ABOUT = """<h3>wdgui {version}</h3>
 <p>Fits a small neural network to a table, with its weight decay chosen for you. It follows:</p>
@@ -71,7 +72,7 @@ class Manual(QDialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page.document().setDocumentMargin(WIDE)
         pages = {path.stem: path for path in sorted(PAGES.glob("*.md"))}
-        self._paths = [pages.pop(stem) for stem in FIRST_PAGES if stem in pages] + list(pages.values())
+        self._paths = [pages.pop(stem) for stem in READING_ORDER.split() if stem in pages] + list(pages.values())
         for path in self._paths:
             self.contents.addItem(path.read_text("utf-8").partition("\n")[0].lstrip("# "))
         self.setLayout(hbox(self.contents, (self.page, 1), margins=USUAL))
