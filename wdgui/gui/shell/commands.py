@@ -160,8 +160,9 @@ class Commands(QObject):
         allow_action(self.resume, reason or (obstacle(run) if run else ""))
         allow_action(self.refit, reason or ("" if run and run.can_refit else "This run has trained on all its rows."))
         self.recover.setVisible(bool(workspace.storage.recovery.abandoned))
-        allow_action(self.save, "" if workspace.runs.all or workspace.storage.path else NO_RUN)
-        allow_action(self.save_as, "" if workspace.runs.all else NO_RUN)
+        has_work = workspace.runs.all or workspace.storage.studies
+        allow_action(self.save, "" if has_work or workspace.storage.path else NO_RUN)
+        allow_action(self.save_as, "" if has_work else NO_RUN)
         self._progress_slot.setVisible(workers.busy)
         self._show_progress()
 

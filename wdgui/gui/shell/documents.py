@@ -1,4 +1,4 @@
-"""Opening and saving: which file, the recent ones, and whether runs would be lost."""
+"""Opening and saving: which file, the recent ones, and whether work would be lost."""
 
 from collections.abc import Callable
 from functools import partial
@@ -141,19 +141,28 @@ class Documents(QObject):
         )
 
     def after_asking(self, proceed: Callable[[], Any]) -> None:
-        """Do something that would lose the runs, once they are saved or the user has let them go."""
-        count = self._workspace.storage.unsaved
-        question = "One run is not saved. Save it?" if count == 1 else f"{count} runs are not saved. Save them?"
-        if self._workspace.storage.path and self._workspace.runs.unsaved.edits:
-            question = "Changes to the runs are not saved. Save them?"
-        if self._workspace.workers.training:
-            question += "\nThe training under way is stopped, and saved as far as it has come."
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = (
-            QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save) if count else Button.Discard
-        )
+        """Do something that would lose the runs and studies, once they are saved or the user has let them go."""
+        buttons, answer = Button.Save | Button.Discard | Button.Cancel, Button.Discard
+        if question := self._question():
+            answer = QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save)
         if answer == Button.Discard:
             proceed()
         elif answer == Button.Save and (path := self._workspace.storage.path or self._choose_session()):
             self._workspace.workers.stop()
             self._save(path, lambda: self.after_asking(proceed))
+
+    def _question(self) -> str:
+        """Ask about what is not saved; or return "" if all is."""
+        workspace, storage = self._workspace, self._workspace.storage
+        kinds = (storage.unsaved, "run", "runs"), (storage.unsaved_studies, "study", "studies")
+        parts = [f"one {one}" if count == 1 else f"{count} {many}" for count, one, many in kinds if count]
+        if not parts:
+            return ""
+        if storage.unsaved and storage.path and workspace.runs.unsaved.edits:
+            parts[0] = "changes to the runs"
+        is_one = len(parts) == 1 and parts[0].startswith("one ")
+        question = " and ".join(parts).capitalize()
+        question += " is not saved. Save it?" if is_one else " are not saved. Save them?"
+        if workspace.workers.training:
+            question += "\nThe training under way is stopped, and saved as far as it has come."
+        return question
