@@ -3,9 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QPalette, QShortcut
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from wdgui.errors import UserError
 from wdgui.gui import theme
@@ -17,7 +27,6 @@ from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workers import BackgroundJob
-from wdgui.plots.colours import GREY
 from wdgui.report.study import StudyReport
 from wdgui.settings import Settings
 from wdgui.studies.parts import Part, StudyProgress
@@ -28,6 +37,7 @@ REFRESH_MS = 100
 SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
 PUBLISHED = ("paper", "slides")
+IS_MUTED = Qt.ItemDataRole.UserRole
 Choice = Callable[[], tuple[Source, Settings]]  # the main window's present one; it may raise UserError
 
 
@@ -149,13 +159,22 @@ class StudyWindow(QWidget):
         allow(self.stop, idle, "Stop, and keep what is finished (Esc)")
 
 
+class MutingDelegate(QStyledItemDelegate):
+    """It takes the muted colour as it paints, and so follows the theme."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+        super().initStyleOption(option, index)
+        if index.data(IS_MUTED):
+            option.palette.setColor(QPalette.ColorRole.Text, QColor(theme.colours().muted))
+
+
 class CellTable(QTreeWidget):
-    """A table of texts. Lines and columns that are the publication's are grey."""
+    """A table of texts. Lines and columns that are the publication's are muted."""
 
     def __init__(self, name: str, cells: Cells) -> None:
         super().__init__()
         configured(self, accessibleName=name, rootIsDecorated=False, alternatingRowColors=True)
-        styled(self, "roomy")
+        styled(self, "roomy").setItemDelegate(MutingDelegate(self))
         self.lines: list[QTreeWidgetItem] = []
         self.fill(cells)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -171,8 +190,7 @@ class CellTable(QTreeWidget):
         for item, line in zip(self.lines, lines, strict=True):
             for place, text in enumerate(line):
                 item.setText(place, typeset(text))
-                if headings[place] in PUBLISHED or line[1].startswith(PUBLISHED):
-                    item.setForeground(place, QColor(GREY))
+                item.setData(place, IS_MUTED, headings[place] in PUBLISHED or line[1].startswith(PUBLISHED))
 
 
 class FigureTabs(QTabWidget):
