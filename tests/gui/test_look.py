@@ -1,5 +1,6 @@
 """The theme, the first screen, File ▸ New, and the strip that sums up a result."""
 
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QLabel, QMessageBox
 
-from wdgui import session
+from wdgui import session, startup
 from wdgui.data.examples import EXAMPLES
 from wdgui.gui import theme
+from wdgui.gui.dialogs.studies.window import CellTable
+from wdgui.gui.shell.threads import GarbageCollector
 from wdgui.gui.tabs.summary import Remedy
 from wdgui.notes import Note
 from wdgui.text.verdict import verdict
@@ -122,3 +125,28 @@ def test_a_warnings_button_mends_it_and_trains_again(looking_at, fixed_run, monk
         summary.more.click()
     assert pressed == [0, 1, 2]
     assert summary.warnings[0].message.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_a_publications_figures_are_muted_in_the_theme_that_is_in_force(new_user, qtbot):
+    window = new_user().window
+    qtbot.addWidget(table := CellTable("Table", [["Set-up", "ours", "paper"], ["A", "█", "█"]]))
+    table.show()
+    for name, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        window.appearance.choose(name)
+        for column, ink in ((1, colours.text), (2, colours.muted)):
+            cell = table.viewport().grab(table.visualRect(table.model().index(0, column))).toImage()
+            assert ink in {cell.pixelColor(x, cell.height() // 2).name() for x in range(cell.width())}
+
+
+def test_garbage_is_collected_but_not_while_tensorflow_loads(new_user):
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+    collector = new_user().window.findChild(GarbageCollector)
+    last = [weakref.ref(Cycle()) for _ in range(20_000)][-1]
+    with startup.loading:
+        collector.timeout.emit()
+    assert last() is not None
+    collector.timeout.emit()
+    assert last() is None

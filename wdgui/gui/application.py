@@ -1,26 +1,26 @@
 """Starting Qt."""
 
+import gc
 import signal
 import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon, QImage
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from wdgui.data.examples import RESOURCES
-from wdgui.gui import theme
-from wdgui.gui.dialogs.fault import FaultDialog
-from wdgui.gui.plotting.view import PlotView
-from wdgui.gui.shell.precompiler import Precompiler
-from wdgui.gui.shell.window import Window
-from wdgui.plots.runs.catalogue import describe
-from wdgui.plots.runs.shown import Shown
-from wdgui.run.record import Run
+
+if TYPE_CHECKING:
+    from wdgui.gui.shell.window import Window
 
 # Painting leaves and re-enters Python hundreds of times, and each time waits this long for a busy worker.
 SWITCH_SECONDS = 0.0002
+BETWEEN_STEPS_MS = 60
 
 
 def application() -> QApplication:
@@ -32,43 +32,43 @@ def application() -> QApplication:
     return app
 
 
-def open_window(file: str | None = None, example: str | None = None) -> Window:
-    """Show the window, and only then start to load the data and TensorFlow."""
+def open_window(file: str | None = None, example: str | None = None) -> "Window":
+    """Show the first screen, and only then load the data, the rest of the window and TensorFlow."""
+    gc.disable()  # what is imported and built here lives as long as the program
+    from wdgui.gui.dialogs.fault import FaultDialog
+    from wdgui.gui.shell.precompiler import Precompiler
+    from wdgui.gui.shell.window import Window
+
     app = application()
     window = Window()
     FaultDialog(window).listen()
     if not window.isMaximized():
         window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.show()
+    gc.freeze()
     app.processEvents()
     if file:
         window.open(Path(file))
     elif example:
         window.workspace.open_example(example)
-    QTimer.singleShot(400, window, window.workspace.workers.warm_up)
+    _in_turn(window, partial(import_module, "pyqtgraph"), lambda: window.workbench, window.workspace.workers.warm_up)
     Precompiler(window, window.workspace)
     return window
+
+
+def _in_turn(window: "Window", *steps: Callable[[], object]) -> None:
+    """Give each step of loading a turn of the event loop to itself."""
+
+    def take_step() -> None:
+        steps[0]()
+        gc.freeze()
+        _in_turn(window, *steps[1:])
+
+    if steps:
+        QTimer.singleShot(BETWEEN_STEPS_MS, window, take_step)
 
 
 def run_window(file: str | None, example: str | None) -> int:
     window = open_window(file, example)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     return application().exec()
-
-
-def draws(run: Run) -> bool:
-    """Tell whether the theme and the icons are there, and a run's plots put ink on the page that empty plots do not."""
-    if QApplication.instance() is None:  # there may be no display
-        QApplication(["wdgui", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-    theme.apply(theme.LIGHT)
-    if not QSvgRenderer(str(RESOURCES / "icons/train.svg")).isValid():
-        return False
-    for name in ("errors", "agreement"):
-        plot = PlotView()
-        plot.draw(describe(name, [Shown.of(run)]))
-        image = plot.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
-        pixels = memoryview(image.constBits()).cast("I")
-        plot.close()
-        if sum((pixel & 255) > (pixel >> 16 & 255) + 60 for pixel in pixels) < 100:  # blue pixels
-            return False
-    return True

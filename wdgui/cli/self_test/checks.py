@@ -145,7 +145,8 @@ class Checks:
         return path.read_text(encoding="utf-8").count("data:image/svg+xml") >= 3
 
     def draws(self) -> bool:
-        from wdgui.gui.application import application, draws
+        from wdgui.gui.application import application
+        from wdgui.gui.self_test import draws
 
         return draws(self.reopened) and not application().windowIcon().pixmap(32).isNull()
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
@@ -15,8 +16,6 @@ from wdgui.gui.controls.building import styled
 from wdgui.gui.dialogs.export_menu import ExportMenu
 from wdgui.gui.dialogs.job_bar import JobBar
 from wdgui.gui.dialogs.output_files import OutputFiles, file_name
-from wdgui.gui.dialogs.predict.dialog import PredictDialog
-from wdgui.gui.dialogs.solve import SolveDialog
 from wdgui.gui.shell.commands import Commands, why_no_run
 from wdgui.gui.shell.threads import WorkerThread
 from wdgui.gui.state.workers import BackgroundJob
@@ -24,6 +23,10 @@ from wdgui.gui.state.workspace import Workspace
 from wdgui.gui.theme import GAP, MARGIN, TIGHT, icon
 from wdgui.prediction.solving import why_unsolvable
 from wdgui.run.record import Run
+
+if TYPE_CHECKING:  # at run time they wait until they are needed, since they load pyqtgraph
+    from wdgui.gui.dialogs.predict.dialog import PredictDialog
+    from wdgui.gui.dialogs.solve import SolveDialog
 
 BUSY = "Wait for the file that is being written, or cancel it."
 
@@ -101,6 +104,8 @@ class OutputCommands(QObject):
             self.job_bar.say("")
 
     def _open_dialog(self) -> None:
+        from wdgui.gui.dialogs.predict.dialog import PredictDialog
+
         if not (run := self._workspace.runs.focus):
             return
         if run not in self.dialogs:
@@ -109,6 +114,8 @@ class OutputCommands(QObject):
         bring_forward(self.dialogs[run])
 
     def _open_solver(self) -> None:
+        from wdgui.gui.dialogs.solve import SolveDialog
+
         if not (run := self._workspace.runs.focus):
             return
         if run not in self.solvers:

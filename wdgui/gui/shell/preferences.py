@@ -1,11 +1,10 @@
 """What the window remembers from one start to the next, in the user's data folder."""
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Signal
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from wdgui.folders import data_folder
@@ -77,16 +76,19 @@ class Preferences(QObject):
 
 
 class WindowLayout:
-    """The window's place and size, and its splitters, each given with its default sizes."""
+    """Restores the window's place and size, and the splitters that it is given to keep."""
 
-    def __init__(self, window: QMainWindow, splitters: Mapping[QSplitter, list[int]], store: Preferences) -> None:
-        self._window, self._splitters, self._store = window, splitters, store
+    def __init__(self, window: QMainWindow, store: Preferences) -> None:
+        self._window, self._store = window, store
+        self._splitters: dict[QSplitter, list[int]] = {}  # with their default sizes
+        window.resize(*WINDOW_SIZE)
+        window.restoreGeometry(store.state("geometry"))  # Qt brings it onto a screen that is there
 
-    def restore(self) -> None:
-        self._set_defaults()
-        self._window.restoreGeometry(self._store.state("geometry"))  # Qt brings it onto a screen that is there
-        for splitter in self._splitters:
-            splitter.restoreState(self._store.state(splitter.objectName()))
+    def keep(self, splitter: QSplitter, sizes: list[int]) -> None:
+        self._splitters[splitter] = sizes
+        splitter.setSizes(sizes)
+        splitter.restoreState(self._store.state(splitter.objectName()))
+        splitter.setHandleWidth(1)  # a saved layout holds a width too
 
     def save(self) -> None:
         self._store.put("geometry", self._window.saveGeometry())
@@ -96,13 +98,9 @@ class WindowLayout:
     def reset(self) -> None:
         window = self._window
         window.showNormal()
-        self._set_defaults()
-        room = window.screen().availableGeometry()
-        window.resize(window.size().boundedTo(room.size()))
-        spare = (room.size() - window.frameSize()) / 2
-        window.move(room.left() + max(spare.width(), 0), room.top() + max(spare.height(), 0))
-
-    def _set_defaults(self) -> None:
-        self._window.resize(*WINDOW_SIZE)
         for splitter, sizes in self._splitters.items():
             splitter.setSizes(sizes)
+        room = window.screen().availableGeometry()
+        window.resize(QSize(*WINDOW_SIZE).boundedTo(room.size()))
+        spare = (room.size() - window.frameSize()) / 2
+        window.move(room.left() + max(spare.width(), 0), room.top() + max(spare.height(), 0))

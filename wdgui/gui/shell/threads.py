@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QThread, QTimer, Signal
 
+from wdgui import startup
 from wdgui.errors import Cancelled, UserError
 from wdgui.gui.state.workers import BackgroundJob, Done, Work
 
@@ -70,7 +71,7 @@ class GarbageCollector(QTimer):
 
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
+        if due[0] and not startup.loading.locked():
             gc.collect(2 if due[2] else int(due[1]))
 
     def shut_down(self) -> None:

@@ -1,33 +1,37 @@
 """The main window: it lays out the parts, and wires them to the workspace."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import bring_forward, files_in
-from wdgui.gui.controls.building import configured, holding, split, styled, vbox
+from wdgui.gui.controls.building import holding, vbox
 from wdgui.gui.controls.labels import Alert
 from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
-from wdgui.gui.panels.sidebar import Sidebar
 from wdgui.gui.shell.appearance import AppearanceMenu
 from wdgui.gui.shell.commands import Commands
 from wdgui.gui.shell.documents import Documents
 from wdgui.gui.shell.output_commands import OutputCommands
 from wdgui.gui.shell.preferences import Preferences, WindowLayout
-from wdgui.gui.shell.remedies import Remedies
 from wdgui.gui.shell.run_table import RunActions, RunTable
 from wdgui.gui.shell.threads import GarbageCollector, WorkerThread, try_lock
 from wdgui.gui.shell.welcome import Welcome
 from wdgui.gui.state.origin import Unread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.tabs.results import Results
 from wdgui.gui.theme import GAP
 from wdgui.run.record import Run
 from wdgui.settings import Settings
+
+if TYPE_CHECKING:
+    from wdgui.gui.panels.sidebar import Sidebar
+    from wdgui.gui.shell.workbench import Workbench
+    from wdgui.gui.tabs.results import Results
 
 
 class Window(QMainWindow):
@@ -38,12 +42,8 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(lambda: WorkerThread(self), try_lock)
         self._collector = GarbageCollector(self)
         self.commands = commands = Commands(self, workspace, self.appearance)
-        self.sidebar = Sidebar(workspace.settings)
-        self.results = Results(workspace, commands.resume, commands.refit)
-        self.results.remedy_for = Remedies(workspace, commands, self.sidebar, self.results)
         self.runs = RunTable(workspace.runs)
         self.alert, self.studies = Alert(padding=GAP), StudyMenu(self, self._choice, workspace.storage.studies)
-        self._data = self.results.data
         self.help = HelpMenu(self)
         self.run_actions = RunActions(self.runs, workspace, commands)
         self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
@@ -53,20 +53,16 @@ class Window(QMainWindow):
         self.appearance.restore()  # only now: under a style sheet, a widget is styled anew for each new parent
         self.setAcceptDrops(True)
 
-        commands.cancel.triggered.connect(self._data.show_source)
         commands.reset_layout.triggered.connect(self._layout.reset)
         commands.train.triggered.connect(self._train)
         for action in (commands.refit, commands.resume):
             action.triggered.connect(self._clear_errors)
         commands.refit.triggered.connect(workspace.refit)
         commands.resume.triggered.connect(commands.continue_run)
-        self.results.training_asked.connect(self._train_at)
         self.studies.run_asked.connect(self._open_and_train)
         workspace.studies_opened.connect(self.studies.open_kept)
         self.studies.session_asked.connect(self.open)
         self.studies.runs_trained.connect(workspace.runs.add_all)
-        self.sidebar.follow(workspace)
-        self.sidebar.pause.timeout.connect(self._data.follow_target)
         workspace.source_opened.connect(self._opened)
         workspace.closed.connect(self._closed)
         workspace.workers.failed.connect(self._show_error)
@@ -74,28 +70,39 @@ class Window(QMainWindow):
         self._update()
 
     def _lay_out(self) -> None:
-        centre = styled(holding(vbox((self.results, 1), self.runs, spacing=0)), "surface")
-        across = configured(
-            styled(split(self.sidebar, centre), "ruled"), objectName="across", childrenCollapsible=False
-        )
-        across.setStretchFactor(1, 1)
         self.pages = QStackedWidget()
         openers = (self.commands.open, self.commands.open_folder, self.commands.paste)
         self.welcome = Welcome(openers, self.commands.examples, self._documents.recent)
         self.welcome.offer(self.commands.recover)
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(across)
         self.setCentralWidget(holding(vbox(self.alert, self.output_commands.job_bar, (self.pages, 1), spacing=0)))
-        self._layout = WindowLayout(self, {across: [340, 1000]}, self.preferences)
-        self._layout.restore()
-        across.setHandleWidth(1)  # a saved layout holds a width too
+        self._layout = WindowLayout(self, self.preferences)
+
+    @cached_property
+    def workbench(self) -> "Workbench":
+        """It is built after the first screen shows, and at the latest when something starts to open."""
+        from wdgui.gui.shell.workbench import Workbench
+
+        built = Workbench(self.workspace, self.commands, self.runs)
+        built.results.training_asked.connect(self._train_at)
+        self.pages.addWidget(built)
+        self._layout.keep(built, [340, 1000])
+        return built
+
+    @property
+    def sidebar(self) -> "Sidebar":
+        return self.workbench.sidebar
+
+    @property
+    def results(self) -> "Results":
+        return self.workbench.results
 
     def open(self, *paths: Path) -> None:
         self._documents.open(*paths)
 
     def _opened(self, settings: Settings | None) -> None:
         self._clear_errors()
-        self.pages.setCurrentIndex(1)
+        self.pages.setCurrentWidget(self.workbench)
         if settings is None:
             self.results.turn_to("Data")
 
@@ -130,27 +137,24 @@ class Window(QMainWindow):
     def _show_error(self, error: UserError) -> None:
         if isinstance(error, Unread) and (error.origin.text or error.origin.entries or error.misfits):
             self.alert.hide()
-            self.pages.setCurrentIndex(1)
+            self.pages.setCurrentWidget(self.workbench)
             self.results.turn_to("Data")
-            self._data.show_failure(error)
-        elif not (self.workspace.source and self.sidebar.show_error(error)):
+            self.results.data.show_failure(error)
+        elif not self.workbench.show_error(error):
             self.alert.say(str(error))
 
     def _clear_errors(self) -> None:
         self.alert.hide()
-        self.sidebar.clear_errors()
-        self._data.show_source()
+        self.workbench.clear_errors()
 
     def _update(self) -> None:
         workspace = self.workspace
         path, source = workspace.storage.path, workspace.source
         name = path.name if path else source.table.source if source else ""
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – wdgui" if name else "wdgui[*]")
-        self.setWindowModified(workspace.storage.unsaved > 0)
-        for part in (self.sidebar, self.results.tabs.tabBar()):  # a first file that fails has only the Data tab
-            part.setVisible(workspace.source is not None)
-        self.results.target.setVisible(self.results.target.count() > 1)
-        self.runs.setVisible(bool(workspace.runs.all))
+        self.setWindowModified(bool(workspace.storage.unsaved or workspace.storage.unsaved_studies))
+        if workspace.workers.busy:
+            _ = self.workbench  # which has to hear of what is opened
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files_in(event.mimeData()):
