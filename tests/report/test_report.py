@@ -17,6 +17,7 @@ from wdgui.report.page import page as page_of
 from wdgui.run.ending import BY_USER
 from wdgui.text.paragraph import listed, methods, scientific
 from wdgui.text.references import cited_in
+from wdgui.text.verdict import verdict
 
 NAMES = ['"a" */ <script>alert(1)</script>', "温度\n{{ 1 + 1 }}", "y' & <img src=x>"]
 
@@ -62,7 +63,9 @@ def test_names_stay_text(tmp_path, bilinear_columns):
     assert "<img src=x" not in page
     assert all(name in text_of(page) for name in run.dataset.table.names)
     drawings = [ElementTree.fromstring(b64decode(each)) for each in re.findall(r'base64,([^"]+)', page)]
-    assert len(drawings) == 7
+    assert len(drawings) == 6
+    parts = verdict(run).sentence, "Figure 1.", "We predicted", "epochs of", "Figure 5."
+    assert sorted(parts, key=text_of(page).index) == list(parts)
     assert f"Measured {NAMES[2]}" in drawings[0].itertext()
 
 

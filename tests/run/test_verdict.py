@@ -25,7 +25,7 @@ def by_caption(found):
     [
         ({"linear": 4.0}, Standing.GOOD, "clearly better than a straight line (4.00 V)", "75 less"),
         ({"linear": 1.05}, Standing.FAIR, "beats a straight line (1.05 V), but", "5 less"),
-        ({"linear": 4.0, "low": np.nan, "high": np.nan}, Standing.FAIR, "cannot rule out chance", "75 less"),
+        ({"linear": 4.0, "low": np.nan, "high": np.nan}, Standing.FAIR, "by too little for this test", "75 less"),
         ({"linear": 4.0, "simple": "a cubic", "simple_rmse": 0.95}, Standing.FAIR, "no better than a cubic", "5 more"),
         ({"linear": 0.5}, Standing.POOR, "worse than a straight line", "2.00 the error of"),
         ({"linear": 1e-16}, Standing.POOR, "worse than a straight line", "0.876 R²"),
@@ -81,6 +81,20 @@ def test_unequal_classes_lead_with_what_is_found(polynomial_run, edge, first):
     right = (said == true)[true == "high"] if edge else said == true
     figure = verdict(run).figures[0]
     assert (figure.caption, float(figure.number)) == (first, pytest.approx(100 * right.mean(), abs=0.51))
+
+
+@pytest.mark.parametrize(("noise", "first"), [(0.02, "test accuracy"), (1.0, 'of "middle" found (efficiency)')])
+def test_of_three_classes_one_is_singled_out_only_if_it_is_often_missed(polynomial_run, noise, first):
+    rng = np.random.default_rng(0)
+    kinds = rng.choice(3, 500, p=[0.5, 0.1, 0.4])
+    run = polynomial_run({"x": kinds + rng.normal(0, noise, 500), "y": np.array(["low", "middle", "high"])[kinds]})
+    assert verdict(run).figures[0].caption == first
+
+
+def test_a_simple_model_that_a_baseline_beats_is_not_called_good(polynomial_run):
+    x, noise = np.random.default_rng(0).normal(size=(2, 300))
+    run = polynomial_run({"x": x, "y": x + 0.1 * noise})
+    assert [verdict(scored(run, linear=error)).standing for error in (1.0, 0.5)] == [Standing.GOOD, Standing.POOR]
 
 
 def test_classes_that_cannot_be_learned_are_said_to_be_so(polynomial_run):

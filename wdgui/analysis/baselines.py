@@ -36,11 +36,11 @@ def with_simple_fit(
             prepared = Preparation.of(
                 dataset, rows[sample], Settings(waveform=steps), likelihood, treatment.take(sample)
             )
-            found.append((simple_candidates(likelihood, prepared.samples, inner)[0], prepared))
-        candidate, prepared = min(found, key=lambda pair: pair[0].error)
+            found.append((simple_candidates(likelihood, prepared.samples, inner)[0], prepared, steps))
+        candidate, prepared, steps = min(found, key=lambda each: each[0].error)
         member = candidate.fit(likelihood, prepared.samples)
         predicted[fold] = prepared.model((member,)).predict_values(dataset.inputs_at(fold))
-        names.append(member.describe() + _qualifier(treatment))
+        names.append(member.describe() + _qualifier(treatment, steps))
     errors = likelihood.scores(predicted[evaluation.scored], dataset.targets[evaluation.scored])
     name = max(names, key=names.count)
     scores = (
@@ -56,7 +56,9 @@ def _steps_to_try(model: Model) -> list[WaveformSettings]:
     return [replace(steps, components=0), steps] if steps.components else [steps]
 
 
-def _qualifier(treatment: Treatment) -> str:
+def _qualifier(treatment: Treatment, steps: WaveformSettings) -> str:
     if treatment.log_inputs or treatment.log_targets:
         return " in logarithms"
+    if steps.any:
+        return " on the prepared curves"
     return "" if treatment.weights is None else " with weights"

@@ -22,6 +22,7 @@ class Axis:
     label: str = ""
     _: KW_ONLY
     log: bool = False
+    zero: float | None = None  # where a logarithmic axis shows 0, as for the control of a dilution series
     counts: bool = False  # so its ticks are whole numbers
     limits: tuple[float, float] | None = None  # from left to right, or bottom to top; by default the data's
     categories: tuple[str, ...] = ()  # what 0, 1, 2, … stand for
@@ -42,7 +43,9 @@ class Axis:
     def positions(self, values: Any) -> np.ndarray:
         """Return where values lie along the axis: on a logarithmic one their log₁₀, or NaN if they have none."""
         values = np.asarray(values, float)
-        return np.log10(np.where(values > 0, values, np.nan)) if self.log else values
+        if not self.log:
+            return values
+        return np.log10(np.where(values > 0, values, np.where(values == 0, self.zero or np.nan, np.nan)))
 
     def values(self, positions: Any) -> np.ndarray:
         positions = np.asarray(positions, float)

@@ -34,6 +34,8 @@ def edited(plot: Plot, edits: FigureEdits) -> Plot:
     for side, wanted in edits.axes.items():
         axis, (first, last) = getattr(plot, side), plot.limits(side)
         first, last = (old if new is None else new for old, new in zip((first, last), wanted.ends, strict=True))
+        if axis.log and axis.zero and first == 0:
+            first = plot.limits(side)[0]  # which holds the place of 0
         if wanted.ends != (None, None):
             _check_range(SIDES[side], first, last, axis.log)
         axes[side] = replace(axis, own_caption=wanted.label, limits=(first, last))

@@ -1,7 +1,9 @@
 """A plot as a matplotlib figure: black on white, and of the plot's size. Import it late, as it loads matplotlib."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,8 @@ HEIGHT_A_LEGEND_ROW = 45  # points of the figure's
 LEGEND_HANDLE = 3.2 * SMALL  # points beside an entry's text
 PIXELS_A_POINT = 1.6  # so many pixels of an axis on screen hold as many tick labels as a point on paper
 TICKS_AND_LABEL = 34  # points beside an axis
+SLANTED_PITCH = 2 * SMALL  # the least points between slanted names
+SLANT = {"rotation": 40, "horizontalalignment": "right", "rotation_mode": "anchor"}
 METADATA: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 MARKERS = {"+": "P", "x": "X"}  # the filled ones
 
@@ -65,6 +69,8 @@ def figure_of(plot: Plot) -> Figure:
     dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
     entries: list[tuple[Any, str]] = []
     for series in plot.series:
+        if plot.x.log and plot.x.zero:
+            series = replace(series, x=np.where(series.x == 0, plot.x.zero, series.x))
         own = right if series.on_right else axes
         handle: Any = _draw(own, series, dense)
         if isinstance(series, Line) and series.symbol:
@@ -144,9 +150,13 @@ def _describe(axes: Axes, plot: Plot, side: str, length: float, room: float) -> 
     if axis.log:
         method("set_{}scale")("log", nonpositive="mask")
     low, high = sorted(axis.positions(limits).tolist())
-    found = ticks(axis, low, high, PIXELS_A_POINT * length, upright=side != "x")
+    pitch = length / (high - low)
+    may_slant = side == "x" and axis.categories and pitch >= SLANTED_PITCH  # so names are spaced as on an upright axis
+    found = ticks(axis, low, high, PIXELS_A_POINT * length, upright=side != "x" or bool(may_slant))
     labels = [fitted(label, points(plot.size[0]) / 3, SMALL) for _, label in found]
-    method("set_{}ticks")(axis.values([position for position, _ in found]), labels)
+    widths = [width_of(label, SMALL) for label in labels]
+    is_slanted = may_slant and any((one + other) / 2 + SMALL / 2 > pitch for one, other in pairwise(widths))
+    method("set_{}ticks")(axis.values([position for position, _ in found]), labels, **(SLANT if is_slanted else {}))
     method("set_{}ticks")([], minor=True)
     method("set_{}label")(wrapped(axis.caption, room, LARGE))
 

@@ -42,6 +42,9 @@ def ticks(axis: Axis, low: float, high: float, length: float, upright: bool) -> 
         found = _of_dates(*axis.dates, low, high, length)
     else:
         found = _of_numbers(axis, low, high, length, upright)
+        if axis.log and axis.zero:
+            zero, room = math.log10(axis.zero), 4 * CHARACTER * (high - low) / length
+            found = [(zero, "0"), *(tick for tick in found if tick[0] > zero + room)]
     return [tick for tick in found if low <= tick[0] <= high]
 
 

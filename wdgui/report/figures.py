@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from wdgui.plots.description import Plot
 from wdgui.plots.runs.catalogue import describe, target_plots
 from wdgui.plots.runs.importance import along, ranking
+from wdgui.plots.runs.response import averaging, design_of
 from wdgui.plots.runs.shown import POINTS_A_CLASS, Shown
 from wdgui.plots.runs.solutions import solution_plot
 from wdgui.plots.sweeps import method_choices
 from wdgui.report.contents import Contents
 
 MOST_TARGETS = 4  # that get figures of their own
-OF_THE_RUN = ("outputs", "errors", "weights", "trace", "estimates", "gamma", "evidence")  # after those of each target
+OF_TRAINING = ("errors", "weights", "trace", "estimates", "gamma", "evidence")
 CAPTIONS = {
+    "response": "Measured {target} (points), and the model's curve for each group{averaging}.",
     "confusion": "Confusion matrix of {rows}. A cell is as dark as its share of its true class.",
     "roc": "ROC curve of {rows}, beside that of a logistic regression. Dots mark thresholds of the probability.",
     "probabilities": "Predicted probabilities of {rows}, by true class.",
@@ -43,6 +45,7 @@ CAPTIONS = {
 class Picture:
     plot: Plot
     caption: str
+    of_training: bool = False  # so it stands with the account of the training, and not with the result
 
     @property
     def address(self) -> str:
@@ -54,19 +57,25 @@ class Picture:
 
 def pictures(contents: Contents) -> Iterator[Picture]:
     """Describe one figure at each step. It is drawn as the page is written."""
-    return (Picture(replace(plot, title=""), caption) for plot, caption in _captioned_plots(contents) if plot.series)
+    for plots, of_training in ((_of_the_result(contents), False), (_of_the_training(contents), True)):
+        yield from (Picture(replace(plot, title=""), caption, of_training) for plot, caption in plots if plot.series)
 
 
-def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
+def _of_the_training(contents: Contents) -> Iterator[tuple[Plot, str]]:
+    yield method_choices(contents.methods), CAPTIONS["methods"]
+    for name in OF_TRAINING:
+        yield describe(name, [Shown.of(contents.run)]), CAPTIONS[name]
+
+
+def _of_the_result(contents: Contents) -> Iterator[tuple[Plot, str]]:
     run, features, importance = contents.run, contents.run.model.features, contents.importance
     kind, rows = target_plots(run.history), f"the {run.evaluation.basis} rows"
     for index, target in enumerate(features.targets[:MOST_TARGETS]):
         shown = replace(Shown.of(run, index), curve=contents.curve)
         for name in kind.fit:
             if name != "curve_map" or not index:
-                yield describe(name, [shown]), CAPTIONS[name].format(rows=rows, target=target)
-        caption = f"Held-out residuals of {target} against its measured value."
-        yield describe("residuals", [replace(shown, against="measured")]), caption
+                caption = CAPTIONS[name].format(rows=rows, target=target, averaging=averaging(design_of(run)))
+                yield describe(name, [shown]), caption
         if len(importance.inputs) > 1:
             yield ranking(importance, index, kind.rise), f"Permutation importance for {target}. {importance.caption}"
         caption = f"Permutation importance for {target} along the waveform, with 95% error bars."
@@ -76,6 +85,4 @@ def _captioned_plots(contents: Contents) -> Iterator[tuple[Plot, str]]:
     if contents.answer:
         plot = solution_plot(run, contents.answer)
         yield plot, f"{plot.title or plot.y.label} around the inputs that were solved for, with any others held there."
-    yield method_choices(contents.methods), CAPTIONS["methods"]
-    for name in OF_THE_RUN:
-        yield describe(name, [Shown.of(run)]), CAPTIONS[name].format(rows=rows)
+    yield describe("outputs", [Shown.of(run)]), CAPTIONS["outputs"].format(rows=rows)

@@ -1,7 +1,6 @@
 """Filling in a run's page."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,18 +11,17 @@ from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
 from wdgui.studies.sweep import comparison_summary
 from wdgui.studies.sweep.comparison import Comparison
-from wdgui.text import solutions, summary, treatment
-from wdgui.text.choice import choice_of
-from wdgui.text.notes import dataset_notes, run_warnings
+from wdgui.text import solutions, summary
+from wdgui.text.notes import dataset_notes
 from wdgui.text.paragraph import input_names, lagged_inputs, listed, methods
 from wdgui.text.references import cited_in
 from wdgui.text.reproduce import SETTINGS
 from wdgui.text.scores import words_for
 from wdgui.text.split import description
+from wdgui.text.verdict import doubts, verdict
 from wdgui.words import typeset, with_unit
 
 MOST_NAMED, MOST_NOTES = 40, 30
-POWER = re.compile(r"(?<=10)\^(−?[0-9]+\.[0-9]+)")
 FOR_BATCHES = ("batch_size", "learning_rate", "momentum")
 
 
@@ -39,9 +37,10 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
         targets=listed(run.model.features.targets, 4),
         results=words_for(run).table(contents.coverage),
         breakdown=words_for(run).breakdown(),
-        leads_with_classes=bool(run.classes),
-        warnings=[warning.text for warning in run_warnings(run)],
+        verdicts=[verdict(run, place).sentence for place in range(len(run.model.features.targets))[:MOST_TARGETS]],
+        warnings=[text for _, text in doubts(run)],
         remarks=_remarks(contents),
+        training=list(map(typeset, summary.how_trained(run))),
         compared=[(each is run, _compared_cells(each)) for each in contents.compared],
         methods_compared=contents.methods.runs and _methods_compared(contents.methods),
         solved=contents.answer and solutions.in_words(run, contents.answer),
@@ -57,19 +56,11 @@ def page(contents: Contents, pictures: Sequence[Picture]) -> str:
     )
 
 
-def _remarks(contents: Contents) -> list[list[str]]:
-    """Return each remark on the result in pieces, of which every second is a power to be raised."""
-    run, measured = contents.run, [verdict[2] for verdict in summary.verdicts(contents.run)]
+def _remarks(contents: Contents) -> list[str]:
+    run, measured = contents.run, [basis for _, _, basis in summary.verdicts(contents.run)]
     if measured[1:]:
         measured = [f"{name}: {text}" for name, text in zip(run.model.features.targets, measured, strict=True)]
-    remarks = [
-        *measured[:MOST_TARGETS],
-        *treatment.in_words(run),
-        choice_of(run),
-        summary.ending(run),
-        contents.interval_note,
-    ]
-    return [POWER.split(remark) for remark in remarks if remark]
+    return list(filter(None, [*measured[:MOST_TARGETS], contents.interval_note]))
 
 
 def _methods_compared(found: Comparison) -> dict[str, object]:
@@ -82,10 +73,10 @@ def _methods_compared(found: Comparison) -> dict[str, object]:
     }
 
 
-def _compared_cells(run: Run) -> list[list[str]]:
-    """Return each cell in pieces, like a remark."""
-    result = "; ".join(verdict[0] for verdict in summary.verdicts(run)[:MOST_TARGETS])
-    return [POWER.split(cell) for cell in (*summary.listing(run), result + " (unfinished)" * run.training.cut_short)]
+def _compared_cells(run: Run) -> list[str]:
+    result = "; ".join(headline for headline, _, _ in summary.verdicts(run)[:MOST_TARGETS])
+    name, *others = summary.listing(run)
+    return [name, *map(typeset, others), result + " (unfinished)" * run.training.cut_short]
 
 
 def _data(run: Run) -> list[tuple[str, str]]:

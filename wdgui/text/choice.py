@@ -107,7 +107,9 @@ def simple_model(run: Run) -> str:
     """Name the simple model that Auto set against the networks."""
     choice, treatment = run.training.choice, run.training.treatment
     name = (isinstance(choice, ending.CrossValidated) and choice.line_name) or words_for(run).line
-    return f"{name} in the logarithms" if treatment.log_inputs or treatment.log_targets else name
+    if treatment.log_inputs or treatment.log_targets:
+        return f"{name} in the logarithms"
+    return f"{name} on the prepared curves" if any(each.steps.settings.any for each in run.model.waveforms) else name
 
 
 def _against_line(choice: ending.CrossValidated, run: Run) -> str:

@@ -56,7 +56,11 @@ def dataset_warnings(dataset: Dataset) -> list[ResultWarning]:
 
 
 def run_warnings(run: Run) -> list[ResultWarning]:
-    return _in_words(warnings_of(run.dataset, run.evaluation))
+    return _in_words(warning_notes(run))
+
+
+def warning_notes(run: Run) -> tuple[Note, ...]:
+    return warnings_of(run.dataset, run.evaluation, run.training.predictions)
 
 
 def _in_words(notes: Iterable[Note]) -> list[ResultWarning]:

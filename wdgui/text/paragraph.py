@@ -15,7 +15,7 @@ from wdgui.text.scores import words_for
 from wdgui.text.split import group_noun
 from wdgui.text.steps import in_words
 from wdgui.text.summary import is_line
-from wdgui.words import counted, superscript
+from wdgui.words import counted, plural, superscript
 
 MOST_NAMED, MOST_TARGETS = 8, 4
 TEST_ROWS = {
@@ -79,6 +79,8 @@ def _data(run: Run) -> Iterator[str]:
         inputs = lagged_inputs(run)
     means = _line(run) if is_line(run) else "feed-forward neural networks"
     yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
+    if logged := [*treatment.log_inputs(run), *treatment.log_targets(run)]:
+        yield f"The model was fitted to the {plural('logarithm', len(logged))} of {listed(logged)}."
     for subject, transforms in (("Inputs", run.model.input_transforms), ("Targets", run.model.target_transforms)):
         yield from filter(None, (each.describe(subject) for each in transforms[:-1]))  # the scaling follows the model
     for steps in (each.steps.settings for each in run.model.waveforms[:1] if each.steps.settings.any):
@@ -117,7 +119,7 @@ def _line(run: Run) -> str:
 
 def _line_kept(run: Run) -> Iterator[str]:
     yield (
-        f"The model was {_line(run)} alone: feed-forward neural networks with weight decay were also tried, but "
+        "Feed-forward neural networks with weight decay were also tried, but "
         f"forward selection on out-of-fold predictions ({_validation(run)}) gave them no weight."
     )
     if run.training.cut_short:
@@ -222,7 +224,7 @@ def _cross_validated(choice: ending.CrossValidated, run: Run, value: str) -> Ite
             yield "The decay of each input’s weights was rescaled in inverse proportion to their squared size."
     if choice.wide_share:
         yield (
-            f"That holds for the small networks. The wide ones, {choice.wide_share:.0%} of the model, had periodic "
+            f"Unlike these small networks, the wide ones, {choice.wide_share:.0%} of the model, had periodic "
             f"features of each input ({references.PERIODIC}), and were trained on mini-batches by AdamW "
             f"({references.DECOUPLED}), with a decoupled decay of {scientific(choice.wide_lambda)} that was chosen in "
             "the same folds."

@@ -45,7 +45,8 @@ def found_and_leaked(run: Run, result: Classification, place: int) -> str:
 
 def in_short(run: Run, result: Classification, place: int) -> str:
     """Return what `found_and_leaked` and `working_point` say, for a line under the headline."""
-    text = f"Found {in_full(result.efficiency(place))}, leaked {in_full(result.leakage(place))}, with 95% limits."
+    found, leaked = in_full(result.efficiency(place)), in_full(result.leakage(place))
+    text = f"{shortened(run.classes[place], LONGEST_LABEL)}: found {found}, leaked {leaked}, with 95% limits."
     if not (point := result.working_point):
         return text
     return f"{text} Threshold {per_cent(point.threshold)}{_origin(run, point)}"
@@ -68,7 +69,7 @@ def _origin(run: Run, point: WorkingPoint) -> str:
 
 
 def table(run: Run, result: Classification) -> Cells:
-    cells = [["Class", "Efficiency", "Found (95% limits)", "Leakage", "Others taken for it (95% limits)"]]
+    cells = [["Class", "Efficiency (sensitivity)", "Found (95% limits)", "Leakage", "Others taken for it (95% limits)"]]
     for place, label in enumerate(run.classes):
         found, leaked = result.efficiency(place), result.leakage(place)
         cells.append([label, per_cent(found.share), in_full(found), per_cent(leaked.share), in_full(leaked)])

@@ -98,7 +98,7 @@ def as_text(run: Run) -> str:
     lines += aligned_lines(cells) if (cells := words_for(run).breakdown()) else []
     lines += [f"Warning: {warning.text}" for warning in run_warnings(run)]
     lines += odd_curves.in_words(run)
-    return "\n".join([*lines, *_training(run), *_rows(run)])
+    return "\n".join([*lines, *how_trained(run), *_rows(run)])
 
 
 def sections(run: Run) -> dict[str, list[str]]:
@@ -106,13 +106,13 @@ def sections(run: Run) -> dict[str, list[str]]:
     found = {
         "Result": [f"{title} ({beside}). {measured}" for title, beside, measured in verdicts(run)],
         "Warnings": [warning.text for warning in run_warnings(run)],
-        "Training": _training(run),
+        "Training": how_trained(run),
         "Rows and columns": _rows(run),
     }
     return {heading: lines for heading, lines in found.items() if lines}
 
 
-def _training(run: Run) -> list[str]:
+def how_trained(run: Run) -> list[str]:
     return [*treatment.in_words(run), choice_of(run), ending(run)]
 
 

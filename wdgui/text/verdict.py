@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
+import numpy as np
+
 from wdgui.analysis.residuals import Diagnostics, diagnostics
-from wdgui.analysis.warnings import warnings_of
 from wdgui.model.classification import Classification
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.likelihoods.gaussian import Score
@@ -21,7 +22,10 @@ from wdgui.words import counted, figure, shortened
 
 MOST_FIGURES, LONGEST_NAME = 4, 24
 LITTLE_LEARNED = 0.9  # the error over the target's standard deviation
+MISLEADING = 1.5  # likewise
+EXACT = 1e-3  # likewise; below it, simple fits differ only by their rounding and their ridge
 MOSTLY_WILD = 0.7  # the error without the wild readings over that with them; below it, they are most of its square
+MOSTLY_FOUND = 0.9  # of the rows of a class
 MOST_RATIO = 1000  # of two errors; beyond it, the lower is that of rounding
 LAST_VALUE = "repeating the last value"
 
@@ -58,7 +62,7 @@ def verdict(run: Run, target: int = 0) -> Verdict:
 
 def doubts(run: Run) -> list[tuple[Note, str]]:
     """Return the run's warnings with their sentences, and last one for the readings that training discounted."""
-    found = list(warnings_of(run.dataset, run.evaluation))
+    found = list(notes.warning_notes(run))
     if count := len(run.training.treatment.wild):
         found.append(Note.warning("wild_readings", count=count))
     return [(note, notes.sentence(note)) for note in found]
@@ -132,8 +136,10 @@ def _judge_error(run: Run, score: Score, found: Diagnostics) -> tuple[Standing, 
     rival = f"{name} ({f'{figure(error)} {score.unit}'.rstrip()})"
     if _mostly_wild(score, found):
         return Standing.FAIR, "Wild readings make up most of the error, so go by the error without them."
-    if error < BETTER * score.rmse and error < score.low and not is_line(run):
+    if error < BETTER * score.rmse and error < score.low and not (is_line(run) and found.of_spread < EXACT):
         return Standing.POOR, f"The model is worse than {rival}."
+    if found.of_spread > MISLEADING:
+        return Standing.POOR, f"The model is far off on the {run.evaluation.basis} rows."
     if found.of_spread > LITTLE_LEARNED:
         return Standing.POOR, "The model explains little of how the target varies."
     if is_line(run) and not (name == LAST_VALUE and error <= score.rmse):
@@ -142,7 +148,7 @@ def _judge_error(run: Run, score: Score, found: Diagnostics) -> tuple[Standing, 
         return Standing.FAIR, f"The model is no better than {rival}."
     if score.high < error:
         return Standing.GOOD, f"The model is clearly better than {rival}."
-    return Standing.FAIR, f"The model beats {rival}, but the test cannot rule out chance."
+    return Standing.FAIR, f"The model beats {rival}, but by too little for this test to be sure."
 
 
 # Classes
@@ -154,13 +160,13 @@ def _of_classes(run: Run, _: int) -> Verdict:
     spread = f"± {words.percent((result.high - result.low) / 2)} %" if math.isfinite(result.low) else "%"
     accuracy = Figure(words.percent(result.model.accuracy), spread, _measured(run, "accuracy"))
     auc = [Figure(f"{result.model.auc:.3f}", "", "AUC")] if math.isfinite(result.model.auc) else []
-    if result.sought is None:
+    if (sought := _sought(result)) is None:
         logistic = Figure(words.percent(result.logistic.accuracy), "%", "by logistic regression")
         return Verdict([accuracy, *auc, *[logistic] * (not is_line(run))], *_judge_classes(run, result))
-    name = shortened(run.classes[result.sought], LONGEST_NAME)
+    name = shortened(run.classes[sought], LONGEST_NAME)
     shares = {
-        f'of "{name}" found (efficiency)': result.efficiency(result.sought).share,
-        "of others taken for it (leakage)": result.leakage(result.sought).share,
+        f'of "{name}" found (efficiency)': result.efficiency(sought).share,
+        "of others taken for it (leakage)": result.leakage(sought).share,
     }
     figures = [
         Figure(rates.per_cent(share).removesuffix("%"), "%" * math.isfinite(share), caption)
@@ -169,21 +175,34 @@ def _of_classes(run: Run, _: int) -> Verdict:
     return Verdict([*figures, *auc, accuracy], *_judge_classes(run, result))
 
 
+def _sought(result: Classification) -> int | None:
+    """Among several classes that are all mostly found, none is singled out unless the user has named it."""
+    places = range(len(result.confusion))
+    if result.working_point or len(places) == 2:
+        return result.sought
+    weakest = min(places, key=lambda place: np.nan_to_num(result.efficiency(place).share, nan=1))
+    return weakest if result.sought is not None and result.efficiency(weakest).share < MOSTLY_FOUND else None
+
+
 def _judge_classes(run: Run, result: Classification) -> tuple[Standing, str]:
-    if any(note.code == "no_better_than_baseline" for note in warnings_of(run.dataset, run.evaluation)):
+    if any(note.code == "no_better_than_baseline" for note in notes.warning_notes(run)):
         return Standing.POOR, "The model hardly tells the classes apart."
-    if result.sought is not None:
-        return _judge_search(run, result, result.sought)
+    if (sought := _sought(result)) is not None:
+        return _judge_search(run, result, sought)
+    standing, sentence = _against_logistic(run, result)
+    right, rows = np.trace(result.confusion), counted(int(result.confusion.sum()), f"{run.evaluation.basis} row")
+    return standing, f"The model gets {right:,} of {rows} right. {sentence}"
+
+
+def _against_logistic(run: Run, result: Classification) -> tuple[Standing, str]:
     logistic = result.logistic.accuracy
     if is_line(run):
         return Standing.GOOD, _kept_simple(run)
     if logistic > result.high:
-        return Standing.POOR, "The model is worse than logistic regression."
-    if logistic >= result.model.accuracy:
-        return Standing.FAIR, "The model is no better than logistic regression."
+        return Standing.POOR, "Logistic regression does clearly better."
     if logistic < result.low:
-        return Standing.GOOD, "The model is clearly better than logistic regression."
-    return Standing.FAIR, "The model beats logistic regression, but the test cannot rule out chance."
+        return Standing.GOOD, "That is clearly better than logistic regression."
+    return Standing.FAIR, "Logistic regression does about as well."
 
 
 def _judge_search(run: Run, result: Classification, place: int) -> tuple[Standing, str]:

@@ -38,6 +38,8 @@ def reading(axis: Axis, position: float, pixel: float) -> str:
         return _date(start, value * seconds, step * seconds)
     if axis.ticks or (axis.categories and not 0 <= round(value) < len(axis.categories)):
         return ""
+    if axis.log and axis.zero and position < math.log10(axis.zero) + REACH * pixel:
+        value = 0
     digits = math.ceil(math.log10(abs(value) / step)) + 1 if value and step else 1
     rounded = float(f"{value:.{np.clip(digits, 3, 15)}g}")
     text = axis.categories[round(value)] if axis.categories else localised(numeral(rounded, 15))

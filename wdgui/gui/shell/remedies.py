@@ -36,12 +36,12 @@ class Remedies:
                 return self._showing("Show suspect values", "Data", results.data.show_suspects)
             case "wild_readings":
                 return self._showing("Show the worst row", "Fit", results.fit.next.click)
-            case "no_better_than_baseline":
+            case "no_better_than_baseline" if values.get("held_out") is None:
                 return self._for_a_poor_fit(values["baseline"], run)
             case "false_rate_unsupported" | "false_rate_missed":
                 return self._showing("Change the rate", "Fit", results.working_point.false_rate.setFocus)
-            case "low_coverage":
-                return self._showing("Show the residuals", "Fit")
+            case "low_coverage" | "no_better_than_baseline":  # the test rows may differ from the training rows
+                return self._showing("Show where it fails", "Fit", results.fit.show_in_order)
             case "shared_rows":
                 return Remedy("Change the test file", partial(self._sidebar.point_to, "test"))
             case "last_row_may_be_cut" | "file_open_for_writing":

@@ -139,6 +139,9 @@ class FitTools(QWidget):
             self._reviewing.ask(lambda _: FitReview.of(run, target), self._reviewed)
         self._mark()
 
+    def show_in_order(self) -> None:
+        self.against.setCurrentIndex(self.against.findData("order"))
+
     def _reviewed(self, review: FitReview) -> None:
         self._review = review
         self.breakdown.clear()

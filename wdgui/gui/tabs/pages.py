@@ -1,6 +1,6 @@
 """A tab of plots, which shows those that apply to the runs; and the controls of the Outputs tab."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
@@ -41,8 +41,10 @@ class PlotSlot(QStackedWidget):
         self.setCurrentWidget(self.views[self.name])
         return self.views[self.name]
 
-    def choose(self, shown: Sequence[Shown]) -> None:
-        chosen = next((name for run in shown for name in self._names if applies(name, run)), None)
+    def choose(self, shown: Sequence[Shown], taken: Collection[str]) -> None:
+        """Pass over the plots that are `taken` by other places."""
+        names = [name for name in self._names if name not in taken]
+        chosen = next((name for run in shown for name in names if applies(name, run)), None)
         self.setVisible(chosen is not None)
         if chosen not in (None, self.name):
             if self.name in self.views:
@@ -101,8 +103,8 @@ class PlotPage(QWidget):
 
     def arrange(self, shown: Sequence[Shown], otherwise: str) -> None:
         """Show the plots that apply. Where none does, say `otherwise`."""
-        for place in self.places:
-            place.choose(shown)
+        for number, place in enumerate(self.places):
+            place.choose(shown, {earlier.name for earlier in self.places[:number] if not earlier.isHidden()})
         self._fill_grid()
         self.note.say(otherwise if self.grid.isHidden() else "")
 

@@ -37,9 +37,9 @@ TABS: dict[str, list[list[tuple[str, ...]]]] = {  # rows of places, each with th
     "Training": [[("errors",), ("trace", "gamma", "estimates")], [("weights",)]],
     "λ": [[("trace",)], [("gamma",), ("evidence",)], [("lambda1",), ("lambda2",)]],
     "Fit": [
-        [("confusion", "agreement"), ("roc", "residuals")],
+        [("confusion", "response", "agreement"), ("roc", "residuals")],
         [
-            ("threshold", "probabilities", "course", "levels", "histogram"),
+            ("threshold", "probabilities", "course", "levels", "agreement", "histogram"),
             ("efficiency", "pulls", "resolution"),
             ("curve_map",),
         ],
@@ -133,7 +133,7 @@ class Results(QWidget):
 
     def _adopt(self, name: str, view: PlotView) -> None:
         view.row_picked.connect(self.row.show_row)
-        if name in ("agreement", "residuals", "course", "curve_map"):
+        if name in ("response", "agreement", "residuals", "course", "curve_map"):
             view.rows_boxed.connect(self.fit.exclude_boxed)
             view.setToolTip("Click a point to see its row. Drag with Shift held to exclude rows from the next run.")
         elif name == "threshold":

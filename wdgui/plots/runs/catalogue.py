@@ -18,6 +18,7 @@ from wdgui.plots.runs import (
     outputs,
     profile,
     regression,
+    response,
     weight_decay,
     working_point,
 )
@@ -74,6 +75,9 @@ PLOTS = {
         suits=lambda run, _: regression.has_course(run),
         shape=Shape.WIDE,
     ),
+    "response": RunPlot(
+        response.response, "Curves", "Fitted curves", suits=lambda run, _: response.design_of(run), shape=Shape.WIDE
+    ),
     "histogram": RunPlot(regression.distribution, "Histogram", "Histogram of residuals"),
     "levels": RunPlot(levels.spectrum, "Levels", "Predictions at each level", suits=levels.levels_of),
     "resolution": RunPlot(levels.resolution, "Widths", "Bias and width at each level", suits=levels.levels_of),
@@ -112,7 +116,7 @@ class TargetPlots:
 
 TARGET_PLOTS = {
     TargetKind.NUMBERS: TargetPlots(
-        fit=("agreement", "residuals", "course", "histogram", "levels", "resolution", "pulls", "curve_map"),
+        fit=("response", "agreement", "residuals", "course", "histogram", "levels", "resolution", "pulls", "curve_map"),
         rise=lambda unit: with_unit("Rise in error", "percentage points" if unit == "%" else unit),
         profiles=profile.of_values,
         output=lambda target: target,

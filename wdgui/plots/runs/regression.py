@@ -19,6 +19,7 @@ from wdgui.words import with_unit
 
 LEAST_PULL = 4  # up to which the histogram reaches
 FAR = 4  # times the residual that nine rows in ten stay within; a histogram ends there
+MANY_MOMENTS = 50
 GAP = 2  # times the step that nine in ten stay within; a line is broken there
 
 
@@ -125,9 +126,16 @@ def pulls(shown: Sequence[Shown]) -> Plot:
 def has_course(run: Run) -> bool:
     """Tell whether a line through the rows means something: they are a series, or have one number for input."""
     features = run.model.features
-    return bool(
-        features.lags or features.time or run.dataset.in_blocks or (features.width == 1 and not features.categories)
-    )
+    if features.lags or (features.width == 1 and not features.categories):
+        return True
+    return bool(features.time or run.dataset.in_blocks) and _has_many_moments(run)
+
+
+@cached_weakly
+def _has_many_moments(run: Run) -> bool:
+    """Many rows at each of a few times, such as the years of a trial, make no course."""
+    moments = len(np.unique(order_axis(run.dataset)[1]))
+    return moments >= min(MANY_MOMENTS, len(run.dataset.rows) / 2)
 
 
 def course(shown: Sequence[Shown]) -> Plot:

@@ -15,7 +15,6 @@ from wdgui.tables.waveforms import spread_rows
 from wdgui.text.summary import qualifier
 
 MOST_POINTS = 3000  # of each kind; more only cover each other and slow the window
-
 MOST_ERROR_BARS = 500  # of each kind
 WILD = "wild readings"
 
@@ -33,12 +32,15 @@ def plot_of_rows(
     for each in shown:
         if each.run:
             series += _points(each, each.run, placing, len(shown) == 1, unseen)
-    series += lines
-    selectable, target = None, shown[0].target
-    if marked := shown[0].marked:
-        selectable = Points("all", *placing(marked.whole, target, marked.whole.dataset.targets[:, target]), GREY)
-        series += _marks(marked, selectable.x, selectable.y)
-    return Plot(tuple(series), x, y, selectable=selectable)
+    return with_marks(Plot((*series, *lines), x, y), shown[0], placing)
+
+
+def with_marks(plot: Plot, shown: Shown, placing: Placing) -> Plot:
+    """Mark the selected and the excluded rows, and let a dragged box select among all."""
+    if not (marked := shown.marked):
+        return plot
+    rows = Points("all", *placing(marked.whole, shown.target, marked.whole.dataset.targets[:, shown.target]), GREY)
+    return replace(plot, series=(*plot.series, *_marks(marked, rows.x, rows.y)), selectable=rows)
 
 
 def _points(shown: Shown, run: Run, placing: Placing, alone: bool, unseen: bool) -> Iterator[Series]:

@@ -44,7 +44,7 @@ class ClassWords(ScoreWords):
         return "" if result.sought is None else rates.in_short(self.run, result, result.sought)
 
     def breakdown(self) -> Cells:
-        return [] if self._result.sought is None else rates.table(self.run, self._result)
+        return rates.table(self.run, self._result)
 
     def more_measures(self, result: Classification) -> str:
         own, other = result.model, result.logistic
@@ -52,11 +52,13 @@ class ClassWords(ScoreWords):
 
     def in_a_paper(self, result: Classification) -> str:
         limits = f" (95% confidence interval {self.limits(result)})" if self.limits(result) else ""
-        found = "" if result.sought is None else rates.found_and_leaked(self.run, result, result.sought)
+        found = "" if result.sought is None else f" {rates.found_and_leaked(self.run, result, result.sought)}"
+        area = "mean area under the classes' ROC curves" if self.run.classes[2:] else "area under the ROC curve"
+        auc = f" The {area} was {result.model.auc:.3f}." if math.isfinite(result.model.auc) else ""
         return (
             f"The {self.basis} accuracy was {result.model.accuracy:.1%}{limits}, against "
             f"{result.logistic.accuracy:.1%} for a logistic regression and {result.commonest:.1%} "
-            f"for the commonest class. {found} {rates.working_point(self.run)}"
+            f"for the commonest class.{auc}{found} {rates.working_point(self.run)}"
         ).rstrip()
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:

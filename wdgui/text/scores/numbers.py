@@ -44,24 +44,24 @@ class NumberWords(ScoreWords):
 
     def more_measures(self, result: Score) -> str:
         found = self._diagnostics(result)
-        parts = [f"Bias {figure(found.bias, result.rmse)} {result.unit}".rstrip()]
+        parts = [f"Bias {_bias(found, result)} {result.unit}".rstrip()]
         if math.isfinite(found.of_spread):
             parts += [f"R² {r_squared(found)}", f"error {figure(100 * found.of_spread)}% of the target's SD"]
         chi_squared = "" if found.chi_squared is None else f" χ² per degree of freedom: {figure(found.chi_squared)}."
         return f"{', '.join(parts)}.{chi_squared}"
 
     def in_a_paper(self, result: Score) -> str:
-        unit = f" {result.unit}".rstrip()
-        limits = f" (95% bootstrap interval {self.limits(result)})" if self.limits(result) else ""
-        last = (
-            "" if result.last_value is None else f" and {figure(result.last_value)}{unit} for repeating the last value"
-        )
-        simple = f", {figure(result.simple_rmse or 0)}{unit} for {name}" if (name := best_simple(result)) else ""
+        unit, found = f" {result.unit}".rstrip(), self._diagnostics(result)
+        details = [f"95% bootstrap interval {self.limits(result)}"] * bool(self.limits(result))
+        details += [f"R² = {r_squared(found)}"] * bool(r_squared(found))
+        aside = f" ({'; '.join(details)})" if details else ""
+        errors = {"a straight line": result.linear, best_simple(result): result.simple_rmse}
+        errors["repeating the last value"] = result.last_value
+        rivals = [f"{figure(error)}{unit} for {name}" for name, error in errors.items() if name and error is not None]
         text = (
-            f"The root-mean-square {self.basis} error of {result.target} was {figure(result.rmse)}{unit}{limits}, "
-            f"against {figure(result.linear)}{unit} for a linear fit{simple}{last}."
+            f"The root-mean-square {self.basis} error of {result.target} was {figure(result.rmse)}{unit}{aside}, "
+            f"against {' and '.join(rivals)}."
         )
-        found = self._diagnostics(result)
         more = [] if found.without_far_off is None else [f"the error was {figure(found.without_far_off)}{unit}"]
         more += [] if found.relative is None else [f"the relative error was {figure(100 * found.relative)}%"]
         more += [] if found.chi_squared is None else [f"χ² per degree of freedom was {figure(found.chi_squared)}"]
@@ -104,8 +104,8 @@ class NumberWords(ScoreWords):
             f"{self.basis.capitalize()} RMSE": [figure(score.rmse) for score in scores],
             "95% interval": [self.limits(score) for score in scores],
             "R²": list(map(r_squared, found)),
-            "Bias": [figure(each.bias, score.rmse) for each, score in zip(found, scores, strict=True)],
-            "Linear fit": [figure(score.linear) for score in scores],
+            "Bias": list(map(_bias, found, scores)),
+            "Straight line": [figure(score.linear) for score in scores],
             "Best simple fit": [
                 f"{figure(s.simple_rmse or 0)} ({best_simple(s)})" if best_simple(s) else "" for s in scores
             ],
@@ -139,9 +139,17 @@ def best_simple(result: Score) -> str:
     return result.simple if result.simple_rmse is not None and result.simple_rmse < BETTER * result.linear else ""
 
 
+def _bias(found: Diagnostics, result: Score) -> str:
+    """One that rounds to nothing has no sign."""
+    text = figure(found.bias, result.rmse)
+    return text if float(text) else text.removeprefix("-")
+
+
 def r_squared(found: Diagnostics) -> str:
     """Write enough decimals to show how far it is from 1."""
     if not math.isfinite(found.r_squared):
         return ""
+    if found.r_squared < 0:
+        return f"{found.r_squared:.2f}"
     decimals = 1 - math.floor(math.log10(max(1 - found.r_squared, 1e-7)))
     return f"{found.r_squared:.{max(decimals, 3)}f}"

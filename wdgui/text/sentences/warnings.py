@@ -9,12 +9,17 @@ LONGEST_FLAG = 60
 LITTLE_TO_LEARN = "Check the target and the inputs: these rows hold little that predicts it."
 
 
-def _no_better(baseline: str, score: float, target: str = "", name: str = "") -> str:
+def _no_better(baseline: str, score: float, target: str = "", name: str = "", held_out: float | None = None) -> str:
+    if held_out is not None:
+        return (
+            f"The model{_of(target)} does well on held-out training rows ({figure(held_out)}), so the test rows must "
+            "differ. Train on rows like them too."
+        )
     verdicts = {
         "commonest": f"not clearly better than always naming the commonest class ({score:.1%}). {LITTLE_TO_LEARN}",
         "mean": f"not clearly better than the target's mean ({figure(score)}). {LITTLE_TO_LEARN}",
         "last_value": f"no better than repeating the last value ({figure(score)}). Try other lags or inputs.",
-        "line": f"worse than {name or 'a straight line'} ({figure(score)}). Look at the Fit tab, or use Auto.",
+        "line": f"worse than {name or 'a straight line'} ({figure(score)}). Look at the residuals, or use Auto.",
     }
     return f"The model{_of(target)} is {verdicts[baseline]}"
 
@@ -85,11 +90,11 @@ SENTENCES: Sentences = {
         f"The false rate on the test rows is {100 * found:.3g}%, clearly over the {100 * asked:.3g}% that was asked "
         "for. Ask for a lower rate, or train on rows that are more like them."
     ),
-    "wild_readings": lambda count: (  # only in the window; the JSON lists their rows
+    "wild_readings": lambda count: (  # only in the window and the report; the JSON lists their rows
         f"{counted(count, 'reading')} {'looks' if count == 1 else 'look'} wrong, and had no say in training."
     ),
     "low_coverage": lambda target, share: (
-        f"The 95% intervals{_of(target)} cover only {share:.0%} of the test rows, which differ from the training "
-        "rows. Do not rely on them; measure more groups, or for longer."
+        f"The 95% intervals{_of(target)} cover only {share:.0%} of the test rows, so do not rely on them. "
+        "Measure more groups, or for longer."
     ),
 }
