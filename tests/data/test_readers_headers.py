@@ -137,3 +137,10 @@ def test_a_written_table_and_its_original_find_each_other_s_columns(tmp_path):
         np.testing.assert_array_equal([other.column(name).values for name in one.names], [X, Y])
     assert original.find("U [V]") is None
     assert parse("U [V],U [mV]\n1,2\n", "run7.csv").find("U") is None
+
+
+@pytest.mark.parametrize("curves", [3, 12])
+def test_evenly_spaced_standards_under_the_names_are_not_the_names(curves):
+    names = ["nm", *(f"s{n}" for n in range(curves))]
+    lines = [names, ["conc", *(1.5 * np.arange(curves))], *([x, *(x * np.arange(curves)).round(2)] for x in X)]
+    assert list(parse("".join(",".join(map(str, line)) + "\n" for line in lines), "a.csv").names) == names

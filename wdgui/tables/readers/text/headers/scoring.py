@@ -85,10 +85,11 @@ def signs_in_cells(top: TableTop, row: TextRow) -> list[tuple[float, float]]:
     shape, first = top.shape, row.cells[0]
     kinds, later = shape.kinds(row), [place for place in shape.value_columns if 0 < place < len(row.cells)]
     is_short = shape.reach < 4
+    is_under_names = any(each.next_line == row.line and is_complete(each, shape) for each in top.above)
     return [
         (2, has_sign_of_names(row, shape)),
         (-4.5, kinds.count(VALUE) / max(len(kinds), 1)),
-        (1, kinds.count(VALUE) > 1 and max(axis_score(row, top.data[:20], shape), 0)),
+        (1, kinds.count(VALUE) > 1 and not is_under_names and max(axis_score(row, top.data[:20], shape), 0)),
         (-6, sum(not row.cells[place] for place in later) / max(len(later), 1)),
         (-2, not is_distinct(row.filled)),
         (-1.5, shape.reach > 1 and (is_units_row(row, shape) or (not shape.is_labelled and are_units([first])))),
