@@ -203,6 +203,9 @@ def test_the_tree_shows_shapes_and_opens_what_is_clicked(blank, tmp_path):
             file[group] = np.rec.fromarrays(np.random.default_rng(rows).random((2, rows)), names="x,y")
     blank.open(tmp_path / "two.h5")
     tree = blank.results.data.tree
+    assert (tree.isVisible(), tree.switch.text()) == (False, 'Table "day/cold": choose another')
+    tree.switch.click()
+    blank.settle()
     assert tree.isVisible()
     for name, rows in (("day/warm", 25), ("day/cold", 40)):
         item = tree.items_by_name[name]

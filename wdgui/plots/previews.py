@@ -20,7 +20,7 @@ from wdgui.words import with_unit
 MOST_POINTS = 20_000
 MOST_MARKED = 1000  # excluded rows, and suspects that sampling must not hide
 MOST_OTHERS = 20  # curves drawn faintly behind the chosen one
-MOST_SAMPLES = 4000  # that those have in all
+MOST_SAMPLES = 8000  # that those have in all, to which long ones are thinned
 SCHEDULE_POINTS = 400
 NO_STEPS = WaveformSettings()
 
@@ -68,12 +68,13 @@ def waveforms_of_row(waveforms: Sequence[Waveform], row: int, with_others: bool)
         return Plot()
     first, several = waveforms[0], len(waveforms) > 1
     samples = sum(len(each.columns) for each in waveforms)
-    others = spread_rows(len(first.columns[0].values), min(MOST_OTHERS, MOST_SAMPLES // samples))
+    others = spread_rows(len(first.columns[0].values), MOST_OTHERS)
+    thinned = slice(None, None, len(others) * samples // MOST_SAMPLES + 1)
     behind, chosen = [], []
     for index, (waveform, colour) in enumerate(zip(waveforms, cycle(RUN_COLOURS))):
         if with_others and len(others):
-            x = np.tile(np.append(waveform.numbers, np.nan), len(others))  # NaN parts one curve from the next
-            y = np.column_stack([waveform.curves(others), np.full(len(others), np.nan)]).ravel()
+            x = np.tile(np.append(waveform.numbers[thinned], np.nan), len(others))  # NaN parts one curve from the next
+            y = np.column_stack([waveform.curves(others)[:, thinned], np.full(len(others), np.nan)]).ravel()
             legend = "" if several else f"{len(others)} rows, evenly spread"
             behind.append(Line(f"{index}/others", x, y, faded(colour if several else GREY, 60), legend, width=1))
         legend = with_unit(waveform.name, waveform.unit) if several else ""

@@ -3,12 +3,13 @@
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QTreeWidget, QTreeWidgetItem, QWidget
 
-from wdgui.gui.controls.building import configured, hbox, stretch_first_column, styled
+from wdgui.gui.controls.building import configured, hbox, hidden, stretch_first_column, styled
 from wdgui.gui.controls.labels import tip
 from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.panels.fields import field_for
 from wdgui.gui.state.settings import EditedReading
 from wdgui.gui.theme import GAP, TIGHT
+from wdgui.plots.labels import elided
 from wdgui.settings import ReadingSettings, Setting, declarations
 from wdgui.tables.readers import Entry
 from wdgui.tables.table import Table
@@ -75,7 +76,7 @@ class ReadingBar(QWidget):
 
 
 class EntryTree(QTreeWidget):
-    """The tables and arrays of a file. Hidden unless there is a choice to make."""
+    """The tables and arrays of a file, where there is a choice. Folded away by `switch`, which its owner lays out."""
 
     picked = Signal(object)  # the names, for `select`
 
@@ -91,22 +92,28 @@ class EntryTree(QTreeWidget):
         self._assumed = False  # the selection is the reader's, which a click on it confirms
         self.itemSelectionChanged.connect(self._selected)
         self.itemClicked.connect(lambda _: self._selected() if self._assumed else None)
+        self.switch = hidden(Disclosure(""))
+        self.switch.toggled.connect(self.setVisible)
         self.hide()
 
     def take(self, entries: tuple[Entry, ...], selected: tuple[str, ...], table: Table | None) -> None:
-        """`table` is what was read, if anything was. Where the reader chose it, its shape tells which it is."""
+        """`table` is what was read, if anything was. Where the reader chose it, a note or its shape tells which."""
         tables = [entry for entry in entries if entry.is_table]
         all_read = table and not selected and len(tables) < 2 and all(e.shape[:1] == (len(table),) for e in entries)
         self._assumed = not selected
         if table and not selected:
             alike = tuple(entry.name for entry in tables if entry.shape == (len(table), len(table.columns)))
-            selected = alike if len(alike) == 1 else ()
+            taken = tuple(note.values["taken"] for note in table.notes if note.code == "other_tables")
+            selected = taken[:1] or (alike if len(alike) == 1 else ())
         with QSignalBlocker(self):
             if entries != self._entries:
                 self._fill(entries)
             for name, item in self.items_by_name.items():
                 item.setSelected(name in selected)
-        self.setVisible(len(entries) > 1 and not all_read)
+        has_choice, name = len(entries) > 1 and not all_read, elided(", ".join(selected), 30).replace("&", "&&")
+        self.switch.setText(f'Table "{name}": choose another' if name else "Choose what to read")
+        self.switch.setVisible(has_choice)
+        self.switch.setChecked(has_choice and (self.switch.isChecked() or table is None))
 
     def _fill(self, entries: tuple[Entry, ...]) -> None:
         self.clear()

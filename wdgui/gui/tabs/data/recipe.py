@@ -124,7 +124,10 @@ class RecipeList(QWidget):
         key.put(self._recipe.entered.on)
         sheet.put("".join(self._recipe.entered.join_select[:1]))
         configured(sheet.widget, placeholderText="sheet", maximumWidth=60)
-        controls = hbox(file, QLabel("on"), (key.widget, 1), (sheet.widget, 1), spacing=TIGHT)
+        if Path(path).suffix.casefold() == ".csv" and not sheet.get():
+            sheet.widget.hide()
+        key.widget.setProperty("cursorPosition", 0)
+        controls = hbox(file, QLabel("on"), (key.widget, 1), sheet.widget, spacing=TIGHT)
         return Step("join", {"on": key, "join_select": sheet}, holding(controls))
 
     def _add(self, name: str) -> None:

@@ -82,7 +82,7 @@ class DataView(QWidget):
             splitter.setHandleWidth(GAP)
         self._recipe_buttons = holding(hbox(self.recipe.add, self.recipe.undo, spacing=TIGHT))
         above = (
-            hbox(self._recipe_buttons, (None, 1), self.bar.switch),
+            hbox(self._recipe_buttons, (None, 1), self.tree.switch, self.bar.switch),
             self.bar,
             hbox((self.alert, 1), self.leave_out, self.back),
             hbox((self.left_out, 1), self.bring_back),
@@ -101,7 +101,7 @@ class DataView(QWidget):
 
     def _take(self, table: Table) -> None:
         if table.paths != self._table.paths:
-            self.bar.switch.setChecked(False)
+            self._fold()
         self._table = table
         self.table.take(table)
         self.relation.take(table)
@@ -127,11 +127,15 @@ class DataView(QWidget):
     def _close(self) -> None:
         self._stop_overview()
         self.bar.pause.stop()
-        self.bar.switch.setChecked(False)
+        self._fold()
         self._table = nothing = Table("", ())
         self.table.take(nothing)
         self.relation.take(nothing)
         self.columns.take(nothing, None)
+
+    def _fold(self) -> None:
+        for switch in (self.bar.switch, self.tree.switch):
+            switch.setChecked(False)
 
     def _stop_overview(self) -> None:
         if self._overview_job:
@@ -197,6 +201,8 @@ class DataView(QWidget):
         unclear = next((column for column in self._table.columns if column.fault_setting in origin.overrides), None)
         doubts = [*([unclear.fault] if unclear else ()), *map(sentence, origin.doubts)]
         self._explain("\n".join(doubts), unclear.fault_setting if unclear else "")
+        if origin.doubts and self.tree.switch.isVisibleTo(self):
+            self.tree.switch.setChecked(True)
         if doubts and origin.text:
             self.details.setCurrentWidget(self.lines)
 
