@@ -172,7 +172,7 @@ def residuals(run: Run, prediction: Prediction, outcome: PredictedRows, target: 
         if len(own):
             some = own[spread_rows(len(own), MOST_POINTS)]
             series.append(Points(name, positions[some], errors[some], colour, name, size=4))
-    if len(new) >= FEWEST_ROWS:
+    if len(new) >= 3 * FEWEST_ROWS:  # the means of fewer only join the dots
         series.append(Line("means", block_means(positions[new]), block_means(errors[new]), ORANGE, "their mean"))
     label = with_unit("Measured − predicted", run.model.features.target_units[target])
     return Plot(tuple(series), axis, Axis(label), title="Residuals")

@@ -30,7 +30,8 @@ class ShownRows:
     def of(cls, run: Run, prediction: Prediction) -> "ShownRows":
         table, targets = prediction.table, run.model.features.targets
         first = table.names.index(f"{targets[0]}_predicted")
-        given, (*added, reasons) = table.columns[:first], table.columns[first:]
+        *added, reasons = table.columns[first:]
+        given = tuple(column for column in table.columns[:first] if not column.missing.all())
         identifying = tuple(identifying_columns(run, replace(table, columns=given)))
         measured = [column for column in map(table.find, targets) if column and column in given]
         others = tuple(column for column in given if column not in (*identifying, *measured))

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from wdgui.analysis.solutions import Goal, Interval, Solution
+from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.solving.search import Search
 from wdgui.prediction.solving.space import Space
 
@@ -80,7 +81,7 @@ class _Transect:
 
     def _beyond_band(self, positions: np.ndarray) -> np.ndarray:
         space, value = self._space, self._goal.value
-        low, high = space.limits(space.inputs(self._points(positions)))
+        _, low, high = Predictor(space.run).limits(space.inputs(self._points(positions)))
         return np.maximum(low - value, value - high)[:, space.outputs.index(self._goal.name)]
 
 

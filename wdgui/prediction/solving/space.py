@@ -164,10 +164,6 @@ class Space:
     def outside(self, points: np.ndarray) -> np.ndarray:
         return Predictor(self.run).outside(self.inputs(points))
 
-    def limits(self, inputs: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Return the lower and upper limits of a new measurement at raw inputs."""
-        return Predictor(self.run).limits(inputs)[1:]
-
     def solution(self, point: np.ndarray) -> Solution:
         features, predictor = self.run.model.features, Predictor(self.run)
         row, inputs = self.rows(point[None])[0], self.inputs(point[None])
@@ -176,7 +172,7 @@ class Space:
         found = predictor.values(inputs)
         decoded = self.run.model.likelihood.decode(features, found.values)[0].tolist()
         predicted = dict(zip((*features.targets, *self.outputs), (*decoded, *found.values[0].tolist()), strict=True))
-        intervals = self._intervals(*self.limits(inputs)), self._intervals(*predictor.curve_limits(inputs))
+        intervals = self._intervals(found.low, found.high), self._intervals(*predictor.curve_limits(inputs))
         return Solution(settings, predicted, bool(found.outside[0]), *intervals)
 
     def _intervals(self, low: np.ndarray, high: np.ndarray) -> dict[str, Interval]:

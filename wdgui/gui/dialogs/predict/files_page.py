@@ -1,8 +1,9 @@
 """Predicting the rows of files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QTextCursor
@@ -51,6 +52,8 @@ def _hint(run: Run) -> str:
     needs = f"They need the columns {listed([each.name for each in inputs_of(run.model.features)])}."
     if run.dataset.table.recipe.settings:
         needs = "They go through the run's recipe, so give them as the training files were."
+    if run.dataset.table.recipe.key:
+        needs += "\nDrop a table to join along with them, and it replaces the one that was joined in training."
     return f"Drop files or a folder here.\n\n{needs}"
 
 
@@ -74,10 +77,6 @@ class FilesPage(QWidget):
         self.setLayout(vbox(above, self.job_bar, (self.hint, 1), (self.view, 1), self.notes, margins=USUAL))
         self.job_bar.changed.connect(self._update)
         self._clear("No file yet")
-
-    @property
-    def _inputs(self) -> list[str | Path]:
-        return [*self._paths, *filter(None, [self._join])]
 
     def predict(self, paths: Sequence[Path]) -> None:
         """Show the predictions for the files; or, if they are large, ask where to write them."""
@@ -141,38 +140,37 @@ class FilesPage(QWidget):
         above = {f"Warning: {warning.text}" for warning in prediction.warnings}
         self._note([note for note in prediction.notes if note not in above])
         self._update()
-        if self._run.model.features.lags:
-            QTimer.singleShot(0, self, self._show_forecasts)  # once the plots and the notes have taken their room
+        QTimer.singleShot(0, self, self._scroll)  # once the plots and the notes have taken their room
 
-    def _show_forecasts(self) -> None:
+    def _scroll(self) -> None:
+        """The error and the forecasts come last, after the notes on the reading."""
         self.notes.moveCursor(QTextCursor.MoveOperation.End)
-        self.view.grid.scrollToBottom()
+        if self._run.model.features.lags:
+            self.view.grid.scrollToBottom()
 
-    def _output_name(self, suffix: str = ".csv") -> str:
-        return f"{self._paths[0].stem}_predicted{suffix}" if self._paths else file_name(self._run, f"_forecast{suffix}")
+    def _write(
+        self, title: str, suffix: str, work: Callable[[Path, BackgroundJob], Any], done: Callable[[Path, Any], object]
+    ) -> None:
+        name = f"{self._paths[0].stem}_predicted{suffix}" if self._paths else file_name(self._run, f"_forecast{suffix}")
+        inputs = [*self._paths, *map(Path, filter(None, [self._join]))]
+        self._outputs.write(self.job_bar, title, name, work, done, inputs, self._run)
 
     def _save(self) -> None:
         if prediction := self.prediction:
-            self._outputs.write(
-                self.job_bar,
+            self._write(
                 "Save the predictions",
-                self._output_name(),
+                ".csv",
                 lambda path, job: write_table(prediction.table, path, job.watch, plain_wholes=True),
                 lambda path, _: self.job_bar.say(f"Wrote {len(prediction.table):,} rows to {path}."),
-                self._inputs,
-                self._run,
             )
 
     def _report(self) -> None:
         if prediction := self.prediction:
-            self._outputs.write(
-                self.job_bar,
+            self._write(
                 "Write the report of the predictions",
-                self._output_name(".html"),
+                ".html",
                 lambda path, _: write_predictions_report(self._run, prediction, path),
                 lambda path, _: self.job_bar.say(f"Wrote the report to {path}.", offered=path),
-                self._inputs,
-                self._run,
             )
 
     def _stream(self) -> None:
@@ -183,12 +181,9 @@ class FilesPage(QWidget):
             self._note(notes[:-1])
 
         self.job_bar.say("These rows are too many to show, so their predictions go straight to a file.")
-        self._outputs.write(
-            self.job_bar,
+        self._write(
             "Too many rows to show: write their predictions to",
-            self._output_name(),
+            ".csv",
             lambda path, job: predict_files(run, paths, path, watch=job.watch, reference=_reference(run, join)),
             done,
-            self._inputs,
-            run,
         )
