@@ -82,7 +82,7 @@ def test_test_groups_are_picked_from_a_list_and_too_few_are_warned_of_beside_the
     user.set(group="batch", split="named")
     panel = user.sidebar.dataset
     for place in (3, 7, 5, 7):
-        panel.pick_groups.trigger()
+        panel.groups.button.trigger()
         assert [action.text() for action in panel.groups.actions()] == list("0123456789")
         panel.groups.actions()[place].trigger()
     panel.groups.close()
@@ -142,7 +142,7 @@ def test_inputs_known_ahead_are_picked_from_a_list(sidebar, edited, make_table):
     edited.open(Source.of(make_table(**{"plan, kW": np.sin(np.arange(50.0)), "y": np.cos(np.arange(50.0) / 3)})), None)
     edited.assign(lags=2)
     panel = sidebar.dataset
-    panel.pick_ahead.trigger()
+    panel.ahead.button.trigger()
     (action,) = panel.ahead.actions()
     action.trigger()
     panel.ahead.close()
@@ -395,3 +395,13 @@ def test_the_line_on_testing_moves_none_of_its_controls(user):
     user.settle()
     user.qtbot.wait(1)
     assert (panel.testing.isVisible(), control.y()) == (False, top)
+
+
+def test_a_list_that_scrolls_names_a_target_that_is_out_of_sight(user, make_table):
+    columns = user.sidebar.dataset.columns
+    assert not columns.chosen.isVisible()
+    names = ("gas", "ohms", "air", "damp", "wind", "sun", "rain", "dust", "volts")
+    table = make_table(**dict(zip(names, np.random.default_rng(0).normal(size=(9, 40)), strict=True)))
+    user.workspace.open_source(Source.of(table))
+    columns.tick("gas", TARGET, True)
+    assert columns.chosen.text() == 'Predicts "gas", "volts" from 7 inputs.'

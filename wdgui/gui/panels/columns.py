@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QTableView, QTo
 from wdgui.data.choosing.patterns import ColumnFinder
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import configured, hbox, hidden, set_row_height, vbox
-from wdgui.gui.controls.labels import Caption, tip
+from wdgui.gui.controls.labels import Caption, Text, tip
 from wdgui.gui.state.columns import CATEGORIES, INPUT, TARGET, ColumnEntry, ColumnRoles
-from wdgui.gui.theme import TIGHT
+from wdgui.gui.theme import SMALL, TIGHT
 from wdgui.tables.table import Table
+from wdgui.words import counted, listed
 
 NAME = 0  # the other sections are numbered as the roles are
 HEADINGS = ("Column", "Target", "Input", "Labels")
@@ -106,7 +107,7 @@ class ColumnList(QWidget):
         self._roles = roles
         self.model = ColumnModel(roles)
         self.model.setParent(self)
-        self.view, self.found = self._new_view(), Caption()
+        self.view, self.found, self.chosen = self._new_view(), Caption(), Text(SMALL)
         self.filter = QLineEdit(placeholderText="Filter: name, ch*, first:last", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the columns")
         self.filter.setToolTip(tip(f"{FILTER_HELP} Enter ticks all that match as inputs."))
@@ -115,7 +116,9 @@ class ColumnList(QWidget):
         self._matches: tuple[str, ...] = ()
         self.setFocusProxy(self.view)
         self._filter_asked = False
-        self.setLayout(vbox(hbox((self.filter, 1), *self.all_boxes.values()), self.found, self.view, spacing=TIGHT))
+        filtering = hbox((self.filter, 1), *self.all_boxes.values())
+        self.setLayout(vbox(filtering, self.found, self.view, self.chosen, spacing=TIGHT))
+        roles.changed.connect(self._sum_up)
         roles.changed.connect(self._show_all_boxes)
         self.filter.textChanged.connect(self._filtered)
         self.filter.returnPressed.connect(lambda: self._tick_matches(INPUT, True))
@@ -142,6 +145,7 @@ class ColumnList(QWidget):
         self.filter.clear()
         self._filtered("")
         self.offer_filter(self._filter_asked)
+        self._sum_up()
         self._show_target()
         QTimer.singleShot(0, self, self._show_target)  # a list that has never been laid out cannot scroll yet
 
@@ -149,6 +153,15 @@ class ColumnList(QWidget):
         """A short list needs none, unless some samples of a waveform are to be picked."""
         self._filter_asked = asked
         self.filter.setVisible(asked or bool(self.filter.text()) or len(self._roles.entries) > MOST_ROWS_IN_VIEW)
+
+    def _sum_up(self) -> None:
+        """Name the targets of a list that scrolls, where a tick can be out of sight."""
+        roles, values = self._roles, self._roles.values()
+        inputs = counted(len(values["inputs"]), "input") + " and the past" * roles.lagged
+        is_long = len(roles.entries) > MOST_ROWS_IN_VIEW
+        self.chosen.say(
+            f"Predicts {listed(values['target'], 3)} from {inputs}." if is_long and values["target"] else ""
+        )
 
     def _show_target(self) -> None:
         targets = self._roles.chosen[TARGET]

@@ -1,0 +1,43 @@
+"""A menu in which to tick the items of a setting, opened by a button in its line of text."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QMenu
+
+from wdgui.gui.panels.disclosure import ARROW
+from wdgui.gui.panels.fields import add_button
+from wdgui.gui.panels.panel import Panel
+from wdgui.gui.theme import icon
+from wdgui.plots.labels import elided
+
+MOST_OFFERED = 500
+
+
+class Picker(QMenu):
+    def __init__(self, panel: Panel, name: str, purpose: str, items: Callable[[], Iterable[str]], instead: str) -> None:
+        """`instead` says what to do while there are no items."""
+        super().__init__(panel)
+        self._edited, self._edit, self._name = panel.edited, panel.control_for(name), name
+        self._items, self._instead = items, instead
+        self.setStyleSheet("QMenu { menu-scrollable: 1 }")  # a behaviour, which the theme leaves alone
+        self.triggered.connect(self._toggle)
+        self.button = add_button(self._edit, QIcon(icon("down").pixmap(ARROW)), purpose)
+        self.button.triggered.connect(self._offer)
+
+    def _offer(self) -> None:
+        chosen = self._edited.parsed(self._name)
+        self.clear()
+        for item in islice(self._items(), MOST_OFFERED):
+            action = self.addAction(elided(item, 40).replace("&", "&&"))
+            action.setData(item)
+            action.setCheckable(True)
+            action.setChecked(item in chosen)
+        if self.isEmpty():
+            self.addAction(self._instead).setEnabled(False)
+        self.popup(self._edit.mapToGlobal(self._edit.rect().bottomLeft()))
+
+    def _toggle(self, action: QAction) -> None:
+        others = tuple(item for item in self._edited.parsed(self._name) if item != action.data())
+        self._edited.assign(**{self._name: (*others, action.data()) if action.isChecked() else others})
