@@ -13,6 +13,7 @@ from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import LatestJob, Workers
 from wdgui.gui.tabs.contours import typed_value
+from wdgui.gui.theme import GAP
 from wdgui.plots.description import Plot
 from wdgui.plots.labels import one_line
 from wdgui.plots.runs.catalogue import target_plots
@@ -23,6 +24,7 @@ from wdgui.words import with_unit
 PAGE, COLUMNS, SLIDER_STEPS = 6, 3, 200
 MOST_TARGETS = 4  # whose values are written at once
 PLOT_HEIGHT, CONTROLS_HEIGHT, CELL_WIDTH = 184, 48, 170  # the least pixels of a cell's parts
+BOX_WIDTH, BOX_PADDING = 70, 20
 OUTSIDE = " &emsp; <b>These values lie away from the training rows.</b>"
 
 
@@ -37,7 +39,6 @@ class ProfileCell(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.name.setWordWrap(False)
         self._heading = ""
-        self.box.setFixedWidth(76)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plots: list[PlotView] = []  # one for each target, made when first needed
         self._room = vbox(spacing=0)
@@ -71,12 +72,16 @@ class ProfileCell(QWidget):
             control.setAccessibleName(label)
             control.setVisible((control is self.choice) == bool(varied.input.labels))
         self.box.setReadOnly(bool(varied.names))
+        self.box.setFixedWidth(max([BOX_WIDTH, *map(self._room_for, varied.names)]))
         refill(self.choice, varied.input.labels)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(varied.names) - 1 if varied.names else SLIDER_STEPS)
         for view in self.plots:
             view.draw(Plot())
         self.put(value)
+
+    def _room_for(self, text: str) -> int:
+        return self.box.fontMetrics().horizontalAdvance(text) + BOX_PADDING
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._write_heading()
@@ -140,6 +145,7 @@ class Profiler(QWidget):
         self._timer, self._grid = timer(self, 0, self._draw_one, once=True), QGridLayout()
         self.setLayout(layout := vbox(hbox((self.reading, 1), *controls), spacing=2))
         layout.addLayout(self._grid, 1)
+        self._grid.setHorizontalSpacing(GAP)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         for number, cell in enumerate(self.cells):
             self._grid.addWidget(cell, *divmod(number, COLUMNS))
