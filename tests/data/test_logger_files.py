@@ -11,6 +11,7 @@ from wdgui.data.recipe import apply_recipe
 from wdgui.settings import DatasetSettings, ReadingSettings, RecipeSettings
 from wdgui.tables.readers import as_table, read, read_pasted, streaming
 from wdgui.tables.readers.values.units import unit_in_name
+from wdgui.tables.stamps import parts_of
 
 HOURS = pd.date_range("2024-03-10 18:00", periods=200, freq="h")
 
@@ -26,6 +27,7 @@ def test_a_date_and_a_time_of_day_make_the_axis(tmp_path, clock):
     table = read(log(tmp_path / "log.csv", clock=clock))
     assert table.names[:3] == ("Date", "Time", "level")
     assert np.array_equal(table.column(find_time(table)).values, HOURS)
+    assert [parts_of(table, column) for column in table.columns[2:]] == [(), table.columns[:2]]
 
 
 def test_lags_do_not_reach_across_a_gap_of_hours(tmp_path):

@@ -405,3 +405,14 @@ def test_a_list_that_scrolls_names_a_target_that_is_out_of_sight(user, make_tabl
     user.workspace.open_source(Source.of(table))
     columns.tick("gas", TARGET, True)
     assert columns.chosen.text() == 'Predicts "gas", "volts" from 7 inputs.'
+
+
+def test_all_inputs_are_known_ahead_at_one_click(user):
+    panel = user.sidebar.dataset
+    user.set(lags=2)
+    for expected in (("x1", "x2"), ()):
+        panel.ahead.button.trigger()
+        panel.ahead.actions()[0].trigger()
+        panel.ahead.close()
+        assert user.workspace.settings.dataset().ahead == expected
+    assert panel.fields["target_lags"].widget.isVisible()

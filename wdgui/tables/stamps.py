@@ -26,9 +26,18 @@ def with_time_stamps(table: Table) -> Table:
         since_midnight = np.rint(clock.values.astype(float) * 1e6).astype("timedelta64[us]")
         has_own_clock = (dates.values > dates.values.astype("datetime64[D]")).any()
         if CLOCK_NAME.fullmatch(clock.name) and not has_own_clock and not (since_midnight > DAY).any():
-            stamps = Column(f"{dates.bare_name} and {clock.bare_name}", dates.values + since_midnight)
+            stamps = Column(_name(dates, clock), dates.values + since_midnight)
             return replace(table, columns=(*table.columns, stamps))
     return table
+
+
+def parts_of(table: Table, stamps: Column) -> tuple[Column, ...]:
+    """Return the two columns that these time stamps were made of, if they were."""
+    return next((pair for pair in pairwise(table.columns) if stamps.name in (_name(*pair), _name(*pair[::-1]))), ())
+
+
+def _name(dates: Column, clock: Column) -> str:
+    return f"{dates.bare_name} and {clock.bare_name}"
 
 
 def stamps_of(table: Table, dates: Column) -> Column | None:

@@ -85,6 +85,8 @@ class DatasetPanel(Panel):
         self.insert_below(self.control_for("test_share"), self.testing, self.warnings, self.notes, self.group_offer)
         self.groups = Picker(self, "test_groups", "Pick a group", self._groups, "Choose the Group column first")
         self.ahead = Picker(self, "ahead", "Pick an input", self._inputs, "Tick an input first")
+        self.ahead.all_text = "All inputs, as for a sensor's calibration"
+        self.ahead.triggered.connect(lambda: self.bring_out("target_lags"))  # a sensor has no reference beside it later
         edited.opened.connect(self._open)
         self.advanced.toggled.connect(self.columns.offer_filter)
 

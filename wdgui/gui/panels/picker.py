@@ -21,6 +21,7 @@ class Picker(QMenu):
         super().__init__(panel)
         self._edited, self._edit, self._name = panel.edited, panel.control_for(name), name
         self._items, self._instead = items, instead
+        self.all_text = ""  # of an entry that ticks every item, where that makes sense
         self.setStyleSheet("QMenu { menu-scrollable: 1 }")  # a behaviour, which the theme leaves alone
         self.triggered.connect(self._toggle)
         self.button = add_button(self._edit, QIcon(icon("down").pixmap(ARROW)), purpose)
@@ -29,15 +30,17 @@ class Picker(QMenu):
     def _offer(self) -> None:
         chosen = self._edited.parsed(self._name)
         self.clear()
-        for item in islice(self._items(), MOST_OFFERED):
-            action = self.addAction(elided(item, 40).replace("&", "&&"))
-            action.setData(item)
+        items = tuple(islice(self._items(), MOST_OFFERED))
+        entries = [(self.all_text, items)] if self.all_text and 1 < len(items) < MOST_OFFERED else []
+        for text, own in (*entries, *((elided(item, 40).replace("&", "&&"), (item,)) for item in items)):
+            action = self.addAction(text)
+            action.setData(list(own))
             action.setCheckable(True)
-            action.setChecked(item in chosen)
+            action.setChecked(set(own) <= set(chosen))
         if self.isEmpty():
             self.addAction(self._instead).setEnabled(False)
         self.popup(self._edit.mapToGlobal(self._edit.rect().bottomLeft()))
 
     def _toggle(self, action: QAction) -> None:
-        others = tuple(item for item in self._edited.parsed(self._name) if item != action.data())
-        self._edited.assign(**{self._name: (*others, action.data()) if action.isChecked() else others})
+        others = tuple(item for item in self._edited.parsed(self._name) if item not in action.data())
+        self._edited.assign(**{self._name: (*others, *action.data()) if action.isChecked() else others})
