@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QScrollArea
 
 import wdgui
 from wdgui.plots.runs.solutions import solution_plot
@@ -50,6 +51,7 @@ def test_the_dialog_follows_its_goals_and_the_report_holds_its_answer(user, tmp_
     assert "c, fixed\t0.5" in QGuiApplication.clipboard().text().splitlines()
     least = dialog.rows["impurity"].boxes[0]
     assert least.width() > least.fontMetrics().horizontalAdvance(least.placeholderText()) + 20
+    assert not dialog.findChild(QScrollArea).horizontalScrollBar().maximum()
     dialog.reject()
     user.file = tmp_path / "report.html"
     user.take_dialogs()

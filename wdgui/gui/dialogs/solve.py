@@ -186,8 +186,6 @@ class SolveDialog(QDialog):
             labels = tuple((one_line(label), (f"= {label}",)) for label in each.labels)
             self._add(each.name, each.unit, GoalRow(each.name, (OF_INPUTS[0], *labels) if labels else OF_INPUTS))
         first, is_curve = self.rows[space.outputs[0]], len(space.variables) == 1
-        first.choice.setCurrentText("Within")  # which needs the most room
-        self._goals.setMinimumWidth(self._form.minimumSize().width() + MARGIN)
         first.choice.setCurrentText("Equal to" if is_curve else "Maximise")
         first.boxes[0].setFocus()
         self._prompt = READINGS if is_curve else PROMPT
@@ -197,6 +195,8 @@ class SolveDialog(QDialog):
         label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(with_unit(name, unit)))
         label.setText(elided(with_unit(name, unit), 20))
         self._form.addRow(label, row)
+        widths = (label.sizeHint().width(), row.choice.sizeHint().width(), *(box.minimumWidth() for box in row.boxes))
+        self._goals.setMinimumWidth(max(self._goals.minimumWidth(), sum(widths) + 2 * MARGIN))
         self.rows[name] = row
         row.changed.connect(self.pause.start)
 
