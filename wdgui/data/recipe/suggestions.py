@@ -35,6 +35,8 @@ def suggest_recipe(raw: Table, join: str = "", reference: Table | None = None) -
     are_curves = holds_curves(raw)
     names = [file.label for file in file_records(raw)] if raw.stacked_by and (are_curves or join) else []
     patterns = [each for each in (suggest_pattern(names), _sample_and_repeat(names)) if each]
+    if _extensions_count_repeats(names) and (join or not patterns):
+        patterns.insert(0, "{sample}")
     settings = RecipeSettings("file" if are_curves else "line", "".join(patterns[:1]))
     if not join:
         return settings
@@ -135,6 +137,12 @@ def _sample_and_repeat(names: Sequence[str]) -> str:
     if len(parts) < 3 or not all(re.fullmatch(r"[^\W\d_]*[0-9]+", word) for word in parts[-1]):
         return ""
     return f"{{sample}}{separators[-1]}{_field(parts[-1], '', is_last=True)[0]}{{repeat:d}}{extension}"
+
+
+def _extensions_count_repeats(names: Sequence[str]) -> bool:
+    """Tell whether the names are like soil.0 and soil.1, as OPUS writes them."""
+    stems = set(map(stem_of, names))
+    return len(stems) < len(set(map(base_name, names))) and all(name.rpartition(".")[2].isdecimal() for name in names)
 
 
 def split_drop(paths: Sequence[str | Path]) -> tuple[tuple[str, ...], str]:
