@@ -16,6 +16,7 @@ from wdgui.data.columns.series import BARE_TIME_NAME, numbers
 from wdgui.data.recipe.names import MOST_LISTED, base_name, stem_of
 from wdgui.errors import UserError
 from wdgui.notes import Note
+from wdgui.tables.stamps import parts_of
 from wdgui.tables.table import GAPS, Column, Provenance, Table
 from wdgui.tables.writers.csv_file import with_coarsest_times
 from wdgui.words import listed
@@ -185,7 +186,8 @@ def _bits(column: Column) -> list:
 def joined_names(table: Table, reference: Table, keys: Keys) -> dict[str, Column]:
     """Return the reference's columns by the names that they get. Its times are kept, and its other keys are not."""
     stem, taken = Path(reference.source).stem, {column.bare_name for column in table.columns}
-    columns = (column for column in reference.columns if keys.are_times or column.name != keys.other.name)
+    left = {column.name for column in (parts_of(reference, keys.other) if keys.are_times else [keys.other])}
+    columns = (column for column in reference.columns if column.name not in left)
     return {f"{stem} {column.name}" if column.bare_name in taken else column.name: column for column in columns}
 
 

@@ -4,9 +4,9 @@ from wdgui.text.sentences import Sentences
 from wdgui.words import MOST_LISTED, counted, listed, shortened
 
 
-def _some(names: list[str], count: int) -> str:
+def _some(names: list[str], count: int, most: int = MOST_LISTED) -> str:
     """`names` are the first of `count`."""
-    return listed(names[:MOST_LISTED]) + (f" and {count - MOST_LISTED:,} more" if count > MOST_LISTED else "")
+    return listed(names[:most]) + (f" and {count - most:,} more" if count > most else "")
 
 
 def _axis(low: float, high: float, unit: str, samples: int) -> str:
@@ -47,7 +47,7 @@ SENTENCES: Sentences = {
         f"{_some(keys, count)}. Keep one row for each, or average by the key."
     ),
     "keys_unused": lambda source, keys, count: (
-        f"Nothing matches {counted(count, 'key')} of {source}: {_some(keys, count)}."
+        f"Nothing matches {counted(count, 'key')} of {source}: {_some(keys, count, 3)}."
     ),
     "reference_kept": lambda source, names: (
         f"Looked up {listed(names)} in {source} as it was at training. "
