@@ -407,6 +407,7 @@ def test_a_list_that_scrolls_names_a_target_that_is_out_of_sight(user, make_tabl
     assert columns.chosen.text() == 'Predicts "gas", "volts" from 7 inputs.'
 
 
+@pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # offscreen, when a menu pops up
 def test_all_inputs_are_known_ahead_at_one_click(user):
     panel = user.sidebar.dataset
     user.set(lags=2)
