@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QLabel, QMessageBox
+from PySide6.QtWidgets import QComboBox, QLabel, QMessageBox
 
 from wdgui import session, startup
 from wdgui.data.examples import EXAMPLES
 from wdgui.gui import theme
+from wdgui.gui.controls.building import narrow_list
 from wdgui.gui.dialogs.studies.window import CellTable
 from wdgui.gui.shell.threads import GarbageCollector
 from wdgui.gui.tabs.summary import Remedy
@@ -150,3 +151,16 @@ def test_garbage_is_collected_but_not_while_tensorflow_loads(new_user):
     assert last() is not None
     collector.timeout.emit()
     assert last() is None
+
+
+def test_a_narrow_list_ends_a_long_item_with_an_ellipsis(qtbot):
+    def painted(box, text):
+        qtbot.addWidget(box)
+        box.addItem(text)
+        box.setFixedSize(120, 24)
+        return box.grab().toImage()
+
+    text = "Absorbance at four hundred nanometres"
+    shortened = [painted(QComboBox(), text[:length] + "…") for length in range(4, 20)]
+    assert painted(narrow_list("Column"), text) in shortened
+    assert painted(QComboBox(), text) != painted(narrow_list("Column"), text)

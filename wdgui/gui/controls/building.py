@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -13,6 +14,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QTableView,
     QTreeWidget,
     QVBoxLayout,
@@ -97,10 +101,23 @@ def label_for(control: QWidget, text: str) -> QLabel:
     return label
 
 
+class _ElidingList(QComboBox):
+    """Qt would cut a long item off in the middle of a letter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box = QStyle.ComplexControl.CC_ComboBox
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
 def narrow_list(name: str, letters: int = 0) -> QComboBox:
     """Return a drop-down list that needs room for so many letters, however long its items are."""
     policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-    return configured(QComboBox(), accessibleName=name, sizeAdjustPolicy=policy, minimumContentsLength=letters)
+    return configured(_ElidingList(), accessibleName=name, sizeAdjustPolicy=policy, minimumContentsLength=letters)
 
 
 def refill(box: QComboBox, items: Iterable[str | tuple[str, Any]], current: str = "") -> None:
