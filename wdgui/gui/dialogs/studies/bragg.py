@@ -8,7 +8,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
-from wdgui.gui import theme
 from wdgui.gui.controls.building import configured, hbox, holding, label_for, refill, vbox
 from wdgui.gui.controls.labels import Caption, Text, allow
 from wdgui.gui.dialogs.studies.kept import KeptStudyWindow
@@ -40,7 +39,7 @@ class BraggStudyWindow(KeptStudyWindow):
         self._allow_choices()
 
         empty = self.chosen()
-        self.headline, self.findings, self.details = Text(theme.HEADING, bold=True), Text(), Text()
+        self.findings, self.details = Text(), Text()
         self.map_table = CellTable("The map", sizes.table(empty))
         self.table_1, self.table_2 = (
             CellTable("Table 1", summary.table_1(empty)),
@@ -130,7 +129,7 @@ class BraggStudyWindow(KeptStudyWindow):
         box = configured(QSpinBox(), minimum=low, maximum=high, keyboardTracking=False, showGroupSeparator=True)
         box.setValue(value)
         box.valueChanged.connect(lambda: self.show_chosen())
-        self.bar.insertLayout(self.bar.count() - 1, hbox(label_for(box, label), box))
+        self.bar.insertLayout(self.bar.count() - 2, hbox(label_for(box, label), box))
         return box
 
     def _allow_choices(self) -> None:

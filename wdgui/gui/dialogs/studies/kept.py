@@ -10,7 +10,7 @@ from wdgui import session
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import ask_for_session
 from wdgui.gui.controls.building import button
-from wdgui.gui.controls.labels import Text, allow, without_flags
+from wdgui.gui.controls.labels import Caption, allow, without_flags
 from wdgui.gui.dialogs.studies.window import FigureTabs, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import BackgroundJob
@@ -31,7 +31,7 @@ class KeptStudyWindow(StudyWindow):
         self.path: Path | None = None
         self.study: Any = None
         self._latest = StudyProgress("", 0)
-        self.tabs, self.keeping = FigureTabs(self.draw), Text()
+        self.tabs, self.keeping = FigureTabs(self.draw), Caption()
         self.session = button("S&ession…", self._choose_session, SESSION_PURPOSE)
         self.body.addWidget(self.keeping)
 
@@ -143,6 +143,7 @@ class KeptStudyWindow(StudyWindow):
             self.keeping.say(f"The study is kept in {path}.")
             for study in studies:
                 self._keep(study)
+            self.kept_changed.emit()
             self.opened()
 
         self.export.job_bar.start(f"Opening {path.name}…", exchange, done)

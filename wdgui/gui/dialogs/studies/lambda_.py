@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QTreeWidget
 
 from wdgui.gui.controls.building import button, refill, vbox
-from wdgui.gui.controls.labels import Text
+from wdgui.gui.controls.labels import Caption, Text
 from wdgui.gui.dialogs.studies.kept import KeptStudyWindow
 from wdgui.gui.dialogs.studies.window import CellTable
 from wdgui.gui.plotting.view import PlotView
@@ -35,13 +35,13 @@ class LambdaStudyWindow(KeptStudyWindow):
         self.add_choice("Set-&up", self.setup)
         self.bar.addWidget(self.open_run)
 
-        self.headline, self.details = Text(scale=1.2, bold=True), Text()
+        self.details = Text()
         self.table_1 = CellTable("Table 1", summary.table_1(()))
-        self.table_2, self.caption_2 = CellTable("Table 2", summary.table_2(())), Text()
+        self.table_2, self.caption_2 = CellTable("Table 2", summary.table_2(())), Caption()
         self.table_2.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.setup_plots = {PlotView(): name for name in LAMBDA_FIGURES}
         self.comparisons = {PlotView(): columns for columns in LAMBDA_COMPARISONS}
-        self.tabs.add("Table 1", (Text(text=summary.TABLE_1_CAPTION), self.table_1), 1)
+        self.tabs.add("Table 1", (Caption(summary.TABLE_1_CAPTION), self.table_1), 1)
         self.tabs.add("Table 2", (self.caption_2, self.table_2), 1)
         self.tabs.add("Figures 1 and 2", list(self.setup_plots), 2)
         self.tabs.add("Figure 3", list(self.comparisons), 2)

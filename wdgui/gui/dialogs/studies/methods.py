@@ -5,13 +5,11 @@ from contextlib import suppress
 from functools import partial
 from threading import Event
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView
 
 from wdgui.errors import UserError
-from wdgui.gui import theme
 from wdgui.gui.controls.building import vbox
-from wdgui.gui.controls.labels import Caption, Text, without_flags
+from wdgui.gui.controls.labels import Caption, without_flags
 from wdgui.gui.dialogs.studies.window import CellTable, Choice, StudyWindow
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
@@ -30,14 +28,12 @@ DESCRIPTION = "Every method trains on the main window's table, split and model. 
 
 
 class MethodsWindow(StudyWindow):
-    runs_trained = Signal(object)  # a sequence of Runs, for the main window's list
-
     def __init__(self, choice: Choice) -> None:
         super().__init__(summary.TITLE, DESCRIPTION)
         self._choice, self._sweep = choice, MethodSweep({})
         self._settings = Settings()  # with which the comparison on show was started
         self._drawn = Comparison()
-        self.headline, self.details = Text(theme.HEADING, bold=True), Caption()
+        self.details = Caption()
         self.plot, self.table = PlotView(), CellTable(summary.TITLE, summary.table(self._drawn))
         self.plot.draw(method_choices(self._drawn))
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

@@ -18,10 +18,10 @@ from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.controls.actions import ask_for_session
-from wdgui.gui.controls.building import button, configured, hbox, split, vbox
-from wdgui.gui.controls.labels import Text, allow, tip
+from wdgui.gui.controls.building import button, configured, hbox, split, styled, vbox
+from wdgui.gui.controls.labels import Caption, allow, tip
 from wdgui.gui.dialogs.studies.variations import Variations
-from wdgui.gui.dialogs.studies.window import SESSION_TITLE, Choice, StudyWindow
+from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
 from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
@@ -37,6 +37,7 @@ from wdgui.tables.readers import read_like
 from wdgui.words import typeset
 
 TITLE = "Sweep settings"
+SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
 DESCRIPTION = "Start trains a run for each combination. The table and all other settings are the main window's."
 
 
@@ -65,7 +66,7 @@ class RowTable(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         configured(self, rootIsDecorated=False, alternatingRowColors=True, uniformRowHeights=True, sortingEnabled=True)
-        self.setAccessibleName("Runs of the sweep")
+        styled(self, "roomy").setAccessibleName("Runs of the sweep")
         self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.fill([])
 
@@ -105,7 +106,7 @@ class SweepWindow(StudyWindow):
         self.tables = button("&More tables…", self._choose_tables)
         self.session = button("S&ession…", self._choose_session)
         self.open_runs = button("&Open in the main window", lambda: self.session_asked.emit(self.path))
-        self.where, self.headline = Text(), Text(scale=1.1, bold=True)
+        self.where = Caption()
         self.table, self.plot = RowTable(), PlotView()
         self.scheduler.setPlaceholderText("A Dask scheduler on a trusted network; empty for this machine")
         self.advanced = Disclosure("Advanced")

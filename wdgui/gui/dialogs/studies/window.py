@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from wdgui.errors import UserError
 from wdgui.gui import theme
 from wdgui.gui.controls.actions import PROGRESS_STEPS, ProgressBar
-from wdgui.gui.controls.building import USUAL, button, configured, hbox, label_for, refill, styled, timer, vbox
-from wdgui.gui.controls.labels import Alert, Text, allow
+from wdgui.gui.controls.building import button, configured, hbox, holding, label_for, refill, styled, timer, vbox
+from wdgui.gui.controls.labels import Alert, Caption, Text, allow
 from wdgui.gui.dialogs.studies.export import ExportButton
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.shell.threads import WorkerThread
@@ -34,7 +34,6 @@ from wdgui.training.job import finish
 from wdgui.words import Cells, typeset
 
 REFRESH_MS = 100
-SESSION_TITLE = "Keep the runs in a session (an existing one is continued)"
 REDRAW_MS = 20  # one plot each time, so that no turn of the event loop is long
 PUBLISHED = ("paper", "slides")
 IS_MUTED = Qt.ItemDataRole.UserRole
@@ -46,6 +45,8 @@ class StudyWindow(QWidget):
 
     run_asked = Signal(object, object)  # a Source and its Settings, for the main window to train
     session_asked = Signal(object)  # a Path, for the main window to open
+    runs_trained = Signal(object)  # a sequence of Runs, for the main window's list
+    kept_changed = Signal()
 
     def __init__(self, title: str, presets: Mapping[str, Any] | str) -> None:
         """A study that takes its table and settings from the main window has a description in place of presets."""
@@ -54,7 +55,8 @@ class StudyWindow(QWidget):
         self.kept: dict[str, Any] = {}  # the studies that the main window saves with its runs, by name
         self._worker, self.files = WorkerThread(self), WorkerThread(self)
         self._timer = timer(self, REFRESH_MS, self._show_progress)
-        self.preset, self.progress, self.alert, self.description = QComboBox(), ProgressBar(), Alert(), Text()
+        self.preset, self.progress, self.alert, self.description = QComboBox(), ProgressBar(), Alert(), Caption()
+        self.headline = Text(theme.HEADING, bold=True)
         self.start, self.stop = styled(button("&Start", self._start), "primary"), button("S&top", self._stop)
         self.start.setIcon(theme.icon("train"))
         self.stop.setIcon(theme.icon("stop"))
@@ -63,14 +65,15 @@ class StudyWindow(QWidget):
         self.stop.setAccessibleName("Stop")
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         self.bar = hbox()
-        self.body = vbox(self.bar, self.alert, self.description, margins=USUAL)
+        self.body = vbox(self.bar, self.alert, self.description, margins=theme.MARGIN, spacing=theme.GAP)
         self.setLayout(self.body)
         if isinstance(presets, str):
             self.description.say(presets)
         else:
             refill(self.preset, presets.items())
             self.add_choice("&Preset", self.preset)
-        self.bar.addLayout(hbox(self.start, self.stop, self.progress))
+        self.bar.addLayout(hbox(self.start, self.stop))
+        self.bar.addWidget(holding(hbox(self.progress)), 1)  # which keeps its room while it is hidden
         self.resize(1340, 720)
         self._update()
 
@@ -140,6 +143,7 @@ class StudyWindow(QWidget):
         self._timer.stop()
         self.progress.reset()
         self.present(StudyProgress("Ended", 1, finished=finished), self.preset.currentData())
+        self.kept_changed.emit()
         self._update()
 
     def _show_progress(self) -> None:
@@ -151,6 +155,7 @@ class StudyWindow(QWidget):
             self.present(shown, self.preset.currentData())
 
     def _update(self) -> None:
+        self.progress.setVisible(self.job is not None)
         allow(self.preset, self.why_fixed)
         allow(self.start, self.why_fixed)
         idle = "" if self.job else "The study is not running."
@@ -205,6 +210,7 @@ class FigureTabs(QTabWidget):
 
     def add(self, title: str, widgets: Sequence[QWidget], columns: int) -> None:
         grid = QGridLayout(page := QWidget())
+        grid.setContentsMargins(0, theme.GAP, 0, 0)
         for index, widget in enumerate(widgets):
             down, across = divmod(index, columns)
             grid.addWidget(widget, down, across)
