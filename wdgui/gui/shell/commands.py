@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QToolButton
 
 from wdgui.data.examples import EXAMPLES
 from wdgui.gui.controls.actions import ProgressBar, allow_action, make_action
@@ -25,7 +25,7 @@ def why_no_run(workspace: Workspace) -> str:
 
 
 class Commands(QObject):
-    """Enables each action when it can work. The window connects them."""
+    """Enables each action when it can work. `Documents` and the window connect those that they carry out."""
 
     def __init__(self, window: QMainWindow, workspace: Workspace, appearance: AppearanceMenu) -> None:
         super().__init__(window)
@@ -33,26 +33,27 @@ class Commands(QObject):
         self.new = make_action(self, "&New", "Ctrl+N", "Close the table and the runs, and start from the first screen")
         self.open = make_action(self, "&Open…", "Ctrl+O", "Open a table, several to stack, or a session")
         self.open_folder = make_action(
-            self, "Open &Folder…", "Ctrl+Shift+O", "Read all the files in a folder as one table"
+            self, "Open &folder…", "Ctrl+Shift+O", "Read all the files in a folder as one table"
         )
         self.paste = make_action(self, "&Paste table", "Ctrl+V", "Open the table on the clipboard")
         self.cancel = make_action(
             self, "Cancel", "Esc", "Stop reading, and keep the table that is open", workers.cancel_opening
         )
         self.save = make_action(self, "&Save", "Ctrl+S", "Save the runs and their data as a session")
-        self.save_as = make_action(self, "Save &As…", "Ctrl+Shift+S", "Save the session to another file")
+        self.save_as = make_action(self, "Save &as…", "Ctrl+Shift+S", "Save the session to another file")
         self.recover = QAction("&Recover the runs of a window that crashed", self)
         self.quit = make_action(self, "&Quit", "Ctrl+Q", "Close the window", window.close)
         self.train = make_action(self, "&Train", "Ctrl+R", "Train with the settings on the left")
         self.stop = make_action(self, "&Stop", "Esc", "Stop, and keep what has been learned", workers.stop)
         self.pause = make_action(self, "&Pause", "Ctrl+P", "Hold the training, or let it go on", workers.pause)
         self.pause.setCheckable(True)
-        self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further")
+        self.resume = make_action(self, "&Continue", "Ctrl+K", "Train the selected run further", self._continue_run)
         self.refit = make_action(
             self,
             "Re&fit on all rows",
             "Ctrl+Shift+R",
             "Repeat this run's method on its training and test rows together",
+            workspace.refit,
         )
         for name, action in {
             "new": self.new,
@@ -73,24 +74,10 @@ class Commands(QObject):
             action.setToolTip(EXAMPLES[key].line)
             action.triggered.connect(lambda _=False, key=key: workspace.open_example(key))
 
-        self.file_menu, self.edit_menu, self.view_menu, examples, self._run_menu = (
-            window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")
-        )
-        for menu in (self.file_menu, self.edit_menu, examples, self._run_menu):
-            menu.setToolTipsVisible(True)
-        self.file_menu.addActions([self.new, self.open, self.open_folder])
-        self.saving = self.file_menu.addSeparator()
-        self.file_menu.addActions([self.save, self.save_as, self.recover])
-        self.file_menu.addSeparator()
-        self.file_menu.addAction(self.quit)
-        self.edit_menu.addAction(self.paste)
-        self.view_menu.addMenu(appearance)
-        self.reset_layout = self.view_menu.addAction("&Reset layout")
-        examples.addActions(list(self.examples.values()))
-        self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
         self.progress = ProgressBar()
         self.progress.setFixedSize(240, 24)
-        self._build_toolbar(window, examples, appearance.switch)
+        self._build_menus(window, appearance)
+        self._build_toolbar(window, appearance.switch)
 
         self._timer = timer(self, 100, self._show_progress, once=True)
         workspace.workers.changed.connect(self._update)
@@ -98,7 +85,7 @@ class Commands(QObject):
         workspace.recipe.changed.connect(self._update)
         self._update()
 
-    def continue_run(self) -> None:
+    def _continue_run(self) -> None:
         """Continue the run in focus, asking for a new total where it has reached its ceiling."""
         if not (run := self._workspace.runs.focus):
             return
@@ -119,7 +106,23 @@ class Commands(QObject):
         for action in filter(QAction.menu, actions):
             self._button(action).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
-    def _build_toolbar(self, window: QMainWindow, menu: QMenu, switch: QAction) -> None:
+    def _build_menus(self, window: QMainWindow, appearance: AppearanceMenu) -> None:
+        menus = [window.menuBar().addMenu(title) for title in ("&File", "E&dit", "&View", "&Examples", "&Run")]
+        self.file_menu, self.edit_menu, self.view_menu, self._examples_menu, self._run_menu = menus
+        for menu in (self.file_menu, self.edit_menu, self._examples_menu, self._run_menu):
+            menu.setToolTipsVisible(True)
+        self.file_menu.addActions([self.new, self.open, self.open_folder])
+        self.saving = self.file_menu.addSeparator()
+        self.file_menu.addActions([self.save, self.save_as, self.recover])
+        self.file_menu.addSeparator()
+        self.file_menu.addAction(self.quit)
+        self.edit_menu.addAction(self.paste)
+        self.view_menu.addMenu(appearance)
+        self.reset_layout = self.view_menu.addAction("&Reset layout")
+        self._examples_menu.addActions(list(self.examples.values()))
+        self._run_menu.addActions([self.train, self.pause, self.stop, self.resume, self.refit])
+
+    def _build_toolbar(self, window: QMainWindow, switch: QAction) -> None:
         self.toolbar = window.addToolBar("Main")
         self.toolbar.setMovable(False)
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -133,7 +136,7 @@ class Commands(QObject):
         self._progress_slot = self.toolbar.addWidget(self.progress)
         self.toolbar.addActions([self.cancel, switch])
         styled(self._button(self.train), "primary")
-        self._button(examples).setMenu(menu)
+        self._button(examples).setMenu(self._examples_menu)
         self._button(examples).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for action in (self.pause, self.stop, self.resume, switch):
             self._button(action).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)

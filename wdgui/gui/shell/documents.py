@@ -31,7 +31,7 @@ class RecentMenu(QMenu):
     changed = Signal()
 
     def __init__(self, parent: QWidget, preferences: Preferences) -> None:
-        super().__init__("Open Recen&t", parent)
+        super().__init__("Open recen&t", parent)
         self.setToolTipsVisible(True)
         self._preferences = preferences
         self.files: list[QAction] = []
@@ -67,13 +67,13 @@ class Documents(QObject):
         self.recent.chosen.connect(self._open_recent)
         workspace.storage.file_used.connect(preferences.add_recent)
         workspace.source_opened.connect(lambda _: self._remember_lines())
-        commands.new.triggered.connect(lambda: self.after_asking(workspace.start_anew))
+        commands.new.triggered.connect(lambda: self._after_asking(workspace.start_anew))
         commands.open.triggered.connect(self._choose_files)
         commands.open_folder.triggered.connect(self._choose_folder)
         commands.paste.triggered.connect(self._paste)
         commands.save.triggered.connect(lambda: self._save(workspace.storage.path))
         commands.save_as.triggered.connect(lambda: self._save(None))
-        commands.recover.triggered.connect(lambda: self.after_asking(workspace.recover))
+        commands.recover.triggered.connect(lambda: self._after_asking(workspace.recover))
 
     def open(self, *paths: Path, may_join: bool = False) -> None:
         """Open files as a table, beside the present runs; or a session in their place.
@@ -84,7 +84,7 @@ class Documents(QObject):
         data, join = split_drop(paths)
         origin = Origin(tuple(map(Path, data)), join=join, earlier_lines=self._preferences.picked_lines)
         if len(paths) == 1 and is_session(paths[0]):
-            self.after_asking(partial(self._workspace.open_session, paths[0]))
+            self._after_asking(partial(self._workspace.open_session, paths[0]))
         elif may_join and len(paths) == 1 and not is_a_folder(paths[0]) and self._has_stack():
             self._workspace.join(paths[0], otherwise=partial(self._workspace.open_table, origin))
         else:
@@ -140,16 +140,20 @@ class Documents(QObject):
             self._window, title, self._workspace.storage.path or self._preferences.folder / f"{stem}.h5"
         )
 
-    def after_asking(self, proceed: Callable[[], Any]) -> None:
-        """Do something that would lose the runs and studies, once they are saved or the user has let them go."""
-        buttons, answer = Button.Save | Button.Discard | Button.Cancel, Button.Discard
-        if question := self._question():
-            answer = QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save)
-        if answer == Button.Discard:
+    def _after_asking(self, proceed: Callable[[], Any]) -> None:
+        if self.may_discard(once_saved=partial(self._after_asking, proceed)):
             proceed()
-        elif answer == Button.Save and (path := self._workspace.storage.path or self._choose_session()):
+
+    def may_discard(self, once_saved: Callable[[], Any]) -> bool:
+        """Tell whether the runs and studies are saved, or the user lets them go. The user may save them instead."""
+        if not (question := self._question()):
+            return True
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = QMessageBox.question(self._window, "wdgui", question, buttons, Button.Save)
+        if answer == Button.Save and (path := self._workspace.storage.path or self._choose_session()):
             self._workspace.workers.stop()
-            self._save(path, lambda: self.after_asking(proceed))
+            self._save(path, once_saved)
+        return answer == Button.Discard
 
     def _question(self) -> str:
         """Ask about what is not saved; or return "" if all is."""

@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self.run_actions = RunActions(self.runs, workspace, commands)
         self._documents = Documents(self, workspace, commands, self.alert, self.preferences)
         self.output_commands = OutputCommands(self, workspace, commands, lambda: self.preferences.folder)
-        self._may_close = False
+        self._has_closed = False
         self._lay_out()
         self.appearance.restore()  # only now: under a style sheet, a widget is styled anew for each new parent
         self.setAcceptDrops(True)
@@ -57,8 +57,6 @@ class Window(QMainWindow):
         commands.train.triggered.connect(self._train)
         for action in (commands.refit, commands.resume):
             action.triggered.connect(self._clear_errors)
-        commands.refit.triggered.connect(workspace.refit)
-        commands.resume.triggered.connect(commands.continue_run)
         self.studies.run_asked.connect(self._open_and_train)
         workspace.studies_opened.connect(self.studies.open_kept)
         self.studies.session_asked.connect(self.open)
@@ -166,18 +164,9 @@ class Window(QMainWindow):
             self._documents.open(*paths, may_join=True)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        asking = True
-
-        def close() -> None:
-            self._may_close = True
-            if not asking:  # the answer came later, after a save
-                self.close()
-
-        if not self._may_close:
-            self._documents.after_asking(close)
-        asking = False
-        event.setAccepted(self._may_close)
-        if self._may_close:
+        self._has_closed = self._has_closed or self._documents.may_discard(once_saved=self.close)
+        event.setAccepted(self._has_closed)
+        if self._has_closed:
             self._layout.save()
             self.hide()  # at once, though TensorFlow may still be loading
             self.shut_down()
