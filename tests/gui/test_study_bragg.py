@@ -1,12 +1,15 @@
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from wdgui import session
 from wdgui.gui.plotting.view import PlotView
 from wdgui.studies import kept
 from wdgui.studies.bragg.cases import CASES, MapPoint
+from wdgui.studies.parts import StudyProgress
 
 pytestmark = pytest.mark.qt_log_ignore(r"This plugin does not support raise\(\)", extend=True)  # offscreen
 
@@ -75,3 +78,29 @@ def test_the_main_windows_session_carries_the_study_and_it_exports_tables(new_us
     window.rows.setValue(4510)
     window.export.page.trigger()
     assert "no results" in window.export.job_bar.alert.text()
+
+
+def test_closing_asks_about_a_study_that_is_running_or_not_saved(new_user, bragg_study, tmp_path):
+    user, may_end = new_user(), Event()
+    window = opened(user)
+
+    def finished(stop):
+        yield StudyProgress("Training", 0)
+        may_end.wait(60)
+        return bragg_study.results
+
+    window.choose(bragg_study)
+    window.steps = lambda _: finished
+    window.start.click()
+    user.answer = QMessageBox.StandardButton.Cancel
+    closed = user.close()
+    may_end.set()
+    assert not closed
+    user.wait_until(window.start.isEnabled)
+    assert user.window.commands.save.isEnabled()
+    user.answer, user.file = QMessageBox.StandardButton.Save, tmp_path / "kept.h5"
+    user.close()
+    user.wait_until(lambda: not user.window.isVisible())
+    assert user.questions[0].startswith("A study is running.")
+    assert user.questions[1:] == ["One study is not saved. Save it?"]
+    assert kept.load(user.file)[bragg_study.name].complete

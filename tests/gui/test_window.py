@@ -217,8 +217,9 @@ def test_clicking_a_point_shows_its_row(user):
 REAL_WINDOW = """
 import sys
 from wdgui.gui.application import application, open_window
-window = open_window(example="sunspots")
-assert window.isVisible() and "tensorflow" not in sys.modules
+window = open_window()
+assert window.isVisible() and not {"pyqtgraph", "tensorflow"} & set(sys.modules)
+window.commands.examples["sunspots"].trigger()
 app, workspace = application(), window.workspace
 workspace.source_opened.connect(lambda *_: workspace.train(window.workspace.settings.complete()))
 workspace.runs.changed.connect(lambda: workspace.runs.all and app.exit())

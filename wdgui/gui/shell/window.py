@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.actions import bring_forward, files_in
@@ -15,7 +15,7 @@ from wdgui.gui.dialogs.help import HelpMenu
 from wdgui.gui.dialogs.studies.menu import StudyMenu
 from wdgui.gui.shell.appearance import AppearanceMenu
 from wdgui.gui.shell.commands import Commands
-from wdgui.gui.shell.documents import Documents
+from wdgui.gui.shell.documents import Button, Documents
 from wdgui.gui.shell.output_commands import OutputCommands
 from wdgui.gui.shell.preferences import Preferences, WindowLayout
 from wdgui.gui.shell.run_table import RunActions, RunTable
@@ -61,6 +61,7 @@ class Window(QMainWindow):
         workspace.studies_opened.connect(self.studies.open_kept)
         self.studies.session_asked.connect(self.open)
         self.studies.runs_trained.connect(workspace.runs.add_all)
+        self.studies.kept_changed.connect(workspace.workers.changed.emit)
         workspace.source_opened.connect(self._opened)
         workspace.closed.connect(self._closed)
         workspace.workers.failed.connect(self._show_error)
@@ -164,12 +165,19 @@ class Window(QMainWindow):
             self._documents.open(*paths, may_join=True)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._has_closed = self._has_closed or self._documents.may_discard(once_saved=self.close)
+        self._has_closed = self._has_closed or (self._may_end_studies() and self._documents.may_discard(self.close))
         event.setAccepted(self._has_closed)
         if self._has_closed:
             self._layout.save()
             self.hide()  # at once, though TensorFlow may still be loading
             self.shut_down()
+
+    def _may_end_studies(self) -> bool:
+        if not self.studies.running:
+            return True
+        question = "A study is running. To save what it has finished, stop it in its window first."
+        buttons = Button.Discard | Button.Cancel
+        return QMessageBox.question(self, "wdgui", question, buttons, Button.Cancel) == Button.Discard
 
     def shut_down(self) -> None:
         """Stop all jobs and threads, and discard what is unsaved."""

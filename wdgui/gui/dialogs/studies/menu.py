@@ -2,30 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from wdgui.gui.controls.actions import bring_forward
-from wdgui.gui.dialogs.studies.bragg import BraggStudyWindow
-from wdgui.gui.dialogs.studies.lambda_ import LambdaStudyWindow
-from wdgui.gui.dialogs.studies.methods import MethodsWindow
-from wdgui.gui.dialogs.studies.size import TITLE, SizeStudyWindow
-from wdgui.gui.dialogs.studies.sweep import SweepWindow
-from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
 from wdgui.studies.bragg.results import BraggStudy
 from wdgui.studies.lambda_.results import LambdaStudy
 from wdgui.studies.size.results import SizeStudy
+from wdgui.studies.size.summary import TITLE as SIZE
 
-STUDIES: dict[str, Callable[[Choice], StudyWindow]] = {
-    "The λ study…": lambda _: LambdaStudyWindow(),
-    "The Bragg study…": lambda _: BraggStudyWindow(),
-    "Compare methods": MethodsWindow,
-    TITLE: SizeStudyWindow,
-    "Sweep settings…": SweepWindow,
-}
-KEPT = {LambdaStudy: "The λ study…", BraggStudy: "The Bragg study…", SizeStudy: TITLE}
+if TYPE_CHECKING:
+    from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
+
+LAMBDA, BRAGG, METHODS, SWEEP = "The λ study…", "The Bragg study…", "Compare methods", "Sweep settings…"
+STUDIES = (LAMBDA, BRAGG, METHODS, SIZE, SWEEP)
+KEPT = {LambdaStudy: LAMBDA, BraggStudy: BRAGG, SizeStudy: SIZE}
+
+
+def _new_window(title: str, choice: "Choice") -> "StudyWindow":
+    """The windows are imported only now, since they load pyqtgraph."""
+    from wdgui.gui.dialogs.studies import bragg, lambda_, methods, size, sweep
+
+    makers: dict[str, Callable[[], StudyWindow]] = {
+        LAMBDA: lambda_.LambdaStudyWindow,
+        BRAGG: bragg.BraggStudyWindow,
+        METHODS: partial(methods.MethodsWindow, choice),
+        SIZE: partial(size.SizeStudyWindow, choice),
+        SWEEP: partial(sweep.SweepWindow, choice),
+    }
+    return makers[title]()
 
 
 class StudyMenu(QMenu):
@@ -34,14 +41,19 @@ class StudyMenu(QMenu):
     run_asked = Signal(object, object)  # a Source and its Settings
     session_asked = Signal(object)  # its Path
     runs_trained = Signal(object)  # a sequence of Runs
+    kept_changed = Signal()
 
-    def __init__(self, window: QMainWindow, choice: Choice, kept: dict[str, Any]) -> None:
+    def __init__(self, window: QMainWindow, choice: "Choice", kept: dict[str, Any]) -> None:
         super().__init__("S&tudies", window)
         self._choice, self._kept = choice, kept
         self.windows: dict[str, StudyWindow] = {}
         for title in STUDIES:
             self.addAction(title, partial(self.open, title))
         window.menuBar().addMenu(self)
+
+    @property
+    def running(self) -> bool:
+        return any(window.job for window in self.windows.values())
 
     def open_kept(self) -> None:
         """Show the studies of the session that has been opened."""
@@ -56,13 +68,13 @@ class StudyMenu(QMenu):
 
     def open(self, title: str) -> None:
         if title not in self.windows:
-            window = self.windows[title] = STUDIES[title](self._choice)
+            window = self.windows[title] = _new_window(title, self._choice)
             window.kept = self._kept
             window.resize(window.size().boundedTo(window.screen().availableSize()))
             window.run_asked.connect(self.run_asked)
             window.session_asked.connect(self.session_asked)
-            if isinstance(window, MethodsWindow):
-                window.runs_trained.connect(self.runs_trained)
+            window.runs_trained.connect(self.runs_trained)
+            window.kept_changed.connect(self.kept_changed)
         window = self.windows[title]
         bring_forward(window)
         window.opened()

@@ -5,7 +5,6 @@ from functools import partial
 from threading import Event
 
 from wdgui.errors import UserError
-from wdgui.gui import theme
 from wdgui.gui.controls.building import vbox
 from wdgui.gui.controls.labels import Caption, Text
 from wdgui.gui.dialogs.studies.window import CellTable, Choice, StudyWindow
@@ -28,7 +27,7 @@ class SizeStudyWindow(StudyWindow):
         super().__init__(TITLE, DESCRIPTION)
         self._choice = choice
         self._asked: SizePreset | None = None  # what the results on show are of
-        self.headline, self.outlook, self.details = Text(theme.HEADING, bold=True), Text(), Caption()
+        self.outlook, self.details = Text(), Caption()
         self.plot, self.table = PlotView(), CellTable(summary.CAPTION, summary.table(()))
         self._drawn: tuple[SizeResult, ...] = ()
         self.plot.draw(training_size(()))
