@@ -417,3 +417,11 @@ def test_all_inputs_are_known_ahead_at_one_click(user):
         panel.ahead.close()
         assert user.workspace.settings.dataset().ahead == expected
     assert panel.fields["target_lags"].widget.isVisible()
+
+
+def test_a_target_is_said_to_be_its_own_input_only_while_it_is(user):
+    model = user.sidebar.dataset.columns.model
+    user.set(lags=2)
+    assert model.label(model.entries[-1]) == "y (its past is an input)"
+    user.set(target_lags=0)
+    assert model.label(model.entries[-1]) == "y"

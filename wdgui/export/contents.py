@@ -87,7 +87,8 @@ class ExportContents:
         members = self.folded.members
         networks = sum(each.count for each in members if len(each.layers) > 1)
         parts = [counted(networks, "network")] if networks else []
-        parts += ["a linear model" for each in members if len(each.layers) == 1]
+        if linear := sum(len(each.layers) == 1 for each in members):
+            parts.append("a linear model" if linear == 1 else f"{linear} linear models")
         return f"{' and '.join(parts)} ({self.weights:,} weights)"
 
     @property

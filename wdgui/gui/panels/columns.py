@@ -49,7 +49,7 @@ class ColumnModel(QAbstractTableModel):
 
     def label(self, entry: ColumnEntry) -> str:
         remark, count = self.roles.reasons.get(entry.name), len(entry.columns)
-        if self.roles.lagged and entry.name in self.roles.chosen[TARGET]:
+        if self.roles.has_own_past and entry.name in self.roles.chosen[TARGET]:
             remark = "its past is an input"
         if count > 1:
             used = len(self.roles.chosen[INPUT].intersection(entry.columns))
@@ -157,7 +157,7 @@ class ColumnList(QWidget):
     def _sum_up(self) -> None:
         """Name the targets of a list that scrolls, where a tick can be out of sight."""
         roles, values = self._roles, self._roles.values()
-        inputs = counted(len(values["inputs"]), "input") + " and the past" * roles.lagged
+        inputs = counted(len(values["inputs"]), "input") + " and its own past" * roles.has_own_past
         is_long = len(roles.entries) > MOST_ROWS_IN_VIEW
         self.chosen.say(
             f"Predicts {listed(values['target'], 3)} from {inputs}." if is_long and values["target"] else ""

@@ -90,8 +90,8 @@ class DatasetPanel(Panel):
         edited.opened.connect(self._open)
         self.advanced.toggled.connect(self.columns.offer_filter)
 
-    def declared(self, section: type) -> list[Setting]:
-        return sorted(super().declared(section), key=lambda setting: setting.name not in FIRST)
+    def rank(self, setting: Setting) -> int:
+        return -1 if setting.name in FIRST else super().rank(setting)
 
     def _inputs(self) -> Iterable[str]:
         return self.edited.columns.values()["inputs"]

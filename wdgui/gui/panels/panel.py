@@ -24,7 +24,7 @@ class Panel(QWidget):
         self.setAccessibleName(title)
         self.edited = edited
         self.names = {setting.name for setting in declarations(section)}
-        self._settings = [setting for setting in self.declared(section) if setting.name in edited.entries]
+        self._settings = [setting for setting in declarations(section) if setting.name in edited.entries]
         self._brought_out: set[str] = set()  # a control that is cleared must not vanish under the user's hands
         self.fields: dict[str, Field] = {}
         self.alert, self.advanced = Alert(), Disclosure("Advanced")
@@ -35,14 +35,15 @@ class Panel(QWidget):
         self._label_width = max(self.fontMetrics().horizontalAdvance(each.label) for each in ALL_SETTINGS.values())
         self.form = vbox(hbox((Text(HEADING, bold=True, text=title), 1), self.advanced), self.alert, spacing=TIGHT)
         self.setLayout(self.form)
-        for setting in sorted(self._settings, key=lambda each: each.advanced and each.usual is never):
+        for setting in sorted(self._settings, key=self.rank):
             self._add(setting)
         edited.opened.connect(lambda _: self._brought_out.clear())
         edited.assigned.connect(self._show_values)
         edited.changed.connect(self.settings_changed)
 
-    def declared(self, section: type) -> list[Setting]:
-        return list(declarations(section))
+    def rank(self, setting: Setting) -> int:
+        """Order the controls: those that are always folded away come last."""
+        return int(setting.advanced and setting.usual is never)
 
     def _add(self, setting: Setting) -> None:
         field = self._bind(setting, field_for(setting))

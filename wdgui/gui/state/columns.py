@@ -32,6 +32,11 @@ def entries_of(table: Table) -> list[ColumnEntry]:
     return [entry for name, entry in entries.items() if name == entry.columns[0]]
 
 
+def _context(lags: int, target_lags: int | None, target_kind: str) -> DatasetSettings:
+    """Only whether there are lags matters to a column's role, not how many."""
+    return DatasetSettings(lags=min(lags, 1), target_lags=0 if target_lags == 0 else None, target_kind=target_kind)
+
+
 class ColumnRoles:
     def __init__(self) -> None:
         self.changed: Notifier[[]] = Notifier()
@@ -46,12 +51,17 @@ class ColumnRoles:
     def lagged(self) -> bool:
         return self._context.lags > 0
 
+    @property
+    def has_own_past(self) -> bool:
+        """Tell whether the targets' past values are inputs."""
+        return self.lagged and self._context.target_lags != 0
+
     def open(self, source: Source) -> None:
         settings, targets = source.settings, set(source.settings.target)
         self.source = source
         self.entries = entries_of(source.table)
         self._group = settings.group
-        self._context = DatasetSettings(lags=min(settings.lags, 1), target_kind=settings.target_kind)
+        self._context = _context(settings.lags, settings.target_lags, settings.target_kind)
         self.chosen = {TARGET: targets, INPUT: set(settings.inputs) - targets, CATEGORIES: set(settings.categories)}
         self.reasons = self._find_reasons()
         if not settings.inputs:
@@ -86,9 +96,9 @@ class ColumnRoles:
         self._group = name
         self.tick([name], INPUT, False)
 
-    def set_context(self, lags: int, target_kind: str) -> None:
+    def set_context(self, lags: int, target_lags: int | None, target_kind: str) -> None:
         """With lags, a numeric time column is the axis, and no longer an input."""
-        context = DatasetSettings(lags=min(lags, 1), target_kind=target_kind)
+        context = _context(lags, target_lags, target_kind)
         if context == self._context or not self.source:
             return
         time = self.source.time

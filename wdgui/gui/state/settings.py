@@ -71,7 +71,7 @@ class EditedSettings:
     def enter(self, **entries: Any) -> None:
         """Take what the user has entered in controls."""
         self.entries |= entries
-        self.columns.set_context(self.entries["lags"], self.entries["target_kind"])
+        self.columns.set_context(self.entries["lags"], self.parsed("target_lags"), self.entries["target_kind"])
         if "group" in entries:
             self.columns.set_group(entries["group"])
         if entries.get("uncertainty"):
