@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from wdgui.data.choosing.roles import suggest
 from wdgui.data.columns.series import find_time
 from wdgui.data.dataset import prepare
 from wdgui.data.quality.suspects import suspects
@@ -40,6 +41,7 @@ def test_two_such_logs_are_joined_by_the_moment(tmp_path):
     table = read(log(tmp_path / "sensor.csv", HOURS + pd.Timedelta(minutes=3)))
     joined = apply_recipe(table, RecipeSettings(join=str(log(tmp_path / "reference.csv", reading="true"))))
     assert np.array_equal(joined.column("true").values, table.column("level").values)
+    assert suggest(joined).target == ("true",)
 
 
 def test_a_stack_and_a_streamed_file_have_the_stamps_too(tmp_path, monkeypatch):
