@@ -57,6 +57,11 @@ def test_two_numbers_of_many_values_make_no_curves(lines_run):
     assert not applies("response", Shown.of(lines_run))
 
 
+def test_an_input_of_whole_numbers_has_no_ticks_between_them(trial):
+    axis = describe("residuals", [replace(Shown.of(trial()), against=1)]).x
+    assert [label for _, label in ticks(axis, -0.1, 1.1, 600, False)] == ["0", "1"]
+
+
 def test_a_few_years_make_no_course(trial):
     run = trial()
     dataset = replace(run.dataset, features=replace(run.dataset.features, time="animal"))

@@ -28,12 +28,16 @@ def category_axis(label: str, categories: tuple[str, ...]) -> Axis:
 def numeric_axis(column: Column, values: np.ndarray) -> tuple[Axis, np.ndarray]:
     """Place `numbers` of a column. Times count from the first, in the largest unit of which they span three."""
     if column.kind != "time" or np.isnan(values).all():
-        return Axis(with_unit(column.name, column.unit)), values
+        return Axis(with_unit(column.name, column.unit), counts=_are_whole(values)), values
     first, last = np.nanmin(values), np.nanmax(values)
     word, code, seconds = next((unit for unit in TIME_UNITS if last - first >= 3 * unit[2]), TIME_UNITS[-1])
     start = np.datetime64(int(first // seconds), code)
     since = str(np.datetime_as_string(start, unit="auto")).replace("T", " ")
     return Axis(f"{word} since {since}", dates=(start, seconds)), values / seconds - first // seconds
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    return bool(np.array_equal(values, np.round(values), equal_nan=True))
 
 
 def target_axis(run: Run, target: int, label: str, quantity: str = "") -> Axis:
@@ -83,6 +87,7 @@ def input_axis(dataset: Dataset, index: int) -> tuple[Axis, np.ndarray]:
     lone = replace(
         features, inputs=(name,), input_units=(unit,), categories=categories, waveforms=(), lags=min(features.lags, 1)
     )
+    values = replace(dataset, features=lone).inputs[:, 0]
     label = with_unit(f"Latest {name}" if features.lags else name, unit)
-    axis = category_axis(label, categories[0].labels) if categories else Axis(label)
-    return axis, replace(dataset, features=lone).inputs[:, 0]
+    axis = category_axis(label, categories[0].labels) if categories else Axis(label, counts=_are_whole(values))
+    return axis, values
