@@ -143,3 +143,9 @@ def test_a_square_figure_of_any_size_has_its_whole_texts_on_the_page(size):
     image = pixels(plot := replace(plot, size=size))
     assert min(image[[0, -1]].min(), image[:, [0, -1]].min()) == 255
     assert "…" not in "".join(texts(plot))
+
+
+def test_an_untitled_confusion_matrix_has_its_label_on_the_page():
+    names = Axis("True", categories=("Cooper's", "Red-tailed", "Sharp-shinned"), limits=(-0.5, 2.5))
+    image = pixels(replace(dots(text=""), x=names, y=names, square=True))
+    assert image[:, [0, -1]].min() == 255

@@ -63,7 +63,7 @@ def rendered(plot: Plot, suffix: str, dots_an_inch: float | None = None) -> byte
 
 def figure_of(plot: Plot) -> Figure:
     width, height = map(points, plot.size)
-    figure = Figure((width / 72, height / 72), DOTS_AN_INCH, layout="constrained")
+    figure = Figure((width / 72, height / 72), DOTS_AN_INCH, layout="compressed" if plot.square else "constrained")
     axes = figure.add_subplot(box_aspect=1 if plot.square else None)
     right = axes.twinx() if plot.right else axes
     dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
