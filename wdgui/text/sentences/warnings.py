@@ -12,8 +12,8 @@ LITTLE_TO_LEARN = "Check the target and the inputs: these rows hold little that 
 def _no_better(baseline: str, score: float, target: str = "", name: str = "", held_out: float | None = None) -> str:
     if held_out is not None:
         return (
-            f"The model{_of(target)} does well on held-out training rows ({figure(held_out)}), so the test rows must "
-            "differ. Train on rows like them too."
+            f"The model{_of(target)} does well on held-out training rows (error {figure(held_out)}), so the test "
+            "rows must differ. Train on rows like them too."
         )
     verdicts = {
         "commonest": f"not clearly better than always naming the commonest class ({score:.1%}). {LITTLE_TO_LEARN}",
