@@ -7,6 +7,7 @@ import numpy as np
 
 from wdgui.data.columns.series import numbers
 from wdgui.data.dataset import Dataset
+from wdgui.model.transforms.logarithm import control_in
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.description import Axis
 from wdgui.run.record import Run
@@ -46,9 +47,11 @@ def target_axis(run: Run, target: int, label: str, quantity: str = "") -> Axis:
     return Axis(with_unit(label, unit), log=target in run.model.log_targets, quantity=quantity)
 
 
-def is_logarithmic(run: Run, index: int) -> bool:
-    """Tell whether an input was learned on its logarithm."""
-    return run.model.features.layout.starts[index] in run.training.treatment.log_inputs
+def as_learned(run: Run, place: int, axis: Axis, values: np.ndarray) -> Axis:
+    """Put the axis of a raw input's `values` on the scale on which it was learned."""
+    if place not in run.training.treatment.log_inputs or axis.dates:
+        return axis
+    return replace(axis, log=True, zero=control_in(values))
 
 
 def natural_axis(run: Run) -> tuple[Axis, np.ndarray]:
@@ -57,7 +60,7 @@ def natural_axis(run: Run) -> tuple[Axis, np.ndarray]:
     if len(features.inputs) > 1 or features.lags or features.categories:
         return order_axis(run.dataset)
     axis, positions = _along(run.dataset, features.inputs[0])
-    return replace(axis, log=is_logarithmic(run, 0) and not axis.dates), positions
+    return as_learned(run, 0, axis, positions), positions
 
 
 def order_axis(dataset: Dataset) -> tuple[Axis, np.ndarray]:

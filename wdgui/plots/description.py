@@ -47,12 +47,18 @@ class Axis:
             return values
         return np.log10(np.where(values > 0, values, np.where(values == 0, self.zero or np.nan, np.nan)))
 
+    def placed(self, values: np.ndarray) -> np.ndarray:
+        """Return the values, with a control's 0 where it is shown."""
+        return np.where(values == 0, self.zero, values) if self.log and self.zero else values
+
     def values(self, positions: Any) -> np.ndarray:
         positions = np.asarray(positions, float)
         return 10 ** np.clip(positions, -300, 300) if self.log else positions
 
     def spaced(self, low: float, high: float, count: int) -> np.ndarray:
         """Return values that lie evenly along the axis."""
+        if self.log and self.zero and low == 0:
+            return np.append(0, np.geomspace(self.zero, high, count)[1:])
         return (np.geomspace if self.log else np.linspace)(low, high, count)
 
     def around(self, arrays: Iterable[np.ndarray]) -> "Axis":

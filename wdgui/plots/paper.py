@@ -69,8 +69,7 @@ def figure_of(plot: Plot) -> Figure:
     dense = sum(len(series.x) for series in plot.series if isinstance(series, Points)) > MOST_VECTOR_POINTS
     entries: list[tuple[Any, str]] = []
     for series in plot.series:
-        if plot.x.log and plot.x.zero:
-            series = replace(series, x=np.where(series.x == 0, plot.x.zero, series.x))
+        series = replace(series, x=plot.x.placed(series.x), y=plot.y.placed(series.y))
         own = right if series.on_right else axes
         handle: Any = _draw(own, series, dense)
         if isinstance(series, Line) and series.symbol:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wdgui.data.dataset import Dataset
 from wdgui.errors import UserError
-from wdgui.model.transforms.logarithm import are_log_normal, span_decades
+from wdgui.model.transforms.logarithm import are_log_normal, is_dilution, span_decades
 from wdgui.model.treatment import Treatment
 from wdgui.settings import ModelSettings
 
@@ -28,7 +28,7 @@ def _options(scale: str, places: tuple[int, ...]) -> list[tuple[int, ...]]:
 
 
 def _decade_inputs(dataset: Dataset, rows: np.ndarray) -> tuple[int, ...]:
-    """Return the places of the positive quantities that span decades, and are swept or crowd at their low end."""
+    """Return the places of dilution series, and of positive decades that are swept or crowd at their low end."""
     features = dataset.features
     quantities = np.ones(features.width, bool)
     quantities[[each.place for each in features.categories]] = False
@@ -42,13 +42,14 @@ def _decade_inputs(dataset: Dataset, rows: np.ndarray) -> tuple[int, ...]:
 
     def suits(place: int) -> bool:
         column = values[np.isfinite(values[:, place]), place, None]
-        return bool(len(column) and span_decades(column)[0] and (place in swept or are_log_normal(column)[0]))
+        spans = len(column) and span_decades(column)[0]
+        return bool(spans and (place in swept or are_log_normal(column)[0])) or is_dilution(column)
 
     swept = dataset.swept
     places = [place for place in np.flatnonzero(quantities).tolist() if suits(place)]
     if count < len(rows) and places:
-        positive = [not (column <= 0).any() for column in features.input_columns(dataset.table, dataset.rows[rows])]
-        places = [place for place in places if positive[place]]
+        columns = list(features.input_columns(dataset.table, dataset.rows[rows]))
+        places = [place for place in places if not (columns[place] <= 0).any() or is_dilution(columns[place])]
     return tuple(places)
 
 

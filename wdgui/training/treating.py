@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.jobs import Job
+from wdgui.model.members import Linear
 from wdgui.model.statistics import is_clear_gain
+from wdgui.model.transforms.logarithm import is_dilution
 from wdgui.model.treatment import Treatment, Weighting
 from wdgui.settings import ModelSettings
 from wdgui.training.pilot import NEAREST, Pilot, PilotFit, Residuals
@@ -27,7 +29,7 @@ def choose_treatment(pilot: Pilot, scales: list[Treatment], settings: ModelSetti
     for treatment in scales[1:]:
         if not pilot.stopped:
             fit = yield from pilot.fit(_with_stated_weights(treatment, pilot))
-            best = fit if _is_better_scale(fit, best) else best
+            best = fit if _is_better_scale(fit, best) or _spreads_doses(fit, best) else best
     if not pilot.likelihood.has_intervals:
         return best.treatment
     insists = settings.wild == "discount"
@@ -54,6 +56,15 @@ def _is_better_scale(fit: PilotFit, other: PilotFit) -> bool:
     """The squared error sees only the top decade, so it can veto only a slight gain in likelihood."""
     gain = np.mean((fit.log_likelihoods - other.log_likelihoods)[fit.pilot.testable])
     return _is_likelier(fit, other) and (gain > DECISIVE or not _is_less_accurate(fit, other))
+
+
+def _spreads_doses(fit: PilotFit, other: PilotFit) -> bool:
+    """Any curve fits a few doses on either scale, but it follows between them only where they lie evenly."""
+    places, inputs = fit.treatment.log_inputs, fit.pilot.dataset.inputs_at(fit.pilot.rows)
+    if not places or other.treatment.log_inputs or fit.treatment.log_targets != other.treatment.log_targets:
+        return False
+    is_curved = not isinstance(other.model.ensemble.members[0], Linear)
+    return is_curved and all(is_dilution(inputs[:, place]) for place in places) and not _is_likelier(other, fit)
 
 
 def _is_likelier(fit: PilotFit, other: PilotFit, standard_errors: float = 1) -> bool:

@@ -97,6 +97,11 @@ class DirectFit(Member):
         return (0,)
 
     @classmethod
+    def swings(cls, inputs: np.ndarray, order: int) -> bool:
+        """Tell whether these rows leave it loose in a gap between them, which no held-out row would show."""
+        return False
+
+    @classmethod
     @abstractmethod
     def fit(
         cls, likelihood: Likelihood, inputs: np.ndarray, targets: np.ndarray, weights: RowWeights = None, order: int = 0

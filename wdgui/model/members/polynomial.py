@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 from typing import Self
 
 import numpy as np
+from numpy.polynomial.legendre import legvander
 
 from wdgui.model.likelihoods import Likelihood
 from wdgui.model.members.member import DirectFit, Layer
@@ -17,6 +18,7 @@ from wdgui.model.statistics import RowWeights
 
 HIGHEST_DEGREE, MOST_TERMS = 8, 45  # a quadratic surface may have more terms, on up to `MOST_INPUTS`
 MOST_INPUTS, ROWS_A_TERM = 12, 4
+MOST_LEVERAGE = 4  # midway between two values of an input: the variance of the curve over that of a reading
 NAMES = {2: "quadratic", 3: "cubic"}
 
 
@@ -36,6 +38,10 @@ class Polynomial(DirectFit):
         counts = {degree: math.comb(inputs + degree, degree) for degree in range(2, HIGHEST_DEGREE + 1)}
         needed = {degree: ROWS_A_TERM * count for degree, count in counts.items()} | {2: counts[2], 3: counts[3] + 1}
         return [each for each in counts if needed[each] <= rows and (counts[each] <= MOST_TERMS or each == 2)]
+
+    @classmethod
+    def swings(cls, inputs: np.ndarray, order: int) -> bool:
+        return any(_leverage_between(np.unique(column), order) > MOST_LEVERAGE for column in inputs.T)
 
     @classmethod
     def fit(
@@ -75,6 +81,16 @@ def terms(inputs: int, degree: int) -> list[tuple[int, ...]]:
 def _monomials(inputs: np.ndarray, degree: int) -> np.ndarray:
     factors = np.vstack([inputs.T, np.ones(len(inputs))])
     return np.array([factors[list(term)].prod(axis=0) for term in terms(inputs.shape[1], degree)]).T
+
+
+def _leverage_between(levels: np.ndarray, degree: int) -> float:
+    """Return the largest at the midpoints of sorted levels, for a polynomial in this input alone."""
+    if len(levels) < 3:
+        return 0.0
+    levels, degree = np.interp(levels, levels[[0, -1]], (-1, 1)), min(degree, len(levels) - 1)
+    known, between = legvander(levels, degree), legvander((levels[1:] + levels[:-1]) / 2, degree)
+    _, singular, axes = np.linalg.svd(known, full_matrices=False)
+    return float(np.sum((between @ axes.T / singular.clip(min=1e-100)) ** 2, axis=1).max())
 
 
 def _orderings(term: tuple[int, ...]) -> int:

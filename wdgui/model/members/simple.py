@@ -53,7 +53,9 @@ def simple_candidates(likelihood: Likelihood, samples: Samples, folds: np.ndarra
     gain = chance_gain(samples.validation_groups, REACH)
     for kind in (each for each in MEMBERS if issubclass(each, DirectFit)):
         best, misses = None, 0
-        orders = kind.orders(distinct, samples.inputs.shape[1])
+        orders = [
+            each for each in kind.orders(distinct, samples.inputs.shape[1]) if not kind.swings(samples.inputs, each)
+        ]
         for candidate in SimpleCandidate.of_orders(kind, likelihood, samples, folds, orders):
             best, misses = (candidate, 0) if not best or gain * candidate.error < best.error else (best, misses + 1)
             if misses == PATIENCE:

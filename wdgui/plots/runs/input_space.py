@@ -6,6 +6,7 @@ import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
 from wdgui.data.places import locate
+from wdgui.plots.columns import as_learned
 from wdgui.plots.description import Axis
 from wdgui.plots.runs.catalogue import target_plots
 from wdgui.plots.runs.contours import Surface
@@ -77,9 +78,8 @@ class InputSpace:
         names, ranges = tuple(row_name(run, each) for each in places[chosen]), []
         for each in inputs_of(model.features):
             value, (low, high, two_valued) = float(sample[start, each.places.start]), spans[each.places.start]
-            if (
-                two_valued and (low, high) == (0, 1) and not (each.labels or each.waveform)
-            ):  # off and on, with nothing between
+            is_switch = two_valued and (low, high) == (0, 1)
+            if is_switch and not (each.labels or each.waveform):
                 each = replace(each, labels=("0", "1"))
             if each.waveform:
                 value = float(np.argmax(chosen == start))
@@ -90,7 +90,8 @@ class InputSpace:
                 value = np.clip(np.round(value), 0, len(each.labels) - 1)
                 ranges.append(InputRange(each, np.arange(len(each.labels), dtype=float), value, names=each.labels))
             else:
-                axis = Axis(log=each.places.start in run.training.treatment.log_inputs and min(low, value) > 0)
+                axis = as_learned(run, each.places.start, Axis(), sample[:, each.places.start])
+                axis = axis if np.isfinite(axis.positions([low, value])).all() else Axis()
                 ranges.append(InputRange(each, axis.spaced(low, high, STOPS), value, axis=axis, two_valued=two_valued))
         return cls(run, tuple(ranges), sample[start], row_name(run, places[start]))
 
@@ -103,7 +104,8 @@ class InputSpace:
             stops = np.union1d(varied.stops if varied.names else reached, [value])
             rows = row.repeat(len(stops), axis=0)
             varied.set_in(rows, stops)
-            profiles.append(Profile.of(self.run, varied.input, stops, rows, int(np.searchsorted(stops, value))))
+            profile = Profile.of(self.run, varied.input, stops, rows, int(np.searchsorted(stops, value)))
+            profiles.append(replace(profile, scale=varied.axis))
         return profiles
 
     def surface(self, values: tuple[float, ...], across: int, upright: int) -> Surface:

@@ -1,7 +1,7 @@
 """The prediction and its interval along one input."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -24,16 +24,13 @@ class Profile:
     predicted: PredictedValues
     curve_limits: tuple[np.ndarray, ...]  # the lower and the upper, without a measurement's noise
     current: int = 0  # the position that the input is set to
+    scale: Axis = field(default_factory=Axis)  # along which the positions lie evenly
 
     @classmethod
     def of(cls, run: Run, varied: Input, positions: np.ndarray, rows: np.ndarray, current: int = 0) -> "Profile":
         """`rows` are the raw inputs at each position."""
         predictor = Predictor(run)
         return cls(run, varied, positions, predictor.values(rows), predictor.curve_limits(rows), current)
-
-    @property
-    def logarithmic(self) -> bool:
-        return self.input.places.start in self.run.training.treatment.log_inputs and self.positions.min() > 0
 
     @property
     def discrete(self) -> bool:
@@ -119,4 +116,4 @@ def _input_axis(profile: Profile) -> Axis:
         return category_axis(varied.name, varied.labels)
     if varied.waveform:
         return Axis(varied.name, ticks=((x.mean(), "curves, in order"),)).around([x])
-    return Axis(with_unit(varied.name, varied.unit), log=profile.logarithmic).around([x])
+    return replace(profile.scale, label=with_unit(varied.name, varied.unit)).around([x])

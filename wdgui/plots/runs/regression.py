@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.analysis.residuals import pulls as pulls_of
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import BLUE, RED
-from wdgui.plots.columns import input_axis, is_logarithmic, natural_axis, order_axis, target_axis
+from wdgui.plots.columns import as_learned, input_axis, natural_axis, order_axis, target_axis
 from wdgui.plots.description import Axis, Coordinates, Line, Plot, Series, guide, histogram, with_equal_axes
 from wdgui.plots.runs.profile import interval
 from wdgui.plots.runs.rows import MOST_POINTS, WILD, plot_of_rows
@@ -51,7 +51,7 @@ def residuals(shown: Sequence[Shown]) -> Plot:
         if against == "order":
             return order_axis(run.dataset)
         axis, positions = input_axis(run.dataset, against)
-        return replace(axis, log=is_logarithmic(run, against)), positions
+        return as_learned(run, run.model.features.layout.starts[against], axis, positions), positions
 
     def placing(run: Run, target: int, measured: np.ndarray) -> Coordinates:
         return across(run, target, measured)[1], _residuals(measured, run.evaluation.predicted[:, target], relative)

@@ -1,14 +1,15 @@
 """Dose-response and growth curves: the rows and the model along one number, for each treatment."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
+from wdgui.model.transforms.logarithm import control_in, is_dilution
 from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import RUN_COLOURS, RUN_SYMBOLS, faded
-from wdgui.plots.columns import is_logarithmic, target_axis
+from wdgui.plots.columns import as_learned, target_axis
 from wdgui.plots.description import Axis, Coordinates, Line, Plot, Points, Series
 from wdgui.plots.labels import elided, numeral
 from wdgui.plots.runs.rows import MOST_POINTS, with_marks
@@ -21,8 +22,6 @@ MOST_INPUTS = 5
 FEWEST_STEPS = 4  # values of the number along which the curves run
 MOST_LEVELS = len(RUN_COLOURS)  # of a number that counts as a factor, and of all factors that get curves
 STOPS, MOST_AVERAGED = 80, 40
-DILUTION = 10  # the least ratio of the highest dose of a dilution series to its lowest
-ZERO_GAP = 0.15  # of a logarithmic axis, between a dose of 0 and the lowest other
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +96,8 @@ def _curves(run: Run, target: int) -> list[tuple[str, np.ndarray, np.ndarray, np
     curves = []
     for number, level in enumerate(levels):
         own = design.inputs[numbers == number]
-        doses = _stops(x, own[:, place])
+        placed = own[np.isfinite(x.positions(own[:, place])), place]
+        doses = x.spaced(placed.min(), placed.max(), STOPS) if len(placed) else placed
         own[:, place] = 0
         held = np.unique(own, axis=0)
         held = held[spread_rows(len(held), MOST_AVERAGED)]
@@ -122,25 +122,8 @@ def _level_names(factors: Sequence[Input], values: np.ndarray) -> Iterator[str]:
 
 def _dose_axis(run: Run, design: Design) -> Axis:
     """It is logarithmic for a dilution series, whose control then stands to the left of the lowest dose."""
-    place, label = design.dose.places.start, with_unit(design.dose.name, design.dose.unit)
-    doses = np.unique(design.inputs[:, place])
-    positive = doses[doses > 0]
-    if doses[0] < 0 or not (is_logarithmic(run, place) or _is_dilution(positive)):
-        return Axis(label)
-    zero = positive[0] * (positive[0] / positive[-1]) ** ZERO_GAP
-    return Axis(label, log=True, zero=zero if doses[0] == 0 else None)
-
-
-def _is_dilution(doses: np.ndarray) -> bool:
-    """Tell whether sorted doses span a decade, with their median nearer the middle of that range in logarithms."""
-    low, middle, high = np.quantile(doses, [0, 0.5, 1])
-    off_linear, off_logarithmic = (middle - low) / (high - low) - 0.5, np.log(middle / low) / np.log(high / low) - 0.5
-    return bool(high >= DILUTION * low and abs(off_logarithmic) < abs(off_linear) / 2)
-
-
-def _stops(axis: Axis, doses: np.ndarray) -> np.ndarray:
-    """Return values that lie evenly over a treatment's own doses."""
-    low, high = axis.values(axis.positions([doses.min(), doses.max()]))
-    stops = axis.spaced(low, high, STOPS)
-    stops[stops == low] = doses.min()  # which may be a control's 0
-    return stops
+    place, axis = design.dose.places.start, Axis(with_unit(design.dose.name, design.dose.unit))
+    doses = design.inputs[:, place]
+    if is_dilution(doses):
+        return replace(axis, log=True, zero=control_in(doses))
+    return as_learned(run, place, axis, doses)

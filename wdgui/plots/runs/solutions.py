@@ -45,7 +45,7 @@ def _marked(answer: Answer) -> str:
 
 
 def _axis(variable: Variable) -> Axis:
-    return Axis(with_unit(variable.name, variable.unit), log=variable.log)
+    return Axis(with_unit(variable.name, variable.unit), log=variable.log, zero=variable.zero)
 
 
 def _surface(space: Space, order: tuple[str, ...], values: dict[str, float]) -> Surface:

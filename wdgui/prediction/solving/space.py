@@ -8,7 +8,7 @@ import numpy as np
 from wdgui.analysis.solutions import Interval, Solution
 from wdgui.data.columns.series import numbers
 from wdgui.errors import UserError
-from wdgui.model.transforms.logarithm import are_log_normal
+from wdgui.model.transforms.logarithm import are_log_normal, control_in
 from wdgui.prediction.predictor import Predictor
 from wdgui.prediction.sources import derived_inputs, inputs_from, source_names
 from wdgui.run.record import Run
@@ -47,6 +47,7 @@ class Variable:
     log: bool = False
     levels: tuple[float, ...] = ()
     labels: tuple[str, ...] = ()  # of a category, whose values number them
+    zero: float | None = None  # where a dilution series has its control, on a logarithmic scale
 
     @classmethod
     def of(cls, run: Run, name: str, values: np.ndarray) -> "Variable":
@@ -55,8 +56,9 @@ class Variable:
         is_flag = np.isin(known, (0, 1)).all() and len(source_names(run)) > 1
         levels = tuple(np.unique(known).tolist()) if labels or is_flag or low == high else ()
         learned = name in (features.inputs[place] for place in run.training.treatment.log_inputs)
-        log = low > 0 and not levels and (learned or bool(are_log_normal(known[:, None])[0]))
-        return cls(name, run.dataset.table.column(name).unit, low, high, log, levels, labels)
+        zero = control_in(known) if learned else None
+        log = (zero or low) > 0 and not levels and (learned or bool(are_log_normal(known[:, None])[0]))
+        return cls(name, run.dataset.table.column(name).unit, low, high, log, levels, labels, zero)
 
     @property
     def is_continuous(self) -> bool:
@@ -65,6 +67,8 @@ class Variable:
     def values(self, positions: np.ndarray) -> np.ndarray:
         if self.levels:
             return np.take(self.levels, (positions * len(self.levels)).astype(int), mode="clip")
+        if self.zero:
+            return np.where(positions > 0, self.zero ** (1 - positions) * self.high**positions, 0)
         if self.log:
             return self.low ** (1 - positions) * self.high**positions
         return self.low * (1 - positions) + self.high * positions
@@ -72,6 +76,8 @@ class Variable:
     def positions(self, values: np.ndarray) -> np.ndarray:
         if self.levels:
             return (np.searchsorted(self.levels, values) + 0.5) / len(self.levels)
+        if self.zero:
+            return np.log(np.maximum(values / self.zero, 1)) / np.log(self.high / self.zero)
         if self.log:
             return np.log(values / self.low) / np.log(self.high / self.low)
         return (values - self.low) / (self.high - self.low)
