@@ -17,6 +17,7 @@ COMMITTEE = 10
 WORK = 1e11  # weights × rows × networks × epochs in one stage: a few seconds on two cores
 BATCH_ROWS = 20_000  # from here on mini-batches learn faster than whole ones
 INPUT_LADDER, BRIEF_LADDER = (2, 8, 16, 32, 48, 64, 96, 128), (2, 8, 32, 48, 64, 96, 128)
+BATCH_LADDER = BRIEF_LADDER[1:]  # on few rows: these loops are the slowest to compile, and the inputs matter least
 BRIEF_ROWS, BRIEF_EPOCHS = 1000, 1000  # a stage within both ends sooner than its loop compiles
 MOST_PADDED_ROWS, MOST_PADDED_NETWORKS, MOST_PADDED_WEIGHTS = 4096, 99, 30_000  # the last of one network
 BFGS_WEIGHTS, MOST_BFGS_WEIGHTS = 300, 600  # of one network: up to which BFGS pays on any table, and on a long one
@@ -43,7 +44,9 @@ class PopulationSize:
     def padded(self, optimizer: Optimizer, epochs: int | None = None) -> Architecture:
         """Return the shape whose compiled loop to use: one with more inputs, where they cost less than compiling."""
         shape, is_brief = self.architecture, epochs and epochs <= BRIEF_EPOCHS and self.rows <= BRIEF_ROWS
-        ladder = BRIEF_LADDER if is_brief and not (optimizer.keeps_matrix or optimizer.on_batches) else INPUT_LADDER
+        ladder: tuple[int, ...] = BRIEF_LADDER if is_brief and not optimizer.keeps_matrix else INPUT_LADDER
+        if optimizer.on_batches:
+            ladder = BATCH_LADDER if self.rows <= BRIEF_ROWS else INPUT_LADDER
         roomy = replace(shape, inputs=next((each for each in ladder if each >= shape.inputs), shape.inputs))
         is_small = (
             self.rows <= MOST_PADDED_ROWS
