@@ -26,6 +26,7 @@ from wdgui.words import listed_with_reasons
 __all__ = ["choose_features", "column_roles", "default_group", "suggest", "unusable", "with_inputs"]
 
 FEWEST_FILES = 5  # one to test on, and enough for folds
+LOGGER_READINGS = 2  # for each row: a joined log with fewer is a reference, and so holds the target
 
 
 def suggest(table: Table) -> DatasetSettings:
@@ -54,7 +55,7 @@ def suggest(table: Table) -> DatasetSettings:
 def _without_recipes_own(table: Table, columns: list[Column]) -> list[Column]:
     """Drop what is no target: formulas, keys, the counts in names, and the readings of a joined logger."""
     recipe, identifiers = table.recipe, leaks(table, ())
-    is_logger = bool(recipe.joined_times) and len(recipe.reference[0].values) >= len(table)
+    is_logger = bool(recipe.joined_times) and len(recipe.reference[0].values) >= LOGGER_READINGS * len(table)
     origins = (Provenance.FORMULA, Provenance.JOIN) if is_logger else (Provenance.FORMULA,)
     return [c for c in columns if c.provenance not in origins and (c.kind == "text" or c.name not in identifiers)]
 
