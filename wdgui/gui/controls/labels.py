@@ -1,5 +1,6 @@
 """Text and numbers as widgets show them: users' text stays plain, and numbers get the user's decimal mark."""
 
+import math
 import re
 from html import escape
 
@@ -91,3 +92,11 @@ def with_points(typed: str) -> str:
         return word[0].replace(",", ".") if WITH_COMMA.fullmatch(word[0]) else word[0]
 
     return re.sub(r"[^\s;]*[^\s;,]", mended, typed) if uses_comma() else typed
+
+
+def typed_value(text: str) -> float:
+    """Return NaN for a text that is no number."""
+    try:
+        return float(with_points(text).replace("−", "-"))
+    except ValueError:
+        return math.nan

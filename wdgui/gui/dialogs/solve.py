@@ -48,7 +48,7 @@ from wdgui.words import Cells, with_unit
 PAUSE = 250  # milliseconds after the last key
 MARGIN = 28  # pixels, for a scroll bar or the frame of a box
 PROMPT = "Say on the left what you want of a target."
-READINGS = "Type a measured value on the left. For several, part them by semicolons, or paste a column."
+READINGS = "Type a measured value on the left. For several, separate them by semicolons, or paste a column."
 # The text of each choice, and what follows the name in its goals: one that ends in a sign takes a box's value.
 OF_NUMBERS = (("Maximise", ("=max",)), ("Minimise", ("=min",)), ("Within", (">", "<")))
 OF_TARGETS = (("Anything", ()), ("Equal to", ("=",)), *OF_NUMBERS)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import button, configured, hbox, label_for, refill, styled, timer, vbox
-from wdgui.gui.controls.labels import Alert, Text, allow, localised, with_points
+from wdgui.gui.controls.labels import Alert, Text, allow, localised, typed_value
 from wdgui.gui.plotting.saving import Saver, image_of
 from wdgui.plots.description import COLUMN, Plot
 from wdgui.plots.editing import SIDES, AxisEdits, FigureEdits, edited
@@ -54,20 +54,12 @@ class AxisFields(QWidget):
         self.log.toggled.connect(self.changed)
 
     def edits(self) -> AxisEdits:
-        first, last = (_number(end.text()) for end in self.ends)
+        first, last = (typed_value(end.text()) if end.text().strip() else None for end in self.ends)
         return AxisEdits(self.label.text(), self.log.isChecked(), (first, last))
 
     def show_range(self, limits: tuple[float, float]) -> None:
         for end, value in zip(self.ends, limits, strict=True):
             end.setPlaceholderText(localised(f"{value:.4g}") if end.isEnabled() else "")
-
-
-def _number(typed: str) -> float | None:
-    """Return None for an empty field, and NaN for a text that is no number."""
-    try:
-        return float(with_points(typed).replace("−", "-")) if typed.strip() else None
-    except ValueError:
-        return math.nan
 
 
 class FigureDialog(QDialog):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wdgui.analysis.solutions import Goal, Relation
 from wdgui.gui.controls.building import configured, hbox, label_for, narrow_list, refill, vbox
-from wdgui.gui.controls.labels import with_points
+from wdgui.gui.controls.labels import typed_value
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import LatestJob, Workers
 from wdgui.plots.description import Plot
@@ -95,11 +95,3 @@ class ContourPage(QWidget):
 
     def _clicked(self, x: float, y: float) -> None:
         self.values_set.emit({self.across.currentData(): x, self.upright.currentData(): y})
-
-
-def typed_value(text: str) -> float:
-    """Return NaN for a text that is no number."""
-    try:
-        return float(with_points(text).replace("−", "-"))
-    except ValueError:
-        return math.nan

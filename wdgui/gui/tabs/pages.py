@@ -126,7 +126,7 @@ class OutputControls(QWidget):
         )
         self.limit.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
         self.zoom = QCheckBox("Zoom to the four classes that are largest in both targets")
-        label = label_for(self.limit, "Points a class")
+        label = label_for(self.limit, "Points per class")
         self.setLayout(hbox(hbox(label, self.limit, spacing=6), self.zoom, (None, 1), margins=(8, 2, 8, 4), spacing=18))
         self.limit.valueChanged.connect(self.changed)
         self.zoom.toggled.connect(self.changed)

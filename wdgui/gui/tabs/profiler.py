@@ -8,11 +8,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from wdgui.gui.controls.building import hbox, refill, timer, vbox
-from wdgui.gui.controls.labels import Text, localised, tip
+from wdgui.gui.controls.labels import Text, localised, tip, typed_value
 from wdgui.gui.controls.predictions import texts_for
 from wdgui.gui.plotting.view import PlotView
 from wdgui.gui.state.workers import LatestJob, Workers
-from wdgui.gui.tabs.contours import typed_value
 from wdgui.gui.theme import GAP
 from wdgui.plots.description import Plot
 from wdgui.plots.labels import one_line

@@ -7,7 +7,7 @@ from wdgui.gui.controls.labels import tip
 from wdgui.settings import ALL_SETTINGS, Setting
 from wdgui.studies.sweep.variations import Variation
 
-HINT = "Values parted by commas; bracket one that holds commas, as in 4, 8, [9,9]"
+HINT = "Values separated by commas; bracket one that holds commas, as in 4, 8, [9,9]"
 TICKS_A_LINE = 4
 
 
