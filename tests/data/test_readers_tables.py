@@ -136,6 +136,7 @@ def test_the_settings_above_a_table_are_data():
         ("Taken with the new probe\n" + rows(20, "{x},{y},1"), "names_not_found", {"header_row": 0}),
         ("7,8,9\n" + rows(20), "numbers_skipped", {"lines": "2-"}),
         ("x,y\n" + rows(40) + "blank,1\nlow,2\nhigh,3\n", "numbers_skipped", {"lines": "1-"}),
+        ("Lux,3\nGain,4\n" + rows(40, "{x}nm,{y}"), "first_rows_in_doubt", {"lines": "3-"}),
     ],
 )
 def test_a_doubt_is_a_warning_that_one_setting_settles(text, code, settling):

@@ -17,7 +17,7 @@ from wdgui.tables.readers.text.picking import picked
 SHOWN_LINES, SHOWN_CHARACTERS = 5000, 400
 READING_DOUBTS = frozenset(
     {"other_header", "header_in_doubt", "names_not_found", "names_miscounted"}
-    | {"several_tables", "numbers_skipped", "lines_not_found"}
+    | {"several_tables", "numbers_skipped", "first_rows_in_doubt", "lines_not_found"}
 )
 
 
