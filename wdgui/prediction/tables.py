@@ -19,7 +19,6 @@ from wdgui.prediction.streaming_score import StreamingScore
 from wdgui.run.record import Run
 from wdgui.tables.table import Column, ProgressCallback, Table, ignore_progress
 from wdgui.tables.writers.csv_file import with_coarsest_times
-from wdgui.text.digits import with_interval
 from wdgui.text.notes import sentence, table_remarks
 from wdgui.text.scores import words_for
 from wdgui.words import counted, listed
@@ -197,7 +196,4 @@ def output_columns(run: Run, predicted: PredictedValues) -> dict[str, np.ndarray
 
 
 def in_words(run: Run, predicted: PredictedValues, row: int) -> str:
-    cells = predicted.values[row], predicted.low[row], predicted.high[row]
-    if run.classes:
-        return words_for(run).prediction(*cells)
-    return "; ".join(map(with_interval, map(run.dataset.table.column, run.model.features.targets), *cells))
+    return words_for(run).prediction(predicted.values[row], predicted.low[row], predicted.high[row])

@@ -9,6 +9,7 @@ import numpy as np
 from wdgui.analysis.levels import Level, levels
 from wdgui.analysis.residuals import Diagnostics, diagnostics
 from wdgui.model.likelihoods.gaussian import Score
+from wdgui.text.digits import with_interval
 from wdgui.text.scores.wording import ScoreWords
 from wdgui.words import Cells, counted, figure, with_unit
 
@@ -126,12 +127,8 @@ class NumberWords(ScoreWords):
         return f"error (RMSE) {np.sqrt(mean):.4g} {unit}".strip()
 
     def prediction(self, values: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> str:
-        features = self.run.model.features
-        each = zip(features.targets, features.target_units, values, lows, highs, strict=True)
-        return "; ".join(
-            f"{name} = {value:.6g} {unit}".strip() + ("" if np.isnan(low) else f" (95%: {low:.6g} to {high:.6g})")
-            for name, unit, value, low, high in each
-        )
+        targets = map(self.run.dataset.table.column, self.run.model.features.targets)
+        return "; ".join(map(with_interval, targets, values, lows, highs))
 
 
 def best_simple(result: Score) -> str:
