@@ -24,7 +24,7 @@ EXPONENT = 1 - 1 / 1.77  # q, where the range grows as the energy to the power 1
 NOISE = 0.1
 DECIMALS = 4
 MOST_ROWS = 3_000_000  # what the readers take back
-BLOCK = 4096
+BLOCK, CACHED_BLOCK = 8192, 128  # curves that are fetched at a time, and those whose scores fit the cache
 
 
 @cache
@@ -77,5 +77,6 @@ def bayes_error(table: Table, noise: float = NOISE, rows: np.ndarray | None = No
     for start in range(0, len(rows), BLOCK):
         block = np.array([column[rows[start : start + BLOCK]] for column in columns]).T
         curves, truth = np.hsplit(block, [len(SAMPLES)])
-        squares += ((posterior_mean(curves, noise) - truth) ** 2).sum(axis=0)
+        parts = np.split(curves, range(CACHED_BLOCK, len(curves), CACHED_BLOCK))
+        squares += ((np.vstack([posterior_mean(part, noise) for part in parts]) - truth) ** 2).sum(axis=0)
     return float(np.mean(squares / len(rows) / CLASSES.var(axis=0)))

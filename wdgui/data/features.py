@@ -22,7 +22,7 @@ from wdgui.tables.waveforms import axis_label
 
 MOST_VALUES = 500_000_000
 NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
-COLUMNS_AT_ONCE = 8  # a cache line of each row
+COLUMNS_AT_ONCE, ROWS_AT_ONCE = 8, 8192  # a cache line of each row, and as many lines as the cache holds
 
 RowIndex = np.ndarray | slice
 ALL = slice(None)
@@ -239,7 +239,9 @@ def stacked(columns: Iterator[np.ndarray], rows: int, width: int) -> np.ndarray:
     """Return [rows, width], holding only a few of the columns at a time."""
     values = np.empty((rows, width))
     for start in range(0, width, COLUMNS_AT_ONCE):
-        values[:, start : start + COLUMNS_AT_ONCE] = np.array(list(islice(columns, COLUMNS_AT_ONCE))).T
+        some = list(islice(columns, COLUMNS_AT_ONCE))
+        for block in (slice(first, first + ROWS_AT_ONCE) for first in range(0, rows, ROWS_AT_ONCE)):
+            values[block, start : start + COLUMNS_AT_ONCE] = np.array([column[block] for column in some]).T
     return values
 
 

@@ -29,6 +29,7 @@ Kind = TypeVar("Kind")
 
 CHUNK_SECONDS, LONGEST_CHUNK_SECONDS = 0.05, 0.12
 TILE_SECONDS = 0.004  # of a chunk for each tile, so that handing it over (half a millisecond) is the lesser part
+AGE_SHARE = 0.1  # of the time trained so far: late curves hardly move, and longer chunks save a tenth
 REPACK_EPOCHS = 256
 CACHE_BYTES, TILE_BYTES = 1_000_000, 16_000_000  # of a tile's unit values, their derivatives and the rule's state
 MANY_NETWORKS, FEW_ROWS = 100, 512
@@ -88,6 +89,7 @@ class Population:
         self.optimizer = next(each for each in ALL_OPTIMIZERS.values() if each.load() is type(state.rule))
         self.epoch = int(state.networks.epoch.max())
         self._chunk = 2  # epochs, until the pace is known
+        self._age = 0.0  # seconds of training, in which a wait for the compiler counts as one chunk
         self.error_divisor = likelihood.error_divisor(architecture.outputs)
         self.recorder = CurveRecorder(self.error_divisor, groups)
         point = state.networks.point
@@ -163,7 +165,7 @@ class Population:
     def train(self, ceiling: int, chunk: int | None = None) -> Iterator[None]:
         """Train until every network has stopped or has had `ceiling` epochs, and yield after each chunk.
 
-        A chunk lasts about CHUNK_SECONDS, unless its length in epochs is given.
+        A chunk lasts from CHUNK_SECONDS to LONGEST_CHUNK_SECONDS, unless its length in epochs is given.
         """
         while self.epoch < ceiling and self.running.any():
             period = granule(self.epoch, REPACK_EPOCHS)
@@ -174,8 +176,10 @@ class Population:
                 epochs = min(chunk or self._chunk, repack - self.epoch, loop.LONGEST_CHUNK)
                 started = time.perf_counter()
                 self._advance([tile for tile in tiles if self.running[tile].any()], epochs)
-                seconds = min(max(CHUNK_SECONDS, TILE_SECONDS * len(tiles)), LONGEST_CHUNK_SECONDS)
-                self._chunk = max(1, int(epochs * seconds / (time.perf_counter() - started)))
+                took = time.perf_counter() - started
+                self._age += min(took, LONGEST_CHUNK_SECONDS)
+                seconds = max(CHUNK_SECONDS, TILE_SECONDS * len(tiles), AGE_SHARE * self._age)
+                self._chunk = max(1, int(epochs * min(seconds, LONGEST_CHUNK_SECONDS) / took))
                 yield
 
     def _running_at(self, epoch: int) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 
 from wdgui.model.members.member import Layer, Member
 from wdgui.model.network import Architecture
+from wdgui.model.threads import PART_VALUES
 from wdgui.settings.model import ACTIVATIONS
 from wdgui.words import counted, joined
 
@@ -42,7 +43,9 @@ class Committee(Member):
         """Predict each row by the networks whose fold it is in, [networks, rows]; NaN if there is none."""
         total = np.zeros((len(inputs), self.outputs))
         for weights, fold in zip(self.weights, folds, strict=True):
-            total[fold] += replace(self, weights=weights[None]).predict(inputs[fold])
+            network, rows = replace(self, weights=weights[None]), np.flatnonzero(fold)
+            for some in np.array_split(rows, 1 + len(rows) * inputs.shape[1] // PART_VALUES):
+                total[some] += network.predict(inputs[some])
         return total / np.where(folds.any(axis=0), folds.sum(axis=0), np.nan)[:, None]
 
     @property

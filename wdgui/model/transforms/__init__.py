@@ -37,12 +37,12 @@ def fit_transforms(
     settings: Settings,
     logarithmic: tuple[int, ...] = (),
 ) -> tuple[tuple[Transform, ...], np.ndarray]:
-    """Fit each kind in turn to training rows. Return the transforms that apply, and the transformed rows."""
+    """Fit each kind in turn to training rows, which it may overwrite. Return those that apply, and the new rows."""
     transforms: tuple[Transform, ...] = ()
     for kind in kinds:
         if transform := kind.fit(values, FitContext(features, settings, transforms, logarithmic)):
             transforms += (transform,)
-            values = transform.apply(values)
+            values = transform.consume(values)
     return transforms, values
 
 

@@ -58,6 +58,11 @@ class Scaling(Transform):
         centred = np.subtract(values, self.mean, dtype=float)
         return np.divide(centred, self.scale, out=centred)
 
+    def consume(self, values: np.ndarray) -> np.ndarray:
+        values -= self.mean
+        values /= self.scale
+        return values
+
     def invert(self, values: np.ndarray) -> np.ndarray:
         return values * self._factors + self.mean
 

@@ -51,6 +51,10 @@ class Transform(ABC):
     @abstractmethod
     def apply(self, values: np.ndarray) -> np.ndarray: ...
 
+    def consume(self, values: np.ndarray) -> np.ndarray:
+        """Apply it to floats that may be overwritten, which can spare a large table a copy."""
+        return self.apply(values)
+
     @abstractmethod
     def describe(self, subject: str) -> str:
         """Return a sentence for a methods paragraph, or "". `subject` is, say, "Inputs"."""
