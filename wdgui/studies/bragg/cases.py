@@ -175,7 +175,7 @@ class QuickPreset(BraggPreset):
     networks: int = 4
 
     name = "quick"
-    CURVES_MET, LONGEST = 800 * SLIDES_ROWS, 5000
+    CURVES_MET, LONGEST = 400 * SLIDES_ROWS, 5000
 
     @property
     def experiments(self) -> list[Experiment]:
