@@ -1,5 +1,6 @@
 """The centre of the window: the summary, and the tabs of plots."""
 
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
@@ -50,6 +51,7 @@ READY = "Check the target and the inputs on the left, then press Train."
 JOIN_HINT = "\nIs the value to predict in a workbook or another table? Drop that here, and it is joined to these files."
 LONG_RUN = 10_000  # epochs; the stages of a shorter run pass too quickly to count them
 REDRAW_MS = 25  # one plot each time, so that no turn of the event loop is long
+LIVE_GAP, LONGEST_GAP = 0.1, 1.0  # of a training's age, and in seconds: drawing its curves takes a core from it
 
 
 def _stage(progress: Progress) -> str:
@@ -97,6 +99,7 @@ class Results(QWidget):
         self.offer = QMenu(self)
         self.stale: list[PlotSlot] = []
         self._drawn_progress: object = None
+        self._began = self._next_drawing = 0.0
         self._had_focus = False
         self._summed_up: tuple[Run | None, int] = (None, 0)
         self._earlier: list[Run] | None = None  # during a training, the runs that there were
@@ -124,8 +127,10 @@ class Results(QWidget):
         """Turn to the curves as a training starts, and from them to its fit. Whoever watches λ is left there."""
         runs, earlier, page = self._workspace.runs, self._earlier, self.tabs.currentWidget()
         self._earlier = runs.all if self._workspace.workers.training else None
-        if earlier is None and self._earlier is not None and page is not self.pages["λ"]:
-            self.turn_to("Training")
+        if earlier is None and self._earlier is not None:
+            self._began = self._next_drawing = time.monotonic()
+            if page is not self.pages["λ"]:
+                self.turn_to("Training")
         elif earlier is not None and self._earlier is None and page is self.pages["Training"]:
             self.turn_to("Training" if runs.focus in (None, *earlier) else "Fit")
         self._timer.start()
@@ -199,9 +204,10 @@ class Results(QWidget):
         self._timer.start()
 
     def _redraw_one(self) -> None:
-        job = self._workspace.workers.training
-        if job and not self.stale and job.progress is not self._drawn_progress:
+        job, now = self._workspace.workers.training, time.monotonic()
+        if job and not self.stale and job.progress is not self._drawn_progress and now >= self._next_drawing:
             self._drawn_progress = job.progress
+            self._next_drawing = now + min(LIVE_GAP * (now - self._began), LONGEST_GAP)
             self._refresh()
         if self.stale:
             shown = self.shown()
