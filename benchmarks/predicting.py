@@ -1,4 +1,7 @@
-"""Seconds to predict a million rows, beside scikit-learn with the same networks. TensorFlow is never imported."""
+"""Seconds to predict a million rows, beside scikit-learn with the same networks. TensorFlow is never imported.
+
+scikit-learn cannot hold wide networks, so a model with a share of those has no peer.
+"""
 
 import argparse
 import subprocess
@@ -13,11 +16,13 @@ import numpy as np
 from sklearn.neural_network import MLPRegressor
 
 import wdgui
+from wdgui.model.members.wide import WideCommittee
 from wdgui.prediction.predictor import Predictor
 from wdgui.run.record import Run
 
 CASES = {  # inputs, and the settings
     "auto": (8, {}),
+    "auto, quick": (8, {"effort": "quick"}),
     "committee": (8, {"method": "fixed", "hidden": 16, "networks": 10, "epochs": 100}),
     "one network": (8, {"method": "fixed", "hidden": 16, "networks": 1, "epochs": 100}),
     "deep": (81, {"method": "fixed", "hidden": (9, 9, 9, 9, 9), "networks": 5, "epochs": 100}),
@@ -78,10 +83,12 @@ def main() -> None:
         runs = {name: wdgui.load(Path(arguments.trained or temporary, f"{name}.h5")) for name in CASES}
     print(f"{'':12} {'wdgui':>7} {'peer':>7} {'ratio':>6} {'with intervals and flags':>25} {'difference':>11}")
     for name, run in runs.items():
-        rows, peer = np.random.default_rng(1).standard_normal((arguments.rows, CASES[name][0])), as_peer(run)
-        functions = (run.predict, peer, Predictor(run).values)
-        own, other, whole = (seconds(function, rows, arguments.repeats) for function in functions)
-        difference = np.abs(run.predict(rows[:20_000]) - peer(rows[:20_000])).max()
+        rows = np.random.default_rng(1).standard_normal((arguments.rows, CASES[name][0]))
+        own, whole = (seconds(function, rows, arguments.repeats) for function in (run.predict, Predictor(run).values))
+        other = difference = np.nan
+        if not any(each.share and isinstance(each, WideCommittee) for each in run.model.members):
+            other = seconds(peer := as_peer(run), rows, arguments.repeats)
+            difference = np.abs(run.predict(rows[:20_000]) - peer(rows[:20_000])).max()
         print(f"{name:12} {own:7.2f} {other:7.2f} {other / own:6.1f} {whole:25.2f} {difference:11.0e}")
     print("TensorFlow imported:", "tensorflow" in sys.modules)
 
