@@ -1,4 +1,4 @@
-"""How soon the window is up, how soon it answers, and its longest turns on 10,000 files and on 451,000 curves.
+"""How soon the window is up, how soon it answers, and its longest turns on 10,000 files and on large tables.
 
 Run it under a display.
 """
@@ -46,6 +46,13 @@ def write_shots(folder: Path) -> None:
             (folder / f"C1_{energy}keV_{shot}.csv").write_text(text)
 
 
+def write_rows(path: Path) -> None:
+    """Write a million rows of 22 numbers, which is 200 MB."""
+    values = np.random.default_rng(0).normal(size=(500, 22))
+    block = "".join(",".join(f"{value:.6f}" for value in row) + "\n" for row in values)
+    path.write_text(",".join(f"q{number}x{number % 3}" for number in range(22)) + "\n" + block * 2000)
+
+
 def session(folder: Path) -> None:
     from driving import Driver
 
@@ -80,6 +87,7 @@ def session(folder: Path) -> None:
     driver.rest(0.2)
     report("Stop", driver.do(window.commands.stop.trigger))
     report("Open 10,000 files", driver.open(folder / "shots"))
+    report("Open a million rows", driver.open(folder / "million.csv"))
     report("Open 451,000 curves", driver.open(folder / "curves.h5"))
     report("Train", driver.train())
     report("Each tab", each_tab())
@@ -95,6 +103,7 @@ def main() -> None:
         start_up(folder)
         process((*WDGUI, "generate", "bragg", "--rows", "451000", "--out", "curves.h5"), folder)
         write_shots(Path(folder) / "shots")
+        write_rows(Path(folder) / "million.csv")
         _, peak, printed = process((sys.executable, str(Path(__file__).resolve()), folder), folder)
     print(f"{printed}Peak memory {peak:.2f} GB")
 
