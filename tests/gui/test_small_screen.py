@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QTabBar,
     QToolButton,
+    QTreeWidget,
     QWidget,
 )
 
@@ -69,6 +70,15 @@ def faults_of_plot(view):
             yield f'an axis of "{name}" has too few ticks'
 
 
+def faults_of_table(table):
+    header = table.header()
+    if header.length() > table.viewport().width():
+        yield f'the table "{table.accessibleName()}" has to be scrolled sideways'
+    for place in range(header.count()):
+        if header.sectionSize(place) < max(header.sectionSizeHint(place), table.sizeHintForColumn(place)):
+            yield f'the column "{table.headerItem().text(place)}" is clipped'
+
+
 def is_clipped(widget):
     if isinstance(widget, QLabel) and widget.wordWrap():
         return widget.heightForWidth(widget.width()) > widget.height()
@@ -92,6 +102,8 @@ def faults_of(window):
                 yield f'"{widget.text()}" is clipped'
         elif isinstance(widget, QTabBar) and widget.sizeHint().width() > widget.width():
             yield f'the tabs beside "{widget.tabText(0)}" are clipped'
+        elif isinstance(widget, QTreeWidget) and widget.property("look") == "roomy":
+            yield from faults_of_table(widget)
 
 
 class Walk:

@@ -54,8 +54,8 @@ class DetailsView(QTextBrowser):
             return
         self.document().setDefaultStyleSheet(
             f"th, td {{ padding: 3px 18px 3px 0; border-bottom: 1px solid {colours().border} }}"
-            f"th {{ color: {colours().muted}; font-weight: normal }} table {{ border-collapse: collapse }}"
-            "h4 { margin: 14px 0 2px } p { margin: 3px 0 }"
+            f"th {{ color: {colours().muted}; font-weight: normal }}"
+            "table { border-collapse: collapse; margin: 8px 0 } h4 { margin: 14px 0 2px } p { margin: 3px 0 }"
         )
         words = words_for(run)
         parts = [_table(words.table(run.evaluation.coverage))]

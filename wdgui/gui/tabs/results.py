@@ -191,6 +191,7 @@ class Results(QWidget):
             self.pages["Fit"].arrange(shown, "")
         else:
             self.pages["λ"].arrange([], "Training shows here how λ is chosen.")
+            self.pages["Fit"].arrange([], "A trained run shows here how well it predicts.")
         self._write_summary()
         self._redraw()
 

@@ -31,7 +31,7 @@ from wdgui.text.flags import without_flags
 from wdgui.words import listed
 
 MOST_BYTES_SHOWN = 32 * 2**20
-NOTE_LINES = 4
+NOTE_LINES = 5
 
 
 def is_large(paths: Sequence[Path]) -> bool:
@@ -129,7 +129,7 @@ class FilesPage(QWidget):
 
     def _note(self, notes: Sequence[str]) -> None:
         self.notes.setPlainText(without_flags("\n".join(notes)))
-        self.notes.setFixedHeight(min(len(notes) + 1, NOTE_LINES) * self.fontMetrics().lineSpacing() + 12)
+        self.notes.setFixedHeight(min(2 * len(notes), NOTE_LINES) * self.fontMetrics().lineSpacing() + 12)
         self.notes.setVisible(bool(notes))
 
     def _show(self, name: str, result: Result) -> None:

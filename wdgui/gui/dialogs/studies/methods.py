@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import partial
 from threading import Event
 
-from PySide6.QtWidgets import QHeaderView
-
 from wdgui.errors import UserError
 from wdgui.gui.controls.building import vbox
 from wdgui.gui.controls.labels import Caption, without_flags
@@ -36,13 +34,9 @@ class MethodsWindow(StudyWindow):
         self.details = Caption()
         self.plot, self.table = PlotView(), CellTable(summary.TITLE, summary.table(self._drawn))
         self.plot.draw(method_choices(self._drawn))
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.header().setStretchLastSection(True)
-        self.table.header().setMinimumSectionSize(6 * self.fontMetrics().height())
         self.table.setFixedHeight((len(METHODS) + 1) * (self.fontMetrics().height() + 9) + 6)
         self.body.addLayout(vbox(self.headline, self.table, (self.plot, 1), self.details), 1)
         self.add_export()
-        self.resize(1200, 700)
 
     def opened(self) -> None:
         """Start, unless the comparison on show is of the same table and settings."""
@@ -71,8 +65,7 @@ class MethodsWindow(StudyWindow):
         found, ended = self._sweep.comparison, self.job is None
         if found is not self._drawn:
             self._drawn = found
-            self.table.setColumnCount(len((cells := summary.table(found))[0]))
-            self.table.fill(cells)
+            self.table.fill(summary.table(found))
             self.plot.draw(method_choices(found))
             self.details.say(without_flags(" ".join(summary.remarks(found))))
         self.headline.say(summary.verdict(found) if ended else "")

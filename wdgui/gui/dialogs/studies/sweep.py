@@ -8,9 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
-    QHeaderView,
     QLineEdit,
-    QTreeWidget,
     QTreeWidgetItem,
 )
 
@@ -18,10 +16,10 @@ from wdgui.data.recipe import apply_recipe
 from wdgui.errors import UserError
 from wdgui.files import check_output, exists
 from wdgui.gui.controls.actions import ask_for_session
-from wdgui.gui.controls.building import button, configured, hbox, split, styled, vbox
+from wdgui.gui.controls.building import button, configured, hbox, split, vbox
 from wdgui.gui.controls.labels import Caption, allow, tip
 from wdgui.gui.dialogs.studies.variations import Variations
-from wdgui.gui.dialogs.studies.window import Choice, StudyWindow
+from wdgui.gui.dialogs.studies.window import Choice, FittedTable, StudyWindow
 from wdgui.gui.panels.disclosure import Disclosure
 from wdgui.gui.plotting.view import PlotView
 from wdgui.jobs import Job
@@ -62,11 +60,10 @@ class RowItem(QTreeWidgetItem):
         return self.key(column) < other.key(column)
 
 
-class RowTable(QTreeWidget):
+class RowTable(FittedTable):
     def __init__(self) -> None:
-        super().__init__()
-        configured(self, rootIsDecorated=False, alternatingRowColors=True, uniformRowHeights=True, sortingEnabled=True)
-        styled(self, "roomy").setAccessibleName("Runs of the sweep")
+        super().__init__("Runs of the sweep")
+        configured(self, uniformRowHeights=True, sortingEnabled=True)
         self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.fill([])
 
@@ -88,7 +85,7 @@ class RowTable(QTreeWidget):
             self.addTopLevelItems(lines)
             if lines:
                 self.setCurrentItem(next((line for line in lines if line.row.trial is kept), lines[0]))
-        self.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        self.fit_columns()
 
 
 class SweepWindow(StudyWindow):
@@ -115,7 +112,7 @@ class SweepWindow(StudyWindow):
         self.add_choice("Plot a&gainst", self.along)
         self.bar.addWidget(self.open_runs)
         places = hbox(self.tables, self.session, self.advanced, (self.scheduler, 1), None)
-        views = split(self.table, self.plot, sizes=(680, 600))
+        views = split(self.table, self.plot, sizes=(780, 500))
         self.body.addLayout(vbox(self.variations, places, self.where, self.headline, (views, 1)), 1)
         self.resize(1300, 680)
         self.table.currentItemChanged.connect(self._draw)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QPalette, QShortcut
+from PySide6.QtGui import QCloseEvent, QColor, QKeySequence, QPalette, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
-    QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTabWidget,
@@ -173,21 +172,38 @@ class MutingDelegate(QStyledItemDelegate):
             option.palette.setColor(QPalette.ColorRole.Text, QColor(theme.colours().muted))
 
 
-class CellTable(QTreeWidget):
+class FittedTable(QTreeWidget):
+    """Each column is as wide as its texts, and has an equal share of the room that is left."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        configured(styled(self, "roomy"), accessibleName=name, rootIsDecorated=False, alternatingRowColors=True)
+        self.header().setStretchLastSection(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        header = self.header()
+        widths = [max(header.sectionSizeHint(place), self.sizeHintForColumn(place)) for place in range(header.count())]
+        spare = max(self.viewport().width() - sum(widths), 0)
+        for place, width in enumerate(widths):
+            header.resizeSection(place, width + spare // len(widths))
+
+
+class CellTable(FittedTable):
     """A table of texts. Lines and columns that are the publication's are muted."""
 
     def __init__(self, name: str, cells: Cells) -> None:
-        super().__init__()
-        configured(self, accessibleName=name, rootIsDecorated=False, alternatingRowColors=True)
-        styled(self, "roomy").setItemDelegate(MutingDelegate(self))
+        super().__init__(name)
+        self.setItemDelegate(MutingDelegate(self))
         self.lines: list[QTreeWidgetItem] = []
         self.fill(cells)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setStretchLastSection(False)
 
     def fill(self, cells: Cells) -> None:
         headings, *lines = cells
+        self.setColumnCount(len(headings))
         self.setHeaderLabels(headings)
         if len(lines) != len(self.lines):
             self.clear()
@@ -196,6 +212,7 @@ class CellTable(QTreeWidget):
             for place, text in enumerate(line):
                 item.setText(place, typeset(text))
                 item.setData(place, IS_MUTED, headings[place] in PUBLISHED or line[1].startswith(PUBLISHED))
+        self.fit_columns()
 
 
 class FigureTabs(QTabWidget):
