@@ -11,6 +11,8 @@ from wdgui.model.transforms.logarithm import control_in
 from wdgui.plots.columns import natural_axis
 from wdgui.plots.runs.input_space import InputSpace
 from wdgui.plots.runs.profile import fitted_curve, of_values
+from wdgui.prediction.solving.space import Space
+from wdgui.text.paragraph import methods
 
 DOSES = 100 / 3.0 ** np.arange(8)
 
@@ -53,6 +55,16 @@ def test_the_control_is_drawn_and_can_be_set(controlled):
 def test_solving_finds_the_half_maximal_dose(controlled):
     (solution,) = controlled.solve({"y": 60})["solutions"]
     assert solution["inputs"]["dose"] == pytest.approx(2, rel=0.2)
+
+
+def test_a_search_that_ends_beside_the_control_gives_the_control(controlled):
+    (dose,) = Space.of(controlled).variables
+    assert dose.values(np.array([0, 1e-12, 1])).tolist() == pytest.approx([0, 0, 100])
+
+
+def test_the_methods_paragraph_says_once_how_the_doses_were_taken(controlled):
+    assert methods(controlled).count("logarithm") == 1
+    assert "A control of 0 counted as a tenth of the lowest dose." in methods(controlled)
 
 
 @pytest.mark.parametrize("name", ["numpy", "onnx"])

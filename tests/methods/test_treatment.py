@@ -111,7 +111,7 @@ def test_proportional_noise_over_decades_is_learned_on_the_logarithm(decades):
     assert as_json(decades)["diagnostics"]["y"]["relative"] == pytest.approx(0.03, rel=0.4)
     assert (decades.intervals(5 * NEW)[0] > 0).all()
     assert (as_json(decades)["log_targets"], decades.history.error_unit) == (["y"], "%")
-    assert "Targets that span decades were replaced by their logarithms." in methods(decades)
+    assert "The model was fitted to the logarithm of y." in methods(decades)
 
 
 def test_decades_with_a_constant_noise_stay_linear():

@@ -7,6 +7,7 @@ from functools import singledispatch
 from wdgui.analysis.importance import inputs_of
 from wdgui.data.splits.split import SplitKind
 from wdgui.model.members import Committee
+from wdgui.model.transforms.logarithm import control_in
 from wdgui.run import ending
 from wdgui.run.record import Run
 from wdgui.settings import OPTIMIZERS
@@ -81,6 +82,8 @@ def _data(run: Run) -> Iterator[str]:
     yield f"We predicted {targets} from {inputs} with {means} (wdgui {run.versions['wdgui']})."
     if logged := [*treatment.log_inputs(run), *treatment.log_targets(run)]:
         yield f"The model was fitted to the {plural('logarithm', len(logged))} of {listed(logged)}."
+    if any(control_in(run.dataset.inputs[run.trained, place]) for place in run.training.treatment.log_inputs):
+        yield "A control of 0 counted as a tenth of the lowest dose."
     for subject, transforms in (("Inputs", run.model.input_transforms), ("Targets", run.model.target_transforms)):
         yield from filter(None, (each.describe(subject) for each in transforms[:-1]))  # the scaling follows the model
     for steps in (each.steps.settings for each in run.model.waveforms[:1] if each.steps.settings.any):

@@ -44,7 +44,7 @@ class Logarithm(Transform):
         return values
 
     def describe(self, subject: str) -> str:
-        return f"{subject} that span decades were replaced by their logarithms."
+        return ""  # the paragraph names the columns
 
     def inverse_operations(self) -> list[Operation]:
         return [Operation("exp", (np.isin(range(self.width), self.places).astype(float),))]

@@ -17,6 +17,7 @@ from wdgui.tables.waveforms import spread_rows
 MOST_INPUTS, SAMPLE_ROWS = 100, 500
 SPARE_ROWS, ROUNDING = 3, 0.005  # of a linear dependence: rows beyond its terms, and its residue in standard deviations
 LEAST_SHARE = 0.05  # of a dependence, that the free variables must have to be able to keep it
+AT_CONTROL = 1e-4  # a position that a search cannot tell from 0
 
 
 def why_unsolvable(run: Run) -> str:
@@ -68,7 +69,7 @@ class Variable:
         if self.levels:
             return np.take(self.levels, (positions * len(self.levels)).astype(int), mode="clip")
         if self.zero:
-            return np.where(positions > 0, self.zero ** (1 - positions) * self.high**positions, 0)
+            return np.where(positions > AT_CONTROL, self.zero ** (1 - positions) * self.high**positions, 0)
         if self.log:
             return self.low ** (1 - positions) * self.high**positions
         return self.low * (1 - positions) + self.high * positions
