@@ -101,5 +101,27 @@ def test_aligned_names_that_leave_out_a_last_column_of_words(table_of):
     assert (table.names[1:], table.warnings[0].code) == (("X [A]", "Y [A]", "Dip", "column_5"), "names_miscounted")
 
 
+@pytest.mark.parametrize("separator", [" ", ",", "\t", ";"])
+@pytest.mark.parametrize("count", [3, 30])
+def test_the_row_names_of_r_have_no_name_above_them(table_of, separator, count):
+    lines = ['"time" "dist"', *(f'"{3 * n + 2}" {n}.5 7' for n in range(count))]
+    table = table_of(*(line.replace(" ", separator) for line in lines))
+    assert (table.names, table.column("time").values[2], table.warnings) == (("column_1", "time", "dist"), 2.5, ())
+
+
+@pytest.mark.parametrize(
+    ("first", "row", "names"),
+    [
+        ("height", "{},2.5,3,4", ("column_1", "height", "U", "I")),
+        ("Step no.", "{},2.5,3,4", ("Step no.", "U", "I", "column_4")),
+        ('"stamp"', '"2026-01-0{} 10:00",2.5,3,4', ("stamp", "U", "I", "column_4")),
+        ('"load"', '"{}0","2.5","3","4"', ("load", "U", "I", "column_4")),
+    ],
+)
+def test_any_other_name_too_few_is_a_warning(table_of, first, row, names):
+    table = table_of(f"{first},U,I", *map(row.format, range(1, 10)))
+    assert (table.names, table.warnings[0].code) == (names, "names_miscounted")
+
+
 def test_a_number_that_is_lost_for_a_mark_after_it_is_a_warning(table_of):
     assert [note.code for note in table_of("x,y", *["1,2.5"] * 40, "2,3.5 M", "3,4.5").warnings] == ["stray_words"]

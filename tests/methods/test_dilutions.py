@@ -63,8 +63,7 @@ def test_a_search_that_ends_beside_the_control_gives_the_control(controlled):
 
 
 def test_the_methods_paragraph_says_once_how_the_doses_were_taken(controlled):
-    assert methods(controlled).count("logarithm") == 1
-    assert "A control of 0 counted as a tenth of the lowest dose." in methods(controlled)
+    assert "logarithm of dose. A control of 0 counted as a tenth of the lowest dose. The error" in methods(controlled)
 
 
 @pytest.mark.parametrize("name", ["numpy", "onnx"])

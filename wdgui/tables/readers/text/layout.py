@@ -233,7 +233,9 @@ def is_plausible(layout: TextLayout) -> bool:
         return first.startswith('"') or not any(separator in first for separator in SEPARATORS.values())
     if layout.dialect.is_aligned:  # Any title has spaces, and many have a number.
         is_padded = data and all(any(cell[-1:] in ",;" for cell in row.cells[:-1]) for row in data[:3])
-        return not is_padded and shape.reach > 1 and sum(map(shape.is_data, data)) + bool(layout.header.rows) > 1
+        is_cut_at_quotes = data and all(re.match(r'"[^"]*"[,;]', row.text) for row in data[:3])
+        has_rows = sum(map(shape.is_data, data)) + bool(layout.header.rows) > 1
+        return not (is_padded or is_cut_at_quotes) and shape.reach > 1 and has_rows
     return shape.width > 1 or shape.weight > 0
 
 

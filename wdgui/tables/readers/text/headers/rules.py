@@ -7,7 +7,14 @@ from dataclasses import replace
 from functools import partial
 
 from wdgui.notes import Note
-from wdgui.tables.readers.text.headers.scoring import MOST_CANDIDATES, SOURCE, axis_score, is_ordered, judged
+from wdgui.tables.readers.text.headers.scoring import (
+    MOST_CANDIDATES,
+    SOURCE,
+    axis_score,
+    is_distinct,
+    is_ordered,
+    judged,
+)
 from wdgui.tables.readers.text.headers.splitting import LIST_LABEL, Split, spans_of, split_at, split_by
 from wdgui.tables.readers.text.headers.top import Header, TableTop
 from wdgui.tables.readers.text.rows import ANY_GAPS, VALUE, WIDE_GAPS, WORD, Dialect, TextRow
@@ -21,12 +28,13 @@ NUMBERED = re.compile(r"(?i)(\D*?(?:sig|signal|col|column|field|var|variable|nam
 AXIS_UNITS = [re.compile(rf"(?i)(?:{axis})[ _-]?(?:axis )?units?") for axis in ("horizontal|x", "vertical|y")]
 ANY_MARKS = Dialect("\t", re.compile(r"[^,;\s][^,;\t]*"))
 MIXED = (ANY_MARKS, WIDE_GAPS)  # which may split a line that also has the data's separator
+COUNTER = re.compile(r"(?i)(?<![a-z])(?:[intx]|id|n[or]|num(?:ber)?|index|row|sample|name|run|step|time|day)(?![a-z])")
 QUANTITIES = {"s": "Time", "Hz": "Frequency"}
 
 
 def proposals(top: TableTop) -> list[Header]:
     """Return what the rules propose, the best first."""
-    rules = (names_in_a_row, more_names, fewer_names, names_over_cells, names_among_settings)
+    rules = (names_in_a_row, more_names, fewer_names, names_after_row_names, names_over_cells, names_among_settings)
     found = [Header(0), *(header for rule in rules for header in rule(top))]
     if not any(header.score > 0 for header in found):
         found += numbers_as_names(top)
@@ -68,7 +76,7 @@ def more_names(top: TableTop) -> Iterator[Header]:
 
 
 def fewer_names(top: TableTop) -> Iterator[Header]:
-    """The rows may have doubled tabs, or end in several cells under one name, or begin with a label as R's do."""
+    """The rows may have doubled tabs, or end in several cells under one name, or begin with a label."""
     shape, split = top.shape, partial(split_by, ANY_GAPS if top.dialect.is_aligned else top.dialect)
     used = [place for place, cell in enumerate(top.data[0].cells) if cell]
     for row in candidates(top, split):
@@ -90,6 +98,21 @@ def fewer_names(top: TableTop) -> Iterator[Header]:
                 [""] if lacking == 1 and shape.is_labelled and row.cells[0] and count in shape.value_columns else []
             )
             yield replace(header, names=[*corner, *header.names], notes=(*header.notes, top.miscounted(row)))
+
+
+def names_after_row_names(top: TableTop) -> Iterator[Header]:
+    """R's `write.table` gives the first column no name. It holds numbers or labels, by default in quotes."""
+    split, rows = partial(split_by, ANY_GAPS if top.dialect.is_aligned else top.dialect), top.data[:20]
+    if len(top.above) != 1 or (names := split(top.above[0])).kinds != WORD * (top.shape.reach - 1):
+        return
+    firsts = [row.cells[0] for row in rows]
+    are_quoted = all(row.text[:1] == '"' for row in (names, *rows)) and rows[0].text.count('"') < 2 * rows[0].reach
+    is_sure = are_quoted and all(map(str.isdigit, firsts))
+    count_up = top.is_long and firsts == [str(number + 1) for number in range(len(rows))]
+    is_likely = (count_up or (are_quoted and top.shape.is_labelled)) and not COUNTER.search(names.cells[0])
+    if is_distinct(firsts) and (is_sure or is_likely):
+        shifted = names.with_cells(["", *names.cells])
+        yield Header(6, shifted.cells, rows=(shifted,), notes=() if is_sure else (top.miscounted(names),))
 
 
 def names_over_cells(top: TableTop) -> Iterator[Header]:
