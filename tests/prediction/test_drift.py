@@ -65,6 +65,14 @@ def test_a_bias_is_warned_of_and_plotted(fixed_run, fresh):
     assert residuals.series[1].y == pytest.approx(np.full(60, 3 * fixed_run.evaluation.scores[0].rmse))
 
 
+@pytest.mark.parametrize("labels", [(0, 1), ("off", "on")])
+def test_the_rows_of_each_class_are_counted(labels):
+    table = {"x": ROWS, "y": np.where(ROWS < 0.5, *labels)}
+    run = wdgui.fit(table, "y", target_kind="classes", split="random", method="fixed", epochs=50)
+    (plot,) = prediction_plots(run, wdgui.predict(run, {"x": [0.1, 0.8, 0.9, 0.95]}))
+    assert set(plot.series[0].y) == {0, 1, 3}
+
+
 def test_a_few_rows_are_drawn_each_with_its_interval(fixed_run, fresh):
     prediction = wdgui.predict(fixed_run, fresh.on_rows(slice(5)))
     series = {each.key: each for each in prediction_plots(fixed_run, prediction)[0].series}

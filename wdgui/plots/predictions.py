@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.data.columns.classes import class_numbers
 from wdgui.data.columns.series import times_of
 from wdgui.errors import UserError
 from wdgui.model.likelihoods import TargetKind
@@ -112,8 +113,9 @@ def distribution(run: Run, outcome: PredictedRows, target: int) -> Plot:
 
 
 def class_counts(run: Run, prediction: Prediction) -> Plot:
-    labels = prediction.table.column(f"{run.model.features.targets[0]}_predicted").values
-    counts = np.array([np.count_nonzero(labels == label) for label in run.classes])
+    labels = prediction.table.column(f"{run.model.features.targets[0]}_predicted")
+    numbers = class_numbers(labels, run.classes)
+    counts = np.bincount(numbers[numbers >= 0], minlength=len(run.classes))
     return _class_bars(run, counts, Axis("Rows"), "Rows predicted in each class")
 
 

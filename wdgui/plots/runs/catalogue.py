@@ -50,7 +50,7 @@ class RunPlot:
 _ESTIMATES = "Each early-stopped network gives an estimate.", "estimates"
 _EVIDENCE = "The evidence is computed once the fit has settled.", "evidence"
 PLOTS = {
-    "errors": RunPlot(curves.errors, "Errors", "Error while training", "Press Train to see the errors fall."),
+    "errors": RunPlot(curves.errors, "Errors", "Error while training", "The errors fall as the networks learn."),
     "weights": RunPlot(curves.weights, "Weights", "Size of the weights", "Weight decay holds the weights small."),
     "trace": RunPlot(
         weight_decay.trace,

@@ -42,7 +42,8 @@ SENTENCES: Sentences = {
         f'In "{column}", letter case tells labels apart: {listed(labels)}. Respell any that are one.'
     ),
     "target_of_two_values": lambda target: (
-        f'"{target}" takes only two values. If they are labels, set Target holds to classes (--target-kind classes).'
+        f'"{target}" takes only two values. If they are labels, tick Labels, or set Target holds to classes '
+        "(--target-kind classes)."
     ),
     "target_of_few_values": lambda target: (
         f'"{target}" takes only a few values, so the error holds at those values only. '
