@@ -47,6 +47,7 @@ from wdgui.words import Cells, with_unit
 
 PAUSE = 250  # milliseconds after the last key
 MARGIN = 28  # pixels, for a scroll bar or the frame of a box
+LONGEST_NAME = 20  # characters; a longer one loses its unit first
 PROMPT = "Say on the left what you want of a target."
 READINGS = "Type a measured value on the left. For several, separate them by semicolons, or paste a column."
 # The text of each choice, and what follows the name in its goals: one that ends in a sign takes a box's value.
@@ -193,7 +194,7 @@ class SolveDialog(QDialog):
 
     def _add(self, name: str, unit: str, row: GoalRow) -> None:
         label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(with_unit(name, unit)))
-        label.setText(elided(with_unit(name, unit), 20))
+        label.setText(elided(whole if len(whole := with_unit(name, unit)) <= LONGEST_NAME else name, LONGEST_NAME))
         self._form.addRow(label, row)
         widths = (label.sizeHint().width(), row.choice.sizeHint().width(), *(box.minimumWidth() for box in row.boxes))
         self._goals.setMinimumWidth(max(self._goals.minimumWidth(), sum(widths) + 2 * MARGIN))

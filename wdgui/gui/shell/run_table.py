@@ -16,6 +16,7 @@ from wdgui.plots.colours import run_colour
 from wdgui.run.record import Run
 from wdgui.text.run_list import cells
 
+WIDEST_COLUMN = 240  # pixels, so that one long name does not push the data out of view
 HEADINGS = {  # with their tooltips
     "Run": "Select a run to see it, and tick others to overlay them.",
     "Test error": "On rows that had no part in training. Do not choose a run by it, or it is no longer a test.",
@@ -50,7 +51,7 @@ class RunTable(QTreeWidget):
         self._fit_height()
 
     def sizeHintForColumn(self, column: int) -> int:
-        return super().sizeHintForColumn(column) + MARGIN
+        return min(super().sizeHintForColumn(column) + MARGIN, WIDEST_COLUMN)
 
     def _refill(self) -> None:
         runs, focus, overlaid = self._runs.all, self._runs.focus, self._runs.overlaid
