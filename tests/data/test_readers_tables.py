@@ -151,6 +151,13 @@ def test_a_line_for_each_quantity_becomes_a_column():
     assert [column.values[-1] for column in table.columns] == [4, 180, 32, 0.8]
 
 
+def test_another_table_without_a_row_that_fits_is_named_by_its_line():
+    text = "x7;8;9+10;11;12;3;4;5;6;7;8;9;10–11;12\n0;5;1;2;3;4;5;6;7;8;9;10;11;12°C]\n"
+    table = parse(text + "03/04/,4,52026\t10:00:01\t1e-3\n13,NaN\n&", "a.txt")
+    (note,) = (note for note in table.notes if note.code == "several_tables")
+    assert all(2 < first <= last for _, first, last in note.values["others"])
+
+
 def test_na_among_codes_is_a_label():
     assert parse("x,site\n1,NA\n2,EU\n3,AS\n", "a.txt").column("site").values.tolist() == ["NA", "EU", "AS"]
     assert parse("x,site\n1,NA\n2,east\n3,west\n", "a.txt").column("site").values.tolist() == ["", "east", "west"]

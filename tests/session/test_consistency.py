@@ -45,6 +45,7 @@ def path(whole, tmp_path):
         ("training/epochs", lambda epochs: np.inf, "wrong kind"),
         ("history/curves/0/training", lambda errors: errors[1:], "a learning curve"),
         ("evaluation/predicted", lambda values: values.astype(complex), "neither numbers nor text"),
+        ("evaluation/scored", np.zeros_like, "the scored rows"),
         ("evaluation/results/0/target", lambda name: "z", "the scores"),
     ],
 )

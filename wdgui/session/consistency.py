@@ -265,6 +265,7 @@ def _run(run: Run) -> None:
     _shaped("the wild readings", evaluation.wild, rows, kinds=MARKS)
     _shaped("the predictions", evaluation.predicted, rows, features.outputs)
     _shaped("the scored rows", evaluation.scored, rows, kinds=MARKS)
+    _require(evaluation.scored.any(), "the scored rows")
     _require(type(run.history.likelihood) is type(run.model.likelihood), "the likelihood")
     _require(len(evaluation.results) == len(features.targets), "the scores")
     for result, target in zip(evaluation.results, features.targets, strict=True):

@@ -41,7 +41,7 @@ class TextTable:
     @property
     def lines(self) -> range:
         last = self.body.lines[-1] if isinstance(self.body, Body) else self.layout.first_line + self.rows - 1
-        return range(self.layout.first_row.line, last + 1)
+        return range(first := self.layout.first_row.line, max(first, last) + 1)
 
     @property
     def size(self) -> float:
