@@ -60,6 +60,15 @@ def test_parts_that_disagree_are_damage(path, place, change, fault):
         session.load(path)
 
 
+@pytest.mark.parametrize("place", ["runs", "runs/fixed", "datasets"])
+def test_a_long_array_in_place_of_a_group_is_damage(path, place):
+    with h5py.File(path, "a") as file:
+        del file[place]
+        file.create_dataset(place, (10**6,), "f8", chunks=True)
+    with pytest.raises(UserError, match=r"damaged.*is no group"):
+        session.load(path)
+
+
 def virtual(group, rows, other):
     layout = h5py.VirtualLayout(rows.shape, rows.dtype)
     layout[:] = h5py.VirtualSource(other, "runs/fixed/dataset/rows", rows.shape)

@@ -24,7 +24,7 @@ from wdgui.session.opening import FORMAT, FORMAT_VERSION, opened
 from wdgui.session.parts import write_parts
 from wdgui.session.studies import add_studies
 from wdgui.session.writing import locked
-from wdgui.tables.hdf5 import Damaged, member
+from wdgui.tables.hdf5 import Damaged, member, subgroup
 from wdgui.tables.table import Column, Table
 from wdgui.tables.writers.new_hdf5 import LIBRARY_VERSIONS, new_hdf5
 
@@ -40,9 +40,9 @@ def _stored(path: str | Path, known: Mapping[str, Table]) -> list[Run]:
     from wdgui.session.records import read_run
 
     with opened(path) as file:
-        datasets, runs = member(file, "datasets"), member(file, "runs")
-        tables = {key: checked_table(member(datasets, key), key, known.get(key)) for key in datasets}
-        return [read_run(member(runs, name), Run, tables) for name in runs]
+        datasets, runs = subgroup(file, "datasets"), subgroup(file, "runs")
+        tables = {key: checked_table(subgroup(datasets, key), key, known.get(key)) for key in datasets}
+        return [read_run(subgroup(runs, name), Run, tables) for name in runs]
 
 
 def checked_table(group: Any, key: str, known: Table | None) -> Table:
@@ -53,10 +53,10 @@ def checked_table(group: Any, key: str, known: Table | None) -> Table:
         table = read_record(group, Table)
         found = table_key(table)
     else:
-        table, stored = known, member(group, "columns")
+        table, stored = known, subgroup(group, "columns")
         notes = member(group, "notes").asstr()[()] if known.notes else ()
         title = Table(group.attrs["source"], (), tuple(map(note_from_stored, notes)), recipe=known.recipe)
-        found = table_key(title, (read_record(member(stored, str(index)), Column) for index in range(len(stored))))
+        found = table_key(title, (read_record(subgroup(stored, str(index)), Column) for index in range(len(stored))))
     if found != key:
         raise Damaged("a table does not match its hash")
     return table

@@ -6,7 +6,7 @@ from typing import Any
 
 from wdgui.session.edits import group_name
 from wdgui.session.opening import opened
-from wdgui.tables.hdf5 import member
+from wdgui.tables.hdf5 import subgroup
 
 GROUP = "studies"
 
@@ -17,8 +17,8 @@ def load_studies(path: str | Path, kinds: Sequence[type]) -> list[Any]:
 
     by_name = {kind.__name__: kind for kind in kinds}
     with opened(path) as file:
-        studies = member(file, GROUP) if GROUP in file else {}
-        groups = [member(studies, name) for name in studies]
+        studies = subgroup(file, GROUP) if GROUP in file else {}
+        groups = [subgroup(studies, name) for name in studies]
         typed = [(group, by_name.get(str(group.attrs.get("type")))) for group in groups]
         return [read_record(group, kind) for group, kind in typed if kind]
 

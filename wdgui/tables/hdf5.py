@@ -79,6 +79,14 @@ def member(group: Any, name: str) -> Any:
     return found
 
 
+def subgroup(group: Any, name: str) -> Any:
+    import h5py
+
+    if not isinstance(found := member(group, name), h5py.Group):
+        raise Damaged(f"{found.name} is no group")
+    return found
+
+
 def is_elsewhere(dataset: Any) -> bool:
     return bool(dataset.is_virtual or dataset.external)
 
