@@ -114,6 +114,7 @@ def test_the_row_names_of_r_have_no_name_above_them(table_of, separator, count):
     [
         ("height", "{},2.5,3,4", ("column_1", "height", "U", "I")),
         ("Step no.", "{},2.5,3,4", ("Step no.", "U", "I", "column_4")),
+        ("EventID", "{},2.5,3,4", ("EventID", "U", "I", "column_4")),
         ('"stamp"', '"2026-01-0{} 10:00",2.5,3,4', ("stamp", "U", "I", "column_4")),
         ('"load"', '"{}0","2.5","3","4"', ("load", "U", "I", "column_4")),
     ],

@@ -146,3 +146,11 @@ def test_the_list_shows_the_test_error_but_ranks_by_validation_error_and_fits_it
     shown = [[listing.topLevelItem(row).text(column) for column in (0, 1, 3)] for row in range(2)]
     assert shown == [["sound", "0.750", "3.3×10⁻⁵"], ["lucky", "2×10⁻⁶", "3.3×10⁻⁵"]]
     assert listing.viewport().height() == 2 * listing.sizeHintForRow(0)
+
+
+def test_a_long_name_leaves_the_other_columns_of_the_list_in_view(qtbot, fixed_run):
+    qtbot.addWidget(listing := RunTable(runs := RunList()))
+    listing.resize(900, 100)
+    listing.show()
+    runs.add(replace(fixed_run, name="after the second bake-out, " * 4))
+    assert listing.columnViewportPosition(listing.columnCount() - 1) < listing.viewport().width() - 80

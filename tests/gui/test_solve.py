@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QFormLayout, QScrollArea
 
 import wdgui
 from wdgui.plots.runs.solutions import solution_plot
@@ -123,3 +123,16 @@ def test_a_series_hour_has_a_bar_but_no_place_in_the_profiler(new_user):
     tab.ranking.clicked.emit(0.0, 0.0)
     user.settle()
     assert [cell.name.text() for cell in tab.profiler.cells if cell.isVisible()] == ["load, latest"]
+
+
+@pytest.mark.qt_log_ignore("This plugin does not support raise", extend=True)
+@pytest.mark.parametrize("target", ["grade", "outcome of the inspection"])
+def test_the_goals_of_classes_can_be_told_apart(user, polynomial_run, target):
+    x = np.random.default_rng(0).normal(size=200)
+    labels = np.where(x + np.cos(40 * x) > 0, "passed", "failed")
+    user.workspace.runs.add(polynomial_run({"x": x, target: labels}, target, degree=1))
+    user.window.output_commands.solve.trigger()
+    user.settle()
+    (dialog,) = user.window.output_commands.solvers.values()
+    form = dialog.findChild(QScrollArea).findChild(QFormLayout)
+    assert [form.labelForField(row).text()[-6:] for row in dialog.rows.values()] == ["failed", "passed", "x"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import pi
 from unicodedata import normalize
 
+from wdgui.tables.column_names import words_of
 from wdgui.tables.table import Column
 
-WORD = re.compile(r"[#±ΔδσΣ]|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-ZΔδσΣ]+|\d+")
 PREFIXES = {"": 1, "k": 1e3, "m": 1e-3, "M": 1e6, "u": 1e-6, "μ": 1e-6, "n": 1e-9, "c": 1e-2, "h": 1e2, "G": 1e9}
 PREFIXES |= {"p": 1e-12, "f": 1e-15, "d": 0.1, "T": 1e12}
 # Each unit's size in the first one of its dimension. One that is not listed is a dimension of its own.
@@ -57,11 +57,6 @@ UNITS = {
     for symbol, unit in _PLAIN.items()
 } | _PLAIN
 UNIT_WORDS = {symbol.lower(): unit for symbol, unit in UNITS.items()} | _PLAIN  # as `words_of` leaves them
-
-
-def words_of(name: str) -> list[str]:
-    """Split `u_p`, `pRef` or `Std. Dev.` into words. Only a single letter keeps its case, since t is not T."""
-    return [word if len(word) == 1 else word.lower() for word in WORD.findall(name.replace("+/-", "±"))]
 
 
 def unit_of(column: Column) -> Unit | None:

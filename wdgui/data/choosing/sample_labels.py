@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from wdgui.data.choosing.provenance import sample_names
-from wdgui.data.choosing.quantities import words_of
 from wdgui.data.columns.series import group_numbers
+from wdgui.tables.column_names import words_of
 from wdgui.tables.table import Column, Table
 
 _NUMBER = r"(#|id|no|nr|num|number|nummer|index|idx|code|label|name)?"

@@ -11,7 +11,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from wdgui.data.choosing.quantities import conversion, unit_of, words_of
+from wdgui.data.choosing.quantities import conversion, unit_of
+from wdgui.tables.column_names import words_of
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import samples_of, spread_rows
 

@@ -9,12 +9,12 @@ import numpy as np
 from wdgui.data.choosing.class_checks import class_targets
 from wdgui.data.choosing.copies import copies_of
 from wdgui.data.choosing.provenance import FROM_TARGET, leaks
-from wdgui.data.choosing.quantities import words_of
 from wdgui.data.choosing.sample_labels import counts_repeats, names_samples
 from wdgui.data.choosing.uncertainties import uncertainties
 from wdgui.data.columns.categories import FEW_LABELS, MOST_CATEGORIES, holds_labels, labels_by_spelling, spellings_in
 from wdgui.data.columns.codes import without_codes
 from wdgui.settings import DatasetSettings
+from wdgui.tables.column_names import COUNTER, MAYBE_COUNTER, NUMBER, words_of
 from wdgui.tables.table import Column, Table
 from wdgui.tables.waveforms import samples_of
 
@@ -24,14 +24,8 @@ COPY, FILE_NAMES, UNCERTAINTY = "copy of the target", "file names", "an uncertai
 NO_LAGS = "text, which has no lags"
 SAMPLE_LABELS, REPEAT_NUMBERS = "sample labels", "repeat numbers"
 
-# These match a name's words, in lower case and joined. "Mach number" and "channel index" are no counters.
-_THING = "row|record|rec|sample|event|evt|entry|obs|observation|trigger|shot|frame|scan|run|seq|sequence|serial|lfd"
-_ITEM = "line|point|item|case|test|trial|specimen|measurement|reading|pulse|packet|data"
-_NUMBER = "#|id|no|nr|num|number|nummer|index|idx|counter|names?"
-COUNTER = re.compile(rf"({_THING})|({_THING}|{_ITEM})?({_NUMBER})|(event|trigger|frame)count|unnamed\d*")
-MAYBE_COUNTER = re.compile(rf"column1|i|n|{_ITEM}")
 IDENTIFYING = {"id", "uid", "uuid", "guid", "barcode"}
-SERIAL = re.compile(rf"sn|.*serial({_NUMBER})?")
+SERIAL = re.compile(rf"sn|.*serial({NUMBER})?")
 COMMENT = re.compile(r"(comment|note|remark|description|annotation|kommentar|bemerkung)s?")
 HEXADECIMAL = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
 

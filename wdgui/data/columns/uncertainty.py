@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wdgui.data.choosing.quantities import conversion, unit_of, words_of
+from wdgui.data.choosing.quantities import conversion, unit_of
 from wdgui.data.choosing.uncertainties import NO_UNIT, RELATIVE, uncertainties
 from wdgui.data.columns.codes import is_sentinel, without_codes
 from wdgui.data.columns.series import numbers
 from wdgui.data.features import Features
 from wdgui.errors import UserError
 from wdgui.notes import Note
+from wdgui.tables.column_names import words_of
 from wdgui.tables.table import Table
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from wdgui.notes import Note
+from wdgui.tables.column_names import may_count_up
 from wdgui.tables.readers.text.headers.scoring import (
     MOST_CANDIDATES,
     SOURCE,
@@ -28,7 +29,6 @@ NUMBERED = re.compile(r"(?i)(\D*?(?:sig|signal|col|column|field|var|variable|nam
 AXIS_UNITS = [re.compile(rf"(?i)(?:{axis})[ _-]?(?:axis )?units?") for axis in ("horizontal|x", "vertical|y")]
 ANY_MARKS = Dialect("\t", re.compile(r"[^,;\s][^,;\t]*"))
 MIXED = (ANY_MARKS, WIDE_GAPS)  # which may split a line that also has the data's separator
-COUNTER = re.compile(r"(?i)(?<![a-z])(?:[intx]|id|n[or]|num(?:ber)?|index|row|sample|name|run|step|time|day)(?![a-z])")
 QUANTITIES = {"s": "Time", "Hz": "Frequency"}
 
 
@@ -109,7 +109,7 @@ def names_after_row_names(top: TableTop) -> Iterator[Header]:
     are_quoted = all(row.text[:1] == '"' for row in (names, *rows)) and rows[0].text.count('"') < 2 * rows[0].reach
     is_sure = are_quoted and all(map(str.isdigit, firsts))
     count_up = top.is_long and firsts == [str(number + 1) for number in range(len(rows))]
-    is_likely = (count_up or (are_quoted and top.shape.is_labelled)) and not COUNTER.search(names.cells[0])
+    is_likely = (count_up or (are_quoted and top.shape.is_labelled)) and not may_count_up(names.cells[0])
     if is_distinct(firsts) and (is_sure or is_likely):
         shifted = names.with_cells(["", *names.cells])
         yield Header(6, shifted.cells, rows=(shifted,), notes=() if is_sure else (top.miscounted(names),))
