@@ -1,5 +1,7 @@
 """The window's colours, type scale, spacing and icons. `resources/theme.qss` says which widget takes which."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from string import Template
@@ -111,6 +113,19 @@ def apply(chosen: Colours) -> None:
         QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
     if sheet != app.styleSheet():
         app.setPalette(_palette(chosen))
+        app.setStyleSheet(sheet)
+
+
+@contextmanager
+def unstyled() -> Iterator[None]:
+    """Build many widgets in here: under a style sheet, a widget is styled anew for each new ancestor."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
         app.setStyleSheet(sheet)
 
 

@@ -24,7 +24,7 @@ from wdgui.gui.shell.welcome import Welcome
 from wdgui.gui.state.origin import Unread
 from wdgui.gui.state.source import Source
 from wdgui.gui.state.workspace import Workspace
-from wdgui.gui.theme import GAP
+from wdgui.gui.theme import GAP, unstyled
 from wdgui.run.record import Run
 from wdgui.settings import Settings
 
@@ -50,7 +50,7 @@ class Window(QMainWindow):
         self.output_commands = OutputCommands(self, workspace, commands, lambda: self.preferences.folder)
         self._has_closed = False
         self._lay_out()
-        self.appearance.restore()  # only now: under a style sheet, a widget is styled anew for each new parent
+        self.appearance.restore()  # only now, so that the parts above are built unstyled
         self.setAcceptDrops(True)
 
         commands.reset_layout.triggered.connect(self._layout.reset)
@@ -82,9 +82,10 @@ class Window(QMainWindow):
         """It is built after the first screen shows, and at the latest when something starts to open."""
         from wdgui.gui.shell.workbench import Workbench
 
-        built = Workbench(self.workspace, self.commands, self.runs)
+        with unstyled():
+            built = Workbench(self.workspace, self.commands, self.runs)
+            self.pages.addWidget(built)
         built.results.training_asked.connect(self._train_at)
-        self.pages.addWidget(built)
         self._layout.keep(built, [340, 1000])
         return built
 
