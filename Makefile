@@ -41,5 +41,4 @@ qt: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh venv
 	@sh scripts/setup.sh install
-	$(BIN)/python -m compileall -q wdgui
 	@touch $@

@@ -50,7 +50,12 @@ make_venv() {
 }
 
 pip_install() {
-    "$bin/python" -m pip install --compile --prefer-binary "$@"
+    "$bin/python" -m pip install --no-compile --prefer-binary "$@"
+}
+
+# pip would compile on one core. Some packages hold files that are not meant to compile.
+compile_all() {
+    "$bin/python" -m compileall -qq -j 0 .venv wdgui || true
 }
 
 # The tested versions have no wheels for some systems, such as RHEL 8, on which older ones work.
@@ -84,7 +89,7 @@ check_qt() {
 
 case "${1:-}" in
     venv) make_venv ;;
-    install) install_wdgui ;;
+    install) install_wdgui && compile_all ;;
     qt) check_qt ;;
     *) echo "usage: $0 venv|install|qt" >&2 && exit 2 ;;
 esac

@@ -1,5 +1,6 @@
 """Shared fixtures. Most tests train 2-8-1 on 160 rows, because each new shape has to be compiled."""
 
+import gc
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +30,10 @@ os.environ["WDGUI_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "w
 os.environ["WDGUI_DATA"] = os.environ["WDGUI_LOGS"] = str(Path(__file__).parents[1] / ".pytest_cache" / "user")
 hypothesis.settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each search for garbage would go through the libraries and thousands of tests
 
 
 @pytest.fixture(scope="session")

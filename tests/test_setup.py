@@ -22,7 +22,9 @@ def test_it_installs_what_pip_can(tmp_path, system, folder, refused, tried):
     python.chmod(0o755)
     environment = os.environ | {"OS": system}
     ended = subprocess.run(["sh", SCRIPT, "install"], cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert [line.partition("--prefer-binary ")[2] for line in ended.stdout.splitlines()] == ATTEMPTS[:tried]
+    installs = [line for line in ended.stdout.splitlines() if line.startswith("-m pip ")]
+    assert [line.partition("--prefer-binary ")[2] for line in installs] == ATTEMPTS[:tried]
+    assert ("-m compileall" in ended.stdout) == (refused != "install")
     assert (ended.returncode != 0) == (refused == "install") == ("docs/install.md" in ended.stderr)
 
 
