@@ -2,7 +2,7 @@
 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
-SPEED := population nnet trace bragg racing small_tables new_shapes doors window drawing reading predicting answers leaderboard
+SPEED := population nnet trace bragg racing small_tables new_shapes growth doors window drawing reading predicting answers leaderboard
 ACCURACY := accuracy honesty measurements intervals waveforms classes solving working_point estimators series firmware schedule
 
 .PHONY: run test lint bench bench-speed bench-accuracy app wheel qt

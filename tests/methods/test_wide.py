@@ -1,6 +1,6 @@
 """Auto's wide networks. All tables have 256 rows of one input, so that they share compiled loops."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from threading import Event
 
 import numpy as np
@@ -10,7 +10,7 @@ import wdgui
 from wdgui.data.dataset import prepare
 from wdgui.engine import population
 from wdgui.methods.auto.entrants import warp_for
-from wdgui.methods.auto.plan import SearchPlan
+from wdgui.methods.auto.plan import SearchPlan, plan_for
 from wdgui.methods.auto.wide import STAGE, extended
 from wdgui.model.members import WideCommittee
 from wdgui.settings import Settings
@@ -99,3 +99,12 @@ def test_the_warp_evens_out_a_skewed_input_and_hardly_bends_an_even_one():
     assert np.corrcoef(warped[:, 0], X)[0, 1] < -0.98 < np.corrcoef(inputs[:, 0], X)[0, 1]
     assert np.corrcoef(warped[:, 1], X)[0, 1] > 0.995
     assert not warped[:, 2].any()
+
+
+def test_on_a_large_table_they_are_shared_out_among_the_candidates(run, monkeypatch):
+    monkeypatch.setattr("wdgui.methods.auto.plan_for", lambda *given: replace(plan_for(*given), wide_members=4))
+    fewer = wdgui.fit(TABLE, "y", test_share=0)
+    wide = [each for each in fewer.model.members if isinstance(each, WideCommittee)]
+    assert [each.count for each in wide] == [np.ceil(4 * each.share) for each in wide] != []
+    assert [each.share for each in fewer.model.members] == [each.share for each in run.model.members]
+    assert np.std(fewer.predict(NEW) - ringing(NEW)) < 0.05

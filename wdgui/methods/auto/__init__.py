@@ -63,7 +63,7 @@ def auto(whole: Trainer) -> Job[Fit]:
     wide_curves = [each.curve for each in wide if shares.get(each)][:1]
     whole.record(curves=(trainer.history.curves[0], best.curve, *wide_curves), trace=best.trace)
     final = budgeted(batched, plan.final_epochs).unseen()
-    members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, (0.75, 1))
+    members = yield from train_on_all_rows(final, shares, fixed.networks or plan.members, plan.wide_members, (0.75, 1))
     blended = np.sum([share * each.predictions for each, share in shares.items() if share], axis=0)
     predictions = np.full_like(trainer.samples.targets, np.nan)
     predictions[trainer.samples.grouping.testable] = blended

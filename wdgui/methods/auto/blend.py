@@ -1,5 +1,6 @@
 """From candidates to a model: weigh them by their out-of-fold errors, and train them on all rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -62,17 +63,21 @@ def blend(
 
 
 def train_on_all_rows(
-    trainer: Trainer, shares: Shares, networks: int, span: tuple[float, float]
+    trainer: Trainer, shares: Shares, networks: int, wide_networks: int | None, span: tuple[float, float]
 ) -> Job[tuple[Member, ...]]:
-    """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together."""
+    """Let some of each candidate's networks go on, with nothing held out. Those of one kind train together.
+
+    A small candidate keeps `networks`. A wide one keeps all, or its share of `wide_networks`: the blend's variance
+    is least where the networks go to the candidates in proportion to their shares.
+    """
     members: dict[Candidate | SimpleCandidate, Any] = {}
     shown = trainer.history
     kinds: dict[tuple, list[Candidate]] = {}
-    for each in shares:
+    for each, share in shares.items():
         if isinstance(each, SimpleCandidate):
             members[each] = each.fit(trainer.likelihood, trainer.samples)
         else:
-            kept = each.committee.count if each.last_cycle else networks
+            kept = (wide_networks and math.ceil(share * wide_networks)) if each.last_cycle else networks
             own = members[each] = replace(each.committee, weights=each.committee.weights[:kept])
             kinds.setdefault((own.architecture, each.optimizer, own.weights.dtype, each.last_cycle), []).append(each)
     edges = np.linspace(*span, len(kinds) + 1)
@@ -94,6 +99,7 @@ def train_on_all_rows(
         if epochs and population.epoch < epochs:  # in the midst of a cycle they are worse than before it
             break
         weights = np.where(population.not_diverged[:, None], population.point.weights, weights)
-        for each, part in zip(alike, np.split(weights, len(alike)), strict=True):
+        ends = np.cumsum([members[each].count for each in alike])
+        for each, part in zip(alike, np.split(weights, ends[:-1]), strict=True):
             members[each] = replace(members[each], weights=part)
     return tuple(replace(members[each], share=share) for each, share in shares.items())

@@ -100,6 +100,7 @@ class SearchPlan:
     search_epochs: int = 800
     final_epochs: int = 200
     members: int = 5  # networks of each blended candidate
+    wide_members: int | None = None  # that the blend's wide candidates share, if they do not keep all of theirs
     estimators: int = 20  # networks that give λ̂₁
     batch_size: int | None = None  # if not the optimizer's own
     rectified: tuple[int, ...] = ()
@@ -146,7 +147,7 @@ def plan_for(trainer: Trainer, sample: np.ndarray) -> SearchPlan:
         return replace(plan, shapes=((3,), (12,)), folds=10)
     if is_hurried(trainer):
         return replace(plan, shapes=((14, 14),), rectified=(), estimators=10, members=5, final_epochs=400)
-    return replace(plan, shapes=((32,), (14, 14))) if len(sample) > MIDDLING_ROWS else plan
+    return replace(plan, shapes=((32,), (14, 14)), wide_members=12) if len(sample) > MIDDLING_ROWS else plan
 
 
 def wide_plan_for(trainer: Trainer) -> WidePlan | None:
