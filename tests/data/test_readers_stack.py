@@ -93,7 +93,6 @@ def test_pasted_text():
         read_pasted(" \n")
 
 
-def test_each_row_names_its_file_though_the_names_are_filled_in_steps(write, monkeypatch):
-    monkeypatch.setattr("wdgui.tables.readers.stack.joining.ROWS_A_STEP", 2)
+def test_each_row_names_its_file(write):
     table = read(write(a="x,y\n" + "1,2\n" * 5, b="x,y\n3,4\n", c="x,y\n5,6\n7,8\n9,0\n"))
     assert table.columns[0].values.tolist() == ["a.csv"] * 5 + ["b.csv"] + ["c.csv"] * 3

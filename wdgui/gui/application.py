@@ -51,7 +51,8 @@ def open_window(file: str | None = None, example: str | None = None) -> "Window"
         window.open(Path(file))
     elif example:
         window.workspace.open_example(example)
-    _in_turn(window, partial(import_module, "pyqtgraph"), lambda: window.workbench, window.workspace.workers.warm_up)
+    parts = (lambda: window.workbench, lambda: (window.results.data.pulses, window.results.data.relation.plot))
+    _in_turn(window, partial(import_module, "pyqtgraph"), *parts, window.workspace.workers.warm_up)
     Precompiler(window, window.workspace)
     return window
 

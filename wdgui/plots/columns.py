@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from wdgui.caching import cached_weakly
 from wdgui.data.columns.series import numbers
 from wdgui.data.dataset import Dataset
 from wdgui.model.transforms.logarithm import control_in
-from wdgui.plots.caching import cached_weakly
 from wdgui.plots.description import Axis
 from wdgui.run.record import Run
 from wdgui.tables.table import Column

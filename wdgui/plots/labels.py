@@ -41,6 +41,9 @@ def numeral(value: float, digits: int = 12) -> str:
 def numerals(values: Sequence[float], digits: int) -> list[str]:
     """Write the numbers of one axis alike: with exponents if one needs it, or if that shortens millions."""
     plain = [f"{value:.{digits}g}" for value in values]
-    short = [typeset(re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")) if value else "0" for value in values]
-    is_shorter = any(abs(value) >= 1e6 for value in values) and max(map(len, short)) <= max(map(len, plain))
-    return short if is_shorter or "e" in "".join(plain) else [text.replace("-", "−") for text in plain]
+    needs_one = "e" in "".join(plain)
+    if needs_one or any(abs(value) >= 1e6 for value in values):
+        short = [typeset(re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")) if value else "0" for value in values]
+        if needs_one or max(map(len, short)) <= max(map(len, plain)):
+            return short
+    return [text.replace("-", "−") for text in plain]

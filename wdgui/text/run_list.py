@@ -1,7 +1,7 @@
 """A run as a line of the window's list."""
 
-from wdgui.analysis.residuals import diagnostics
 from wdgui.run.record import Run
+from wdgui.text.scores.numbers import diagnostics_of
 from wdgui.text.summary import listing
 from wdgui.words import figure, typeset
 
@@ -29,7 +29,7 @@ def _test_error(run: Run) -> str:
         return f"{typeset(figure(100 * (1 - classes.model.accuracy)))}% wrong"
     first, *others = evaluation.scores
     shown = [f"{typeset(figure(each.rmse))} {each.unit}".rstrip() for each in (first, *others[:1])]
-    relative = None if others else diagnostics(run.dataset, run.model, evaluation, 0).relative
+    relative = None if others else diagnostics_of(run, 0).relative
     if relative is not None:  # the validation error beside it is in per cent too
         return f"{typeset(figure(100 * relative))}% ({shown[0]})"
     return ", ".join(shown + ["…"] * (len(others) > 1))

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from wdgui.analysis.residuals import Diagnostics, diagnostics
+from wdgui.analysis.residuals import Diagnostics
 from wdgui.model.classification import Classification
 from wdgui.model.likelihoods import TargetKind
 from wdgui.model.likelihoods.gaussian import Score
@@ -16,7 +16,7 @@ from wdgui.run.record import Run
 from wdgui.text import notes, rates
 from wdgui.text.choice import simple_model
 from wdgui.text.scores.classes import ClassWords
-from wdgui.text.scores.numbers import BETTER, best_simple, r_squared
+from wdgui.text.scores.numbers import BETTER, best_simple, diagnostics_of, r_squared
 from wdgui.text.summary import is_line, qualifier
 from wdgui.words import counted, figure, shortened
 
@@ -80,7 +80,7 @@ def _kept_simple(run: Run) -> str:
 
 
 def _of_numbers(run: Run, target: int) -> Verdict:
-    scores, found = run.evaluation.scores, diagnostics(run.dataset, run.model, run.evaluation, target)
+    scores, found = run.evaluation.scores, diagnostics_of(run, target)
     standing, sentence = _judge_error(run, scores[target], found)
     if len(scores) == 1:
         return Verdict(_error_figures(run, scores[0], found)[:MOST_FIGURES], standing, sentence)

@@ -40,8 +40,10 @@ class ProgressBar(QProgressBar):
         configured(self, accessibleName="Progress", maximum=PROGRESS_STEPS)
 
     def show_fraction(self, fraction: float) -> None:
+        self.setUpdatesEnabled(False)  # or Qt paints at once, with every plot that is waiting, and then again
         self.setMaximum(PROGRESS_STEPS if fraction else 0)  # 0 shows it as busy
         self.setValue(round(PROGRESS_STEPS * fraction))
+        self.setUpdatesEnabled(True)
 
 
 def files_in(data: QMimeData | None) -> list[Path]:

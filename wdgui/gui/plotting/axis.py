@@ -27,6 +27,7 @@ class AxisItem(pg.AxisItem):
         self.axis, self.labelled, self.upright = Axis(), labelled, side != "bottom"
         self.stretch, self.shift = 1.0, 0.0
         self.ticks: Ticks = []
+        self._chosen_for: tuple = ()
         self._metrics = QFontMetricsF(small_font())
         super().__init__(side)
         self.enableAutoSIPrefix(False)
@@ -53,6 +54,9 @@ class AxisItem(pg.AxisItem):
 
     def choose_ticks(self, length: float) -> None:
         low, high = sorted(self.range)
+        if self._chosen_for == (asked := (self.axis, low, high, length)):
+            return
+        self._chosen_for = asked
         length *= min(1, CHARACTER / self._metrics.horizontalAdvance("0"))  # large letters need more room
         found = ticks(self.axis, low, high, length, self.upright)
         is_text = self.axis.categories or self.axis.ticks

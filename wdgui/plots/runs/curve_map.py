@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wdgui.analysis.curve_map import CurveMap, curve_map
-from wdgui.plots.caching import cached_weakly
+from wdgui.caching import cached_weakly
 from wdgui.plots.colours import BLUE, ORANGE, RED, faded
 from wdgui.plots.description import Axis, Plot, Points, Series, guide
 from wdgui.plots.runs.rows import MOST_POINTS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wdgui.analysis.levels import Level, level_spans, levels
-from wdgui.plots.caching import cached_weakly
+from wdgui.caching import cached_weakly
 from wdgui.plots.colours import BLUE, GREEN, ORANGE
 from wdgui.plots.columns import target_axis
 from wdgui.plots.description import Axis, Plot, Points, Series, error_bars, guide, histogram

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.analysis.overlap import Classes
-from wdgui.plots.caching import cached_weakly
+from wdgui.caching import cached_weakly
 from wdgui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY
 from wdgui.plots.description import Axis, Cloud, Plot, Points, Series
 from wdgui.plots.runs.shown import Shown

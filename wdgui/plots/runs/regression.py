@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wdgui.analysis.residuals import pulls as pulls_of
-from wdgui.plots.caching import cached_weakly
+from wdgui.caching import cached_weakly
 from wdgui.plots.colours import BLUE, RED
 from wdgui.plots.columns import as_learned, input_axis, natural_axis, order_axis, target_axis
 from wdgui.plots.description import Axis, Coordinates, Line, Plot, Series, guide, histogram, with_equal_axes

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wdgui.analysis.importance import Input, inputs_of
+from wdgui.caching import cached_weakly
 from wdgui.model.transforms.logarithm import control_in, is_dilution
-from wdgui.plots.caching import cached_weakly
 from wdgui.plots.colours import RUN_COLOURS, RUN_SYMBOLS, faded
 from wdgui.plots.columns import as_learned, target_axis
 from wdgui.plots.description import Axis, Coordinates, Line, Plot, Points, Series

@@ -2,18 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from wdgui.analysis.levels import Level, levels
 from wdgui.analysis.residuals import Diagnostics, diagnostics
+from wdgui.caching import cached_weakly
 from wdgui.model.likelihoods.gaussian import Score
+from wdgui.run.record import Run
 from wdgui.text.digits import with_interval
 from wdgui.text.scores.wording import ScoreWords
 from wdgui.words import Cells, counted, figure, with_unit
 
 BETTER = 0.98
+
+
+@cached_weakly
+def diagnostics_of(run: Run, target: int) -> Diagnostics:
+    return diagnostics(run.dataset, run.model, run.evaluation, target)
 
 
 class NumberWords(ScoreWords):
@@ -72,7 +80,7 @@ class NumberWords(ScoreWords):
     def json_keys(self) -> dict[str, Any]:
         scores = self.run.evaluation.scores
         return {
-            "diagnostics": {each.target: vars(self._diagnostics(each)) for each in scores},
+            "diagnostics": {each.target: asdict(self._diagnostics(each)) for each in scores},
             "levels": {each.target: list(map(vars, found)) for each in scores if (found := self._levels(each))},
         }
 
@@ -95,7 +103,7 @@ class NumberWords(ScoreWords):
 
     def _diagnostics(self, result: Score) -> Diagnostics:
         run = self.run
-        return diagnostics(run.dataset, run.model, run.evaluation, run.model.features.targets.index(result.target))
+        return diagnostics_of(run, run.model.features.targets.index(result.target))
 
     def table(self, coverage: Sequence[float]) -> list[list[str]]:
         scores = self.run.evaluation.scores

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,6 @@ from wdgui.tables.readers.size_checks import VALUE_BYTES, check_table
 from wdgui.tables.readers.stack.listing import Skipped
 from wdgui.tables.table import FILE_COLUMN, GAPS, Column, FileRecord, Table
 from wdgui.tables.waveforms import waveforms
-
-ROWS_A_STEP = 2**19
 
 
 class MismatchedFilesError(UserError):
@@ -60,12 +59,11 @@ def join_tables(source: str, tables: list[FileTable], skipped: Skipped) -> Table
 
 
 def _label_of_each_row(files: Sequence[FileRecord]) -> np.ndarray:
-    """The array grows in steps, since NumPy holds the GIL, and so the window, for as long as it fills in objects."""
-    edges = np.cumsum([0, *(file.rows for file in files)])
-    labels = np.empty(0, object)
+    """`np.empty` would fill in None at once, and hold the GIL, and so the window, meanwhile. An iterator does not."""
+    edges = np.cumsum([0, *(file.rows for file in files)]).tolist()
+    flags: Any = ["refs_ok", "zerosize_ok"]
+    (labels,) = np.nditer([None], flags, [["writeonly", "allocate"]], [object], itershape=(edges[-1],)).operands
     for file, (start, end) in zip(files, pairwise(edges), strict=True):
-        while len(labels) < end:
-            labels.resize(min(len(labels) + ROWS_A_STEP, edges[-1]), refcheck=False)
         labels[start:end] = file.label
     return labels
 

@@ -1,4 +1,4 @@
-"""Memoization for what is too slow to compute at each redraw."""
+"""Memoization for what is too slow to compute at each use."""
 
 from collections.abc import Callable
 from functools import wraps
