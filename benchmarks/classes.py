@@ -75,7 +75,7 @@ def measure(problem: str, split: int) -> list[dict]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", nargs="+", default=["magic", "sonar", "pulses"], choices=PROBLEMS)
-    parser.add_argument("--splits", type=int, default=5)
+    parser.add_argument("--splits", type=int, default=3)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")  # the peers' convergence warnings
     print(f"Means over {arguments.splits} splits. The standard error is that of the accuracy on one split's test rows.")

@@ -58,13 +58,13 @@ def main() -> None:
     parser.add_argument("--kinds", nargs="+", default=list(KINDS), choices=KINDS)
     parser.add_argument("--seeds", type=int, default=SEEDS)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--default-only", action="store_true", help="do not train with the groups given by hand")
+    parser.add_argument("--by-hand", action="store_true", help="also train with the groups given by hand")
     parser.add_argument("--log", type=Path, help="add the results to this file, and report on all that it holds")
     arguments = parser.parse_args()
     results = []
     for kind in arguments.kinds:
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
-            results.append(measure(kind, seed, not arguments.default_only))
+            results.append(measure(kind, seed, arguments.by_hand))
             if arguments.log:
                 with arguments.log.open("a") as log:
                     print(json.dumps(results[-1]), file=log)

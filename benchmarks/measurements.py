@@ -17,7 +17,7 @@ from problems import TABLES
 import wdgui
 from wdgui.settings.model import PLAIN_LEAST_SQUARES
 
-ROWS, FRESH_ROWS, SEEDS = 400, 4000, 5
+ROWS, FRESH_ROWS, SEEDS = 400, 4000, 3
 PEERS = ("process", "forest", "boosting")
 
 

@@ -32,7 +32,7 @@ def simulated(case: str, rows: int, rng: np.random.Generator) -> tuple[np.ndarra
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=3000)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     arguments = parser.parse_args()
     found = []
     for seed in range(arguments.seeds):
