@@ -1,5 +1,7 @@
 """The Solve dialog, and the profiler with several targets and its contour map."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.path import Path
@@ -126,8 +128,8 @@ def test_a_series_hour_has_a_bar_but_no_place_in_the_profiler(new_user):
 
 
 @pytest.mark.qt_log_ignore("This plugin does not support raise", extend=True)
-@pytest.mark.parametrize("target", ["grade", "outcome of the inspection"])
-def test_the_goals_of_classes_can_be_told_apart(user, polynomial_run, target):
+def test_the_goals_of_classes_can_be_told_apart(user, polynomial_run):
+    target = "outcome of the inspection"
     x = np.random.default_rng(0).normal(size=200)
     labels = np.where(x + np.cos(40 * x) > 0, "passed", "failed")
     user.workspace.runs.add(polynomial_run({"x": x, target: labels}, target, degree=1))
@@ -135,4 +137,8 @@ def test_the_goals_of_classes_can_be_told_apart(user, polynomial_run, target):
     user.settle()
     (dialog,) = user.window.output_commands.solvers.values()
     form = dialog.findChild(QScrollArea).findChild(QFormLayout)
-    assert [form.labelForField(row).text()[-6:] for row in dialog.rows.values()] == ["failed", "passed", "x"]
+    titles = [form.labelForField(row).text() for row in dialog.rows.values()]
+    assert titles == ["probability of failed", "probability of passed", "x"]
+    dialog.rows[f"{target}_p_failed"].choice.setCurrentText("Maximise")
+    user.wait_until(dialog.table.isVisible)
+    assert re.fullmatch(r"The highest probability of failed is [01]\.\d{3}\.", dialog.headline.text())

@@ -30,8 +30,17 @@ def in_words(run: Run, answer: Answer) -> AnswerText:
 
 def _column(run: Run, name: str) -> Column:
     """A class's probability is no column of the table."""
-    table = run.dataset.table
-    return table.column(name) if name in table.names else Column(name, np.empty(0))
+    table, features = run.dataset.table, run.model.features
+    if name in table.names:
+        return table.column(name)
+    outputs = [output for output, _ in run.model.likelihood.outputs(features)]
+    return Column(f"probability of {features.classes[outputs.index(name)]}", np.empty(0))
+
+
+def titled(run: Run, name: str) -> str:
+    """Return an input or output as the reader knows it: "yield (%)", or "probability of good"."""
+    column = _column(run, name)
+    return with_unit(column.name, column.unit)
 
 
 def spelled(run: Run, goal: Goal) -> str:
@@ -52,7 +61,7 @@ def _headline(run: Run, answer: Answer) -> str:
     best = answer.solutions[0]
     if extremum:
         column, value = _column(run, extremum.name), (best.inputs | best.predicted)[extremum.name]
-        shown = f"{_writer(column)(value, _width(answer, best, column.name))} {column.unit}".rstrip()
+        shown = f"{_writer(column)(value, _width(answer, best, extremum.name))} {column.unit}".rstrip()
         return f"T{spelled(run, extremum)[1:]}{f' with {goals}' if goals else ''} is {shown}."
     if answer.endless:
         return f"Many inputs give {goals}; here {'is one' if count == 1 else f'are {count}'}."
@@ -73,7 +82,7 @@ def _readings_cells(run: Run, answer: Answer) -> Cells:
     """Return a line for each solution of each value, in the order in which they were given."""
     (name,), inputs = answer.ranges, answer.shown[0].inputs
     labels = [each for each, value in inputs.items() if isinstance(value, str) and each not in answer.fixed]
-    target, found = (with_unit(each, _column(run, each).unit) for each in (answer.readings[0][0].name, name))
+    target, found = (titled(run, each) for each in (answer.readings[0][0].name, name))
     lines, write = [[target, found, "95% from", "95% to", *labels]], _writer(_column(run, name))
     for goal, solutions in answer.readings:
         given = _as_given(goal.value, 0)
@@ -89,7 +98,8 @@ def _width(answer: Answer, solution: Solution, name: str) -> float:
     for intervals in (solution.input_intervals, solution.curve_intervals, solution.measurement_intervals):
         if name in intervals:
             return float(np.ptp(intervals[name]))
-    return SETTING_WIDTH * float(np.ptp(answer.ranges.get(name, (0, 0))))
+    has_classes = any(isinstance(value, str) for value in solution.predicted.values())
+    return SETTING_WIDTH * float(np.ptp(answer.ranges.get(name, (0, int(has_classes)))))
 
 
 def _cells(run: Run, answer: Answer) -> Cells:
@@ -101,11 +111,11 @@ def _cells(run: Run, answer: Answer) -> Cells:
         column, is_fixed = _column(run, name), name in answer.fixed
         values, widths = (each.inputs[name] for each in shown), [_width(answer, each, name) for each in shown]
         write = _writer(column, is_fixed)
-        lines.append([with_unit(name, column.unit) + ", fixed" * is_fixed, *map(write, values, widths)])
+        lines.append([titled(run, name) + ", fixed" * is_fixed, *map(write, values, widths)])
         lines += _interval_line("95% interval", [each.input_intervals.get(name) for each in shown], widths, write)
     for name in shown[0].predicted:
         values, widths = (each.predicted[name] for each in shown), [_width(answer, each, name) for each in shown]
-        lines.append([f"{with_unit(name, _column(run, name).unit)}, predicted", *map(_written, values, widths)])
+        lines.append([f"{titled(run, name)}, predicted", *map(_written, values, widths)])
         lines += _interval_line("95% for the curve", [each.curve_intervals.get(name) for each in shown], widths)
         measurements = [each.measurement_intervals.get(name) for each in shown]
         lines += _interval_line("95% for a new measurement", measurements, widths)

@@ -42,12 +42,12 @@ from wdgui.plots.runs.solutions import solution_plot
 from wdgui.prediction.solving import solve
 from wdgui.prediction.solving.space import Space
 from wdgui.run.record import Run
-from wdgui.text.solutions import AnswerText, in_words
+from wdgui.text.solutions import AnswerText, in_words, titled
 from wdgui.words import Cells, with_unit
 
 PAUSE = 250  # milliseconds after the last key
 MARGIN = 28  # pixels, for a scroll bar or the frame of a box
-LONGEST_NAME = 20  # characters; a longer one loses its unit first
+LONGEST_NAME = 24  # characters
 PROMPT = "Say on the left what you want of a target."
 READINGS = "Type a measured value on the left. For several, separate them by semicolons, or paste a column."
 # The text of each choice, and what follows the name in its goals: one that ends in a sign takes a box's value.
@@ -178,23 +178,24 @@ class SolveDialog(QDialog):
             self._clear(alert=str(result) if isinstance(result, UserError) else "")
 
     def _fill(self, space: Space) -> None:
-        model, self._outputs = self._run.model, space.outputs
+        self._outputs = space.outputs
         self._form.addRow(Text(bold=True, text="Targets"))
-        for name, unit in model.likelihood.outputs(model.features):
-            self._add(name, unit, GoalRow(name, OF_TARGETS))
+        for name in space.outputs:
+            self._add(name, GoalRow(name, OF_TARGETS))
         self._form.addRow(Text(bold=True, text="Inputs"))
         for each in space.variables:
             labels = tuple((one_line(label), (f"= {label}",)) for label in each.labels)
-            self._add(each.name, each.unit, GoalRow(each.name, (OF_INPUTS[0], *labels) if labels else OF_INPUTS))
+            self._add(each.name, GoalRow(each.name, (OF_INPUTS[0], *labels) if labels else OF_INPUTS))
         first, is_curve = self.rows[space.outputs[0]], len(space.variables) == 1
         first.choice.setCurrentText("Equal to" if is_curve else "Maximise")
         first.boxes[0].setFocus()
         self._prompt = READINGS if is_curve else PROMPT
         self._ask()
 
-    def _add(self, name: str, unit: str, row: GoalRow) -> None:
-        label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(with_unit(name, unit)))
-        label.setText(elided(whole if len(whole := with_unit(name, unit)) <= LONGEST_NAME else name, LONGEST_NAME))
+    def _add(self, name: str, row: GoalRow) -> None:
+        title = titled(self._run, name)
+        label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, toolTip=tip(title))
+        label.setText(elided(title, LONGEST_NAME))
         self._form.addRow(label, row)
         widths = (label.sizeHint().width(), row.choice.sizeHint().width(), *(box.minimumWidth() for box in row.boxes))
         self._goals.setMinimumWidth(max(self._goals.minimumWidth(), sum(widths) + 2 * MARGIN))

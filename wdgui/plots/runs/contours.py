@@ -11,8 +11,7 @@ from wdgui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, fade
 from wdgui.plots.description import Annotation, Area, Axis, Line, Plot, Points, Series
 from wdgui.plots.labels import elided, numeral
 from wdgui.run.record import Run
-from wdgui.text.solutions import spelled
-from wdgui.words import with_unit
+from wdgui.text.solutions import spelled, titled
 
 GRID, LEVELS = 61, 9
 STEPS = np.array([1, 2, 5, 10])
@@ -35,7 +34,7 @@ class Surface:
 def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = (), marked: str = "As set") -> Plot:
     """`marked` names the current point in the legend."""
     model = surface.run.model
-    name, unit = model.likelihood.outputs(model.features)[output]
+    name, _ = model.likelihood.outputs(model.features)[output]
     series: list[Series] = [*_region(surface, "outside", surface.outside - 0.5, ORANGE, "Away from the data")]
     series += _contours(surface, surface.quantities[name], output in model.log_targets)
     for number, goal in enumerate(each for each in goals if not each.is_extremum):
@@ -47,7 +46,7 @@ def contour_map(surface: Surface, output: int, goals: Sequence[Goal] = (), marke
             series.append(Line(f"goal/{number}", *_joined(lines), colour, "" if goal.is_limit else label))
     x, y = surface.current
     series.append(Points("current", np.array([x]), np.array([y]), INK, marked, size=11, symbol="+"))
-    return Plot(tuple(series), *surface.axes, title=with_unit(f"Predicted {name}", unit))
+    return Plot(tuple(series), *surface.axes, title=f"Predicted {titled(surface.run, name)}")
 
 
 def _generator(surface: Surface, values: np.ndarray) -> Any:
